@@ -1,0 +1,54 @@
+//! What the benchmarks share: the corpus, the stopwatch, the memory gauge and the tables.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+/// The folder in `TABOR_CORPUS`. Says that the benchmark is skipped if there is none.
+pub fn corpus() -> Option<PathBuf> {
+    let folder = std::env::var_os("TABOR_CORPUS").map(PathBuf::from);
+    if folder.is_none() {
+        eprintln!("skipped: set TABOR_CORPUS to the folder of art and maps to measure on");
+    }
+    folder
+}
+
+/// The seconds that `work` takes, and its result.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let result = std::hint::black_box(work());
+    (start.elapsed().as_secs_f64(), result)
+}
+
+/// Each contender's best time in seconds. They take turns, so that a busy moment hits all alike.
+pub fn race<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..rounds {
+        for (best, contender) in best.iter_mut().zip(&mut contenders) {
+            *best = best.min(timed(contender).0);
+        }
+    }
+    best
+}
+
+/// The heap bytes that the result of `make` holds, and that result.
+pub fn held_by<T>(make: impl FnOnce() -> T) -> (usize, T) {
+    let before = HEAP.current_usage();
+    let made = make();
+    (HEAP.current_usage().saturating_sub(before), made)
+}
+
+pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// Prints a Markdown table. The cells of `header` and of each row are parted by ` | `.
+pub fn table(title: &str, header: &str, rows: impl IntoIterator<Item = String>) {
+    println!("\n### {title}\n\n| {header} |\n|{}", "---|".repeat(header.split('|').count()));
+    rows.into_iter().for_each(|row| println!("| {row} |"));
+}

@@ -1,0 +1,20 @@
+//! Readers for the files that Tabor's tools write. A game that draws sprite packs needs only this
+//! crate: start at [`pack::Pack`].
+
+mod bytes;
+mod container;
+mod cpu;
+mod error;
+mod file;
+pub mod pack;
+
+pub use error::Error;
+
+/// What Tabor's own crates share. None of it is promised to stay; they pin this crate's version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bytes::{Reader, Writer};
+    pub use crate::container::{Container, FileKind, Section, Tag};
+    pub use crate::file::{replace_entry, write_atomically};
+    pub use crate::pack::internal as pack;
+}

@@ -1,0 +1,101 @@
+//! A pack's sections, and how they are put together. docs/formats/pack.md is the specification.
+
+use super::geometry::Size;
+use super::index::{FrameEntry, write_frames, write_images};
+use super::names::Names;
+use crate::bytes::{Reader, Writer};
+use crate::container::{Container, FileKind};
+use crate::error::Error;
+
+pub mod tag {
+    use crate::container::Tag;
+
+    pub const INFO: Tag = *b"INFO";
+    pub const IMAGES: Tag = *b"IMGS";
+    pub const FRAMES: Tag = *b"FRMS";
+    pub const NAMES: Tag = *b"NAME";
+    pub const KEYS: Tag = *b"KEYS";
+    pub const MODEL: Tag = *b"MODL";
+    pub const DATA: Tag = *b"DATA";
+}
+
+pub const KIND: FileKind = FileKind {
+    name: "sprite pack",
+    magic: *b"\x89TSP",
+    version: 1,
+    tags: &[tag::INFO, tag::IMAGES, tag::FRAMES, tag::NAMES, tag::KEYS, tag::MODEL, tag::DATA],
+};
+
+/// Zeros that end `DATA`, so that a decoder may load 16 bytes at any byte of an image.
+pub const DATA_PADDING: usize = 16;
+
+/// How a pack's frames are compressed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Profile {
+    /// The quickest to decode.
+    Fast,
+    /// The fewest bytes.
+    #[default]
+    Small,
+}
+
+impl std::fmt::Display for Profile {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Fast => "fast",
+            Self::Small => "small",
+        })
+    }
+}
+
+/// The `INFO` section.
+#[derive(Clone, Copy, Debug)]
+pub struct Info {
+    pub profile: Profile,
+    pub keeps_hidden: bool,
+}
+
+impl Info {
+    pub fn read(reader: &mut Reader) -> Result<Self, Error> {
+        let profile = match reader.u8()? {
+            0 => Profile::Fast,
+            1 => Profile::Small,
+            _ => return Err(Error::Damaged("the profile is unknown")),
+        };
+        Ok(Self { profile, keeps_hidden: reader.u8()? & 1 != 0 })
+    }
+}
+
+/// Everything in a pack, ready to be written.
+#[derive(Debug)]
+pub struct Contents<'a> {
+    pub profile: Profile,
+    pub keeps_hidden: bool,
+    pub frames: &'a [FrameEntry],
+    pub names: &'a [String],
+    /// Each image's size and compressed pixels.
+    pub images: &'a [(Size, Vec<u8>)],
+    /// The images that form the dictionary, in its order.
+    pub keys: &'a [u32],
+    pub model: Vec<u8>,
+}
+
+impl Contents<'_> {
+    pub fn write(self) -> Vec<u8> {
+        let mut keys = Vec::new();
+        keys.count(self.keys.len());
+        self.keys.iter().for_each(|&image| keys.varint(image));
+        let tables = [
+            (tag::INFO, vec![u8::from(self.profile == Profile::Small), u8::from(self.keeps_hidden)]),
+            (tag::IMAGES, write_images(self.images)),
+            (tag::FRAMES, write_frames(self.frames)),
+            (tag::NAMES, Names::write(self.names.iter().map(String::as_str))),
+            (tag::KEYS, keys),
+            (tag::MODEL, self.model),
+        ];
+        let mut data: Vec<&[u8]> = self.images.iter().map(|(_, data)| &data[..]).collect();
+        data.push(&[0; DATA_PADDING]);
+        Container::write(&KIND, &tables, &[(tag::DATA, &data.concat())])
+    }
+}

@@ -1,0 +1,51 @@
+//! Sprite packs (`.tsp`): many frames in little memory, any of them on demand.
+//!
+//! ```
+//! use tabor_formats::pack::Pack;
+//!
+//! # let bytes = include_bytes!("../../tests/fixtures/pack-v1-small.tsp").to_vec();
+//! let pack = Pack::open(bytes)?; // or a `&[u8]`, an `Arc<[u8]>`, a memory map
+//! let mut rgba = vec![0; pack.max_frame_bytes()];
+//!
+//! let frame = pack.find("ball/2").expect("the pack has this frame");
+//! let pixels = frame.decode(&mut rgba)?;
+//!
+//! let rect = frame.rect(); // where the pixels go on the frame's canvas
+//! assert_eq!(pixels.len(), rect.size().rgba_bytes());
+//! # Ok::<(), tabor_formats::Error>(())
+//! ```
+
+mod dictionary;
+mod fast;
+mod frame;
+mod geometry;
+mod index;
+mod layout;
+mod limits;
+mod names;
+mod reader;
+mod small;
+
+pub use frame::Frame;
+pub use geometry::{Rect, Size};
+pub use layout::Profile;
+pub use reader::Pack;
+
+/// The parts of the format that the packer and the inspector share with the decoders.
+#[doc(hidden)]
+pub mod internal {
+    pub use super::dictionary::{Dictionary, KEY_MARGIN, Key, Keys, MAX_SOURCES, Pixel, Source, Sources};
+    pub use super::index::{FrameEntry, ImageEntry};
+    pub use super::layout::{Contents, KIND, tag};
+    pub use super::limits::*;
+    pub use super::names::name_fault;
+    pub use super::reader::{Parts, index_memory_bytes};
+
+    pub mod fast {
+        pub use super::super::fast::{guess::*, model::*, pattern::*};
+    }
+
+    pub mod small {
+        pub use super::super::small::{ans::*, contexts::*, model::*, palette::*, predictor::*, row::*, tiles::*};
+    }
+}

@@ -1,0 +1,149 @@
+//! The reader against stored packs. The fixtures stand for their format version for good: the
+//! generator beside them shows what is in them, and they are never made again.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use tabor_formats::internal::Container;
+use tabor_formats::internal::pack::{KIND, tag};
+use tabor_formats::pack::{Pack, Profile, Size};
+
+#[path = "fixtures/pack_art.rs"]
+mod pack_art;
+
+const FIXTURES: [(&[u8], Profile); 2] = [
+    (include_bytes!("fixtures/pack-v1-small.tsp"), Profile::Small),
+    (include_bytes!("fixtures/pack-v1-fast.tsp"), Profile::Fast),
+];
+
+thread_local! {
+    /// Bytes that this thread has asked for, and those that it has given back.
+    static ALLOCATED: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+}
+
+struct Counting;
+
+#[allow(unsafe_code)]
+// SAFETY: all the work is left to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATED.set((ALLOCATED.get().0 + layout.size(), ALLOCATED.get().1));
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        ALLOCATED.set((ALLOCATED.get().0, ALLOCATED.get().1 + layout.size()));
+        // SAFETY: as above.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn assert_holds_the_art(pack: &Pack<&[u8]>) {
+    let art = pack_art::frames();
+    assert_eq!(pack.len(), art.len());
+    for (frame, (name, width, height, rgba)) in pack.frames().zip(art) {
+        assert_eq!((frame.name(), frame.canvas()), (&name[..], Size { width, height }));
+        assert!(frame.decode_canvas(&mut vec![1; rgba.len()]).unwrap() == rgba, "{name}");
+    }
+}
+
+#[test]
+fn version_1_packs_open_whole_on_both_code_paths() {
+    for (bytes, profile) in FIXTURES {
+        for pack in [Pack::open(bytes).unwrap(), Pack::open_portable(bytes).unwrap()] {
+            pack.verify().unwrap();
+            assert_eq!(pack.profile(), profile);
+            assert_holds_the_art(&pack);
+        }
+    }
+}
+
+#[test]
+fn many_threads_decode_from_one_pack() {
+    for (bytes, _) in FIXTURES {
+        let pack = Pack::open(bytes).unwrap();
+        std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| assert_holds_the_art(&pack)))));
+    }
+}
+
+#[test]
+fn finding_and_decoding_a_frame_allocates_nothing() {
+    for (bytes, _) in FIXTURES {
+        let (pack, mut buffer) = (Pack::open(bytes).unwrap(), vec![0; 1 << 16]);
+        let before = ALLOCATED.get();
+        for frame in pack.frames() {
+            pack.find(frame.name()).unwrap().decode_canvas(&mut buffer).unwrap();
+        }
+        assert_eq!(ALLOCATED.get(), before);
+    }
+}
+
+#[test]
+fn a_pack_reports_the_memory_that_it_holds() {
+    for (bytes, _) in FIXTURES {
+        ALLOCATED.set((0, 0));
+        let pack = Pack::open(bytes).unwrap();
+        assert_eq!(pack.memory_bytes(), ALLOCATED.get().0 - ALLOCATED.get().1);
+    }
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    for (bytes, _) in FIXTURES {
+        assert!((0..bytes.len()).all(|len| Pack::open(&bytes[..len]).is_err()));
+    }
+}
+
+/// Opens damaged bytes and decodes what it can. Returns whether the damage was noticed.
+fn survive(bytes: &[u8]) -> bool {
+    ALLOCATED.set((0, 0));
+    let opened = Pack::open(bytes).and_then(|fast| Ok((fast, Pack::open_portable(bytes)?)));
+    assert!(ALLOCATED.get().0 < 16 << 20);
+    let Ok((pack, portable)) = opened else { return true };
+    let (mut a, mut b) = (vec![0; 1 << 14], vec![0; 1 << 14]);
+    for (frame, twin) in pack.frames().zip(portable.frames()) {
+        assert_eq!(frame.decode_canvas(&mut a), twin.decode_canvas(&mut b));
+    }
+    pack.verify().is_err()
+}
+
+#[test]
+fn every_flipped_byte_is_noticed_and_decodes_without_a_panic() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (bytes, _) in FIXTURES {
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.to_vec();
+            damaged[at] ^= rng.u8(1..);
+            assert!(survive(&damaged), "byte {at}");
+        }
+    }
+}
+
+#[test]
+fn tables_that_are_wrong_under_a_right_checksum_cause_no_panic() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for (bytes, _) in FIXTURES {
+        let container = Container::open(&KIND, bytes).unwrap();
+        let body = |tag| container.read(bytes, tag, |reader| Ok(reader.bytes(reader.rest().len())?.to_vec())).unwrap();
+        let tables: Vec<_> = KIND
+            .tags
+            .iter()
+            .filter(|&&tag| tag != tag::DATA && container.has(tag))
+            .map(|&tag| (tag, body(tag)))
+            .collect();
+        let data = body(tag::DATA);
+        let mut refused = 0;
+        for _ in 0..1500 {
+            let mut damaged = tables.clone();
+            let table = &mut damaged[rng.usize(..tables.len())].1;
+            let at = rng.usize(..table.len());
+            table[at] = if rng.bool() { rng.u8(..) } else { table[at] ^ 1 };
+            refused += usize::from(survive(&Container::write(&KIND, &damaged, &[(tag::DATA, &data)])));
+        }
+        assert!(refused > 500);
+    }
+}

@@ -1,0 +1,11 @@
+//! Looks inside Tabor's files. Reports are plain data that print as text or serialise as JSON.
+//!
+//! This crate serves the `tabor` command; what is promised is that command's JSON, not these types.
+
+mod check;
+mod pack;
+mod units;
+
+pub use check::{Checked, check};
+pub use pack::PackReport;
+pub use units::{Bytes, Count};

@@ -1,0 +1,38 @@
+//! Packs sprite frames into Tabor's `.tsp` files, and unpacks them again.
+//!
+//! ```
+//! use tabor_formats::pack::{Pack, Size};
+//! use tabor_packer::{Options, Picture, pack_pictures};
+//!
+//! let options = Options::default();
+//! let red = Picture::new("dots/red", Size { width: 2, height: 1 }, &[255, 0, 0, 255, 0, 0, 0, 0], &options)?;
+//! let pack = Pack::open(pack_pictures(vec![red], &options, &())?)?;
+//! assert_eq!(pack.find("dots/red").map(|frame| frame.rect().width), Some(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The work runs on rayon's current thread pool. The result is the same for any number of threads.
+
+#![warn(missing_docs)]
+
+mod deduplicate;
+mod depfile;
+mod dictionary;
+mod fast;
+mod find;
+mod image;
+mod load;
+mod pack;
+mod problem;
+mod progress;
+mod save;
+mod small;
+mod tally;
+mod trim;
+mod unpack;
+
+pub use pack::{Options, Packed, pack, pack_pictures};
+pub use problem::{Problem, Problems};
+pub use progress::Progress;
+pub use trim::Picture;
+pub use unpack::unpack;

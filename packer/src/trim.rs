@@ -1,0 +1,60 @@
+//! Cuts a picture down to the part that is not clear.
+
+use tabor_formats::internal::pack::{MAX_SIDE, Pixel, canvas_fits, name_fault};
+use tabor_formats::pack::Size;
+
+use crate::image::Image;
+use crate::{Options, Problem};
+
+/// A named and trimmed picture, ready to become a frame of a pack.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub(crate) name: String,
+    pub(crate) canvas: Size,
+    pub(crate) x: u32,
+    pub(crate) y: u32,
+    pub(crate) image: Image,
+}
+
+pub(crate) fn check_canvas(Size { width, height }: Size) -> Result<(), String> {
+    if canvas_fits(width, height) {
+        return Ok(());
+    }
+    Err(format!(
+        "it is {width}x{height}, and a frame must be 1 to {MAX_SIDE} pixels a side and at most 8192x8192 in area"
+    ))
+}
+
+impl Picture {
+    /// Trims `rgba`: the rows of `canvas` from the top, four bytes a pixel, alpha straight.
+    /// `name` is a relative path with `/` between its parts and no extension.
+    pub fn new(name: impl Into<String>, canvas: Size, rgba: &[u8], options: &Options) -> Result<Self, Problem> {
+        let name: String = name.into();
+        let fault = |cause: &str| Problem::new(format!("frame {name:?}: {cause}"));
+        check_canvas(canvas).map_err(|cause| fault(&cause))?;
+        if let Some(cause) = name_fault(&name) {
+            return Err(fault(cause));
+        }
+        if rgba.len() != canvas.rgba_bytes() {
+            return Err(fault(&format!("its canvas takes {} bytes, not {}", canvas.rgba_bytes(), rgba.len())));
+        }
+
+        let counts = u32::from_le_bytes(if options.keep_hidden { [255; 4] } else { [0, 0, 0, 255] });
+        let is_kept = |pixel: &Pixel| u32::from_le_bytes(*pixel) & counts != 0;
+        let rows = rgba.as_chunks().0.chunks_exact(canvas.width as usize);
+        let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
+        for (y, row) in rows.clone().enumerate() {
+            if let (Some(first), Some(last)) = (row.iter().position(is_kept), row.iter().rposition(is_kept)) {
+                (left, top, right, bottom) = (left.min(first), top.min(y), right.max(last + 1), y + 1);
+            }
+        }
+        (left, top) = (left.min(right), top.min(bottom));
+
+        let size = Size { width: (right - left) as u32, height: (bottom - top) as u32 };
+        let mut pixels = Vec::with_capacity(size.pixels());
+        for row in rows.take(bottom).skip(top) {
+            pixels.extend(row[left..right].iter().map(|pixel| if is_kept(pixel) { *pixel } else { [0; 4] }));
+        }
+        Ok(Self { name, canvas, x: left as u32, y: top as u32, image: Image { size, pixels } })
+    }
+}

@@ -1,0 +1,109 @@
+mod art;
+
+use art::{Art, PROFILES, STYLES, Style, assert_comes_back, ball, pack};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tabor_formats::Error;
+use tabor_formats::pack::{Pack, Rect, Size};
+use tabor_packer::{Options, Picture, pack_pictures};
+
+fn animation() -> impl Strategy<Value = Vec<Art>> {
+    let width = prop_oneof![1..6u32, 1..70u32, 250..270u32, 510..530u32];
+    (0..STYLES.len(), width, 1..40u32, 1..7usize, any::<u64>())
+        .prop_map(|(style, width, height, frames, seed)| ball(STYLES[style], width, height, frames, seed))
+        .no_shrink()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_mix_of_art_comes_back_from_both_profiles(animations in prop::collection::vec(animation(), 1..4), keep_hidden: bool) {
+        let art = animations.concat();
+        for profile in PROFILES {
+            assert_comes_back(&art, &pack(&art, profile, keep_hidden), keep_hidden);
+        }
+    }
+}
+
+fn dot(name: &str, side: u32, at: Option<(u32, u32)>) -> Art {
+    let mut rgba = vec![0; (side * side * 4) as usize];
+    if let Some((x, y)) = at {
+        rgba[((y * side + x) * 4) as usize..][..4].copy_from_slice(&[1, 2, 3, 4]);
+    }
+    Art { name: name.into(), size: Size { width: side, height: side }, rgba }
+}
+
+#[test]
+fn frames_keep_their_place_and_share_identical_pixels() {
+    let art = [dot("a", 9, Some((2, 7))), dot("b", 1, Some((0, 0))), dot("clear", 5, None), dot("tiny clear", 1, None)];
+    for profile in PROFILES {
+        let bytes = pack(&art, profile, false);
+        assert_comes_back(&art, &bytes, false);
+        let pack = Pack::open(bytes).unwrap();
+        assert_eq!(pack.frames().map(|frame| frame.image_id()).collect::<Vec<_>>(), [0, 0, 1, 1]);
+        assert_eq!(pack.frame(0).unwrap().rect(), Rect { x: 2, y: 7, width: 1, height: 1 });
+        assert_eq!(pack.frame(2).unwrap().rect(), Rect::default());
+        assert!(pack.frame(4).is_none() && pack.find("A").is_none());
+    }
+}
+
+#[test]
+fn packs_with_nothing_visible_or_no_frames_work() {
+    for profile in PROFILES {
+        for art in [vec![], vec![dot("clear", 3, None)]] {
+            assert_comes_back(&art, &pack(&art, profile, false), false);
+        }
+    }
+}
+
+#[test]
+fn more_frames_than_one_batch_come_back_within_the_memory_bound() {
+    let art: Vec<Art> = (0..130).flat_map(|seed| ball(STYLES[seed as usize % 2], 30, 30, 10, seed)).collect();
+    for profile in PROFILES {
+        let bytes = pack(&art, profile, false);
+        assert_comes_back(&art, &bytes, false);
+        let pack = Pack::open(bytes).unwrap();
+        let trimmed: usize = pack.frames().map(|frame| frame.rect().size().rgba_bytes()).sum();
+        assert!(pack.memory_bytes() <= (trimmed / 6).max(512 << 10));
+    }
+}
+
+#[test]
+fn frames_that_resemble_each_other_cost_less_than_strangers() {
+    let alike = ball(Style::Pixels, 48, 48, 24, 1);
+    let strangers: Vec<Art> = (0..24).flat_map(|seed| ball(Style::Pixels, 48, 48, 1, seed)).collect();
+    for profile in PROFILES {
+        assert!(pack(&alike, profile, false).len() * 4 < pack(&strangers, profile, false).len() * 3);
+    }
+}
+
+#[test]
+fn the_bytes_are_the_same_for_any_number_of_threads() {
+    let art: Vec<Art> = STYLES.into_iter().flat_map(|style| ball(style, 40, 36, 16, 3)).collect();
+    for profile in PROFILES {
+        let on = |threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| pack(&art, profile, false))
+        };
+        assert!(on(1) == on(2) && on(1) == on(7));
+    }
+}
+
+#[test]
+fn a_short_buffer_is_an_error() {
+    let pack = Pack::open(pack(&[dot("a", 2, Some((1, 1)))], PROFILES[0], false)).unwrap();
+    let frame = pack.frame(0).unwrap();
+    assert_eq!(frame.decode(&mut [0; 3]).unwrap_err(), Error::BufferTooSmall { needed: 4, given: 3 });
+    assert_eq!(frame.decode_canvas(&mut [0; 4]).unwrap_err(), Error::BufferTooSmall { needed: 16, given: 4 });
+}
+
+#[test]
+fn bad_pictures_are_refused_with_their_name() {
+    let (options, one) = (Options::default(), Size { width: 1, height: 1 });
+    let refusal = |name: &str, size, rgba: &[u8]| Picture::new(name, size, rgba, &options).unwrap_err().to_string();
+    assert!(refusal("../up", one, &[0; 4]).contains("`..`"));
+    assert_eq!(refusal("short", one, &[0; 3]), "frame \"short\": its canvas takes 4 bytes, not 3");
+    assert!(refusal("wide", Size { width: 16_385, height: 1 }, &[]).contains("16385x1"));
+    let twin = Picture::new("twin", one, &[0; 4], &options).unwrap();
+    assert!(pack_pictures(vec![twin.clone(), twin], &options, &()).unwrap_err().to_string().contains("\"twin\""));
+}

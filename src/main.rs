@@ -1,0 +1,50 @@
+//! The `tabor` command: arguments, progress and printing. The work is done by the other crates.
+
+mod check;
+mod console;
+mod inspect;
+mod pack;
+mod unpack;
+
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::{Failure, Outcome};
+
+/// Asset pipeline and modding toolchain for 2D strategy games with armies of thousands.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use [default: RAYON_NUM_THREADS, or all cores]
+    #[arg(short, long, global = true, value_name = "N", display_order = 100)]
+    jobs: Option<NonZeroU16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Pack(pack::Args),
+    Unpack(unpack::Args),
+    Inspect(inspect::Args),
+    Check(check::Args),
+}
+
+fn run(cli: Cli) -> Outcome {
+    // Zero leaves the choice to rayon.
+    let threads = cli.jobs.map_or(0, |jobs| jobs.get().into());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+    pool.map_err(|error| Failure::new(format!("cannot start the threads: {error}; try a lower --jobs")))?;
+    match cli.command {
+        Command::Pack(args) => pack::run(args),
+        Command::Unpack(args) => unpack::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Check(args) => check::run(args),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,82 @@
+//! `tabor pack`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tabor_formats::pack::{Pack, Profile};
+use tabor_inspector::{Bytes, Count, PackReport};
+use tabor_packer::Options;
+
+use crate::console::{self, Bar, Failure, Outcome};
+
+/// Pack frames into one small file from which a game can draw any of them
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tabor pack art/musketeer -o musketeer.tsp")]
+pub struct Args {
+    /// Image files, and folders to search at any depth
+    #[arg(required = true, value_name = "SRC")]
+    sources: Vec<PathBuf>,
+    /// The pack to write
+    #[arg(short, long, value_name = "OUT.tsp")]
+    output: PathBuf,
+    /// What to favour
+    #[arg(long, value_enum, default_value = "small")]
+    profile: ProfileName,
+    /// Keep colour under alpha 0, for additive effects
+    #[arg(long)]
+    keep_hidden: bool,
+    /// Also write the inputs as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ProfileName {
+    /// The fewest bytes
+    Small,
+    /// The quickest to decode
+    Fast,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut options = Options::default();
+    options.keep_hidden = args.keep_hidden;
+    options.profile = match args.profile {
+        ProfileName::Small => Profile::Small,
+        ProfileName::Fast => Profile::Fast,
+    };
+    let packed = tabor_packer::pack(&args.sources, &options, &Bar::new())?;
+    packed.warnings.iter().for_each(console::warn);
+    let report = PackReport::new(&Pack::open(&packed.bytes).map_err(|error| Failure::at(&args.output, error))?);
+    packed.save(&args.output, args.depfile.as_deref())?;
+
+    if args.json {
+        return console::print_json(&json!({
+            "frames": report.frames,
+            "distinct_frames": report.distinct_frames,
+            "profile": report.profile,
+            "source_bytes": packed.source_bytes,
+            "packed_bytes": report.packed_bytes,
+            "dictionary_bytes": report.dictionary_bytes,
+            "skipped": packed.skipped.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+            "warnings": packed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        }));
+    }
+    let (frames, distinct) = (Count(report.frames, "frame"), report.distinct_frames);
+    console::print(format!("{}: {frames} ({distinct} distinct), profile {}", args.output.display(), report.profile))?;
+    let (from, to, dictionary) =
+        (Bytes(packed.source_bytes), Bytes(report.packed_bytes), Bytes(report.dictionary_bytes));
+    let share = 100.0 * to.0 as f64 / from.0 as f64;
+    console::print(format!(
+        "  {from} of images packed to {to} ({share:.0}%), of which the dictionary is {dictionary}"
+    ))?;
+    if let [first, others @ ..] = &packed.skipped[..] {
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {}", Count(others.len(), "other file")) };
+        console::print(format!("  skipped, not being images: {}{more}", first.display()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! `tabor unpack`
+
+use std::path::PathBuf;
+
+use tabor_inspector::Count;
+
+use crate::console::{self, Bar, Outcome};
+
+/// Write a pack's frames out as PNG files, each on its full canvas
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tabor unpack musketeer.tsp -o frames")]
+pub struct Args {
+    /// The pack to read
+    pack: PathBuf,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let pack = console::read_pack(&args.pack)?;
+    tabor_packer::unpack(&pack, &args.output, &Bar::new())?;
+    console::print(format!("{}: {}", args.output.display(), Count(pack.len(), "frame")))
+}

@@ -1,0 +1,95 @@
+//! A temporary folder to run `tabor` in.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use image::RgbaImage;
+use serde_json::Value;
+
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// The folder in `TABOR_CORPUS`, or a word that the test is skipped.
+pub fn corpus() -> Option<PathBuf> {
+    let folder = std::env::var_os("TABOR_CORPUS").map(|folder| std::path::absolute(folder).unwrap());
+    if folder.is_none() {
+        // Not `eprintln!`, which the test harness would swallow.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: TABOR_CORPUS is not set\n").unwrap();
+    }
+    folder
+}
+
+/// The files under `root`, relative to it and sorted.
+pub fn files_under(root: &Path) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().map(Result::unwrap);
+    let relative =
+        |entry: walkdir::DirEntry| entry.path().strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+    entries.filter(|entry| entry.file_type().is_file()).map(relative).collect()
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// The path for `name`, whose folder is made.
+    pub fn path(&self, name: &str) -> PathBuf {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    pub fn save(&self, name: &str, image: &RgbaImage) {
+        image.save_with_format(self.path(name), image::ImageFormat::Png).unwrap();
+    }
+
+    pub fn open(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tabor"));
+        command.current_dir(self.0.path()).args(args);
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        let output = self.command(args).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    pub fn ok(&self, args: &[&str]) -> Run {
+        let run = self.run(args);
+        assert_eq!(run.code, Some(0), "{}", run.stderr);
+        run
+    }
+
+    pub fn json(&self, args: &[&str]) -> Value {
+        serde_json::from_str(&self.ok(&[args, &["--json"]].concat()).stdout).unwrap()
+    }
+
+    /// Expects exit 1 and an error that holds each of `words`.
+    pub fn refuses(&self, args: &[&str], words: &[&str]) {
+        let run = self.run(args);
+        assert_eq!(run.code, Some(1), "{}", run.stderr);
+        assert!(words.iter().all(|word| run.stderr.contains(word)), "{words:?} not all in:\n{}", run.stderr);
+    }
+}
