@@ -20,8 +20,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let files = tabor_inspector::check(&args.paths);
-    let errors: Vec<String> =
-        files.iter().flat_map(|file| file.errors.iter().map(|error| format!("{}: {error}", file.path))).collect();
+    let errors: Vec<String> = files.iter().flat_map(|file| file.errors.clone()).collect();
+    files.iter().flat_map(|file| &file.warnings).for_each(console::warn);
     if args.json {
         console::print_json(&json!({ "ok": errors.is_empty(), "files": files }))?;
     } else {
@@ -29,5 +29,5 @@ pub fn run(args: Args) -> Outcome {
             console::print(format!("{}: ok ({})", file.path, file.summary))?;
         }
     }
-    if errors.is_empty() { Ok(()) } else { Err(Failure(errors)) }
+    Failure::unless_empty(errors)
 }

@@ -7,7 +7,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tabor_formats::pack::Pack;
+use tabor_formats::TextErrors;
+use tabor_formats::internal::write_atomically;
 use tabor_packer::{Problem, Problems, Progress};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -22,6 +23,10 @@ impl Failure {
 
     pub fn at(path: &Path, message: impl Display) -> Self {
         Self::new(format!("{}: {message}", path.display()))
+    }
+
+    pub fn unless_empty(errors: Vec<String>) -> Outcome {
+        if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
     }
 
     pub fn report(self) -> ExitCode {
@@ -39,6 +44,12 @@ impl From<Problem> for Failure {
 impl From<Problems> for Failure {
     fn from(problems: Problems) -> Self {
         Self(problems.as_slice().iter().map(Problem::to_string).collect())
+    }
+}
+
+impl From<TextErrors> for Failure {
+    fn from(errors: TextErrors) -> Self {
+        Self(errors.as_slice().iter().map(ToString::to_string).collect())
     }
 }
 
@@ -63,10 +74,16 @@ pub fn print_json(value: &impl serde::Serialize) -> Outcome {
     print(serde_json::to_string(value).map_err(Failure::new)?)
 }
 
-/// Opens a pack and checks all its checksums.
-pub fn read_pack(path: &Path) -> Outcome<Pack> {
-    let bytes = std::fs::read(path).map_err(|error| Failure::at(path, format!("cannot read it: {error}")))?;
-    Pack::open(bytes).and_then(|pack| pack.verify().map(|()| pack)).map_err(|error| Failure::at(path, error))
+pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    write_atomically(path, bytes).map_err(|error| Failure::at(path, format!("cannot write it: {error}")))
+}
+
+/// Like [`write()`], but never over the file that the bytes were made from.
+pub fn write_made_from(source: &Path, path: &Path, bytes: &[u8]) -> Outcome {
+    if path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|source| source == path)) {
+        return Err(Failure::at(path, "it is the input; choose another output"));
+    }
+    write(path, bytes)
 }
 
 /// A progress bar. It shows only on a terminal, and goes away when dropped.

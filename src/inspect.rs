@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use tabor_inspector::PackReport;
+use tabor_inspector::Document;
 
-use crate::console::{self, Outcome};
+use crate::console::{self, Failure, Outcome};
 
-/// Show what a file holds and where its bytes went
+/// Show what a pack, a map or a nav file holds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tabor inspect musketeer.tsp")]
 pub struct Args {
@@ -18,6 +18,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let report = PackReport::new(&console::read_pack(&args.file)?);
+    let report = Document::open(&args.file).map_err(Failure)?.report();
     if args.json { console::print_json(&report) } else { console::print(format!("{}: {report}", args.file.display())) }
 }

@@ -3,8 +3,12 @@
 mod check;
 mod console;
 mod inspect;
+mod map;
 mod pack;
+mod path;
 mod unpack;
+mod zones;
+mod zoning;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;
@@ -28,6 +32,9 @@ struct Cli {
 enum Command {
     Pack(pack::Args),
     Unpack(unpack::Args),
+    Map(map::Args),
+    Zones(zones::Args),
+    Path(path::Args),
     Inspect(inspect::Args),
     Check(check::Args),
 }
@@ -40,6 +47,9 @@ fn run(cli: Cli) -> Outcome {
     match cli.command {
         Command::Pack(args) => pack::run(args),
         Command::Unpack(args) => unpack::run(args),
+        Command::Map(args) => map::run(args),
+        Command::Zones(args) => zones::run(args),
+        Command::Path(args) => path::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Check(args) => check::run(args),
     }

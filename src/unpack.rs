@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use tabor_inspector::Count;
+use tabor_inspector::{Count, Document};
 
-use crate::console::{self, Bar, Outcome};
+use crate::console::{self, Bar, Failure, Outcome};
 
 /// Write a pack's frames out as PNG files, each on its full canvas
 #[derive(clap::Args)]
@@ -18,7 +18,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let pack = console::read_pack(&args.pack)?;
+    let Document::Pack(pack) = Document::open(&args.pack).map_err(Failure)? else {
+        return Err(Failure::at(&args.pack, "not a Tabor sprite pack"));
+    };
     tabor_packer::unpack(&pack, &args.output, &Bar::new())?;
     console::print(format!("{}: {}", args.output.display(), Count(pack.len(), "frame")))
 }

@@ -1,14 +1,18 @@
 //! Readers for the files that Tabor's tools write. A game that draws sprite packs needs only this
-//! crate: start at [`pack::Pack`].
+//! crate: start at [`pack::Pack`]. Maps are in [`map`], and their baked zones in [`nav`].
 
 mod bytes;
 mod container;
 mod cpu;
 mod error;
 mod file;
+pub mod map;
+pub mod nav;
 pub mod pack;
+mod text;
 
 pub use error::Error;
+pub use text::{TextError, TextErrors};
 
 /// What Tabor's own crates share. None of it is promised to stay; they pin this crate's version.
 #[doc(hidden)]

@@ -4,60 +4,120 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
+use tabor_formats::map::Map;
+use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
-use walkdir::WalkDir;
+use tabor_zonegen::{Mover, Navigator, Spacing};
+use walkdir::{DirEntry, WalkDir};
 
+use crate::document::{Document, Kind, kind_by_name};
 use crate::units::Count;
 
-/// The verdict on one file. It is sound if `errors` is empty.
-#[derive(Debug, Serialize)]
+/// The verdict on one file. It is sound if `errors` is empty. Errors and warnings name the file.
+#[derive(Debug, Default, Serialize)]
 pub struct Checked {
     pub path: String,
     pub summary: String,
     pub errors: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Checked {
-    fn new(path: &Path, verdict: Result<String, String>) -> Self {
-        let path = path.display().to_string();
-        match verdict {
-            Ok(summary) => Self { path, summary, errors: Vec::new() },
-            Err(error) => Self { path, summary: String::new(), errors: vec![error] },
-        }
+    fn new(path: &Path) -> Self {
+        Self { path: path.display().to_string(), ..Self::default() }
+    }
+
+    fn failed(mut self, cause: impl std::fmt::Display) -> Self {
+        self.errors.push(format!("{}: {cause}", self.path));
+        self
     }
 }
 
 /// Checks files, and the Tabor files in folders at any depth.
 pub fn check(paths: &[PathBuf]) -> Vec<Checked> {
-    paths.iter().flat_map(|path| if path.is_dir() { check_folder(path) } else { vec![check_file(path)] }).collect()
+    // `tabor check a.map.ron b.nav` means those two together, whatever they are called.
+    let maps: Vec<&PathBuf> =
+        paths.iter().filter(|path| kind_by_name(path).is_some_and(|(kind, _)| kind == Kind::Map)).collect();
+    let given_map = maps.first().filter(|_| maps.len() == 1 && paths.len() == 2).map(|path| path.as_path());
+    paths
+        .iter()
+        .flat_map(|path| if path.is_dir() { check_folder(path) } else { vec![check_file(path, given_map)] })
+        .collect()
 }
 
 fn check_folder(folder: &Path) -> Vec<Checked> {
-    let is_ours = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsp"));
-    let is_hidden =
-        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry));
-    let verdict = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
-        Ok(entry) => (is_ours(entry.path()) && !entry.file_type().is_dir()).then(|| check_file(entry.path())),
-        Err(error) => Some(Checked::new(error.path().unwrap_or(folder), Err(format!("cannot read it: {error}")))),
+    let verdict = |entry: Result<DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => (kind_by_name(entry.path()).is_some() && !entry.file_type().is_dir())
+            .then(|| check_file(entry.path(), None)),
+        Err(error) => Some(Checked::new(error.path().unwrap_or(folder)).failed(format!("cannot read it: {error}"))),
     };
     let checked: Vec<Checked> = entries.filter_map(verdict).collect();
-    if checked.is_empty() { vec![Checked::new(folder, Err("the folder holds no Tabor files".into()))] } else { checked }
+    if checked.is_empty() { vec![Checked::new(folder).failed("the folder holds no Tabor files")] } else { checked }
 }
 
-fn check_file(path: &Path) -> Checked {
-    let bytes = std::fs::read(path).map_err(|error| format!("cannot read it: {error}"));
-    Checked::new(path, bytes.and_then(check_pack))
+fn check_file(path: &Path, given_map: Option<&Path>) -> Checked {
+    let checked = Checked::new(path);
+    match Document::open(path) {
+        Ok(Document::Pack(pack)) => check_pack(checked, &pack),
+        Ok(Document::Map(map)) => check_map(checked, &map),
+        Ok(Document::Nav(nav)) => check_nav(checked, &nav, given_map.map(Path::to_owned).or_else(|| map_beside(path))),
+        Err(errors) => Checked { errors, ..checked },
+    }
 }
 
-/// The checksums, and then that every frame decodes.
-fn check_pack(bytes: Vec<u8>) -> Result<String, String> {
-    let pack = Pack::open(bytes).map_err(|error| error.to_string())?;
-    pack.verify().map_err(|error| error.to_string())?;
+fn check_pack(checked: Checked, pack: &Pack) -> Checked {
     let frames: Vec<_> = pack.frames().collect();
     let faults = frames.par_iter().map_init(Vec::new, |buffer, frame| {
         buffer.resize(frame.rect().size().rgba_bytes(), 0);
         frame.decode(buffer).err().map(|error| format!("frame {:?}: {error}", frame.name()))
     });
-    faults.find_map_first(|fault| fault).map_or(Ok(format!("sprite pack, {}", Count(pack.len(), "frame"))), Err)
+    match faults.find_map_first(|fault| fault) {
+        Some(fault) => checked.failed(fault),
+        None => Checked { summary: format!("sprite pack, {}", Count(pack.len(), "frame")), ..checked },
+    }
+}
+
+/// Starts that cannot meet on foot are only a warning: on a map of islands they are meant to.
+fn check_map(mut checked: Checked, map: &Map) -> Checked {
+    checked.summary = format!("map, {}x{} cells", map.width(), map.height());
+    if map.starts.is_empty() {
+        return checked;
+    }
+    let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]);
+    let zones = navigator.add(Mover::WALKER);
+    let first = map.starts.iter().find(|start| zones.zone_at(start.at).is_some());
+    for start in &map.starts {
+        let fault = match first {
+            _ if zones.zone_at(start.at).is_none() => "where nobody can stand".to_owned(),
+            Some(first) if !zones.is_reachable(start.at, first.at) => {
+                format!("with no way on foot to player {}", first.player)
+            }
+            _ => continue,
+        };
+        checked.warnings.push(format!("{}: player {} starts at {}, {fault}", checked.path, start.player, start.at));
+    }
+    checked
+}
+
+/// The map in the same folder with the same name; a source rather than the grid it was imported from.
+fn map_beside(nav: &Path) -> Option<PathBuf> {
+    let (_, stem) = kind_by_name(nav)?;
+    let stem = stem.strip_suffix(".map").unwrap_or(&stem);
+    let folder = nav.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let names = folder.read_dir().ok()?.flatten().map(|entry| nav.with_file_name(entry.file_name()));
+    names.filter(|path| kind_by_name(path).is_some_and(|(kind, name)| kind == Kind::Map && name == stem)).max()
+}
+
+fn check_nav(checked: Checked, nav: &Nav, map: Option<PathBuf>) -> Checked {
+    let Some(path) = map else {
+        return Checked { summary: "baked zones; no map beside it to compare with".into(), ..checked };
+    };
+    match Map::load(&path).map(|map| nav.matches(&map.grid())) {
+        Ok(true) => Checked { summary: format!("baked zones of {}", path.display()), ..checked },
+        Ok(false) => checked
+            .failed(format!("it is stale: it does not match {}; bake it again with `tabor zones`", path.display())),
+        Err(_) => checked.failed(format!("it cannot be compared with {}, which has errors", path.display())),
+    }
 }

@@ -14,7 +14,6 @@ const LARGEST_SHOWN: usize = 10;
 
 #[derive(Debug, Serialize)]
 pub struct PackReport {
-    pub kind: &'static str,
     pub version: u16,
     pub profile: String,
     pub keep_hidden: bool,
@@ -87,7 +86,6 @@ impl PackReport {
             }
         };
         Self {
-            kind: "pack",
             version: container.version,
             profile: pack.profile().to_string(),
             keep_hidden: pack.keeps_hidden(),

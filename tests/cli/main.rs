@@ -1,5 +1,6 @@
 //! The `tabor` binary, used as a person or a build script would.
 
 mod corpus;
+mod maps;
 mod pack;
 mod sandbox;

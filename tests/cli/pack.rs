@@ -158,7 +158,7 @@ fn a_damaged_pack_is_refused_by_every_command() {
         &["cut.tsp: the file is cut short", "flipped.tsp: the checksum"],
     );
     sandbox.refuses(&["inspect", "flipped.tsp"], &["checksum"]);
-    sandbox.refuses(&["unpack", "art/a.png", "-o", "back"], &["not a Tabor sprite pack"]);
+    sandbox.refuses(&["unpack", "art/a.png", "-o", "back"], &["art/a.png: not a kind of file that Tabor reads"]);
 }
 
 #[test]

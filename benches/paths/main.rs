@@ -1,0 +1,242 @@
+//! Zones and paths against A*, JPS and HPA*, on each map in the corpus's `maps`.
+
+mod peers;
+
+use std::hint::black_box;
+use std::path::Path;
+
+use hierarchical_pathfinding::neighbors::{ManhattanNeighborhood, MooreNeighborhood};
+use tabor_benches::{corpus, held_by, race, table, timed};
+use tabor_formats::map::{Cell, Grid, Ground, Map, Query, read_scenario};
+use tabor_zonegen::{Danger, Landscape, Mover, Navigator, Spacing, Zones, generate};
+
+use crate::peers::{Hpa, Jps, a_star, is_open};
+
+const ROUNDS: usize = 5;
+const WALL_CELLS: u32 = 20;
+const WALLS: usize = 60;
+const GROUP_SIDE: u32 = 32;
+
+fn build(grid: &Grid, spacing: Spacing) -> Zones {
+    Zones::build(grid.width(), grid.height(), spacing, |cell| is_open(grid, cell)).expect("a grid has a good size")
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn best_of(work: impl Fn() -> f64) -> f64 {
+    (0..ROUNDS).map(|_| work()).fold(f64::INFINITY, f64::min)
+}
+
+fn random_cells(grid: &Grid) -> impl Iterator<Item = Cell> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    std::iter::repeat_with(move || Cell::new(rng.u32(..grid.width()), rng.u32(..grid.height())))
+        .filter(|&cell| is_open(grid, cell))
+}
+
+/// Straight walls, across and down in turn, from random open cells. Cells blocked already are left out.
+fn walls(grid: &Grid) -> Vec<Vec<Cell>> {
+    let wall = |(index, from): (usize, Cell)| {
+        let to = if index % 2 == 0 {
+            Cell::new(from.x + WALL_CELLS - 1, from.y)
+        } else {
+            Cell::new(from.x, from.y + WALL_CELLS - 1)
+        };
+        from.line_to(to).filter(|&cell| is_open(grid, cell)).collect()
+    };
+    random_cells(grid).take(WALLS).enumerate().map(wall).collect()
+}
+
+/// The seconds that `update` takes for a wall, which is then taken down again.
+fn repair_time(grid: &mut Grid, wall: &[Cell], mut update: impl FnMut(&Grid, &[Cell])) -> f64 {
+    let [up, _] = [Ground::Blocked, Ground::Land].map(|ground| {
+        wall.iter().for_each(|&cell| grid.set_ground(cell, ground));
+        timed(|| update(grid, wall)).0
+    });
+    up
+}
+
+fn edit(zones: &mut Zones) -> impl FnMut(&Grid, &[Cell]) {
+    |grid, cells| drop(zones.edit(cells.iter().map(|&cell| (cell, is_open(grid, cell)))))
+}
+
+/// A row for the table of lengths, from every query.
+fn quality(zones: &Zones, queries: &[Query]) -> String {
+    let octile = |pair: &[Cell]| {
+        let (dx, dy) = (f64::from(pair[0].x.abs_diff(pair[1].x)), f64::from(pair[0].y.abs_diff(pair[1].y)));
+        dx.max(dy) + (std::f64::consts::SQRT_2 - 1.0) * dx.min(dy)
+    };
+    let length = |query: &Query| {
+        zones.path(query.from, query.to).expect("every query has a path").windows(2).map(octile).sum::<f64>()
+    };
+    let lengths: Vec<(f64, f64)> =
+        queries.iter().filter(|query| query.optimum > 0.0).map(|query| (length(query), query.optimum)).collect();
+    let mean = lengths.iter().map(|(length, optimum)| length / optimum).sum::<f64>() / lengths.len() as f64;
+    let worst = lengths.iter().map(|(length, optimum)| (length - 4.0) / optimum).fold(0.0, f64::max);
+    let list = zones.list();
+    let pockets = list.iter().filter(|zone| zone.is_pocket).count();
+    format!("{}x{} | {} | {pockets} | {mean:.4} | {worst:.3}", zones.width(), zones.height(), list.len() - pockets)
+}
+
+/// A row for the table of queries, from every fifth.
+fn query_times(grid: &Grid, zones: &Zones, queries: &[Query]) -> String {
+    let queries: Vec<(Cell, Cell)> = queries.iter().step_by(5).map(|query| (query.from, query.to)).collect();
+    let (jps, hpa4, hpa8) =
+        (Jps::new(grid), Hpa::new(grid, ManhattanNeighborhood::new), Hpa::new(grid, MooreNeighborhood::new));
+    let each = |answer: &dyn Fn(Cell, Cell) -> bool| assert!(queries.iter().all(|&(from, to)| answer(from, to)));
+    let times = race(
+        ROUNDS,
+        [
+            &mut || each(&|from, to| black_box(zones.path(from, to)).is_some()),
+            &mut || each(&|from, to| black_box(jps.path(from, to)).is_some()),
+            &mut || each(&|from, to| black_box(hpa4.path(grid, from, to)).is_some()),
+            &mut || each(&|from, to| black_box(hpa8.path(grid, from, to)).is_some()),
+        ],
+    );
+    let plain = timed(|| each(&|from, to| black_box(a_star(grid, from, to)).is_some())).0;
+    let [ours, jps, hpa, plain] =
+        [times[0], times[1], times[2].min(times[3]), plain].map(|seconds| seconds * 1e6 / queries.len() as f64);
+    let typical = median(queries.iter().map(|&(from, to)| best_of(|| timed(|| zones.path(from, to)).0)).collect());
+
+    // One goal, walled in.
+    let (mut walled, goal) = (zones.clone(), queries[queries.len() - 1].1);
+    let ring =
+        Cell::new(goal.x.saturating_sub(1), goal.y.saturating_sub(1)).rectangle_to(Cell::new(goal.x + 1, goal.y + 1));
+    walled.edit(ring.map(|cell| (cell, cell == goal)));
+    let refuse = |&(from, _): &(Cell, Cell)| {
+        best_of(|| timed(|| (walled.path(from, goal), walled.nearest_reachable(from, goal))).0)
+    };
+    let unreachable = median(queries.iter().map(refuse).collect());
+    let ratio = jps.min(hpa).min(plain) / ours;
+    format!(
+        "{plain:.0} | {jps:.0} | {hpa:.0} | {ours:.0} | **{ratio:.1}x** | {:.0} | {:.1}",
+        typical * 1e6,
+        unreachable * 1e6
+    )
+}
+
+/// A row for the table of building and repair.
+fn upkeep_times(grid: &mut Grid, zones: &mut Zones) -> String {
+    let [ours, four, eight] = race(
+        ROUNDS,
+        [
+            &mut || drop(build(grid, Spacing::default())),
+            &mut || drop(Hpa::new(grid, ManhattanNeighborhood::new)),
+            &mut || drop(Hpa::new(grid, MooreNeighborhood::new)),
+        ],
+    );
+    let (mut hpa4, mut hpa8) = (Hpa::new(grid, ManhattanNeighborhood::new), Hpa::new(grid, MooreNeighborhood::new));
+    let mut repairs: [Vec<f64>; 3] = Default::default();
+    for wall in walls(grid) {
+        repairs[0].push(repair_time(grid, &wall, edit(zones)));
+        repairs[1].push(repair_time(grid, &wall, |grid, cells| hpa4.update(grid, cells)));
+        repairs[2].push(repair_time(grid, &wall, |grid, cells| hpa8.update(grid, cells)));
+    }
+    let [repair, repair4, repair8] = repairs.map(median);
+    let [ours, hpa, repair, update] =
+        [ours, four.min(eight), repair, repair4.min(repair8)].map(|seconds| seconds * 1e3);
+    format!(
+        "{hpa:.0} | {ours:.1} | **{:.1}x** | {update:.2} | {repair:.2} | **{:.1}x** | {:.0}x",
+        hpa / ours,
+        update / repair,
+        ours / repair
+    )
+}
+
+fn against_peers(folder: &Path) {
+    let entries = folder.read_dir().expect("the corpus has a folder `maps`");
+    let mut maps: Vec<_> = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|end| end == "map"))
+        .collect();
+    maps.sort();
+    let measure = |path: &std::path::PathBuf| {
+        let mut grid = Map::load(path).expect("the map loads").grid();
+        let queries =
+            read_scenario(&path.with_extension("map.scen"), grid.width(), grid.height()).expect("the queries load");
+        let (memory, mut zones) = held_by(|| build(&grid, Spacing::default()));
+        let quality = format!("{} | {:.1} MiB", quality(&zones, &queries), memory as f64 / f64::from(1 << 20));
+        let name = path.file_stem().unwrap_or_default().display();
+        [quality, query_times(&grid, &zones, &queries), upkeep_times(&mut grid, &mut zones)]
+            .map(|row| format!("{name} | {row}"))
+    };
+    let rows: Vec<[String; 3]> = maps.iter().map(measure).collect();
+    let tables = [
+        (
+            "Zones, and length against the optimum",
+            "map | cells | zones | pockets | mean | worst, less 4 cells | memory",
+        ),
+        (
+            "Queries, in microseconds on one thread",
+            "map | A* | JPS | HPA* | Tabor | speed to the fastest | median | unreachable",
+        ),
+        (
+            "Building and repair, in milliseconds",
+            "map | HPA* build | Tabor | speed | HPA* repair | Tabor | speed | repair to build",
+        ),
+    ];
+    for (index, (title, header)) in tables.into_iter().enumerate() {
+        table(title, header, rows.iter().map(|row| row[index].clone()));
+    }
+}
+
+fn generated(side: u32) -> Map {
+    let mut landscape = Landscape::default();
+    (landscape.width, landscape.height) = (side, side);
+    generate(&landscape).expect("the size is good")
+}
+
+fn on_generated_maps() {
+    let reference = generated(1024);
+    let mut grids = [reference.grid(), generated(4096).grid()];
+    let spacing = Spacing::Size(build(&grids[0], Spacing::default()).zone_size());
+    let builds = race(ROUNDS, [&mut || drop(build(&grids[0], spacing)), &mut || drop(build(&grids[1], spacing))]);
+    let mut zones = grids.each_ref().map(|grid| build(grid, spacing));
+    let mut repairs: [Vec<f64>; 2] = Default::default();
+    for (small, large) in walls(&grids[0]).into_iter().zip(walls(&grids[1])) {
+        [small, large]
+            .iter()
+            .enumerate()
+            .for_each(|(i, wall)| repairs[i].push(repair_time(&mut grids[i], wall, edit(&mut zones[i]))));
+    }
+    let repairs = repairs.map(median);
+
+    let (from, to) = (reference.starts[0].at, reference.starts[2].at);
+    let army: Vec<Cell> = from.rectangle_to(Cell::new(from.x + GROUP_SIDE - 1, from.y + GROUP_SIDE - 1)).collect();
+    let [alone, together] = race(
+        ROUNDS,
+        [&mut || army.iter().for_each(|&unit| drop(zones[0].path(unit, to))), &mut || {
+            drop(zones[0].group_paths(&army, to, &Danger::default()))
+        }],
+    );
+    let source = reference.to_ron();
+    let opening = best_of(|| timed(|| Map::parse("reference", source.as_bytes())).0);
+    let (memory, _) = held_by(|| Navigator::new(reference.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT]));
+
+    let growth = |[small, large]: [f64; 2]| {
+        format!("{:.2} ms and {:.2} ms: **{:.1}x**", small * 1e3, large * 1e3, large / small)
+    };
+    let rows = [
+        format!("build, 1024x1024 and 4096x4096 at one zone size | {}", growth(builds)),
+        format!("repair, the same | {}", growth(repairs)),
+        format!("memory of the grid with land and water zones | **{:.1} MiB**", memory as f64 / f64::from(1 << 20)),
+        format!(
+            "{} units across the map, one by one and as a group | {:.1} ms and {:.1} ms",
+            army.len(),
+            alone * 1e3,
+            together * 1e3
+        ),
+        format!("the source's size, and the time to parse it | {} KiB, {:.1} ms", source.len() >> 10, opening * 1e3),
+    ];
+    table("Generated maps (seed 1)", "what | measured", rows);
+}
+
+fn main() {
+    if let Some(corpus) = corpus() {
+        against_peers(&corpus.join("maps"));
+    }
+    on_generated_maps();
+}

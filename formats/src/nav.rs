@@ -1,0 +1,203 @@
+//! Baked zones (`.nav`). docs/formats/nav.md is the specification.
+
+use crate::bytes::{Reader, Writer};
+use crate::container::{Container, FileKind, Tag};
+use crate::error::{Error, ensure};
+use crate::map::{BadSize, Cell, Grid, Medium};
+
+const GRID: Tag = *b"GRID";
+const LAYERS: Tag = *b"LAYR";
+const KIND: FileKind = FileKind { name: "nav file", magic: *b"\x89TNV", version: 1, tags: &[GRID, LAYERS] };
+const MAX_LAYERS: usize = 64;
+
+/// Names a zone for as long as it lives, whatever is repaired around it. A fresh build of the same
+/// grid gives the same ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ZoneId(pub u32);
+
+/// A length along the ground, in twelfths of a cell. A diagonal step is 17.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Distance(pub u32);
+
+impl Distance {
+    /// A step to the side.
+    pub const STRAIGHT: Self = Self(12);
+    /// A step across a corner.
+    pub const DIAGONAL: Self = Self(17);
+}
+
+/// A connected patch of cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Zone {
+    /// Its name.
+    pub id: ZoneId,
+    /// A cell of the zone near its middle.
+    pub centre: Cell,
+    /// The number of its cells.
+    pub area: u32,
+    /// Whether it lies in a cut-off place that is smaller than an ordinary zone.
+    pub is_pocket: bool,
+    /// Its neighbours in order of id, each with the distance from centre to centre.
+    pub links: Vec<(ZoneId, Distance)>,
+}
+
+impl Zone {
+    #[doc(hidden)]
+    pub fn new(id: ZoneId, centre: Cell, area: u32, is_pocket: bool, links: Vec<(ZoneId, Distance)>) -> Self {
+        Self { id, centre, area, is_pocket, links }
+    }
+}
+
+/// The zones for one kind of unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// What the units move on.
+    pub medium: Medium,
+    /// The side of the square of cells that a unit needs.
+    pub unit_width: u32,
+    /// The spacing of the zones, in cells.
+    pub zone_size: u32,
+    /// In order of id.
+    pub zones: Vec<Zone>,
+    width: u32,
+    /// Over all cells row by row: where each run ends, and its zone.
+    runs: Vec<(u32, Option<ZoneId>)>,
+}
+
+impl Layer {
+    /// `cells` gives the zone of every cell of a grid `width` wide, row by row.
+    #[doc(hidden)]
+    pub fn new(
+        (medium, unit_width): (Medium, u32),
+        zone_size: u32,
+        zones: Vec<Zone>,
+        width: u32,
+        cells: impl Iterator<Item = Option<ZoneId>>,
+    ) -> Self {
+        let mut runs: Vec<(u32, Option<ZoneId>)> = Vec::new();
+        for (zone, end) in cells.zip(1..) {
+            runs.pop_if(|run| run.1 == zone);
+            runs.push((end, zone));
+        }
+        Self { medium, unit_width, zone_size, zones, width, runs }
+    }
+
+    /// The zone of `cell`, unless that is blocked or off the map.
+    pub fn zone_at(&self, cell: Cell) -> Option<ZoneId> {
+        let index = u64::from(cell.y) * u64::from(self.width) + u64::from(cell.x);
+        self.runs.get(self.runs.partition_point(|run| u64::from(run.0) <= index)).filter(|_| cell.x < self.width)?.1
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        let number = |id: ZoneId| self.zones.partition_point(|zone| zone.id < id);
+        out.push(u8::from(self.medium == Medium::Water));
+        out.varint(self.unit_width);
+        out.varint(self.zone_size);
+        out.count(self.zones.len());
+        for zone in &self.zones {
+            [zone.id.0, zone.centre.x, zone.centre.y, zone.area, zone.is_pocket.into()]
+                .into_iter()
+                .for_each(|field| out.varint(field));
+            out.count(zone.links.len());
+            for &(other, distance) in &zone.links {
+                out.count(number(other));
+                out.varint(distance.0);
+            }
+        }
+        out.count(self.runs.len());
+        let mut start = 0;
+        for &(end, zone) in &self.runs {
+            out.varint(end - std::mem::replace(&mut start, end));
+            out.count(zone.map_or(0, |id| number(id) + 1));
+        }
+    }
+
+    fn read(reader: &mut Reader, width: u32, height: u32) -> Result<Self, Error> {
+        let medium = *[Medium::Land, Medium::Water]
+            .get(usize::from(reader.u8()?))
+            .ok_or(Error::Damaged("a medium is unknown"))?;
+        let (unit_width, zone_size, cells) = (reader.varint()?, reader.varint()?, width * height);
+        let count = reader.count(cells as usize)?;
+        // Links hold zone numbers until all the ids are known.
+        let mut zones = reader.list(count, |reader| {
+            let (id, centre) = (ZoneId(reader.varint()?), Cell::new(reader.varint()?, reader.varint()?));
+            let (area, is_pocket, links) = (reader.varint()?, reader.varint()? & 1 != 0, reader.count(count)?);
+            let links = reader.list(links, |reader| Ok((ZoneId(reader.varint()?), Distance(reader.varint()?))))?;
+            Ok(Zone { id, centre, area, is_pocket, links })
+        })?;
+        let ids: Vec<ZoneId> = zones.iter().map(|zone| zone.id).collect();
+        ensure(ids.is_sorted_by(|a, b| a < b), "the zones are out of order")?;
+        let id_of = |number: u32| ids.get(number as usize).copied().ok_or(Error::Damaged("a zone is missing"));
+        for link in zones.iter_mut().flat_map(|zone| &mut zone.links) {
+            link.0 = id_of(link.0.0)?;
+        }
+        let (count, mut end) = (reader.count(cells as usize)?, 0u32);
+        let runs = reader.list(count, |reader| {
+            end = end.saturating_add(reader.varint()?);
+            Ok((end, reader.varint()?.checked_sub(1).map(id_of).transpose()?))
+        })?;
+        ensure(end == cells, "the zones do not cover the grid")?;
+        let layer = Self { medium, unit_width, zone_size, zones, width, runs };
+        ensure(
+            layer.zones.iter().all(|zone| layer.zone_at(zone.centre) == Some(zone.id)),
+            "a centre is outside its zone",
+        )?;
+        Ok(layer)
+    }
+}
+
+/// A map's zones, baked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nav {
+    /// The grid's width.
+    pub width: u32,
+    /// The grid's height.
+    pub height: u32,
+    /// The [`Grid::hash`] of the grid that the zones were made from.
+    pub grid_hash: u64,
+    /// One for each kind of unit.
+    pub layers: Vec<Layer>,
+}
+
+impl Nav {
+    #[doc(hidden)]
+    pub const MAGIC: [u8; 4] = KIND.magic;
+
+    #[doc(hidden)]
+    pub fn new(grid: &Grid, layers: Vec<Layer>) -> Self {
+        Self { width: grid.width(), height: grid.height(), grid_hash: grid.hash(), layers }
+    }
+
+    /// Whether these are still the zones of `grid`.
+    pub fn matches(&self, grid: &Grid) -> bool {
+        (self.width, self.height, self.grid_hash) == (grid.width(), grid.height(), grid.hash())
+    }
+
+    /// Reads and verifies a `.nav` file.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
+        let container = Container::open(&KIND, file)?;
+        container.verify(file)?;
+        let (width, height, grid_hash) = container
+            .read(file, GRID, |reader| Ok((reader.varint()?, reader.varint()?, u64::from_le_bytes(reader.array()?))))?;
+        ensure(BadSize::check(width, height).is_ok(), "the grid has an impossible size")?;
+        let layers = container.read(file, LAYERS, |reader| {
+            let count = reader.count(MAX_LAYERS)?;
+            reader.list(count, |reader| Layer::read(reader, width, height))
+        })?;
+        Ok(Self { width, height, grid_hash, layers })
+    }
+
+    /// The bytes of a `.nav` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (mut grid, mut layers) = (Vec::new(), Vec::new());
+        grid.varint(self.width);
+        grid.varint(self.height);
+        grid.extend(self.grid_hash.to_le_bytes());
+        layers.count(self.layers.len());
+        self.layers.iter().for_each(|layer| layer.write(&mut layers));
+        Container::write(&KIND, &[(GRID, grid), (LAYERS, layers)], &[])
+    }
+}

@@ -1,0 +1,95 @@
+//! Opens any Tabor file, whatever its kind.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Serialize;
+use tabor_formats::internal::pack::KIND;
+use tabor_formats::map::Map;
+use tabor_formats::nav::Nav;
+use tabor_formats::pack::Pack;
+
+use crate::map::MapReport;
+use crate::nav::NavReport;
+use crate::pack::PackReport;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Pack,
+    Nav,
+    Map,
+}
+
+const ENDINGS: [(&str, Kind); 4] =
+    [(".tsp", Kind::Pack), (".nav", Kind::Nav), (".map.ron", Kind::Map), (".map", Kind::Map)];
+
+/// A file's kind going by its name, and the name in lower case without its ending.
+pub(crate) fn kind_by_name(path: &Path) -> Option<(Kind, String)> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    ENDINGS.iter().find_map(|&(ending, kind)| Some((kind, name.strip_suffix(ending)?.to_owned())))
+}
+
+/// A file that has been read and whose checksums hold.
+pub enum Document {
+    Pack(Box<Pack>),
+    Nav(Nav),
+    Map(Map),
+}
+
+impl Document {
+    /// Goes by the content, and then by the name. Each error names the file.
+    pub fn open(path: &Path) -> Result<Self, Vec<String>> {
+        let fault = |cause: &dyn fmt::Display| vec![format!("{}: {cause}", path.display())];
+        let unreadable = |error: std::io::Error| fault(&format_args!("cannot read it: {error}"));
+        let mut start = Vec::new();
+        std::fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(unreadable)?;
+        let by_magic =
+            [(KIND.magic, Kind::Pack), (Nav::MAGIC, Kind::Nav)].into_iter().find(|(magic, _)| start == magic);
+        let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+        let bytes = || std::fs::read(path).map_err(unreadable);
+        match by_magic
+            .map(|(_, kind)| kind)
+            .or(kind_by_name(path).map(|(kind, _)| kind))
+            .or(is_ron.then_some(Kind::Map))
+        {
+            Some(Kind::Pack) => Pack::open(bytes()?)
+                .and_then(|pack| pack.verify().map(|()| Self::Pack(pack.into())))
+                .map_err(|error| fault(&error)),
+            Some(Kind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(&error)),
+            Some(Kind::Map) => Map::load(path)
+                .map(Self::Map)
+                .map_err(|errors| errors.as_slice().iter().map(ToString::to_string).collect()),
+            None => Err(fault(&format_args!(
+                "not a kind of file that Tabor reads ({})",
+                ENDINGS.map(|ending| ending.0).join(", ")
+            ))),
+        }
+    }
+
+    pub fn report(&self) -> Report {
+        match self {
+            Self::Pack(pack) => Report::Pack(PackReport::new(pack)),
+            Self::Nav(nav) => Report::Nav(NavReport::new(nav)),
+            Self::Map(map) => Report::Map(MapReport::new(map)),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Report {
+    Pack(PackReport),
+    Nav(NavReport),
+    Map(MapReport),
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Pack(report) => report.fmt(f),
+            Self::Nav(report) => report.fmt(f),
+            Self::Map(report) => report.fmt(f),
+        }
+    }
+}

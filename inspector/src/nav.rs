@@ -1,0 +1,79 @@
+//! What a nav file holds.
+
+use std::fmt;
+
+use serde::Serialize;
+use tabor_formats::nav::{Nav, Zone};
+
+use crate::units::Count;
+
+/// Pockets, and the links between them, are counted apart from the zones.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct ZoneCounts {
+    pub zones: usize,
+    pub links: usize,
+    pub pockets: usize,
+}
+
+impl ZoneCounts {
+    pub fn new(all: &[Zone]) -> Self {
+        let zones = all.iter().filter(|zone| !zone.is_pocket);
+        let count = zones.clone().count();
+        Self { zones: count, links: zones.map(|zone| zone.links.len()).sum::<usize>() / 2, pockets: all.len() - count }
+    }
+}
+
+impl fmt::Display for ZoneCounts {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{}, {}, {}",
+            Count(self.zones, "zone"),
+            Count(self.links, "link"),
+            Count(self.pockets, "cut-off pocket")
+        )
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct NavReport {
+    width: u32,
+    height: u32,
+    grid_hash: String,
+    layers: Vec<LayerReport>,
+}
+
+#[derive(Debug, Serialize)]
+struct LayerReport {
+    medium: String,
+    unit_width: u32,
+    zone_size: u32,
+    #[serde(flatten)]
+    counts: ZoneCounts,
+}
+
+impl NavReport {
+    pub fn new(nav: &Nav) -> Self {
+        let layers = nav.layers.iter().map(|layer| LayerReport {
+            medium: format!("{:?}", layer.medium).to_lowercase(),
+            unit_width: layer.unit_width,
+            zone_size: layer.zone_size,
+            counts: ZoneCounts::new(&layer.zones),
+        });
+        Self {
+            width: nav.width,
+            height: nav.height,
+            grid_hash: format!("{:016x}", nav.grid_hash),
+            layers: layers.collect(),
+        }
+    }
+}
+
+impl fmt::Display for NavReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "baked zones, {}x{} cells, grid {}", self.width, self.height, self.grid_hash)?;
+        self.layers.iter().try_for_each(|LayerReport { medium, unit_width, zone_size, counts }| {
+            write!(f, "\n  {medium}, units {unit_width} wide, zone size {zone_size}: {counts}")
+        })
+    }
+}

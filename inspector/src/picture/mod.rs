@@ -1,0 +1,145 @@
+//! A map from above, with its zones and paths drawn over it.
+
+mod terrain;
+
+use tabor_formats::map::{Cell, Gate, Map};
+use tabor_zonegen::Zones;
+use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
+
+/// Without a scale given, the longer side comes to at most this many pixels, or one a cell.
+const USUAL_SIDE: u32 = 2048;
+const MOST_SIDE: u32 = 16_384;
+const INK: [u8; 4] = [24, 20, 16, 255];
+const WALL: [u8; 4] = [214, 60, 44, 255];
+const PATH: [u8; 4] = [255, 214, 40, 255];
+const WHITE: [u8; 4] = [255; 4];
+const PLAYERS: [[u8; 4]; 8] = [
+    [40, 100, 230, 255],
+    [226, 46, 40, 255],
+    [246, 204, 40, 255],
+    [150, 70, 200, 255],
+    [40, 200, 200, 255],
+    [246, 136, 32, 255],
+    [240, 130, 190, 255],
+    [30, 30, 30, 255],
+];
+
+pub struct MapPicture {
+    pixmap: Pixmap,
+    /// Pixels a cell.
+    scale: u32,
+    /// The width of a thin line, which grows with the picture.
+    pen: f32,
+}
+
+fn paint([red, green, blue, alpha]: [u8; 4]) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
+}
+
+impl MapPicture {
+    /// The terrain with its relief. `scale` is in pixels a cell.
+    pub fn new(map: &Map, scale: Option<u32>) -> Result<Self, String> {
+        let side = map.width().max(map.height());
+        let scale = scale.unwrap_or((USUAL_SIDE / side).clamp(1, 32));
+        let fits = scale <= MOST_SIDE / side;
+        let pixmap = fits.then(|| Pixmap::new(map.width() * scale, map.height() * scale)).flatten();
+        let mut pixmap = pixmap.ok_or(format!("the scale must be 1 to {} for this map", MOST_SIDE / side))?;
+        terrain::draw(map, scale, &mut pixmap);
+        Ok(Self { pixmap, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })
+    }
+
+    fn centre(&self, cell: Cell) -> (f32, f32) {
+        ((cell.x as f32 + 0.5) * self.scale as f32, (cell.y as f32 + 0.5) * self.scale as f32)
+    }
+
+    fn line(&mut self, cells: &[Cell], width: f32, colour: [u8; 4]) {
+        let mut path = PathBuilder::new();
+        for (index, (x, y)) in cells.iter().map(|&cell| self.centre(cell)).enumerate() {
+            if index == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+        }
+        if let Some(path) = path.finish() {
+            let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+            self.pixmap.stroke_path(&path, &paint(colour), &stroke, Transform::identity(), None);
+        }
+    }
+
+    /// Discs on top of each other, each a radius in pens and a colour.
+    fn dot(&mut self, cell: Cell, discs: &[(f32, [u8; 4])]) {
+        let (x, y) = self.centre(cell);
+        for &(radius, colour) in discs {
+            if let Some(disc) = PathBuilder::from_circle(x, y, radius * self.pen) {
+                self.pixmap.fill_path(&disc, &paint(colour), FillRule::Winding, Transform::identity(), None);
+            }
+        }
+    }
+
+    /// Rectangles of cells, with a dark edge round them all so that thin ones show on a large map.
+    fn blocks(&mut self, blocks: &[(Cell, Cell)], colour: [u8; 4]) {
+        let least = (self.pen * 1.5 - self.scale as f32 / 2.0).max(0.0).round();
+        for (margin, colour) in [(least + self.pen.round(), INK), (least, colour)] {
+            for (a, b) in blocks {
+                let [left, top, right, bottom] = [a.x.min(b.x), a.y.min(b.y), a.x.max(b.x) + 1, a.y.max(b.y) + 1]
+                    .map(|edge| (edge * self.scale) as f32);
+                if let Some(rect) = Rect::from_ltrb(left - margin, top - margin, right + margin, bottom + margin) {
+                    self.pixmap.fill_rect(rect, &paint(colour), Transform::identity(), None);
+                }
+            }
+        }
+    }
+
+    /// Walls, each the rectangle between two corners.
+    pub fn walls(&mut self, walls: &[(Cell, Cell)]) {
+        self.blocks(walls, WALL);
+    }
+
+    /// The map's walls, gates, objects, save positions and starts.
+    pub fn things(&mut self, map: &Map) {
+        for (gate, colour) in
+            [(None, WALL), (Some(Gate::Open), [170, 230, 140, 255]), (Some(Gate::Closed), [240, 160, 50, 255])]
+        {
+            let cells = map.walls.iter().filter(|wall| wall.gate == gate).flat_map(|wall| wall.from.line_to(wall.to));
+            self.blocks(&cells.map(|cell| (cell, cell)).collect::<Vec<_>>(), colour);
+        }
+        let objects: Vec<_> =
+            map.objects.iter().map(|object| (object.at, object.far_corner().unwrap_or(object.at))).collect();
+        self.blocks(&objects, [176, 124, 84, 255]);
+        for position in &map.save_positions {
+            self.dot(position.at, &[(6.0, INK), (5.0, WHITE), (2.0, INK)]);
+        }
+        for start in &map.starts {
+            self.dot(
+                start.at,
+                &[(13.0, INK), (12.0, WHITE), (9.0, PLAYERS[start.player.wrapping_sub(1) as usize % PLAYERS.len()])],
+            );
+        }
+    }
+
+    /// Tints each zone, and draws its border, its centre and its links. Pockets are tinted magenta.
+    pub fn zones(&mut self, zones: &Zones) {
+        let list = zones.list();
+        terrain::tint_zones(zones, &list, self.scale, &mut self.pixmap);
+        for zone in list.iter().filter(|zone| !zone.is_pocket) {
+            for (other, _) in zone.links.iter().filter(|link| link.0 > zone.id) {
+                let other = &list[list.partition_point(|zone| zone.id < *other)];
+                self.line(&[zone.centre, other.centre], self.pen, [255, 255, 255, 130]);
+            }
+        }
+        for zone in list.iter().filter(|zone| !zone.is_pocket) {
+            self.dot(zone.centre, &[(3.0, [24, 20, 16, 170]), (2.2, WHITE)]);
+        }
+    }
+
+    pub fn path(&mut self, points: &[Cell]) {
+        self.line(points, 7.0 * self.pen, INK);
+        self.line(points, 4.0 * self.pen, PATH);
+        for (end, heart) in [(points.first(), PATH), (points.last(), INK)] {
+            end.into_iter().for_each(|&end| self.dot(end, &[(8.5, INK), (7.0, PATH), (3.5, heart)]));
+        }
+    }
+
+    pub fn to_png(&self) -> Result<Vec<u8>, String> {
+        self.pixmap.encode_png().map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,87 @@
+//! `tabor zones`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tabor_formats::map::{Cell, Medium};
+use tabor_inspector::{Count, ZoneCounts};
+use tabor_zonegen::ZoneId;
+
+use crate::console::{self, Outcome};
+use crate::zoning;
+
+const MEDIA: [Medium; 2] = [Medium::Land, Medium::Water];
+
+/// Cut a map into zones, to bake or to look at
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tabor zones valley.map.ron -o valley.nav --png zones.png")]
+pub struct Args {
+    #[command(flatten)]
+    zoning: zoning::Args,
+    /// Bake the zones into this file
+    #[arg(short, long, value_name = "OUT.nav")]
+    output: Option<PathBuf>,
+    /// Draw a path from this cell
+    #[arg(long, value_name = "X,Y", value_parser = zoning::cell, requires_all = ["to", "png"])]
+    from: Option<Cell>,
+    /// ...to this one
+    #[arg(long, value_name = "X,Y", value_parser = zoning::cell, requires = "from")]
+    to: Option<Cell>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let ends = args.from.zip(args.to);
+    let zoned =
+        args.zoning.build(&MEDIA, &ends.map_or(Vec::new(), |(from, to)| vec![("--from", from), ("--to", to)]))?;
+    if let Some(output) = &args.output {
+        zoned.write(output, &zoned.navigator.bake().to_bytes())?;
+    }
+    let on_land = zoned.zones(Medium::Land);
+    let path = ends.and_then(|(from, to)| {
+        on_land.path(from, to).or_else(|| {
+            console::warn(format!("there is no path from {from} to {to} to draw"));
+            None
+        })
+    });
+    zoned.draw(&MEDIA, &path)?;
+
+    let [land, water] = MEDIA.map(|medium| ZoneCounts::new(&zoned.zones(medium).list()));
+    let (width, height, zone_size) = (zoned.map.width(), zoned.map.height(), on_land.zone_size());
+    let numbers = |ids: &[ZoneId]| ids.iter().map(|id| id.0).collect::<Vec<u32>>();
+    if args.json {
+        let repairs = zoned
+            .repairs
+            .iter()
+            .map(|(_, repair)| json!({ "redone": numbers(&repair.redone), "removed": numbers(&repair.removed) }));
+        return console::print_json(&json!({
+            "width": width,
+            "height": height,
+            "zone_size": zone_size,
+            "zones": land.zones,
+            "links": land.links,
+            "pockets": land.pockets,
+            "water": water,
+            "build_ms": zoned.build_ms,
+            "repair_ms": zoned.repairs.iter().map(|&(ms, _)| ms).collect::<Vec<_>>(),
+            "repairs": repairs.collect::<Vec<_>>(),
+        }));
+    }
+    let map = args.zoning.map.display();
+    console::print(format!(
+        "{map}: {width}x{height} cells, zone size {zone_size}, built in {:.0} ms\n  land: {land}",
+        zoned.build_ms
+    ))?;
+    if water.zones > 0 {
+        console::print(format!("  water: {water}"))?;
+    }
+    zoned.repairs.iter().zip(1..).try_for_each(|((ms, repair), wall)| {
+        console::print(format!(
+            "  wall {wall}: {} redone and {} removed in {ms:.2} ms",
+            Count(repair.redone.len(), "zone"),
+            repair.removed.len()
+        ))
+    })
+}

@@ -1,0 +1,133 @@
+//! The arguments that `zones` and `path` share, and the zones that they lead to.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use tabor_formats::map::{Cell, Ground, Map, Medium};
+use tabor_inspector::{Document, MapPicture};
+use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Zones};
+
+use crate::console::{self, Failure, Outcome};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A .map.ron or a Moving AI .map
+    pub map: PathBuf,
+    /// About how many zones to make
+    #[arg(long, value_name = "N", default_value_t = 700, value_parser = clap::value_parser!(u32).range(1..))]
+    zones: u32,
+    /// Space the zones this many cells apart, however many that makes
+    #[arg(long, value_name = "CELLS", conflicts_with = "zones", value_parser = clap::value_parser!(u32).range(8..=500))]
+    zone_size: Option<u32>,
+    /// Take the zones from a baked file, which must match the map
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["zones", "zone_size"])]
+    nav: Option<PathBuf>,
+    /// For units that need a square this many cells wide
+    #[arg(long, value_name = "CELLS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(Mover::MAX_WIDTH)))]
+    unit_width: u32,
+    /// Block the rectangle between two corners, by repair after the build
+    #[arg(long = "wall", value_name = "X0,Y0,X1,Y1", value_parser = wall)]
+    walls: Vec<(Cell, Cell)>,
+    /// Draw the zones, links, walls and paths
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+}
+
+pub fn numbers<const N: usize>(text: &str, shape: &str) -> Result<[u32; N], String> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or(format!("expected {shape}: whole numbers from 0, with commas between"))
+}
+
+pub fn cell(text: &str) -> Result<Cell, String> {
+    numbers(text, "X,Y").map(|[x, y]| Cell::new(x, y))
+}
+
+fn wall(text: &str) -> Result<(Cell, Cell), String> {
+    numbers(text, "X0,Y0,X1,Y1").map(|[x0, y0, x1, y1]| (Cell::new(x0, y0), Cell::new(x1, y1)))
+}
+
+/// Milliseconds that `work` takes, and its result.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let result = work();
+    (start.elapsed().as_secs_f64() * 1e3, result)
+}
+
+/// A map with its zones built and the walls in place.
+pub struct Zoned<'a> {
+    args: &'a Args,
+    pub map: Map,
+    pub navigator: Navigator,
+    pub build_ms: f64,
+    /// For each wall, the time and what was redone for all movers together.
+    pub repairs: Vec<(f64, Repair)>,
+}
+
+impl Args {
+    /// Builds the zones for each of `media`. `cells` are the command's other points, with their flags.
+    pub fn build(&self, media: &[Medium], cells: &[(&str, Cell)]) -> Outcome<Zoned<'_>> {
+        let map = Map::load(&self.map)?;
+        let grid = map.grid();
+        let corners = self.walls.iter().flat_map(|&(a, b)| [("--wall", a), ("--wall", b)]);
+        let strays = cells.iter().copied().chain(corners).filter(|&(_, cell)| !grid.contains(cell));
+        let last = Cell::new(map.width() - 1, map.height() - 1);
+        Failure::unless_empty(
+            strays
+                .map(|(flag, cell)| {
+                    format!("{}: {flag} {cell} is off the map, whose last cell is {last}", self.map.display())
+                })
+                .collect(),
+        )?;
+
+        let nav = self.nav.as_deref().map(|path| match Document::open(path).map_err(Failure)? {
+            Document::Nav(nav) => Ok((path, nav)),
+            _ => Err(Failure::at(path, "not a Tabor nav file")),
+        });
+        let nav = nav.transpose()?;
+        let (build_ms, navigator) = timed(|| -> Outcome<Navigator> {
+            let mut navigator = match nav {
+                Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|stale| Failure::at(path, stale))?,
+                None => Navigator::new(grid, self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size), &[]),
+            };
+            media.iter().for_each(|&medium| _ = navigator.add(Mover::new(medium, self.unit_width)));
+            Ok(navigator)
+        });
+        let mut navigator = navigator?;
+        let raise = |&(a, b): &(Cell, Cell)| {
+            let (ms, repairs) = timed(|| navigator.edit(a.rectangle_to(b).map(|cell| (cell, Ground::Blocked))));
+            let mut all = Repair::default();
+            for (_, repair) in repairs {
+                all.redone.extend(repair.redone);
+                all.removed.extend(repair.removed);
+            }
+            (ms, all)
+        };
+        let repairs = self.walls.iter().map(raise).collect();
+        Ok(Zoned { args: self, map, navigator, build_ms, repairs })
+    }
+}
+
+impl Zoned<'_> {
+    /// `medium` is one of those that were built.
+    pub fn zones(&self, medium: Medium) -> &Zones {
+        self.navigator.zones(Mover::new(medium, self.args.unit_width)).expect("the zones were built")
+    }
+
+    /// Writes the picture, if one was asked for.
+    pub fn draw<'p>(&self, media: &[Medium], paths: impl IntoIterator<Item = &'p Vec<Cell>>) -> Outcome {
+        let Some(png) = &self.args.png else { return Ok(()) };
+        let mut picture = MapPicture::new(&self.map, None).map_err(Failure::new)?;
+        media.iter().for_each(|&medium| picture.zones(self.zones(medium)));
+        picture.things(&self.map);
+        picture.walls(&self.args.walls);
+        paths.into_iter().for_each(|path| picture.path(path));
+        self.write(png, &picture.to_png().map_err(Failure::new)?)
+    }
+
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome {
+        console::write_made_from(&self.args.map, path, bytes)
+    }
+}

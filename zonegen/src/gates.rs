@@ -1,0 +1,106 @@
+//! Gates: the few cells on each border between two zones through which routes pass.
+//!
+//! A border's cells are those on the side of the zone with the lower id, so both zones find the same
+//! gates, and each gate is one cell that the two share.
+
+use tabor_formats::nav::ZoneId;
+
+use crate::geometry::{Point, Rect, Run};
+use crate::labels::Labels;
+
+/// Gates to a zone's width of open border. More make straighter routes and slower searches.
+const GATES_A_ZONE_WIDTH: usize = 2;
+const LEAST_SPACING: usize = 6;
+/// A narrower gap has one gate in its middle.
+const WIDE: usize = 6;
+/// Bounds the tables of large zones on cluttered ground.
+const MOST_ON_A_BORDER: usize = 8;
+
+/// The gates of zone `id`, as the other zone and the cell, in that order.
+pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(ZoneId, Point)> {
+    let mut border: Vec<(ZoneId, Point)> = Vec::with_capacity(4 * runs.len());
+    let mut touch = |own: Point, beyond: Point| match labels.zone_at(beyond) {
+        Some(other) if other != id => border.push((other, if id < other { own } else { beyond })),
+        _ => {}
+    };
+    for (index, run) in runs.iter().enumerate() {
+        let Rect { min, max } = run.rect();
+        touch(min, min.offset((-1, 0)));
+        touch(max, max.offset((1, 0)));
+        // Only the parts that the zone's own runs above and below do not cover.
+        let rows =
+            [(-1, &runs[runs[..index].partition_point(|other| other.y < run.y - 1)..index]), (1, &runs[index + 1..])];
+        for (dy, others) in rows {
+            let covers = others.iter().take_while(|other| other.y <= run.y + dy).filter(|other| other.y == run.y + dy);
+            let mut x = run.start;
+            for (from, to) in covers.map(|other| (other.start, other.end)).chain([(run.end, run.end)]) {
+                (x..from.min(run.end)).for_each(|x| touch(Point::new(x, run.y), Point::new(x, run.y + dy)));
+                x = x.max(to);
+            }
+        }
+    }
+    border.sort_unstable();
+    border.dedup();
+
+    let spacing = (zone_size as usize / GATES_A_ZONE_WIDTH).max(LEAST_SPACING);
+    let mut gates = Vec::new();
+    for shared in border.chunk_by(|a, b| a.0 == b.0) {
+        let mut cells: Vec<Point> = stretches(shared.iter().map(|&(_, cell)| cell).collect())
+            .into_iter()
+            .flat_map(|stretch| place(labels, stretch, spacing))
+            .collect();
+        cells.sort_unstable();
+        cells.dedup();
+        gates.extend(spread(&cells, cells.len().min(MOST_ON_A_BORDER)).map(|cell| (shared[0].0, cell)));
+    }
+    gates
+}
+
+/// Splits a border into its unbroken stretches.
+fn stretches(mut cells: Vec<Point>) -> Vec<Vec<Point>> {
+    let mut stretches: Vec<Vec<Point>> = Vec::new();
+    // Row by row, so only the ends of the stretches so far can touch the next cell.
+    for cell in cells.drain(..) {
+        let touches = |stretch: &mut Vec<Point>| {
+            stretch.iter().rev().take_while(|other| other.y + 1 >= cell.y).any(|other| other.steps(cell) <= 1)
+        };
+        let mut touched = stretches.extract_if(.., touches);
+        let mut joined = touched.next().unwrap_or_default();
+        for other in touched {
+            joined.extend(other);
+            joined.sort_unstable();
+        }
+        joined.push(cell);
+        stretches.push(joined);
+    }
+    stretches
+}
+
+/// `count` of the cells, evenly spaced.
+fn spread(cells: &[Point], count: usize) -> impl Iterator<Item = Point> {
+    (0..count).map(move |i| cells[(2 * i + 1) * cells.len() / (2 * count)])
+}
+
+fn place(labels: &Labels, mut stretch: Vec<Point>, spacing: usize) -> Vec<Point> {
+    let bounds = Rect::around(stretch.iter().copied());
+    if bounds.width() > bounds.height() {
+        stretch.sort_unstable_by_key(|cell| (cell.x, cell.y));
+    }
+    let (mut gates, mut rest) = (Vec::new(), &stretch[..]);
+    if stretch.len() >= WIDE {
+        // Short ways bend at obstacles, so an end that meets one gets a gate of its own.
+        let meets_obstacle =
+            |cell: &Point| Rect::at(*cell).grown(1).points().any(|near| labels.zone_at(near).is_none());
+        if let Some(&first) = stretch.first().filter(|cell| meets_obstacle(cell)) {
+            gates.push(first);
+            rest = &rest[(spacing / 2).min(rest.len())..];
+        }
+        if let Some(&last) = stretch.last().filter(|cell| meets_obstacle(cell)) {
+            gates.push(last);
+            rest = &rest[..rest.len().saturating_sub(spacing / 2)];
+        }
+    }
+    let count = (rest.len() + spacing / 2) / spacing;
+    gates.extend(spread(rest, count.max(usize::from(gates.is_empty()))));
+    gates
+}

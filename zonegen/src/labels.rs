@@ -1,0 +1,245 @@
+//! Which zone each cell is in.
+//!
+//! A cell belongs to the seed that is the fewest side steps away; of equals, to the first row by row.
+//! That rule has one answer for a grid however it is reached, which is why a repair equals a fresh
+//! build. Cells that no seed reaches form *remnants*: their connected pieces within fixed tiles.
+
+use tabor_formats::nav::ZoneId;
+
+use crate::geometry::{Point, Rect, Run, SIDES};
+use crate::passable::Passable;
+use crate::seeds::for_each_piece;
+
+/// From the top: the steps to the cell's seed, and the seed's offset in y and in x. Of two claims on a
+/// cell, the smaller label wins.
+type Label = u32;
+
+const OFFSET_BITS: u32 = 11;
+const OFFSETS: Label = (1 << (2 * OFFSET_BITS)) - 1;
+const ONE_STEP: Label = OFFSETS + 1;
+const BIAS: i32 = 1 << (OFFSET_BITS - 1);
+const SEED: Label = (BIAS << OFFSET_BITS | BIAS) as Label;
+const BLOCKED: Label = 0;
+/// The step count of a remnant's cells, which any seed beats.
+const REMNANT: Label = !OFFSETS;
+const UNCLAIMED: Label = Label::MAX;
+
+const TILE: i32 = 32;
+/// Seeds are grown a square this large at a time, which keeps the work in the cache.
+const PATCH: i32 = 1024;
+
+/// Cells that were relabelled, with the zones that they were in.
+pub type Log = Vec<(Point, Option<ZoneId>)>;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Labels {
+    /// With a blocked border.
+    labels: Vec<Label>,
+    bounds: Rect,
+    reach: u32,
+}
+
+/// The change in a label for a move by (`dx`, `dy`) within its zone, steps aside.
+fn moved(dx: i32, dy: i32) -> Label {
+    (-(dy << OFFSET_BITS) - dx) as Label
+}
+
+impl Labels {
+    pub fn new(passable: &Passable, mut seeds: Vec<Point>, reach: u32) -> Self {
+        let bounds = passable.bounds;
+        let mut labels = Self {
+            labels: vec![BLOCKED; (bounds.width() as usize + 2) * (bounds.height() as usize + 2)],
+            bounds,
+            reach,
+        };
+        let mut runs = Vec::new();
+        for y in 0..bounds.height() {
+            runs.clear();
+            passable.runs(Run { y, start: 0, end: bounds.width() }.rect(), &mut runs);
+            runs.iter().for_each(|&run| labels.run_mut(run).fill(UNCLAIMED));
+        }
+        let patch = |seed: &Point| (seed.y / PATCH, seed.x / PATCH);
+        seeds.sort_by_key(patch);
+        for seeds in seeds.chunk_by(|a, b| patch(a) == patch(b)) {
+            labels.grow(seeds, Vec::new(), |_, _| {});
+        }
+        for y in (0..bounds.height()).step_by(TILE as usize) {
+            (0..bounds.width())
+                .step_by(TILE as usize)
+                .for_each(|x| labels.claim_remnants(Point::new(x, y), &mut Log::new()));
+        }
+        labels
+    }
+
+    #[inline]
+    fn stride(&self) -> usize {
+        self.bounds.width() as usize + 2
+    }
+
+    #[inline]
+    fn index(&self, point: Point) -> usize {
+        (point.y + 1) as usize * self.stride() + (point.x + 1) as usize
+    }
+
+    fn run_mut(&mut self, run: Run) -> &mut [Label] {
+        let first = self.index(Point::new(run.start, run.y));
+        &mut self.labels[first..first + (run.end - run.start) as usize]
+    }
+
+    #[inline]
+    fn zone_of(&self, point: Point, label: Label) -> Option<ZoneId> {
+        let offset = |shift: u32| (label >> shift & ((1 << OFFSET_BITS) - 1)) as i32 - BIAS;
+        (label != BLOCKED && label != UNCLAIMED).then(|| self.id_for(point.offset((offset(0), offset(OFFSET_BITS)))))
+    }
+
+    /// A zone is named by the number of its seed's cell.
+    #[inline]
+    pub fn id_for(&self, seed: Point) -> ZoneId {
+        ZoneId((seed.y * self.bounds.width() + seed.x) as u32)
+    }
+
+    /// The seed of a zone, unless it is a remnant.
+    pub fn seed_of(&self, id: ZoneId) -> Option<Point> {
+        let point = Point::new(id.0 as i32 % self.bounds.width(), id.0 as i32 / self.bounds.width());
+        (self.labels[self.index(point)] == SEED).then_some(point)
+    }
+
+    /// `point` may be one cell off the grid.
+    #[inline]
+    pub fn zone_at(&self, point: Point) -> Option<ZoneId> {
+        self.zone_of(point, self.labels[self.index(point)])
+    }
+
+    /// Whether each cell from `first` rightwards is open. They may be one cell off the grid.
+    #[inline]
+    pub fn open_from(&self, first: Point, count: usize) -> impl Iterator<Item = bool> {
+        self.labels[self.index(first)..][..count].iter().map(|&label| label != BLOCKED)
+    }
+
+    /// Calls `visit` with each run of one zone's cells in `rect`, row by row.
+    #[inline]
+    pub fn for_each_run(&self, rect: Rect, mut visit: impl FnMut(ZoneId, Run)) {
+        for y in rect.min.y..=rect.max.y {
+            let (row, mut start) =
+                (&self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize], rect.min.x);
+            for same in row.chunk_by(|a, b| a.wrapping_sub(*b) & OFFSETS == Label::from(*a != BLOCKED)) {
+                let end = start + same.len() as i32;
+                if let Some(zone) = self.zone_of(Point::new(start, y), same[0]) {
+                    visit(zone, Run { y, start, end });
+                }
+                start = end;
+            }
+        }
+    }
+
+    /// The cells of a zone that lies within `bounds`.
+    pub fn runs_of(&self, zone: ZoneId, bounds: Rect) -> Vec<Run> {
+        let mut runs = Vec::with_capacity(2 * bounds.height() as usize);
+        self.for_each_run(bounds, |owner, run| runs.extend((owner == zone).then_some(run)));
+        runs
+    }
+
+    /// Brings the labels up to date after the cells in `edits` were opened or blocked.
+    /// `cleared` is every cell of every zone that lost a cell or its seed.
+    pub fn regrow(&mut self, edits: &[(Point, bool)], cleared: &[(ZoneId, Run)], seeds: &[Point]) -> Log {
+        let mut log = Log::new();
+        for &(zone, run) in cleared {
+            self.run_mut(run).fill(UNCLAIMED);
+            log.extend(run.rect().points().map(|point| (point, Some(zone))));
+        }
+        for &(point, open) in edits {
+            let index = self.index(point);
+            self.labels[index] = if open { UNCLAIMED } else { BLOCKED };
+            log.extend(open.then_some((point, None)));
+        }
+        // The zones around the gap grow into it from where they stand.
+        let mut rim = Vec::new();
+        for &(point, _) in &log {
+            let sides = SIDES.map(|side| self.index(point.offset(side)));
+            rim.extend(
+                sides
+                    .into_iter()
+                    .filter(|&index| (1..REMNANT).contains(&self.labels[index]))
+                    .map(|index| (self.labels[index] / ONE_STEP, index as u32)),
+            );
+        }
+        let mut taken = Vec::new();
+        self.grow(seeds, rim, |index, label| taken.extend((label != UNCLAIMED).then_some((index, label))));
+
+        let mut tiles = Vec::new();
+        let tile_of = |point: Point| Point::new(point.x / TILE * TILE, point.y / TILE * TILE);
+        for (index, label) in taken {
+            let point = Point::new((index % self.stride()) as i32 - 1, (index / self.stride()) as i32 - 1);
+            log.push((point, self.zone_of(point, label)));
+            tiles.extend((label >= REMNANT).then(|| tile_of(point)));
+        }
+        tiles.extend(
+            log.iter()
+                .filter(|(point, _)| self.labels[self.index(*point)] == UNCLAIMED)
+                .map(|&(point, _)| tile_of(point)),
+        );
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles.into_iter().for_each(|tile| self.claim_remnants(tile, &mut log));
+        log.retain(|&(point, zone)| self.zone_at(point) != zone);
+        log
+    }
+
+    /// Grows from `seeds`, and from `rim` cells given with their step counts, one step at a time.
+    /// `taken` hears of each cell's old label as it is replaced.
+    fn grow(&mut self, seeds: &[Point], mut rim: Vec<(u32, u32)>, mut taken: impl FnMut(usize, Label)) {
+        let moves = SIDES
+            .map(|(dx, dy)| (dy as isize * self.stride() as isize + dx as isize, ONE_STEP.wrapping_add(moved(dx, dy))));
+        let mut front: Vec<u32> = seeds.iter().map(|&seed| self.index(seed) as u32).collect();
+        for &index in &front {
+            taken(index as usize, std::mem::replace(&mut self.labels[index as usize], SEED));
+        }
+        rim.sort_unstable();
+        let (mut rim, mut next) = (rim.into_iter().peekable(), Vec::new());
+        for steps in 0..self.reach {
+            front.extend(std::iter::from_fn(|| rim.next_if(|cell| cell.0 == steps)).map(|cell| cell.1));
+            next.resize(next.len().max(front.len() * moves.len()), 0);
+            let mut count = 0;
+            for &index in &front {
+                let label = self.labels[index as usize];
+                for (offset, change) in moves {
+                    let (neighbour, claim) = ((index as usize).wrapping_add_signed(offset), label.wrapping_add(change));
+                    let old = self.labels[neighbour];
+                    if claim < old {
+                        taken(neighbour, old);
+                    }
+                    // Without a branch, which would be taken at random.
+                    self.labels[neighbour] = claim.min(old);
+                    next[count] = neighbour as u32;
+                    count += usize::from(claim < old);
+                }
+            }
+            front.clear();
+            front.extend_from_slice(&next[..count]);
+        }
+    }
+
+    /// Makes the remnants of one tile afresh.
+    fn claim_remnants(&mut self, tile: Point, log: &mut Log) {
+        let rect = Rect { min: tile, max: tile.offset((TILE - 1, TILE - 1)) }.intersection(self.bounds);
+        let mut runs = Vec::new();
+        for y in rect.min.y..=rect.max.y {
+            let (row, mut start) =
+                (&self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize], rect.min.x);
+            if row.iter().max().is_some_and(|&label| label >= REMNANT) {
+                for same in row.chunk_by(|a, b| (*a >= REMNANT) == (*b >= REMNANT)) {
+                    runs.extend((same[0] >= REMNANT).then_some(Run { y, start, end: start + same.len() as i32 }));
+                    start += same.len() as i32;
+                }
+            }
+        }
+        for_each_piece(&runs, |piece| {
+            let first = Point::new(piece[0].start, piece[0].y);
+            for point in piece.iter().flat_map(|run| run.rect().points()) {
+                log.extend(self.zone_at(point).map(|zone| (point, Some(zone))));
+                let index = self.index(point);
+                self.labels[index] = (REMNANT | SEED).wrapping_add(moved(point.x - first.x, point.y - first.y));
+            }
+        });
+    }
+}

@@ -1,0 +1,54 @@
+//! Paths for thousands of units: a grid is cut into a few hundred [`Zones`], which are repaired as
+//! walls go up and come down. A path is found over the zones first, and then on the cells.
+//!
+//! Any game can use it on its own grid:
+//!
+//! ```
+//! use tabor_zonegen::{Cell, Spacing, Zones};
+//!
+//! let is_open = |cell: Cell| cell.x != 50 || cell.y > 80; // a wall with a gap at the bottom
+//! let mut zones = Zones::build(100, 100, Spacing::Count(30), is_open)?;
+//! let (from, to) = (Cell::new(10, 10), Cell::new(90, 10));
+//! let path = zones.path(from, to).expect("there is a way round");
+//! assert!(path.iter().any(|point| point.y > 80));
+//!
+//! zones.edit((81..100).map(|y| (Cell::new(50, y), false))); // close the gap
+//! assert_eq!(zones.path(from, to), None);
+//! assert_eq!(zones.nearest_reachable(from, to), Some(Cell::new(49, 10)));
+//! # Ok::<(), tabor_zonegen::BadSize>(())
+//! ```
+//!
+//! [`Navigator`] keeps a set of zones for each kind of unit on a Tabor map. All arithmetic is in
+//! integers, and every answer is the same on any machine and any number of threads.
+
+#![warn(missing_docs)]
+#![deny(clippy::float_arithmetic)]
+
+mod danger;
+mod field;
+mod gates;
+mod generate;
+mod geometry;
+mod graph;
+mod group;
+mod labels;
+mod navigator;
+mod passable;
+mod path;
+mod reach;
+mod regions;
+mod repair;
+mod search;
+mod seeds;
+mod straighten;
+mod tables;
+mod zones;
+
+pub use danger::Danger;
+pub use generate::{Landscape, generate};
+pub use navigator::{Mover, Navigator, StaleNav};
+pub use repair::Repair;
+pub use seeds::Spacing;
+pub use tabor_formats::map::{BadSize, Cell};
+pub use tabor_formats::nav::{Distance, Zone, ZoneId};
+pub use zones::Zones;

@@ -1,0 +1,112 @@
+//! Repair: redoing only the zones that an edit touches.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use tabor_formats::map::Cell;
+use tabor_formats::nav::ZoneId;
+
+use crate::Zones;
+use crate::geometry::{Point, Rect, SIDES};
+use crate::labels::Log;
+use crate::tables::MARGIN;
+
+/// What an edit did. A path that runs through none of these zones is as good as before.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repair {
+    /// The zones that are new or were worked out again, in order.
+    pub redone: Vec<ZoneId>,
+    /// The zones that are gone, in order.
+    pub removed: Vec<ZoneId>,
+}
+
+impl Zones {
+    /// Opens (`true`) or blocks (`false`) cells, and repairs the zones. The result equals a fresh
+    /// build of the new grid at the same [`Self::zone_size`]. Cells off the grid are ignored, and of
+    /// two edits to one cell the later counts.
+    pub fn edit(&mut self, edits: impl IntoIterator<Item = (Cell, bool)>) -> Repair {
+        let edits: BTreeMap<Point, bool> =
+            edits.into_iter().filter_map(|(cell, open)| Some((self.passable.point(cell)?, open))).collect();
+        let edits: Vec<(Point, bool)> =
+            edits.into_iter().filter(|&(point, open)| self.passable.is_open(point) != open).collect();
+        if edits.is_empty() {
+            return Repair::default();
+        }
+        let moved = self.relabel(&edits);
+        let touched = self.touched_by(&edits, &moved);
+
+        let mut repair = Repair::default();
+        let mut tables = Vec::new();
+        for (id, bounds) in touched {
+            let existed = self.graph.remove(id).is_some();
+            match self.tables(id, bounds) {
+                Some(new) => tables.push(new),
+                None => repair.removed.extend(existed.then_some(id)),
+            }
+        }
+        repair.redone = tables.iter().map(|tables| tables.id).collect();
+        let added = self.add(tables);
+        self.regions.repair(&mut self.graph, &added);
+        repair
+    }
+
+    fn bounds_of(&self, id: ZoneId) -> Rect {
+        self.graph.slot(id).map_or(Rect::EMPTY, |slot| self.graph[slot].tables.bounds)
+    }
+
+    /// Applies the edits, and returns the cells that are now in another zone or in none.
+    fn relabel(&mut self, edits: &[(Point, bool)]) -> Log {
+        let mut blocks: Vec<Point> = edits.iter().map(|&(point, _)| self.lattice.block_of(point)).collect();
+        blocks.sort_unstable();
+        blocks.dedup();
+        let seeds_now = |zones: &Self| {
+            blocks.iter().flat_map(|&block| zones.lattice.seeds_in(&zones.passable, block)).collect::<Vec<_>>()
+        };
+        let old_seeds = seeds_now(self);
+        edits.iter().for_each(|&(point, open)| self.passable.set(point, open));
+        let mut seeds = seeds_now(self);
+        seeds.sort_unstable();
+
+        // Only blocking a cell or losing a seed can put a cell further from its seed.
+        let blocked = edits.iter().filter(|(_, open)| !open).map(|&(point, _)| point);
+        let lost = old_seeds.into_iter().filter(|seed| seeds.binary_search(seed).is_err());
+        let mut doubtful: Vec<ZoneId> = blocked.chain(lost).filter_map(|point| self.labels.zone_at(point)).collect();
+        doubtful.sort_unstable();
+        doubtful.dedup();
+        let mut cleared = Vec::new();
+        for id in doubtful {
+            cleared.extend(
+                self.graph.slot(id).into_iter().flat_map(|slot| self.graph[slot].tables.runs()).map(|run| (id, run)),
+            );
+            // Its seed may lie in a block that the edit did not reach.
+            seeds.extend(
+                self.labels.seed_of(id).filter(|&seed| blocks.binary_search(&self.lattice.block_of(seed)).is_err()),
+            );
+        }
+        self.labels.regrow(edits, &cleared, &seeds)
+    }
+
+    /// The zones whose tables may differ now, each with a rectangle that holds it.
+    fn touched_by(&self, edits: &[(Point, bool)], moved: &Log) -> BTreeMap<ZoneId, Rect> {
+        let mut touched: FxHashMap<ZoneId, Rect> = FxHashMap::default();
+        let mut touch = |id: ZoneId, gained: Rect| {
+            let bounds = touched.entry(id).or_insert_with(|| self.bounds_of(id));
+            *bounds = bounds.union(gained);
+        };
+        for &(point, before) in moved {
+            self.labels.zone_at(point).into_iter().for_each(|id| touch(id, Rect::at(point)));
+            let beside = SIDES.map(|side| self.labels.zone_at(point.offset(side)));
+            beside.into_iter().chain([before]).flatten().for_each(|id| touch(id, Rect::EMPTY));
+        }
+        // A straight way between two gates may leave its zone, but not the zone's bounds.
+        let all = Rect::around(edits.iter().map(|&(point, _)| point));
+        for (_, member) in self.graph.members() {
+            let near = member.tables.bounds.grown(MARGIN);
+            if !near.intersection(all).is_empty() && edits.iter().any(|&(point, _)| near.contains(point)) {
+                touch(member.tables.id, Rect::EMPTY);
+            }
+        }
+        touched.into_iter().filter(|(_, bounds)| !bounds.is_empty()).collect()
+    }
+}
