@@ -99,9 +99,9 @@ impl Bar {
 
 impl Progress for Bar {
     fn start(&self, stage: &str, steps: usize) {
+        self.0.set_message(stage.to_owned());
         self.0.set_position(0);
         self.0.set_length(steps as u64);
-        self.0.set_message(stage.to_owned());
     }
 
     fn advance(&self, steps: usize) {

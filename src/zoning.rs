@@ -88,11 +88,15 @@ impl Args {
         });
         let nav = nav.transpose()?;
         let (build_ms, navigator) = timed(|| -> Outcome<Navigator> {
+            let refuse = |error: tabor_zonegen::Error| Failure::at(&self.map, error);
             let mut navigator = match nav {
-                Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|stale| Failure::at(path, stale))?,
-                None => Navigator::new(grid, self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size), &[]),
+                Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|error| Failure::at(path, error))?,
+                None => Navigator::new(grid, self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size), &[])
+                    .map_err(refuse)?,
             };
-            media.iter().for_each(|&medium| _ = navigator.add(Mover::new(medium, self.unit_width)));
+            for &medium in media {
+                navigator.add(Mover::new(medium, self.unit_width)).map_err(refuse)?;
+            }
             Ok(navigator)
         });
         let mut navigator = navigator?;

@@ -97,6 +97,9 @@ impl<'a> Text<'a> {
                 TextErrors::whole_file(path, format!("line {line} is not UTF-8 text; save the file as UTF-8"))
             })?,
         };
+        if text.trim().is_empty() {
+            return Err(TextErrors::whole_file(path, "the file is empty"));
+        }
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         Ok(Self { path, text })
     }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tabor_formats::map::Map;
+use tabor_formats::map::{Map, Medium};
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
-use tabor_zonegen::{Mover, Navigator, Spacing};
+use tabor_zonegen::{Spacing, Zones};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::{Document, Kind, kind_by_name};
@@ -85,8 +85,13 @@ fn check_map(mut checked: Checked, map: &Map) -> Checked {
     if map.starts.is_empty() {
         return checked;
     }
-    let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]);
-    let zones = navigator.add(Mover::WALKER);
+    let grid = map.grid();
+    let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
+        grid.ground(cell).carries(Medium::Land)
+    }) {
+        Ok(zones) => zones,
+        Err(error) => return checked.failed(error),
+    };
     let first = map.starts.iter().find(|start| zones.zone_at(start.at).is_some());
     for start in &map.starts {
         let fault = match first {

@@ -48,6 +48,8 @@ fn a_scenario_is_answered_in_order_and_blocked_ends_are_not_found() {
     };
     assert_eq!(found(&[]), json!([true, false, false, false]));
     assert_eq!(found(&["--water"]), json!([false, false, false, true]));
+    sandbox.write("q.scen", "");
+    sandbox.refuses(&["path", MAP, "--scen", "q.scen"], &["q.scen: the file is empty"]);
     sandbox.write("q.scen", "version 1\n0 m 40 20 1 1 40 1 3\n0 m 40 20\n");
     sandbox.refuses(&["path", MAP, "--scen", "q.scen"], &["q.scen:2: 40,1 is not a cell", "q.scen:3: expected"]);
 }

@@ -14,13 +14,16 @@ const LEAST_SPACING: usize = 6;
 /// A narrower gap has one gate in its middle.
 const WIDE: usize = 6;
 /// Bounds the tables of large zones on cluttered ground.
-const MOST_ON_A_BORDER: usize = 8;
+const MOST_ON_A_BORDER: usize = 12;
+
+/// A cell of a border, and a cell beside it in the other zone.
+type Crossing = (Point, Point);
 
 /// The gates of zone `id`, as the other zone and the cell, in that order.
 pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(ZoneId, Point)> {
-    let mut border: Vec<(ZoneId, Point)> = Vec::with_capacity(4 * runs.len());
+    let mut border: Vec<(ZoneId, Crossing)> = Vec::with_capacity(4 * runs.len());
     let mut touch = |own: Point, beyond: Point| match labels.zone_at(beyond) {
-        Some(other) if other != id => border.push((other, if id < other { own } else { beyond })),
+        Some(other) if other != id => border.push((other, if id < other { (own, beyond) } else { (beyond, own) })),
         _ => {}
     };
     for (index, run) in runs.iter().enumerate() {
@@ -40,15 +43,12 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
         }
     }
     border.sort_unstable();
-    border.dedup();
 
     let spacing = (zone_size as usize / GATES_A_ZONE_WIDTH).max(LEAST_SPACING);
     let mut gates = Vec::new();
     for shared in border.chunk_by(|a, b| a.0 == b.0) {
-        let mut cells: Vec<Point> = stretches(shared.iter().map(|&(_, cell)| cell).collect())
-            .into_iter()
-            .flat_map(|stretch| place(labels, stretch, spacing))
-            .collect();
+        let stretches = stretches(labels, shared.iter().map(|&(_, crossing)| crossing));
+        let mut cells: Vec<Point> = stretches.iter().flat_map(|stretch| place(labels, stretch, spacing)).collect();
         cells.sort_unstable();
         cells.dedup();
         gates.extend(spread(&cells, cells.len().min(MOST_ON_A_BORDER)).map(|cell| (shared[0].0, cell)));
@@ -56,13 +56,22 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
     gates
 }
 
-/// Splits a border into its unbroken stretches.
-fn stretches(mut cells: Vec<Point>) -> Vec<Vec<Point>> {
-    let mut stretches: Vec<Vec<Point>> = Vec::new();
-    // Row by row, so only the ends of the stretches so far can touch the next cell.
-    for cell in cells.drain(..) {
-        let touches = |stretch: &mut Vec<Point>| {
-            stretch.iter().rev().take_while(|other| other.y + 1 >= cell.y).any(|other| other.steps(cell) <= 1)
+/// Whether two cells of one zone are at most a step or two apart within it.
+fn is_near(labels: &Labels, a: Point, b: Point) -> bool {
+    let corners = || [Point::new(a.x, b.y), Point::new(b.x, a.y)].map(|corner| labels.zone_at(corner));
+    a.steps(b) <= 1
+        && (a.x == b.x || a.y == b.y || !corners().contains(&None) || corners().contains(&labels.zone_at(a)))
+}
+
+/// Splits a border into the stretches along which a unit can move on both sides. Only then does one
+/// crossing stand in for its neighbours.
+fn stretches(labels: &Labels, border: impl Iterator<Item = Crossing>) -> Vec<Vec<Crossing>> {
+    let mut stretches: Vec<Vec<Crossing>> = Vec::new();
+    // Row by row, so only the ends of the stretches so far can touch the next crossing.
+    for (cell, beyond) in border {
+        let touches = |stretch: &mut Vec<Crossing>| {
+            let mut ends = stretch.iter().rev().take_while(|other| other.0.y + 1 >= cell.y);
+            ends.any(|other| is_near(labels, other.0, cell) && is_near(labels, other.1, beyond))
         };
         let mut touched = stretches.extract_if(.., touches);
         let mut joined = touched.next().unwrap_or_default();
@@ -70,7 +79,7 @@ fn stretches(mut cells: Vec<Point>) -> Vec<Vec<Point>> {
             joined.extend(other);
             joined.sort_unstable();
         }
-        joined.push(cell);
+        joined.push((cell, beyond));
         stretches.push(joined);
     }
     stretches
@@ -81,7 +90,9 @@ fn spread(cells: &[Point], count: usize) -> impl Iterator<Item = Point> {
     (0..count).map(move |i| cells[(2 * i + 1) * cells.len() / (2 * count)])
 }
 
-fn place(labels: &Labels, mut stretch: Vec<Point>, spacing: usize) -> Vec<Point> {
+fn place(labels: &Labels, crossings: &[Crossing], spacing: usize) -> Vec<Point> {
+    let mut stretch: Vec<Point> = crossings.iter().map(|&(cell, _)| cell).collect();
+    stretch.dedup();
     let bounds = Rect::around(stretch.iter().copied());
     if bounds.width() > bounds.height() {
         stretch.sort_unstable_by_key(|cell| (cell.x, cell.y));

@@ -15,7 +15,7 @@
 //! zones.edit((81..100).map(|y| (Cell::new(50, y), false))); // close the gap
 //! assert_eq!(zones.path(from, to), None);
 //! assert_eq!(zones.nearest_reachable(from, to), Some(Cell::new(49, 10)));
-//! # Ok::<(), tabor_zonegen::BadSize>(())
+//! # Ok::<(), tabor_zonegen::Error>(())
 //! ```
 //!
 //! [`Navigator`] keeps a set of zones for each kind of unit on a Tabor map. All arithmetic is in
@@ -25,6 +25,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod danger;
+mod error;
 mod field;
 mod gates;
 mod generate;
@@ -45,8 +46,9 @@ mod tables;
 mod zones;
 
 pub use danger::Danger;
+pub use error::Error;
 pub use generate::{Landscape, generate};
-pub use navigator::{Mover, Navigator, StaleNav};
+pub use navigator::{Mover, Navigator};
 pub use repair::Repair;
 pub use seeds::Spacing;
 pub use tabor_formats::map::{BadSize, Cell};

@@ -3,7 +3,7 @@
 use tabor_formats::map::{Cell, Grid, Ground, Medium};
 use tabor_formats::nav::{Layer, Nav};
 
-use crate::{Repair, Spacing, Zones};
+use crate::{Error, Repair, Spacing, Zones};
 
 /// A kind of unit, as far as moving goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,19 +45,23 @@ impl Mover {
         at.x.min(at.y) >= before && square().all(|cell| grid.ground(cell).carries(self.medium))
     }
 
-    /// The positions whose square holds `cell`.
-    fn positions_over(self, cell: Cell) -> impl Iterator<Item = Cell> {
+    /// The positions whose square holds any of `cells`, each once.
+    fn positions_over(self, cells: &[Cell]) -> Vec<Cell> {
         let (before, after) = ((self.width - 1) / 2, self.width / 2);
-        Cell::new(cell.x.saturating_sub(after), cell.y.saturating_sub(after))
-            .rectangle_to(Cell::new(cell.x + before, cell.y + before))
+        // Along the rows and then, with x and y swapped, along the columns.
+        let widen_and_swap = |cells: &[Cell]| {
+            let mut sorted = cells.to_vec();
+            sorted.sort_unstable_by_key(|cell| (cell.y, cell.x));
+            let mut widened: Vec<Cell> = Vec::new();
+            for Cell { x, y } in sorted {
+                let first_new = widened.last().filter(|last| last.x == y).map_or(0, |last| last.y + 1);
+                widened.extend((x.saturating_sub(after).max(first_new)..=x + before).map(|x| Cell::new(y, x)));
+            }
+            widened
+        };
+        widen_and_swap(&widen_and_swap(cells))
     }
 }
-
-/// A `.nav` file was baked from another grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the map has changed since its zones were baked; bake them again with `tabor zones`")]
-#[non_exhaustive]
-pub struct StaleNav;
 
 /// A grid and a set of [`Zones`] for each kind of unit on it. All sets have one zone size.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,38 +73,35 @@ pub struct Navigator {
 
 impl Navigator {
     /// Builds zones for each of `movers`. The first that has any ground sets the size from `spacing`.
-    pub fn new(grid: Grid, spacing: Spacing, movers: &[Mover]) -> Self {
+    pub fn new(grid: Grid, spacing: Spacing, movers: &[Mover]) -> Result<Self, Error> {
         let mut navigator = Self { grid, spacing, layers: Vec::new() };
-        for &mover in movers {
-            navigator.add(mover);
-        }
-        navigator
+        movers.iter().try_for_each(|&mover| navigator.add(mover).map(drop))?;
+        Ok(navigator)
     }
 
     /// The zones that `nav` holds, made ready for paths and repair. They are built again at the baked
     /// size, which is about as quick as reading their tables would be.
-    pub fn from_nav(grid: Grid, nav: &Nav) -> Result<Self, StaleNav> {
+    pub fn from_nav(grid: Grid, nav: &Nav) -> Result<Self, Error> {
         if !nav.matches(&grid) {
-            return Err(StaleNav);
+            return Err(Error::StaleNav);
         }
         let sized = nav.layers.iter().find(|layer| !layer.zones.is_empty());
         let movers: Vec<Mover> = nav.layers.iter().map(|layer| Mover::new(layer.medium, layer.unit_width)).collect();
-        Ok(Self::new(grid, sized.map_or(Spacing::default(), |layer| Spacing::Size(layer.zone_size)), &movers))
+        Self::new(grid, sized.map_or(Spacing::default(), |layer| Spacing::Size(layer.zone_size)), &movers)
     }
 
     /// The zones for `mover`, which are built if they are not there yet.
-    pub fn add(&mut self, mover: Mover) -> &Zones {
-        let index = self.layers.iter().position(|layer| layer.0 == mover).unwrap_or_else(|| {
+    pub fn add(&mut self, mover: Mover) -> Result<&Zones, Error> {
+        let index = self.layers.iter().position(|layer| layer.0 == mover).unwrap_or(self.layers.len());
+        if index == self.layers.len() {
             let zones =
-                Zones::build(self.grid.width(), self.grid.height(), self.spacing, |cell| mover.fits(&self.grid, cell));
-            let zones = zones.expect("a grid has a good size");
+                Zones::build(self.grid.width(), self.grid.height(), self.spacing, |cell| mover.fits(&self.grid, cell))?;
             if zones.graph.members().next().is_some() {
                 self.spacing = Spacing::Size(zones.zone_size());
             }
             self.layers.push((mover, zones));
-            self.layers.len() - 1
-        });
-        &self.layers[index].1
+        }
+        Ok(&self.layers[index].1)
     }
 
     /// The zones for `mover`, if they have been built.
@@ -124,7 +125,7 @@ impl Navigator {
             }
         }
         let repair = |&mut (mover, ref mut zones): &mut (Mover, Zones)| {
-            let positions = changed.iter().flat_map(|&cell| mover.positions_over(cell));
+            let positions = mover.positions_over(&changed).into_iter();
             (mover, zones.edit(positions.map(|cell| (cell, mover.fits(&self.grid, cell)))))
         };
         self.layers.iter_mut().map(repair).collect()

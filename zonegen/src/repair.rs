@@ -103,7 +103,9 @@ impl Zones {
         let all = Rect::around(edits.iter().map(|&(point, _)| point));
         for (_, member) in self.graph.members() {
             let near = member.tables.bounds.grown(MARGIN);
-            if !near.intersection(all).is_empty() && edits.iter().any(|&(point, _)| near.contains(point)) {
+            let from_its_top = || &edits[edits.partition_point(|&(point, _)| point < near.min)..];
+            let in_its_rows = || from_its_top().iter().take_while(|&&(point, _)| point <= near.max);
+            if !near.intersection(all).is_empty() && in_its_rows().any(|&(point, _)| near.contains(point)) {
                 touch(member.tables.id, Rect::EMPTY);
             }
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use tabor_formats::map::{BadSize, Cell};
 use tabor_formats::nav::{Distance, Zone, ZoneId};
 
+use crate::error::{Error, MAX_ZONES};
 use crate::geometry::{Point, Rect, SIDES};
 use crate::graph::{Graph, Member, Slot};
 use crate::labels::Labels;
@@ -32,16 +33,21 @@ impl Zones {
         height: u32,
         spacing: Spacing,
         is_open: impl Fn(Cell) -> bool + Sync,
-    ) -> Result<Self, BadSize> {
+    ) -> Result<Self, Error> {
         BadSize::check(width, height)?;
         let passable = Passable::new(width, height, is_open);
         let lattice = Lattice::choose(&passable, spacing);
         let labels = Labels::new(&passable, lattice.all_seeds(&passable), lattice.reach());
         let mut bounds: FxHashMap<ZoneId, Rect> = FxHashMap::default();
         labels.for_each_run(passable.bounds, |id, run| {
-            let bounds = bounds.entry(id).or_insert(Rect::EMPTY);
-            *bounds = bounds.union(run.rect());
+            if bounds.len() <= MAX_ZONES {
+                let bounds = bounds.entry(id).or_insert(Rect::EMPTY);
+                *bounds = bounds.union(run.rect());
+            }
         });
+        if bounds.len() > MAX_ZONES {
+            return Err(Error::TooManyZones);
+        }
         let mut bounds: Vec<(ZoneId, Rect)> = bounds.into_iter().collect();
         bounds.sort_unstable_by_key(|&(id, _)| id);
 

@@ -21,7 +21,7 @@ fn river() -> Navigator {
     for cell in at(25, 0).rectangle_to(at(34, 59)) {
         grid.set_ground(cell, if (30..33).contains(&cell.y) { Ground::Shallows } else { Ground::Water });
     }
-    Navigator::new(grid, Spacing::Size(12), &[Mover::WALKER, Mover::BOAT])
+    Navigator::new(grid, Spacing::Size(12), &[Mover::WALKER, Mover::BOAT]).unwrap()
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_wide_unit_passes_only_gaps_that_it_fits() {
     let mut navigator = river();
     let movers = [2, 3, 4].map(|width| Mover::new(Medium::Land, width));
     let crossing =
-        |navigator: &mut Navigator| movers.map(|mover| navigator.add(mover).is_reachable(at(5, 5), at(50, 5)));
+        |navigator: &mut Navigator| movers.map(|mover| navigator.add(mover).unwrap().is_reachable(at(5, 5), at(50, 5)));
     assert_eq!(crossing(&mut navigator), [true, true, false]);
     navigator.edit([(at(28, 32), Ground::Blocked)]);
     assert_eq!(crossing(&mut navigator), [true, false, false]);
@@ -60,7 +60,8 @@ fn a_wide_unit_passes_only_gaps_that_it_fits() {
         navigator.grid().clone(),
         Spacing::Size(12),
         &[[Mover::WALKER, Mover::BOAT].as_slice(), &movers].concat(),
-    );
+    )
+    .unwrap();
     assert_eq!(navigator, fresh);
 }
 
@@ -136,7 +137,7 @@ fn the_largest_zones_hold_the_longest_ways() {
 fn generated_reference_maps_have_about_700_zones_and_every_kind_of_terrain() {
     for seed in 1..=3 {
         let map = generated(seed, 1024, 1024, 4);
-        let zones = Navigator::new(map.grid(), Spacing::default(), &[]).add(Mover::WALKER).list();
+        let zones = Navigator::new(map.grid(), Spacing::default(), &[]).unwrap().add(Mover::WALKER).unwrap().list();
         assert!((600..=800).contains(&zones.iter().filter(|zone| !zone.is_pocket).count()));
         let used: std::collections::HashSet<_> =
             at(0, 0).rectangle_to(at(1023, 1023)).map(|cell| map.terrain_at(cell)).collect();
@@ -151,8 +152,8 @@ fn generated_starts_reach_one_another_at_any_size() {
     for seed in 0..48 {
         let ((width, height), players) = (sizes[seed % sizes.len()], 2 + seed as u32 % 7);
         let map = generated(seed as u64, width, height, players);
-        let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]);
-        let zones = navigator.add(Mover::WALKER);
+        let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]).unwrap();
+        let zones = navigator.add(Mover::WALKER).unwrap();
         assert_eq!(map.starts.len(), players as usize);
         assert!(map.starts.iter().all(|start| zones.is_reachable(start.at, map.starts[0].at)), "seed {seed}");
     }
@@ -163,7 +164,7 @@ fn maps_zones_and_paths_are_the_same_for_any_number_of_threads() {
     let on = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let map = generated(5, 300, 300, 2);
-            let navigator = Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT]);
+            let navigator = Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT]).unwrap();
             (
                 map.to_ron(),
                 navigator.bake().to_bytes(),
@@ -185,4 +186,39 @@ fn baked_zones_come_back_until_the_grid_changes() {
     assert_eq!(Navigator::from_nav(grid.clone(), &nav).as_ref(), Ok(&navigator));
     grid.set_ground(at(3, 3), Ground::Blocked);
     assert!(Navigator::from_nav(grid, &nav).is_err());
+}
+
+#[test]
+fn on_cluttered_ground_no_gap_between_two_zones_is_overlooked() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..12 {
+        let mut plain = Plain::open(160, 160);
+        plain.open.iter_mut().for_each(|open| *open = rng.u32(..100) >= 36);
+        let (zones, to) = (plain.zones(Spacing::Size(12)), plain.any_cell(&mut rng));
+        let shortest = plain.distances(to, |_| true);
+        for (from, shortest) in
+            plain.cells().zip(shortest).step_by(23).filter_map(|(from, shortest)| Some((from, shortest?)))
+        {
+            assert!(plain.walk(&zones.path(from, to).unwrap(), from, to) <= 1.05 * shortest + 4.0, "{from} to {to}");
+        }
+    }
+}
+
+#[test]
+fn a_grid_of_millions_of_pockets_is_refused() {
+    let built = Zones::build(2100, 2100, Spacing::Size(8), |cell| (cell.x + cell.y) % 2 == 0);
+    assert_eq!(built.unwrap_err(), tabor_zonegen::Error::TooManyZones);
+}
+
+#[test]
+fn edits_under_wide_units_equal_a_fresh_build() {
+    let (mut rng, shapes) = (fastrand::Rng::with_seed(1), Plain::open(60, 60));
+    let movers = [Mover::new(Medium::Land, 2), Mover::new(Medium::Land, 5), Mover::new(Medium::Water, 4)];
+    let build = |grid| Navigator::new(grid, Spacing::Size(12), &movers).unwrap();
+    let mut navigator = build(river().grid().clone());
+    for _ in 0..150 {
+        let ground = [Ground::Blocked, Ground::Land, Ground::Water, Ground::Shallows, Ground::Shallows][rng.usize(..5)];
+        navigator.edit(shapes.shape(ground != Ground::Blocked, &mut rng).into_iter().map(|cell| (cell, ground)));
+        assert_eq!(navigator, build(navigator.grid().clone()));
+    }
 }

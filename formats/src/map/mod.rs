@@ -95,9 +95,6 @@ impl Map {
     /// Parses either format, going by the content. `path` is only for errors to name.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, TextErrors> {
         let text = Text::decode(path.as_ref(), bytes)?;
-        if text.text.trim().is_empty() {
-            return Err(TextErrors::whole_file(path.as_ref(), "the file is empty"));
-        }
         if moving_ai::is_map(&text.text) { moving_ai::read_map(&text) } else { source::read(&text) }
     }
 

@@ -116,7 +116,7 @@ impl MapPicture {
         }
     }
 
-    /// Tints each zone, and draws its border, its centre and its links. Pockets are tinted magenta.
+    /// Tints each zone, and draws its border, its centre and its links. Pockets are tinted violet.
     pub fn zones(&mut self, zones: &Zones) {
         let list = zones.list();
         terrain::tint_zones(zones, &list, self.scale, &mut self.pixmap);

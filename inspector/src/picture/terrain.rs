@@ -15,7 +15,7 @@ const TINTS: [Colour; 6] = [
     [200.0, 170.0, 255.0],
     [255.0, 255.0, 255.0],
 ];
-const POCKET: Colour = [255.0, 40.0, 220.0];
+const POCKET: Colour = [206.0, 150.0, 230.0];
 
 fn colour_of(terrain: &Terrain) -> Colour {
     let by_ground = match terrain.ground {
@@ -89,7 +89,7 @@ pub fn tint_zones(zones: &Zones, list: &[Zone], scale: u32, pixmap: &mut Pixmap)
         for (x, id) in (0..zones.width()).filter_map(|x| Some((x, zones.zone_at(Cell::new(x, y))?))) {
             let differs = |x: u32, y: u32| zones.zone_at(Cell::new(x, y)).is_some_and(|other| other != id);
             let (left, top) = (differs(x.wrapping_sub(1), y), differs(x, y.wrapping_sub(1)));
-            let fill = if list[place(id)].is_pocket { (POCKET, 0.6) } else { (TINTS[tints[place(id)]], 0.24) };
+            let fill = if list[place(id)].is_pocket { (POCKET, 0.45) } else { (TINTS[tints[place(id)]], 0.15) };
             for (dx, dy) in (0..scale as usize).flat_map(|dy| (0..scale as usize).map(move |dx| (dx, dy))) {
                 let (tint, share) = if left && dx < border || top && dy < border { ([0.0; 3], 0.5) } else { fill };
                 for (channel, tint) in pixels[dy * width + (x * scale) as usize + dx].iter_mut().zip(tint) {
