@@ -5,6 +5,7 @@ mod console;
 mod inspect;
 mod map;
 mod pack;
+mod parse;
 mod path;
 mod unpack;
 mod zones;

@@ -7,6 +7,7 @@ use tabor_inspector::{Bytes, Count, MapPicture};
 use tabor_zonegen::Landscape;
 
 use crate::console::{self, Failure, Outcome};
+use crate::parse;
 
 /// Make, convert and draw maps
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = Landscape::default().seed)]
         seed: u64,
         /// In cells: one number for a square
-        #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = size)]
+        #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = parse::size)]
         size: (u32, u32),
         /// The number of starts
         #[arg(long, value_name = "N", default_value_t = Landscape::default().players, value_parser = clap::value_parser!(u32).range(0..=8))]
@@ -54,11 +55,6 @@ enum Command {
         #[arg(long, value_name = "N")]
         scale: Option<u32>,
     },
-}
-
-fn size(text: &str) -> Result<(u32, u32), String> {
-    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    width.parse().ok().zip(height.parse().ok()).ok_or("expected a size like 512 or 1024x768".into())
 }
 
 fn summarise(map: &Map, output: &Path, source: &str) -> Outcome {

@@ -3,11 +3,14 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabor_formats::pack::{Pack, Profile};
+use tabor_formats::pack::{Pack, Profile, Size};
 use tabor_inspector::{Bytes, Count, PackReport};
-use tabor_packer::Options;
+use tabor_packer::{Options, Sheet};
 
 use crate::console::{self, Bar, Failure, Outcome};
+use crate::parse;
+
+const ANIMATIONS_SHOWN: usize = 8;
 
 /// Pack frames into one small file from which a game can draw any of them
 #[derive(clap::Args)]
@@ -22,6 +25,21 @@ pub struct Args {
     /// What to favour
     #[arg(long, value_enum, default_value = "small")]
     profile: ProfileName,
+    /// Cut each image into cells of this size
+    #[arg(long, value_name = "WxH", value_parser = parse::size, group = "cells")]
+    sheet: Option<(u32, u32)>,
+    /// Cut each image into this many columns and rows
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse::size, group = "cells")]
+    grid: Option<(u32, u32)>,
+    /// Pixels round the edge of a sheet
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "cells")]
+    margin: u32,
+    /// Pixels between the cells of a sheet
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "cells")]
+    spacing: u32,
+    /// Make this colour clear, for art with no alpha
+    #[arg(long, alias = "colour-key", value_name = "RRGGBB", value_parser = parse::colour)]
+    color_key: Option<[u8; 3]>,
     /// Keep colour under alpha 0, for additive effects
     #[arg(long)]
     keep_hidden: bool,
@@ -44,6 +62,10 @@ enum ProfileName {
 pub fn run(args: Args) -> Outcome {
     let mut options = Options::default();
     options.keep_hidden = args.keep_hidden;
+    options.colour_key = args.color_key;
+    let by_size = args.sheet.map(|(width, height)| Sheet::of_size(Size { width, height }));
+    options.sheet = by_size.or(args.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)));
+    options.sheet.iter_mut().for_each(|sheet| (sheet.margin, sheet.spacing) = (args.margin, args.spacing));
     options.profile = match args.profile {
         ProfileName::Small => Profile::Small,
         ProfileName::Fast => Profile::Fast,
@@ -61,6 +83,7 @@ pub fn run(args: Args) -> Outcome {
             "source_bytes": packed.source_bytes,
             "packed_bytes": report.packed_bytes,
             "dictionary_bytes": report.dictionary_bytes,
+            "animations": report.animations,
             "skipped": packed.skipped.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
             "warnings": packed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         }));
@@ -73,6 +96,14 @@ pub fn run(args: Args) -> Outcome {
     console::print(format!(
         "  {from} of images packed to {to} ({share:.0}%), of which the dictionary is {dictionary}"
     ))?;
+    report
+        .animations
+        .iter()
+        .take(ANIMATIONS_SHOWN)
+        .try_for_each(|animation| console::print(format!("  {animation}")))?;
+    if let Some(unshown @ 1..) = report.animations.len().checked_sub(ANIMATIONS_SHOWN) {
+        console::print(format!("  and {}, which `tabor inspect` lists", Count(unshown, "more animation")))?;
+    }
     if let [first, others @ ..] = &packed.skipped[..] {
         let more =
             if others.is_empty() { String::new() } else { format!(" and {}", Count(others.len(), "other file")) };

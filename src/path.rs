@@ -7,6 +7,7 @@ use tabor_formats::map::{Cell, Medium, read_scenario};
 use tabor_zonegen::{Danger, Zones};
 
 use crate::console::{self, Outcome};
+use crate::parse;
 use crate::zoning::{self, timed};
 
 /// Find paths on a map
@@ -16,10 +17,10 @@ pub struct Args {
     #[command(flatten)]
     zoning: zoning::Args,
     /// The start cell
-    #[arg(long, value_name = "X,Y", value_parser = zoning::cell, requires = "to", required_unless_present = "scen")]
+    #[arg(long, value_name = "X,Y", value_parser = parse::cell, requires = "to", required_unless_present = "scen")]
     from: Option<Cell>,
     /// The goal cell
-    #[arg(long, value_name = "X,Y", value_parser = zoning::cell, requires = "from")]
+    #[arg(long, value_name = "X,Y", value_parser = parse::cell, requires = "from")]
     to: Option<Cell>,
     /// Answer every query in a Moving AI .scen file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
@@ -36,7 +37,7 @@ pub struct Args {
 }
 
 fn danger(text: &str) -> Result<(Cell, u16), String> {
-    let [x, y, percent] = zoning::numbers(text, "X,Y,PERCENT")?;
+    let [x, y, percent] = parse::numbers(text, "X,Y,PERCENT")?;
     Ok((Cell::new(x, y), percent.try_into().map_err(|_| format!("the percent must be at most {}", u16::MAX))?))
 }
 

@@ -8,6 +8,7 @@ use tabor_inspector::{Count, ZoneCounts};
 use tabor_zonegen::ZoneId;
 
 use crate::console::{self, Outcome};
+use crate::parse;
 use crate::zoning;
 
 const MEDIA: [Medium; 2] = [Medium::Land, Medium::Water];
@@ -22,10 +23,10 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT.nav")]
     output: Option<PathBuf>,
     /// Draw a path from this cell
-    #[arg(long, value_name = "X,Y", value_parser = zoning::cell, requires_all = ["to", "png"])]
+    #[arg(long, value_name = "X,Y", value_parser = parse::cell, requires_all = ["to", "png"])]
     from: Option<Cell>,
     /// ...to this one
-    #[arg(long, value_name = "X,Y", value_parser = zoning::cell, requires = "from")]
+    #[arg(long, value_name = "X,Y", value_parser = parse::cell, requires = "from")]
     to: Option<Cell>,
     /// Print the summary as one JSON object
     #[arg(long)]

@@ -8,6 +8,7 @@ use tabor_inspector::{Document, MapPicture};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Zones};
 
 use crate::console::{self, Failure, Outcome};
+use crate::parse;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,26 +28,11 @@ pub struct Args {
     #[arg(long, value_name = "CELLS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(Mover::MAX_WIDTH)))]
     unit_width: u32,
     /// Block the rectangle between two corners, by repair after the build
-    #[arg(long = "wall", value_name = "X0,Y0,X1,Y1", value_parser = wall)]
+    #[arg(long = "wall", value_name = "X0,Y0,X1,Y1", value_parser = parse::wall)]
     walls: Vec<(Cell, Cell)>,
     /// Draw the zones, links, walls and paths
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-}
-
-pub fn numbers<const N: usize>(text: &str, shape: &str) -> Result<[u32; N], String> {
-    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or(format!("expected {shape}: whole numbers from 0, with commas between"))
-}
-
-pub fn cell(text: &str) -> Result<Cell, String> {
-    numbers(text, "X,Y").map(|[x, y]| Cell::new(x, y))
-}
-
-fn wall(text: &str) -> Result<(Cell, Cell), String> {
-    numbers(text, "X0,Y0,X1,Y1").map(|[x0, y0, x1, y1]| (Cell::new(x0, y0), Cell::new(x1, y1)))
 }
 
 /// Milliseconds that `work` takes, and its result.

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use tabor_formats::internal::Tag;
 use tabor_formats::internal::pack::tag;
-use tabor_formats::pack::{Frame, Pack};
+use tabor_formats::pack::{Animation, Frame, Pack};
 
 use crate::units::{Bytes, Count};
 
@@ -28,7 +28,51 @@ pub struct PackReport {
     /// What the open pack takes besides the file.
     pub memory_bytes: u64,
     pub bytes: Shares,
+    pub animations: Vec<AnimationReport>,
     pub largest_frames: Vec<FrameReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AnimationReport {
+    pub name: String,
+    pub loops: bool,
+    /// Empty if it has none.
+    pub directions: Vec<String>,
+    /// Of its longest direction, like `milliseconds`.
+    pub frames: usize,
+    pub milliseconds: u64,
+}
+
+impl AnimationReport {
+    fn new(animation: &Animation) -> Self {
+        let steps = animation
+            .directions
+            .iter()
+            .map(|direction| &direction.steps[..])
+            .max_by_key(|steps| steps.len())
+            .unwrap_or_default();
+        Self {
+            name: animation.name.clone(),
+            loops: animation.loops,
+            directions: animation
+                .directions
+                .iter()
+                .map(|direction| direction.name.clone())
+                .filter(|name| !name.is_empty())
+                .collect(),
+            frames: steps.len(),
+            milliseconds: steps.iter().map(|step| u64::from(step.milliseconds)).sum(),
+        }
+    }
+}
+
+impl fmt::Display for AnimationReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (name, once) =
+            (if self.name.is_empty() { "(no name)" } else { &self.name }, if self.loops { "" } else { ", once" });
+        write!(f, "{name}: {}, {} ms{once}", Count(self.frames, "frame"), self.milliseconds)?;
+        if self.directions.is_empty() { Ok(()) } else { write!(f, ", facing {}", self.directions.join(" ")) }
+    }
 }
 
 /// These add up to the file's size.
@@ -68,7 +112,8 @@ impl PackReport {
         };
         let packed_bytes = pack.as_bytes().len() as u64;
         let (frames, dictionary_frames, tables) = (stored(false), stored(true), sections(&[tag::MODEL]));
-        let (names, index) = (sections(&[tag::NAMES]), sections(&[tag::IMAGES, tag::FRAMES, tag::KEYS]));
+        let (names, index) =
+            (sections(&[tag::NAMES]), sections(&[tag::IMAGES, tag::FRAMES, tag::ANIMATIONS, tag::KEYS]));
         let other = packed_bytes - frames - dictionary_frames - tables - names - index;
 
         let mut largest: Vec<Frame> = pack.frames().collect();
@@ -97,6 +142,7 @@ impl PackReport {
             rgba_bytes: images.iter().map(|image| image.size.rgba_bytes() as u64).sum(),
             memory_bytes: pack.memory_bytes() as u64,
             bytes: Shares { frames, dictionary_frames, tables, names, index, other },
+            animations: pack.animations().iter().map(AnimationReport::new).collect(),
             largest_frames: largest.iter().take(LARGEST_SHOWN).map(describe).collect(),
         }
     }
@@ -123,6 +169,11 @@ impl fmt::Display for PackReport {
         ];
         for (label, bytes) in shares {
             writeln!(f, "  {label:<18}{:>10}{:>7.1}%", Bytes(bytes), 100.0 * bytes as f64 / self.packed_bytes as f64)?;
+        }
+
+        if !self.animations.is_empty() {
+            writeln!(f, "\nAnimations")?;
+            self.animations.iter().try_for_each(|animation| writeln!(f, "  {animation}"))?;
         }
 
         write!(f, "\nLargest frames")?;

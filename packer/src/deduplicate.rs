@@ -26,7 +26,7 @@ pub fn deduplicate(pictures: Vec<Picture>) -> Distinct {
     }
 
     let mut distinct = Distinct::default();
-    for (Picture { name, canvas, x, y, image }, id) in pictures.into_iter().zip(ids) {
+    for (Picture { name, canvas, x, y, image, .. }, id) in pictures.into_iter().zip(ids) {
         distinct.names.push(name);
         distinct.frames.push(FrameEntry { image: id, canvas, x, y });
         if id as usize == distinct.images.len() {

@@ -10,8 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use crate::Problem;
-
-const EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
+use crate::decode::EXTENSIONS;
 
 pub struct SourceFile {
     pub path: PathBuf,
@@ -23,7 +22,6 @@ pub struct Found {
     pub files: Vec<SourceFile>,
     pub folders: Vec<PathBuf>,
     pub skipped: Vec<PathBuf>,
-    pub warnings: Vec<Problem>,
     pub problems: Vec<Problem>,
 }
 
@@ -42,7 +40,7 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     if found.files.is_empty() && found.problems.is_empty() {
         found.problems.push(Problem::new(format!("none of the sources is an image ({})", extensions())));
     }
-    found.check_names();
+    found.drop_repeats();
     found
 }
 
@@ -124,26 +122,12 @@ impl Found {
         }
     }
 
-    /// Drops a file given twice, and reports different files that share a name.
-    fn check_names(&mut self) {
-        let mut exact: FxHashMap<String, PathBuf> = FxHashMap::default();
-        let mut folded: FxHashMap<String, PathBuf> = FxHashMap::default();
+    /// Drops a file that was given twice under one name.
+    fn drop_repeats(&mut self) {
+        let mut seen: FxHashMap<String, PathBuf> = FxHashMap::default();
         self.files.retain(|SourceFile { path, name }| {
-            if let Some(other) = exact.get(name) {
-                if other.canonicalize().ok() != path.canonicalize().ok() {
-                    let advice = "rename one, or pack a folder that holds both";
-                    let message = format!("it and {} would both be the frame {name:?}; {advice}", other.display());
-                    self.problems.push(Problem::at(path, message));
-                }
-                return false;
-            }
-            exact.insert(name.clone(), path.clone());
-            if let Some(other) = folded.insert(name.to_lowercase(), path.clone()) {
-                let risk = "on Windows and macOS they unpack to one file";
-                let message = format!("its name differs from {} only in case; {risk}", other.display());
-                self.warnings.push(Problem::at(path, message));
-            }
-            true
+            seen.insert(name.clone(), path.clone())
+                .is_none_or(|other| other.canonicalize().ok() != path.canonicalize().ok())
         });
     }
 }

@@ -15,6 +15,8 @@
 
 #![warn(missing_docs)]
 
+mod animate;
+mod decode;
 mod deduplicate;
 mod depfile;
 mod dictionary;
@@ -26,6 +28,7 @@ mod pack;
 mod problem;
 mod progress;
 mod save;
+mod sheet;
 mod small;
 mod tally;
 mod trim;
@@ -34,5 +37,6 @@ mod unpack;
 pub use pack::{Options, Packed, pack, pack_pictures};
 pub use problem::{Problem, Problems};
 pub use progress::Progress;
+pub use sheet::Sheet;
 pub use trim::Picture;
 pub use unpack::unpack;

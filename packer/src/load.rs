@@ -1,13 +1,15 @@
-//! Reads image files into pictures.
+//! Reads image files into named pictures: one from a still image, many from a sheet or an animation.
 
-use std::io::Cursor;
+use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
+use image::{GenericImageView, RgbaImage};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::Size;
 
+use crate::decode::{Notes, decode};
 use crate::find::SourceFile;
-use crate::trim::check_canvas;
 use crate::{Options, Picture, Problem, Progress};
 
 #[derive(Default)]
@@ -18,69 +20,89 @@ pub struct Loaded {
     pub problems: Vec<Problem>,
 }
 
-struct Decoded {
-    rgba: RgbaImage,
-    was_rounded: bool,
+struct LoadedFile {
+    pictures: Vec<Picture>,
+    bytes: usize,
+    notes: Notes,
 }
 
 pub fn load(files: &[SourceFile], options: &Options, progress: &dyn Progress) -> Loaded {
     progress.start("reading", files.len());
-    let load_one = |file: &SourceFile| {
-        let fault = |cause: String| Problem::at(&file.path, cause);
-        let bytes = std::fs::read(&file.path).map_err(|error| fault(format!("cannot read it: {error}")))?;
-        let Decoded { rgba, was_rounded } = decode(&bytes).map_err(fault)?;
-        let canvas = Size { width: rgba.width(), height: rgba.height() };
-        Ok((Picture::new(&file.name, canvas, &rgba, options)?, bytes.len(), was_rounded))
-    };
-    let results: Vec<Result<_, Problem>> = files.par_iter().map(load_one).inspect(|_| progress.advance(1)).collect();
+    let results: Vec<_> =
+        files.par_iter().map(|file| load_file(file, options)).inspect(|_| progress.advance(1)).collect();
 
     let mut loaded = Loaded::default();
-    let mut rounded = Vec::new();
+    let (mut paths, mut rounded): (Vec<&Path>, Vec<&Path>) = Default::default();
     for (file, result) in files.iter().zip(results) {
         match result {
-            Ok((picture, bytes, was_rounded)) => {
-                loaded.pictures.push(picture);
+            Ok(LoadedFile { pictures, bytes, notes }) => {
+                paths.extend(pictures.iter().map(|_| file.path.as_path()));
+                loaded.pictures.extend(pictures);
                 loaded.source_bytes += bytes as u64;
-                rounded.extend(was_rounded.then_some(&file.path));
+                rounded.extend(notes.was_rounded.then_some(file.path.as_path()));
             }
-            Err(problem) => loaded.problems.push(problem),
+            Err(cause) => loaded.problems.push(Problem::at(&file.path, cause)),
         }
     }
     if let [first, others @ ..] = &rounded[..] {
         let more = if others.is_empty() { String::new() } else { format!(", here and in {} more", others.len()) };
         loaded.warnings.push(Problem::at(first, format!("16 bits a channel were rounded to 8{more}")));
     }
+    loaded.check_names(&paths);
     loaded
 }
 
-/// Goes by the content, since extensions lie.
-fn decode(bytes: &[u8]) -> Result<Decoded, String> {
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err("it is a Git LFS pointer, not the image; run `git lfs pull`".into());
-    }
-    let format = image::guess_format(bytes).map_err(|_| match bytes {
-        [] => "the file is empty; export it again",
-        _ => "it is not a PNG or JPEG image; export it again or remove it",
+fn load_file(file: &SourceFile, options: &Options) -> Result<LoadedFile, String> {
+    let bytes = std::fs::read(&file.path).map_err(|error| format!("cannot read it: {error}"))?;
+    let mut pictures: Vec<Picture> = Vec::new();
+    let notes = decode(&file.path, &bytes, |mut rgba, milliseconds| {
+        if let Some(key) = options.colour_key {
+            rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
+        }
+        let size = |rgba: &RgbaImage| Size { width: rgba.width(), height: rgba.height() };
+        let mut add = |rgba: &RgbaImage| {
+            if pictures.len() == MAX_FRAMES {
+                return Err(format!("it has more than {MAX_FRAMES} frames; split it"));
+            }
+            let picture = Picture::new(format!("{}/{:04}", file.name, pictures.len()), size(rgba), rgba, options);
+            pictures.push(Picture { milliseconds, ..picture.map_err(|problem| problem.to_string())? });
+            Ok(())
+        };
+        match options.sheet {
+            Some(sheet) => sheet
+                .cut(size(&rgba))?
+                .into_iter()
+                .try_for_each(|cell| add(&rgba.view(cell.x, cell.y, cell.width, cell.height).to_image())),
+            None => add(&rgba),
+        }
     })?;
-    let broken = |error: ImageError| match error {
-        ImageError::Unsupported(_) if !format.reading_enabled() => {
-            format!("it is a {format:?} image, which Tabor does not read; save it as PNG")
-        }
-        _ => format!("the image is broken ({}); export it again", error.to_string().trim_end_matches(['.', '\n'])),
-    };
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
-    let (width, height) = decoder.dimensions();
-    check_canvas(Size { width, height })?;
-    let colour = decoder.color_type();
-    let orientation = decoder.orientation().map_err(broken)?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
-    if format == image::ImageFormat::Jpeg {
-        // The JPEG decoder paints what is missing grey and reports no error.
-        let last_scan = bytes.windows(2).rposition(|marker| marker == [0xff, 0xda]).unwrap_or(0);
-        if !bytes[last_scan..].windows(2).any(|marker| marker == [0xff, 0xd9]) {
-            return Err("the image is cut short; export it again".into());
-        }
-        image.apply_orientation(orientation);
+    if let ([only], None) = (&mut pictures[..], options.sheet) {
+        only.name.clone_from(&file.name);
     }
-    Ok(Decoded { rgba: image.into_rgba8(), was_rounded: colour.bytes_per_pixel() > colour.channel_count() })
+    pictures.iter_mut().for_each(|picture| picture.plays_once = notes.plays_once);
+    Ok(LoadedFile { pictures, bytes: bytes.len(), notes })
+}
+
+impl Loaded {
+    /// Reports different files whose frames share a name, once for each two. `paths` has each picture's.
+    fn check_names(&mut self, paths: &[&Path]) {
+        let mut exact: FxHashMap<&str, &Path> = FxHashMap::default();
+        let mut folded: FxHashMap<String, &Path> = FxHashMap::default();
+        let mut told = None;
+        for (Picture { name, .. }, &path) in self.pictures.iter().zip(paths) {
+            let (twin, alike) = (exact.insert(name, path), folded.insert(name.to_lowercase(), path));
+            let Some(other) = twin.or(alike).filter(|&other| told.replace((other, path)) != Some((other, path))) else {
+                continue;
+            };
+            let other = other.display();
+            if twin.is_some() {
+                let advice = "rename one, or pack a folder that holds both";
+                self.problems
+                    .push(Problem::at(path, format!("it and {other} would both be the frame {name:?}; {advice}")));
+            } else {
+                let risk = "on Windows and macOS they unpack to one file";
+                self.warnings.push(Problem::at(path, format!("its name differs from {other} only in case; {risk}")));
+            }
+        }
+    }
 }

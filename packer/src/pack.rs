@@ -1,13 +1,14 @@
-//! The pipeline: find, load and trim, deduplicate, train, encode, write.
+//! The pipeline: find, load and trim, animate, deduplicate, train, encode, write.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use tabor_formats::internal::pack::{Contents, MAX_ALL_NAMES_BYTES, MAX_DATA_BYTES, MAX_FRAMES, index_memory_bytes};
-use tabor_formats::pack::{Profile, Size};
+use tabor_formats::pack::{Animation, Profile, Size};
 
+use crate::animate::animate;
 use crate::deduplicate::{Distinct, deduplicate};
-use crate::{Picture, Problem, Problems, Progress, fast, find, load, small};
+use crate::{Picture, Problem, Problems, Progress, Sheet, fast, find, load, small};
 
 /// An open pack may take this share of its trimmed pixels' size in memory, or the floor if more.
 const MEMORY_SHARE: usize = 6;
@@ -23,6 +24,10 @@ pub struct Options {
     pub profile: Profile,
     /// Keep colour under alpha 0, for additive effects.
     pub keep_hidden: bool,
+    /// Cut each image file into frames.
+    pub sheet: Option<Sheet>,
+    /// Make this red, green and blue clear in each image file, for art with no alpha.
+    pub colour_key: Option<[u8; 3]>,
 }
 
 /// A pack, and what went into it.
@@ -54,21 +59,32 @@ pub fn pack(sources: &[impl AsRef<Path>], options: &Options, progress: &dyn Prog
     check_frame_count(found.files.len())?;
     let loaded = load::load(&found.files, options, progress);
     Problems::check([found.problems, loaded.problems].concat())?;
+    let (animations, doubts) = animate(&loaded.pictures);
     Ok(Packed {
-        bytes: pack_pictures(loaded.pictures, options, progress)?,
+        bytes: encode(loaded.pictures, &animations, options, progress)?,
         source_bytes: loaded.source_bytes,
         inputs: found.folders.into_iter().chain(found.files.into_iter().map(|file| file.path)).collect(),
         skipped: found.skipped,
-        warnings: [found.warnings, loaded.warnings].concat(),
+        warnings: [loaded.warnings, doubts].concat(),
     })
 }
 
 /// Packs pictures that are in memory, in the order given, and returns the `.tsp` file's bytes.
 pub fn pack_pictures(pictures: Vec<Picture>, options: &Options, progress: &dyn Progress) -> Result<Vec<u8>, Problem> {
+    let (animations, _) = animate(&pictures);
+    encode(pictures, &animations, options, progress)
+}
+
+fn encode(
+    pictures: Vec<Picture>,
+    animations: &[Animation],
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Vec<u8>, Problem> {
     check_frame_count(pictures.len())?;
     let distinct = deduplicate(pictures);
     check_names(&distinct.names)?;
-    let memory = memory_for_codec(&distinct);
+    let memory = memory_for_codec(&distinct, animations);
     let Encoded { keys, model, images } = match options.profile {
         Profile::Fast => fast::encode(&distinct, memory, progress),
         _ => small::encode(&distinct, memory, progress),
@@ -79,13 +95,13 @@ pub fn pack_pictures(pictures: Vec<Picture>, options: &Options, progress: &dyn P
     let images: Vec<(Size, Vec<u8>)> = distinct.images.into_iter().map(|image| image.size).zip(images).collect();
     let (profile, keeps_hidden) = (options.profile, options.keep_hidden);
     let (frames, names) = (&distinct.frames, &distinct.names);
-    Ok(Contents { profile, keeps_hidden, frames, names, images: &images, keys: &keys, model }.write())
+    Ok(Contents { profile, keeps_hidden, frames, names, animations, images: &images, keys: &keys, model }.write())
 }
 
 /// The bytes that a reader may spend on the dictionary and the tables.
-fn memory_for_codec(distinct: &Distinct) -> usize {
+fn memory_for_codec(distinct: &Distinct, animations: &[Animation]) -> usize {
     let trimmed: usize = distinct.images.iter().map(|image| image.size.rgba_bytes()).sum();
-    let index = index_memory_bytes(distinct.images.len(), &distinct.names);
+    let index = index_memory_bytes(distinct.images.len(), &distinct.names, animations);
     (trimmed / MEMORY_SHARE).max(MEMORY_FLOOR_BYTES).saturating_sub(index + MEMORY_SLACK_BYTES)
 }
 

@@ -14,6 +14,9 @@ pub struct Picture {
     pub(crate) x: u32,
     pub(crate) y: u32,
     pub(crate) image: Image,
+    /// What an animated file says of its timing.
+    pub(crate) milliseconds: Option<u32>,
+    pub(crate) plays_once: bool,
 }
 
 pub(crate) fn check_canvas(Size { width, height }: Size) -> Result<(), String> {
@@ -55,6 +58,14 @@ impl Picture {
         for row in rows.take(bottom).skip(top) {
             pixels.extend(row[left..right].iter().map(|pixel| if is_kept(pixel) { *pixel } else { [0; 4] }));
         }
-        Ok(Self { name, canvas, x: left as u32, y: top as u32, image: Image { size, pixels } })
+        Ok(Self {
+            name,
+            canvas,
+            x: left as u32,
+            y: top as u32,
+            image: Image { size, pixels },
+            milliseconds: None,
+            plays_once: false,
+        })
     }
 }

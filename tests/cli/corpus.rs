@@ -56,4 +56,6 @@ fn every_corpus_sprite_comes_back() {
 fn every_kind_of_png_comes_back() {
     let Some(corpus) = corpus() else { return };
     assert_comes_back(&corpus.join("png"));
+    let warnings = Sandbox::new().ok(&["pack", corpus.join("png").to_str().unwrap(), "-o", "out.tsp"]).stderr;
+    assert_eq!(warnings.lines().count(), 1);
 }

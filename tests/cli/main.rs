@@ -1,6 +1,7 @@
 //! The `tabor` binary, used as a person or a build script would.
 
 mod corpus;
+mod formats;
 mod maps;
 mod pack;
 mod sandbox;

@@ -1,5 +1,6 @@
 //! A pack's sections, and how they are put together. docs/formats/pack.md is the specification.
 
+use super::animation::{self, Animation};
 use super::geometry::Size;
 use super::index::{FrameEntry, write_frames, write_images};
 use super::names::Names;
@@ -14,6 +15,7 @@ pub mod tag {
     pub const IMAGES: Tag = *b"IMGS";
     pub const FRAMES: Tag = *b"FRMS";
     pub const NAMES: Tag = *b"NAME";
+    pub const ANIMATIONS: Tag = *b"anim";
     pub const KEYS: Tag = *b"KEYS";
     pub const MODEL: Tag = *b"MODL";
     pub const DATA: Tag = *b"DATA";
@@ -23,7 +25,7 @@ pub const KIND: FileKind = FileKind {
     name: "sprite pack",
     magic: *b"\x89TSP",
     version: 1,
-    tags: &[tag::INFO, tag::IMAGES, tag::FRAMES, tag::NAMES, tag::KEYS, tag::MODEL, tag::DATA],
+    tags: &[tag::INFO, tag::IMAGES, tag::FRAMES, tag::NAMES, tag::ANIMATIONS, tag::KEYS, tag::MODEL, tag::DATA],
 };
 
 /// Zeros that end `DATA`, so that a decoder may load 16 bytes at any byte of an image.
@@ -74,6 +76,8 @@ pub struct Contents<'a> {
     pub keeps_hidden: bool,
     pub frames: &'a [FrameEntry],
     pub names: &'a [String],
+    /// In order of name.
+    pub animations: &'a [Animation],
     /// Each image's size and compressed pixels.
     pub images: &'a [(Size, Vec<u8>)],
     /// The images that form the dictionary, in its order.
@@ -86,7 +90,7 @@ impl Contents<'_> {
         let mut keys = Vec::new();
         keys.count(self.keys.len());
         self.keys.iter().for_each(|&image| keys.varint(image));
-        let tables = [
+        let mut tables = vec![
             (tag::INFO, vec![u8::from(self.profile == Profile::Small), u8::from(self.keeps_hidden)]),
             (tag::IMAGES, write_images(self.images)),
             (tag::FRAMES, write_frames(self.frames)),
@@ -94,6 +98,7 @@ impl Contents<'_> {
             (tag::KEYS, keys),
             (tag::MODEL, self.model),
         ];
+        tables.extend((!self.animations.is_empty()).then(|| (tag::ANIMATIONS, animation::write(self.animations))));
         let mut data: Vec<&[u8]> = self.images.iter().map(|(_, data)| &data[..]).collect();
         data.push(&[0; DATA_PADDING]);
         Container::write(&KIND, &tables, &[(tag::DATA, &data.concat())])

@@ -15,6 +15,7 @@
 //! # Ok::<(), tabor_formats::Error>(())
 //! ```
 
+mod animation;
 mod dictionary;
 mod fast;
 mod frame;
@@ -26,6 +27,7 @@ mod names;
 mod reader;
 mod small;
 
+pub use animation::{Animation, Direction, Step};
 pub use frame::Frame;
 pub use geometry::{Rect, Size};
 pub use layout::Profile;

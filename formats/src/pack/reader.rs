@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::animation::{self, Animation};
 use super::dictionary::{Dictionary, Keys, Pixel, Sources};
 use super::frame::Frame;
 use super::geometry::Size;
@@ -29,6 +30,7 @@ pub struct Parts {
     pub images: Vec<ImageEntry>,
     pub frames: Vec<FrameEntry>,
     pub(super) names: Names,
+    animations: Vec<Animation>,
     info: Info,
     codec: Codec,
     dictionary: Dictionary,
@@ -48,9 +50,10 @@ enum Tables {
 }
 
 /// The memory that the index of a pack takes once it is open, at most.
-pub fn index_memory_bytes(images: usize, names: &[String]) -> usize {
+pub fn index_memory_bytes(images: usize, names: &[String], animations: &[Animation]) -> usize {
     let per_frame = size_of::<FrameEntry>() + 2 * size_of::<u32>();
-    images * size_of::<ImageEntry>() + names.iter().map(|name| name.len() + per_frame).sum::<usize>()
+    let animations: usize = animations.iter().map(Animation::memory_bytes).sum();
+    animations + images * size_of::<ImageEntry>() + names.iter().map(|name| name.len() + per_frame).sum::<usize>()
 }
 
 impl<B: AsRef<[u8]>> Pack<B> {
@@ -112,6 +115,17 @@ impl<B: AsRef<[u8]>> Pack<B> {
         (0..self.len()).map(|index| Frame::new(self.as_bytes(), &self.parts, index))
     }
 
+    /// All animations, in order of name.
+    pub fn animations(&self) -> &[Animation] {
+        &self.parts.animations
+    }
+
+    /// The animation called `name`: its frames' name without their direction and number.
+    pub fn animation(&self, name: &str) -> Option<&Animation> {
+        let place = self.animations().binary_search_by_key(&name, |animation| &animation.name).ok()?;
+        Some(&self.animations()[place])
+    }
+
     /// The size of a buffer that [`Frame::decode`] can decode any frame into.
     pub fn max_frame_bytes(&self) -> usize {
         self.parts.images.iter().map(|image| image.size.rgba_bytes()).max().unwrap_or(0)
@@ -125,7 +139,8 @@ impl<B: AsRef<[u8]>> Pack<B> {
             Tables::Small(decoder) => decoder.memory_bytes(),
         };
         let index = size_of_val(&container.sections[..]) + size_of_val(&images[..]) + size_of_val(&frames[..]);
-        index + names.memory_bytes() + tables + dictionary.memory_bytes()
+        let animations: usize = self.animations().iter().map(Animation::memory_bytes).sum();
+        index + animations + names.memory_bytes() + tables + dictionary.memory_bytes()
     }
 
     /// Checks every byte of the file against its checksums.
@@ -149,6 +164,8 @@ impl Parts {
         let mut images = container.read(file, tag::IMAGES, |reader| read_images(reader, data.len() - DATA_PADDING))?;
         let frames = container.read(file, tag::FRAMES, |reader| read_frames(reader, &images))?;
         let names = container.read(file, tag::NAMES, |reader| Names::read(reader, frames.len()))?;
+        let read_animations = || container.read(file, tag::ANIMATIONS, |reader| animation::read(reader, frames.len()));
+        let animations = if container.has(tag::ANIMATIONS) { read_animations()? } else { Vec::new() };
         let keys = container.read(file, tag::KEYS, |reader| read_keys(reader, &mut images))?;
         let tables = container.read(file, tag::MODEL, |reader| match info.profile {
             Profile::Fast => fast::Decoder::read(reader).map(Tables::Fast),
@@ -160,7 +177,7 @@ impl Parts {
         let pixels: u64 = sizes.iter().map(|size| size.pixels() as u64).sum();
         ensure(pixels <= MAX_DICTIONARY_PIXELS as u64, "the dictionary is too large")?;
         let dictionary = Dictionary::build(&sizes, |key, earlier, out| codec.decode(file, &keys[key], earlier, out))?;
-        Ok(Self { container, images, frames, names, info, codec, dictionary })
+        Ok(Self { container, images, frames, names, animations, info, codec, dictionary })
     }
 
     /// Decodes an image into `out`, which has exactly its size.

@@ -1,0 +1,34 @@
+//! The forms that the values of flags take.
+
+use tabor_formats::map::Cell;
+
+pub fn numbers<const N: usize>(text: &str, shape: &str) -> Result<[u32; N], String> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or(format!("expected {shape}: whole numbers from 0, with commas between"))
+}
+
+pub fn cell(text: &str) -> Result<Cell, String> {
+    numbers(text, "X,Y").map(|[x, y]| Cell::new(x, y))
+}
+
+pub fn wall(text: &str) -> Result<(Cell, Cell), String> {
+    numbers(text, "X0,Y0,X1,Y1").map(|[x0, y0, x1, y1]| (Cell::new(x0, y0), Cell::new(x1, y1)))
+}
+
+/// `WxH`, or one number for both.
+pub fn size(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    width.parse().ok().zip(height.parse().ok()).ok_or("expected two numbers like 64x48, or one for both".into())
+}
+
+pub fn colour(text: &str) -> Result<[u8; 3], String> {
+    let digits = Some(text.trim_start_matches('#'))
+        .filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    let [_, rgb @ ..] = digits
+        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+        .ok_or("expected a colour like ff00ff")?
+        .to_be_bytes();
+    Ok(rgb)
+}
