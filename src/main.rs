@@ -1,5 +1,6 @@
 //! The `tabor` command: arguments, progress and printing. The work is done by the other crates.
 
+mod atlas;
 mod check;
 mod console;
 mod inspect;
@@ -7,6 +8,7 @@ mod map;
 mod pack;
 mod parse;
 mod path;
+mod reading;
 mod unpack;
 mod zones;
 mod zoning;
@@ -33,6 +35,7 @@ struct Cli {
 enum Command {
     Pack(pack::Args),
     Unpack(unpack::Args),
+    Atlas(atlas::Args),
     Map(map::Args),
     Zones(zones::Args),
     Path(path::Args),
@@ -48,6 +51,7 @@ fn run(cli: Cli) -> Outcome {
     match cli.command {
         Command::Pack(args) => pack::run(args),
         Command::Unpack(args) => unpack::run(args),
+        Command::Atlas(args) => atlas::run(args),
         Command::Map(args) => map::run(args),
         Command::Zones(args) => zones::run(args),
         Command::Path(args) => path::run(args),

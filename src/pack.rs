@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabor_formats::pack::{Pack, Profile, Size};
+use tabor_formats::pack::{Pack, Profile};
 use tabor_inspector::{Bytes, Count, PackReport};
-use tabor_packer::{Options, Sheet};
 
 use crate::console::{self, Bar, Failure, Outcome};
-use crate::parse;
+use crate::reading;
 
 const ANIMATIONS_SHOWN: usize = 8;
 
@@ -25,24 +24,8 @@ pub struct Args {
     /// What to favour
     #[arg(long, value_enum, default_value = "small")]
     profile: ProfileName,
-    /// Cut each image into cells of this size
-    #[arg(long, value_name = "WxH", value_parser = parse::size, group = "cells")]
-    sheet: Option<(u32, u32)>,
-    /// Cut each image into this many columns and rows
-    #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse::size, group = "cells")]
-    grid: Option<(u32, u32)>,
-    /// Pixels round the edge of a sheet
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "cells")]
-    margin: u32,
-    /// Pixels between the cells of a sheet
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "cells")]
-    spacing: u32,
-    /// Make this colour clear, for art with no alpha
-    #[arg(long, alias = "colour-key", value_name = "RRGGBB", value_parser = parse::colour)]
-    color_key: Option<[u8; 3]>,
-    /// Keep colour under alpha 0, for additive effects
-    #[arg(long)]
-    keep_hidden: bool,
+    #[command(flatten)]
+    reading: reading::Args,
     /// Also write the inputs as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
@@ -60,12 +43,7 @@ enum ProfileName {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut options = Options::default();
-    options.keep_hidden = args.keep_hidden;
-    options.colour_key = args.color_key;
-    let by_size = args.sheet.map(|(width, height)| Sheet::of_size(Size { width, height }));
-    options.sheet = by_size.or(args.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)));
-    options.sheet.iter_mut().for_each(|sheet| (sheet.margin, sheet.spacing) = (args.margin, args.spacing));
+    let mut options = args.reading.options();
     options.profile = match args.profile {
         ProfileName::Small => Profile::Small,
         ProfileName::Fast => Profile::Fast,

@@ -18,9 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let Document::Pack(pack) = Document::open(&args.pack).map_err(Failure)? else {
-        return Err(Failure::at(&args.pack, "not a Tabor sprite pack"));
-    };
+    let pack = Document::open_pack(&args.pack).map_err(Failure)?;
     tabor_packer::unpack(&pack, &args.output, &Bar::new())?;
     console::print(format!("{}: {}", args.output.display(), Count(pack.len(), "frame")))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use image::RgbaImage;
 use rayon::prelude::*;
-use tabor_benches::{corpus, geometric_mean, held_by, race, table};
+use tabor_benches::{corpus, geometric_mean, held_by, race, sprite_sets, table};
 use tabor_formats::pack::{Pack, Profile};
 use tabor_packer::Options;
 
@@ -161,9 +161,7 @@ fn main() {
         return scaling::child(profile, folder);
     }
     let Some(corpus) = corpus() else { return };
-    let entries = corpus.join("sprites").read_dir().expect("the corpus has a folder `sprites`");
-    let mut folders: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
-    folders.sort();
+    let folders = sprite_sets(&corpus);
     let sets: Vec<Measured> = folders.iter().map(|folder| measure(folder)).collect();
     report(&sets);
     scaling::run(&sets[0].name, &Pack::open(pack(&folders[0], Profile::Fast)).expect("the pack opens"));

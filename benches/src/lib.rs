@@ -1,6 +1,6 @@
 //! What the benchmarks share: the corpus, the stopwatch, the memory gauge and the tables.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use peak_alloc::PeakAlloc;
@@ -15,6 +15,14 @@ pub fn corpus() -> Option<PathBuf> {
         eprintln!("skipped: set TABOR_CORPUS to the folder of art and maps to measure on");
     }
     folder
+}
+
+/// The folders of frames in the corpus, in order of name.
+pub fn sprite_sets(corpus: &Path) -> Vec<PathBuf> {
+    let entries = corpus.join("sprites").read_dir().expect("the corpus has a folder `sprites`");
+    let mut folders: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+    folders.sort();
+    folders
 }
 
 /// The seconds that `work` takes, and its result.

@@ -45,6 +45,11 @@ static ALLOCATOR: Counting = Counting;
 fn assert_holds_the_art(pack: &Pack<&[u8]>) {
     let art = pack_art::frames();
     assert_eq!(pack.len(), art.len());
+    assert_eq!(pack.animations().iter().map(|animation| &animation.name[..]).collect::<Vec<_>>(), ["ball", "flag"]);
+    assert_eq!(
+        [0, 399, 400].map(|time| pack.animation("flag").unwrap().frame_at(0, time)),
+        [Some(4), Some(7), Some(4)]
+    );
     for (frame, (name, width, height, rgba)) in pack.frames().zip(art) {
         assert_eq!((frame.name(), frame.canvas()), (&name[..], Size { width, height }));
         assert!(frame.decode_canvas(&mut vec![1; rgba.len()]).unwrap() == rgba, "{name}");

@@ -67,6 +67,14 @@ impl Document {
         }
     }
 
+    /// Opens a file that must be a pack.
+    pub fn open_pack(path: &Path) -> Result<Box<Pack>, Vec<String>> {
+        match Self::open(path)? {
+            Self::Pack(pack) => Ok(pack),
+            _ => Err(vec![format!("{}: not a Tabor sprite pack", path.display())]),
+        }
+    }
+
     pub fn report(&self) -> Report {
         match self {
             Self::Pack(pack) => Report::Pack(PackReport::new(pack)),

@@ -1,4 +1,4 @@
-//! Packs sprite frames into Tabor's `.tsp` files, and unpacks them again.
+//! Packs sprite frames into Tabor's `.tsp` files, unpacks them again, and lays them out as atlases.
 //!
 //! ```
 //! use tabor_formats::pack::{Pack, Size};
@@ -16,6 +16,7 @@
 #![warn(missing_docs)]
 
 mod animate;
+mod atlas;
 mod decode;
 mod deduplicate;
 mod depfile;
@@ -34,6 +35,7 @@ mod tally;
 mod trim;
 mod unpack;
 
+pub use atlas::{Atlas, AtlasOptions, atlas};
 pub use pack::{Options, Packed, pack, pack_pictures};
 pub use problem::{Problem, Problems};
 pub use progress::Progress;

@@ -27,7 +27,8 @@ impl Packed {
         Ok(())
     }
 
-    fn refuse_to_overwrite_a_source(&self, path: &Path) -> Result<(), Problem> {
+    /// Fails if `path` is one of the files that were packed.
+    pub fn refuse_to_overwrite_a_source(&self, path: &Path) -> Result<(), Problem> {
         let Ok(real) = path.canonicalize() else { return Ok(()) };
         let mut namesakes =
             self.inputs.iter().filter(|input| input.file_name() == real.file_name() || input.is_symlink());
@@ -38,6 +39,6 @@ impl Packed {
     }
 }
 
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     write_atomically(path, bytes).map_err(|error| Problem::at(path, format!("cannot write it: {error}")))
 }

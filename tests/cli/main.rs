@@ -1,5 +1,6 @@
 //! The `tabor` binary, used as a person or a build script would.
 
+mod atlas;
 mod corpus;
 mod formats;
 mod maps;

@@ -15,7 +15,7 @@ const NO_PARENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    /// Less [`Scratch::floor`], so that a visit of an earlier search reads as too dear.
+    /// Plus [`Scratch::floor`], so that a visit of an earlier search reads as too dear.
     cost: u64,
     parent: u32,
     /// The side of the node that is still to be crossed.

@@ -50,7 +50,7 @@ pub struct Solid {
     pub material: Material,
 }
 
-/// A soft cloud: smoke, or with `glow` a flame.
+/// A soft cloud: smoke or flame.
 pub struct Puff {
     pub centre: Vec3,
     pub radius: f32,

@@ -1,0 +1,112 @@
+//! Texture atlases, for engines that do not read packs: PNG pages with TexturePacker's JSON, and a
+//! Godot resource.
+
+mod godot;
+mod json;
+mod layout;
+mod page;
+mod skyline;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use tabor_formats::pack::{Animation, Direction, Frame, Pack, Size};
+
+use self::layout::Layout;
+use crate::Problem;
+
+/// How to lay out an atlas.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AtlasOptions {
+    /// The longest side of a page, up to 16,384. Frames that do not fit go on further pages.
+    pub max_size: u32,
+    /// Make each side of a page a power of two.
+    pub power_of_two: bool,
+    /// Clear pixels between frames.
+    pub padding: u16,
+    /// Repeat each frame's edge outwards by so many pixels.
+    pub extrude: u16,
+    /// Give clear pixels the colour of the nearest visible ones, so that filtering leaves no dark fringe.
+    pub bleed: bool,
+    /// Let frames be turned clockwise by a right angle.
+    pub rotate: bool,
+    /// Also make a Godot 4 `SpriteFrames` resource.
+    pub godot: bool,
+}
+
+impl Default for AtlasOptions {
+    fn default() -> Self {
+        Self { max_size: 4096, power_of_two: false, padding: 2, extrude: 0, bleed: false, rotate: false, godot: false }
+    }
+}
+
+/// An atlas, ready to be written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Atlas {
+    /// The size of each page.
+    pub pages: Vec<Size>,
+    /// Each file's path and bytes.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// What the artist should know.
+    pub warnings: Vec<Problem>,
+}
+
+/// What the writers of descriptions need.
+struct Plan<'a> {
+    frames: Vec<Frame<'a>>,
+    animations: &'a [Animation],
+    layout: Layout,
+    /// The pages' file names, without an extension.
+    stems: Vec<String>,
+}
+
+impl Plan<'_> {
+    /// Other engines have no directions, so each is an animation of its own there.
+    fn sequences(&self) -> impl Iterator<Item = (String, &Animation, &Direction)> {
+        self.animations.iter().flat_map(|animation| {
+            animation.directions.iter().map(move |direction| {
+                let parts = [&animation.name[..], &direction.name].into_iter().filter(|part| !part.is_empty());
+                let name = parts.collect::<Vec<_>>().join("_");
+                (if name.is_empty() { "default".into() } else { name }, animation, direction)
+            })
+        })
+    }
+}
+
+/// Lays a pack's frames out. `output` is the first page's path; the others are `NAME-1.png` and so on,
+/// each with its `.json` beside it. Nothing is written.
+pub fn atlas(pack: &Pack<impl AsRef<[u8]>>, output: &Path, options: &AtlasOptions) -> Result<Atlas, Problem> {
+    let is_png = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    let stem = output.file_stem().and_then(|stem| stem.to_str()).filter(|_| is_png);
+    let stem = stem.ok_or_else(|| Problem::at(output, "an atlas's name must end in .png"))?;
+    if options.godot && options.rotate {
+        return Err(Problem::new("Godot cannot show rotated frames; choose one of the two"));
+    }
+    let frames: Vec<Frame> = pack.frames().collect();
+    let layout = Layout::new(&frames, options)?;
+    let stems = (0..layout.pages.len())
+        .map(|page| if page == 0 { stem.to_owned() } else { format!("{stem}-{page}") })
+        .collect();
+    let plan = Plan { frames, animations: pack.animations(), layout, stems };
+
+    let extension = output.extension().unwrap_or_default().to_string_lossy();
+    let images: Vec<String> = plan.stems.iter().map(|stem| format!("{stem}.{extension}")).collect();
+    let pngs: Vec<Vec<u8>> =
+        (0..images.len()).into_par_iter().map(|page| page::draw(&plan, page, options)).collect::<Result<_, _>>()?;
+    let mut files = Vec::new();
+    for (page, png) in pngs.into_iter().enumerate() {
+        files.push((output.with_file_name(&images[page]), png));
+        files.push((
+            output.with_file_name(format!("{}.json", plan.stems[page])),
+            json::describe(&plan, page, &images[page]),
+        ));
+    }
+    files.extend(
+        options
+            .godot
+            .then(|| (output.with_file_name(format!("{stem}.tres")), godot::describe(&plan, &images).into_bytes())),
+    );
+    Ok(Atlas { pages: plan.layout.pages.clone(), files, warnings: json::split_animations(&plan).into_iter().collect() })
+}

@@ -1,0 +1,97 @@
+use image::{GenericImageView, Rgba, RgbaImage, imageops};
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const FRAMES: u32 = 24;
+
+/// Of many sizes, off centre on their canvas; frame 0 is clear and the last two are twins.
+fn frame(index: u32) -> RgbaImage {
+    let index = index.min(FRAMES - 2);
+    let is_inside =
+        |x: u32, y: u32| index > 0 && (2..3 + index * 7 % 29).contains(&x) && (5..6 + index * 11 % 23).contains(&y);
+    RgbaImage::from_fn(40, 30, |x, y| Rgba(if is_inside(x, y) { [index as u8, x as u8, y as u8, 255] } else { [0; 4] }))
+}
+
+fn with_art() -> Sandbox {
+    let sandbox = Sandbox::new();
+    (0..FRAMES).for_each(|index| {
+        sandbox.save(&format!("art/run_{}_{}.png", ["e", "w"][index as usize / 12], index % 12), &frame(index))
+    });
+    sandbox
+}
+
+fn description(sandbox: &Sandbox, name: &str) -> Value {
+    serde_json::from_slice(&sandbox.read(name)).unwrap()
+}
+
+fn rect(value: &Value) -> [u32; 4] {
+    ["x", "y", "w", "h"].map(|field| value[field].as_u64().unwrap() as u32)
+}
+
+#[test]
+fn every_frame_can_be_cut_back_out_whatever_the_layout() {
+    let sandbox = with_art();
+    sandbox.ok(&["pack", "art", "-o", "art.tsp"]);
+    let layouts: [&[&str]; 4] = [
+        &["art"],
+        &["art.tsp", "--rotate", "--padding", "0"],
+        &["art", "--max-size", "50", "--extrude", "2", "--rotate"],
+        &["art", "--power-of-two", "--max-size", "100"],
+    ];
+    for flags in layouts {
+        let summary = sandbox.json(&[&["atlas", "-o", "out/a.png"], flags].concat());
+        let (mut found, mut turned) = (0, 0);
+        for [png, text] in summary["files"].as_array().unwrap().as_chunks().0 {
+            let (page, description) =
+                (sandbox.open(png.as_str().unwrap()), description(&sandbox, text.as_str().unwrap()));
+            assert_eq!(description["meta"]["size"], json!({ "w": page.width(), "h": page.height() }));
+            for side in [page.width(), page.height()] {
+                assert!(!flags.contains(&"50") || side <= 50);
+                assert!(!flags.contains(&"--power-of-two") || side.is_power_of_two() && side <= 64);
+            }
+            for (name, entry) in description["frames"].as_object().unwrap() {
+                let ([x, y, width, height], [left, top, ..]) =
+                    (rect(&entry["frame"]), rect(&entry["spriteSourceSize"]));
+                let cut = match entry["rotated"].as_bool().unwrap() {
+                    true => imageops::rotate270(&page.view(x, y, height, width).to_image()),
+                    false => page.view(x, y, width, height).to_image(),
+                };
+                let mut canvas = RgbaImage::new(40, 30);
+                imageops::replace(&mut canvas, &cut, left.into(), top.into());
+                assert_eq!(canvas, sandbox.open(&format!("art/{name}")), "{name} with {flags:?}");
+                (found, turned) = (found + 1, turned + u32::from(entry["rotated"] == true));
+            }
+        }
+        assert_eq!((found, turned > 0), (FRAMES, flags.contains(&"--rotate")));
+    }
+}
+
+#[test]
+fn twins_share_a_place_and_each_direction_is_an_animation() {
+    let sandbox = with_art();
+    sandbox.ok(&["atlas", "art", "-o", "a.png", "--godot"]);
+    let description = description(&sandbox, "a.json");
+    assert_eq!(description["frames"]["run_w_10.png"], description["frames"]["run_w_11.png"]);
+    assert_eq!(description["animations"]["run_e"][10], "run_e_10.png");
+    let ([x, y, ..], resource) = (rect(&description["frames"]["run_e_1.png"]["frame"]), sandbox.text("a.tres"));
+    assert!(resource.contains(&format!("id=\"frame_1\"]\natlas = ExtResource(\"page_0\")\nregion = Rect2({x}, {y}, 8, 12)\nmargin = Rect2(2, 5, 32, 18)\n")));
+    assert!(resource.contains("\"loop\": true,\n\"name\": &\"run_w\",\n\"speed\": 10.0"));
+}
+
+#[test]
+fn extrusion_repeats_the_edge_and_bleed_colours_clear_pixels() {
+    let sandbox = Sandbox::new();
+    sandbox.save("a.png", &RgbaImage::from_fn(3, 1, |x, _| Rgba([9, 8, 7, if x == 1 { 0 } else { 200 }])));
+    sandbox.ok(&["atlas", "a.png", "-o", "out.png", "--extrude", "1", "--bleed"]);
+    assert_eq!(sandbox.open("out.png"), RgbaImage::from_fn(5, 3, |x, _| Rgba([9, 8, 7, if x == 2 { 0 } else { 200 }])));
+}
+
+#[test]
+fn what_cannot_be_laid_out_is_named_and_no_source_is_overwritten() {
+    let sandbox = with_art();
+    sandbox.refuses(&["atlas", "art", "-o", "a.png", "--max-size", "20"], &["\"run_e_2\" needs a page of 23 pixels"]);
+    sandbox.refuses(&["atlas", "art", "-o", "a.json"], &["must end in .png"]);
+    sandbox.refuses(&["atlas", "art", "-o", "art/run_e_1.png"], &["one of the images"]);
+    assert!(sandbox.ok(&["atlas", "art", "-o", "a.png", "--max-size", "40"]).stderr.contains("several pages"));
+}
