@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabor_formats::pack::{Pack, Profile};
-use tabor_inspector::{Count, Document};
+use tabor_formats::pack::Profile;
+use tabor_inspector::Count;
 use tabor_packer::AtlasOptions;
 
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{self, Outcome};
 use crate::reading;
 
 /// Lay frames out on PNG pages, with the JSON that Phaser and PixiJS load
@@ -41,11 +41,11 @@ pub struct Args {
     /// Also write OUT.tres, a Godot 4 SpriteFrames resource
     #[arg(long, conflicts_with = "rotate")]
     godot: bool,
-    #[command(flatten)]
-    reading: reading::Args,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: reading::Args,
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -54,22 +54,11 @@ pub fn run(args: Args) -> Outcome {
     (options.padding, options.extrude, options.bleed) = (args.padding, args.extrude, args.bleed);
     (options.rotate, options.godot) = (args.rotate, args.godot);
 
-    let (frames, atlas) = match &args.sources[..] {
-        [path] if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsp")) => {
-            let pack = Document::open_pack(path).map_err(Failure)?;
-            (pack.len(), tabor_packer::atlas(&pack, &args.output, &options)?)
-        }
-        sources => {
-            let mut reading = args.reading.options();
-            reading.profile = Profile::Fast;
-            let packed = tabor_packer::pack(sources, &reading, &Bar::new())?;
-            packed.warnings.iter().for_each(console::warn);
-            let pack = Pack::open(&packed.bytes).map_err(Failure::new)?;
-            let atlas = tabor_packer::atlas(&pack, &args.output, &options)?;
-            atlas.files.iter().try_for_each(|(path, _)| packed.refuse_to_overwrite_a_source(path))?;
-            (pack.len(), atlas)
-        }
-    };
+    let (pack, packed) = args.reading.open(&args.sources, Profile::Fast)?;
+    let (frames, atlas) = (pack.len(), tabor_packer::atlas(&pack, &args.output, &options)?);
+    if let Some(packed) = packed {
+        atlas.files.iter().try_for_each(|(path, _)| packed.refuse_to_overwrite_a_source(path))?;
+    }
     atlas.warnings.iter().for_each(console::warn);
     atlas.files.iter().try_for_each(|(path, bytes)| console::write(path, bytes))?;
 

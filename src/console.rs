@@ -78,12 +78,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     write_atomically(path, bytes).map_err(|error| Failure::at(path, format!("cannot write it: {error}")))
 }
 
+pub fn refuse_to_overwrite(source: &Path, output: &Path) -> Outcome {
+    if output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output)) {
+        return Err(Failure::at(output, "it is the input; choose another output"));
+    }
+    Ok(())
+}
+
 /// Like [`write()`], but never over the file that the bytes were made from.
 pub fn write_made_from(source: &Path, path: &Path, bytes: &[u8]) -> Outcome {
-    if path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|source| source == path)) {
-        return Err(Failure::at(path, "it is the input; choose another output"));
-    }
-    write(path, bytes)
+    refuse_to_overwrite(source, path).and_then(|()| write(path, bytes))
 }
 
 /// A progress bar. It shows only on a terminal, and goes away when dropped.

@@ -1,23 +1,76 @@
 //! `tabor inspect`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use tabor_inspector::Document;
+use tabor_formats::pack::Profile;
+use tabor_inspector::{ContactSheet, Diff, Document, PackReport, Report, is_art};
+use tabor_packer::Packed;
 
 use crate::console::{self, Failure, Outcome};
+use crate::window::open_window;
+use crate::{parse, reading};
 
-/// Show what a pack, a map or a nav file holds
+/// Show what a pack, a folder of art, a map or a nav file holds
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tabor inspect musketeer.tsp")]
+#[command(
+    after_help = "Examples:\n  tabor inspect musketeer.tsp\n  tabor inspect art/musketeer --window\n  tabor inspect old.tsp --diff new.tsp --png changes.png"
+)]
 pub struct Args {
-    /// The file to look into
-    file: PathBuf,
+    /// The file to look into, or art to pack on the spot
+    #[arg(required_unless_present = "window")]
+    file: Option<PathBuf>,
+    /// Open it in the inspector's window
+    #[arg(long, conflicts_with_all = ["png", "diff", "json"])]
+    window: bool,
+    /// Write a contact sheet of its frames, or with --diff of those that differ
+    #[arg(long, value_name = "OUT.png")]
+    png: Option<PathBuf>,
+    /// The team's colour on the contact sheet
+    #[arg(long, value_name = "RRGGBB", value_parser = parse::colour, requires = "png")]
+    team: Option<[u8; 3]>,
+    /// List the frames that differ in this newer pack or art
+    #[arg(long, value_name = "NEW")]
+    diff: Option<PathBuf>,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: reading::Args,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let report = Document::open(&args.file).map_err(Failure)?.report();
-    if args.json { console::print_json(&report) } else { console::print(format!("{}: {report}", args.file.display())) }
+    let Some(file) = args.file.as_ref().filter(|_| !args.window) else {
+        return open_window!(
+            "Tabor inspector",
+            tabor_inspector::Inspector::new(args.file.into_iter().collect(), args.reading.options())
+        );
+    };
+    if !is_art(file) && args.png.is_none() && args.diff.is_none() {
+        return args.print(file, &Document::open(file).map_err(Failure)?.report());
+    }
+    let profile = if args.diff.is_some() { Profile::Fast } else { Profile::Small };
+    let (pack, packed) = args.reading.open(std::slice::from_ref(file), profile)?;
+    let Some(other) = &args.diff else {
+        args.draw(&ContactSheet::of_pack(&pack), &[(file, packed)])?;
+        return args.print(file, &Report::Pack(PackReport::new(&pack)));
+    };
+    let (new, new_packed) = args.reading.open(std::slice::from_ref(other), profile)?;
+    let diff = Diff::new(&pack, &new).map_err(Failure::new)?;
+    args.draw(&ContactSheet::of_diff(&diff, &pack, &new), &[(file, packed), (other, new_packed)])?;
+    args.print(other, &diff)
+}
+
+impl Args {
+    fn print(&self, path: &Path, report: &(impl serde::Serialize + std::fmt::Display)) -> Outcome {
+        if self.json { console::print_json(report) } else { console::print(format!("{}: {report}", path.display())) }
+    }
+
+    fn draw(&self, sheet: &ContactSheet, sources: &[(&PathBuf, Option<Packed>)]) -> Outcome {
+        let Some(png) = &self.png else { return Ok(()) };
+        for (source, packed) in sources {
+            console::refuse_to_overwrite(source, png)?;
+            packed.iter().try_for_each(|packed| packed.refuse_to_overwrite_a_source(png))?;
+        }
+        console::write(png, &sheet.png(self.team).map_err(|cause| Failure::at(png, cause))?)
+    }
 }

@@ -10,6 +10,7 @@ mod parse;
 mod path;
 mod reading;
 mod unpack;
+mod window;
 mod zones;
 mod zoning;
 

@@ -15,7 +15,7 @@ const ANIMATIONS_SHOWN: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tabor pack art/musketeer -o musketeer.tsp")]
 pub struct Args {
-    /// Image files, and folders to search at any depth
+    /// Image and Aseprite files, and folders to search at any depth
     #[arg(required = true, value_name = "SRC")]
     sources: Vec<PathBuf>,
     /// The pack to write
@@ -24,14 +24,14 @@ pub struct Args {
     /// What to favour
     #[arg(long, value_enum, default_value = "small")]
     profile: ProfileName,
-    #[command(flatten)]
-    reading: reading::Args,
     /// Also write the inputs as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: reading::Args,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -62,6 +62,12 @@ pub fn run(args: Args) -> Outcome {
             "packed_bytes": report.packed_bytes,
             "dictionary_bytes": report.dictionary_bytes,
             "animations": report.animations,
+            "mirrored_frames": report.mirrored_frames,
+            "team_colour_frames": report.team_colour_frames,
+            "shadow_frames": report.shadow_frames,
+            "colour_error": packed.colour_error.map(|error| json!({
+                "colours_before": error.before, "colours": error.after, "mean": error.mean, "worst": error.worst, "psnr": error.decibels(),
+            })),
             "skipped": packed.skipped.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
             "warnings": packed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         }));
@@ -74,6 +80,8 @@ pub fn run(args: Args) -> Outcome {
     console::print(format!(
         "  {from} of images packed to {to} ({share:.0}%), of which the dictionary is {dictionary}"
     ))?;
+    let notes = [report.features(), packed.colour_error.map(|error| error.to_string())];
+    notes.into_iter().flatten().try_for_each(|note| console::print(format!("  {note}")))?;
     report
         .animations
         .iter()

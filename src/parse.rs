@@ -1,5 +1,6 @@
 //! The forms that the values of flags take.
 
+use tabor_formats::internal::Colour;
 use tabor_formats::map::Cell;
 
 pub fn numbers<const N: usize>(text: &str, shape: &str) -> Result<[u32; N], String> {
@@ -24,11 +25,5 @@ pub fn size(text: &str) -> Result<(u32, u32), String> {
 }
 
 pub fn colour(text: &str) -> Result<[u8; 3], String> {
-    let digits = Some(text.trim_start_matches('#'))
-        .filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-    let [_, rgb @ ..] = digits
-        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-        .ok_or("expected a colour like ff00ff")?
-        .to_be_bytes();
-    Ok(rgb)
+    Ok(text.parse::<Colour>()?.0)
 }

@@ -1,12 +1,17 @@
-//! The flags for reading art, which `pack` and `atlas` share.
+//! The flags for reading art, which `pack`, `atlas` and `inspect` share.
 
-use tabor_formats::pack::Size;
-use tabor_packer::{Options, Sheet};
+use std::path::PathBuf;
 
+use tabor_formats::pack::{Pack, Profile, Size};
+use tabor_inspector::{Document, is_art, pack_art};
+use tabor_packer::{Options, Packed, Sheet, TeamColours};
+
+use crate::console::{self, Bar, Failure, Outcome};
 use crate::parse;
 
 #[derive(clap::Args)]
 #[group(id = "reading")]
+#[command(next_help_heading = "Reading art")]
 pub struct Args {
     /// Cut each image into cells of this size
     #[arg(long, value_name = "WxH", value_parser = parse::size, group = "cells")]
@@ -23,6 +28,12 @@ pub struct Args {
     /// Make this colour clear, for art with no alpha
     #[arg(long, alias = "colour-key", value_name = "RRGGBB", value_parser = parse::colour)]
     color_key: Option<[u8; 3]>,
+    /// Colours that stand for the team's: ff00ff, or all from 400040-ff00ff
+    #[arg(long, alias = "team-colours", value_name = "RRGGBB[-RRGGBB],...", value_delimiter = ',')]
+    team_colors: Vec<TeamColours>,
+    /// Bring the art down to one palette of so many colours
+    #[arg(long, alias = "colours", value_name = "N", conflicts_with = "keep_hidden", value_parser = clap::value_parser!(u16).range(2..=4096))]
+    colors: Option<u16>,
     /// Keep colour under alpha 0, for additive effects
     #[arg(long)]
     keep_hidden: bool,
@@ -33,9 +44,24 @@ impl Args {
         let mut options = Options::default();
         options.keep_hidden = self.keep_hidden;
         options.colour_key = self.color_key;
+        (options.team_colours, options.colours) = (self.team_colors.clone(), self.colors);
         let by_size = self.sheet.map(|(width, height)| Sheet::of_size(Size { width, height }));
         options.sheet = by_size.or(self.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)));
         options.sheet.iter_mut().for_each(|sheet| (sheet.margin, sheet.spacing) = (self.margin, self.spacing));
         options
+    }
+
+    /// Opens a pack, or packs art in memory.
+    pub fn open(&self, sources: &[PathBuf], profile: Profile) -> Outcome<(Pack, Option<Packed>)> {
+        if let [path] = sources
+            && !is_art(path)
+        {
+            return Ok((*Document::open_pack(path).map_err(Failure)?, None));
+        }
+        let mut options = self.options();
+        options.profile = profile;
+        let (pack, packed) = pack_art(sources, &options, &Bar::new()).map_err(Failure)?;
+        packed.warnings.iter().for_each(console::warn);
+        Ok((pack, Some(packed)))
     }
 }

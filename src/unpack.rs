@@ -3,22 +3,50 @@
 use std::path::PathBuf;
 
 use tabor_inspector::{Count, Document};
+use tabor_packer::{FilmFormat, FilmOptions};
 
 use crate::console::{self, Bar, Failure, Outcome};
+use crate::parse;
 
-/// Write a pack's frames out as PNG files, each on its full canvas
+/// Write a pack's frames out as PNG files, each on its full canvas, or its animations as GIF or APNG
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tabor unpack musketeer.tsp -o frames")]
+#[command(
+    after_help = "Examples:\n  tabor unpack musketeer.tsp -o frames\n  tabor unpack musketeer.tsp --gif --animation fire_se --background 68864e -o fire.gif"
+)]
 pub struct Args {
     /// The pack to read
     pack: PathBuf,
-    /// The folder to write into
+    /// The folder to write into; with --gif or --apng, a folder or one file
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Write animations as GIF: 255 colours, and no half-clear pixels
+    #[arg(long, group = "film")]
+    gif: bool,
+    /// Write animations as animated PNG, with every pixel kept
+    #[arg(long, group = "film")]
+    apng: bool,
+    /// Only this animation, like walk, or one direction of it, like walk_ne
+    #[arg(long, value_name = "NAME", requires = "film")]
+    animation: Option<String>,
+    /// The team's colour
+    #[arg(long, value_name = "RRGGBB", value_parser = parse::colour, requires = "film")]
+    team: Option<[u8; 3]>,
+    /// Draw on this colour, which keeps soft edges and shadows in a GIF
+    #[arg(long, value_name = "RRGGBB", value_parser = parse::colour, requires = "film")]
+    background: Option<[u8; 3]>,
 }
 
 pub fn run(args: Args) -> Outcome {
     let pack = Document::open_pack(&args.pack).map_err(Failure)?;
-    tabor_packer::unpack(&pack, &args.output, &Bar::new())?;
-    console::print(format!("{}: {}", args.output.display(), Count(pack.len(), "frame")))
+    let written = if args.gif || args.apng {
+        console::refuse_to_overwrite(&args.pack, &args.output)?;
+        let mut options = FilmOptions::default();
+        options.format = if args.gif { FilmFormat::Gif } else { FilmFormat::Apng };
+        (options.animation, options.team, options.background) = (args.animation, args.team, args.background);
+        Count(tabor_packer::film(&pack, &args.output, &options, &Bar::new())?.len(), "animation")
+    } else {
+        tabor_packer::unpack(&pack, &args.output, &Bar::new())?;
+        Count(pack.len(), "frame")
+    };
+    console::print(format!("{}: {written}", args.output.display()))
 }

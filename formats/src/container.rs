@@ -130,6 +130,16 @@ impl Container {
         Ok(parsed)
     }
 
+    /// Like [`Self::read`], for a section that may be left out.
+    pub fn read_or_default<T: Default>(
+        &self,
+        file: &[u8],
+        tag: Tag,
+        parse: impl FnOnce(&mut Reader) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if self.has(tag) { self.read(file, tag, parse) } else { Ok(T::default()) }
+    }
+
     pub fn verify(&self, file: &[u8]) -> Result<(), Error> {
         self.sections.iter().try_for_each(|section| section.verify(file))
     }

@@ -10,6 +10,7 @@ pub mod map;
 pub mod nav;
 pub mod pack;
 mod text;
+mod values;
 
 pub use error::Error;
 pub use text::{TextError, TextErrors};
@@ -19,6 +20,8 @@ pub use text::{TextError, TextErrors};
 pub mod internal {
     pub use crate::bytes::{Reader, Writer};
     pub use crate::container::{Container, FileKind, Section, Tag};
-    pub use crate::file::{replace_entry, write_atomically};
+    pub use crate::file::{folder_of, replace_entry, write_atomically};
     pub use crate::pack::internal as pack;
+    pub use crate::text::{Text, read as read_text, unknown};
+    pub use crate::values::{Colour, Entries};
 }

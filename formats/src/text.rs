@@ -79,6 +79,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>, TextErrors> {
 pub struct Text<'a> {
     path: &'a Path,
     pub text: String,
+    has_mark: bool,
+    has_returns: bool,
 }
 
 impl<'a> Text<'a> {
@@ -100,8 +102,15 @@ impl<'a> Text<'a> {
         if text.trim().is_empty() {
             return Err(TextErrors::whole_file(path, "the file is empty"));
         }
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-        Ok(Self { path, text })
+        let (has_mark, has_returns) = (matches!(bytes[0], 0xef | 0xfe | 0xff), text.contains('\r'));
+        let text = if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        Ok(Self { path, text, has_mark, has_returns })
+    }
+
+    /// A new text for the file as UTF-8, with the byte order mark and the line ends that it had.
+    pub fn encode_alike(&self, new: &str) -> Vec<u8> {
+        let mark = if self.has_mark { "\u{feff}" } else { "" };
+        [mark, &new.replace('\n', if self.has_returns { "\r\n" } else { "\n" })].concat().into_bytes()
     }
 
     /// A fault at `place`, which is a slice of the text.
@@ -141,8 +150,13 @@ impl<'a> Text<'a> {
 
     /// Parses the text as RON, in which an optional value may be written without `Some`.
     pub fn ron<'t, T: Deserialize<'t>>(&'t self) -> Result<T, TextErrors> {
+        self.ron_part(&self.text)
+    }
+
+    /// Like [`Self::ron`], for a slice of the text.
+    pub fn ron_part<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T, TextErrors> {
         let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        options.from_str(&self.text).map_err(|error| {
+        options.from_str(part).map_err(|error| {
             let (message, place) = match &error.code {
                 ron::Error::NoSuchStructField { expected, found, .. } => {
                     (unknown("field", found, expected), error.span.start)
@@ -154,18 +168,31 @@ impl<'a> Text<'a> {
                     (format!("the field `{field}` is missing"), error.span.end)
                 }
                 ron::Error::Eof => ("the file ends too early; a closing bracket is missing".into(), error.span.end),
+                _ if let Some(hint) = lookalike(part, error.span.end.line) => (hint.into(), error.span.end),
                 other => (lower_first(&other.to_string()), error.span.end),
             };
-            TextErrors(vec![self.error(place.line, Some(place.col), message)])
+            let first_line = self.error_at(part, "").line.unwrap_or(1);
+            let column = Some(place.col).filter(|_| place.line > 1 || part.len() == self.text.len());
+            TextErrors(vec![self.error(first_line + place.line - 1, column, message)])
         })
     }
+}
+
+/// What word processors and web pages put in place of plain spaces and quotes cannot be seen in an excerpt.
+fn lookalike(text: &str, line: usize) -> Option<&'static str> {
+    text.lines().nth(line.saturating_sub(1))?.chars().find_map(|character| match character {
+        '\u{a0}' | '\u{202f}' | '\u{200b}' => Some("the line holds a special space, as pasted text may; type it again"),
+        '\u{201c}' | '\u{201d}' => Some("the line holds curly quotes; use straight ones (\")"),
+        _ => None,
+    })
 }
 
 fn lower_first(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_lowercase).chain(text.chars().skip(1)).collect()
 }
 
-fn unknown(what: &str, found: &str, known: &[&str]) -> String {
+/// A message for a name that is not among the `known`, with the nearest that is.
+pub fn unknown(what: &str, found: &str, known: &[&str]) -> String {
     let distance = |name: &&&str| {
         strsim::damerau_levenshtein(
             &name.to_lowercase(),
@@ -176,6 +203,10 @@ fn unknown(what: &str, found: &str, known: &[&str]) -> String {
         Some(nearest) if distance(&nearest) <= nearest.len().max(found.len()) / 2 => {
             format!("unknown {what} `{found}`; did you mean `{nearest}`?")
         }
-        _ => format!("unknown {what} `{found}`; use one of: {}", known.join(", ")),
+        None => format!("unknown {what} `{found}`; there are none"),
+        _ => {
+            let more = if known.len() > MOST_ERRORS { " and more" } else { "" };
+            format!("unknown {what} `{found}`; use one of: {}{more}", known[..known.len().min(MOST_ERRORS)].join(", "))
+        }
     }
 }

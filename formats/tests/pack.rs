@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use tabor_formats::internal::Container;
 use tabor_formats::internal::pack::{KIND, tag};
-use tabor_formats::pack::{Pack, Profile, Size};
+use tabor_formats::pack::{Pack, Point, Profile, Size};
 
 #[path = "fixtures/pack_art.rs"]
 mod pack_art;
@@ -46,12 +46,11 @@ fn assert_holds_the_art(pack: &Pack<&[u8]>) {
     let art = pack_art::frames();
     assert_eq!(pack.len(), art.len());
     assert_eq!(pack.animations().iter().map(|animation| &animation.name[..]).collect::<Vec<_>>(), ["ball", "flag"]);
-    assert_eq!(
-        [0, 399, 400].map(|time| pack.animation("flag").unwrap().frame_at(0, time)),
-        [Some(4), Some(7), Some(4)]
-    );
-    for (frame, (name, width, height, rgba)) in pack.frames().zip(art) {
-        assert_eq!((frame.name(), frame.canvas()), (&name[..], Size { width, height }));
+    let shown = |time| pack.frame(pack.animation("flag").unwrap().frame_at(0, time).unwrap()).unwrap().name();
+    assert_eq!([0, 399, 400].map(shown), ["flag/0", "flag/3", "flag/0"]);
+    for (name, width, height, rgba) in art {
+        let frame = pack.find(&name).unwrap();
+        assert_eq!(frame.canvas(), Size { width, height });
         assert!(frame.decode_canvas(&mut vec![1; rgba.len()]).unwrap() == rgba, "{name}");
     }
 }
@@ -64,6 +63,24 @@ fn version_1_packs_open_whole_on_both_code_paths() {
             assert_eq!(pack.profile(), profile);
             assert_holds_the_art(&pack);
         }
+    }
+}
+
+#[test]
+fn version_1_packs_keep_their_pivots_events_and_layers() {
+    for (bytes, _) in FIXTURES {
+        let pack = Pack::open(bytes).unwrap();
+        let [ball, flag, band] = ["ball/0", "flag/0", "wide band turned"].map(|name| pack.find(name).unwrap());
+        assert_eq!([ball.pivot(), flag.pivot()], [Some(Point { x: 9, y: 18 }), Some(Point { x: 12, y: -3 })]);
+        let bounce = pack.animation("ball").unwrap();
+        assert_eq!((bounce.loops, &bounce.events[0].name[..], bounce.events[0].step), (false, "bounce", 2));
+        assert_eq!((ball.shadow().unwrap().name(), ball.shadow_opacity()), ("ball_shadow/0", 102));
+        assert!(flag.team_mask().unwrap().is_layer() && !flag.is_layer() && band.is_mirrored());
+        let (mut rgba, mut scratch) = (vec![0; 4096], vec![0; 4096]);
+        let green =
+            |rgba: &[u8]| rgba.chunks(4).map(|pixel| pixel[1] > pixel[0] && pixel[0] == pixel[2]).collect::<Vec<_>>();
+        assert_eq!(green(flag.decode_team([0, 200, 0], &mut rgba, &mut scratch).unwrap())[..3], [true, true, false]);
+        assert_eq!(green(band.decode_team([0, 200, 0], &mut rgba, &mut scratch).unwrap())[299..301], [true, false]);
     }
 }
 
@@ -82,6 +99,7 @@ fn finding_and_decoding_a_frame_allocates_nothing() {
         let before = ALLOCATED.get();
         for frame in pack.frames() {
             pack.find(frame.name()).unwrap().decode_canvas(&mut buffer).unwrap();
+            frame.decode_team([1, 2, 3], &mut buffer, &mut [0; 4096]).unwrap();
         }
         assert_eq!(ALLOCATED.get(), before);
     }
@@ -112,6 +130,7 @@ fn survive(bytes: &[u8]) -> bool {
     let (mut a, mut b) = (vec![0; 1 << 14], vec![0; 1 << 14]);
     for (frame, twin) in pack.frames().zip(portable.frames()) {
         assert_eq!(frame.decode_canvas(&mut a), twin.decode_canvas(&mut b));
+        let _ = frame.decode_team([1, 2, 3], &mut a, &mut b);
     }
     pack.verify().is_err()
 }

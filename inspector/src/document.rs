@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tabor_formats::internal::pack::KIND;
 use tabor_formats::map::Map;
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
+use tabor_packer::{Options, Packed, Progress};
 
 use crate::map::MapReport;
 use crate::nav::NavReport;
@@ -28,6 +29,22 @@ const ENDINGS: [(&str, Kind); 4] =
 pub(crate) fn kind_by_name(path: &Path) -> Option<(Kind, String)> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     ENDINGS.iter().find_map(|&(ending, kind)| Some((kind, name.strip_suffix(ending)?.to_owned())))
+}
+
+/// Whether `path` is a folder, an image or a recipe, going by its name.
+pub fn is_art(path: &Path) -> bool {
+    path.is_dir() || tabor_packer::is_art_file(path)
+}
+
+/// Packs art in memory, and opens the result.
+pub fn pack_art(
+    sources: &[PathBuf],
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<(Pack, Packed), Vec<String>> {
+    let packed = tabor_packer::pack(sources, options, progress);
+    let packed = packed.map_err(|problems| problems.as_slice().iter().map(ToString::to_string).collect::<Vec<_>>())?;
+    Ok((Pack::open(packed.bytes.clone()).map_err(|error| vec![error.to_string()])?, packed))
 }
 
 /// A file that has been read and whose checksums hold.

@@ -3,16 +3,25 @@
 //! This crate serves the `tabor` command; what is promised is that command's JSON, not these types.
 
 mod check;
+mod contact;
+mod diff;
 mod document;
+mod extent;
 mod map;
 mod nav;
 mod pack;
 mod picture;
 mod units;
+#[cfg(feature = "gui")]
+mod window;
 
 pub use check::{Checked, check};
-pub use document::{Document, Report};
+pub use contact::ContactSheet;
+pub use diff::Diff;
+pub use document::{Document, Report, is_art, pack_art};
 pub use nav::ZoneCounts;
 pub use pack::PackReport;
 pub use picture::MapPicture;
 pub use units::{Bytes, Count};
+#[cfg(feature = "gui")]
+pub use window::Inspector;

@@ -1,6 +1,7 @@
 //! Where a sprite pack's bytes went.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -20,6 +21,11 @@ pub struct PackReport {
     pub frames: usize,
     pub distinct_frames: usize,
     pub dictionary_frames: usize,
+    /// Frames that are stored as the mirror image of another.
+    pub mirrored_frames: usize,
+    /// Frames that take a team's colour, and those that have a shadow layer.
+    pub team_colour_frames: usize,
+    pub shadow_frames: usize,
     pub packed_bytes: u64,
     /// The dictionary's frames and the shared tables.
     pub dictionary_bytes: u64,
@@ -41,10 +47,34 @@ pub struct AnimationReport {
     /// Of its longest direction, like `milliseconds`.
     pub frames: usize,
     pub milliseconds: u64,
+    pub events: Vec<EventReport>,
+    /// Of its frames and their layers. What two animations share counts for both.
+    pub bytes: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EventReport {
+    pub name: String,
+    pub frame: usize,
+}
+
+fn frames_of<'a>(pack: &'a Pack<impl AsRef<[u8]>>, animation: &'a Animation) -> impl Iterator<Item = Frame<'a>> {
+    animation.directions.iter().flat_map(|direction| &direction.steps).filter_map(|step| pack.frame(step.frame))
+}
+
+/// The frames that are neither in an animation nor layers of others.
+pub fn loose_frames(pack: &Pack) -> impl Iterator<Item = Frame<'_>> {
+    let animated: HashSet<usize> =
+        pack.animations().iter().flat_map(|animation| frames_of(pack, animation)).map(Frame::index).collect();
+    pack.frames().filter(move |frame| !frame.is_layer() && !animated.contains(&frame.index()))
 }
 
 impl AnimationReport {
-    fn new(animation: &Animation) -> Self {
+    fn new(pack: &Pack<impl AsRef<[u8]>>, animation: &Animation) -> Self {
+        let layers =
+            frames_of(pack, animation).flat_map(|frame| [Some(frame), frame.team_mask(), frame.shadow()]).flatten();
+        let images: BTreeMap<(u32, u32), u64> =
+            layers.map(Frame::image).map(|image| ((image.start, image.len), image.len.into())).collect();
         let steps = animation
             .directions
             .iter()
@@ -62,6 +92,12 @@ impl AnimationReport {
                 .collect(),
             frames: steps.len(),
             milliseconds: steps.iter().map(|step| u64::from(step.milliseconds)).sum(),
+            events: animation
+                .events
+                .iter()
+                .map(|event| EventReport { name: event.name.clone(), frame: event.step })
+                .collect(),
+            bytes: images.values().sum(),
         }
     }
 }
@@ -71,6 +107,7 @@ impl fmt::Display for AnimationReport {
         let (name, once) =
             (if self.name.is_empty() { "(no name)" } else { &self.name }, if self.loops { "" } else { ", once" });
         write!(f, "{name}: {}, {} ms{once}", Count(self.frames, "frame"), self.milliseconds)?;
+        self.events.iter().try_for_each(|event| write!(f, ", {} on frame {}", event.name, event.frame))?;
         if self.directions.is_empty() { Ok(()) } else { write!(f, ", facing {}", self.directions.join(" ")) }
     }
 }
@@ -84,6 +121,19 @@ pub struct Shares {
     pub names: u64,
     pub index: u64,
     pub other: u64,
+}
+
+impl Shares {
+    pub fn labelled(&self) -> [(&'static str, u64); 6] {
+        [
+            ("frames", self.frames),
+            ("dictionary frames", self.dictionary_frames),
+            ("shared tables", self.tables),
+            ("names", self.names),
+            ("index", self.index),
+            ("header", self.other),
+        ]
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -112,15 +162,17 @@ impl PackReport {
         };
         let packed_bytes = pack.as_bytes().len() as u64;
         let (frames, dictionary_frames, tables) = (stored(false), stored(true), sections(&[tag::MODEL]));
-        let (names, index) =
-            (sections(&[tag::NAMES]), sections(&[tag::IMAGES, tag::FRAMES, tag::ANIMATIONS, tag::KEYS]));
+        let (names, index) = (
+            sections(&[tag::NAMES]),
+            sections(&[tag::IMAGES, tag::FRAMES, tag::ANIMATIONS, tag::PIVOTS, tag::LAYERS, tag::KEYS]),
+        );
         let other = packed_bytes - frames - dictionary_frames - tables - names - index;
 
         let mut largest: Vec<Frame> = pack.frames().collect();
-        largest.sort_by_key(|frame| (Reverse(images[frame.image_id()].len), frame.image_id()));
-        largest.dedup_by_key(|frame| frame.image_id());
+        largest.sort_by_key(|frame| (Reverse(frame.image().len), frame.image().start));
+        largest.dedup_by_key(|frame| (frame.image().start, frame.image().len));
         let describe = |frame: &Frame| {
-            let image = images[frame.image_id()];
+            let image = frame.image();
             FrameReport {
                 name: frame.name().to_owned(),
                 index: frame.index(),
@@ -137,14 +189,31 @@ impl PackReport {
             frames: pack.len(),
             distinct_frames: images.len(),
             dictionary_frames: images.iter().filter(|image| image.key.is_some()).count(),
+            mirrored_frames: pack.frames().filter(|frame| frame.is_mirrored()).count(),
+            team_colour_frames: pack.frames().filter(|frame| frame.takes_team_colour() && !frame.is_layer()).count(),
+            shadow_frames: pack.frames().filter_map(Frame::shadow).count(),
             packed_bytes,
             dictionary_bytes: dictionary_frames + tables,
             rgba_bytes: images.iter().map(|image| image.size.rgba_bytes() as u64).sum(),
             memory_bytes: pack.memory_bytes() as u64,
             bytes: Shares { frames, dictionary_frames, tables, names, index, other },
-            animations: pack.animations().iter().map(AnimationReport::new).collect(),
+            animations: pack.animations().iter().map(|animation| AnimationReport::new(pack, animation)).collect(),
             largest_frames: largest.iter().take(LARGEST_SHOWN).map(describe).collect(),
         }
+    }
+
+    /// A line on team colours, shadows and mirror images, if there are any.
+    pub fn features(&self) -> Option<String> {
+        let counts = [
+            (self.team_colour_frames, "with team colour"),
+            (self.shadow_frames, "with a shadow layer"),
+            (self.mirrored_frames, "stored as mirror images"),
+        ];
+        let parts = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|&(count, what)| format!("{} {what}", Count(count, "frame")));
+        Some(parts.collect::<Vec<_>>().join(", ")).filter(|line| !line.is_empty())
     }
 }
 
@@ -154,26 +223,20 @@ impl fmt::Display for PackReport {
         writeln!(f, "sprite pack, version {}, profile {}{hidden}", self.version, self.profile)?;
         let (distinct, keys) = (self.distinct_frames, self.dictionary_frames);
         writeln!(f, "  {}, {distinct} distinct, {keys} in the dictionary", Count(self.frames, "frame"))?;
+        self.features().iter().try_for_each(|features| writeln!(f, "  {features}"))?;
         writeln!(f, "  {} packed, {} as trimmed RGBA", Bytes(self.packed_bytes), Bytes(self.rgba_bytes))?;
         writeln!(f, "  {} more in memory while open", Bytes(self.memory_bytes))?;
 
         writeln!(f, "\nWhere the bytes went")?;
-        let Shares { frames, dictionary_frames, tables, names, index, other } = self.bytes;
-        let shares = [
-            ("frames", frames),
-            ("dictionary frames", dictionary_frames),
-            ("shared tables", tables),
-            ("names", names),
-            ("index", index),
-            ("header", other),
-        ];
-        for (label, bytes) in shares {
+        for (label, bytes) in self.bytes.labelled() {
             writeln!(f, "  {label:<18}{:>10}{:>7.1}%", Bytes(bytes), 100.0 * bytes as f64 / self.packed_bytes as f64)?;
         }
 
         if !self.animations.is_empty() {
             writeln!(f, "\nAnimations")?;
-            self.animations.iter().try_for_each(|animation| writeln!(f, "  {animation}"))?;
+            self.animations
+                .iter()
+                .try_for_each(|animation| writeln!(f, "  {:>9}  {animation}", Bytes(animation.bytes)))?;
         }
 
         write!(f, "\nLargest frames")?;

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tabor_formats::pack::{Animation, Direction, Step};
 
-use crate::{Picture, Problem};
+use crate::Problem;
 
-const DEFAULT_MILLISECONDS: u32 = 100;
-const SEPARATORS: [char; 5] = ['/', '_', '-', ' ', '.'];
+pub const DEFAULT_MILLISECONDS: u32 = 100;
+pub const SEPARATORS: [char; 5] = ['/', '_', '-', ' ', '.'];
 /// Clockwise from the top of the screen.
 const COMPASS: [[&str; 2]; 8] = [
     ["n", "north"],
@@ -21,12 +21,34 @@ const COMPASS: [[&str; 2]; 8] = [
     ["nw", "northwest"],
 ];
 
+/// A tag's number is a direction only if it is a multiple of this: `attack 2` is another attack.
+const TAG_DEGREES: u32 = 15;
+
+/// One showing of a frame.
+pub struct Cue {
+    /// What its place in an animation is read from: mostly the frame's name.
+    pub label: String,
+    pub frame: usize,
+    pub milliseconds: Option<u32>,
+    pub plays_once: bool,
+    /// The direction that a recipe gives it.
+    pub direction: Option<String>,
+    /// It is of an Aseprite tag, which is an animation however short.
+    pub is_tag: bool,
+}
+
+impl Cue {
+    pub fn new(label: &str, frame: usize) -> Self {
+        Self { label: label.to_owned(), frame, milliseconds: None, plays_once: false, direction: None, is_tag: false }
+    }
+}
+
 /// A frame's place in a run of frames whose names differ only in their last number.
-struct Numbered {
+struct Numbered<'a> {
     number: Option<u32>,
     /// The number follows a letter, as in `run2`, where it may as well be part of a name.
     is_attached: bool,
-    frame: usize,
+    cue: &'a Cue,
 }
 
 /// Orders directions: those of the compass first, then numbers, each by value.
@@ -35,6 +57,22 @@ struct Facing {
     is_number: bool,
     value: u32,
     name: String,
+}
+
+pub fn compass_heading(word: &str) -> Option<u16> {
+    let point = COMPASS.iter().position(|names| names.iter().any(|name| word.eq_ignore_ascii_case(name)))?;
+    Some(45 * point as u16)
+}
+
+/// Each direction of each animation under one name, like `walk_ne`, for formats that have no directions.
+pub fn sequences(animations: &[Animation]) -> impl Iterator<Item = (String, &Animation, &Direction)> {
+    animations.iter().flat_map(|animation| {
+        animation.directions.iter().map(move |direction| {
+            let parts = [&animation.name[..], &direction.name].into_iter().filter(|part| !part.is_empty());
+            let name = parts.collect::<Vec<_>>().join("_");
+            (if name.is_empty() { "default".into() } else { name }, animation, direction)
+        })
+    })
 }
 
 fn split_number(name: &str) -> (&str, Option<u32>) {
@@ -46,8 +84,7 @@ fn split_number(name: &str) -> (&str, Option<u32>) {
 /// a number at its end.
 fn split_facing(stem: &str) -> Option<(String, Facing)> {
     let words = || stem.rsplit(SEPARATORS).map(|word| (word.as_ptr().addr() - stem.as_ptr().addr(), word));
-    let point = |word: &str| COMPASS.iter().position(|names| names.iter().any(|name| word.eq_ignore_ascii_case(name)));
-    let by_compass = words().find_map(|(start, word)| Some((start, word, false, 45 * point(word)? as u32)));
+    let by_compass = words().find_map(|(start, word)| Some((start, word, false, compass_heading(word)?.into())));
     let by_number = || words().take(1).find_map(|(start, word)| Some((start, word, true, word.parse().ok()?)));
     let (start, word, is_number, value) = by_compass.or_else(by_number)?;
     let rest = [stem[..start].trim_end_matches(SEPARATORS), &stem[start + word.len()..]].concat();
@@ -55,12 +92,22 @@ fn split_facing(stem: &str) -> Option<(String, Facing)> {
 }
 
 /// The animations in order of name, and what looks wrong with them.
-pub fn animate(pictures: &[Picture]) -> (Vec<Animation>, Vec<Problem>) {
+pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
     let mut runs: BTreeMap<&str, Vec<Numbered>> = BTreeMap::new();
-    for (frame, picture) in pictures.iter().enumerate() {
-        let (stem, number) = split_number(&picture.name);
+    let mut given: BTreeMap<(&str, Facing), Vec<Numbered>> = BTreeMap::new();
+    for cue in cues {
+        let (stem, number) = split_number(&cue.label);
         let is_attached = number.is_some() && !stem.is_empty() && !stem.ends_with(SEPARATORS);
-        runs.entry(stem.trim_end_matches(SEPARATORS)).or_default().push(Numbered { number, is_attached, frame });
+        let stem = stem.trim_end_matches(SEPARATORS);
+        let run = match &cue.direction {
+            Some(name) => {
+                let heading = compass_heading(name).map(u32::from);
+                let value = heading.or(name.parse().ok()).unwrap_or(0);
+                given.entry((stem, Facing { is_number: heading.is_none(), value, name: name.clone() })).or_default()
+            }
+            None => runs.entry(stem).or_default(),
+        };
+        run.push(Numbered { number, is_attached, cue });
     }
     for run in runs.values_mut() {
         run.sort_by_key(|member| member.number);
@@ -75,31 +122,36 @@ pub fn animate(pictures: &[Picture]) -> (Vec<Animation>, Vec<Problem>) {
 
     // A word is a direction only if the animation has others: a lone `_s` may as well mean a shadow.
     let mut facings: BTreeMap<String, BTreeSet<Facing>> = BTreeMap::new();
+    let split_facing = |stem: &str| {
+        split_facing(stem).filter(|(_, facing)| !runs[stem][0].cue.is_tag || facing.value % TAG_DEGREES == 0)
+    };
     for (name, facing) in runs.keys().filter_map(|stem| split_facing(stem)) {
         facings.entry(name).or_default().insert(facing);
     }
     let mut grouped: BTreeMap<String, BTreeMap<Facing, &[Numbered]>> = BTreeMap::new();
+    for ((stem, facing), run) in &given {
+        grouped.entry((*stem).to_owned()).or_default().insert(facing.clone(), run);
+    }
     for (&stem, run) in &runs {
         let is_new = |(name, facing): &(String, Facing)| {
             grouped.get(name).is_none_or(|directions| !directions.contains_key(facing))
         };
         let split = split_facing(stem).filter(|(name, _)| facings[name].len() > 1).filter(is_new);
-        if split.is_some() || run.len() > 1 {
+        if split.is_some() || run.len() > 1 || run[0].cue.is_tag {
             let (name, facing) = split.unwrap_or((stem.to_owned(), Facing::default()));
             grouped.entry(name).or_default().insert(facing, run);
         }
     }
     let warnings = grouped.iter().flat_map(|(name, directions)| doubts(name, directions)).collect();
-    (grouped.into_iter().map(|(name, directions)| assemble(name, directions, pictures)).collect(), warnings)
+    (grouped.into_iter().map(|(name, directions)| assemble(name, directions)).collect(), warnings)
 }
 
-fn assemble(name: String, directions: BTreeMap<Facing, &[Numbered]>, pictures: &[Picture]) -> Animation {
-    let loops = !directions.values().copied().flatten().any(|member| pictures[member.frame].plays_once);
+fn assemble(name: String, directions: BTreeMap<Facing, &[Numbered]>) -> Animation {
+    let loops = !directions.values().copied().flatten().any(|member| member.cue.plays_once);
     let direction = |(facing, run): (Facing, &[Numbered])| {
         let heading = (!facing.is_number && !facing.name.is_empty()).then_some(facing.value as u16);
-        let step = |member: &Numbered| {
-            Step::new(member.frame, pictures[member.frame].milliseconds.unwrap_or(DEFAULT_MILLISECONDS))
-        };
+        let step =
+            |member: &Numbered| Step::new(member.cue.frame, member.cue.milliseconds.unwrap_or(DEFAULT_MILLISECONDS));
         Direction::new(facing.name, heading, run.iter().map(step).collect())
     };
     Animation::new(name, loops, directions.into_iter().map(direction).collect())
@@ -127,14 +179,12 @@ fn doubts(name: &str, directions: &BTreeMap<Facing, &[Numbered]>) -> Vec<Problem
 
 #[cfg(test)]
 mod tests {
-    use tabor_formats::pack::Size;
-
     use super::*;
 
     /// Each animation as `name: direction=frames ...`, and then the warnings.
     fn understood(names: &str) -> Vec<String> {
-        let picture = |name| Picture::new(name, Size { width: 1, height: 1 }, &[0; 4], &Default::default()).unwrap();
-        let (animations, warnings) = animate(&names.split(' ').map(picture).collect::<Vec<_>>());
+        let cues: Vec<Cue> = names.split(' ').enumerate().map(|(frame, name)| Cue::new(name, frame)).collect();
+        let (animations, warnings) = animate(&cues);
         let direction = |d: &Direction| {
             format!(" {}={}", d.name, d.steps.iter().map(|step| step.frame.to_string()).collect::<String>())
         };

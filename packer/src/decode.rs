@@ -47,9 +47,7 @@ pub fn decode(
         let mut count = 0;
         for frame in frames {
             count += 1;
-            if count * (Size { width, height }).pixels() > MAX_ANIMATION_PIXELS {
-                return Err(format!("its frames have more than {MAX_ANIMATION_PIXELS} pixels in all; split it"));
-            }
+            check_animation(count, Size { width, height })?;
             let frame = frame.map_err(broken)?;
             let (over, under) = frame.delay().numer_denom_ms();
             let milliseconds = over.saturating_add(under / 2).checked_div(under);
@@ -58,7 +56,10 @@ pub fn decode(
                 milliseconds.filter(|&time| time >= LEAST_MILLISECONDS || time > 0 && format == ImageFormat::Png),
             )?;
         }
-        let plays_once = matches!(loops, LoopCount::Finite(times) if times.get() == 1);
+        // `image` takes a GIF that says nothing of looping to loop, where browsers play it once.
+        let is_silent_gif = format == ImageFormat::Gif
+            && gif::Decoder::new(bytes).is_ok_and(|gif| gif.repeat() == gif::Repeat::Finite(0));
+        let plays_once = is_silent_gif || matches!(loops, LoopCount::Finite(times) if times.get() == 1);
         return if count == 0 {
             Err("the animation has no frames; export it again".into())
         } else {
@@ -78,6 +79,13 @@ pub fn decode(
     }
     take(image.into_rgba8(), None)?;
     Ok(Notes { was_rounded: colour.bytes_per_pixel() > colour.channel_count(), ..Notes::default() })
+}
+
+pub fn check_animation(frames: usize, canvas: Size) -> Result<(), String> {
+    if frames.saturating_mul(canvas.pixels()) > MAX_ANIMATION_PIXELS {
+        return Err(format!("its frames have more than {MAX_ANIMATION_PIXELS} pixels in all; split it"));
+    }
+    Ok(())
 }
 
 fn format_of(path: &Path, bytes: &[u8]) -> Result<ImageFormat, &'static str> {

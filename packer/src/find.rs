@@ -1,20 +1,23 @@
-//! Finds the image files under the sources, names them and puts them in natural order.
+//! Finds the image files under the sources and their recipes, names them and puts them in natural order.
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use tabor_formats::internal::folder_of;
 use tabor_formats::internal::pack::name_fault;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use crate::Problem;
-use crate::decode::EXTENSIONS;
+use crate::recipe::{Recipe, Scope, is_recipe};
+use crate::{Problem, aseprite, decode};
 
 pub struct SourceFile {
     pub path: PathBuf,
     pub name: String,
+    /// Its place in [`Found::recipes`].
+    pub recipe: usize,
 }
 
 #[derive(Default)]
@@ -22,20 +25,35 @@ pub struct Found {
     pub files: Vec<SourceFile>,
     pub folders: Vec<PathBuf>,
     pub skipped: Vec<PathBuf>,
+    /// The first is empty, for the files that have none.
+    pub recipes: Vec<Recipe>,
+    pub warnings: Vec<Problem>,
     pub problems: Vec<Problem>,
 }
 
 /// Sources keep the order in which they were given.
 pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     let mut found = Found::default();
+    let first = sources.first().map_or(Path::new(""), AsRef::as_ref);
+    let home = if sources.len() > 1 && !first.is_dir() { folder_of(first) } else { first };
+    found.recipes.push(Recipe::empty(Scope::for_new(home)));
+    let mut beside: FxHashMap<&Path, Vec<Scope>> = FxHashMap::default();
     for source in sources.iter().map(AsRef::as_ref) {
+        let (start, mut scopes) = (found.files.len(), Vec::new());
         match source.metadata() {
-            Ok(metadata) if metadata.is_dir() => found.add_folder(source),
-            // A shell's `art/*` names the stray files too.
+            Ok(metadata) if metadata.is_dir() => found.add_folder(source, &mut scopes),
+            // A shell's `art/*` names the recipe too, which its art finds by itself.
+            Ok(_) if is_recipe(source) && sources.len() > 1 => {}
+            Ok(_) if is_recipe(source) => found.add_covered(source, &mut scopes),
             Ok(_) if sources.len() > 1 && !is_image(source) => found.skipped.push(source.to_owned()),
             Ok(_) => found.add_file(source, Path::new(source.file_name().unwrap_or_default())),
             Err(error) => found.problems.push(Problem::at(source, format!("cannot read it: {error}"))),
         }
+        if !is_recipe(source) {
+            let near = beside.entry(folder_of(source)).or_insert_with(|| scopes_beside(source));
+            scopes.extend(near.iter().filter_map(|scope| from_outside(scope, source)));
+        }
+        found.assign_recipes(start, &scopes);
     }
     if found.files.is_empty() && found.problems.is_empty() {
         found.problems.push(Problem::new(format!("none of the sources is an image ({})", extensions())));
@@ -44,8 +62,36 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     found
 }
 
+fn known_extensions() -> impl Iterator<Item = &'static str> {
+    decode::EXTENSIONS.into_iter().chain(aseprite::EXTENSIONS)
+}
+
 fn extensions() -> String {
-    EXTENSIONS.map(|extension| format!(".{extension}")).join(", ")
+    known_extensions().map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+}
+
+fn scopes_beside(source: &Path) -> Vec<Scope> {
+    let entries = folder_of(source).read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| source.with_file_name(entry.file_name())).collect();
+    paths.retain(|path| source.file_name().is_some() && is_recipe(path) && path.is_file());
+    paths.sort();
+    paths.iter().map(|path| Scope::of(path, String::new())).collect()
+}
+
+/// A recipe beside a file counts as it would if their folder were packed. One beside a folder counts if it
+/// has the folder's name.
+fn from_outside(scope: &Scope, source: &Path) -> Option<Scope> {
+    if !source.is_dir() {
+        let is_its_own = scope.name.as_deref().is_some_and(|name| source.file_stem() == Some(name.as_ref()));
+        return Some(Scope { is_partial: !is_its_own, ..scope.clone() });
+    }
+    (scope.name.as_deref() == source.file_name()?.to_str()).then(|| Scope { is_in_names: false, ..scope.clone() })
+}
+
+/// macOS spells accents as separate marks; a game's source code spells them composed.
+fn name_of(relative: &Path) -> Option<String> {
+    let parts: Option<Vec<&str>> = relative.iter().map(OsStr::to_str).collect();
+    parts.map(|parts| parts.join("/").nfc().collect())
 }
 
 /// Hidden files and folders, which include the `._` twins that macOS leaves on other disks.
@@ -53,9 +99,14 @@ fn is_litter(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
 }
 
-fn is_image(path: &Path) -> bool {
-    let known = |extension: &OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+pub fn is_image(path: &Path) -> bool {
+    let known = |extension: &OsStr| known_extensions().any(|known| extension.eq_ignore_ascii_case(known));
     path.extension().is_some_and(known) && !path.file_name().is_some_and(is_litter)
+}
+
+/// Whether the name is that of an image or a recipe.
+pub fn is_art_file(path: &Path) -> bool {
+    is_image(path) || is_recipe(path)
 }
 
 /// Folder by folder; numbers by value, so that 2 comes before 10; letters without regard to case.
@@ -75,7 +126,7 @@ fn natural_order(a: &str, b: &str) -> Ordering {
 }
 
 impl Found {
-    fn add_folder(&mut self, root: &Path) {
+    fn add_folder(&mut self, root: &Path, scopes: &mut Vec<Scope>) {
         let (files, problems) = (self.files.len(), self.problems.len());
         let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
@@ -90,6 +141,11 @@ impl Found {
                 Ok(entry) if entry.file_type().is_file() && is_image(entry.path()) => {
                     self.add_file(entry.path(), entry.path().strip_prefix(root).unwrap_or(entry.path()));
                 }
+                Ok(entry) if entry.file_type().is_file() && is_recipe(entry.path()) => {
+                    let folder = entry.path().strip_prefix(root).ok().and_then(Path::parent).and_then(name_of);
+                    let prefix = folder.filter(|folder| !folder.is_empty()).map(|folder| folder + "/");
+                    scopes.push(Scope::of(entry.path(), prefix.unwrap_or_default()));
+                }
                 Ok(entry) => self.skipped.push(entry.into_path()),
                 Err(error) => self.add_unreadable(error.path().unwrap_or(root), error.io_error()),
             }
@@ -97,6 +153,41 @@ impl Found {
         self.files[files..].sort_by(|a, b| natural_order(&a.name, &b.name));
         if self.files.len() == files && self.problems.len() == problems {
             self.problems.push(Problem::at(root, format!("the folder holds no images ({})", extensions())));
+        }
+    }
+
+    /// Adds the art that a recipe covers.
+    fn add_covered(&mut self, recipe: &Path, scopes: &mut Vec<Scope>) {
+        let folder = folder_of(recipe);
+        self.add_folder(folder, scopes);
+        let scope = Scope::of(&folder.join(recipe.file_name().unwrap_or_default()), String::new());
+        self.files.retain(|file| scope.closeness(&file.path).is_some());
+        self.skipped.retain(|path| scope.closeness(path).is_some());
+    }
+
+    /// Gives each file from `start` on the nearest recipe that covers it, and reads those recipes.
+    fn assign_recipes(&mut self, start: usize, scopes: &[Scope]) {
+        let mut told = None;
+        for file in &mut self.files[start..] {
+            let mut covering: Vec<_> =
+                scopes.iter().filter_map(|scope| Some((scope.closeness(&file.path)?, scope))).collect();
+            covering.sort_by_key(|&(closeness, _)| std::cmp::Reverse(closeness));
+            let Some(&(closeness, scope)) = covering.first() else { continue };
+            if let Some((_, rival)) =
+                covering.get(1).filter(|rival| rival.0 == closeness && told.replace(scope) != Some(scope))
+            {
+                let advice = "this one is not used; name each after its art";
+                let cause = format!("it covers the same art as {}, so {advice}", scope.path.display());
+                self.warnings.push(Problem::at(&rival.path, cause));
+            }
+            let known = self.recipes.iter().skip(1).rposition(|recipe| recipe.scope.path == scope.path);
+            file.recipe = known.map_or(self.recipes.len(), |place| place + 1);
+            if known.is_none() {
+                self.recipes.push(Recipe::read(scope.clone()).unwrap_or_else(|problems| {
+                    self.problems.extend_from_slice(problems.as_slice());
+                    Recipe::empty(scope.clone())
+                }));
+            }
         }
     }
 
@@ -112,12 +203,9 @@ impl Found {
     }
 
     fn add_file(&mut self, path: &Path, relative: &Path) {
-        let stem = relative.with_extension("");
-        let parts: Option<Vec<&str>> = stem.iter().map(OsStr::to_str).collect();
-        // macOS spells accents as separate marks; a game's source code spells them composed.
-        let name: Option<String> = parts.map(|parts| parts.join("/").nfc().collect());
+        let name = name_of(&relative.with_extension(""));
         match (name.as_deref().map_or(Some("its name is not valid Unicode"), name_fault), name) {
-            (None, Some(name)) => self.files.push(SourceFile { path: path.to_owned(), name }),
+            (None, Some(name)) => self.files.push(SourceFile { path: path.to_owned(), name, recipe: 0 }),
             (fault, _) => self.problems.push(Problem::at(path, format!("{}; rename it", fault.unwrap_or_default()))),
         }
     }
@@ -125,7 +213,7 @@ impl Found {
     /// Drops a file that was given twice under one name.
     fn drop_repeats(&mut self) {
         let mut seen: FxHashMap<String, PathBuf> = FxHashMap::default();
-        self.files.retain(|SourceFile { path, name }| {
+        self.files.retain(|SourceFile { path, name, .. }| {
             seen.insert(name.clone(), path.clone())
                 .is_none_or(|other| other.canonicalize().ok() != path.canonicalize().ok())
         });

@@ -18,6 +18,13 @@ impl Image {
         self.size.height as usize
     }
 
+    /// From left to right.
+    pub fn flipped(&self) -> Self {
+        let mut flipped = self.clone();
+        flipped.pixels.chunks_mut(self.width().max(1)).for_each(<[Pixel]>::reverse);
+        flipped
+    }
+
     pub fn row(&self, y: usize) -> &[Pixel] {
         &self.pixels[y * self.width()..][..self.width()]
     }

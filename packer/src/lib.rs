@@ -16,29 +16,44 @@
 #![warn(missing_docs)]
 
 mod animate;
+mod art;
+mod aseprite;
 mod atlas;
+mod compose;
+mod cut;
 mod decode;
 mod deduplicate;
 mod depfile;
 mod dictionary;
 mod fast;
+mod film;
 mod find;
 mod image;
+mod layers;
 mod load;
+mod mirror;
 mod pack;
 mod problem;
 mod progress;
+mod quantise;
+mod recipe;
 mod save;
 mod sheet;
 mod small;
 mod tally;
+mod team;
 mod trim;
 mod unpack;
 
 pub use atlas::{Atlas, AtlasOptions, atlas};
+pub use film::{FilmFormat, FilmOptions, film};
 pub use pack::{Options, Packed, pack, pack_pictures};
 pub use problem::{Problem, Problems};
 pub use progress::Progress;
+pub use quantise::ColourError;
 pub use sheet::Sheet;
+pub use team::TeamColours;
 pub use trim::Picture;
 pub use unpack::unpack;
+#[doc(hidden)]
+pub use {compose::compose, find::is_art_file, recipe::is_recipe};

@@ -2,44 +2,43 @@
 
 use std::path::Path;
 
-use image::{GenericImageView, RgbaImage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tabor_formats::internal::pack::MAX_FRAMES;
-use tabor_formats::pack::Size;
 
-use crate::decode::{Notes, decode};
+use crate::animate::Cue;
+use crate::cut::{Cut, cut};
 use crate::find::SourceFile;
+use crate::recipe::Recipe;
 use crate::{Options, Picture, Problem, Progress};
 
 #[derive(Default)]
 pub struct Loaded {
     pub pictures: Vec<Picture>,
+    pub cues: Vec<Cue>,
     pub source_bytes: u64,
     pub warnings: Vec<Problem>,
     pub problems: Vec<Problem>,
 }
 
-struct LoadedFile {
-    pictures: Vec<Picture>,
-    bytes: usize,
-    notes: Notes,
-}
-
-pub fn load(files: &[SourceFile], options: &Options, progress: &dyn Progress) -> Loaded {
+pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progress: &dyn Progress) -> Loaded {
     progress.start("reading", files.len());
-    let results: Vec<_> =
-        files.par_iter().map(|file| load_file(file, options)).inspect(|_| progress.advance(1)).collect();
+    let load_file = |file: &SourceFile| {
+        let bytes = std::fs::read(&file.path).map_err(|error| format!("cannot read it: {error}"))?;
+        cut(file, &bytes, &recipes[file.recipe], options).map(|cut| (cut, bytes.len()))
+    };
+    let results: Vec<_> = files.par_iter().map(load_file).inspect(|_| progress.advance(1)).collect();
 
     let mut loaded = Loaded::default();
     let (mut paths, mut rounded): (Vec<&Path>, Vec<&Path>) = Default::default();
     for (file, result) in files.iter().zip(results) {
         match result {
-            Ok(LoadedFile { pictures, bytes, notes }) => {
+            Ok((Cut { pictures, cues, was_rounded, warnings }, bytes)) => {
+                loaded.cues.extend(cues.into_iter().map(|cue| Cue { frame: paths.len() + cue.frame, ..cue }));
                 paths.extend(pictures.iter().map(|_| file.path.as_path()));
                 loaded.pictures.extend(pictures);
                 loaded.source_bytes += bytes as u64;
-                rounded.extend(notes.was_rounded.then_some(file.path.as_path()));
+                loaded.warnings.extend(warnings.iter().map(|warning| Problem::at(&file.path, warning)));
+                rounded.extend(was_rounded.then_some(file.path.as_path()));
             }
             Err(cause) => loaded.problems.push(Problem::at(&file.path, cause)),
         }
@@ -50,37 +49,6 @@ pub fn load(files: &[SourceFile], options: &Options, progress: &dyn Progress) ->
     }
     loaded.check_names(&paths);
     loaded
-}
-
-fn load_file(file: &SourceFile, options: &Options) -> Result<LoadedFile, String> {
-    let bytes = std::fs::read(&file.path).map_err(|error| format!("cannot read it: {error}"))?;
-    let mut pictures: Vec<Picture> = Vec::new();
-    let notes = decode(&file.path, &bytes, |mut rgba, milliseconds| {
-        if let Some(key) = options.colour_key {
-            rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
-        }
-        let size = |rgba: &RgbaImage| Size { width: rgba.width(), height: rgba.height() };
-        let mut add = |rgba: &RgbaImage| {
-            if pictures.len() == MAX_FRAMES {
-                return Err(format!("it has more than {MAX_FRAMES} frames; split it"));
-            }
-            let picture = Picture::new(format!("{}/{:04}", file.name, pictures.len()), size(rgba), rgba, options);
-            pictures.push(Picture { milliseconds, ..picture.map_err(|problem| problem.to_string())? });
-            Ok(())
-        };
-        match options.sheet {
-            Some(sheet) => sheet
-                .cut(size(&rgba))?
-                .into_iter()
-                .try_for_each(|cell| add(&rgba.view(cell.x, cell.y, cell.width, cell.height).to_image())),
-            None => add(&rgba),
-        }
-    })?;
-    if let ([only], None) = (&mut pictures[..], options.sheet) {
-        only.name.clone_from(&file.name);
-    }
-    pictures.iter_mut().for_each(|picture| picture.plays_once = notes.plays_once);
-    Ok(LoadedFile { pictures, bytes: bytes.len(), notes })
 }
 
 impl Loaded {

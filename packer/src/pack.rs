@@ -1,20 +1,28 @@
-//! The pipeline: find, load and trim, animate, deduplicate, train, encode, write.
+//! The pipeline: find, load and trim, arrange, quantise, deduplicate, train, encode, write.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use tabor_formats::internal::pack::{Contents, MAX_ALL_NAMES_BYTES, MAX_DATA_BYTES, MAX_FRAMES, index_memory_bytes};
-use tabor_formats::pack::{Animation, Profile, Size};
+use tabor_formats::internal::pack::{
+    Contents, KeyRange, MAX_ALL_NAMES_BYTES, MAX_DATA_BYTES, MAX_FRAMES, Pixel, index_memory_bytes, name_fault,
+};
+use tabor_formats::pack::{Point, Profile, Size};
 
-use crate::animate::animate;
+use crate::animate::Cue;
+use crate::art::{Art, arrange};
 use crate::deduplicate::{Distinct, deduplicate};
-use crate::{Picture, Problem, Problems, Progress, Sheet, fast, find, load, small};
+use crate::quantise::{ColourError, quantise};
+use crate::recipe::{Recipe, Scope};
+use crate::save::Origins;
+use crate::{Picture, Problem, Problems, Progress, Sheet, TeamColours, fast, find, layers, load, small};
 
 /// An open pack may take this share of its trimmed pixels' size in memory, or the floor if more.
 const MEMORY_SHARE: usize = 6;
 const MEMORY_FLOOR_BYTES: usize = 512 << 10;
 /// For the reader's small allocations.
 const MEMORY_SLACK_BYTES: usize = 2 << 10;
+
+const MOST_COLOURS: u16 = 4096;
 
 /// How to pack.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +36,10 @@ pub struct Options {
     pub sheet: Option<Sheet>,
     /// Make this red, green and blue clear in each image file, for art with no alpha.
     pub colour_key: Option<[u8; 3]>,
+    /// The colours that stand for the team's, in art whose recipe names none. The first 256 count.
+    pub team_colours: Vec<TeamColours>,
+    /// Bring the art down to one palette of so many colours, from 2 to 4,096. Colour under alpha 0 is lost.
+    pub colours: Option<u16>,
 }
 
 /// A pack, and what went into it.
@@ -44,6 +56,9 @@ pub struct Packed {
     pub skipped: Vec<PathBuf>,
     /// What the artist should know.
     pub warnings: Vec<Problem>,
+    /// What [`Options::colours`] cost.
+    pub colour_error: Option<ColourError>,
+    pub(crate) origins: Origins,
 }
 
 /// What a profile's encoder makes of the images.
@@ -57,34 +72,42 @@ pub(crate) struct Encoded {
 pub fn pack(sources: &[impl AsRef<Path>], options: &Options, progress: &dyn Progress) -> Result<Packed, Problems> {
     let found = find::find(sources);
     check_frame_count(found.files.len())?;
-    let loaded = load::load(&found.files, options, progress);
+    let loaded = load::load(&found.files, &found.recipes, options, progress);
     Problems::check([found.problems, loaded.problems].concat())?;
-    let (animations, doubts) = animate(&loaded.pictures);
+    let art = arrange(loaded.pictures, loaded.cues, &found.recipes)?;
+    let packed = encode(art, &found.recipes, options, progress)?;
+    let recipes = found.recipes.into_iter().skip(1).map(|recipe| recipe.scope.path);
     Ok(Packed {
-        bytes: encode(loaded.pictures, &animations, options, progress)?,
         source_bytes: loaded.source_bytes,
-        inputs: found.folders.into_iter().chain(found.files.into_iter().map(|file| file.path)).collect(),
+        inputs: found.folders.into_iter().chain(found.files.into_iter().map(|file| file.path)).chain(recipes).collect(),
         skipped: found.skipped,
-        warnings: [loaded.warnings, doubts].concat(),
+        warnings: [found.warnings, loaded.warnings, packed.warnings].concat(),
+        ..packed
     })
 }
 
 /// Packs pictures that are in memory, in the order given, and returns the `.tsp` file's bytes.
-pub fn pack_pictures(pictures: Vec<Picture>, options: &Options, progress: &dyn Progress) -> Result<Vec<u8>, Problem> {
-    let (animations, _) = animate(&pictures);
-    encode(pictures, &animations, options, progress)
+pub fn pack_pictures(pictures: Vec<Picture>, options: &Options, progress: &dyn Progress) -> Result<Vec<u8>, Problems> {
+    let cues = pictures.iter().enumerate().map(|(frame, picture)| Cue::new(&picture.name, frame)).collect();
+    let recipes = [Recipe::empty(Scope::default())];
+    Ok(encode(arrange(pictures, cues, &recipes)?, &recipes, options, progress)?.bytes)
 }
 
-fn encode(
-    pictures: Vec<Picture>,
-    animations: &[Animation],
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<Vec<u8>, Problem> {
-    check_frame_count(pictures.len())?;
-    let distinct = deduplicate(pictures);
-    check_names(&distinct.names)?;
-    let memory = memory_for_codec(&distinct, animations);
+fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Progress) -> Result<Packed, Problem> {
+    check_frame_count(art.pictures.len())?;
+    let colour_error = options.colours.map(|most| reduce_colours(&mut art.pictures, most, recipes, options));
+    let (layers, warnings) = layers::table(&art.pictures, recipes, options);
+    let mut pivots: Vec<Option<Point>> = art.pictures.iter().map(|picture| picture.pivot).collect();
+    if pivots.iter().all(Option::is_none) {
+        pivots.clear();
+    }
+    let origins = Origins::new(&art, recipes);
+
+    let distinct = deduplicate(art.pictures);
+    let (frames, names, animations) = (&distinct.frames, &distinct.names, &art.animations);
+    check_names(names)?;
+    let index = index_memory_bytes(distinct.images.len(), names, animations);
+    let memory = memory_for_codec(&distinct, index + size_of_val(&pivots[..]) + layers.memory_bytes());
     let Encoded { keys, model, images } = match options.profile {
         Profile::Fast => fast::encode(&distinct, memory, progress),
         _ => small::encode(&distinct, memory, progress),
@@ -93,16 +116,38 @@ fn encode(
         return Err(Problem::new("the pack would be larger than 4 GiB; split the frames over several packs"));
     }
     let images: Vec<(Size, Vec<u8>)> = distinct.images.into_iter().map(|image| image.size).zip(images).collect();
-    let (profile, keeps_hidden) = (options.profile, options.keep_hidden);
-    let (frames, names) = (&distinct.frames, &distinct.names);
-    Ok(Contents { profile, keeps_hidden, frames, names, animations, images: &images, keys: &keys, model }.write())
+    let (profile, keeps_hidden) = (options.profile, options.keep_hidden && options.colours.is_none());
+    let (pivots, layers, images, keys) = (&pivots, &layers, &images, &keys);
+    Ok(Packed {
+        bytes: Contents { profile, keeps_hidden, frames, names, animations, pivots, layers, images, keys, model }
+            .write(),
+        source_bytes: 0,
+        inputs: Vec::new(),
+        skipped: Vec::new(),
+        warnings: [art.warnings, warnings].concat(),
+        colour_error,
+        origins,
+    })
+}
+
+/// Masks are not colours, so they are left as they are.
+fn reduce_colours(pictures: &mut [Picture], most: u16, recipes: &[Recipe], options: &Options) -> ColourError {
+    let masks: FxHashSet<usize> = pictures.iter().filter_map(|picture| picture.mask).collect();
+    let coloured = pictures.iter_mut().enumerate().filter(|(frame, _)| !masks.contains(frame));
+    let mut images: Vec<&mut [Pixel]> = coloured.map(|(_, picture)| &mut picture.image.pixels[..]).collect();
+    images
+        .iter_mut()
+        .flat_map(|image| image.iter_mut())
+        .filter(|pixel| pixel[3] == 0)
+        .for_each(|pixel| *pixel = [0; 4]);
+    let key_ranges: Vec<KeyRange> = recipes.iter().flat_map(|recipe| layers::key_ranges(recipe, options)).collect();
+    quantise(&mut images, most.min(MOST_COLOURS).into(), &key_ranges)
 }
 
 /// The bytes that a reader may spend on the dictionary and the tables.
-fn memory_for_codec(distinct: &Distinct, animations: &[Animation]) -> usize {
+fn memory_for_codec(distinct: &Distinct, index_bytes: usize) -> usize {
     let trimmed: usize = distinct.images.iter().map(|image| image.size.rgba_bytes()).sum();
-    let index = index_memory_bytes(distinct.images.len(), &distinct.names, animations);
-    (trimmed / MEMORY_SHARE).max(MEMORY_FLOOR_BYTES).saturating_sub(index + MEMORY_SLACK_BYTES)
+    (trimmed / MEMORY_SHARE).max(MEMORY_FLOOR_BYTES).saturating_sub(index_bytes + MEMORY_SLACK_BYTES)
 }
 
 fn check_frame_count(frames: usize) -> Result<(), Problem> {
@@ -116,6 +161,9 @@ fn check_names(names: &[String]) -> Result<(), Problem> {
     let mut seen = FxHashSet::default();
     if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
         return Err(Problem::new(format!("two frames are called {name:?}; rename one")));
+    }
+    if let Some((name, cause)) = names.iter().find_map(|name| Some((name, name_fault(name)?))) {
+        return Err(Problem::new(format!("frame {name:?}: {cause}")));
     }
     if names.iter().map(String::len).sum::<usize>() > MAX_ALL_NAMES_BYTES {
         return Err(Problem::new("the frames' names take more than 128 MiB; make several packs"));

@@ -3,20 +3,32 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use tabor_formats::TextErrors;
+use tabor_formats::pack::Frame;
+
 /// One fault or warning: the file, the cause and the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     path: Option<PathBuf>,
-    message: String,
+    /// With the path.
+    text: String,
 }
 
 impl Problem {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { path: None, message: message.to_string() }
+        Self { path: None, text: message.to_string() }
     }
 
     pub(crate) fn at(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: Some(path.to_owned()), message: message.to_string() }
+        Self { path: Some(path.to_owned()), text: format!("{}: {message}", path.display()) }
+    }
+
+    pub(crate) fn at_line(path: &Path, line: usize, message: impl fmt::Display) -> Self {
+        Self { path: Some(path.to_owned()), text: format!("{}:{line}: {message}", path.display()) }
+    }
+
+    pub(crate) fn in_frame(frame: Frame, message: impl fmt::Display) -> Self {
+        Self::new(format!("frame {:?}: {message}", frame.name()))
     }
 
     /// The file or folder at fault, if there is one.
@@ -27,10 +39,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.path {
-            Some(path) => write!(f, "{}: {}", path.display(), self.message),
-            None => f.write_str(&self.message),
-        }
+        f.write_str(&self.text)
     }
 }
 
@@ -54,6 +63,18 @@ impl Problems {
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
         Self(vec![problem])
+    }
+}
+
+impl From<TextErrors> for Problems {
+    fn from(errors: TextErrors) -> Self {
+        Self(
+            errors
+                .as_slice()
+                .iter()
+                .map(|error| Problem { path: Some(error.path.clone()), text: error.to_string() })
+                .collect(),
+        )
     }
 }
 

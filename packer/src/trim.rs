@@ -1,7 +1,7 @@
 //! Cuts a picture down to the part that is not clear.
 
 use tabor_formats::internal::pack::{MAX_SIDE, Pixel, canvas_fits, name_fault};
-use tabor_formats::pack::Size;
+use tabor_formats::pack::{Point, Rect, Size};
 
 use crate::image::Image;
 use crate::{Options, Problem};
@@ -14,9 +14,14 @@ pub struct Picture {
     pub(crate) x: u32,
     pub(crate) y: u32,
     pub(crate) image: Image,
-    /// What an animated file says of its timing.
-    pub(crate) milliseconds: Option<u32>,
-    pub(crate) plays_once: bool,
+    pub(crate) pivot: Option<Point>,
+    /// Its recipe's place in the list of them.
+    pub(crate) recipe: usize,
+    /// Its layers' places among the pictures.
+    pub(crate) mask: Option<usize>,
+    pub(crate) shadow: Option<usize>,
+    pub(crate) is_layer: bool,
+    pub(crate) is_declared_mirror: bool,
 }
 
 pub(crate) fn check_canvas(Size { width, height }: Size) -> Result<(), String> {
@@ -64,8 +69,16 @@ impl Picture {
             x: left as u32,
             y: top as u32,
             image: Image { size, pixels },
-            milliseconds: None,
-            plays_once: false,
+            pivot: None,
+            recipe: 0,
+            mask: None,
+            shadow: None,
+            is_layer: false,
+            is_declared_mirror: false,
         })
+    }
+
+    pub(crate) fn rect(&self) -> Rect {
+        Rect { x: self.x, y: self.y, width: self.image.size.width, height: self.image.size.height }
     }
 }

@@ -16,15 +16,16 @@ use crate::{Problem, Problems, Progress};
 pub fn unpack(pack: &Pack<impl AsRef<[u8]>>, folder: &Path, progress: &dyn Progress) -> Result<(), Problems> {
     fs::create_dir_all(folder).map_err(|error| Problem::at(folder, format!("cannot make the folder: {error}")))?;
     let frames: Vec<Frame> = pack.frames().collect();
-    let paths: Vec<PathBuf> = frames.iter().map(|frame| prepare(folder, frame.name())).collect::<Result<_, _>>()?;
+    let paths: Vec<PathBuf> =
+        frames.iter().map(|frame| prepare(folder, frame.name(), "png")).collect::<Result<_, _>>()?;
     progress.start("writing", frames.len());
     let written = frames.par_iter().zip(&paths).map(|(&frame, path)| write(frame, path));
     Problems::check(written.inspect(|_| progress.advance(1)).filter_map(Result::err).collect())
 }
 
 /// Makes the folders for a frame and returns its path.
-fn prepare(folder: &Path, name: &str) -> Result<PathBuf, Problem> {
-    let relative = format!("{name}.png");
+pub(crate) fn prepare(folder: &Path, name: &str, extension: &str) -> Result<PathBuf, Problem> {
+    let relative = format!("{name}.{extension}");
     let mut path = folder.to_owned();
     let mut parts = relative.split('/').peekable();
     while let Some(part) = parts.next() {
@@ -47,7 +48,7 @@ fn prepare(folder: &Path, name: &str) -> Result<PathBuf, Problem> {
 fn write(frame: Frame, path: &Path) -> Result<(), Problem> {
     let Size { width, height } = frame.canvas();
     let mut rgba = vec![0; frame.canvas().rgba_bytes()];
-    frame.decode_canvas(&mut rgba).map_err(|error| Problem::new(format!("frame {:?}: {error}", frame.name())))?;
+    frame.decode_canvas(&mut rgba).map_err(|error| Problem::in_frame(frame, error))?;
     let mut png = Vec::new();
     let encoded = PngEncoder::new(&mut png).write_image(&rgba, width, height, ExtendedColorType::Rgba8);
     encoded.map_err(|error| Problem::at(path, error))?;

@@ -4,7 +4,8 @@ use art::{Art, PROFILES, STYLES, Style, assert_comes_back, ball, pack};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabor_formats::Error;
-use tabor_formats::pack::{Pack, Rect, Size};
+use tabor_formats::internal::pack::Origin;
+use tabor_formats::pack::{Frame, Pack, Rect, Size};
 use tabor_packer::{Options, Picture, pack_pictures};
 
 fn animation() -> impl Strategy<Value = Vec<Art>> {
@@ -41,7 +42,7 @@ fn frames_keep_their_place_and_share_identical_pixels() {
         let bytes = pack(&art, profile, false);
         assert_comes_back(&art, &bytes, false);
         let pack = Pack::open(bytes).unwrap();
-        assert_eq!(pack.frames().map(|frame| frame.image_id()).collect::<Vec<_>>(), [0, 0, 1, 1]);
+        assert_eq!(pack.frames().map(|frame| frame.image_id()).collect::<Vec<_>>(), [0, 0, 2, 2]);
         assert_eq!(pack.frame(0).unwrap().rect(), Rect { x: 2, y: 7, width: 1, height: 1 });
         assert_eq!(pack.frame(2).unwrap().rect(), Rect::default());
         assert!(pack.frame(4).is_none() && pack.find("A").is_none());
@@ -106,4 +107,44 @@ fn bad_pictures_are_refused_with_their_name() {
     assert!(refusal("wide", Size { width: 16_385, height: 1 }, &[]).contains("16385x1"));
     let twin = Picture::new("twin", one, &[0; 4], &options).unwrap();
     assert!(pack_pictures(vec![twin.clone(), twin], &options, &()).unwrap_err().to_string().contains("\"twin\""));
+}
+
+#[test]
+fn an_exact_mirror_image_is_stored_once() {
+    let mut art = art::ball(art::Style::Rendered, 37, 20, 1, 5);
+    let flipped =
+        art[0].rgba.as_chunks::<4>().0.chunks(37).flat_map(|row| row.iter().rev().flatten().copied()).collect();
+    art.push(Art { name: "flipped".into(), rgba: flipped, ..art[0].clone() });
+    for profile in PROFILES {
+        let bytes = pack(&art, profile, false);
+        assert_comes_back(&art, &bytes, false);
+        let pack = Pack::open(bytes).unwrap();
+        assert_eq!((pack.parts().images.len(), pack.frame(1).unwrap().is_mirrored()), (1, true));
+    }
+}
+
+#[test]
+fn a_trace_accounts_for_the_bytes_and_names_true_copies() {
+    for (style, profile) in art::STYLES.into_iter().flat_map(|style| PROFILES.map(|profile| (style, profile))) {
+        let pack = Pack::open(pack(&art::ball(style, 270, 40, 8, 3), profile, false)).unwrap();
+        let pixels = |frame: Frame| frame.decode(&mut vec![0; 1 << 16]).unwrap().as_chunks::<4>().0.to_vec();
+        let mut copies = 0;
+        for frame in pack.frames() {
+            let (trace, own) = (frame.trace().unwrap(), pixels(frame));
+            let unaccounted =
+                f64::from(frame.image().len) - trace.iter().map(|pixel| f64::from(pixel.bits)).sum::<f64>() / 8.0;
+            assert!((0.0..48.0).contains(&unaccounted), "{unaccounted}");
+            let keys: Vec<_> =
+                pack.frames().filter_map(|key| Some((key.image().key?, key.rect().width, pixels(key)))).collect();
+            for (pixel, traced) in own.iter().zip(trace) {
+                if let Origin::Key { key, x, y } = traced.origin {
+                    let (_, width, source) = keys.iter().find(|(number, ..)| *number == key).unwrap();
+                    assert_eq!(*pixel, source[(y * width + x) as usize]);
+                    copies += 1;
+                }
+                assert!(traced.origin != Origin::Clear || *pixel == [0; 4]);
+            }
+        }
+        assert!(copies > 1000 || matches!(style, art::Style::Noise), "{style:?} {profile}");
+    }
 }

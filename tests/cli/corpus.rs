@@ -42,8 +42,58 @@ fn assert_comes_back(folder: &Path) {
 }
 
 #[test]
-fn the_sample_art_comes_back() {
-    assert_comes_back(&Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/art/musketeer"));
+fn the_sample_sheets_come_back_cell_by_cell() {
+    let (sandbox, art) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/art/musketeer"));
+    sandbox.ok(&["pack", art.to_str().unwrap(), "-o", "out.tsp"]);
+    sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
+    for name in ["walk", "walk_team", "walk_shadow"] {
+        let sheet = image::open(art.join(format!("{name}.png"))).unwrap();
+        for cell in 0..80 {
+            let drawn = sheet.crop_imm(cell % 10 * 144, cell / 10 * 96, 144, 96).into_rgba8();
+            assert!(sandbox.open(&format!("back/{name}/{cell:04}.png")) == drawn, "{name} {cell}");
+        }
+    }
+}
+
+#[test]
+fn corpus_sheets_find_their_masks_and_shadows() {
+    let (sandbox, Some(corpus)) = (Sandbox::new(), corpus()) else { return };
+    let path = |name: &str| corpus.join("sheets").join(name).to_str().unwrap().to_owned();
+    let carrier = sandbox.json(&["pack", &path("carrier"), "--grid", "6x5", "-o", "out.tsp"]);
+    assert_eq!((&carrier["team_colour_frames"], carrier["animations"].as_array().unwrap().len()), (&180.into(), 1));
+    let (soldier, shadow) = (path("unit_assault.png"), path("unit_assault_s.png"));
+    assert_eq!(sandbox.json(&["pack", &soldier, &shadow, "--sheet", "64", "-o", "out.tsp"])["shadow_frames"], 50);
+}
+
+#[test]
+fn corpus_aseprite_files_match_their_exports() {
+    let (sandbox, Some(corpus)) = (Sandbox::new(), corpus()) else { return };
+    let (folder, mut compared) = (corpus.join("aseprite"), 0);
+    for file in files_under(&folder).iter().filter_map(|name| name.strip_suffix(".aseprite")) {
+        sandbox.ok(&[
+            "pack",
+            folder.join(format!("{file}.aseprite")).to_str().unwrap(),
+            "-o",
+            "out.tsp",
+            "--profile",
+            "fast",
+        ]);
+        sandbox.ok(&["unpack", "out.tsp", "-o", file]);
+        for (number, frame) in files_under(&sandbox.path(file)).iter().enumerate() {
+            // Exports named otherwise show one layer or a tileset.
+            let whole =
+                Some(format!("{file}.png")).filter(|_| number == 0 && !["tileset", "layers_and_tags"].contains(&file));
+            for export in
+                whole.into_iter().chain([format!("{file}_{:02}.png", number + 1)]).map(|name| folder.join(name))
+            {
+                if export.exists() {
+                    assert!(visible_pixels(&sandbox.path(file).join(frame)) == visible_pixels(&export), "{export:?}");
+                    compared += 1;
+                }
+            }
+        }
+    }
+    assert!(compared >= 24, "{compared}");
 }
 
 #[test]

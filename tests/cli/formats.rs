@@ -5,21 +5,7 @@ use image::{Delay, DynamicImage, Frame, Rgba, RgbaImage};
 use serde_json::json;
 use tabor_formats::pack::Pack;
 
-use crate::sandbox::{Sandbox, files_under};
-
-const RED: [u8; 4] = [255, 0, 0, 255];
-const BLUE: [u8; 4] = [0, 0, 255, 255];
-const CLEAR: [u8; 4] = [0; 4];
-
-fn strip(pixels: &[[u8; 4]]) -> RgbaImage {
-    RgbaImage::from_raw(pixels.len() as u32, 1, pixels.concat()).unwrap()
-}
-
-fn pack_and_unpack(sandbox: &Sandbox, flags: &[&str]) -> Pack {
-    sandbox.ok(&[&["pack", "art", "-o", "out.tsp"], flags].concat());
-    sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
-    Pack::open(sandbox.read("out.tsp")).unwrap()
-}
+use crate::sandbox::{BLUE, CLEAR, RED, Sandbox, files_under, pack_and_unpack, strip};
 
 fn times(pack: &Pack, name: &str) -> Vec<u32> {
     pack.animation(name).unwrap().directions[0].steps.iter().map(|step| step.milliseconds).collect()
@@ -100,15 +86,17 @@ fn the_summary_says_what_was_understood_of_the_sample_art() {
     let sandbox = Sandbox::new();
     let summary = sandbox.json(&["pack", art, "-o", "out.tsp", "--profile", "fast"]);
     let compass = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
+    let walk = &summary["animations"][2];
     assert_eq!(
-        summary["animations"][2],
-        json!({ "name": "walk", "loops": true, "directions": compass, "frames": 10, "milliseconds": 1000 })
+        json!([walk["name"], walk["directions"], walk["frames"], walk["milliseconds"]]),
+        json!(["walk", compass, 10, 800])
     );
+    assert_eq!(summary["animations"][0]["events"], json!([{ "name": "shot", "frame": 4 }]));
     assert_eq!(summary["warnings"], json!([]));
     let pack = Pack::open(sandbox.read("out.tsp")).unwrap();
     let walk = pack.animation("walk").unwrap();
     assert_eq!(
-        (walk.directions[3].heading, pack.frame(walk.frame_at(3, 1250).unwrap()).unwrap().name()),
-        (Some(135), "walk/se/02")
+        (walk.directions[3].heading, pack.frame(walk.frame_at(3, 1000).unwrap()).unwrap().name()),
+        (Some(135), "walk/0032")
     );
 }

@@ -5,6 +5,32 @@ use std::process::Command;
 
 use image::RgbaImage;
 use serde_json::Value;
+use tabor_formats::pack::{Direction, Pack, Step};
+
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+pub const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub const CLEAR: [u8; 4] = [0; 4];
+
+pub fn strip(pixels: &[[u8; 4]]) -> RgbaImage {
+    RgbaImage::from_raw(pixels.len() as u32, 1, pixels.concat()).unwrap()
+}
+
+/// From the folder `art` to `out.tsp`, and on to the folder `back`.
+pub fn pack_and_unpack(sandbox: &Sandbox, flags: &[&str]) -> Pack {
+    sandbox.ok(&[&["pack", "art", "-o", "out.tsp"], flags].concat());
+    sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
+    Pack::open(sandbox.read("out.tsp")).unwrap()
+}
+
+/// Each animation as `name: direction=frame@milliseconds ...`.
+pub fn outline(pack: &Pack) -> Vec<String> {
+    let step = |step: &Step| format!("{}@{}", pack.frame(step.frame).unwrap().name(), step.milliseconds);
+    let direction = |d: &Direction| format!(" {}={}", d.name, d.steps.iter().map(step).collect::<Vec<_>>().join(","));
+    pack.animations()
+        .iter()
+        .map(|a| format!("{}:{}", a.name, a.directions.iter().map(direction).collect::<String>()))
+        .collect()
+}
 
 pub struct Sandbox(tempfile::TempDir);
 

@@ -15,6 +15,25 @@ pub struct Animation {
     pub loops: bool,
     /// At least one.
     pub directions: Vec<Direction>,
+    /// In order of step.
+    pub events: Vec<Event>,
+}
+
+/// Something that happens at a step of an animation, like a shot leaving.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What the artist called it.
+    pub name: String,
+    /// The place in [`Direction::steps`], which every direction has.
+    pub step: usize,
+}
+
+impl Event {
+    #[doc(hidden)]
+    pub fn new(name: String, step: usize) -> Self {
+        Self { name, step }
+    }
 }
 
 /// An animation as seen facing one way.
@@ -51,31 +70,49 @@ impl Direction {
     pub fn new(name: String, heading: Option<u16>, steps: Vec<Step>) -> Self {
         Self { name, heading, steps }
     }
+
+    /// How long the steps take together.
+    pub fn milliseconds(&self) -> u64 {
+        self.steps.iter().map(|step| u64::from(step.milliseconds)).sum()
+    }
 }
 
 impl Animation {
     #[doc(hidden)]
     pub fn new(name: String, loops: bool, directions: Vec<Direction>) -> Self {
-        Self { name, loops, directions }
+        Self { name, loops, directions, events: Vec::new() }
+    }
+
+    /// The place in [`Self::directions`] of the one nearest to `heading`, in degrees clockwise from the
+    /// top of the screen; 0 if none has a heading.
+    pub fn facing(&self, heading: u16) -> usize {
+        let turn = |other: u16| other.abs_diff(heading % 360).min(360 - other.abs_diff(heading % 360));
+        (0..self.directions.len()).min_by_key(|&i| self.directions[i].heading.map_or(u16::MAX, turn)).unwrap_or(0)
     }
 
     /// The index of the frame that shows so many `milliseconds` into the animation, in the direction
     /// at that place of [`Self::directions`].
     pub fn frame_at(&self, direction: usize, milliseconds: u64) -> Option<usize> {
-        let steps = &self.directions.get(direction)?.steps;
-        let length: u64 = steps.iter().map(|step| u64::from(step.milliseconds)).sum();
-        let (time, mut end) = (if self.loops { milliseconds.checked_rem(length)? } else { milliseconds }, 0);
-        let showing = steps.iter().find(|step| {
+        self.step_at(direction, milliseconds).map(|step| self.directions[direction].steps[step].frame)
+    }
+
+    /// Like [`Self::frame_at`], but gives the place in [`Direction::steps`].
+    pub fn step_at(&self, direction: usize, milliseconds: u64) -> Option<usize> {
+        let direction = self.directions.get(direction)?;
+        let time = if self.loops { milliseconds.checked_rem(direction.milliseconds())? } else { milliseconds };
+        let mut end = 0;
+        let showing = direction.steps.iter().position(|step| {
             end += u64::from(step.milliseconds);
             time < end
         });
-        showing.or(steps.last()).map(|step| step.frame)
+        showing.or(direction.steps.len().checked_sub(1))
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
         let of_direction =
             |direction: &Direction| size_of::<Direction>() + direction.name.len() + size_of_val(&direction.steps[..]);
-        size_of::<Self>() + self.name.len() + self.directions.iter().map(of_direction).sum::<usize>()
+        let events: usize = self.events.iter().map(|event| size_of::<Event>() + event.name.len()).sum();
+        size_of::<Self>() + events + self.name.len() + self.directions.iter().map(of_direction).sum::<usize>()
     }
 }
 
@@ -106,6 +143,11 @@ pub fn write(animations: &[Animation]) -> Vec<u8> {
                 out.varint(step.milliseconds);
             }
         }
+        out.count(animation.events.len());
+        for event in &animation.events {
+            write_text(&mut out, &event.name);
+            out.count(event.step);
+        }
     }
     out
 }
@@ -128,7 +170,13 @@ pub fn read(reader: &mut Reader, frames: usize) -> Result<Vec<Animation>, Error>
     let animations = reader.list(count, |reader| {
         let (name, loops, count) = (read_text(reader)?, reader.varint()? & 1 != 0, reader.count(MAX_FRAMES)?);
         ensure(count > 0, "an animation has no directions")?;
-        Ok(Animation { name, loops, directions: reader.list(count, &mut read_direction)? })
+        let directions = reader.list(count, &mut read_direction)?;
+        let (count, steps) = (reader.count(MAX_FRAMES)?, directions.iter().map(|d| d.steps.len()).min());
+        let events = reader.list(count, |reader| {
+            let (name, step) = (read_text(reader)?, reader.varint()? as usize);
+            ensure(Some(step) < steps, "an event comes after its animation's end").map(|()| Event { name, step })
+        })?;
+        Ok(Animation { name, loops, directions, events })
     })?;
     ensure(animations.is_sorted_by(|a, b| a.name < b.name), "the animations are out of order")?;
     Ok(animations)
@@ -151,6 +199,13 @@ mod tests {
         let frames = |loops| [0, 99, 100, 149, 150].map(|time| blink(loops).frame_at(0, time).unwrap());
         assert_eq!([frames(true), frames(false)], [[4, 4, 2, 2, 4], [4, 4, 2, 2, 2]]);
         assert_eq!(blink(true).frame_at(1, 0), None);
+    }
+
+    #[test]
+    fn the_nearest_direction_is_found_across_north() {
+        let directions = [10, 180, 300].map(|heading| Direction::new(String::new(), Some(heading), Vec::new()));
+        let turn = Animation::new("turn".into(), true, directions.into());
+        assert_eq!([350, 100, 250, 725].map(|heading| turn.facing(heading)), [0, 1, 2, 0]);
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! One frame of an open pack.
 
-use super::geometry::{Rect, Size};
+use super::geometry::{Point, Rect, Size};
 use super::index::{FrameEntry, ImageEntry};
 use super::reader::Parts;
+use super::team;
+use super::trace::PixelTrace;
 use crate::error::Error;
 
 /// One frame of a [`Pack`](super::Pack). It is a cheap handle; nothing is decoded until asked for.
@@ -24,8 +26,9 @@ impl<'a> Frame<'a> {
         &self.parts.frames[self.index]
     }
 
-    fn image(self) -> &'a ImageEntry {
-        &self.parts.images[self.image_id()]
+    #[doc(hidden)]
+    pub fn image(self) -> &'a ImageEntry {
+        &self.parts.images[self.entry().image as usize]
     }
 
     /// The frame's place in the pack, counted from 0.
@@ -51,7 +54,50 @@ impl<'a> Frame<'a> {
 
     /// Frames of one pack with the same id decode to the same pixels: a key for a texture cache.
     pub fn image_id(self) -> usize {
-        self.entry().image as usize
+        2 * self.entry().image as usize + usize::from(self.is_mirrored())
+    }
+
+    /// Whether the frame is stored as the mirror image of another. Decoding flips it back.
+    pub fn is_mirrored(self) -> bool {
+        self.entry().is_mirrored
+    }
+
+    /// The point of the canvas that stands on the ground, if the artist gave one.
+    pub fn pivot(self) -> Option<Point> {
+        *self.parts.pivots.get(self.index)?
+    }
+
+    /// The pivot, or else the centre of the canvas.
+    pub fn pivot_or_centre(self) -> Point {
+        self.pivot().unwrap_or(Point { x: self.canvas().width as i32 / 2, y: self.canvas().height as i32 / 2 })
+    }
+
+    /// Whether this is the team-colour mask or the shadow of another frame, and not drawn by itself.
+    pub fn is_layer(self) -> bool {
+        self.parts.layers.is_layer(self.index)
+    }
+
+    /// The frame that marks this one's team colour. It has the same canvas.
+    pub fn team_mask(self) -> Option<Self> {
+        self.parts.layers.of(self.index)?.0.mask.map(|index| Self { index: index as usize, ..self })
+    }
+
+    /// The frame to draw beneath this one, at [`Self::shadow_opacity`]. It has the same canvas.
+    pub fn shadow(self) -> Option<Self> {
+        self.parts.layers.of(self.index)?.0.shadow.map(|index| Self { index: index as usize, ..self })
+    }
+
+    /// What to scale the alpha of [`Self::shadow`] by, with 255 for 1.
+    pub fn shadow_opacity(self) -> u8 {
+        self.parts.layers.of(self.index).map_or(255, |(_, style)| style.shadow_opacity)
+    }
+
+    /// Whether the frame has a team-colour mask or key colours.
+    pub fn takes_team_colour(self) -> bool {
+        self.parts
+            .layers
+            .of(self.index)
+            .is_some_and(|(links, style)| links.mask.is_some() || !style.key_ranges.is_empty())
     }
 
     /// Decodes the pixels of [`Self::rect`] into the start of `buffer`, and returns that part.
@@ -59,7 +105,46 @@ impl<'a> Frame<'a> {
     pub fn decode(self, buffer: &mut [u8]) -> Result<&mut [u8], Error> {
         let out = start_of(buffer, self.image().size)?;
         self.parts.decode(self.file, self.image(), out.as_chunks_mut().0)?;
+        self.flip_back(out.as_chunks_mut::<4>().0);
         Ok(out)
+    }
+
+    fn flip_back<T>(self, pixels: &mut [T]) {
+        if self.is_mirrored() {
+            pixels.chunks_mut(self.image().size.width.max(1) as usize).for_each(<[T]>::reverse);
+        }
+    }
+
+    /// Like [`Self::decode`], with the team's parts in this red, green and blue, and their shading kept.
+    /// The mask is decoded into `scratch`. Allocates nothing.
+    pub fn decode_team<'b>(
+        self,
+        team: [u8; 3],
+        buffer: &'b mut [u8],
+        scratch: &mut [u8],
+    ) -> Result<&'b mut [u8], Error> {
+        let out = self.decode(buffer)?;
+        let Some((_, style)) = self.parts.layers.of(self.index) else { return Ok(out) };
+        let (mask_rect, mask) = match self.team_mask() {
+            Some(mask) => (mask.rect(), mask.decode(scratch)?.as_chunks().0),
+            None => (Rect::default(), &[][..]),
+        };
+        let rect = self.rect();
+        for (row, y) in out.as_chunks_mut().0.chunks_mut(rect.width.max(1) as usize).zip(rect.y..) {
+            for (pixel, x) in row.iter_mut().zip(rect.x..).filter(|(pixel, _)| **pixel != [0; 4]) {
+                let masked = mask_rect.index_of(x, y).map(|index| mask[index]);
+                team::paint(pixel, team, style.team_brightness, team::strength(*pixel, masked, &style.key_ranges));
+            }
+        }
+        Ok(out)
+    }
+
+    /// The cost and the origin of each pixel of [`Self::rect`].
+    #[doc(hidden)]
+    pub fn trace(self) -> Result<Vec<PixelTrace>, Error> {
+        let mut pixels = self.parts.trace(self.file, self.image())?;
+        self.flip_back(&mut pixels);
+        Ok(pixels)
     }
 
     /// Decodes the whole [`Self::canvas`] into the start of `buffer`, and returns that part.

@@ -1,4 +1,4 @@
-//! Sizes and rectangles, in pixels.
+//! Sizes, rectangles and points, in pixels.
 
 /// A width and a height, in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,4 +39,19 @@ impl Rect {
     pub fn size(self) -> Size {
         Size { width: self.width, height: self.height }
     }
+
+    /// The place of the canvas's pixel (`x`, `y`) among the rectangle's own, row by row, if it is one of them.
+    pub fn index_of(self, x: u32, y: u32) -> Option<usize> {
+        let (x, y) = (x.wrapping_sub(self.x), y.wrapping_sub(self.y));
+        (x < self.width && y < self.height).then(|| y as usize * self.width as usize + x as usize)
+    }
+}
+
+/// A place on a canvas, or outside it. Whole numbers are the corners of pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    /// Pixels from the left edge.
+    pub x: i32,
+    /// Pixels from the top edge.
+    pub y: i32,
 }

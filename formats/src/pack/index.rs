@@ -24,6 +24,8 @@ pub struct FrameEntry {
     pub canvas: Size,
     pub x: u32,
     pub y: u32,
+    /// Shows the image flipped from left to right.
+    pub is_mirrored: bool,
 }
 
 fn write_column<T>(out: &mut Vec<u8>, rows: &[T], field: impl Fn(&T) -> u32) {
@@ -72,6 +74,7 @@ pub fn write_frames(frames: &[FrameEntry]) -> Vec<u8> {
     write_column(&mut out, frames, |frame| frame.canvas.height);
     write_column(&mut out, frames, |frame| frame.x);
     write_column(&mut out, frames, |frame| frame.y);
+    write_column(&mut out, frames, |frame| frame.is_mirrored.into());
     out
 }
 
@@ -87,7 +90,8 @@ pub fn read_frames(reader: &mut Reader, images: &[ImageEntry]) -> Result<Vec<Fra
     read_column(reader, &mut frames, |frame| &mut frame.canvas.height)?;
     read_column(reader, &mut frames, |frame| &mut frame.x)?;
     read_column(reader, &mut frames, |frame| &mut frame.y)?;
-    for frame in &frames {
+    for frame in &mut frames {
+        frame.is_mirrored = reader.varint()? & 1 != 0;
         let (size, canvas) = (images[frame.image as usize].size, frame.canvas);
         ensure(canvas_fits(canvas.width, canvas.height), "a canvas has an impossible size")?;
         let inside =

@@ -1,9 +1,11 @@
 //! A pack's sections, and how they are put together. docs/formats/pack.md is the specification.
 
 use super::animation::{self, Animation};
-use super::geometry::Size;
+use super::geometry::{Point, Size};
 use super::index::{FrameEntry, write_frames, write_images};
+use super::layers::Layers;
 use super::names::Names;
+use super::pivots;
 use crate::bytes::{Reader, Writer};
 use crate::container::{Container, FileKind};
 use crate::error::Error;
@@ -16,6 +18,8 @@ pub mod tag {
     pub const FRAMES: Tag = *b"FRMS";
     pub const NAMES: Tag = *b"NAME";
     pub const ANIMATIONS: Tag = *b"anim";
+    pub const PIVOTS: Tag = *b"pivt";
+    pub const LAYERS: Tag = *b"layr";
     pub const KEYS: Tag = *b"KEYS";
     pub const MODEL: Tag = *b"MODL";
     pub const DATA: Tag = *b"DATA";
@@ -25,7 +29,18 @@ pub const KIND: FileKind = FileKind {
     name: "sprite pack",
     magic: *b"\x89TSP",
     version: 1,
-    tags: &[tag::INFO, tag::IMAGES, tag::FRAMES, tag::NAMES, tag::ANIMATIONS, tag::KEYS, tag::MODEL, tag::DATA],
+    tags: &[
+        tag::INFO,
+        tag::IMAGES,
+        tag::FRAMES,
+        tag::NAMES,
+        tag::ANIMATIONS,
+        tag::PIVOTS,
+        tag::LAYERS,
+        tag::KEYS,
+        tag::MODEL,
+        tag::DATA,
+    ],
 };
 
 /// Zeros that end `DATA`, so that a decoder may load 16 bytes at any byte of an image.
@@ -78,6 +93,9 @@ pub struct Contents<'a> {
     pub names: &'a [String],
     /// In order of name.
     pub animations: &'a [Animation],
+    /// Empty, or one for each frame.
+    pub pivots: &'a [Option<Point>],
+    pub layers: &'a Layers,
     /// Each image's size and compressed pixels.
     pub images: &'a [(Size, Vec<u8>)],
     /// The images that form the dictionary, in its order.
@@ -99,6 +117,8 @@ impl Contents<'_> {
             (tag::MODEL, self.model),
         ];
         tables.extend((!self.animations.is_empty()).then(|| (tag::ANIMATIONS, animation::write(self.animations))));
+        tables.extend((!self.pivots.is_empty()).then(|| (tag::PIVOTS, pivots::write(self.pivots))));
+        tables.extend((!self.layers.is_empty()).then(|| (tag::LAYERS, self.layers.write())));
         let mut data: Vec<&[u8]> = self.images.iter().map(|(_, data)| &data[..]).collect();
         data.push(&[0; DATA_PADDING]);
         Container::write(&KIND, &tables, &[(tag::DATA, &data.concat())])

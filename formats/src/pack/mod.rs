@@ -21,15 +21,19 @@ mod fast;
 mod frame;
 mod geometry;
 mod index;
+mod layers;
 mod layout;
 mod limits;
 mod names;
+mod pivots;
 mod reader;
 mod small;
+mod team;
+mod trace;
 
-pub use animation::{Animation, Direction, Step};
+pub use animation::{Animation, Direction, Event, Step};
 pub use frame::Frame;
-pub use geometry::{Rect, Size};
+pub use geometry::{Point, Rect, Size};
 pub use layout::Profile;
 pub use reader::Pack;
 
@@ -38,10 +42,13 @@ pub use reader::Pack;
 pub mod internal {
     pub use super::dictionary::{Dictionary, KEY_MARGIN, Key, Keys, MAX_SOURCES, Pixel, Source, Sources};
     pub use super::index::{FrameEntry, ImageEntry};
+    pub use super::layers::{Layers, Links, Style};
     pub use super::layout::{Contents, KIND, tag};
     pub use super::limits::*;
     pub use super::names::name_fault;
     pub use super::reader::{Parts, index_memory_bytes};
+    pub use super::team::{KeyRange, brightness, strength};
+    pub use super::trace::{Origin, PixelTrace};
 
     pub mod fast {
         pub use super::super::fast::{guess::*, model::*, pattern::*};

@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::animation::{self, Animation};
 use super::dictionary::{Dictionary, Keys, Pixel, Sources};
 use super::frame::Frame;
-use super::geometry::Size;
+use super::geometry::{Point, Size};
 use super::index::{FrameEntry, ImageEntry, read_frames, read_images};
+use super::layers::Layers;
 use super::layout::{DATA_PADDING, Info, KIND, Profile, tag};
 use super::limits::MAX_DICTIONARY_PIXELS;
 use super::names::Names;
-use super::{fast, small};
+use super::trace::PixelTrace;
+use super::{fast, pivots, small};
 use crate::bytes::Reader;
 use crate::container::Container;
 use crate::cpu::Vectors;
@@ -30,6 +32,8 @@ pub struct Parts {
     pub images: Vec<ImageEntry>,
     pub frames: Vec<FrameEntry>,
     pub(super) names: Names,
+    pub(super) pivots: Vec<Option<Point>>,
+    pub(super) layers: Layers,
     animations: Vec<Animation>,
     info: Info,
     codec: Codec,
@@ -133,14 +137,15 @@ impl<B: AsRef<[u8]>> Pack<B> {
 
     /// The memory that the open pack takes beyond the file's own bytes.
     pub fn memory_bytes(&self) -> usize {
-        let Parts { container, images, frames, names, codec, dictionary, .. } = &self.parts;
+        let Parts { container, images, frames, names, pivots, layers, codec, dictionary, .. } = &self.parts;
         let tables = match &codec.tables {
             Tables::Fast(decoder) => decoder.memory_bytes(),
             Tables::Small(decoder) => decoder.memory_bytes(),
         };
         let index = size_of_val(&container.sections[..]) + size_of_val(&images[..]) + size_of_val(&frames[..]);
         let animations: usize = self.animations().iter().map(Animation::memory_bytes).sum();
-        index + animations + names.memory_bytes() + tables + dictionary.memory_bytes()
+        let extras = animations + size_of_val(&pivots[..]) + layers.memory_bytes();
+        index + extras + names.memory_bytes() + tables + dictionary.memory_bytes()
     }
 
     /// Checks every byte of the file against its checksums.
@@ -164,8 +169,10 @@ impl Parts {
         let mut images = container.read(file, tag::IMAGES, |reader| read_images(reader, data.len() - DATA_PADDING))?;
         let frames = container.read(file, tag::FRAMES, |reader| read_frames(reader, &images))?;
         let names = container.read(file, tag::NAMES, |reader| Names::read(reader, frames.len()))?;
-        let read_animations = || container.read(file, tag::ANIMATIONS, |reader| animation::read(reader, frames.len()));
-        let animations = if container.has(tag::ANIMATIONS) { read_animations()? } else { Vec::new() };
+        let count = frames.len();
+        let animations = container.read_or_default(file, tag::ANIMATIONS, |reader| animation::read(reader, count))?;
+        let pivots = container.read_or_default(file, tag::PIVOTS, |reader| pivots::read(reader, count))?;
+        let layers = container.read_or_default(file, tag::LAYERS, |reader| Layers::read(reader, &frames))?;
         let keys = container.read(file, tag::KEYS, |reader| read_keys(reader, &mut images))?;
         let tables = container.read(file, tag::MODEL, |reader| match info.profile {
             Profile::Fast => fast::Decoder::read(reader).map(Tables::Fast),
@@ -177,7 +184,7 @@ impl Parts {
         let pixels: u64 = sizes.iter().map(|size| size.pixels() as u64).sum();
         ensure(pixels <= MAX_DICTIONARY_PIXELS as u64, "the dictionary is too large")?;
         let dictionary = Dictionary::build(&sizes, |key, earlier, out| codec.decode(file, &keys[key], earlier, out))?;
-        Ok(Self { container, images, frames, names, animations, info, codec, dictionary })
+        Ok(Self { container, images, frames, names, pivots, layers, animations, info, codec, dictionary })
     }
 
     /// Decodes an image into `out`, which has exactly its size.
@@ -188,6 +195,15 @@ impl Parts {
             None => self.codec.decode(file, image, keys, out)?,
         }
         Ok(())
+    }
+
+    pub(super) fn trace(&self, file: &[u8], image: &ImageEntry) -> Result<Vec<PixelTrace>, Error> {
+        let mut out = vec![PixelTrace::default(); image.size.pixels()];
+        self.codec.with_job(file, image, self.dictionary.keys(), |job| match &self.codec.tables {
+            Tables::Fast(decoder) => decoder.trace(job, &mut out),
+            Tables::Small(decoder) => decoder.trace(job, &mut out),
+        })?;
+        Ok(out)
     }
 }
 
@@ -205,19 +221,27 @@ fn read_keys(reader: &mut Reader, images: &mut [ImageEntry]) -> Result<Vec<Image
 
 impl Codec {
     fn decode(&self, file: &[u8], image: &ImageEntry, keys: Keys, out: &mut [Pixel]) -> Result<(), Error> {
-        if out.is_empty() {
+        self.with_job(file, image, keys, |job| match &self.tables {
+            Tables::Fast(decoder) => decoder.decode(job, out),
+            Tables::Small(decoder) => decoder.decode(job, out),
+        })
+    }
+
+    fn with_job(
+        &self,
+        file: &[u8],
+        image: &ImageEntry,
+        keys: Keys,
+        work: impl FnOnce(Job) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if image.size.pixels() == 0 {
             return Ok(());
         }
         // The decoders load whole words, so they get the bytes that follow the image as well.
         let start = self.data.start + image.start as usize;
         let mut reader = Reader::new(&file[start..][..image.len as usize + DATA_PADDING]);
         let sources = Sources::read(&mut reader, keys)?;
-        let job =
-            Job { reader, sources: sources.as_slice(), keys, width: image.size.width as usize, vectors: self.vectors };
-        match &self.tables {
-            Tables::Fast(decoder) => decoder.decode(job, out),
-            Tables::Small(decoder) => decoder.decode(job, out),
-        }
+        work(Job { reader, sources: sources.as_slice(), keys, width: image.size.width as usize, vectors: self.vectors })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Plan;
 use super::layout::size_of;
+use crate::animate::sequences;
 
 fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
@@ -47,14 +48,14 @@ pub fn describe(plan: &Plan, images: &[String]) -> String {
 
     let mut is_loose = vec![true; plan.frames.len()];
     let mut animations = Vec::new();
-    for (name, whole, direction) in plan.sequences() {
+    for (name, whole, direction) in sequences(plan.animations) {
         let steps: Vec<(usize, u32)> = direction.steps.iter().map(|step| (step.frame, step.milliseconds)).collect();
         steps.iter().for_each(|step| is_loose[step.0] = false);
         animations.push(animation(&name, whole.loops, &steps));
     }
     // The resource holds only animations, so a frame in none becomes one.
     let loose = plan.frames.iter().filter(|frame| is_loose[frame.index()]);
-    let is_taken = |name: &str| plan.sequences().any(|(other, ..)| other == name);
+    let is_taken = |name: &str| sequences(plan.animations).any(|(other, ..)| other == name);
     animations.extend(loose.map(|frame| {
         let name = if is_taken(frame.name()) { format!("{}.png", frame.name()) } else { frame.name().to_owned() };
         animation(&name, false, &[(frame.index(), 1000)])

@@ -6,6 +6,7 @@ use tabor_formats::pack::{Direction, Frame};
 use super::Plan;
 use super::layout::size_of;
 use crate::Problem;
+use crate::animate::sequences;
 
 fn key(frame: Frame) -> String {
     format!("{}.png", frame.name())
@@ -20,7 +21,7 @@ fn page_of(plan: &Plan, direction: &Direction) -> Option<usize> {
 pub fn describe(plan: &Plan, page: usize, image: &str) -> Vec<u8> {
     let entry = |&frame: &Frame| {
         let (spot, size, rect, canvas) = (plan.layout.place(frame).spot, size_of(frame), frame.rect(), frame.canvas());
-        let entry = json!({
+        let mut entry = json!({
             // The size is that before any turn.
             "frame": { "x": spot.x, "y": spot.y, "w": size.width, "h": size.height },
             "rotated": spot.is_turned,
@@ -28,11 +29,17 @@ pub fn describe(plan: &Plan, page: usize, image: &str) -> Vec<u8> {
             "spriteSourceSize": { "x": rect.x, "y": rect.y, "w": size.width, "h": size.height },
             "sourceSize": { "w": canvas.width, "h": canvas.height },
         });
+        if let Some(pivot) = frame.pivot() {
+            let share = |at: i32, of: u32| f64::from(at) / f64::from(of);
+            // Phaser reads either name, PixiJS only the second.
+            entry["pivot"] = json!({ "x": share(pivot.x, canvas.width), "y": share(pivot.y, canvas.height) });
+            entry["anchor"] = entry["pivot"].clone();
+        }
         (key(frame), entry)
     };
     let frames: Map<String, Value> =
         plan.frames.iter().filter(|&&frame| plan.layout.place(frame).page == page).map(entry).collect();
-    let whole = plan.sequences().filter(|(_, _, direction)| page_of(plan, direction) == Some(page));
+    let whole = sequences(plan.animations).filter(|(_, _, direction)| page_of(plan, direction) == Some(page));
     let keys = |direction: &Direction| direction.steps.iter().map(|step| key(plan.frames[step.frame])).collect();
     let animations: Map<String, Value> = whole.map(|(name, _, direction)| (name, keys(direction))).collect();
     let size = plan.layout.pages[page];
@@ -45,7 +52,7 @@ pub fn describe(plan: &Plan, page: usize, image: &str) -> Vec<u8> {
 
 /// Engines look an animation's frames up on its own page only.
 pub fn split_animations(plan: &Plan) -> Option<Problem> {
-    let mut split = plan.sequences().filter(|(_, _, direction)| page_of(plan, direction).is_none());
+    let mut split = sequences(plan.animations).filter(|(_, _, direction)| page_of(plan, direction).is_none());
     let (first, ..) = split.next()?;
     let advice = "allow a larger size, or look their frames up by name";
     Some(Problem::new(format!(

@@ -10,7 +10,7 @@ mod skyline;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use tabor_formats::pack::{Animation, Direction, Frame, Pack, Size};
+use tabor_formats::pack::{Animation, Frame, Pack, Size};
 
 use self::layout::Layout;
 use crate::Problem;
@@ -60,19 +60,6 @@ struct Plan<'a> {
     layout: Layout,
     /// The pages' file names, without an extension.
     stems: Vec<String>,
-}
-
-impl Plan<'_> {
-    /// Other engines have no directions, so each is an animation of its own there.
-    fn sequences(&self) -> impl Iterator<Item = (String, &Animation, &Direction)> {
-        self.animations.iter().flat_map(|animation| {
-            animation.directions.iter().map(move |direction| {
-                let parts = [&animation.name[..], &direction.name].into_iter().filter(|part| !part.is_empty());
-                let name = parts.collect::<Vec<_>>().join("_");
-                (if name.is_empty() { "default".into() } else { name }, animation, direction)
-            })
-        })
-    }
 }
 
 /// Lays a pack's frames out. `output` is the first page's path; the others are `NAME-1.png` and so on,

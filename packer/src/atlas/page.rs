@@ -17,7 +17,7 @@ pub fn draw(plan: &Plan, page: usize, options: &AtlasOptions) -> Result<Vec<u8>,
         plan.frames.iter().filter(|&&frame| plan.layout.place(frame).page == page && drawn.insert(frame.image_id()))
     {
         let mut image = RgbaImage::new(size_of(frame).width, size_of(frame).height);
-        frame.decode(&mut image).map_err(|error| Problem::new(format!("frame {:?}: {error}", frame.name())))?;
+        frame.decode(&mut image).map_err(|error| Problem::in_frame(frame, error))?;
         let (spot, extrude) = (plan.layout.place(frame).spot, u32::from(options.extrude));
         if spot.is_turned {
             image = imageops::rotate90(&image);

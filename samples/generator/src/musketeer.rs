@@ -12,9 +12,9 @@ use crate::solid::{Figure, Joint, Material, Puff};
 const CAMERA: Camera = Camera { size: (144, 96), origin: (72, 76), pixels_per_metre: 27.0 };
 
 pub const ANIMATIONS: [Animation; 3] = [
-    Animation { folder: "musketeer/stand", frames: 4, camera: CAMERA, pose: stand },
-    Animation { folder: "musketeer/walk", frames: 10, camera: CAMERA, pose: walk },
-    Animation { folder: "musketeer/fire", frames: 12, camera: CAMERA, pose: fire },
+    Animation { name: "musketeer/stand", frames: 4, camera: CAMERA, pose: stand },
+    Animation { name: "musketeer/walk", frames: 10, camera: CAMERA, pose: walk },
+    Animation { name: "musketeer/fire", frames: 12, camera: CAMERA, pose: fire },
 ];
 
 /// From the grip to the muzzle.
@@ -84,9 +84,9 @@ fn fire(time: f32) -> Figure {
 }
 
 fn dress(body: &Body, musket: Joint, hands: [Vec3; 2]) -> Figure {
-    let [coat, breeches, linen, skin, hair, felt, plume, buff] =
-        [0x2f5fc4, 0x8a3428, 0xf2ecdc, 0xe8b088, 0x5a3820, 0x4a3a30, 0xe8402c, 0xd2a860]
-            .map(|srgb| Material::new(srgb, 0.0));
+    let coat = Material::team();
+    let [breeches, linen, skin, hair, felt, plume, buff] =
+        [0x6e6252, 0xf2ecdc, 0xe8b088, 0x5a3820, 0x4a3a30, 0xe8402c, 0xd2a860].map(|srgb| Material::new(srgb, 0.0));
     let (leather, wood) = (Material::new(0x4c3020, 0.12), Material::new(0x96582a, 0.08));
     let (steel, brass) = (Material::new(0xa8b0b8, 0.9), Material::new(0xe6b83c, 0.7));
     let Body { hips, chest, head, .. } = *body;

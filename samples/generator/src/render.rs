@@ -1,4 +1,5 @@
-//! Draws a figure from 30 degrees above the ground, with sunlight, a soft shadow and smooth edges.
+//! Draws a figure from 30 degrees above the ground, with sunlight and smooth edges. Its soft shadow and its
+//! team-colour mask are layers of their own.
 
 use glam::{Quat, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
@@ -19,6 +20,12 @@ const SHADOW_SOFTNESS: f32 = 0.1;
 const FAR: f32 = 12.0;
 const SURFACE: f32 = 0.002;
 
+/// Masks and shadows look no better with more levels than this, and pack worse.
+const LAYER_STEPS: f32 = 8.0;
+
+/// The figure, its team-colour mask and its shadow.
+pub type Layers<T> = [T; 3];
+
 #[derive(Clone, Copy)]
 pub struct Camera {
     pub size: (u32, u32),
@@ -36,21 +43,33 @@ struct View<'a> {
 
 impl Camera {
     /// `heading` is in radians clockwise from facing away.
-    pub fn render(&self, figure: &Figure, heading: f32) -> RgbaImage {
+    pub fn render(&self, figure: &Figure, heading: f32) -> Layers<RgbaImage> {
         let to_figure = Quat::from_rotation_z(heading);
         let camera = to_figure * Quat::from_rotation_x(-ELEVATION_DEGREES.to_radians());
         let view = View { figure, forward: camera * Vec3::Y, sun: to_figure * SUN.normalize() };
-        RgbaImage::from_fn(self.size.0, self.size.1, |x, y| {
+        let mut layers: Layers<RgbaImage> = std::array::from_fn(|_| RgbaImage::new(self.size.0, self.size.1));
+        for (x, y) in (0..self.size.1).flat_map(|y| (0..self.size.0).map(move |x| (x, y))) {
             let metres = |pixel: u32, sample: u32, origin: u32| {
                 (pixel as f32 + (sample as f32 + 0.5) / SUPERSAMPLING as f32 - origin as f32) / self.pixels_per_metre
             };
-            let samples = (0..SUPERSAMPLING * SUPERSAMPLING).map(|i| {
+            let (mut light, mut team, mut shade) = (Vec4::ZERO, 0.0, 0.0);
+            for i in 0..SUPERSAMPLING * SUPERSAMPLING {
                 let (right, down) =
                     (metres(x, i % SUPERSAMPLING, self.origin.0), metres(y, i / SUPERSAMPLING, self.origin.1));
-                view.trace(camera * Vec3::new(right, -FAR, -down))
-            });
-            to_pixel(samples.sum::<Vec4>() / (SUPERSAMPLING * SUPERSAMPLING) as f32)
-        })
+                let start = camera * Vec3::new(right, -FAR, -down);
+                let (sample, share) = view.trace(start);
+                (light, team, shade) = (light + sample, team + share, shade + view.shade_on_ground(start));
+            }
+            let samples = (SUPERSAMPLING * SUPERSAMPLING) as f32;
+            let steps = |value: f32| (value * LAYER_STEPS).round() / LAYER_STEPS;
+            let pixels = [
+                light / samples,
+                Vec4::splat(steps(team / light.w.max(1.0))),
+                Vec4::W * SHADOW_OPACITY * steps(shade / samples),
+            ];
+            layers.iter_mut().zip(pixels).for_each(|(layer, pixel)| layer[(x, y)] = to_pixel(pixel));
+        }
+        layers
     }
 }
 
@@ -77,7 +96,12 @@ impl View<'_> {
         self.figure.solids.iter().filter(near).collect()
     }
 
-    fn trace(&self, start: Vec3) -> Vec4 {
+    fn shade_on_ground(&self, start: Vec3) -> f32 {
+        1.0 - self.sunshine(start - self.forward * start.z / self.forward.z)
+    }
+
+    /// The light along a ray, and how much of it comes from the team's colour.
+    fn trace(&self, start: Vec3) -> (Vec4, f32) {
         let solids = self.near_line(start, self.forward, 0.0);
         let ground = -start.z / self.forward.z;
         let (mut depth, mut hit) = (0.0, None);
@@ -88,17 +112,16 @@ impl View<'_> {
         }
         let (depth, behind) = match hit {
             Some(solid) => (depth, self.shade(start + self.forward * depth, solid).extend(1.0)),
-            None => (ground, Vec4::W * SHADOW_OPACITY * (1.0 - self.sunshine(start + self.forward * ground))),
+            None => (ground, Vec4::ZERO),
         };
-        self.figure.puffs.iter().fold(behind, |behind, puff| {
+        let team = f32::from(hit.is_some_and(|solid| solid.material.is_team));
+        self.figure.puffs.iter().fold((behind, team), |(behind, team), puff| {
             let offset = puff.centre - start;
             let across = offset.reject_from_normalized(self.forward).length() / puff.radius;
             let in_front = ((depth - offset.dot(self.forward)) / puff.radius * 0.5 + 0.5).clamp(0.0, 1.0);
             let lit = 1.0 + 0.35 * (-offset.reject_from_normalized(self.forward) / puff.radius).dot(self.sun);
-            behind.lerp(
-                (puff.colour * lit).extend(1.0),
-                puff.opacity * in_front * (1.0 - across * across).max(0.0).powi(2),
-            )
+            let cover = puff.opacity * in_front * (1.0 - across * across).max(0.0).powi(2);
+            (behind.lerp((puff.colour * lit).extend(1.0), cover), team * (1.0 - cover))
         })
     }
 

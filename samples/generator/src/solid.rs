@@ -10,13 +10,19 @@ pub struct Material {
     pub colour: Vec3,
     /// How much it glints, from 0 to 1.
     pub gloss: f32,
+    /// Whether it takes the team's colour.
+    pub is_team: bool,
 }
 
 impl Material {
     pub fn new(srgb: u32, gloss: f32) -> Self {
         let [_, red, green, blue] = srgb.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
         let colour = Vec3::new(red, green, blue);
-        Self { colour: colour * colour, gloss }
+        Self { colour: colour * colour, gloss, is_team: false }
+    }
+
+    pub fn team() -> Self {
+        Self { is_team: true, ..Self::new(0x2f5fc4, 0.0) }
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::guess::fill_guess;
 use super::model::{CHUNK_QUADS, Model};
-use super::pattern::{Base, Pattern, QUAD, Way};
+use super::pattern::{Base, Change, Pattern, QUAD, Way};
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
 use crate::pack::layout::DATA_PADDING;
 use crate::pack::reader::Job;
+use crate::pack::trace::{Origin, PixelTrace};
 
 /// A quad's data is loaded as this many bytes, which is also the most that it can have.
 pub const QUAD_BYTES: usize = 16;
@@ -96,6 +97,36 @@ impl Decoder {
             ensure(used == Some(data.len() - QUAD_BYTES), "a frame's data does not fit its patterns")?;
         }
         ensure(job.reader.rest().len() == DATA_PADDING, "a frame has the wrong length")
+    }
+
+    /// LZ4 has no cost for a single byte, so each block's size is shared out evenly over the bytes
+    /// that it unpacks to; for patterns, over those that change anything.
+    pub(in crate::pack) fn trace(&self, mut job: Job, out: &mut [PixelTrace]) -> Result<(), Error> {
+        let mut scratch = vec![0; scratch_bytes(CHUNK_QUADS)];
+        for (chunk, pixels) in out.chunks_mut(CHUNK_QUADS * QUAD).enumerate() {
+            let mut read = || {
+                let before = job.reader.rest().len();
+                let block = self.block(&mut job.reader, &mut scratch, 0)?.to_vec();
+                Ok((block, 8.0 * (before - job.reader.rest().len()) as f32))
+            };
+            let ((patterns, pattern_bits), (data, data_bits)) = (read()?, read()?);
+            let busy = QUAD * patterns.iter().filter(|&&pattern| pattern != 0).count();
+            for (i, (pixel, &pattern)) in pixels.iter_mut().zip(patterns.iter().flat_map(|p| [p; QUAD])).enumerate() {
+                let (Way(base, change), _) = self.plain[usize::from(pattern)][i % QUAD];
+                let at = chunk * CHUNK_QUADS * QUAD + i;
+                let (x, y) = ((at % job.width) as i32, (at / job.width) as i32);
+                pixel.bits = data_bits * change.data_bytes() as f32 / data.len().max(1) as f32
+                    + if pattern == 0 { 0.0 } else { pattern_bits / busy as f32 };
+                pixel.origin = match (base, change) {
+                    (Base::Clear, Change::Nothing) => Origin::Clear,
+                    (Base::Guess, Change::Nothing) => Origin::under(job.sources.first(), job.keys, x, y),
+                    (Base::Above, Change::Nothing) => Origin::Above,
+                    (_, Change::Palette) => Origin::Palette,
+                    _ => Origin::Stored,
+                };
+            }
+        }
+        Ok(())
     }
 
     /// The next block's bytes, in place or unpacked into `scratch`, and `overhang` bytes more.

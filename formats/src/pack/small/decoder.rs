@@ -1,18 +1,20 @@
 //! The tables of an open `small` pack, and the split of an image into strips.
 
 use super::contexts::CLASSES;
-use super::kernels::Portable;
+use super::kernels::{Kernels, Portable};
 use super::model::{Model, predictors};
 use super::palette::{MAX_SHORTLIST, SHORTLISTS, rank_context};
 use super::predictor::Predictor;
 use super::row::STRIP_WIDTH;
 use super::stream::{Choices, Values};
 use super::strip::Strip;
+use super::trace::Ledger;
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
 use crate::pack::layout::DATA_PADDING;
 use crate::pack::reader::Job;
+use crate::pack::trace::PixelTrace;
 
 #[derive(Debug)]
 pub struct Decoder {
@@ -47,6 +49,19 @@ impl Decoder {
     }
 
     pub(in crate::pack) fn decode(&self, job: Job, out: &mut [Pixel]) -> Result<(), Error> {
+        match job.vectors {
+            #[cfg(target_arch = "x86_64")]
+            Some(kernels) => self.decode_strips(kernels, &job, out),
+            _ => self.decode_strips(Portable, &job, out),
+        }
+    }
+
+    pub(in crate::pack) fn trace(&self, job: Job, out: &mut [PixelTrace]) -> Result<(), Error> {
+        let mut pixels = vec![[0; 4]; out.len()];
+        self.decode_strips(&Ledger::new(&job, out), &job, &mut pixels)
+    }
+
+    fn decode_strips(&self, kernels: impl Kernels, job: &Job, out: &mut [Pixel]) -> Result<(), Error> {
         let mut reader = job.reader.clone();
         for left in (0..job.width).step_by(STRIP_WIDTH) {
             let is_last = left + STRIP_WIDTH >= job.width;
@@ -54,11 +69,7 @@ impl Decoder {
                 if is_last { reader.rest().len().saturating_sub(DATA_PADDING) } else { reader.varint()? as usize };
             let bytes = reader.rest();
             reader.bytes(len)?;
-            let whole = match job.vectors {
-                #[cfg(target_arch = "x86_64")]
-                Some(kernels) => Strip { decoder: self, kernels, job: &job, left }.decode(bytes, len, out),
-                _ => Strip { decoder: self, kernels: Portable, job: &job, left }.decode(bytes, len, out),
-            };
+            let whole = Strip { decoder: self, kernels, job, left }.decode(bytes, len, out);
             ensure(whole, "a frame's bits do not end where they should")?;
         }
         Ok(())

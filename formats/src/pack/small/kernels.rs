@@ -5,10 +5,37 @@ use super::contexts::{self, CLASSES, Energy, kind};
 use super::pending::Pending;
 use super::predictor::{Predictor, neighbours};
 use super::row::{Line, Row, SPAN, Span, lanes};
-use super::tiles::Window;
+use super::tiles::{Tile, Window};
 use crate::pack::dictionary::Pixel;
 
+/// What the bits just read were for.
+pub enum Purpose {
+    /// A row of the strip at `left` begins.
+    Row {
+        left: usize,
+        y: usize,
+    },
+    Tile {
+        span: usize,
+        tile: Tile,
+    },
+    Flag {
+        span: usize,
+    },
+    Kind {
+        x: u8,
+        kind: u8,
+    },
+    Value {
+        x: u8,
+    },
+}
+
 pub trait Kernels: Copy {
+    /// Only a trace listens, so in other decoders these calls compile to nothing.
+    #[inline(always)]
+    fn note(self, _bits_read: u64, _purpose: Purpose) {}
+
     /// Runs one of the decoder's loops as a function of its own, which keeps its state in registers.
     #[inline(never)]
     fn apart<R>(self, work: impl FnOnce() -> R) -> R {

@@ -21,6 +21,7 @@ pub mod row;
 mod stream;
 mod strip;
 pub mod tiles;
+mod trace;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

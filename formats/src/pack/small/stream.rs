@@ -4,7 +4,7 @@ use super::ans::{
     CHOICE_STATE_BITS, CHOICE_STATES, CHOICE_SYMBOLS, Step, TOKENS, Token, VALUE_STATE_BITS, VALUE_STATES, steps,
 };
 use super::contexts::{CHOICE_CONTEXTS, VALUE_CONTEXTS};
-use super::kernels::Kernels;
+use super::kernels::{Kernels, Purpose};
 use super::model::{CHOICES, Family, Tables, VALUES};
 
 /// A family of tables as a decoder wants them.
@@ -167,10 +167,19 @@ impl<'a, K: Kernels> Stream<'a, K> {
         step.first.wrapping_add(self.kernels.low_bits(bits as u64, step.raw_bits.into()) as u8)
     }
 
+    #[inline(always)]
+    fn bits_read(&self) -> u64 {
+        (u64::from(self.loaded_bytes) * 8).wrapping_sub(u64::from(self.buffered_bits & 63))
+    }
+
+    #[inline(always)]
+    pub fn note(&self, purpose: Purpose) {
+        self.kernels.note(self.bits_read(), purpose);
+    }
+
     /// Whether the stream ended as a whole one does: after `len` bytes, with all states at zero.
     pub fn is_finished(&self, len: usize) -> bool {
-        let bits_read = (u64::from(self.loaded_bytes) * 8).wrapping_sub(u64::from(self.buffered_bits & 63));
-        bits_read.div_ceil(8) == len as u64
+        self.bits_read().div_ceil(8) == len as u64
             && self.choice_states.iter().all(|state| state & CHOICE_STATE_MASK == 0)
             && self.value_states == [0; VALUE_STATES]
     }

@@ -6,7 +6,7 @@ use super::contexts::{
     residual_context,
 };
 use super::decoder::Decoder;
-use super::kernels::Kernels;
+use super::kernels::{Kernels, Purpose};
 use super::palette::{INDEX_LOW_BITS, shortlist_under};
 use super::pending::Pending;
 use super::row::{Line, Row, SPAN, STRIP_SPANS, STRIP_WIDTH, Span, inside_mask, lanes, spans_in};
@@ -61,6 +61,7 @@ impl<K: Kernels> Strip<'_, K> {
         let (pending, energy) = (&mut Pending::default(), &mut Energy::default());
 
         for y in 0..out.len() / self.job.width {
+            stream.note(Purpose::Row { left: self.left, y });
             if y % SPAN == 0 && !self.job.sources.is_empty() {
                 self.reading(
                     stream,
@@ -113,7 +114,7 @@ impl<K: Kernels> Strip<'_, K> {
     fn read_tiles(&self, stream: &mut Stream<K>, tiles: &mut [Tile]) {
         let values = self.decoder.values.view();
         let mut left = tiles[0];
-        for tile in tiles {
+        for (span, tile) in tiles.iter_mut().enumerate() {
             stream.refill();
             left = match stream.value(values, tile_context(left, *tile)) {
                 TILE_AS_LEFT => left,
@@ -126,6 +127,7 @@ impl<K: Kernels> Strip<'_, K> {
                 symbol => Tile { source: symbol - TILE_FROM_SOURCE, dx: 0, dy: 0 },
             };
             *tile = left;
+            stream.note(Purpose::Tile { span, tile: left });
         }
     }
 
@@ -146,6 +148,7 @@ impl<K: Kernels> Strip<'_, K> {
             }
             let flag = stream.choice(choices, 0, flag_context(changed_above, span, kinds != [0; SPAN]));
             changed |= u32::from(flag & 1) << span;
+            stream.note(Purpose::Flag { span });
         }
         line.changed = changed;
     }
@@ -164,6 +167,7 @@ impl<K: Kernels> Strip<'_, K> {
             let kinds = line.kinds.span_mut(x);
             for i in HALVES_IN_TURN {
                 kinds[i] = stream.choice(choices, i / (SPAN / 2), contexts[i] as usize % KIND_CONTEXTS);
+                stream.note(Purpose::Kind { x: x.wrapping_add(i as u8), kind: kinds[i] });
             }
         }
     }
@@ -182,6 +186,7 @@ impl<K: Kernels> Strip<'_, K> {
                 rank => shortlist[usize::from(rank) % shortlist.len()].into(),
             };
             line.pixels.set(x, self.decoder.colours.get(index).copied().unwrap_or(0));
+            stream.note(Purpose::Value { x });
         }
         for &x in pending.coloured.columns() {
             stream.refill();
@@ -190,11 +195,13 @@ impl<K: Kernels> Strip<'_, K> {
             let green = stream.value(values, residual_context(class, GREEN, levels));
             let blue = stream.value(values, residual_context(class, BLUE, levels));
             pending.residuals.at_mut(x)[..ALPHA].copy_from_slice(&[red, green, blue]);
+            stream.note(Purpose::Value { x });
         }
         for &x in pending.translucent.columns() {
             stream.refill();
             let context = residual_context(pending.classes.at(x, 0), ALPHA, pending.levels.at(x, 0));
             pending.residuals.at_mut(x)[ALPHA] = stream.value(values, context);
+            stream.note(Purpose::Value { x });
         }
     }
 }

@@ -1,0 +1,80 @@
+//! Frames as thumbnails. Only the rows in view are laid out and decoded.
+
+use egui::{
+    Align2, Color32, FontId, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+use tabor_formats::pack::Frame;
+use tabor_view::{Dress, Sprites, theme};
+
+use super::list::matches;
+use super::look::Look;
+use super::subject::Open;
+use crate::Bytes;
+use crate::extent::Extent;
+
+const CELL: Vec2 = vec2(112.0, 130.0);
+const PICTURE_HEIGHT: f32 = 96.0;
+const CAPTION_LETTERS: usize = 17;
+
+/// Returns the frame that was clicked.
+pub fn show(ui: &mut Ui, open: &Open, filter: &str, look: Look, sprites: &mut Sprites) -> Option<usize> {
+    let frames: Vec<Frame> = open.pack.frames().filter(|frame| matches(frame.name(), filter)).collect();
+    if frames.is_empty() {
+        ui.weak("No frame has that in its name.");
+    }
+    let (columns, mut picked) = (columns(ui), None);
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, CELL.y, frames.len().div_ceil(columns), |ui, rows| {
+        for row in frames.chunks(columns).skip(rows.start).take(rows.len()) {
+            picked = picked.or(self::row(ui, row, look, sprites));
+        }
+    });
+    picked
+}
+
+pub fn columns(ui: &Ui) -> usize {
+    ((ui.available_width() / (CELL.x + ui.spacing().item_spacing.x)) as usize).max(1)
+}
+
+pub fn row(ui: &mut Ui, frames: &[Frame], look: Look, sprites: &mut Sprites) -> Option<usize> {
+    ui.horizontal(|ui| {
+        frames.iter().filter(|frame| thumbnail(ui, **frame, look, sprites)).last().map(|frame| frame.index())
+    })
+    .inner
+}
+
+/// Returns whether it was clicked.
+fn thumbnail(ui: &mut Ui, frame: Frame, look: Look, sprites: &mut Sprites) -> bool {
+    let (cell, response) = ui.allocate_exact_size(CELL, Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, frame.name()));
+    if !ui.is_rect_visible(cell) {
+        return false;
+    }
+    let (picture, painter) = (Rect::from_min_size(cell.min, vec2(CELL.x, PICTURE_HEIGHT)), ui.painter());
+    look.paint_background(painter, picture);
+    let extent = Extent::of_pixels([frame].into_iter()).rect();
+    let fit = ((picture.size() - vec2(8.0, 8.0)) / extent.size().max(Vec2::splat(1.0))).min_elem();
+    let dress = Dress { team: look.team, ..Dress::at_zoom(if fit >= 1.0 { fit.floor().min(4.0) } else { fit }) };
+    let (mut batch, at) = (sprites.batch(painter), (picture.center() - extent.center().to_vec2() * dress.zoom).round());
+    if look.shadow {
+        batch.shadow(frame, at, dress);
+    }
+    batch.frame(frame, at, dress);
+    drop(batch);
+    if response.hovered() {
+        painter.rect_stroke(picture, 0.0, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+    }
+    // Names differ most at their ends.
+    let excess = frame.name().chars().count().saturating_sub(CAPTION_LETTERS);
+    let name: String = (excess > 0).then_some('…').into_iter().chain(frame.name().chars().skip(excess)).collect();
+    let bytes = if frame.is_mirrored() { "mirror image".into() } else { Bytes(frame.image().len.into()).to_string() };
+    for (line, text, grey) in [(0.0, name, 220), (15.0, bytes, 140)] {
+        painter.text(
+            picture.center_bottom() + vec2(0.0, 3.0 + line),
+            Align2::CENTER_TOP,
+            text,
+            FontId::proportional(11.5),
+            Color32::from_gray(grey),
+        );
+    }
+    response.on_hover_text(frame.name()).clicked()
+}

@@ -1,0 +1,181 @@
+//! What is being inspected. It is read on another thread, and again when its files change.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use egui::Context;
+use tabor_formats::pack::Pack;
+use tabor_packer::{Options, Packed, Progress};
+use tabor_view::Watch;
+
+use crate::document::is_art;
+use crate::pack::{PackReport, loose_frames};
+use crate::{Document, pack_art};
+
+pub enum Content {
+    Pack(Box<Open>),
+    /// Of a file that is no pack.
+    Report(String),
+}
+
+pub struct Open {
+    pub pack: Pack,
+    pub report: PackReport,
+    /// Set if it was packed here from art.
+    pub packed: Option<Packed>,
+    /// The frames in no animation.
+    pub loose: Vec<usize>,
+    /// A frame for each key of the dictionary.
+    pub keys: Vec<usize>,
+}
+
+impl Open {
+    fn new(pack: Pack, packed: Option<Packed>) -> Self {
+        let mut keys: Vec<(u32, usize)> = pack
+            .frames()
+            .filter(|frame| !frame.is_mirrored())
+            .filter_map(|frame| Some((frame.image().key?, frame.index())))
+            .collect();
+        keys.sort_unstable();
+        keys.dedup_by_key(|(key, _)| *key);
+        let loose = loose_frames(&pack).map(|frame| frame.index()).collect();
+        Self {
+            report: PackReport::new(&pack),
+            loose,
+            keys: keys.into_iter().map(|(_, frame)| frame).collect(),
+            pack,
+            packed,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Meter {
+    stage: Mutex<(String, usize)>,
+    done: AtomicUsize,
+}
+
+impl Progress for Meter {
+    fn start(&self, stage: &str, steps: usize) {
+        if let Ok(mut now) = self.stage.lock() {
+            *now = (stage.to_owned(), steps);
+        }
+        self.done.store(0, Relaxed);
+    }
+
+    fn advance(&self, steps: usize) {
+        self.done.fetch_add(steps, Relaxed);
+    }
+}
+
+type Reading = Result<Content, Vec<String>>;
+
+pub struct Subject {
+    pub sources: Vec<PathBuf>,
+    pub options: Options,
+    /// The last that could be read.
+    pub content: Option<Arc<Content>>,
+    pub errors: Vec<String>,
+    is_stale: bool,
+    job: Option<(JoinHandle<Reading>, Arc<Meter>)>,
+    watch: Option<Result<Watch, String>>,
+}
+
+fn read(sources: &[PathBuf], options: &Options, progress: &Meter) -> Reading {
+    let open = match sources {
+        [path] if !is_art(path) => match Document::open(path)? {
+            Document::Pack(pack) => Open::new(*pack, None),
+            other => return Ok(Content::Report(other.report().to_string())),
+        },
+        _ => pack_art(sources, options, progress).map(|(pack, packed)| Open::new(pack, Some(packed)))?,
+    };
+    Ok(Content::Pack(open.into()))
+}
+
+impl Subject {
+    pub fn new(sources: Vec<PathBuf>, options: Options) -> Self {
+        Self {
+            is_stale: !sources.is_empty(),
+            sources,
+            options,
+            content: None,
+            errors: Vec::new(),
+            job: None,
+            watch: None,
+        }
+    }
+
+    pub fn open(&self) -> Option<&Open> {
+        match self.content.as_deref()? {
+            Content::Pack(open) => Some(open),
+            Content::Report(_) => None,
+        }
+    }
+
+    pub fn reload(&mut self) {
+        self.is_stale = true;
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_stale || self.job.is_some()
+    }
+
+    pub fn progress(&self) -> Option<String> {
+        let (_, meter) = self.job.as_ref()?;
+        let (stage, steps) = meter.stage.lock().ok()?.clone();
+        Some(if steps == 0 {
+            "Opening".into()
+        } else {
+            format!("Packing: {stage} {} of {steps}", meter.done.load(Relaxed))
+        })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let of_art = self.open().and_then(|open| open.packed.as_ref()).into_iter().flat_map(|packed| &packed.warnings);
+        let of_watch = self.watch.as_ref().and_then(|watch| watch.as_ref().err()).filter(|_| self.errors.is_empty());
+        of_art.map(ToString::to_string).chain(of_watch.cloned()).collect()
+    }
+
+    /// Beside the art, under its name.
+    pub fn suggested_output(&self) -> PathBuf {
+        let first = self.sources.first().and_then(|source| source.canonicalize().ok()).unwrap_or_default();
+        let name = first.file_name().unwrap_or_default().to_string_lossy();
+        first.with_file_name(format!("{}.tsp", name.split('.').next().unwrap_or_default()))
+    }
+
+    /// Returns whether there is new content.
+    pub fn update(&mut self, context: &Context) -> bool {
+        let watch = self.watch.get_or_insert_with(|| {
+            let roots: Vec<PathBuf> =
+                self.sources.iter().filter_map(|source| std::path::absolute(source).ok()).collect();
+            Watch::new(context, &self.sources, move |path| roots.iter().any(|root| concerns(root, path)))
+        });
+        self.is_stale |= watch.as_ref().is_ok_and(Watch::has_changed);
+        let finished = self.job.take_if(|(job, _)| job.is_finished());
+        if self.job.is_none() && std::mem::take(&mut self.is_stale) {
+            let (sources, options, meter) = (self.sources.clone(), self.options.clone(), Arc::<Meter>::default());
+            let progress = Arc::clone(&meter);
+            self.job = Some((std::thread::spawn(move || read(&sources, &options, &progress)), meter));
+        }
+        match finished.map(|(job, _)| job.join().unwrap_or_else(|_| Err(vec!["reading failed without a cause".into()])))
+        {
+            Some(Ok(content)) => {
+                (self.content, self.errors) = (Some(content.into()), Vec::new());
+                true
+            }
+            Some(Err(errors)) => {
+                self.errors = errors;
+                false
+            }
+            None => false,
+        }
+    }
+}
+
+/// Whether a change to `path` may change what `source` gives. Saving a pack among the art does not.
+fn concerns(source: &Path, path: &Path) -> bool {
+    let is_within = path.starts_with(source) && (path.extension().is_none() || tabor_packer::is_art_file(path));
+    path == source || is_within || path.parent() == source.parent() && tabor_packer::is_recipe(path)
+}

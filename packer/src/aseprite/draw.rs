@@ -1,0 +1,96 @@
+//! Lays a frame's cels over one another.
+
+use std::borrow::Cow;
+
+use image::RgbaImage;
+use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
+use tabor_formats::internal::pack::{MAX_CANVAS_PIXELS, Pixel};
+
+use super::blend::{blend, scale};
+use super::read::{Cel, File, Layer, TileBits, broken};
+
+/// `drawn` says for each layer whether to draw it.
+pub fn frame(file: &File, frame: usize, drawn: &[bool]) -> Result<RgbaImage, String> {
+    group(file, frame, drawn, None)
+}
+
+fn group(file: &File, frame: usize, drawn: &[bool], parent: Option<usize>) -> Result<RgbaImage, String> {
+    let cels = &file.frames[frame].cels;
+    // A layer counts as at the top if its group is not drawn, or not by itself.
+    let home = |layer: usize| file.layers[layer].parent.filter(|&group| file.blends_groups && drawn[group]);
+    let mut layers: Vec<usize> = (0..drawn.len()).filter(|&layer| drawn[layer] && home(layer) == parent).collect();
+    layers.sort_by_key(|layer| {
+        let z_index = cels.get(layer).map_or(0, |cel| i64::from(cel.z_index));
+        (*layer as i64 + z_index, z_index)
+    });
+    let mut canvas = RgbaImage::new(file.canvas.width, file.canvas.height);
+    for index in layers {
+        let layer = &file.layers[index];
+        if layer.is_group && file.blends_groups {
+            for (under, over) in canvas.pixels_mut().zip(group(file, frame, drawn, Some(index))?.pixels()) {
+                under.0 = blend(under.0, over.0, layer.mode, layer.opacity);
+            }
+        } else if let Some(cel) = cels.get(&index) {
+            lay(&mut canvas, file, &file.frames[frame].palette, layer, cel)?;
+        }
+    }
+    Ok(canvas)
+}
+
+/// `count` things of `bytes` each.
+fn unpack(data: &[u8], is_compressed: bool, count: usize, bytes: usize) -> Result<Cow<'_, [u8]>, String> {
+    if count as u64 > MAX_CANVAS_PIXELS {
+        return Err("a cel or a tileset is larger than 8192x8192 in area; crop it".into());
+    }
+    let inflate = || decompress_to_vec_zlib_with_limit(data, count * bytes).ok().map(Cow::Owned);
+    let data = if is_compressed { inflate() } else { Some(Cow::Borrowed(data)) };
+    data.filter(|data| data.len() >= count * bytes).ok_or_else(|| broken("some pixels do not unpack"))
+}
+
+fn lay(canvas: &mut RgbaImage, file: &File, palette: &[Pixel; 256], layer: &Layer, cel: &Cel) -> Result<(), String> {
+    let colour = |pixels: &[u8], index: usize| match pixels[index * file.pixel_bytes..][..file.pixel_bytes] {
+        [index] if index == file.clear_index && !layer.is_background => [0; 4],
+        [index] => palette[usize::from(index)],
+        [grey, alpha] => [grey, grey, grey, alpha],
+        ref rgba => rgba.try_into().unwrap_or_default(),
+    };
+    let opacity = scale(layer.opacity.into(), cel.opacity.into()) as u8;
+    let mut paint = |width: usize, height: usize, pixel: &dyn Fn(usize, usize) -> Pixel| {
+        let on_canvas =
+            |at: i32, len: usize, side: u32| i64::from(at).max(0)..(i64::from(at) + len as i64).min(side.into());
+        for y in on_canvas(cel.at.y, height, canvas.height()) {
+            for x in on_canvas(cel.at.x, width, canvas.width()) {
+                let over = pixel((x - i64::from(cel.at.x)) as usize, (y - i64::from(cel.at.y)) as usize);
+                let under = &mut canvas[(x as u32, y as u32)].0;
+                *under = blend(*under, over, layer.mode, opacity);
+            }
+        }
+    };
+    let (width, height) = (cel.size.width as usize, cel.size.height as usize);
+    let Some(bits) = cel.tiles else {
+        let pixels = unpack(cel.data, cel.is_compressed, cel.size.pixels(), file.pixel_bytes)?;
+        paint(width, height, &|x, y| colour(&pixels, y * width + x));
+        return Ok(());
+    };
+    let tileset = layer.tileset.and_then(|id| file.tilesets.get(&id)).ok_or_else(|| broken("a tileset is missing"))?;
+    let data = tileset.data.ok_or("its tileset is in another file; embed it and save again")?;
+    let pixels = unpack(data, true, tileset.tiles.saturating_mul(tileset.size.pixels()), file.pixel_bytes)?;
+    let tiles = unpack(cel.data, true, cel.size.pixels(), bits.bytes)?;
+    let (across, down) = (tileset.size.width as usize, tileset.size.height as usize);
+    paint(width * across, height * down, &|x, y| {
+        let tile = &tiles[(y / down * width + x / across) * bits.bytes..][..bits.bytes];
+        let tile = tile.iter().rev().fold(0, |tile, &byte| tile << 8 | u32::from(byte));
+        let (number, (x, y)) =
+            ((tile & bits.number) as usize, flip(bits, tile, (x % across, y % down), (across, down)));
+        let exists = number < tileset.tiles && x < across && y < down;
+        if exists { colour(&pixels, (number * down + y) * across + x) } else { [0; 4] }
+    });
+    Ok(())
+}
+
+/// The pixel of the stored tile that shows at (`x`, `y`).
+fn flip(bits: TileBits, tile: u32, (x, y): (usize, usize), (width, height): (usize, usize)) -> (usize, usize) {
+    let x = if tile & bits.flip_x != 0 { width - 1 - x } else { x };
+    let y = if tile & bits.flip_y != 0 { height - 1 - y } else { y };
+    if tile & bits.flip_diagonal != 0 { (y, x) } else { (x, y) }
+}

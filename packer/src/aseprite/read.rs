@@ -1,0 +1,295 @@
+//! The chunks of an Aseprite file. Pixels stay compressed until a frame is drawn.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use tabor_formats::internal::Reader;
+use tabor_formats::internal::pack::Pixel;
+use tabor_formats::pack::{Point, Size};
+
+use super::blend::Mode;
+
+pub const MAGIC: u16 = 0xa5e0;
+const FRAME_MAGIC: u16 = 0xf1fa;
+const HEADER_BYTES: usize = 128;
+const MAX_GROUP_DEPTH: usize = 32;
+
+pub struct File<'a> {
+    pub canvas: Size,
+    /// 1 for indexed, 2 for grey and 4 for RGBA.
+    pub pixel_bytes: usize,
+    pub clear_index: u8,
+    /// Each group is drawn by itself and then blended as one layer.
+    pub blends_groups: bool,
+    pub layers: Vec<Layer>,
+    pub frames: Vec<Frame<'a>>,
+    pub tilesets: FxHashMap<u32, Tileset<'a>>,
+    pub tags: Vec<Tag>,
+    pub slices: Vec<Slice>,
+}
+
+pub struct Layer {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub is_visible: bool,
+    pub is_background: bool,
+    pub is_group: bool,
+    pub mode: Mode,
+    pub opacity: u8,
+    pub tileset: Option<u32>,
+}
+
+pub struct Frame<'a> {
+    pub milliseconds: u32,
+    pub palette: Rc<[Pixel; 256]>,
+    /// By layer.
+    pub cels: FxHashMap<usize, Cel<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cel<'a> {
+    pub at: Point,
+    pub opacity: u8,
+    /// So many layers further to the front.
+    pub z_index: i16,
+    /// In tiles, if it has them.
+    pub size: Size,
+    pub tiles: Option<TileBits>,
+    pub is_compressed: bool,
+    pub data: &'a [u8],
+}
+
+/// How a tile's number and flips are stored.
+#[derive(Clone, Copy)]
+pub struct TileBits {
+    pub bytes: usize,
+    pub number: u32,
+    pub flip_x: u32,
+    pub flip_y: u32,
+    pub flip_diagonal: u32,
+}
+
+pub struct Tileset<'a> {
+    pub tiles: usize,
+    pub size: Size,
+    /// Missing if the tiles are in another file.
+    pub data: Option<&'a [u8]>,
+}
+
+pub struct Tag {
+    pub name: String,
+    pub first: usize,
+    pub last: usize,
+    pub is_reversed: bool,
+    pub bounces: bool,
+    /// 0 for ever.
+    pub repeats: usize,
+}
+
+pub struct Slice {
+    pub name: String,
+    pub keys: Vec<SliceKey>,
+}
+
+/// A slice from one frame on.
+#[derive(Clone, Copy)]
+pub struct SliceKey {
+    pub frame: usize,
+    pub is_shown: bool,
+    pub centre: Point,
+    pub pivot: Option<Point>,
+}
+
+struct Fault(&'static str);
+
+impl From<tabor_formats::Error> for Fault {
+    fn from(_: tabor_formats::Error) -> Self {
+        Self("it is cut short")
+    }
+}
+
+pub fn broken(cause: &str) -> String {
+    format!("the Aseprite file is broken ({cause}); save it again")
+}
+
+pub fn file(bytes: &[u8]) -> Result<File<'_>, String> {
+    read_file(&mut Reader::new(bytes)).map_err(|Fault(cause)| broken(cause))
+}
+
+fn skip<'a, 'r>(reader: &'r mut Reader<'a>, bytes: usize) -> Result<&'r mut Reader<'a>, Fault> {
+    reader.bytes(bytes)?;
+    Ok(reader)
+}
+
+/// The rest of a part that starts with its own length.
+fn part<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Fault> {
+    let len = (reader.u32()? as usize).saturating_sub(size_of::<u32>());
+    Ok(Reader::new(reader.bytes(len)?))
+}
+
+fn text(reader: &mut Reader) -> Result<String, Fault> {
+    let len = reader.u16()?.into();
+    Ok(String::from_utf8_lossy(reader.bytes(len)?).into_owned())
+}
+
+fn size(reader: &mut Reader) -> Result<Size, Fault> {
+    Ok(Size { width: reader.u16()?.into(), height: reader.u16()?.into() })
+}
+
+fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Fault> {
+    let header = &mut Reader::new(reader.bytes(HEADER_BYTES)?);
+    let (frames, canvas, bits) = (skip(header, 6)?.u16()?, size(header)?, header.u16()?);
+    let (flags, usual_milliseconds, clear_index) = (header.u32()?, header.u16()?, skip(header, 8)?.u8()?);
+    if frames == 0 || ![8, 16, 32].contains(&bits) {
+        return Err(Fault("its header is impossible"));
+    }
+    let mut file = File {
+        canvas,
+        pixel_bytes: usize::from(bits / 8),
+        clear_index,
+        blends_groups: flags & 2 != 0,
+        layers: Vec::new(),
+        frames: Vec::new(),
+        tilesets: FxHashMap::default(),
+        tags: Vec::new(),
+        slices: Vec::new(),
+    };
+    let (mut palette, mut has_new_palette) = (Rc::new([[0; 4]; 256]), false);
+    for _ in 0..frames {
+        let frame = &mut part(reader)?;
+        if frame.u16()? != FRAME_MAGIC {
+            return Err(Fault("a frame does not start as it should"));
+        }
+        let (few_chunks, milliseconds, chunks) = (frame.u16()?, frame.u16()?, skip(frame, 2)?.u32()?);
+        let mut cels = FxHashMap::default();
+        for _ in 0..if chunks == 0 { few_chunks.into() } else { chunks } {
+            let chunk = &mut part(frame)?;
+            match chunk.u16()? {
+                0x0004 if !has_new_palette => old_palette(chunk, Rc::make_mut(&mut palette), |level| level)?,
+                0x0011 if !has_new_palette => {
+                    old_palette(chunk, Rc::make_mut(&mut palette), |level| level << 2 | level >> 4)?;
+                }
+                0x2004 => file.layers.push(layer(chunk, &file.layers, flags & 1 != 0)?),
+                0x2005 => cels.extend(cel(chunk, &file.frames)?),
+                0x2018 => file.tags.extend(tags(chunk, frames.into())?),
+                0x2019 => {
+                    has_new_palette = true;
+                    new_palette(chunk, Rc::make_mut(&mut palette))?;
+                }
+                0x2022 => file.slices.push(slice(chunk)?),
+                0x2023 => file.tilesets.extend([tileset(chunk)?]),
+                _ => {}
+            }
+        }
+        let milliseconds = u32::from(if milliseconds > 0 { milliseconds } else { usual_milliseconds.max(1) });
+        file.frames.push(Frame { milliseconds, palette: palette.clone(), cels });
+    }
+    Ok(file)
+}
+
+fn old_palette(chunk: &mut Reader, palette: &mut [Pixel; 256], widen: fn(u8) -> u8) -> Result<(), Fault> {
+    let mut index = 0u8;
+    for _ in 0..chunk.u16()? {
+        index = index.wrapping_add(chunk.u8()?);
+        // A count of 0 stands for 256.
+        for _ in 0..=chunk.u8()?.wrapping_sub(1) {
+            let [red, green, blue] = chunk.array()?.map(widen);
+            palette[usize::from(index)] = [red, green, blue, 255];
+            index = index.wrapping_add(1);
+        }
+    }
+    Ok(())
+}
+
+fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Fault> {
+    let (first, last) = (skip(chunk, 4)?.u32()? as usize, chunk.u32()? as usize);
+    skip(chunk, 8)?;
+    // No pixel can name a later entry.
+    for entry in palette.iter_mut().take(last.saturating_add(1)).skip(first) {
+        let is_named = chunk.u16()? & 1 != 0;
+        *entry = chunk.array()?;
+        if is_named {
+            text(chunk)?;
+        }
+    }
+    Ok(())
+}
+
+fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Layer, Fault> {
+    let (flags, kind, depth) = (chunk.u16()?, chunk.u16()?, usize::from(chunk.u16()?));
+    let (mode, opacity, name) = (skip(chunk, 4)?.u16()?, chunk.u8()?, text(skip(chunk, 3)?)?);
+    let line: Vec<usize> = std::iter::successors(before.len().checked_sub(1), |&layer| before[layer].parent).collect();
+    if depth > line.len().min(MAX_GROUP_DEPTH) {
+        return Err(Fault("a layer lies in no group, or in more than 32"));
+    }
+    let (is_background, is_reference) = (flags & 8 != 0, flags & 64 != 0);
+    Ok(Layer {
+        name,
+        parent: line.get(line.len() - depth).copied(),
+        is_visible: flags & 1 != 0 && !is_reference,
+        is_background,
+        is_group: kind == 1,
+        mode: Mode::numbered(if is_background { 0 } else { mode }).ok_or(Fault("a blend mode is unknown"))?,
+        opacity: if has_opacity && !is_background { opacity } else { 255 },
+        tileset: if kind == 2 { Some(chunk.u32()?) } else { None },
+    })
+}
+
+/// A cel with its layer's number, unless it is a link to an empty one.
+fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usize, Cel<'a>)>, Fault> {
+    let layer = usize::from(chunk.u16()?);
+    let at = Point { x: (chunk.u16()? as i16).into(), y: (chunk.u16()? as i16).into() };
+    let (opacity, kind, z_index) = (chunk.u8()?, chunk.u16()?, chunk.u16()? as i16);
+    skip(chunk, 5)?;
+    if kind == 1 {
+        let linked = earlier.get(usize::from(chunk.u16()?)).ok_or(Fault("a cel is linked to a later frame"))?;
+        return Ok(linked.cels.get(&layer).map(|&cel| (layer, Cel { at, opacity, z_index, ..cel })));
+    }
+    let size = size(chunk)?;
+    let tiles = match kind {
+        0 | 2 => None,
+        3 => {
+            let (bytes, number) = (usize::from(chunk.u16()? / 8), chunk.u32()?);
+            let (flip_x, flip_y, flip_diagonal) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
+            skip(chunk, 10)?;
+            Some(TileBits { bytes: bytes.clamp(1, 4), number, flip_x, flip_y, flip_diagonal })
+        }
+        _ => return Err(Fault("a cel is of an unknown kind")),
+    };
+    Ok(Some((layer, Cel { at, opacity, z_index, size, tiles, is_compressed: kind != 0, data: chunk.rest() })))
+}
+
+/// Old versions leave tags behind that reach past the last frame.
+fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Fault> {
+    let count = chunk.u16()?;
+    skip(chunk, 8)?;
+    let mut tags = Vec::new();
+    for _ in 0..count {
+        let (first, last) = (usize::from(chunk.u16()?), usize::from(chunk.u16()?).min(frames - 1));
+        let (direction, repeats, name) = (chunk.u8()?, chunk.u16()?.into(), text(skip(chunk, 10)?)?);
+        let (is_reversed, bounces) = (direction & 1 != 0, direction & 2 != 0);
+        tags.extend((first <= last).then_some(Tag { name, first, last, is_reversed, bounces, repeats }));
+    }
+    Ok(tags)
+}
+
+fn slice(chunk: &mut Reader) -> Result<Slice, Fault> {
+    let (count, flags, name) = (chunk.u32()?, chunk.u32()?, text(skip(chunk, 4)?)?);
+    let keys = chunk.list(count as usize, |chunk| {
+        let (frame, x, y) = (chunk.u32()? as usize, chunk.u32()? as i32, chunk.u32()? as i32);
+        let inside = |dx: u32, dy: u32| Point { x: x.wrapping_add(dx as i32), y: y.wrapping_add(dy as i32) };
+        let (width, height) = (chunk.u32()?, chunk.u32()?);
+        chunk.bytes(if flags & 1 != 0 { 16 } else { 0 })?;
+        let pivot = if flags & 2 != 0 { Some(inside(chunk.u32()?, chunk.u32()?)) } else { None };
+        Ok(SliceKey { frame, is_shown: width > 0, centre: inside(width / 2, height / 2), pivot })
+    })?;
+    Ok(Slice { name, keys })
+}
+
+fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, Tileset<'a>), Fault> {
+    let (id, flags, tiles, size) = (chunk.u32()?, chunk.u32()?, chunk.u32()? as usize, size(chunk)?);
+    text(skip(chunk, 16)?)?;
+    skip(chunk, if flags & 1 != 0 { 8 } else { 0 })?;
+    let data = if flags & 2 != 0 { Some(skip(chunk, 4)?.rest()) } else { None };
+    Ok((id, Tileset { tiles, size, data }))
+}

@@ -1,0 +1,97 @@
+//! Which art a recipe covers. `NAME.sprite.ron` covers the files and folders beside it whose names
+//! start with the word NAME. If there are none, or NAME is the folder's own, it covers its folder.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use tabor_formats::internal::folder_of;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::animate::SEPARATORS;
+use crate::find::is_image;
+
+const ENDING: &str = ".sprite.ron";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scope {
+    /// The recipe's file, which need not exist yet.
+    pub path: PathBuf,
+    /// NAME, unless it covers its whole folder.
+    pub name: Option<String>,
+    /// What the names of the frames in its folder start with: nothing, or a path and `/`.
+    pub prefix: String,
+    /// NAME is a part of its frames' names, and not just the name of the source folder.
+    pub is_in_names: bool,
+    /// Only some of the art that it covers is being packed.
+    pub is_partial: bool,
+}
+
+fn name_of(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_str()?;
+    let (stem, ending) = name.split_at_checked(name.len().checked_sub(ENDING.len())?)?;
+    // Hidden files are litter, but for the bare ending.
+    (ending.eq_ignore_ascii_case(ENDING) && !stem.starts_with('.')).then(|| stem.nfc().collect())
+}
+
+/// Whether the name is that of a recipe.
+pub fn is_recipe(path: &Path) -> bool {
+    name_of(path).is_some()
+}
+
+fn starts_with_word(entry: &OsStr, name: &str) -> bool {
+    let entry: String = entry.to_string_lossy().nfc().collect::<String>().to_lowercase();
+    entry.strip_prefix(&name.to_lowercase()).is_some_and(|rest| rest.is_empty() || rest.starts_with(SEPARATORS))
+}
+
+fn folder_name(folder: &Path) -> Option<String> {
+    Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().nfc().collect())
+}
+
+impl Scope {
+    pub fn of(path: &Path, prefix: String) -> Self {
+        let folder = folder_of(path);
+        let covers_something = |name: &String| {
+            let mut entries = folder.read_dir().into_iter().flatten().flatten();
+            entries.any(|entry| {
+                starts_with_word(&entry.file_name(), name) && (is_image(&entry.path()) || entry.path().is_dir())
+            })
+        };
+        let name = name_of(path).filter(|name| !name.is_empty() && folder_name(folder).as_ref() != Some(name));
+        let name = name.filter(covers_something);
+        Self { path: path.to_owned(), is_in_names: name.is_some(), name, prefix, is_partial: false }
+    }
+
+    /// Where a new recipe for `source` would go: in a folder, or beside a file.
+    pub fn for_new(source: &Path) -> Self {
+        if source.is_dir() {
+            Self::of(&source.join(folder_name(source).unwrap_or_default() + ENDING), String::new())
+        } else {
+            Self::of(&source.with_extension(&ENDING[1..]), String::new())
+        }
+    }
+
+    /// If the recipe covers `art`, how closely: the nearest recipe counts.
+    pub fn closeness(&self, art: &Path) -> Option<(usize, usize)> {
+        let folder = self.path.parent()?;
+        let first = art.strip_prefix(folder).ok()?.iter().next()?;
+        let name = self.name.as_deref();
+        name.is_none_or(|name| starts_with_word(first, name)).then(|| (folder.iter().count(), name.map_or(0, str::len)))
+    }
+
+    /// What the recipe calls an animation of the pack: its name with or without NAME.
+    pub fn short_names<'a>(&self, full: &'a str) -> impl DoubleEndedIterator<Item = &'a str> {
+        let local = full.strip_prefix(&self.prefix).or((self.prefix.strip_suffix('/') == Some(full)).then_some(""));
+        let own = self
+            .name
+            .as_deref()
+            .filter(|name| self.is_in_names && starts_with_word(local.unwrap_or("").as_ref(), name));
+        let bare = local.zip(own).and_then(|(local, name)| local.get(name.len() + 1..));
+        local.into_iter().chain(bare)
+    }
+
+    /// The pack's name for an animation that the recipe makes.
+    pub fn full_name(&self, short: &str) -> String {
+        let own = self.name.as_ref().filter(|_| self.is_in_names);
+        format!("{}{}{short}", self.prefix, own.map_or(String::new(), |name| format!("{name}/")))
+    }
+}

@@ -1,0 +1,210 @@
+//! Draws frames of packs. They are decoded when first seen onto a few large textures, so that many
+//! are drawn in one batch, and the texture that has gone unused longest is emptied when all are full.
+
+use egui::epaint::Mesh;
+use egui::{
+    Color32, ColorImage, Context, Painter, Pos2, Rect, TextureFilter, TextureHandle, TextureId, TextureOptions, pos2,
+    vec2,
+};
+use rustc_hash::FxHashMap;
+use tabor_formats::pack::Frame;
+
+const MOST_PAGES: usize = 4;
+/// Shelves come in heights that are multiples of this, so that frames of like height share one.
+const SHELF_STEP: usize = 8;
+const CRISP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
+
+/// How to draw a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dress {
+    /// Tells the frame's pack from the others in one cache.
+    pub pack: u32,
+    pub team: Option<[u8; 3]>,
+    pub tint: Color32,
+    /// Points on the screen for one pixel.
+    pub zoom: f32,
+}
+
+impl Dress {
+    pub fn at_zoom(zoom: f32) -> Self {
+        Self { pack: 0, team: None, tint: Color32::WHITE, zoom }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    pack: u32,
+    /// The image, or with a team the frame, since frames with one image may differ in their masks.
+    id: u32,
+    team: Option<[u8; 3]>,
+    shrink: u16,
+}
+
+struct Page {
+    texture: TextureHandle,
+    /// Each shelf's top, height and used width.
+    shelves: Vec<[usize; 3]>,
+    last_used: u64,
+}
+
+impl Page {
+    fn make_room(&mut self, [width, height]: [usize; 2]) -> Option<[usize; 2]> {
+        let ([page_width, page_height], shelf_height) = (self.texture.size(), height.next_multiple_of(SHELF_STEP));
+        let fits = |shelf: &[usize; 3]| shelf[1] == shelf_height && shelf[2] + width <= page_width;
+        let top = self.shelves.last().map_or(0, |shelf| shelf[0] + shelf[1]);
+        if !self.shelves.iter().any(fits) && top + height <= page_height && width <= page_width {
+            self.shelves.push([top, shelf_height, 0]);
+        }
+        let shelf = self.shelves.iter_mut().find(|shelf| fits(shelf) && shelf[0] + height <= page_height)?;
+        shelf[2] += width;
+        Some([shelf[2] - width, shelf[0]])
+    }
+}
+
+/// A texture cache of bounded size.
+pub struct Sprites {
+    side: usize,
+    pages: Vec<Page>,
+    /// Each frame's page and its place on it. A frame that does not decode has none.
+    places: FxHashMap<Key, Option<(usize, Rect)>>,
+}
+
+impl Sprites {
+    /// A cache of at most four textures with so many pixels a side, or more for a frame that is larger.
+    pub fn new(side: usize) -> Self {
+        Self { side, pages: Vec::new(), places: FxHashMap::default() }
+    }
+
+    /// Forgets all frames, as when their packs have changed.
+    pub fn clear(&mut self) {
+        self.places.clear();
+        self.pages.iter_mut().for_each(|page| page.shelves.clear());
+    }
+
+    pub fn texture_bytes(&self) -> usize {
+        self.pages.iter().map(|page| page.texture.byte_size()).sum()
+    }
+
+    pub fn batch<'a>(&'a mut self, painter: &'a Painter) -> Batch<'a> {
+        let (now, largest) = (painter.ctx().cumulative_pass_nr(), painter.ctx().input(|input| input.max_texture_side));
+        Batch { sprites: self, painter, mesh: Mesh::default(), now, largest }
+    }
+
+    /// Fails only if every page is full of frames that are being drawn `now`.
+    fn store(&mut self, context: &Context, image: ColorImage, now: u64, largest: usize) -> Option<(usize, Rect)> {
+        let size = image.size;
+        let room = self.pages.iter_mut().enumerate().find_map(|(number, page)| Some((number, page.make_room(size)?)));
+        let (number, at) = room.or_else(|| {
+            let blank = ColorImage::filled(size.map(|len| len.max(self.side.min(largest))), Color32::TRANSPARENT);
+            let page =
+                Page { texture: context.load_texture("sprites", blank, CRISP), shelves: Vec::new(), last_used: now };
+            let number = if self.pages.len() < MOST_PAGES {
+                self.pages.push(page);
+                self.pages.len() - 1
+            } else {
+                let idle = (0..MOST_PAGES).filter(|&number| self.pages[number].last_used < now);
+                let number = idle.min_by_key(|&number| self.pages[number].last_used)?;
+                self.places.retain(|_, place| place.is_none_or(|(page, _)| page != number));
+                self.pages[number] = page;
+                number
+            };
+            Some((number, self.pages[number].make_room(size)?))
+        })?;
+        let texture = &mut self.pages[number].texture;
+        texture.set_partial(at, image, CRISP);
+        let unit = |x: usize, y: usize| (vec2(x as f32, y as f32) / texture.size_vec2()).to_pos2();
+        Some((number, Rect::from_min_max(unit(at[0] + 1, at[1] + 1), unit(at[0] + size[0] - 1, at[1] + size[1] - 1))))
+    }
+}
+
+/// The frame's pixels, averaged over squares of `shrink`, inside a clear border of one.
+fn decode(frame: Frame, team: Option<[u8; 3]>, shrink: usize) -> Option<ColorImage> {
+    let mut rgba = vec![0; frame.rect().size().rgba_bytes()];
+    let scratch = || vec![0; frame.team_mask().map_or(0, |mask| mask.rect().size().rgba_bytes())];
+    match team {
+        Some(team) => frame.decode_team(team, &mut rgba, &mut scratch()).ok()?,
+        None => frame.decode(&mut rgba).ok()?,
+    };
+    let [width, height] = [frame.rect().width, frame.rect().height].map(|len| len as usize);
+    let size = [width, height].map(|len| len.div_ceil(shrink) + 2);
+    let mut sums = vec![[0u32; 4]; size[0] * size[1]];
+    for (y, row) in rgba.as_chunks().0.chunks(width).enumerate() {
+        for (sum, run) in sums[(y / shrink + 1) * size[0] + 1..].iter_mut().zip(row.chunks(shrink)) {
+            for &[red, green, blue, alpha] in run {
+                let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha);
+                *sum = std::array::from_fn(|i| sum[i] + u32::from(colour[i]));
+            }
+        }
+    }
+    let mean = |sum: [u32; 4]| {
+        let [red, green, blue, alpha] = sum.map(|total| (total / (shrink * shrink) as u32) as u8);
+        Color32::from_rgba_premultiplied(red, green, blue, alpha)
+    };
+    Some(ColorImage::new(size, sums.into_iter().map(mean).collect()))
+}
+
+/// Frames drawn one over another, in as few meshes as their textures allow. They are painted when it is dropped.
+pub struct Batch<'a> {
+    sprites: &'a mut Sprites,
+    painter: &'a Painter,
+    mesh: Mesh,
+    now: u64,
+    largest: usize,
+}
+
+impl Batch<'_> {
+    /// Draws `frame` with its pivot at `at`.
+    pub fn frame(&mut self, frame: Frame, at: Pos2, dress: Dress) {
+        self.layer(frame, frame, at, dress);
+    }
+
+    /// Draws the shadow of `frame`, if it has one.
+    pub fn shadow(&mut self, frame: Frame, at: Pos2, dress: Dress) {
+        if let Some(shadow) = frame.shadow() {
+            let tint = dress.tint.gamma_multiply_u8(frame.shadow_opacity());
+            self.layer(shadow, frame, at, Dress { team: None, tint, ..dress });
+        }
+    }
+
+    fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, dress: Dress) {
+        let (rect, pivot) = (layer.rect(), frame.pivot_or_centre());
+        if rect.width == 0 {
+            return;
+        }
+        // Linear filtering copes with half size; anything smaller is averaged down first.
+        let to_fit = (rect.width.max(rect.height) as usize).div_ceil(self.largest - 2).next_power_of_two();
+        let shrink = (1 << ((1.0 / dress.zoom) as u32).clamp(1, 1 << 10).ilog2()).max(to_fit);
+        let team = dress.team.filter(|_| layer.takes_team_colour());
+        let id = if team.is_some() { layer.index() } else { layer.image_id() };
+        let key = Key { pack: dress.pack, id: id as u32, team, shrink: shrink as u16 };
+        let place = self.sprites.places.get(&key).copied().unwrap_or_else(|| {
+            let place = match decode(layer, team, shrink) {
+                Some(image) => Some(self.sprites.store(self.painter.ctx(), image, self.now, self.largest)?),
+                None => None,
+            };
+            *self.sprites.places.entry(key).or_insert(place)
+        });
+        let Some((page, uv)) = place else { return };
+        self.sprites.pages[page].last_used = self.now;
+        self.switch_to(self.sprites.pages[page].texture.id());
+        let corner = pos2(rect.x as f32 - pivot.x as f32, rect.y as f32 - pivot.y as f32);
+        let [width, height] = [rect.width, rect.height].map(|len| len.next_multiple_of(shrink as u32) as f32);
+        let screen = Rect::from_min_size(at + corner.to_vec2() * dress.zoom, vec2(width, height) * dress.zoom);
+        self.mesh.add_rect_with_uv(screen, uv, dress.tint);
+    }
+
+    fn switch_to(&mut self, texture: TextureId) {
+        if self.mesh.texture_id != texture {
+            let done = std::mem::replace(&mut self.mesh, Mesh::with_texture(texture));
+            if !done.is_empty() {
+                self.painter.add(done);
+            }
+        }
+    }
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        self.switch_to(TextureId::default());
+    }
+}

@@ -1,0 +1,100 @@
+//! The look of every window, and the small widgets that go with it.
+
+use egui::{
+    Button, Color32, Context, CornerRadius, FontId, Frame, Response, RichText, Stroke, TextStyle, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
+
+pub const ACCENT: Color32 = Color32::from_rgb(240, 178, 70);
+pub const ERROR: Color32 = Color32::from_rgb(255, 122, 110);
+pub const WARNING: Color32 = Color32::from_rgb(236, 200, 96);
+pub const GOOD: Color32 = Color32::from_rgb(126, 204, 128);
+pub const BACKDROP: Color32 = Color32::from_rgb(22, 24, 28);
+const PANEL: Color32 = Color32::from_rgb(35, 38, 44);
+
+/// The players' colours, with their names.
+pub const TEAMS: [(&str, [u8; 3]); 8] = [
+    ("Blue", [44, 92, 200]),
+    ("Red", [196, 44, 40]),
+    ("Green", [48, 140, 60]),
+    ("Yellow", [226, 188, 44]),
+    ("Purple", [132, 64, 172]),
+    ("Orange", [228, 120, 32]),
+    ("Teal", [36, 164, 168]),
+    ("White", [222, 222, 216]),
+];
+
+pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn apply(context: &Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+    context.set_fonts(fonts);
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (text, size) in
+            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 11.5), (TextStyle::Heading, 19.0)]
+        {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(7.0, 6.0), vec2(7.0, 3.0));
+        style.spacing.interact_size.y = 22.0;
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
+        (visuals.error_fg_color, visuals.warn_fg_color) = (ERROR, WARNING);
+        visuals.selection.bg_fill = Color32::from_rgb(112, 82, 30);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 236, 200));
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(56, 60, 68);
+        widgets.inactive.fg_stroke.color = Color32::from_gray(218);
+        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) =
+            (Color32::from_rgb(62, 67, 77), Color32::from_rgb(54, 58, 67));
+        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+            state.corner_radius = CornerRadius::same(4);
+        }
+    });
+}
+
+/// The frame of a panel that a picture fills.
+pub fn canvas() -> Frame {
+    Frame::NONE.fill(BACKDROP)
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(title).color(ACCENT).size(13.0));
+}
+
+/// Names a widget that shows no text, for its tooltip, for screen readers and for tests.
+pub fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    response.on_hover_text(name)
+}
+
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
+    named(ui.add(Button::new(RichText::new(icon).size(17.0)).selected(is_on).min_size(vec2(32.0, 28.0))), name)
+}
+
+pub fn swatch(ui: &mut Ui, colour: Color32, name: &str, is_on: bool) -> Response {
+    let stroke = if is_on { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(90)) };
+    named(ui.add(Button::new("").fill(colour).stroke(stroke).min_size(vec2(22.0, 22.0))), name)
+}
+
+/// Sets the window's title, if it has changed.
+pub fn set_title(context: &Context, title: String) {
+    let old = context.data_mut(|data| data.get_temp::<String>("title".into()));
+    if old.as_ref() != Some(&title) {
+        context.data_mut(|data| data.insert_temp("title".into(), title.clone()));
+        context.send_viewport_cmd(egui::ViewportCommand::Title(title));
+    }
+}
+
+/// Whether a key with no modifier was pressed, and not for a text field or a dialog.
+pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
+    let is_taken = ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some());
+    !is_taken && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(egui::Modifiers::NONE, key))
+}
