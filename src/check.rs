@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let files = tabor_inspector::check(&args.paths);
+    let files = tabor_inspector::check(&args.paths, &crate::bundled::sprites());
     let errors: Vec<String> = files.iter().flat_map(|file| file.errors.clone()).collect();
     files.iter().flat_map(|file| &file.warnings).for_each(console::warn);
     if args.json {

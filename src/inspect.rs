@@ -46,7 +46,11 @@ pub fn run(args: Args) -> Outcome {
         );
     };
     if !is_art(file) && args.png.is_none() && args.diff.is_none() {
-        return args.print(file, &Document::open(file).map_err(Failure)?.report());
+        let document = Document::open(file).map_err(Failure)?;
+        if let Document::Map(_, warnings) = &document {
+            warnings.iter().for_each(console::warn);
+        }
+        return args.print(file, &document.report());
     }
     let profile = if args.diff.is_some() { Profile::Fast } else { Profile::Small };
     let (pack, packed) = args.reading.open(std::slice::from_ref(file), profile)?;

@@ -1,14 +1,17 @@
 //! The `tabor` command: arguments, progress and printing. The work is done by the other crates.
 
 mod atlas;
+mod bundled;
 mod check;
 mod console;
+mod edit;
 mod inspect;
 mod map;
 mod pack;
 mod parse;
 mod path;
 mod reading;
+mod spots;
 mod unpack;
 mod window;
 mod zones;
@@ -38,8 +41,10 @@ enum Command {
     Unpack(unpack::Args),
     Atlas(atlas::Args),
     Map(map::Args),
+    Edit(edit::Args),
     Zones(zones::Args),
     Path(path::Args),
+    Spots(spots::Args),
     Inspect(inspect::Args),
     Check(check::Args),
 }
@@ -54,6 +59,8 @@ fn run(cli: Cli) -> Outcome {
         Command::Unpack(args) => unpack::run(args),
         Command::Atlas(args) => atlas::run(args),
         Command::Map(args) => map::run(args),
+        Command::Edit(args) => edit::run(args),
+        Command::Spots(args) => spots::run(args),
         Command::Zones(args) => zones::run(args),
         Command::Path(args) => path::run(args),
         Command::Inspect(args) => inspect::run(args),

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_formats::internal::tiled::{Tiled, is_tiled};
 use tabor_formats::map::Map;
-use tabor_inspector::{Bytes, Count, MapPicture};
+use tabor_inspector::{Bytes, Count, MapPicture, apply_heights, apply_mask, draw_tiled, export, is_art, map_for_image};
 use tabor_zonegen::Landscape;
 
 use crate::console::{self, Failure, Outcome};
 use crate::parse;
+use crate::zoning::Source;
 
 /// Make, convert and draw maps
 #[derive(clap::Args)]
@@ -34,16 +36,39 @@ enum Command {
         #[arg(short, long, value_name = "OUT.map.ron")]
         output: PathBuf,
     },
-    /// Convert a Moving AI .map into a .map.ron
-    #[command(after_help = "Example:\n  tabor map import arena.map -o arena.map.ron")]
+    /// Make a .map.ron of a Tiled or Moving AI map, or of images
+    #[command(
+        after_help = "Examples:\n  tabor map import town.tmx -o town.map.ron\n  tabor map import --heights hills.png --mask cliffs.png -o hills.map.ron"
+    )]
     Import {
-        /// The map to read
-        map: PathBuf,
+        /// The map to read; without one, the map has a cell for each pixel of the image
+        #[arg(required_unless_present_any = ["heights", "mask"])]
+        map: Option<PathBuf>,
+        /// The layer of a Tiled map that blocks [default: one called collision, walls or the like]
+        #[arg(long, value_name = "NAME", requires = "map")]
+        blocking_layer: Option<String>,
+        /// An image of heights: black is lowest, white highest
+        #[arg(long, value_name = "IMAGE")]
+        heights: Option<PathBuf>,
+        /// An image whose dark pixels block
+        #[arg(long, value_name = "IMAGE")]
+        mask: Option<PathBuf>,
         /// The map to write
         #[arg(short, long, value_name = "OUT.map.ron")]
         output: PathBuf,
     },
-    /// Draw a map from above
+    /// Write a map for Tiled, or its zones and save positions for other engines
+    #[command(
+        after_help = "Examples:\n  tabor map export valley.map.ron -o valley.tmx\n  tabor map export valley.map.ron -o valley.json"
+    )]
+    Export {
+        #[command(flatten)]
+        source: Source,
+        /// A .tmx, with its tileset's image beside it, or a .json
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+    },
+    /// Draw a map from above, or a Tiled map with its own art
     #[command(after_help = "Example:\n  tabor map render valley.map.ron -o valley.png")]
     Render {
         /// The map to draw
@@ -51,7 +76,7 @@ enum Command {
         /// The picture to write
         #[arg(short, long, value_name = "OUT.png")]
         output: PathBuf,
-        /// Pixels a cell [default: what fits 2048 pixels]
+        /// Pixels a cell [default: what fits 2048 pixels; for Tiled, its own tile size]
         #[arg(long, value_name = "N")]
         scale: Option<u32>,
     },
@@ -72,11 +97,36 @@ pub fn run(args: Args) -> Outcome {
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
-        Command::Import { map: path, output } => {
-            let map = Map::load(&path)?;
+        Command::Import { map, blocking_layer, heights, mask, output } => {
+            [&map, &heights, &mask]
+                .into_iter()
+                .flatten()
+                .try_for_each(|input| console::refuse_to_overwrite(input, &output))?;
+            let mut map = match map {
+                Some(map) if is_art(&map) => {
+                    return Err(Failure::at(&map, "it is no map; give an image with --heights or --mask"));
+                }
+                Some(map) => Source { map, blocking_layer }.open()?,
+                None => {
+                    map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output)).map_err(Failure::new)?
+                }
+            };
+            heights.iter().try_for_each(|image| apply_heights(&mut map, image)).map_err(Failure::new)?;
+            mask.iter().try_for_each(|image| apply_mask(&mut map, image)).map_err(Failure::new)?;
             let source = map.to_ron();
-            console::write_made_from(&path, &output, source.as_bytes())?;
+            console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
+        }
+        Command::Export { source, output } => {
+            let files = export(&source.open()?, &output).map_err(|cause| Failure::at(&output, cause))?;
+            files.iter().try_for_each(|(path, _)| console::refuse_to_overwrite(&source.map, path))?;
+            files
+                .iter()
+                .try_for_each(|(path, bytes)| console::write(path, bytes).and_then(|()| console::print(path.display())))
+        }
+        Command::Render { map: path, output, scale } if is_tiled(&path) => {
+            let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Failure::at(&path, cause))?;
+            console::write_made_from(&path, &output, &png)
         }
         Command::Render { map: path, output, scale } => {
             let map = Map::load(&path)?;

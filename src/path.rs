@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Outcome {
 
     let (query_ms, paths) =
         timed(|| queries.iter().map(|&(from, to)| zones.path_avoiding(from, to, &danger)).collect::<Vec<_>>());
-    zoned.draw(&[medium], paths.iter().flatten())?;
+    zoned.draw(&[medium], |picture| paths.iter().flatten().for_each(|path| picture.path(path)))?;
     let answers = queries.iter().zip(&paths);
     if args.json {
         let answer = |(&(from, to), path): (&(Cell, Cell), &Option<Vec<Cell>>)| match path {

@@ -19,7 +19,7 @@ const MEDIA: [Medium; 2] = [Medium::Land, Medium::Water];
 pub struct Args {
     #[command(flatten)]
     zoning: zoning::Args,
-    /// Bake the zones into this file
+    /// Bake the zones and the save positions into this file
     #[arg(short, long, value_name = "OUT.nav")]
     output: Option<PathBuf>,
     /// Draw a path from this cell
@@ -38,7 +38,9 @@ pub fn run(args: Args) -> Outcome {
     let zoned =
         args.zoning.build(&MEDIA, &ends.map_or(Vec::new(), |(from, to)| vec![("--from", from), ("--to", to)]))?;
     if let Some(output) = &args.output {
-        zoned.write(output, &zoned.navigator.bake().to_bytes())?;
+        let mut nav = zoned.navigator.bake();
+        nav.spots = Some(zoned.spots(zoned.map.spot_rules).bake());
+        zoned.write(output, &nav.to_bytes())?;
     }
     let on_land = zoned.zones(Medium::Land);
     let path = ends.and_then(|(from, to)| {
@@ -47,7 +49,7 @@ pub fn run(args: Args) -> Outcome {
             None
         })
     });
-    zoned.draw(&MEDIA, &path)?;
+    zoned.draw(&MEDIA, |picture| path.iter().for_each(|path| picture.path(path)))?;
 
     let [land, water] = MEDIA.map(|medium| ZoneCounts::new(&zoned.zones(medium).list()));
     let (width, height, zone_size) = (zoned.map.width(), zoned.map.height(), on_land.zone_size());
@@ -70,7 +72,7 @@ pub fn run(args: Args) -> Outcome {
             "repairs": repairs.collect::<Vec<_>>(),
         }));
     }
-    let map = args.zoning.map.display();
+    let map = args.zoning.source.map.display();
     console::print(format!(
         "{map}: {width}x{height} cells, zone size {zone_size}, built in {:.0} ms\n  land: {land}",
         zoned.build_ms

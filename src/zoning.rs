@@ -1,20 +1,38 @@
-//! The arguments that `zones` and `path` share, and the zones that they lead to.
+//! The arguments that `zones`, `path` and `spots` share, and the zones that they lead to.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use tabor_formats::map::{Cell, Ground, Map, Medium};
-use tabor_inspector::{Document, MapPicture};
-use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Zones};
+use tabor_formats::map::{Area, Cell, Ground, Map, Medium, Object, SpotRules};
+use tabor_inspector::{Document, MapPicture, open_map};
+use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
 use crate::console::{self, Failure, Outcome};
 use crate::parse;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {
-    /// A .map.ron or a Moving AI .map
+pub struct Source {
+    /// A .map.ron, a Moving AI .map, or Tiled's .tmx or .tmj
     pub map: PathBuf,
+    /// The layer of a Tiled map that blocks [default: one called collision, walls or the like]
+    #[arg(long, value_name = "NAME")]
+    pub blocking_layer: Option<String>,
+}
+
+impl Source {
+    pub fn open(&self) -> Outcome<Map> {
+        let (map, warnings) = open_map(&self.map, self.blocking_layer.as_deref()).map_err(Failure)?;
+        warnings.iter().for_each(console::warn);
+        Ok(map)
+    }
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    pub source: Source,
     /// About how many zones to make
     #[arg(long, value_name = "N", default_value_t = 700, value_parser = clap::value_parser!(u32).range(1..))]
     zones: u32,
@@ -30,7 +48,7 @@ pub struct Args {
     /// Block the rectangle between two corners, by repair after the build
     #[arg(long = "wall", value_name = "X0,Y0,X1,Y1", value_parser = parse::wall)]
     walls: Vec<(Cell, Cell)>,
-    /// Draw the zones, links, walls and paths
+    /// Draw the map with what was found
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
 }
@@ -55,7 +73,7 @@ pub struct Zoned<'a> {
 impl Args {
     /// Builds the zones for each of `media`. `cells` are the command's other points, with their flags.
     pub fn build(&self, media: &[Medium], cells: &[(&str, Cell)]) -> Outcome<Zoned<'_>> {
-        let map = Map::load(&self.map)?;
+        let map = self.source.open()?;
         let grid = map.grid();
         let corners = self.walls.iter().flat_map(|&(a, b)| [("--wall", a), ("--wall", b)]);
         let strays = cells.iter().copied().chain(corners).filter(|&(_, cell)| !grid.contains(cell));
@@ -63,7 +81,7 @@ impl Args {
         Failure::unless_empty(
             strays
                 .map(|(flag, cell)| {
-                    format!("{}: {flag} {cell} is off the map, whose last cell is {last}", self.map.display())
+                    format!("{}: {flag} {cell} is off the map, whose last cell is {last}", self.source.map.display())
                 })
                 .collect(),
         )?;
@@ -74,7 +92,7 @@ impl Args {
         });
         let nav = nav.transpose()?;
         let (build_ms, navigator) = timed(|| -> Outcome<Navigator> {
-            let refuse = |error: tabor_zonegen::Error| Failure::at(&self.map, error);
+            let refuse = |error: tabor_zonegen::Error| Failure::at(&self.source.map, error);
             let mut navigator = match nav {
                 Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|error| Failure::at(path, error))?,
                 None => Navigator::new(grid, self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size), &[])
@@ -106,18 +124,27 @@ impl Zoned<'_> {
         self.navigator.zones(Mover::new(medium, self.args.unit_width)).expect("the zones were built")
     }
 
-    /// Writes the picture, if one was asked for.
-    pub fn draw<'p>(&self, media: &[Medium], paths: impl IntoIterator<Item = &'p Vec<Cell>>) -> Outcome {
+    /// The save positions, with the walls in place. Land is one of the media that were built.
+    pub fn spots(&self, rules: SpotRules) -> Spots {
+        let mut walled = self.map.clone();
+        for area in self.args.walls.iter().map(|&(a, b)| Area::between(a, b)) {
+            walled.objects.push_mut(Object::new("", area.first())).blocks = Some((area.width(), area.height()));
+        }
+        Spots::with_rules(&walled, self.zones(Medium::Land), rules)
+    }
+
+    /// Writes the picture, if one was asked for, with the zones of `media` and whatever `add` draws.
+    pub fn draw(&self, media: &[Medium], add: impl FnOnce(&mut MapPicture)) -> Outcome {
         let Some(png) = &self.args.png else { return Ok(()) };
         let mut picture = MapPicture::new(&self.map, None).map_err(Failure::new)?;
         media.iter().for_each(|&medium| picture.zones(self.zones(medium)));
         picture.things(&self.map);
         picture.walls(&self.args.walls);
-        paths.into_iter().for_each(|path| picture.path(path));
+        add(&mut picture);
         self.write(png, &picture.to_png().map_err(Failure::new)?)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome {
-        console::write_made_from(&self.args.map, path, bytes)
+        console::write_made_from(&self.args.source.map, path, bytes)
     }
 }

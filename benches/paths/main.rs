@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use hierarchical_pathfinding::neighbors::{ManhattanNeighborhood, MooreNeighborhood};
-use tabor_benches::{corpus, held_by, race, table, timed};
+use tabor_benches::{corpus, held_by, median, race, table, timed};
 use tabor_formats::map::{Cell, Grid, Ground, Map, Query, read_scenario};
 use tabor_zonegen::{Danger, Landscape, Mover, Navigator, Spacing, Zones, generate};
 
@@ -19,11 +19,6 @@ const GROUP_SIDE: u32 = 32;
 
 fn build(grid: &Grid, spacing: Spacing) -> Zones {
     Zones::build(grid.width(), grid.height(), spacing, |cell| is_open(grid, cell)).expect("a grid has a good size")
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 fn best_of(work: impl Fn() -> f64) -> f64 {

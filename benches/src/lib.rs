@@ -50,6 +50,11 @@ pub fn held_by<T>(make: impl FnOnce() -> T) -> (usize, T) {
     (HEAP.current_usage().saturating_sub(before), made)
 }
 
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len() as f64;
     (values.map(f64::ln).sum::<f64>() / count).exp()

@@ -2,14 +2,19 @@
 //! crate: start at [`pack::Pack`]. Maps are in [`map`], and their baked zones in [`nav`].
 
 mod bytes;
+mod comments;
 mod container;
 mod cpu;
 mod error;
 mod file;
+mod library;
 pub mod map;
 pub mod nav;
 pub mod pack;
+mod spots;
 mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
 mod values;
 
 pub use error::Error;
@@ -19,6 +24,12 @@ pub use text::{TextError, TextErrors};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bytes::{Reader, Writer};
+    pub use crate::comments::carry_comments;
+    pub use crate::library::{Library, SharedPack};
+    #[cfg(feature = "tiled")]
+    pub mod tiled {
+        pub use crate::tiled::*;
+    }
     pub use crate::container::{Container, FileKind, Section, Tag};
     pub use crate::file::{folder_of, replace_entry, write_atomically};
     pub use crate::pack::internal as pack;

@@ -3,11 +3,13 @@
 use crate::bytes::{Reader, Writer};
 use crate::container::{Container, FileKind, Tag};
 use crate::error::{Error, ensure};
-use crate::map::{BadSize, Cell, Grid, Medium};
+use crate::map::{BadSize, Cell, Grid, Map, Medium};
+pub use crate::spots::{BakedSpots, Spot};
 
 const GRID: Tag = *b"GRID";
 const LAYERS: Tag = *b"LAYR";
-const KIND: FileKind = FileKind { name: "nav file", magic: *b"\x89TNV", version: 1, tags: &[GRID, LAYERS] };
+const SPOTS: Tag = *b"spot";
+const KIND: FileKind = FileKind { name: "nav file", magic: *b"\x89TNV", version: 1, tags: &[GRID, LAYERS, SPOTS] };
 const MAX_LAYERS: usize = 64;
 
 /// Names a zone for as long as it lives, whatever is repaired around it. A fresh build of the same
@@ -160,6 +162,8 @@ pub struct Nav {
     pub grid_hash: u64,
     /// One for each kind of unit.
     pub layers: Vec<Layer>,
+    /// The save positions, if they were baked too.
+    pub spots: Option<BakedSpots>,
 }
 
 impl Nav {
@@ -168,12 +172,17 @@ impl Nav {
 
     #[doc(hidden)]
     pub fn new(grid: &Grid, layers: Vec<Layer>) -> Self {
-        Self { width: grid.width(), height: grid.height(), grid_hash: grid.hash(), layers }
+        Self { width: grid.width(), height: grid.height(), grid_hash: grid.hash(), layers, spots: None }
     }
 
     /// Whether these are still the zones of `grid`.
     pub fn matches(&self, grid: &Grid) -> bool {
         (self.width, self.height, self.grid_hash) == (grid.width(), grid.height(), grid.hash())
+    }
+
+    /// Whether these are still the zones and the save positions of `map`.
+    pub fn matches_map(&self, map: &Map) -> bool {
+        self.matches(&map.grid()) && self.spots.as_ref().is_none_or(|spots| spots.matches(map))
     }
 
     /// Reads and verifies a `.nav` file.
@@ -187,7 +196,9 @@ impl Nav {
             let count = reader.count(MAX_LAYERS)?;
             reader.list(count, |reader| Layer::read(reader, width, height))
         })?;
-        Ok(Self { width, height, grid_hash, layers })
+        let spots =
+            container.read_or_default(file, SPOTS, |reader| BakedSpots::read(reader, width, height).map(Some))?;
+        Ok(Self { width, height, grid_hash, layers, spots })
     }
 
     /// The bytes of a `.nav` file.
@@ -198,6 +209,7 @@ impl Nav {
         grid.extend(self.grid_hash.to_le_bytes());
         layers.count(self.layers.len());
         self.layers.iter().for_each(|layer| layer.write(&mut layers));
-        Container::write(&KIND, &[(GRID, grid), (LAYERS, layers)], &[])
+        let spots = self.spots.as_ref().map(|spots| (SPOTS, spots.write()));
+        Container::write(&KIND, &[(GRID, grid), (LAYERS, layers)].into_iter().chain(spots).collect::<Vec<_>>(), &[])
     }
 }

@@ -155,8 +155,7 @@ impl<'a> Text<'a> {
 
     /// Like [`Self::ron`], for a slice of the text.
     pub fn ron_part<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T, TextErrors> {
-        let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        options.from_str(part).map_err(|error| {
+        ron_options().from_str(part).map_err(|error| {
             let (message, place) = match &error.code {
                 ron::Error::NoSuchStructField { expected, found, .. } => {
                     (unknown("field", found, expected), error.span.start)
@@ -176,6 +175,10 @@ impl<'a> Text<'a> {
             TextErrors(vec![self.error(first_line + place.line - 1, column, message)])
         })
     }
+}
+
+pub fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
 }
 
 /// What word processors and web pages put in place of plain spaces and quotes cannot be seen in an excerpt.

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
+use tabor_formats::internal::Library;
 use tabor_formats::map::{Map, Medium};
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
-use tabor_zonegen::{Spacing, Zones};
+use tabor_zonegen::{Spacing, Spots, Zones};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::{Document, Kind, kind_by_name};
+use crate::problems::map_problems;
 use crate::units::Count;
+use crate::{open_map, with_packs_of};
 
 /// The verdict on one file. It is sound if `errors` is empty. Errors and warnings name the file.
 #[derive(Debug, Default, Serialize)]
@@ -34,34 +37,37 @@ impl Checked {
 }
 
 /// Checks files, and the Tabor files in folders at any depth.
-pub fn check(paths: &[PathBuf]) -> Vec<Checked> {
+/// `library` has the sprites that maps may use besides their own packs.
+pub fn check(paths: &[PathBuf], library: &Library) -> Vec<Checked> {
     // `tabor check a.map.ron b.nav` means those two together, whatever they are called.
     let maps: Vec<&PathBuf> =
         paths.iter().filter(|path| kind_by_name(path).is_some_and(|(kind, _)| kind == Kind::Map)).collect();
     let given_map = maps.first().filter(|_| maps.len() == 1 && paths.len() == 2).map(|path| path.as_path());
     paths
         .iter()
-        .flat_map(|path| if path.is_dir() { check_folder(path) } else { vec![check_file(path, given_map)] })
+        .flat_map(
+            |path| if path.is_dir() { check_folder(path, library) } else { vec![check_file(path, given_map, library)] },
+        )
         .collect()
 }
 
-fn check_folder(folder: &Path) -> Vec<Checked> {
+fn check_folder(folder: &Path, library: &Library) -> Vec<Checked> {
     let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry));
     let verdict = |entry: Result<DirEntry, walkdir::Error>| match entry {
         Ok(entry) => (kind_by_name(entry.path()).is_some() && !entry.file_type().is_dir())
-            .then(|| check_file(entry.path(), None)),
+            .then(|| check_file(entry.path(), None, library)),
         Err(error) => Some(Checked::new(error.path().unwrap_or(folder)).failed(format!("cannot read it: {error}"))),
     };
     let checked: Vec<Checked> = entries.filter_map(verdict).collect();
     if checked.is_empty() { vec![Checked::new(folder).failed("the folder holds no Tabor files")] } else { checked }
 }
 
-fn check_file(path: &Path, given_map: Option<&Path>) -> Checked {
+fn check_file(path: &Path, given_map: Option<&Path>, library: &Library) -> Checked {
     let checked = Checked::new(path);
     match Document::open(path) {
         Ok(Document::Pack(pack)) => check_pack(checked, &pack),
-        Ok(Document::Map(map)) => check_map(checked, &map),
+        Ok(Document::Map(map, warnings)) => check_map(Checked { warnings, ..checked }, path, &map, library),
         Ok(Document::Nav(nav)) => check_nav(checked, &nav, given_map.map(Path::to_owned).or_else(|| map_beside(path))),
         Err(errors) => Checked { errors, ..checked },
     }
@@ -79,12 +85,9 @@ fn check_pack(checked: Checked, pack: &Pack) -> Checked {
     }
 }
 
-/// Starts that cannot meet on foot are only a warning: on a map of islands they are meant to.
-fn check_map(mut checked: Checked, map: &Map) -> Checked {
+/// A map's problems are only warnings: on a map of islands, starts are meant to be cut off.
+fn check_map(mut checked: Checked, path: &Path, map: &Map, library: &Library) -> Checked {
     checked.summary = format!("map, {}x{} cells", map.width(), map.height());
-    if map.starts.is_empty() {
-        return checked;
-    }
     let grid = map.grid();
     let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
         grid.ground(cell).carries(Medium::Land)
@@ -92,17 +95,11 @@ fn check_map(mut checked: Checked, map: &Map) -> Checked {
         Ok(zones) => zones,
         Err(error) => return checked.failed(error),
     };
-    let first = map.starts.iter().find(|start| zones.zone_at(start.at).is_some());
-    for start in &map.starts {
-        let fault = match first {
-            _ if zones.zone_at(start.at).is_none() => "where nobody can stand".to_owned(),
-            Some(first) if !zones.is_reachable(start.at, first.at) => {
-                format!("with no way on foot to player {}", first.player)
-            }
-            _ => continue,
-        };
-        checked.warnings.push(format!("{}: player {} starts at {}, {fault}", checked.path, start.player, start.at));
-    }
+    let (spots, (library, errors)) = (Spots::new(map, &zones), with_packs_of(map, path, library));
+    let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(|advice| advice.to_string());
+    let problems = map_problems(map, &zones, &spots, &library).into_iter().map(|problem| problem.message);
+    checked.warnings.extend(problems.chain(advice).map(|message| format!("{}: {message}", checked.path)));
+    checked.errors.extend(errors);
     checked
 }
 
@@ -119,7 +116,7 @@ fn check_nav(checked: Checked, nav: &Nav, map: Option<PathBuf>) -> Checked {
     let Some(path) = map else {
         return Checked { summary: "baked zones; no map beside it to compare with".into(), ..checked };
     };
-    match Map::load(&path).map(|map| nav.matches(&map.grid())) {
+    match open_map(&path, None).map(|(map, _)| nav.matches_map(&map)) {
         Ok(true) => Checked { summary: format!("baked zones of {}", path.display()), ..checked },
         Ok(false) => checked
             .failed(format!("it is stale: it does not match {}; bake it again with `tabor zones`", path.display())),

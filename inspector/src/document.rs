@@ -22,8 +22,14 @@ pub(crate) enum Kind {
     Map,
 }
 
-const ENDINGS: [(&str, Kind); 4] =
-    [(".tsp", Kind::Pack), (".nav", Kind::Nav), (".map.ron", Kind::Map), (".map", Kind::Map)];
+const ENDINGS: [(&str, Kind); 6] = [
+    (".tsp", Kind::Pack),
+    (".nav", Kind::Nav),
+    (".map.ron", Kind::Map),
+    (".map", Kind::Map),
+    (".tmx", Kind::Map),
+    (".tmj", Kind::Map),
+];
 
 /// A file's kind going by its name, and the name in lower case without its ending.
 pub(crate) fn kind_by_name(path: &Path) -> Option<(Kind, String)> {
@@ -51,7 +57,8 @@ pub fn pack_art(
 pub enum Document {
     Pack(Box<Pack>),
     Nav(Nav),
-    Map(Map),
+    /// With what was not carried over, if it is Tiled's.
+    Map(Box<Map>, Vec<String>),
 }
 
 impl Document {
@@ -74,9 +81,7 @@ impl Document {
                 .and_then(|pack| pack.verify().map(|()| Self::Pack(pack.into())))
                 .map_err(|error| fault(&error)),
             Some(Kind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(&error)),
-            Some(Kind::Map) => Map::load(path)
-                .map(Self::Map)
-                .map_err(|errors| errors.as_slice().iter().map(ToString::to_string).collect()),
+            Some(Kind::Map) => crate::open_map(path, None).map(|(map, warnings)| Self::Map(map.into(), warnings)),
             None => Err(fault(&format_args!(
                 "not a kind of file that Tabor reads ({})",
                 ENDINGS.map(|ending| ending.0).join(", ")
@@ -96,7 +101,7 @@ impl Document {
         match self {
             Self::Pack(pack) => Report::Pack(PackReport::new(pack)),
             Self::Nav(nav) => Report::Nav(NavReport::new(nav)),
-            Self::Map(map) => Report::Map(MapReport::new(map)),
+            Self::Map(map, _) => Report::Map(MapReport::new(map)),
         }
     }
 }

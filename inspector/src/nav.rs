@@ -41,6 +41,7 @@ pub struct NavReport {
     height: u32,
     grid_hash: String,
     layers: Vec<LayerReport>,
+    save_positions: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -65,6 +66,7 @@ impl NavReport {
             height: nav.height,
             grid_hash: format!("{:016x}", nav.grid_hash),
             layers: layers.collect(),
+            save_positions: nav.spots.as_ref().map_or(0, |baked| baked.spots.len()),
         }
     }
 }
@@ -72,6 +74,7 @@ impl NavReport {
 impl fmt::Display for NavReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "baked zones, {}x{} cells, grid {}", self.width, self.height, self.grid_hash)?;
+        write!(f, "\n  {}", Count(self.save_positions, "save position"))?;
         self.layers.iter().try_for_each(|LayerReport { medium, unit_width, zone_size, counts }| {
             write!(f, "\n  {medium}, units {unit_width} wide, zone size {zone_size}: {counts}")
         })

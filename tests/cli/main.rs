@@ -9,3 +9,4 @@ mod pack;
 mod recipes;
 mod sandbox;
 mod sharing;
+mod tiled;

@@ -174,3 +174,17 @@ fn corpus_paths_are_clear_and_near_the_optimum() {
         assert!(ratios / queries.len() as f64 <= 1.02, "{name}");
     }
 }
+
+#[test]
+fn the_sample_maps_have_no_problems_and_their_spots_flee_a_threat() {
+    let (sandbox, maps) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game/maps"));
+    assert_eq!(sandbox.ok(&["check", maps]).stderr, "");
+    let town = format!("{maps}/old-town.map.ron");
+    let answer = sandbox.json(&["spots", &town, "--threat", "191,160", "--from", "191,150"]);
+    let field =
+        |name: &str| answer["spots"].as_array().unwrap().iter().map(|spot| spot[name].clone()).collect::<Vec<_>>();
+    assert!(field("score").iter().map(Value::as_u64).rev().is_sorted() && field("marked").contains(&json!(true)));
+    let best: Cell = serde_json::from_value(field("at").remove(0)).unwrap();
+    assert!((60..=85).contains(&(best.x.abs_diff(191).pow(2) + best.y.abs_diff(160).pow(2)).isqrt()));
+    sandbox.refuses(&["spots", &town, "--profile", "flea"], &["did you mean `flee`"]);
+}

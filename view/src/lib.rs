@@ -1,17 +1,27 @@
-//! What Tabor's windows share: their look, the camera, the drawing of sprites, and their dealings with files.
+//! What Tabor's windows and pictures share. [`pixels`] paints maps; the rest needs the feature `gui`.
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
-mod camera;
-mod chooser;
-mod sprites;
-pub mod theme;
-mod watch;
-mod window;
+#[cfg(feature = "gui")]
+mod gui;
+pub mod pixels;
 
-pub use camera::Camera;
-pub use chooser::{Chooser, dropped};
-pub use egui_phosphor::regular as icon;
-pub use sprites::{Batch, Dress, Sprites};
-pub use watch::Watch;
-pub use window::{Window, open};
+#[cfg(feature = "gui")]
+pub use gui::*;
+
+/// The players' colours, with their names.
+pub const TEAMS: [(&str, [u8; 3]); 8] = [
+    ("Blue", [44, 92, 200]),
+    ("Red", [196, 44, 40]),
+    ("Green", [48, 140, 60]),
+    ("Yellow", [226, 188, 44]),
+    ("Purple", [132, 64, 172]),
+    ("Orange", [228, 120, 32]),
+    ("Teal", [36, 164, 168]),
+    ("White", [222, 222, 216]),
+];
+
+/// Players are counted from 1.
+pub fn colour_of_player(player: u32) -> [u8; 3] {
+    TEAMS[player.wrapping_sub(1) as usize % TEAMS.len()].1
+}

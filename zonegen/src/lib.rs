@@ -18,7 +18,8 @@
 //! # Ok::<(), tabor_zonegen::Error>(())
 //! ```
 //!
-//! [`Navigator`] keeps a set of zones for each kind of unit on a Tabor map. All arithmetic is in
+//! [`Navigator`] keeps a set of zones for each kind of unit on a Tabor map, and [`Spots`] finds
+//! where to hide on it. All arithmetic is in
 //! integers, and every answer is the same on any machine and any number of threads.
 
 #![warn(missing_docs)]
@@ -41,16 +42,22 @@ mod regions;
 mod repair;
 mod search;
 mod seeds;
+mod sight;
+mod spots;
 mod straighten;
 mod tables;
 mod zones;
 
 pub use danger::Danger;
 pub use error::Error;
+#[doc(hidden)]
+pub use generate::terrains as usual_terrains;
 pub use generate::{Landscape, generate};
 pub use navigator::{Mover, Navigator};
 pub use repair::Repair;
 pub use seeds::Spacing;
+pub use sight::can_see;
+pub use spots::{Advice, Flaw, Ranked, Situation, Spots, Term};
 pub use tabor_formats::map::{BadSize, Cell};
-pub use tabor_formats::nav::{Distance, Zone, ZoneId};
+pub use tabor_formats::nav::{Distance, Spot, Zone, ZoneId};
 pub use zones::Zones;

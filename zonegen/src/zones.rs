@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tabor_formats::map::{BadSize, Cell};
+use tabor_formats::map::{Area, BadSize, Cell};
 use tabor_formats::nav::{Distance, Zone, ZoneId};
 
 use crate::error::{Error, MAX_ZONES};
@@ -100,6 +100,12 @@ impl Zones {
             .point(from)
             .zip(self.passable.point(to))
             .is_some_and(|(from, to)| self.passable.is_clear(from, to))
+    }
+
+    /// A rectangle that holds the zone `id`, if there is one.
+    pub fn bounds(&self, id: ZoneId) -> Option<Area> {
+        let Rect { min, max } = self.graph[self.graph.slot(id)?].tables.bounds;
+        Some(Area::between(min.into(), max.into()))
     }
 
     /// Every zone with its links, in order of id.

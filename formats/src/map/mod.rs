@@ -15,22 +15,33 @@
 //! # Ok::<(), tabor_formats::TextErrors>(())
 //! ```
 
+mod area;
 mod cell;
+mod cover;
 mod grid;
 mod heights;
 mod moving_ai;
 mod rows;
+mod sight;
 mod source;
+mod spot_rules;
 mod things;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use area::Area;
 pub use cell::{BadSize, Cell, MAX_SIDE};
+pub use cover::Cover;
 pub use grid::Grid;
 pub use heights::Heights;
 #[doc(hidden)]
 pub use moving_ai::{Query, read_scenario};
-pub use things::{Gate, Ground, Medium, Object, Properties, Property, SavePosition, Start, Terrain, Wall};
+pub use sight::Sight;
+#[doc(hidden)]
+pub use source::{from_ron, to_ron_line};
+pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
+pub use things::{Gate, Ground, Medium, Object, Properties, Property, SavePosition, Start, Terrain, Texture, Wall};
 
 use crate::text::{self, Text, TextErrors};
 
@@ -66,6 +77,12 @@ pub struct Map {
     pub save_positions: Vec<SavePosition>,
     /// Free properties.
     pub properties: Properties,
+    /// The sprite packs that its objects come from, as paths from the map's folder.
+    pub packs: Vec<String>,
+    /// How its save positions are measured.
+    pub spot_rules: SpotRules,
+    /// Its own ways of choosing one, besides [`SpotProfile::usual`].
+    pub spot_profiles: BTreeMap<String, SpotProfile>,
 }
 
 impl Map {
@@ -84,6 +101,9 @@ impl Map {
             starts: Vec::new(),
             save_positions: Vec::new(),
             properties: Properties::new(),
+            packs: Vec::new(),
+            spot_rules: SpotRules::usual(width, height),
+            spot_profiles: BTreeMap::new(),
         })
     }
 
@@ -111,6 +131,39 @@ impl Map {
     /// Cells from top to bottom.
     pub fn height(&self) -> u32 {
         self.height
+    }
+
+    /// All its cells.
+    pub fn area(&self) -> Area {
+        Area::between(Cell::default(), Cell::new(self.width - 1, self.height - 1))
+    }
+
+    /// Its own profiles for save positions, and the usual ones.
+    pub fn profiles(&self) -> BTreeMap<String, SpotProfile> {
+        SpotProfile::usual().into_iter().chain(self.spot_profiles.clone()).collect()
+    }
+
+    /// The id of the terrain at this place of [`Self::terrains`].
+    pub fn terrain_id(&self, index: usize) -> Option<TerrainId> {
+        (index < self.terrains.len()).then_some(TerrainId(index as u8))
+    }
+
+    /// The terrain that is like `terrain` but for its symbol, which is added with a free symbol if there is
+    /// none and the list is not full.
+    pub fn adopt_terrain(&mut self, terrain: &Terrain) -> Option<TerrainId> {
+        let with = |symbol: char| Terrain { symbol, ..terrain.clone() };
+        let known = self.terrains.iter().position(|known| *known == with(known.symbol));
+        let mut symbols = [terrain.symbol].into_iter().chain('a'..='z').chain('A'..='Z').chain('\u{c0}'..'\u{1c0}');
+        known
+            .and_then(|index| self.terrain_id(index))
+            .or_else(|| symbols.find_map(|symbol| self.add_terrain(with(symbol))))
+    }
+
+    /// Changes all of a terrain but its symbol.
+    pub fn change_terrain(&mut self, id: TerrainId, new: Terrain) {
+        if let Some(old) = self.terrains.get_mut(id.index()) {
+            *old = Terrain { symbol: old.symbol, ..new };
+        }
     }
 
     /// The kinds of terrain; at least one.
@@ -153,26 +206,5 @@ impl Map {
     /// The relief's lattice, to change.
     pub fn heights_mut(&mut self) -> &mut [u8] {
         self.heights.values_mut()
-    }
-
-    /// Who can be where, with the walls, the closed gates and the objects in place.
-    pub fn grid(&self) -> Grid {
-        let cells = self.cells.iter().map(|id| self.terrains[id.index()].ground).collect();
-        let mut grid = Grid { width: self.width, height: self.height, cells };
-        let last = Cell::new(self.width - 1, self.height - 1);
-        let on_map = |cell: Cell| Cell::new(cell.x.min(last.x), cell.y.min(last.y));
-        for layer in [None, Some(Gate::Open), Some(Gate::Closed)] {
-            for wall in self.walls.iter().filter(|wall| wall.gate == layer) {
-                for cell in on_map(wall.from).line_to(on_map(wall.to)) {
-                    let terrain = self.terrain_at(cell).filter(|_| layer == Some(Gate::Open));
-                    grid.set_ground(cell, terrain.map_or(Ground::Blocked, |id| self.terrains[id.index()].ground));
-                }
-            }
-        }
-        for object in self.objects.iter().filter(|object| self.index(object.at).is_some()) {
-            let cells = object.far_corner().into_iter().flat_map(|corner| object.at.rectangle_to(on_map(corner)));
-            cells.for_each(|cell| grid.set_ground(cell, Ground::Blocked));
-        }
-        grid
     }
 }

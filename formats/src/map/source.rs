@@ -1,11 +1,16 @@
 //! The `.map.ron` source. docs/formats/map.md is its specification.
 
+use std::collections::BTreeMap;
+
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
 use super::rows::{self, Symbols};
-use super::{Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, Start, Terrain, Wall};
-use crate::text::{Text, TextErrors};
+use super::things::is_default;
+use super::{
+    Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain, Wall,
+};
+use crate::text::{Text, TextErrors, ron_options};
 
 const VERSION: u32 = 1;
 
@@ -17,6 +22,12 @@ struct Source {
     height: u32,
     #[serde(default)]
     properties: Properties,
+    #[serde(default, skip_serializing_if = "is_default")]
+    packs: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spot_rules: Option<SpotRules>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spot_profiles: BTreeMap<String, SpotProfile>,
     terrains: Vec<Terrain>,
     #[serde(default)]
     starts: Vec<Start>,
@@ -45,6 +56,7 @@ struct Outline<'a> {
     width: Option<&'a RawValue>,
     height: Option<&'a RawValue>,
     height_step: Option<&'a RawValue>,
+    spot_rules: Option<&'a RawValue>,
     terrains: Vec<&'a RawValue>,
     starts: Vec<&'a RawValue>,
     save_positions: Vec<&'a RawValue>,
@@ -84,9 +96,15 @@ pub fn read(text: &Text) -> Result<Map, TextErrors> {
     let mut faults = Faults::default();
     read_rows(&source, &mut map, &mut faults);
     check_places(&source, &mut faults);
+    source
+        .spot_rules
+        .and_then(|rules| rules.fault())
+        .into_iter()
+        .for_each(|cause| faults.add(|outline, _| outline.spot_rules, 0, cause.into()));
     faults.report(text)?;
-    let Source { properties, starts, save_positions, walls, objects, .. } = source;
-    Ok(Map { properties, starts, save_positions, walls, objects, ..map })
+    let Source { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
+    let spot_rules = spot_rules.unwrap_or(map.spot_rules);
+    Ok(Map { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, ..map })
 }
 
 fn check_version(version: u32, text: &Text) -> Result<(), TextErrors> {
@@ -196,30 +214,99 @@ fn check_places(source: &Source, faults: &mut Faults) {
     }
 }
 
-pub fn write(map: &Map) -> String {
-    let Map { width, height, properties, terrains, starts, save_positions, walls, objects, cells, heights } =
-        map.clone();
+fn height_rows(heights: &Heights) -> Vec<String> {
     let is_flat = heights.values().iter().all(|&height| height == 0);
-    let source = Source {
-        version: VERSION,
-        rows: cells.chunks(width as usize).map(|row| rows::write_terrain(row, &terrains)).collect(),
-        height_step: heights.step(),
-        heights: heights
-            .values()
-            .chunks(heights.columns() as usize)
-            .filter(|_| !is_flat)
-            .map(rows::write_heights)
-            .collect(),
+    heights.values().chunks(heights.columns() as usize).filter(|_| !is_flat).map(rows::write_heights).collect()
+}
+
+pub fn write(map: &Map) -> String {
+    let Map {
         width,
         height,
         properties,
+        packs,
+        spot_rules,
+        spot_profiles,
         terrains,
         starts,
         save_positions,
         walls,
         objects,
+        cells,
+        heights,
+    } = map.clone();
+    let rows = cells.chunks(width as usize).map(|row| rows::write_terrain(row, &terrains)).collect();
+    let (version, height_step, heights) = (VERSION, heights.step(), height_rows(&heights));
+    let source = Source {
+        version,
+        width,
+        height,
+        properties,
+        packs,
+        spot_rules: Some(spot_rules).filter(|rules| *rules != SpotRules::usual(width, height)),
+        spot_profiles,
+        terrains,
+        starts,
+        save_positions,
+        walls,
+        objects,
+        rows,
+        height_step,
+        heights,
     };
-    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
     let layout = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
-    options.to_string_pretty(&source, layout).expect("a source holds only plain data") + "\n"
+    ron_options().to_string_pretty(&source, layout).expect("a source holds only plain data") + "\n"
+}
+
+pub fn to_ron_line(value: &impl Serialize) -> String {
+    ron_options().to_string(value).expect("a source holds only plain data")
+}
+
+pub fn from_ron<T: serde::de::DeserializeOwned>(text: &str) -> Option<T> {
+    ron_options().from_str(text).ok()
+}
+
+/// What other tools' maps have no place for.
+#[derive(Serialize, Deserialize)]
+struct Extras {
+    packs: Vec<String>,
+    spot_rules: SpotRules,
+    spot_profiles: BTreeMap<String, SpotProfile>,
+    height_step: u32,
+    heights: Vec<String>,
+}
+
+impl Map {
+    /// The heights, the packs and the rules for save positions as one line of text.
+    #[doc(hidden)]
+    pub fn extras(&self) -> String {
+        let (packs, spot_profiles, heights) =
+            (self.packs.clone(), self.spot_profiles.clone(), height_rows(&self.heights));
+        to_ron_line(&Extras {
+            packs,
+            spot_rules: self.spot_rules,
+            spot_profiles,
+            height_step: self.heights.step(),
+            heights,
+        })
+    }
+
+    /// Returns whether all of them fit.
+    #[doc(hidden)]
+    pub fn restore_extras(&mut self, text: &str) -> bool {
+        let is_sound = |extras: &Extras| {
+            (1..=Heights::MAX_STEP).contains(&extras.height_step) && extras.spot_rules.fault().is_none()
+        };
+        let Some(extras) = from_ron(text).filter(is_sound) else { return false };
+        (self.packs, self.spot_rules, self.spot_profiles) = (extras.packs, extras.spot_rules, extras.spot_profiles);
+        let mut heights = Heights::flat(self.width, self.height, extras.height_step);
+        let columns = heights.columns() as usize;
+        let lattice = heights.values_mut().chunks_mut(columns);
+        let fits = [0, lattice.len()].contains(&extras.heights.len())
+            && extras.heights.iter().zip(lattice).all(|(text, row)| rows::read_heights(text, row).is_ok());
+        if fits {
+            self.heights = heights;
+        }
+        fits
+    }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::area::Area;
 use super::cell::Cell;
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -43,6 +44,26 @@ impl Ground {
     }
 }
 
+/// The pattern that a terrain is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Texture {
+    /// Tufts.
+    Grass,
+    /// Grains, as of sand or a road.
+    Earth,
+    /// Ripples.
+    Water,
+    /// Crowns, and trees in the tilted view.
+    Trees,
+    /// Crags, and boulders in the tilted view.
+    Rock,
+    /// Cobbles.
+    Paving,
+    /// Slabs, with a wall round them in the tilted view.
+    Masonry,
+}
+
 /// A kind of cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,12 +82,44 @@ pub struct Terrain {
     /// Red, green and blue. Without one it is drawn by its ground.
     #[serde(default, skip_serializing_if = "is_default")]
     pub colour: Option<[u8; 3]>,
+    /// Without one it is guessed from its ground and its colour.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub texture: Option<Texture>,
 }
 
 impl Terrain {
     /// A terrain that blocks sight if it blocks everyone.
     pub fn new(symbol: char, name: &str, ground: Ground, colour: [u8; 3]) -> Self {
-        Self { symbol, name: name.into(), ground, blocks_sight: ground == Ground::Blocked, colour: Some(colour) }
+        Self {
+            symbol,
+            name: name.into(),
+            ground,
+            blocks_sight: ground == Ground::Blocked,
+            colour: Some(colour),
+            texture: None,
+        }
+    }
+
+    /// Its colour, or else the usual one of its ground.
+    pub fn shown_colour(&self) -> [u8; 3] {
+        self.colour.unwrap_or(match self.ground {
+            Ground::Land => [116, 150, 72],
+            Ground::Water => [62, 116, 160],
+            Ground::Shallows => [134, 172, 176],
+            Ground::Blocked => [110, 108, 104],
+        })
+    }
+
+    /// Its texture, or else the one that its ground and its colour suggest.
+    pub fn shown_texture(&self) -> Texture {
+        let [red, green, blue] = self.shown_colour();
+        self.texture.unwrap_or(match (self.ground, green > red && green > blue) {
+            (Ground::Water | Ground::Shallows, _) => Texture::Water,
+            (_, true) if self.blocks_sight => Texture::Trees,
+            (Ground::Blocked, _) => Texture::Rock,
+            (_, true) => Texture::Grass,
+            _ => Texture::Earth,
+        })
     }
 }
 
@@ -83,6 +136,17 @@ pub enum Property {
     Number(f64),
     /// A text.
     Text(String),
+}
+
+impl std::fmt::Display for Property {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Number(number) => write!(f, "{number:?}"),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
 }
 
 /// Free properties, by name.
@@ -120,6 +184,11 @@ impl Wall {
     pub fn new(from: Cell, to: Cell) -> Self {
         Self { from, to, gate: None, properties: Properties::new() }
     }
+
+    /// The rectangle between its ends.
+    pub fn area(&self) -> Area {
+        Area::between(self.from, self.to)
+    }
 }
 
 /// A building, a tree or anything else that stands on the map.
@@ -143,6 +212,11 @@ impl Object {
     /// An object that blocks nothing.
     pub fn new(kind: &str, at: Cell) -> Self {
         Self { kind: kind.into(), at, blocks: None, properties: Properties::new() }
+    }
+
+    /// The cells that it blocks, or else the one that it stands on.
+    pub fn area(&self) -> Area {
+        Area::between(self.at, self.far_corner().unwrap_or(self.at))
     }
 
     /// The bottom right cell that it blocks, if it blocks any.

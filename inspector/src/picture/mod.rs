@@ -1,10 +1,13 @@
 //! A map from above, with its zones and paths drawn over it.
 
-mod terrain;
+mod tiled;
 
 use tabor_formats::map::{Cell, Gate, Map};
-use tabor_zonegen::Zones;
+use tabor_view::pixels::{self, Patch};
+use tabor_zonegen::{Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
+
+pub use self::tiled::draw_tiled;
 
 /// Without a scale given, the longer side comes to at most this many pixels, or one a cell.
 const USUAL_SIDE: u32 = 2048;
@@ -13,19 +16,10 @@ const INK: [u8; 4] = [24, 20, 16, 255];
 const WALL: [u8; 4] = [214, 60, 44, 255];
 const PATH: [u8; 4] = [255, 214, 40, 255];
 const WHITE: [u8; 4] = [255; 4];
-const PLAYERS: [[u8; 4]; 8] = [
-    [40, 100, 230, 255],
-    [226, 46, 40, 255],
-    [246, 204, 40, 255],
-    [150, 70, 200, 255],
-    [40, 200, 200, 255],
-    [246, 136, 32, 255],
-    [240, 130, 190, 255],
-    [30, 30, 30, 255],
-];
 
 pub struct MapPicture {
     pixmap: Pixmap,
+    patch: Patch,
     /// Pixels a cell.
     scale: u32,
     /// The width of a thin line, which grows with the picture.
@@ -46,8 +40,9 @@ impl MapPicture {
         let fits = scale <= MOST_SIDE / side;
         let pixmap = fits.then(|| Pixmap::new(map.width() * scale, map.height() * scale)).flatten();
         let mut pixmap = pixmap.ok_or(format!("the scale must be 1 to {} for this map", MOST_SIDE / side))?;
-        terrain::draw(map, scale, &mut pixmap);
-        Ok(Self { pixmap, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })
+        let patch = Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: scale as f32 };
+        pixmap.data_mut().copy_from_slice(pixels::terrain(map, patch).as_flattened());
+        Ok(Self { pixmap, patch, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })
     }
 
     fn centre(&self, cell: Cell) -> (f32, f32) {
@@ -109,17 +104,20 @@ impl MapPicture {
             self.dot(position.at, &[(6.0, INK), (5.0, WHITE), (2.0, INK)]);
         }
         for start in &map.starts {
-            self.dot(
-                start.at,
-                &[(13.0, INK), (12.0, WHITE), (9.0, PLAYERS[start.player.wrapping_sub(1) as usize % PLAYERS.len()])],
-            );
+            let [red, green, blue] = tabor_view::colour_of_player(start.player);
+            self.dot(start.at, &[(13.0, INK), (12.0, WHITE), (9.0, [red, green, blue, 255])]);
         }
     }
 
     /// Tints each zone, and draws its border, its centre and its links. Pockets are tinted violet.
     pub fn zones(&mut self, zones: &Zones) {
         let list = zones.list();
-        terrain::tint_zones(zones, &list, self.scale, &mut self.pixmap);
+        let tints = pixels::zones(zones, &list, self.patch);
+        for (under, over) in self.pixmap.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(tints) {
+            *under = std::array::from_fn(|i| {
+                over[i].saturating_add((u32::from(under[i]) * u32::from(255 - over[3]) / 255) as u8)
+            });
+        }
         for zone in list.iter().filter(|zone| !zone.is_pocket) {
             for (other, _) in zone.links.iter().filter(|link| link.0 > zone.id) {
                 let other = &list[list.partition_point(|zone| zone.id < *other)];
@@ -129,6 +127,35 @@ impl MapPicture {
         for zone in list.iter().filter(|zone| !zone.is_pocket) {
             self.dot(zone.centre, &[(3.0, [24, 20, 16, 170]), (2.2, WHITE)]);
         }
+    }
+
+    /// Each place by its score, from blue through yellow to red for the best, which also shows its ways in.
+    pub fn spots(&mut self, ranked: &[Ranked], radius: u32) {
+        let (best, worst) =
+            (ranked.first().map_or(0, |best| best.score), ranked.iter().map(|ranked| ranked.score).min().unwrap_or(0));
+        for Ranked { spot, score, flaw, .. } in ranked.iter().rev() {
+            let [red, green, blue] =
+                pixels::heat(score.saturating_sub(worst) as f32 / best.saturating_sub(worst).max(1) as f32)
+                    .map(|level| level as u8);
+            let size = if spot.mark.is_some() { 6.5 } else { 4.5 };
+            self.dot(spot.at, &[(size + 1.0, INK), (size, if flaw.is_some() { INK } else { [red, green, blue, 255] })]);
+        }
+        for spot in ranked.first().filter(|best| best.flaw.is_none()).map(|best| best.spot).into_iter() {
+            for (sin, cos) in spot.open_directions().map(|degrees| f32::from(degrees).to_radians().sin_cos()) {
+                let along = |at: u32, by: f32| (at as f32 + by * radius as f32).round() as u32;
+                self.line(&[spot.at, Cell::new(along(spot.at.x, sin), along(spot.at.y, -cos))], 2.0 * self.pen, WHITE);
+            }
+            self.dot(spot.at, &[(10.0, INK), (9.0, WHITE), (6.5, WALL)]);
+        }
+    }
+
+    /// An enemy, with the ring of its blast.
+    pub fn threat(&mut self, at: Cell, blast: u32) {
+        let (x, y) = self.centre(at);
+        if let Some(disc) = PathBuilder::from_circle(x, y, (blast * self.scale) as f32) {
+            self.pixmap.fill_path(&disc, &paint([214, 30, 20, 90]), FillRule::Winding, Transform::identity(), None);
+        }
+        self.dot(at, &[(9.0, WHITE), (7.5, INK)]);
     }
 
     pub fn path(&mut self, points: &[Cell]) {

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Grid, Painter, Rect, Ui, pos2, vec2};
 use tabor_formats::pack::Frame;
-use tabor_view::theme::{self, TEAMS};
+use tabor_view::{TEAMS, theme};
 
 use super::cost::{self, Overlay};
 use super::subject::Open;

@@ -2,8 +2,8 @@
 
 use egui::emath::TSTransform;
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
-    Ui, Vec2, pos2, vec2,
+    Align2, Color32, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui,
+    Vec2, pos2, vec2,
 };
 use tabor_formats::pack::{Frame, Point};
 use tabor_view::{Camera, Dress, Sprites, icon, theme};
@@ -75,7 +75,12 @@ impl Stage {
                 .as_ref()
                 .zip(index)
                 .map_or(String::new(), |(map, index)| format!(":  {}", map.describe(open, index)));
-            caption(&painter, response.rect.left_bottom() + vec2(10.0, -10.0), format!("{}, {}{about}", at.x, at.y));
+            theme::caption(
+                &painter,
+                response.rect.left_bottom() + vec2(10.0, -10.0),
+                Align2::LEFT_BOTTOM,
+                format!("{}, {}{about}", at.x, at.y),
+            );
         }
         self.zoom_buttons(ui, response.rect, to_screen);
         let moved = look.pivot.then(|| self.pivot(ui, &painter, to_screen, frame, open.packed.is_some()))??;
@@ -177,11 +182,4 @@ fn draw(open: &Open, now: &Now, look: Look, to_screen: TSTransform, painter: &Pa
         }
     }
     batch.frame(now.frame, origin, dress);
-}
-
-fn caption(painter: &Painter, left_bottom: Pos2, text: String) {
-    let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), Color32::WHITE);
-    let rect = Align2::LEFT_BOTTOM.anchor_size(left_bottom, galley.size());
-    painter.rect_filled(rect.expand(4.0), 4.0, Color32::from_black_alpha(180));
-    painter.galley(rect.min, galley, Color32::WHITE);
 }

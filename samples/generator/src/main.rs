@@ -1,62 +1,55 @@
-//! Renders the sample art: `cargo run --release -p tabor-sample-art -- samples/art`.
+//! Makes the sample art and maps: `cargo run --release -p tabor-sample-art -- samples [SPRITE or MAP]...`.
 
 mod body;
-mod musketeer;
+mod buildings;
+mod costume;
+mod horse;
+mod machines;
+mod maps;
+mod nature;
+mod plan;
 mod render;
+mod sheets;
+mod soldiers;
 mod solid;
 
-use std::f32::consts::TAU;
 use std::path::PathBuf;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{GenericImage, RgbaImage};
-use rayon::prelude::*;
+use crate::costume::Costume;
+use crate::render::Camera;
+use crate::sheets::{Animation, Failure, Sprite};
 
-use crate::render::{Camera, Layers};
-use crate::solid::Figure;
+const GAME_COLOURS: u16 = 256;
 
-/// A sheet has a row for each, clockwise on the screen from facing away.
-const DIRECTIONS: usize = 8;
-const ENDINGS: Layers<&str> = ["", "_team", "_shadow"];
-
-/// One animation of one figure. `pose` takes the time, from 0 up to 1.
-pub struct Animation {
-    pub name: &'static str,
-    pub frames: usize,
-    pub camera: Camera,
-    pub pose: fn(f32) -> Figure,
+/// The artist's example, larger and smoother than the game's sprites.
+fn musketeer() -> Sprite {
+    let animations = vec![
+        Animation::new("stand", 4, 300, |time| soldiers::musketeer_standing(Costume::Musketeer, time)),
+        Animation::new("walk", 10, 80, |time| soldiers::musketeer_walking(Costume::Musketeer, time)),
+        Animation::new("fire", 12, 80, |time| soldiers::firing(Costume::Musketeer, time)).once().event("shot", 4),
+    ];
+    let camera = Camera { size: (144, 96), origin: (72, 76), pixels_per_metre: 27.0 };
+    Sprite { name: "musketeer", camera, directions: 8, animations }
 }
-
-type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 fn main() -> Result<(), Failure> {
-    let root = PathBuf::from(std::env::args_os().nth(1).ok_or("give the folder to render into")?);
-    for animation in musketeer::ANIMATIONS {
-        for (sheet, ending) in sheets(&animation)?.iter().zip(ENDINGS) {
-            let (path, mut png) = (root.join(format!("{}{ending}.png", animation.name)), Vec::new());
-            sheet.write_with_encoder(PngEncoder::new_with_quality(
-                &mut png,
-                CompressionType::Best,
-                FilterType::NoFilter,
-            ))?;
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            std::fs::write(path, png)?;
-        }
+    let root = PathBuf::from(std::env::args_os().nth(1).ok_or("give the samples folder")?);
+    let wanted: Vec<String> = std::env::args().skip(2).collect();
+    if wanted.is_empty() {
+        musketeer().write(&root.join("art/musketeer"))?;
+    }
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
+    for (name, lay_out) in maps::ALL.into_iter().filter(|(name, _)| is_wanted(name)) {
+        let path = root.join(format!("game/maps/{name}.map.ron"));
+        tabor_formats::internal::write_atomically(&path, lay_out().finish()?.to_ron().as_bytes())?;
+    }
+    let sprites = [soldiers::sprites(), horse::sprites(), machines::sprites(), buildings::sprites(), nature::sprites()];
+    for sprite in sprites.iter().flatten().filter(|sprite| is_wanted(sprite.name)) {
+        let (folder, mut options) = (tempfile::tempdir()?, tabor_packer::Options::default());
+        options.colours = Some(GAME_COLOURS);
+        sprite.write(folder.path())?;
+        tabor_packer::pack(&[folder.path()], &options, &())?
+            .save(&root.join(format!("game/sprites/{}.tsp", sprite.name)), None)?;
     }
     Ok(())
-}
-
-fn sheets(animation: &Animation) -> Result<Layers<RgbaImage>, Failure> {
-    let (frames, (width, height)) = (animation.frames, animation.camera.size);
-    let render = |cell: usize| {
-        let figure = (animation.pose)((cell % frames) as f32 / frames as f32);
-        animation.camera.render(&figure, TAU * (cell / frames) as f32 / DIRECTIONS as f32)
-    };
-    let mut sheets = ENDINGS.map(|_| RgbaImage::new(width * frames as u32, height * DIRECTIONS as u32));
-    for (cell, layers) in (0..frames * DIRECTIONS).into_par_iter().map(render).collect::<Vec<_>>().iter().enumerate() {
-        for (sheet, layer) in sheets.iter_mut().zip(layers) {
-            sheet.copy_from(layer, width * (cell % frames) as u32, height * (cell / frames) as u32)?;
-        }
-    }
-    Ok(sheets)
 }

@@ -8,7 +8,7 @@ use crate::solid::{Figure, Solid};
 
 const ELEVATION_DEGREES: f32 = 30.0;
 /// Rays along each side of a pixel.
-const SUPERSAMPLING: u32 = 4;
+const SUPERSAMPLING: u32 = 3;
 /// Towards the sun: from the viewer's left, and high, to keep shadows short.
 const SUN: Vec3 = Vec3::new(-0.52, -0.3, 0.8);
 const SUNLIGHT: Vec3 = Vec3::new(1.2, 1.08, 0.88);
@@ -17,7 +17,7 @@ const SHADOW_OPACITY: f32 = 0.45;
 /// The tangent of the sun's apparent radius, much enlarged.
 const SHADOW_SOFTNESS: f32 = 0.1;
 /// Rays start this far from the origin, outside any figure.
-const FAR: f32 = 12.0;
+const FAR: f32 = 20.0;
 const SURFACE: f32 = 0.002;
 
 /// Masks and shadows look no better with more levels than this, and pack worse.
@@ -52,20 +52,22 @@ impl Camera {
             let metres = |pixel: u32, sample: u32, origin: u32| {
                 (pixel as f32 + (sample as f32 + 0.5) / SUPERSAMPLING as f32 - origin as f32) / self.pixels_per_metre
             };
-            let (mut light, mut team, mut shade) = (Vec4::ZERO, 0.0, 0.0);
+            let middle = camera * Vec3::new(metres(x, 1, self.origin.0), -FAR, -metres(y, 1, self.origin.1));
+            let solids = view.near_line(middle, view.forward, 1.0 / self.pixels_per_metre);
+            let (mut light, mut team) = (Vec4::ZERO, 0.0);
             for i in 0..SUPERSAMPLING * SUPERSAMPLING {
                 let (right, down) =
                     (metres(x, i % SUPERSAMPLING, self.origin.0), metres(y, i / SUPERSAMPLING, self.origin.1));
                 let start = camera * Vec3::new(right, -FAR, -down);
-                let (sample, share) = view.trace(start);
-                (light, team, shade) = (light + sample, team + share, shade + view.shade_on_ground(start));
+                let (sample, share) = view.trace(start, &solids);
+                (light, team) = (light + sample, team + share);
             }
             let samples = (SUPERSAMPLING * SUPERSAMPLING) as f32;
             let steps = |value: f32| (value * LAYER_STEPS).round() / LAYER_STEPS;
             let pixels = [
                 light / samples,
                 Vec4::splat(steps(team / light.w.max(1.0))),
-                Vec4::W * SHADOW_OPACITY * steps(shade / samples),
+                Vec4::W * SHADOW_OPACITY * steps(view.shade_on_ground(middle)),
             ];
             layers.iter_mut().zip(pixels).for_each(|(layer, pixel)| layer[(x, y)] = to_pixel(pixel));
         }
@@ -101,12 +103,11 @@ impl View<'_> {
     }
 
     /// The light along a ray, and how much of it comes from the team's colour.
-    fn trace(&self, start: Vec3) -> (Vec4, f32) {
-        let solids = self.near_line(start, self.forward, 0.0);
+    fn trace(&self, start: Vec3, solids: &[&Solid]) -> (Vec4, f32) {
         let ground = -start.z / self.forward.z;
         let (mut depth, mut hit) = (0.0, None);
         while hit.is_none() && depth < ground {
-            let Some((distance, solid)) = nearest(&solids, start + self.forward * depth) else { break };
+            let Some((distance, solid)) = nearest(solids, start + self.forward * depth) else { break };
             hit = (distance < SURFACE).then_some(solid);
             depth += distance;
         }
@@ -129,10 +130,10 @@ impl View<'_> {
     fn sunshine(&self, point: Vec3) -> f32 {
         let solids = self.near_line(point, self.sun, 0.3);
         let (mut light, mut travelled) = (1.0f32, 0.03);
-        while light > 0.0 && travelled < 3.0 {
+        while light > 0.0 && travelled < FAR {
             let Some((distance, _)) = nearest(&solids, point + self.sun * travelled) else { break };
-            light = light.min(0.5 + 0.5 * distance / (SHADOW_SOFTNESS * travelled));
-            travelled += (distance * 0.7).clamp(0.025, 0.3);
+            light = light.min(0.5 + 0.5 * distance / (SHADOW_SOFTNESS * travelled.min(3.0)));
+            travelled += (distance * 0.7).max(0.025);
         }
         let light = light.max(0.0);
         light * light * (3.0 - 2.0 * light)
@@ -152,6 +153,7 @@ impl View<'_> {
         // A darker rim sets the figure off against any ground.
         let rim = 0.55 + 0.45 * (-normal.dot(self.forward) * 2.2).clamp(0.0, 1.0);
         let light = SKYLIGHT * sky + SUNLIGHT * normal.dot(self.sun).max(0.0) * sunshine;
-        ((solid.material.colour * light + SUNLIGHT * glint * sunshine) * rim).min(Vec3::ONE)
+        ((solid.material.colour * solid.material.grain.light(point) * light + SUNLIGHT * glint * sunshine) * rim)
+            .min(Vec3::ONE)
     }
 }

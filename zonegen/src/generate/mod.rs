@@ -37,6 +37,7 @@ impl Default for Landscape {
     }
 }
 
+/// In the order of [`terrains`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cover {
     Grass,
@@ -49,8 +50,8 @@ enum Cover {
     Rock,
 }
 
-/// In the order of [`Cover`].
-fn terrains() -> [Terrain; 8] {
+/// The terrains of a generated map.
+pub fn terrains() -> [Terrain; 8] {
     [
         Terrain::new('.', "grass", Ground::Land, [116, 150, 72]),
         Terrain::new(',', "heath", Ground::Land, [140, 154, 84]),

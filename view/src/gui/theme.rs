@@ -12,18 +12,6 @@ pub const GOOD: Color32 = Color32::from_rgb(126, 204, 128);
 pub const BACKDROP: Color32 = Color32::from_rgb(22, 24, 28);
 const PANEL: Color32 = Color32::from_rgb(35, 38, 44);
 
-/// The players' colours, with their names.
-pub const TEAMS: [(&str, [u8; 3]); 8] = [
-    ("Blue", [44, 92, 200]),
-    ("Red", [196, 44, 40]),
-    ("Green", [48, 140, 60]),
-    ("Yellow", [226, 188, 44]),
-    ("Purple", [132, 64, 172]),
-    ("Orange", [228, 120, 32]),
-    ("Teal", [36, 164, 168]),
-    ("White", [222, 222, 216]),
-];
-
 pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
@@ -82,6 +70,14 @@ pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response
 pub fn swatch(ui: &mut Ui, colour: Color32, name: &str, is_on: bool) -> Response {
     let stroke = if is_on { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(90)) };
     named(ui.add(Button::new("").fill(colour).stroke(stroke).min_size(vec2(22.0, 22.0))), name)
+}
+
+/// A text on a dark plate, which reads on any ground.
+pub fn caption(painter: &egui::Painter, at: egui::Pos2, anchor: egui::Align2, text: impl ToString) {
+    let galley = painter.layout_no_wrap(text.to_string(), FontId::proportional(13.0), Color32::WHITE);
+    let rect = anchor.anchor_size(at, galley.size());
+    painter.rect_filled(rect.expand2(vec2(4.0, 2.0)), 4.0, Color32::from_black_alpha(180));
+    painter.galley(rect.min, galley, Color32::WHITE);
 }
 
 /// Sets the window's title, if it has changed.

@@ -158,6 +158,17 @@ impl Batch<'_> {
         self.layer(frame, frame, at, dress);
     }
 
+    /// Draws `frame` in the middle of `rect`, at the dress's zoom or as much less as it needs to fit.
+    pub fn fitted(&mut self, frame: Frame, rect: Rect, dress: Dress) {
+        let (own, pivot) = (frame.rect(), frame.pivot_or_centre());
+        let size = vec2(own.width as f32, own.height as f32);
+        let (zoom, middle) = (
+            (rect.size() / size).min_elem().min(dress.zoom),
+            vec2(own.x as f32 - pivot.x as f32, own.y as f32 - pivot.y as f32) + size / 2.0,
+        );
+        self.frame(frame, (rect.center() - middle * zoom).round(), Dress { zoom, ..dress });
+    }
+
     /// Draws the shadow of `frame`, if it has one.
     pub fn shadow(&mut self, frame: Frame, at: Pos2, dress: Dress) {
         if let Some(shadow) = frame.shadow() {

@@ -2,7 +2,7 @@
 
 use egui::{Ui, ViewportBuilder};
 
-use crate::theme;
+use super::theme;
 
 /// A whole window. Tests drive it through this trait alone, with no display.
 pub trait Window {

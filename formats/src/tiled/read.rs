@@ -1,0 +1,304 @@
+//! From the tree to tilesets, layers and objects.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::tree::Node;
+use super::{Chunk, Content, Image, Layer, Object, Shape, TILE_BITS, Tile, Tiled, Tileset, data};
+use crate::TextErrors;
+use crate::map::{BadSize, Properties, Property};
+
+/// In all layers together.
+const MAX_TILES: usize = 1 << 28;
+/// Tiled keeps an infinite map's tiles in squares of this side, and draws all that are not empty.
+const CHUNK_SIDE: i32 = 16;
+const OUTLINE: [u8; 4] = [160, 160, 164, 255];
+
+struct Reading {
+    map: Tiled,
+    /// The place of each external tileset in the map's list.
+    external: HashMap<PathBuf, usize>,
+    templates: HashMap<PathBuf, Node>,
+    tiles_left: usize,
+}
+
+pub fn map(path: &Path) -> Result<Tiled, TextErrors> {
+    read_map(path, &Node::load(path)?).map_err(|cause| TextErrors::whole_file(path, cause))
+}
+
+fn read_map(path: &Path, root: &Node) -> Result<Tiled, String> {
+    if root.name != "map" {
+        return Err(format!("it is not a Tiled map but a {:.20}", root.name));
+    }
+    let is_isometric = match root.get("orientation").unwrap_or("orthogonal") {
+        "orthogonal" => false,
+        "isometric" => true,
+        other => return Err(format!("it is {other:.20}, and Tabor reads only orthogonal and isometric maps")),
+    };
+    let (order, tile) =
+        (root.get("renderorder").unwrap_or_default(), [root.number("tilewidth", 0u16)?, root.number("tileheight", 0)?]);
+    if tile.contains(&0) {
+        return Err("its tiles have no size".into());
+    }
+    let map = Tiled {
+        path: path.to_owned(),
+        is_isometric,
+        tile: tile.map(i32::from),
+        origin: [0; 2],
+        size: [root.number("width", 0)?, root.number("height", 0)?],
+        is_reversed: [order.starts_with("left"), order.ends_with("up")],
+        tilesets: Vec::new(),
+        layers: Vec::new(),
+        properties: Properties::new(),
+        unread: Vec::new(),
+    };
+    let mut reading = Reading { map, external: HashMap::new(), templates: HashMap::new(), tiles_left: MAX_TILES };
+    reading.map.properties = reading.properties(root);
+    root.all("tileset")
+        .try_for_each(|tileset| reading.tileset(tileset, path, tileset.number("firstgid", 1)?).map(drop))?;
+    let content = Content::Tiles(Vec::new());
+    let top = Layer {
+        names: Vec::new(),
+        is_visible: true,
+        opacity: 1.0,
+        offset: [0.0; 2],
+        tint: [255; 4],
+        properties: Properties::new(),
+        content,
+    };
+    reading.layers(root, &top)?;
+    let mut map = reading.map;
+    if root.flag("infinite", false) {
+        fit_to_chunks(&mut map);
+    }
+    BadSize::check(map.size[0], map.size[1]).map(|()| map).map_err(|error| error.to_string())
+}
+
+fn fit_to_chunks(map: &mut Tiled) {
+    let chunks =
+        map.layers.iter().flat_map(|layer| if let Content::Tiles(chunks) = &layer.content { &chunks[..] } else { &[] });
+    let corners =
+        chunks.flat_map(Chunk::placed).map(|(at, _)| [at.map(|at| at.div_euclid(CHUNK_SIDE) * CHUNK_SIDE); 2]);
+    if let Some([low, high]) =
+        corners.reduce(|[a, b], [c, d]| [[0, 1].map(|i| a[i].min(c[i])), [0, 1].map(|i| b[i].max(d[i]))])
+    {
+        (map.origin, map.size) = (low, [0, 1].map(|i| high[i].abs_diff(low[i]) + CHUNK_SIDE as u32));
+    }
+}
+
+/// `#AARRGGBB` or `#RRGGBB`, with or without the sign.
+fn colour(text: Option<&str>) -> Option<[u8; 4]> {
+    let digits = text?.trim_start_matches('#');
+    let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some([red, green, blue, if digits.len() > 6 { alpha } else { 255 }])
+}
+
+/// Maps made on Windows may have backslashes.
+fn beside(file: &Path, source: &str) -> PathBuf {
+    file.with_file_name(source.replace('\\', "/"))
+}
+
+fn image(owner: &Node, file: &Path) -> Option<Image> {
+    let image = owner.child("image")?;
+    Some(Image {
+        path: beside(file, image.get("source").filter(|source| !source.is_empty())?),
+        clear_colour: colour(image.get("trans")),
+    })
+}
+
+fn class(node: &Node) -> String {
+    node.get("type").filter(|class| !class.is_empty()).or(node.get("class")).unwrap_or_default().to_owned()
+}
+
+impl Reading {
+    fn properties(&mut self, owner: &Node) -> Properties {
+        let mut properties = Properties::new();
+        for property in owner.all("properties").flat_map(|list| list.all("property")) {
+            let text = property.get("value").unwrap_or(&property.text);
+            let value = match property.get("type").unwrap_or_default() {
+                "bool" => Some(Property::Flag(text == "true")),
+                "int" | "object" => text.parse().ok().map(Property::Integer),
+                "float" => text.parse().ok().filter(|number: &f64| number.is_finite()).map(Property::Number),
+                "class" | "list" => None,
+                _ => Some(Property::Text(text.into())),
+            };
+            self.map.unread.extend(value.is_none().then_some("properties that are classes or lists"));
+            properties.extend(value.map(|value| (property.get("name").unwrap_or_default().to_owned(), value)));
+        }
+        properties
+    }
+
+    /// Returns its place in the map's list. `file` is the one that names it.
+    fn tileset(&mut self, node: &Node, file: &Path, first: u32) -> Result<usize, String> {
+        let place = self.map.tilesets.len();
+        let set = match node.get("source").map(|source| beside(file, source)) {
+            Some(path) => {
+                let key = path.canonicalize().unwrap_or_else(|_| path.clone());
+                if let Some(&known) = self.external.get(&key).filter(|_| first == u32::MAX) {
+                    return Ok(known);
+                }
+                self.external.insert(key, place);
+                self.read_tileset(&Node::load(&path).map_err(|error| format!("its tileset {error}"))?, &path)?
+            }
+            None => self.read_tileset(node, file)?,
+        };
+        self.map.tilesets.push(Tileset { first, ..set });
+        Ok(place)
+    }
+
+    fn read_tileset(&mut self, node: &Node, file: &Path) -> Result<Tileset, String> {
+        let offset = node.child("tileoffset").cloned().unwrap_or_default();
+        let share = |name: &str, [low, high]: [&str; 2]| {
+            0.5 + 0.5 * (f32::from(name.contains(high)) - f32::from(name.contains(low)))
+        };
+        let alignment = node.get("objectalignment").filter(|&name| name != "unspecified");
+        let mut set = Tileset {
+            first: 0,
+            tile: [node.number("tilewidth", 0u16)?.into(), node.number("tileheight", 0u16)?.into()],
+            margin: node.number("margin", 0u16)?.into(),
+            spacing: node.number("spacing", 0u16)?.into(),
+            offset: [offset.number("x", 0.0)?, offset.number("y", 0.0)?],
+            alignment: alignment.map(|name| [share(name, ["left", "right"]), share(name, ["top", "bottom"])]),
+            fills_grid: node.get("tilerendersize") == Some("grid"),
+            image: image(node, file),
+            tiles: Default::default(),
+        };
+        for tile in node.all("tile") {
+            let part =
+                [tile.number("x", 0)?, tile.number("y", 0)?, tile.number("width", 0)?, tile.number("height", 0)?];
+            let read = Tile {
+                class: class(tile),
+                image: image(tile, file),
+                part: Some(part).filter(|part| part[2] > 0),
+                shown_as: tile.child("animation").and_then(|frames| frames.child("frame")?.number("tileid", 0).ok()),
+                has_collision_shape: tile
+                    .all("objectgroup")
+                    .flat_map(|group| group.all("object"))
+                    .any(|shape| shape.child("point").is_none()),
+                properties: self.properties(tile),
+            };
+            set.tiles.insert(tile.number("id", 0)?, read);
+        }
+        Ok(set)
+    }
+
+    fn layers(&mut self, holder: &Node, group: &Layer) -> Result<(), String> {
+        for node in holder
+            .children
+            .iter()
+            .filter(|node| ["layer", "objectgroup", "imagelayer", "group"].contains(&&node.name[..]))
+        {
+            let (name, tint) =
+                (node.get("name").unwrap_or_default(), colour(node.get("tintcolor")).unwrap_or([255; 4]));
+            let mut layer = Layer {
+                names: group.names.iter().cloned().chain([name.to_owned()]).collect(),
+                is_visible: group.is_visible && node.flag("visible", true),
+                opacity: group.opacity * node.number("opacity", 1.0)?,
+                offset: [
+                    group.offset[0] + node.number("offsetx", 0.0)?,
+                    group.offset[1] + node.number("offsety", 0.0)?,
+                ],
+                tint: std::array::from_fn(|i| (u32::from(group.tint[i]) * u32::from(tint[i]) / 255) as u8),
+                properties: group.properties.clone().into_iter().chain(self.properties(node)).collect(),
+                content: Content::Tiles(Vec::new()),
+            };
+            let content = match &node.name[..] {
+                "layer" => self.chunks(node).map(Content::Tiles),
+                "objectgroup" => self
+                    .objects(node)
+                    .map(|objects| Content::Objects(objects, colour(node.get("color")).unwrap_or(OUTLINE))),
+                "imagelayer" => Ok(Content::Image(
+                    image(node, &self.map.path),
+                    ["repeatx", "repeaty"].map(|name| node.flag(name, false)),
+                )),
+                _ => {
+                    self.layers(node, &layer)?;
+                    continue;
+                }
+            };
+            layer.content = content.map_err(|cause| format!("layer {name:?}: {cause}"))?;
+            self.map.layers.push(layer);
+        }
+        Ok(())
+    }
+
+    fn chunks(&mut self, layer: &Node) -> Result<Vec<Chunk>, String> {
+        let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
+        let is_whole = data.child("chunk").is_none() && (data.child("tile").is_some() || !data.text.trim().is_empty());
+        let holders = data.all("chunk").map(|chunk| (chunk, chunk)).chain(is_whole.then_some((layer, data)));
+        let mut read = |(sized, holder): (&Node, &Node)| {
+            let (width, height) = (sized.number("width", self.map.size[0])?, sized.number("height", self.map.size[1])?);
+            BadSize::check(width, height).map_err(|error| error.to_string())?;
+            let count = width as usize * height as usize;
+            self.tiles_left = self
+                .tiles_left
+                .checked_sub(count)
+                .ok_or(format!("the layers have more than {MAX_TILES} tiles in all"))?;
+            let at = [holder.number("x", 0)?, holder.number("y", 0)?].map(|at: i32| at.clamp(-(1 << 24), 1 << 24));
+            Ok(Chunk { at, width, tiles: data::tiles(data, holder, count)? })
+        };
+        holders.map(&mut read).collect()
+    }
+
+    fn objects(&mut self, layer: &Node) -> Result<Vec<Object>, String> {
+        let mut objects: Vec<Object> =
+            layer.all("object").map(|object| self.object(object)).collect::<Result<_, _>>()?;
+        if layer.get("draworder") != Some("index") {
+            objects.sort_by(|a, b| a.at[1].total_cmp(&b.at[1]));
+        }
+        Ok(objects)
+    }
+
+    fn object(&mut self, own: &Node) -> Result<Object, String> {
+        let (mut node, mut tileset) = (own.clone(), None);
+        if let Some(path) = own.get("template").map(|source| beside(&self.map.path, source)) {
+            if !self.templates.contains_key(&path) {
+                self.templates
+                    .insert(path.clone(), Node::load(&path).map_err(|error| format!("its template {error}"))?);
+            }
+            let template = self.templates[&path].clone();
+            let model = template.child("object").cloned().unwrap_or_default();
+            // The first attribute of a name counts, and the last property and shape.
+            node.attributes.retain(|(_, value)| !value.is_empty());
+            node.attributes.extend(model.attributes);
+            node.children.splice(..0, model.children);
+            if let Some(set) = template.child("tileset").filter(|_| own.get("gid").is_none()) {
+                tileset = Some((self.tileset(set, &path, u32::MAX)?, set.number("firstgid", 1u32)?));
+            }
+        }
+        let gid: u32 = node.number("gid", 0)?;
+        let tile = tileset
+            .map(|(set, first)| (set, (gid & TILE_BITS).saturating_sub(first)))
+            .or(self.map.find(gid))
+            .filter(|_| gid != 0);
+        let (mut class, mut properties) = (class(&node), Properties::new());
+        if let Some(tile) = tile.and_then(|(set, number)| self.map.tilesets[set].tiles.get(&number)) {
+            (class, properties) = (if class.is_empty() { tile.class.clone() } else { class }, tile.properties.clone());
+        }
+        properties.extend(self.properties(&node));
+        Ok(Object {
+            name: node.get("name").unwrap_or_default().into(),
+            class,
+            at: [node.number("x", 0.0)?, node.number("y", 0.0)?],
+            size: [node.number("width", 0.0)?, node.number("height", 0.0)?],
+            rotation: node.number("rotation", 0.0)?,
+            is_visible: node.flag("visible", true),
+            shape: tile.map(|(set, number)| Shape::Tile(set, number, gid & !TILE_BITS)).unwrap_or_else(|| shape(&node)),
+            properties,
+        })
+    }
+}
+
+fn shape(object: &Node) -> Shape {
+    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+    let points = |node: &Node| node.get("points").unwrap_or_default().split_whitespace().filter_map(point).collect();
+    let named = object.children.iter().rev().find_map(|child| match &child.name[..] {
+        "ellipse" | "capsule" => Some(Shape::Ellipse),
+        "point" => Some(Shape::Point),
+        "polygon" => Some(Shape::Polygon(points(child))),
+        "polyline" => Some(Shape::Polyline(points(child))),
+        "text" => Some(Shape::Text),
+        _ => None,
+    });
+    named.unwrap_or(Shape::Rectangle)
+}

@@ -1,0 +1,137 @@
+//! A Tiled file as a tree in the shape of its XML form, whichever form it has.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use serde_json::Value;
+
+use crate::text::{self, Text, TextErrors};
+
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub name: String,
+    pub attributes: Vec<(String, String)>,
+    pub children: Vec<Node>,
+    pub text: String,
+}
+
+impl Node {
+    pub fn load(path: &Path) -> Result<Self, TextErrors> {
+        let bytes = text::read(path)?;
+        let text = Text::decode(path, &bytes)?;
+        let at_line = |line: usize, cause: String| {
+            text.fail(text.text.lines().nth(line.saturating_sub(1)).unwrap_or(&text.text), cause)
+        };
+        if text.text.trim_start().starts_with('{') {
+            let value: Value = serde_json::from_str(&text.text)
+                .map_err(|error| at_line(error.line(), format!("the JSON is broken: {error}")))?;
+            return Ok(from_json(
+                value["type"].as_str().unwrap_or(if value["layers"].is_array() { "map" } else { "tileset" }),
+                &value,
+            ));
+        }
+        if depth(&text.text) > MAX_DEPTH {
+            return Err(TextErrors::whole_file(path, format!("its elements nest more than {MAX_DEPTH} deep")));
+        }
+        // Old versions of Tiled wrote a DOCTYPE.
+        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        let document = roxmltree::Document::parse_with_options(text.text.trim_start(), options);
+        document
+            .map(|document| from_xml(document.root_element()))
+            .map_err(|error| at_line(error.pos().row as usize, format!("the XML is broken: {error}")))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &value[..])
+    }
+
+    pub fn number<T: FromStr>(&self, name: &str, default: T) -> Result<T, String> {
+        let parse = |text: &str| {
+            text.trim().parse().ok().filter(|_| text.trim().parse::<f64>().is_ok_and(|number| number.abs() < 1e10))
+        };
+        self.get(name).map_or(Ok(default), |text| {
+            parse(text).ok_or(format!("the {name} of a {} is {text:.40?}, which is no such number", self.name))
+        })
+    }
+
+    pub fn flag(&self, name: &str, default: bool) -> bool {
+        self.get(name).map_or(default, |text| text == "1" || text == "true")
+    }
+
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.name == name)
+    }
+}
+
+/// Counted before parsing, since the parser recurses.
+fn depth(xml: &str) -> usize {
+    let steps = xml.split('<').skip(1).map(|tag| match tag.split('>').next().unwrap_or_default().as_bytes() {
+        [b'/', ..] => -1,
+        [b'!' | b'?', ..] | [.., b'/'] => 0,
+        _ => 1,
+    });
+    steps.fold((0, 0), |(now, most): (isize, isize), step| ((now + step).max(0), most.max(now))).1 as usize
+}
+
+fn from_xml(element: roxmltree::Node) -> Node {
+    Node {
+        name: element.tag_name().name().into(),
+        attributes: element.attributes().map(|attribute| (attribute.name().into(), attribute.value().into())).collect(),
+        children: element.children().filter(roxmltree::Node::is_element).map(from_xml).collect(),
+        text: element.children().filter(roxmltree::Node::is_text).filter_map(|node| node.text()).collect(),
+    }
+}
+
+fn from_json(name: &str, value: &Value) -> Node {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let with = |name: &str, attributes: &[(&str, &Value)]| {
+        let given = attributes.iter().filter(|(_, value)| !value.is_null());
+        Node {
+            name: name.into(),
+            attributes: given.map(|(key, value)| ((*key).into(), plain(value))).collect(),
+            ..Node::default()
+        }
+    };
+    let mut node = with(name, &[]);
+    for (key, field) in value.as_object().into_iter().flatten() {
+        let items = || field.as_array().into_iter().flatten();
+        let each = |name: &str| items().map(|item| from_json(name, item)).collect::<Vec<_>>();
+        let holding = |name: &str, children: Vec<Node>| Node {
+            children,
+            ..with(name, &[("encoding", &value["encoding"]), ("compression", &value["compression"])])
+        };
+        match &key[..] {
+            "layers" => node
+                .children
+                .extend(items().map(|item| from_json(&plain(&item["type"]).replace("tilelayer", "layer"), item))),
+            "tilesets" | "tiles" | "objects" => node.children.extend(each(key.trim_end_matches('s'))),
+            "properties" => node.children.push(holding(key, each("property"))),
+            "animation" => node.children.push(holding(key, each("frame"))),
+            "chunks" => node.children.push(holding("data", each("chunk"))),
+            "data" => {
+                let text =
+                    field.as_str().map_or_else(|| items().map(|tile| tile.to_string() + ",").collect(), str::to_owned);
+                if name == "chunk" {
+                    node.text = text
+                } else {
+                    node.children.push(Node { text, ..holding(key, Vec::new()) })
+                }
+            }
+            "image" => node.children.push(with(key, &[("source", field), ("trans", &value["transparentcolor"])])),
+            "polygon" | "polyline" => {
+                let points: Vec<String> = items().map(|point| format!("{},{}", point["x"], point["y"])).collect();
+                node.children.push(with(key, &[("points", &points.join(" ").into())]));
+            }
+            "ellipse" | "point" | "capsule" if *field == true => node.children.push(with(key, &[])),
+            _ if field.is_object() => node.children.push(from_json(key, field)),
+            _ => node.attributes.push((key.clone(), plain(field))),
+        }
+    }
+    node
+}

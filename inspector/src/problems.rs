@@ -1,0 +1,72 @@
+//! What is wrong with a map. The editor and `tabor check` show the same list.
+
+use std::collections::BTreeMap;
+
+use tabor_formats::internal::Library;
+use tabor_formats::map::{Cell, Map};
+use tabor_zonegen::{Flaw, Spots, Zones};
+
+use crate::units::Count;
+
+/// A position is at a start if it lies within this share of the map's longer side.
+const NEAR_START: u32 = 7;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MapProblem {
+    pub at: Cell,
+    pub message: String,
+}
+
+/// `zones` are the walkers'.
+pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) -> Vec<MapProblem> {
+    let mut problems = Vec::new();
+    let mut add = |at: Cell, message: String| problems.push(MapProblem { at, message });
+    let first = map.starts.iter().find(|start| zones.zone_at(start.at).is_some());
+    for (place, start) in map.starts.iter().enumerate() {
+        let fault = match first {
+            _ if zones.zone_at(start.at).is_none() => "where nobody can stand".to_owned(),
+            Some(first) if !zones.is_reachable(start.at, first.at) => {
+                format!("with no way on foot to player {}", first.player)
+            }
+            _ if map.starts[..place].iter().any(|other| other.player == start.player) => {
+                "and somewhere else too".to_owned()
+            }
+            _ => continue,
+        };
+        add(start.at, format!("player {} starts at {}, {fault}", start.player, start.at));
+    }
+    let pockets = if first.is_none() && !map.save_positions.is_empty() { zones.list() } else { Vec::new() };
+    for (spot, position) in spots.marked().zip(&map.save_positions) {
+        let in_pocket = pockets.iter().any(|zone| zone.is_pocket && Some(zone.id) == spot.zone);
+        let is_cut_off =
+            in_pocket || first.is_some() && !map.starts.iter().any(|start| zones.is_reachable(start.at, spot.at));
+        let flaw = Some(Flaw::CutOff).filter(|_| is_cut_off && spot.zone.is_some()).or(spots.flaw(spot));
+        let name = if position.name.is_empty() { String::new() } else { format!(" {:?}", position.name) };
+        flaw.into_iter().for_each(|flaw| add(spot.at, format!("save position{name} at {} is {flaw}", spot.at)));
+    }
+    let near = map.width().max(map.height()) / NEAR_START;
+    let is_at_a_start = |at: &Cell| {
+        map.starts
+            .iter()
+            .any(|start| start.at.x.abs_diff(at.x).pow(2) + start.at.y.abs_diff(at.y).pow(2) <= near * near)
+    };
+    let (all, bunched) = (
+        map.save_positions.len(),
+        map.save_positions.iter().map(|position| position.at).filter(is_at_a_start).collect::<Vec<_>>(),
+    );
+    if all >= 3 && 3 * bunched.len() >= 2 * all {
+        add(
+            bunched[0],
+            format!(
+                "{} of the {all} save positions are bunched within {near} cells of a start; mark some elsewhere",
+                bunched.len()
+            ),
+        );
+    }
+    let mut kinds: BTreeMap<&str, (Cell, usize)> = BTreeMap::new();
+    map.objects.iter().for_each(|object| kinds.entry(&object.kind).or_insert((object.at, 0)).1 += 1);
+    for (kind, (at, count)) in kinds.into_iter().filter(|(kind, _)| library.looks(kind).is_none()) {
+        add(at, format!("the sprite {kind:?} is missing, for {} from {at} on", Count(count, "object")));
+    }
+    problems
+}

@@ -1,0 +1,104 @@
+//! Copies of unsaved work, kept apart from the map's own file.
+//!
+//! Each editor holds a lock on a file that names its map. A copy whose lock is free was left by a crash.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use tabor_formats::internal::write_atomically;
+use tabor_formats::map::Map;
+
+pub struct Autosave {
+    /// Without an extension.
+    stem: PathBuf,
+    lock: Option<File>,
+    writing: Option<JoinHandle<std::io::Result<()>>>,
+    /// The document's version that the copy holds.
+    pub version: Option<u64>,
+}
+
+/// Work that an editor left behind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Orphan {
+    stem: PathBuf,
+    /// The file that it was for.
+    pub original: Option<PathBuf>,
+}
+
+fn remove(stem: &Path) {
+    ["ron", "of", "lock"].into_iter().for_each(|extension| _ = std::fs::remove_file(stem.with_extension(extension)));
+}
+
+impl Orphan {
+    pub fn load(&self) -> Result<Map, String> {
+        Map::load(self.stem.with_extension("ron")).map_err(|errors| errors.to_string())
+    }
+
+    pub fn discard(&self) {
+        remove(&self.stem);
+    }
+}
+
+impl Autosave {
+    pub fn new(home: &Path) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        Self {
+            stem: home.join(format!("autosave/{now}-{}", std::process::id())),
+            lock: None,
+            writing: None,
+            version: None,
+        }
+    }
+
+    /// The newest first.
+    pub fn orphans(&self) -> Vec<Orphan> {
+        let entries = self.stem.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+        let mut copies: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == "ron")).collect();
+        copies.sort_by(|a, b| b.cmp(a));
+        copies.retain(|copy| File::open(copy.with_extension("lock")).ok().is_none_or(|lock| lock.try_lock().is_ok()));
+        let original = |copy: &Path| {
+            std::fs::read_to_string(copy.with_extension("of")).ok().filter(|path| !path.is_empty()).map(PathBuf::from)
+        };
+        copies.iter().map(|copy| Orphan { stem: copy.with_extension(""), original: original(copy) }).collect()
+    }
+
+    pub fn is_writing(&self) -> bool {
+        self.writing.as_ref().is_some_and(|writing| !writing.is_finished())
+    }
+
+    /// Waits for the last copy, and says why it failed if it did.
+    pub fn finish(&mut self) -> Result<(), String> {
+        let written = self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()));
+        written.map_err(|error| format!("autosave to {} failed: {error}", self.stem.display()))
+    }
+
+    /// Writes a copy on another thread.
+    pub fn start(&mut self, map: &Map, version: u64, original: Option<&Path>) {
+        if self.lock.is_none() {
+            let lock = write_atomically(&self.stem.with_extension("lock"), b"")
+                .and_then(|()| File::open(self.stem.with_extension("lock")));
+            self.lock = lock.ok().filter(|lock| lock.try_lock().is_ok());
+        }
+        let (map, stem, original) = (
+            map.clone(),
+            self.stem.clone(),
+            original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default(),
+        );
+        self.version = Some(version);
+        self.writing = Some(std::thread::spawn(move || {
+            write_atomically(&stem.with_extension("of"), original.to_string_lossy().as_bytes())?;
+            write_atomically(&stem.with_extension("ron"), map.to_ron().as_bytes())
+        }));
+    }
+
+    /// When the work is saved, or given up.
+    pub fn discard(&mut self) {
+        if self.version.take().is_some() {
+            (_, self.lock) = (self.finish(), None);
+            remove(&self.stem);
+        }
+    }
+}

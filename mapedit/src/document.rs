@@ -1,0 +1,138 @@
+//! A map being edited, with its history and all that follows from it.
+
+use tabor_formats::map::Map;
+
+use crate::edit::{Edit, Touched};
+use crate::survey::Survey;
+use crate::thing::{Id, Thing};
+
+/// The edits that take back one stroke or command, and the version that they lead to.
+struct Step {
+    edits: Vec<Edit>,
+    version: u64,
+}
+
+pub struct Document {
+    map: Map,
+    pub survey: Survey,
+    /// What takes back the step that is under way.
+    open: Vec<Edit>,
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+    /// Names the state after the last whole step; undoing leads back to the same name.
+    version: u64,
+    versions: u64,
+    /// Since the survey was last brought up to date.
+    touched: Vec<Touched>,
+}
+
+impl Document {
+    pub fn new(map: Map) -> Result<Self, String> {
+        let (open, undo, redo, touched) = Default::default();
+        Ok(Self { survey: Survey::new(&map)?, map, open, undo, redo, version: 0, versions: 0, touched })
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn is_mid_step(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// Adds to the step that is under way.
+    pub fn apply(&mut self, edit: Edit) {
+        if let Some((inverse, touched)) = edit.apply(&mut self.map) {
+            self.open.push(inverse);
+            self.touched.push(touched);
+        }
+    }
+
+    pub fn add(&mut self, thing: Thing) -> Option<Id> {
+        self.apply(Edit::Insert(usize::MAX, thing));
+        self.open.last().and_then(|inverse| if let Edit::Remove(id) = inverse { Some(*id) } else { None })
+    }
+
+    pub fn replace(&mut self, id: Id, thing: Thing) {
+        if Thing::get(&self.map, id).is_some_and(|old| old != thing) {
+            self.apply(Edit::Remove(id));
+            self.apply(Edit::Insert(id.1, thing));
+        }
+    }
+
+    pub fn remove(&mut self, mut ids: Vec<Id>) {
+        ids.sort_unstable();
+        ids.dedup();
+        ids.into_iter().rev().for_each(|id| self.apply(Edit::Remove(id)));
+    }
+
+    /// Replaces the map as one step.
+    pub fn become_map(&mut self, map: Map) {
+        self.finish_step();
+        self.apply(Edit::Whole(map.into()));
+        self.finish_step();
+    }
+
+    /// Returns what takes them back.
+    fn run(&mut self, edits: Vec<Edit>) -> Vec<Edit> {
+        let (inverses, touched): (Vec<Edit>, Vec<Touched>) =
+            edits.into_iter().rev().filter_map(|edit| edit.apply(&mut self.map)).unzip();
+        self.touched.extend(touched);
+        inverses
+    }
+
+    /// Takes back the step that is under way, without a trace.
+    pub fn abandon_step(&mut self) {
+        let open = std::mem::take(&mut self.open);
+        self.run(open);
+    }
+
+    pub fn finish_step(&mut self) {
+        if self.is_mid_step() {
+            self.versions += 1;
+            self.undo.push(Step {
+                edits: std::mem::take(&mut self.open),
+                version: std::mem::replace(&mut self.version, self.versions),
+            });
+            self.redo.clear();
+        }
+    }
+
+    /// Whether there is a step to undo, and one to redo.
+    pub fn history(&self) -> [bool; 2] {
+        [self.is_mid_step() || !self.undo.is_empty(), !self.redo.is_empty()]
+    }
+
+    fn take_back(&mut self, step: Step) -> Step {
+        Step { edits: self.run(step.edits), version: std::mem::replace(&mut self.version, step.version) }
+    }
+
+    pub fn undo(&mut self) {
+        self.finish_step();
+        let undone = self.undo.pop().map(|step| self.take_back(step));
+        self.redo.extend(undone);
+    }
+
+    pub fn redo(&mut self) {
+        self.finish_step();
+        let redone = self.redo.pop().map(|step| self.take_back(step));
+        self.undo.extend(redone);
+    }
+
+    /// Brings the survey up to date, and returns what has been touched since the last time. In the middle of
+    /// a step, the save positions follow only `with_spots`.
+    pub fn settle(&mut self, with_spots: bool) -> Vec<Touched> {
+        let touched = std::mem::take(&mut self.touched);
+        if !touched.is_empty() {
+            self.survey.follow(&self.map, &touched);
+        }
+        if with_spots || !self.is_mid_step() {
+            self.survey.follow_with_spots(&self.map);
+        }
+        touched
+    }
+}

@@ -1,0 +1,75 @@
+//! The file that a document came from and is saved to.
+
+use std::path::{Path, PathBuf};
+
+use tabor_formats::internal::{Text, carry_comments, write_atomically};
+use tabor_formats::map::Map;
+
+#[derive(Default)]
+pub struct MapFile {
+    /// None for a new map, and for one that was imported.
+    pub path: Option<PathBuf>,
+    /// What to offer when it is first saved.
+    pub suggestion: PathBuf,
+    /// The file's bytes when it was last read or written, and the map that they hold.
+    known: Option<(Vec<u8>, Map)>,
+    /// Changes made outside that the user has chosen to pass over.
+    ignored: Option<Vec<u8>>,
+    /// The document's version that is on disk.
+    pub saved_version: Option<u64>,
+}
+
+/// `path` with the ending of a map source.
+pub fn as_source(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.to_lowercase().ends_with(".ron") { path.to_owned() } else { path.with_extension("map.ron") }
+}
+
+impl MapFile {
+    pub fn unsaved(suggestion: &Path) -> Self {
+        Self { suggestion: as_source(suggestion), ..Self::default() }
+    }
+
+    /// With the map, and warnings.
+    pub fn open(path: &Path) -> Result<(Self, Map, Vec<String>), String> {
+        let (map, warnings) = tabor_inspector::open_map(path, None).map_err(|errors| errors.join("\n"))?;
+        let mut file = Self { saved_version: Some(0), ..Self::unsaved(path) };
+        if file.suggestion == path {
+            (file.path, file.known) =
+                (Some(path.to_owned()), std::fs::read(path).ok().map(|bytes| (bytes, map.clone())));
+        }
+        Ok((file, map, warnings))
+    }
+
+    fn changed_bytes(&self) -> Option<Vec<u8>> {
+        std::fs::read(self.path.as_ref()?)
+            .ok()
+            .filter(|bytes| self.known.as_ref().is_none_or(|(known, _)| known != bytes))
+    }
+
+    /// Whether another program has changed it.
+    pub fn has_changed(&self) -> bool {
+        self.changed_bytes().is_some()
+    }
+
+    /// Like [`Self::has_changed`], but only once for each change.
+    pub fn take_news(&mut self) -> bool {
+        let bytes = self.changed_bytes();
+        bytes.is_some() && std::mem::replace(&mut self.ignored, bytes.clone()) != bytes
+    }
+
+    /// An unchanged map keeps its very bytes; a changed one its comments, line ends and byte order mark.
+    pub fn save(&mut self, map: &Map, version: u64, path: &Path) -> Result<(), String> {
+        let bytes = match &self.known {
+            Some((bytes, known)) if known == map => bytes.clone(),
+            Some((bytes, _)) if let Ok(old) = Text::decode(path, bytes) => {
+                old.encode_alike(&carry_comments(&old.text, &map.to_ron()))
+            }
+            _ => map.to_ron().into_bytes(),
+        };
+        write_atomically(path, &bytes).map_err(|error| format!("{}: cannot write it: {error}", path.display()))?;
+        let known = Some((bytes, map.clone()));
+        *self = Self { path: Some(path.to_owned()), known, saved_version: Some(version), ..Self::unsaved(path) };
+        Ok(())
+    }
+}

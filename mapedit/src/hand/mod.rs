@@ -1,0 +1,266 @@
+//! The tools: what pressing, dragging and letting go on a cell does to the document.
+
+mod ground;
+
+use tabor_formats::map::{Area, Cell, Gate, Map, Object, SavePosition, Start, TerrainId, Wall};
+
+use crate::thing::{Id, Kind, Thing};
+use crate::{Document, Symmetry, clip};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    Select,
+    #[default]
+    Brush,
+    Fill,
+    Line,
+    Rectangle,
+    Height,
+    Wall,
+    Gate,
+    Object,
+    Start,
+    Erase,
+    Mark,
+    Threat,
+    Probe,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Relief {
+    #[default]
+    Raise,
+    Lower,
+    Smooth,
+    /// To the height where the stroke began.
+    Level,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    #[default]
+    Nothing,
+    Thing(Id),
+    Area(Area),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hand {
+    pub tool: Tool,
+    pub terrain: TerrainId,
+    /// In cells; 0 is a single cell.
+    pub radius: u32,
+    pub relief: Relief,
+    pub symmetry: Symmetry,
+    pub object_kind: String,
+    pub object_blocks: Option<(u32, u32)>,
+    pub gate_is_open: bool,
+    /// Copying, moving and deleting an area leave its terrain and heights alone.
+    pub spares_ground: bool,
+    /// How far off a click may be and still find a thing, in cells.
+    pub reach: u32,
+    pub selection: Selection,
+    /// What follows the pointer until a click puts it down, and whether with its ground.
+    pub pasting: Option<(Map, bool)>,
+    pub threat: Option<Cell>,
+    pub probe: Option<(Cell, Cell)>,
+    stroke: Option<Stroke>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Stroke {
+    first: Cell,
+    last: Cell,
+    /// What is being moved, as it was.
+    carried: Selection,
+}
+
+impl Hand {
+    pub fn is_down(&self) -> bool {
+        self.stroke.is_some()
+    }
+
+    pub fn press(&mut self, document: &mut Document, cell: Cell) {
+        if let Some((clip, with_ground)) = self.pasting.take() {
+            document.abandon_step();
+            let ids = clip::paste(document, &clip, cell, with_ground);
+            let last = clip::shifted(clip.area().last(), clip::between(Cell::default(), cell), document.map().area());
+            let area = Selection::Area(Area::between(cell, last.unwrap_or(document.map().area().last())));
+            self.selection = if let ([id], false) = (&ids[..], with_ground) { Selection::Thing(*id) } else { area };
+            return document.finish_step();
+        }
+        document.finish_step();
+        let near = Thing::near(document.map(), cell, self.reach);
+        let nearest =
+            |kind: Kind| near.iter().find(|id| id.0 == kind).map_or(Selection::Nothing, |&id| Selection::Thing(id));
+        self.selection = match (self.tool, self.selection) {
+            (Tool::Select, Selection::Area(area)) if area.contains(cell) => self.selection,
+            (Tool::Select, _) => near.first().map_or(Selection::Nothing, |&id| Selection::Thing(id)),
+            (Tool::Mark, _) => nearest(Kind::Mark),
+            (Tool::Start, _) => nearest(Kind::Start),
+            (Tool::Threat | Tool::Probe, _) => self.selection,
+            _ => Selection::Nothing,
+        };
+        let carried = if matches!(self.tool, Tool::Threat | Tool::Probe) { Selection::Nothing } else { self.selection };
+        self.stroke = Some(Stroke { first: cell, last: cell, carried });
+        self.work(document, cell);
+    }
+
+    /// The pointer is over `cell`, with the button up or down.
+    pub fn move_to(&mut self, document: &mut Document, cell: Cell) {
+        if let Some((clip, with_ground)) = &self.pasting {
+            document.abandon_step();
+            clip::paste(document, clip, cell, *with_ground);
+        } else if self.stroke.is_some_and(|stroke| stroke.last != cell || self.tool == Tool::Height) {
+            self.work(document, cell);
+        }
+    }
+
+    pub fn release(&mut self, document: &mut Document) {
+        if self.stroke.take().is_some() {
+            document.finish_step();
+        }
+    }
+
+    pub fn cancel(&mut self, document: &mut Document) {
+        if self.stroke.take().is_some() | self.pasting.take().is_some() {
+            document.abandon_step();
+        }
+        self.selection = Selection::Nothing;
+    }
+
+    fn work(&mut self, document: &mut Document, cell: Cell) {
+        let Some(Stroke { first, last, carried }) = self.stroke else { return };
+        self.stroke = Some(Stroke { first, last: cell, carried });
+        // Only brushes build up. The other tools do their work afresh wherever the pointer is now.
+        if !matches!(self.tool, Tool::Brush | Tool::Height | Tool::Erase | Tool::Fill | Tool::Object) {
+            document.abandon_step();
+        }
+        match self.tool {
+            _ if carried != Selection::Nothing => self.carry(document, carried, clip::between(first, cell)),
+            Tool::Select => {
+                self.selection =
+                    if first == cell { Selection::Nothing } else { Selection::Area(Area::between(first, cell)) }
+            }
+            Tool::Brush => self.paint(document, ground::stroke(last, cell, self.radius)),
+            Tool::Line => self.paint(document, ground::stroke(first, cell, self.radius)),
+            Tool::Rectangle => self.paint(document, Area::between(first, cell).cells().collect()),
+            Tool::Fill if !document.is_mid_step() => self.fill(document, cell),
+            Tool::Height => self.shape(document, first, cell),
+            Tool::Wall | Tool::Gate => {
+                let mut wall = Wall::new(first, cell);
+                wall.gate =
+                    (self.tool == Tool::Gate).then_some(if self.gate_is_open { Gate::Open } else { Gate::Closed });
+                self.put(document, &Thing::Wall(wall));
+            }
+            Tool::Object => self.put_object(document, cell),
+            Tool::Start => self.put(document, &Thing::Start(Start::new(0, cell))),
+            Tool::Mark => self.put(document, &Thing::Mark(SavePosition::new(cell))),
+            Tool::Erase => {
+                let images =
+                    self.symmetry.images(document.map().area().last()).flat_map(|image| last.line_to(cell).map(image));
+                document.remove(images.flat_map(|cell| Thing::near(document.map(), cell, self.reach)).collect());
+            }
+            Tool::Threat => self.threat = Some(cell),
+            Tool::Probe => self.probe = Some((first, cell)),
+            Tool::Fill => {}
+        }
+    }
+
+    /// Adds a thing and its images, and selects it. Each start gets the next free player.
+    pub(crate) fn put(&mut self, document: &mut Document, thing: &Thing) {
+        let (area, mut placed) = (document.map().area(), Vec::new());
+        for mut image in self
+            .symmetry
+            .images(area.last())
+            .filter_map(|image| thing.moved(|cell| area.contains(cell).then(|| image(cell))))
+        {
+            if !placed.contains(&image) {
+                placed.push(image.clone());
+                if let Thing::Start(start) = &mut image {
+                    start.player = (1..)
+                        .find(|&player| document.map().starts.iter().all(|other| other.player != player))
+                        .unwrap_or(1);
+                }
+                let id = document.add(image).filter(|_| placed.len() == 1);
+                self.selection = id.map_or(self.selection, Selection::Thing);
+            }
+        }
+    }
+
+    /// The cells that an object would take if it were put down with its middle on `cell`.
+    pub fn object_area(&self, map: &Map, cell: Cell) -> Area {
+        let (width, height) = self
+            .object_blocks
+            .map_or((1, 1), |(width, height)| (width.clamp(1, map.width()), height.clamp(1, map.height())));
+        let first = Cell::new(
+            cell.x.saturating_sub(width / 2).min(map.width() - width),
+            cell.y.saturating_sub(height / 2).min(map.height() - height),
+        );
+        Area::between(first, Cell::new(first.x + width - 1, first.y + height - 1))
+    }
+
+    /// Dragging plants a row, with room between.
+    fn put_object(&mut self, document: &mut Document, cell: Cell) {
+        let area = self.object_area(document.map(), cell);
+        let is_crowded = document.is_mid_step()
+            && document.map().objects.iter().any(|other| other.area().grown(2).within(area).is_some());
+        if !is_crowded && !self.object_kind.is_empty() {
+            let mut object = Object::new(&self.object_kind, area.first());
+            object.blocks = self.object_blocks.map(|_| (area.width(), area.height()));
+            self.put(document, &Thing::Object(object));
+        }
+    }
+
+    /// What is carried stops at the map's edge.
+    fn carry(&mut self, document: &mut Document, carried: Selection, by: (i32, i32)) {
+        let (Some(from), all) = (area_of(document.map(), carried), document.map().area()) else { return };
+        let (least, most) = (clip::between(from.first(), all.first()), clip::between(from.last(), all.last()));
+        let shift = |cell: Cell| clip::shifted(cell, (by.0.clamp(least.0, most.0), by.1.clamp(least.1, most.1)), all);
+        let Some(to) = shift(from.first()).zip(shift(from.last())).map(|(first, last)| Area::between(first, last))
+        else {
+            return;
+        };
+        if let Selection::Thing(id) = carried {
+            Thing::get(document.map(), id)
+                .and_then(|thing| thing.moved(shift))
+                .into_iter()
+                .for_each(|moved| document.replace(id, moved));
+            return;
+        }
+        if let Some(part) = clip::copy(document.map(), from).filter(|_| to != from) {
+            clip::clear(document, from, !self.spares_ground);
+            clip::paste(document, &part, to.first(), !self.spares_ground);
+        }
+        self.selection = Selection::Area(to);
+    }
+
+    /// The selection as a map of its own, and whether its ground counts.
+    pub fn copy(&self, map: &Map) -> Option<(Map, bool)> {
+        let area = area_of(map, self.selection)?;
+        let mut part = clip::copy(map, area)?;
+        let Selection::Thing(id) = self.selection else { return Some((part, !self.spares_ground)) };
+        (part.walls, part.objects, part.starts, part.save_positions) = Default::default();
+        Thing::get(map, id)?
+            .moved(|cell| clip::shifted(cell, clip::between(area.first(), Cell::default()), map.area()))?
+            .insert(&mut part, 0);
+        Some((part, false))
+    }
+
+    pub fn delete(&mut self, document: &mut Document) {
+        match std::mem::take(&mut self.selection) {
+            Selection::Thing(id) if Thing::get(document.map(), id).is_some() => document.remove(vec![id]),
+            Selection::Area(area) => clip::clear(document, area, !self.spares_ground),
+            _ => {}
+        }
+        document.finish_step();
+    }
+}
+
+pub fn area_of(map: &Map, selection: Selection) -> Option<Area> {
+    match selection {
+        Selection::Nothing => None,
+        Selection::Thing(id) => Thing::get(map, id).map(|thing| thing.area()),
+        Selection::Area(area) => area.within(map.area()),
+    }
+}

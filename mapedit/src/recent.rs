@@ -1,0 +1,18 @@
+//! The maps that were opened last, a path on each line of a file.
+
+use std::path::{Path, PathBuf};
+
+const MOST: usize = 10;
+
+pub fn list(home: &Path) -> Vec<PathBuf> {
+    let text = std::fs::read_to_string(home.join("recent-maps.txt")).unwrap_or_default();
+    text.lines().map(PathBuf::from).filter(|path| path.is_file()).take(MOST).collect()
+}
+
+/// Failing to remember is no reason to trouble the user.
+pub fn add(home: &Path, path: &Path) {
+    let Ok(path) = std::path::absolute(path) else { return };
+    let others = list(home).into_iter().filter(|other| *other != path);
+    let text: String = [path.clone()].into_iter().chain(others).map(|path| format!("{}\n", path.display())).collect();
+    let _ = tabor_formats::internal::write_atomically(&home.join("recent-maps.txt"), text.as_bytes());
+}

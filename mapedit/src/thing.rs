@@ -1,0 +1,118 @@
+//! What stands on a map, of whichever kind.
+
+use tabor_formats::map::{Area, Cell, Map, Object, Properties, SavePosition, Start, Wall};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Thing {
+    Wall(Wall),
+    Object(Object),
+    Start(Start),
+    Mark(SavePosition),
+}
+
+/// In the order that a click finds them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Mark,
+    Start,
+    Wall,
+    Object,
+}
+
+/// A thing's list in the map, and its place in that.
+pub type Id = (Kind, usize);
+
+impl Thing {
+    pub fn get(map: &Map, (kind, index): Id) -> Option<Self> {
+        match kind {
+            Kind::Wall => map.walls.get(index).cloned().map(Self::Wall),
+            Kind::Object => map.objects.get(index).cloned().map(Self::Object),
+            Kind::Start => map.starts.get(index).cloned().map(Self::Start),
+            Kind::Mark => map.save_positions.get(index).cloned().map(Self::Mark),
+        }
+    }
+
+    /// Every thing's id and area, in order of id.
+    pub fn all(map: &Map) -> impl DoubleEndedIterator<Item = (Id, Area)> {
+        let marks = map.save_positions.iter().enumerate().map(|(index, mark)| ((Kind::Mark, index), Area::at(mark.at)));
+        let starts = map.starts.iter().enumerate().map(|(index, start)| ((Kind::Start, index), Area::at(start.at)));
+        let walls = map.walls.iter().enumerate().map(|(index, wall)| ((Kind::Wall, index), wall.area()));
+        marks
+            .chain(starts)
+            .chain(walls)
+            .chain(map.objects.iter().enumerate().map(|(index, object)| ((Kind::Object, index), object.area())))
+    }
+
+    /// Those that lie wholly in `area`.
+    pub fn inside(map: &Map, area: Area) -> Vec<Id> {
+        Self::all(map).filter(|(_, own)| own.within(area) == Some(*own)).map(|(id, _)| id).collect()
+    }
+
+    /// Those within `reach` of `cell`, nearest first.
+    pub fn near(map: &Map, cell: Cell, reach: u32) -> Vec<Id> {
+        let steps = |other: Cell| other.x.abs_diff(cell.x).max(other.y.abs_diff(cell.y));
+        let distance = |((kind, index), area): (Id, Area)| {
+            let along_wall = || map.walls[index].from.line_to(map.walls[index].to).map(steps).min();
+            let nearest = Some(steps(area.nearest(cell))).filter(|&steps| steps <= reach)?;
+            let nearest = if kind == Kind::Wall { along_wall().filter(|&steps| steps <= reach)? } else { nearest };
+            // Marks and starts are drawn larger than their cell, and later things over earlier ones.
+            Some((if kind <= Kind::Start { 0 } else { nearest }, kind, nearest, std::cmp::Reverse(index)))
+        };
+        let mut found: Vec<_> = Self::all(map).filter_map(distance).collect();
+        found.sort_unstable();
+        found.into_iter().map(|(_, kind, _, index)| (kind, index.0)).collect()
+    }
+
+    pub fn area(&self) -> Area {
+        match self {
+            Self::Wall(wall) => wall.area(),
+            Self::Object(object) => object.area(),
+            Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => Area::at(*at),
+        }
+    }
+
+    pub fn properties_mut(&mut self) -> &mut Properties {
+        match self {
+            Self::Wall(Wall { properties, .. })
+            | Self::Object(Object { properties, .. })
+            | Self::Start(Start { properties, .. })
+            | Self::Mark(SavePosition { properties, .. }) => properties,
+        }
+    }
+
+    /// With each of its cells where `to` puts it, unless that is nowhere for any.
+    pub fn moved(&self, to: impl Fn(Cell) -> Option<Cell>) -> Option<Self> {
+        let (mut moved, area) = (self.clone(), Area::between(to(self.area().first())?, to(self.area().last())?));
+        match &mut moved {
+            Self::Wall(wall) => (wall.from, wall.to) = (to(wall.from)?, to(wall.to)?),
+            Self::Object(Object { at, .. }) | Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => {
+                *at = area.first()
+            }
+        }
+        Some(moved)
+    }
+
+    /// At `index` of its list, or at the end.
+    pub fn insert(self, map: &mut Map, index: usize) -> Id {
+        fn put<T>(list: &mut Vec<T>, index: usize, thing: T) -> usize {
+            let index = index.min(list.len());
+            list.insert(index, thing);
+            index
+        }
+        match self {
+            Self::Wall(wall) => (Kind::Wall, put(&mut map.walls, index, wall)),
+            Self::Object(object) => (Kind::Object, put(&mut map.objects, index, object)),
+            Self::Start(start) => (Kind::Start, put(&mut map.starts, index, start)),
+            Self::Mark(mark) => (Kind::Mark, put(&mut map.save_positions, index, mark)),
+        }
+    }
+
+    pub fn remove(map: &mut Map, (kind, index): Id) -> Self {
+        match kind {
+            Kind::Wall => Self::Wall(map.walls.remove(index)),
+            Kind::Object => Self::Object(map.objects.remove(index)),
+            Kind::Start => Self::Start(map.starts.remove(index)),
+            Kind::Mark => Self::Mark(map.save_positions.remove(index)),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The map on the screen: the camera, the pointer, and the order of drawing.
+
+use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, TextureOptions, Ui, pos2, vec2};
+use tabor_formats::internal::Library;
+use tabor_formats::map::{Cell, Map};
+use tabor_view::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, colour_of_player, pixels, theme};
+
+use super::markers;
+use super::overlays::Overlays;
+use crate::edit::Touched;
+use crate::{Document, Hand, Tool};
+
+const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=48.0;
+/// A cell's look depends on others this far away.
+const LOOK_REACH: u32 = 6;
+/// Points on the screen that a click may miss a thing by.
+const CLICK_SLACK: f32 = 9.0;
+const PAN_POINTS_PER_SECOND: f32 = 900.0;
+
+pub struct Canvas {
+    /// None while it fits the whole map.
+    camera: Option<Camera>,
+    screen: Rect,
+    is_tilted: bool,
+    terrain: Tiles,
+    pub overlays: Overlays,
+    pub sprites: Sprites,
+    pub hover: Option<Cell>,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self {
+            camera: None,
+            screen: Rect::from_min_size(Pos2::ZERO, vec2(780.0, 740.0)),
+            is_tilted: false,
+            terrain: Tiles::new(16, TextureOptions::LINEAR),
+            overlays: Overlays::default(),
+            sprites: Sprites::new(2048),
+            hover: None,
+        }
+    }
+}
+
+impl Canvas {
+    fn camera(&self, map: &Map) -> Camera {
+        let (width, height) = (map.width() as f32, map.height() as f32);
+        let scene = if self.is_tilted {
+            Rect::from_min_max(pos2(0.0, -14.0), pos2(width, height / 2.0))
+        } else {
+            Rect::from_min_max(Pos2::ZERO, pos2(width, height))
+        };
+        self.camera.unwrap_or_else(|| Camera::fitting(scene, self.screen.shrink(12.0)))
+    }
+
+    pub fn lens<'a>(&self, map: &'a Map) -> Lens<'a> {
+        Lens::new(map, self.camera(map), self.screen, self.is_tilted)
+    }
+
+    pub fn zoom(&self) -> f32 {
+        self.camera.map_or(0.0, |camera| camera.zoom)
+    }
+
+    pub fn is_tilted(&self) -> bool {
+        self.is_tilted
+    }
+
+    pub fn fit(&mut self) {
+        self.camera = None;
+    }
+
+    pub fn look_at(&mut self, map: &Map, at: Pos2, zoom: Option<f32>) {
+        let zoom = zoom.unwrap_or(self.camera(map).zoom).clamp(*ZOOMS.start(), *ZOOMS.end());
+        self.camera = Some(Camera { centre: self.lens(map).in_scene(at, 0.0), zoom });
+    }
+
+    pub fn zoom_by(&mut self, map: &Map, factor: f32) {
+        self.look_at(map, self.lens(map).ground_at(self.screen.center()), Some(self.camera(map).zoom * factor));
+    }
+
+    pub fn tilt(&mut self, map: &Map, is_tilted: bool) {
+        let middle = self.lens(map).ground_at(self.screen.center());
+        self.is_tilted = is_tilted;
+        if self.camera.is_some() {
+            self.look_at(map, middle, None);
+        }
+    }
+
+    /// For another map.
+    pub fn forget(&mut self) {
+        self.terrain.clear();
+        self.overlays.forget();
+        self.sprites.clear();
+    }
+
+    /// Brings the survey up to date, and marks what must be painted again.
+    pub fn follow(&mut self, document: &mut Document, shows_spots: bool) {
+        for touched in document.settle(shows_spots || self.overlays.cover || self.overlays.spots) {
+            match touched {
+                Touched::Ground(area) => self.terrain.invalidate(area.grown(LOOK_REACH)),
+                Touched::Things(_) => {}
+                Touched::Everything => self.forget(),
+            }
+        }
+        self.overlays.follow(&mut document.survey);
+    }
+
+    /// Gives the pointer to the camera and to the hand.
+    pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut Hand) -> Painter {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        self.screen = response.rect;
+        let (before, is_typing) = (self.camera(document.map()), ui.ctx().text_edit_focused());
+        let (mut camera, is_panning) =
+            (before, !is_typing && !hand.is_down() && ui.input(|input| input.key_down(Key::Space)));
+        let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];
+        camera.steer(ui, &response, &buttons[..2 + usize::from(is_panning)], ZOOMS);
+        let held = |key| f32::from(!is_typing && ui.input(|input| input.key_down(key)));
+        let keys = vec2(held(Key::ArrowRight) - held(Key::ArrowLeft), held(Key::ArrowDown) - held(Key::ArrowUp));
+        camera.centre += keys * PAN_POINTS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1)) / camera.zoom;
+        if camera != before {
+            self.camera = Some(camera);
+            ui.ctx().request_repaint();
+        }
+
+        let (lens, was_over) = (self.lens(document.map()), self.hover);
+        self.hover = response.interact_pointer_pos().or(response.hover_pos()).map(|point| lens.cell_at(point));
+        let pressed_at = ui.input(|input| {
+            input.pointer.press_origin().or(input.pointer.interact_pos()).filter(|_| input.pointer.primary_pressed())
+        });
+        let pressed = pressed_at
+            .filter(|_| !is_panning && (response.is_pointer_button_down_on() || response.clicked()))
+            .map(|point| lens.cell_at(point));
+        hand.reach = (CLICK_SLACK / camera.zoom) as u32;
+        match pressed {
+            Some(cell) if ui.input(|input| input.modifiers.alt) => {
+                hand.terrain = document.map().terrain_at(cell).unwrap_or_default()
+            }
+            Some(cell) => hand.press(document, cell),
+            None => {}
+        }
+        if let Some(cell) = self.hover.filter(|_| self.hover != was_over || hand.is_down()) {
+            hand.move_to(document, cell);
+        }
+        if !ui.input(|input| input.pointer.primary_down()) {
+            hand.release(document);
+        } else if hand.is_down() && hand.tool == Tool::Height {
+            ui.ctx().request_repaint_after_secs(0.03);
+        }
+        painter
+    }
+
+    pub fn draw(&mut self, painter: &Painter, document: &Document, hand: &Hand, library: &Library) {
+        let (map, lens) = (document.map(), self.lens(document.map()));
+        self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));
+        self.overlays.draw(painter, &lens, document, hand);
+        markers::things(painter, &lens, library, &mut self.sprites, hand, self.hover);
+        markers::hand(painter, &lens, document, hand, self.hover);
+    }
+
+    pub fn minimap(&mut self, ui: &mut Ui, map: &Map) {
+        let lens = self.lens(map);
+        let minimap = Minimap::new(ui, ui.available_width(), &lens, &mut self.terrain);
+        for wall in &map.walls {
+            minimap.painter.line_segment(
+                [wall.from, wall.to].map(|end| minimap.place(centre_of(end))),
+                Stroke::new(1.0, Color32::from_gray(235)),
+            );
+        }
+        for start in &map.starts {
+            minimap.painter.circle(
+                minimap.place(centre_of(start.at)),
+                4.0,
+                theme::rgb(colour_of_player(start.player)),
+                Stroke::new(1.0, Color32::WHITE),
+            );
+        }
+        minimap.outline(&lens);
+        minimap.pressed().into_iter().for_each(|at| self.look_at(map, at, Some(self.camera(map).zoom.max(4.0))));
+    }
+}

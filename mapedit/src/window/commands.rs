@@ -1,0 +1,215 @@
+//! The menus and their shortcuts.
+
+use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use tabor_formats::map::{Map, Property};
+use tabor_view::{icon, theme};
+
+use super::Editor;
+use super::dialogs::{Dialog, Shape};
+use super::files::{Next, Purpose};
+use crate::{Selection, Tool, recent};
+
+/// Marks a clip on the system's clipboard, and says whether its ground counts.
+const CLIP_PROPERTY: &str = "pasted with its ground";
+
+type Action = fn(&mut Editor, &Ui);
+
+struct Command(&'static str, Option<KeyboardShortcut>, Action);
+
+const fn with(modifiers: Modifiers, key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(modifiers, key))
+}
+
+const CONTROL: Modifiers = Modifiers::COMMAND;
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const PLAIN: Modifiers = Modifiers::NONE;
+
+/// A command with more modifiers comes before one with fewer, which would take its keys too.
+const FILE: &[Command] = &[
+    Command("New…", with(CONTROL, Key::N), |editor, _| editor.dialog = Some(Dialog::New(Shape::default(), false))),
+    Command("Generate…", with(CONTROL, Key::G), |editor, _| {
+        editor.dialog = Some(Dialog::New(Shape::default(), true))
+    }),
+    Command("Open…", with(CONTROL, Key::O), |editor, _| editor.choose(Purpose::Open)),
+    Command("Save as…", with(SHIFTED, Key::S), |editor, _| editor.choose(Purpose::SaveAs(None))),
+    Command("Save", with(CONTROL, Key::S), |editor, _| editor.save(None)),
+    Command("Add a sprite pack…", None, |editor, _| editor.choose(Purpose::Pack)),
+    Command("Import heights from an image…", None, |editor, _| editor.choose(Purpose::Heights)),
+    Command("Import blocking from an image…", None, |editor, _| editor.choose(Purpose::Mask)),
+    Command("Export for Tiled…", None, |editor, _| editor.choose(Purpose::Export("tmx"))),
+    Command("Export zones as JSON…", None, |editor, _| editor.choose(Purpose::Export("json"))),
+    Command("Quit", with(CONTROL, Key::Q), |editor, _| editor.ask_first(Next::Quit)),
+];
+
+const EDIT: &[Command] = &[
+    Command("Redo", with(SHIFTED, Key::Z), |editor, _| editor.redo()),
+    Command("Undo", with(CONTROL, Key::Z), |editor, _| {
+        editor.hand.cancel(&mut editor.document);
+        editor.document.undo();
+    }),
+    Command("Cut", with(CONTROL, Key::X), |editor, ui| {
+        editor.copy(ui);
+        editor.hand.delete(&mut editor.document);
+    }),
+    Command("Copy", with(CONTROL, Key::C), Editor::copy),
+    Command("Paste", with(CONTROL, Key::V), |editor, _| editor.paste()),
+    Command("Delete", with(PLAIN, Key::Delete), |editor, _| editor.hand.delete(&mut editor.document)),
+    Command("Select all", with(CONTROL, Key::A), |editor, _| {
+        (editor.hand.tool, editor.hand.selection) = (Tool::Select, Selection::Area(editor.document.map().area()))
+    }),
+    Command("Select nothing", with(PLAIN, Key::Escape), |editor, _| editor.hand.cancel(&mut editor.document)),
+];
+
+const MAP: &[Command] = &[
+    Command("Resize…", None, |editor, _| {
+        editor.dialog = Some(Dialog::Resize((editor.document.map().width(), editor.document.map().height()), (1, 1)))
+    }),
+    Command("Terrains, rules and properties…", None, |editor, _| {
+        editor.dialog = Some(Dialog::Settings(editor.document.map().clone().into()))
+    }),
+];
+
+const VIEW: &[Command] = &[
+    Command("Zoom in", with(PLAIN, Key::Equals), |editor, _| editor.canvas.zoom_by(editor.document.map(), 1.5)),
+    Command("Zoom out", with(PLAIN, Key::Minus), |editor, _| editor.canvas.zoom_by(editor.document.map(), 1.0 / 1.5)),
+    Command("Whole map", with(PLAIN, Key::Home), |editor, _| editor.canvas.fit()),
+    Command("As in the game", with(PLAIN, Key::Num0), |editor, _| {
+        editor.canvas.tilt(editor.document.map(), true);
+        editor.canvas.zoom_by(
+            editor.document.map(),
+            tabor_view::PIXELS_PER_CELL / editor.canvas.lens(editor.document.map()).zoom(),
+        );
+    }),
+];
+
+const MENUS: [(&str, &[Command]); 4] = [("File", FILE), ("Edit", EDIT), ("Map", MAP), ("View", VIEW)];
+
+impl Editor {
+    fn redo(&mut self) {
+        self.hand.cancel(&mut self.document);
+        self.document.redo();
+    }
+
+    /// The clip goes on the system's clipboard as a map source, so that another editor can paste it.
+    fn copy(&mut self, ui: &Ui) {
+        if let Some((mut clip, with_ground)) = self.hand.copy(self.document.map()) {
+            clip.properties.insert(CLIP_PROPERTY.into(), Property::Flag(with_ground));
+            ui.ctx().copy_text(clip.to_ron());
+            self.clipboard = Some((clip, with_ground));
+        }
+    }
+
+    fn paste(&mut self) {
+        self.hand.cancel(&mut self.document);
+        (self.hand.pasting, self.canvas.hover, self.news) = (self.clipboard.clone(), None, None);
+    }
+
+    pub(super) fn shortcuts(&mut self, ui: &Ui) {
+        let is_typing = ui.ctx().text_edit_focused();
+        let commands =
+            MENUS.iter().filter(|(name, _)| !is_typing || *name == "File").flat_map(|(_, commands)| *commands);
+        for Command(_, shortcut, action) in commands {
+            if shortcut.is_some_and(|shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut))) {
+                action(self, ui);
+            }
+        }
+        // The desktop turns the clipboard's keys into events of their own.
+        for event in ui.input(|input| input.events.clone()).into_iter().filter(|_| !is_typing) {
+            match event {
+                Event::Copy => self.copy(ui),
+                Event::Cut => EDIT[2].2(self, ui),
+                Event::Paste(text) => {
+                    let with_ground = |clip: &Map| clip.properties.get(CLIP_PROPERTY) != Some(&Property::Flag(false));
+                    self.clipboard = Map::parse("", text.as_bytes())
+                        .ok()
+                        .map(|clip| (with_ground(&clip), clip))
+                        .map(|(with, clip)| (clip, with))
+                        .or(self.clipboard.take());
+                    self.paste();
+                }
+                Event::Key { key: Key::Y, pressed: true, modifiers, .. } if modifiers.command => self.redo(),
+                _ => {}
+            }
+        }
+    }
+
+    fn menu(&mut self, ui: &mut Ui, commands: &[Command]) {
+        let ([can_undo, can_redo], has_selection) =
+            (self.document.history(), self.hand.selection != Selection::Nothing);
+        let mut shown: Vec<&Command> = commands.iter().collect();
+        // The shifted command of a pair is listed second.
+        (1..shown.len())
+            .filter(|&place| commands[place - 1].1.is_some_and(|it| it.modifiers.shift))
+            .for_each(|place| shown.swap(place - 1, place));
+        for Command(name, shortcut, action) in shown {
+            let is_enabled = match *name {
+                "Undo" => can_undo,
+                "Redo" => can_redo,
+                "Cut" | "Copy" | "Delete" => has_selection,
+                "Paste" => self.clipboard.is_some(),
+                _ => true,
+            };
+            let keys = shortcut.map_or(String::new(), |shortcut| ui.ctx().format_shortcut(&shortcut));
+            if ui.add_enabled(is_enabled, Button::new(*name).shortcut_text(keys)).clicked() {
+                action(self, ui);
+            }
+            if *name == "Open…" {
+                ui.menu_button("Open recent", |ui| self.recent(ui));
+            }
+            if ["Save as…", "Export zones as JSON…", "Redo", "Delete"].contains(name) {
+                ui.separator();
+            }
+        }
+    }
+
+    fn recent(&mut self, ui: &mut Ui) {
+        let paths = recent::list(&self.home);
+        if paths.is_empty() {
+            ui.weak("None yet");
+        }
+        for path in paths {
+            if ui
+                .button(path.file_name().unwrap_or_default().to_string_lossy())
+                .on_hover_text(path.to_string_lossy())
+                .clicked()
+            {
+                self.ask_first(Next::Open(path));
+            }
+        }
+    }
+
+    pub(super) fn menus(&mut self, ui: &mut Ui) {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
+            MENUS.into_iter().for_each(|(name, commands)| _ = ui.menu_button(name, |ui| self.menu(ui, commands)));
+            ui.add_space(26.0);
+            ui.separator();
+            let mut is_tilted = self.canvas.is_tilted() ^ theme::pressed(ui, Key::T);
+            ui.selectable_value(&mut is_tilted, false, format!("{} From above", icon::MAP_TRIFOLD))
+                .on_hover_text("T switches");
+            ui.selectable_value(&mut is_tilted, true, format!("{} Tilted", icon::CUBE))
+                .on_hover_text("The game's view. T switches");
+            if is_tilted != self.canvas.is_tilted() {
+                self.canvas.tilt(self.document.map(), is_tilted);
+            }
+            ui.separator();
+            ui.weak("Show");
+            let overlays = &mut self.canvas.overlays;
+            let switches = [
+                (&mut overlays.zones, "Zones", Key::Num1, "Zones and their links; pockets are violet (1)"),
+                (
+                    &mut overlays.reach,
+                    "Reach",
+                    Key::Num2,
+                    "Red cannot be reached from the path probe's start, or from the first player's (2)",
+                ),
+                (&mut overlays.cover, "Cover", Key::Num3, "The fewer ways in, the hotter; black is blind (3)"),
+                (&mut overlays.spots, "Suggestions", Key::Num4, "Suggested save positions; red is best (4)"),
+            ];
+            for (is_on, name, key, hint) in switches {
+                *is_on ^= theme::pressed(ui, key);
+                ui.toggle_value(is_on, name).on_hover_text(hint);
+            }
+        });
+    }
+}

@@ -1,0 +1,190 @@
+//! The questions that the editor asks.
+
+use std::path::PathBuf;
+
+use egui::{Context, DragValue, Grid, Modal, Ui};
+use tabor_formats::map::{Ground, MAX_SIDE, Map, Terrain, Texture};
+use tabor_view::{icon, theme};
+use tabor_zonegen::{Landscape, generate, usual_terrains};
+
+use super::files::{Next, Purpose};
+use super::{Editor, settings};
+use crate::autosave::Orphan;
+use crate::clip::reframed;
+
+pub enum Dialog {
+    /// A title and a text.
+    Message(String, String),
+    /// With whether to generate it.
+    New(Shape, bool),
+    /// The size, and which third across and down the old map keeps to.
+    Resize((u32, u32), (i32, i32)),
+    Settings(Box<Map>),
+    Image(PathBuf),
+    Unsaved(Next),
+    Overwrite(PathBuf, Option<Next>),
+    ChangedOutside,
+    Recover(Orphan),
+}
+
+pub struct Shape(Landscape);
+
+impl Default for Shape {
+    fn default() -> Self {
+        let mut landscape = Landscape::default();
+        (landscape.width, landscape.height, landscape.players) = (256, 256, 2);
+        Self(landscape)
+    }
+}
+
+/// Grass, with the usual terrains to paint with.
+pub fn blank_map((width, height): (u32, u32)) -> Result<Map, String> {
+    let [grass, others @ ..] = usual_terrains();
+    let mut map = Map::new(width, height, grass).map_err(|error| error.to_string())?;
+    let built = [
+        ('+', "paving", Ground::Land, [172, 164, 150], Texture::Paving),
+        ('#', "masonry", Ground::Blocked, [146, 126, 108], Texture::Masonry),
+    ];
+    let built = built.map(|(symbol, name, ground, colour, texture)| {
+        let mut terrain = Terrain::new(symbol, name, ground, colour);
+        terrain.texture = Some(texture);
+        terrain
+    });
+    others.into_iter().chain(built).for_each(|terrain| _ = map.add_terrain(terrain));
+    Ok(map)
+}
+
+fn size_fields(ui: &mut Ui, width: &mut u32, height: &mut u32) {
+    ui.horizontal(|ui| {
+        ui.add(DragValue::new(width).range(1..=MAX_SIDE).prefix("Width "));
+        ui.add(DragValue::new(height).range(1..=MAX_SIDE).prefix("Height "));
+        ui.weak("cells");
+    });
+}
+
+impl Dialog {
+    /// Its title and its buttons. Escape is the last button.
+    fn frame(&self) -> (&str, &'static [&'static str]) {
+        match self {
+            Self::Message(title, _) => (title, &["OK"]),
+            Self::New(_, false) => ("New map", &["Create", "Cancel"]),
+            Self::New(_, true) => ("Generate a map", &["Generate", "Cancel"]),
+            Self::Resize(..) => ("Resize the map", &["Resize", "Cancel"]),
+            Self::Settings(_) => ("Terrains, rules and properties", &["Apply", "Cancel"]),
+            Self::Image(_) => ("What is this image?", &["Heights", "Blocking", "Cancel"]),
+            Self::Unsaved(_) => ("Save your changes?", &["Save", "Discard", "Cancel"]),
+            Self::Overwrite(..) => ("Overwrite the file?", &["Overwrite", "Cancel"]),
+            Self::ChangedOutside => ("The file has changed", &["Reload", "Keep mine"]),
+            Self::Recover(_) => ("Recover unsaved work?", &["Recover", "Discard it", "Later"]),
+        }
+    }
+
+    fn body(&mut self, ui: &mut Ui) {
+        match self {
+            Self::Message(_, text) => {
+                _ = egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| ui.label(&*text))
+            }
+            Self::New(Shape(landscape), is_generated) => {
+                size_fields(ui, &mut landscape.width, &mut landscape.height);
+                if *is_generated {
+                    ui.horizontal(|ui| {
+                        ui.add(DragValue::new(&mut landscape.seed).speed(0.1).prefix("Seed "));
+                        ui.add(DragValue::new(&mut landscape.players).range(0..=8).speed(0.05).prefix("Players "));
+                    });
+                }
+            }
+            Self::Resize((width, height), anchor) => {
+                size_fields(ui, width, height);
+                ui.label("Keep the present map at:");
+                Grid::new("anchor").spacing([3.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
+                    for (y, row) in (0..).zip(["top", "middle", "bottom"]) {
+                        for (x, column) in (0..).zip(["left", "centre", "right"]) {
+                            if theme::icon_button(ui, icon::DOT, &format!("{row} {column}"), *anchor == (x, y))
+                                .clicked()
+                            {
+                                *anchor = (x, y);
+                            }
+                        }
+                        ui.end_row();
+                    }
+                });
+                ui.weak("What no longer fits is cut off. Undo brings it back.");
+            }
+            Self::Settings(draft) => settings::show(ui, draft),
+            Self::Image(_) => {
+                _ = ui.label(
+                    "As heights, white is highest. As blocking, dark pixels become rock. It is stretched over the map.",
+                )
+            }
+            Self::Unsaved(_) => _ = ui.label("The map has changes that are not saved."),
+            Self::Overwrite(path, _) => {
+                _ = ui.label(format!(
+                    "{} holds something other than what this editor last read or wrote.",
+                    path.display()
+                ))
+            }
+            Self::ChangedOutside => {
+                _ = ui.label(
+                    "Another program has changed the map's file. If you reload it, Undo brings your own version back.",
+                )
+            }
+            Self::Recover(orphan) => {
+                let name = orphan.original.as_ref().map_or("a new map".into(), |path| path.display().to_string());
+                ui.label(format!(
+                    "The editor stopped with unsaved changes to {name}. Recovering them does not touch the file."
+                ));
+            }
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn dialog(&mut self, context: &Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let modal = Modal::new("dialog".into()).show(context, |ui| {
+            ui.set_max_width(if matches!(dialog, Dialog::Settings(_)) { 640.0 } else { 420.0 });
+            ui.heading(dialog.frame().0);
+            dialog.body(ui);
+            ui.add_space(6.0);
+            ui.horizontal(|ui| dialog.frame().1.iter().copied().filter(|name| ui.button(*name).clicked()).last()).inner
+        });
+        let is_escaped = context
+            .input_mut(|input| !modal.any_popup_open && input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
+        match modal.inner {
+            Some(answer) => self.answer(dialog, answer),
+            None => self.dialog = Some(dialog).filter(|_| !is_escaped),
+        }
+    }
+
+    fn answer(&mut self, dialog: Dialog, answer: &str) {
+        match (dialog, answer) {
+            (Dialog::New(Shape(shape), is_generated), "Create" | "Generate") => {
+                let map = if is_generated {
+                    generate(&shape).map_err(|error| error.to_string())
+                } else {
+                    blank_map((shape.width, shape.height))
+                };
+                map.into_iter().for_each(|map| self.ask_first(Next::New(map.into())));
+            }
+            (Dialog::Resize(size, anchor), "Resize") => {
+                let map = self.document.map();
+                let at = (
+                    (size.0 as i32 - map.width() as i32) * anchor.0 / 2,
+                    (size.1 as i32 - map.height() as i32) * anchor.1 / 2,
+                );
+                reframed(map, size, at).into_iter().for_each(|map| self.become_map(map));
+                self.canvas.fit();
+            }
+            (Dialog::Settings(draft), "Apply") => self.become_map(*draft),
+            (Dialog::Image(path), "Heights") => self.chosen(Purpose::Heights, path),
+            (Dialog::Image(path), "Blocking") => self.chosen(Purpose::Mask, path),
+            (Dialog::Unsaved(next), "Save") => self.save(Some(next)),
+            (Dialog::Unsaved(next), "Discard") => self.proceed(next),
+            (Dialog::Overwrite(path, next), "Overwrite") => self.save_to(&path, next),
+            (Dialog::ChangedOutside, "Reload") => self.reload(),
+            (Dialog::Recover(orphan), "Recover") => self.recover(&orphan),
+            (Dialog::Recover(orphan), "Discard it") => orphan.discard(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! Opening, saving and closing, with no work lost on the way.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ViewportCommand};
+use tabor_formats::internal::{folder_of, write_atomically};
+use tabor_formats::map::Map;
+use tabor_inspector::{apply_heights, apply_mask, export, with_packs_of};
+use tabor_view::{Watch, theme};
+
+use super::dialogs::Dialog;
+use super::{Editor, Ranking};
+use crate::autosave::Orphan;
+use crate::file::{MapFile, as_source};
+use crate::{Document, recent};
+
+/// What is to happen once the present work is saved or given up.
+#[derive(Clone)]
+pub enum Next {
+    Open(PathBuf),
+    New(Box<Map>),
+    Quit,
+}
+
+pub enum Purpose {
+    Open,
+    SaveAs(Option<Next>),
+    Pack,
+    Heights,
+    Mask,
+    /// With the file's extension.
+    Export(&'static str),
+}
+
+/// The way to `path` from `folder`, with `/` between its parts.
+fn relative(path: &Path, folder: &Path) -> String {
+    let [path, folder] = [path, folder].map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.to_string_lossy().into_owned();
+    }
+    folder
+        .iter()
+        .skip(shared)
+        .map(|_| "..".into())
+        .chain(path.iter().skip(shared).map(|part| part.to_string_lossy()))
+        .collect::<Vec<_>>()
+        .join("/")
+}
+
+impl Editor {
+    fn is_unsaved(&self) -> bool {
+        self.file.saved_version != Some(self.document.version()) || self.document.is_mid_step()
+    }
+
+    pub(super) fn fail(&mut self, title: &str, cause: String) {
+        self.dialog = Some(Dialog::Message(title.into(), cause));
+    }
+
+    pub(super) fn start_with(&mut self, path: Option<PathBuf>) {
+        match path {
+            Some(path) if !path.exists() && as_source(&path) == path => {
+                self.news = Some(Ok(format!("{} is a new map.", path.display())));
+                (self.file.path, self.file.suggestion) = (Some(path.clone()), path);
+            }
+            Some(path) => self.proceed(Next::Open(path)),
+            None => {}
+        }
+        let any_orphan = || self.own_orphan().or(self.autosave.orphans().into_iter().next()).map(Dialog::Recover);
+        if self.dialog.is_none() {
+            self.dialog = any_orphan();
+        }
+        self.hand.terrain = self.document.map().terrain_id(6).unwrap_or_default();
+    }
+
+    pub(super) fn choose(&mut self, purpose: Purpose) {
+        let near = self.file.suggestion.clone();
+        match purpose {
+            Purpose::Open => self.chooser.open_file(purpose, "Open a map", Some(&near)),
+            Purpose::SaveAs(_) => self.chooser.save_file(purpose, "Save the map", &near),
+            Purpose::Pack => self.chooser.open_file(purpose, "Add a sprite pack (.tsp)", Some(&near)),
+            Purpose::Heights => self.chooser.open_file(purpose, "An image of heights: white is highest", Some(&near)),
+            Purpose::Mask => self.chooser.open_file(purpose, "An image whose dark pixels block", Some(&near)),
+            Purpose::Export(extension) => {
+                self.chooser.save_file(purpose, "Export", &near.with_extension("").with_extension(extension))
+            }
+        }
+    }
+
+    pub(super) fn chosen(&mut self, purpose: Purpose, path: PathBuf) {
+        let mut map = self.document.map().clone();
+        let outcome = match purpose {
+            Purpose::Open => return self.ask_first(Next::Open(path)),
+            // The dialog has asked only about the name as it was typed.
+            Purpose::SaveAs(next) if as_source(&path) != path && as_source(&path).exists() => {
+                return self.dialog = Some(Dialog::Overwrite(as_source(&path), next));
+            }
+            Purpose::SaveAs(next) => return self.save_to(&as_source(&path), next),
+            Purpose::Heights => apply_heights(&mut map, &path),
+            Purpose::Mask => apply_mask(&mut map, &path),
+            Purpose::Pack => {
+                map.packs.push(relative(&path, folder_of(&self.file.suggestion)));
+                map.packs.dedup();
+                with_packs_of(&map, &self.file.suggestion, &self.bundled).1.pop().map_or(Ok(()), Err)
+            }
+            Purpose::Export(_) => export(&map, &path).and_then(|files| {
+                files.iter().try_for_each(|(path, bytes)| {
+                    write_atomically(path, bytes)
+                        .map_err(|error| format!("{}: cannot write it: {error}", path.display()))
+                })
+            }),
+        };
+        match outcome {
+            Ok(()) => {
+                self.become_map(map);
+                self.news = Some(Ok(format!("Done: {}", path.display())));
+            }
+            Err(cause) => self.fail("That did not work", cause),
+        }
+    }
+
+    /// As one step that can be undone.
+    pub(super) fn become_map(&mut self, map: Map) {
+        self.hand.cancel(&mut self.document);
+        self.document.become_map(map);
+        self.load_packs();
+    }
+
+    fn load_packs(&mut self) {
+        let (library, mut errors) = with_packs_of(self.document.map(), &self.file.suggestion, &self.bundled);
+        (self.library, self.problems.0, self.news) = (library, None, errors.pop().map(Err));
+        self.canvas.sprites.clear();
+    }
+
+    pub(super) fn ask_first(&mut self, next: Next) {
+        if self.is_unsaved() { self.dialog = Some(Dialog::Unsaved(next)) } else { self.proceed(next) }
+    }
+
+    /// Whatever is unsaved is given up, unless what comes next fails.
+    pub(super) fn proceed(&mut self, next: Next) {
+        let opened = match next {
+            Next::Quit => {
+                self.is_closing = true;
+                return self.autosave.discard();
+            }
+            Next::New(map) => Ok((MapFile::unsaved("untitled".as_ref()), *map, Vec::new())),
+            Next::Open(path) => MapFile::open(&path).inspect(|_| recent::add(&self.home, &path)),
+        };
+        match opened.and_then(|(file, map, warnings)| Ok((file, Document::new(map)?, warnings))) {
+            Ok((file, document, warnings)) => {
+                self.adopt(file, document);
+                let notes =
+                    (!warnings.is_empty()).then(|| Dialog::Message("Imported from Tiled".into(), warnings.join("\n")));
+                self.dialog = self.own_orphan().map(Dialog::Recover).or(notes);
+            }
+            Err(cause) => self.fail("The map cannot be opened", cause),
+        }
+    }
+
+    /// Work on this very file that a crash left behind.
+    fn own_orphan(&self) -> Option<Orphan> {
+        let own = std::path::absolute(self.file.path.as_ref()?).ok()?;
+        self.autosave.orphans().into_iter().find(|orphan| orphan.original.as_ref() == Some(&own))
+    }
+
+    fn adopt(&mut self, file: MapFile, document: Document) {
+        self.hand.cancel(&mut self.document);
+        self.autosave.discard();
+        (self.hand.probe, self.hand.threat, self.hand.terrain, self.ranking) =
+            (None, None, Default::default(), Ranking::default());
+        (self.file, self.document) = (file, document);
+        self.canvas.forget();
+        self.canvas.fit();
+        self.load_packs();
+    }
+
+    /// The recovered work is a step on top of the saved map, so Undo shows the difference.
+    pub(super) fn recover(&mut self, orphan: &Orphan) {
+        let saved = orphan.original.as_deref().and_then(|path| MapFile::open(path).ok());
+        let recovered = orphan.load().and_then(|map| {
+            let unsaved = || {
+                let mut file = MapFile::unsaved(orphan.original.as_deref().unwrap_or("untitled".as_ref()));
+                file.path = orphan.original.clone();
+                (file, map.clone(), Vec::new())
+            };
+            let (file, saved, _) = saved.unwrap_or_else(unsaved);
+            self.adopt(file, Document::new(saved)?);
+            self.become_map(map);
+            self.autosave.start(self.document.map(), self.document.version(), self.file.path.as_deref());
+            self.autosave.finish()
+        });
+        match recovered {
+            Ok(()) => orphan.discard(),
+            Err(cause) => self.fail("Recovering did not work", cause),
+        }
+    }
+
+    /// The other program's version is a step, so Undo brings one's own back.
+    pub(super) fn reload(&mut self) {
+        match self.file.path.as_deref().map(MapFile::open) {
+            Some(Ok((file, map, _))) => {
+                self.become_map(map);
+                self.file = file;
+                self.file.saved_version = Some(self.document.version());
+            }
+            Some(Err(cause)) => self.fail("The changed file cannot be opened", cause),
+            None => {}
+        }
+    }
+
+    pub(super) fn save(&mut self, next: Option<Next>) {
+        match self.file.path.clone() {
+            Some(path) if self.file.has_changed() => self.dialog = Some(Dialog::Overwrite(path, next)),
+            Some(path) => self.save_to(&path, next),
+            None => self.choose(Purpose::SaveAs(next)),
+        }
+    }
+
+    pub(super) fn save_to(&mut self, path: &Path, next: Option<Next>) {
+        if self.hand.pasting.is_some() {
+            self.hand.cancel(&mut self.document);
+        }
+        let mut map = self.document.map().clone();
+        if folder_of(path) != folder_of(&self.file.suggestion) {
+            map.packs
+                .iter_mut()
+                .for_each(|pack| *pack = relative(&self.file.suggestion.with_file_name(&*pack), folder_of(path)));
+        }
+        self.document.become_map(map);
+        match self.file.save(self.document.map(), self.document.version(), path) {
+            Ok(()) => {
+                recent::add(&self.home, path);
+                self.news = Some(Ok(format!("Saved {}", path.display())));
+                next.into_iter().for_each(|next| self.proceed(next));
+            }
+            Err(cause) => self.fail("The map was not saved", cause + "\n\nYour work is still here. Try File, Save as."),
+        }
+    }
+
+    /// Once a frame: dialogs, drops, the close button, changes from outside, the autosave and the title.
+    pub(super) fn mind_files(&mut self, context: &Context) {
+        self.chooser.show(context).into_iter().for_each(|(purpose, path)| self.chosen(purpose, path));
+        if let Some(path) = tabor_view::dropped(context).pop() {
+            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+                Some("tsp") => self.chosen(Purpose::Pack, path),
+                _ if tabor_inspector::is_art(&path) => self.dialog = Some(Dialog::Image(path)),
+                _ => self.chosen(Purpose::Open, path),
+            }
+        }
+        if context.input(|input| input.viewport().close_requested()) && !self.is_closing {
+            self.ask_first(Next::Quit);
+            if !self.is_closing {
+                context.send_viewport_cmd(ViewportCommand::CancelClose);
+            }
+        }
+        if self.is_closing {
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        self.mind_outside_changes(context);
+        self.mind_autosave(context);
+        let name = self.file.suggestion.file_name().unwrap_or_default().display();
+        theme::set_title(context, format!("{}{name} - Tabor editor", if self.is_unsaved() { "*" } else { "" }));
+    }
+
+    fn mind_outside_changes(&mut self, context: &Context) {
+        if self.watch.as_ref().map(|(path, _)| path) != self.file.path.as_ref() {
+            self.watch = self.file.path.clone().map(|path| {
+                let name = path.file_name().map(ToOwned::to_owned);
+                let watch = Watch::new(context, std::slice::from_ref(&path), move |changed| {
+                    changed.file_name() == name.as_deref()
+                });
+                (path, watch.ok())
+            });
+        }
+        let watch = self.watch.as_ref().and_then(|(_, watch)| watch.as_ref());
+        if self.dialog.is_none()
+            && !self.hand.is_down()
+            && watch.is_some_and(Watch::has_changed)
+            && self.file.take_news()
+        {
+            self.dialog = Some(Dialog::ChangedOutside);
+        }
+    }
+
+    /// A copy is written after every step, unless one is being written.
+    fn mind_autosave(&mut self, context: &Context) {
+        if self.autosave.is_writing() {
+            return context.request_repaint_after_secs(0.1);
+        }
+        self.news = self.autosave.finish().err().map(Err).or(self.news.take());
+        if !self.is_unsaved() {
+            self.autosave.discard();
+        } else if self.autosave.version != Some(self.document.version()) && !self.document.is_mid_step() {
+            self.autosave.start(self.document.map(), self.document.version(), self.file.path.as_deref());
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Draws what stands on the map, and what the hand is about to do.
+
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use tabor_formats::internal::Library;
+use tabor_formats::map::{Area, Cell, Gate};
+use tabor_view::{Figure, Lens, Scene, Sprites, centre_of, colour_of_player, icon, theme};
+
+use crate::hand::area_of;
+use crate::{Document, Hand, Symmetry, Tool};
+
+const INK: Color32 = Color32::from_rgb(24, 20, 16);
+const FOOTPRINT: Color32 = Color32::from_rgb(150, 104, 66);
+const MISSING: Color32 = Color32::from_rgb(240, 60, 200);
+const PATH: Color32 = Color32::from_rgb(255, 214, 40);
+/// Below this zoom sprites are specks, and plain marks say more.
+const LEAST_ZOOM_FOR_SPRITES: f32 = 3.0;
+
+/// A line that shows on any ground.
+pub fn edged_line(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Color32) {
+    painter.line(points.clone(), Stroke::new(width + 2.0, Color32::from_black_alpha(150)));
+    painter.line(points, Stroke::new(width, colour));
+}
+
+fn block(mesh: &mut Mesh, lens: &Lens, area: Area, colour: Color32) {
+    let (min, max) =
+        (lens.place(centre_of(area.first()) - Vec2::splat(0.5)), lens.place(centre_of(area.last()) + Vec2::splat(0.5)));
+    let rect = Rect::from_two_pos(min, max);
+    mesh.add_colored_rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(2.0))), colour);
+}
+
+pub fn things(
+    painter: &Painter,
+    lens: &Lens,
+    library: &Library,
+    sprites: &mut Sprites,
+    hand: &Hand,
+    hover: Option<Cell>,
+) {
+    let (map, mut scene, mut mesh) = (lens.map, Scene::new(*lens, library), Mesh::default());
+    let (Some(area), has_sprites) = (scene.area, lens.zoom() >= LEAST_ZOOM_FOR_SPRITES) else { return };
+    for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
+        let is_missing = has_sprites && !scene.add_object(object);
+        if is_missing || !has_sprites || !lens.is_tilted && object.blocks.is_some() {
+            block(&mut mesh, lens, object.area(), if is_missing { MISSING } else { FOOTPRINT });
+        }
+    }
+    if lens.is_tilted && has_sprites {
+        scene.add_walls(&map.walls);
+        scene.add_scenery();
+    } else {
+        let colours =
+            [(None, [226, 220, 204]), (Some(Gate::Open), [130, 220, 120]), (Some(Gate::Closed), [236, 150, 50])];
+        let cells = |gate| {
+            map.walls
+                .iter()
+                .filter(move |wall| wall.gate == gate && wall.area().within(area).is_some())
+                .flat_map(|wall| wall.from.line_to(wall.to))
+        };
+        cells(None).for_each(|cell| block(&mut mesh, lens, Area::at(cell), INK));
+        mesh.vertices
+            .iter_mut()
+            .filter(|vertex| vertex.color == INK)
+            .for_each(|vertex| vertex.pos += Vec2::splat((lens.zoom() / 4.0).max(1.0)));
+        colours.into_iter().for_each(|(gate, colour)| {
+            cells(gate).for_each(|cell| block(&mut mesh, lens, Area::at(cell), theme::rgb(colour)))
+        });
+    }
+    if let Some(ghost) =
+        hover.filter(|_| hand.tool == Tool::Object && !hand.is_down()).map(|cell| hand.object_area(map, cell))
+    {
+        let figure =
+            scene.figure(&hand.object_kind, ghost.first(), centre_of(ghost.first()).lerp(centre_of(ghost.last()), 0.5));
+        figure.map(|figure| scene.add(Figure { tint: Color32::from_white_alpha(150), ..figure }));
+    }
+    painter.add(mesh);
+    scene.draw(painter, sprites);
+
+    for mark in &map.save_positions {
+        let at = lens.place(centre_of(mark.at));
+        painter.circle(at, 8.0, Color32::WHITE, Stroke::new(1.5, INK));
+        painter.text(at, Align2::CENTER_CENTER, icon::SHIELD, FontId::proportional(12.0), INK);
+        if !mark.name.is_empty() && has_sprites {
+            theme::caption(painter, at + vec2(0.0, 13.0), Align2::CENTER_TOP, &mark.name);
+        }
+    }
+    for start in &map.starts {
+        let at = lens.place(centre_of(start.at));
+        painter.circle(at, 11.0, theme::rgb(colour_of_player(start.player)), Stroke::new(2.0, Color32::WHITE));
+        painter.text(at, Align2::CENTER_CENTER, start.player, FontId::proportional(14.0), Color32::WHITE);
+    }
+}
+
+pub fn hand(painter: &Painter, lens: &Lens, document: &Document, hand: &Hand, hover: Option<Cell>) {
+    let (map, size) = (lens.map, pos2(lens.map.width() as f32, lens.map.height() as f32));
+    let axes = [
+        (Symmetry::TopBottom, [pos2(size.x / 2.0, 0.0), pos2(size.x / 2.0, size.y)]),
+        (Symmetry::LeftRight, [pos2(0.0, size.y / 2.0), pos2(size.x, size.y / 2.0)]),
+    ];
+    for (_, axis) in axes.iter().filter(|(without, _)| ![Symmetry::None, *without].contains(&hand.symmetry)) {
+        painter.extend(Shape::dashed_line(
+            &lens.line(axis),
+            Stroke::new(1.0, Color32::from_white_alpha(150)),
+            12.0,
+            12.0,
+        ));
+    }
+    if let Some(area) = area_of(map, hand.selection) {
+        let is_tiny = area.width().max(area.height()) as f32 * lens.zoom() < 24.0;
+        let ring = || lens.circle(centre_of(area.first()).lerp(centre_of(area.last()), 0.5), 15.0 / lens.zoom());
+        edged_line(painter, if is_tiny { ring() } else { lens.outline(area) }, 2.0, theme::ACCENT);
+    }
+    for cell in hover.into_iter().flat_map(|cell| hand.symmetry.images(map.area().last()).map(move |image| image(cell)))
+    {
+        let outline = match hand.tool {
+            Tool::Brush | Tool::Line | Tool::Height => lens.circle(centre_of(cell), hand.radius as f32 + 0.5),
+            Tool::Object => lens.outline(hand.object_area(map, cell)),
+            _ => lens.outline(Area::at(cell)),
+        };
+        edged_line(painter, outline, 1.0, Color32::WHITE);
+    }
+    hand.probe.into_iter().for_each(|(from, to)| probe(painter, lens, document, from, to));
+}
+
+/// The way is found again for each frame, so it follows every edit.
+fn probe(painter: &Painter, lens: &Lens, document: &Document, from: Cell, to: Cell) {
+    let zones = document.survey.zones().into_iter().find(|zones| zones.zone_at(from).is_some());
+    let goal = zones.and_then(|zones| zones.nearest_reachable(from, to));
+    let path: Vec<Pos2> = zones
+        .zip(goal)
+        .and_then(|(zones, goal)| zones.path(from, goal))
+        .unwrap_or_default()
+        .into_iter()
+        .map(centre_of)
+        .collect();
+    let (colour, text) = match goal {
+        Some(goal) if goal == to => {
+            (PATH, format!("{:.0} cells", path.windows(2).fold(0.0, |sum, line| sum + line[0].distance(line[1]))))
+        }
+        Some(_) => (theme::ERROR, "no way there".into()),
+        None => (theme::ERROR, "the start is blocked".into()),
+    };
+    edged_line(painter, lens.line(&path), 3.0, colour);
+    [from, to]
+        .into_iter()
+        .for_each(|end| _ = painter.circle(lens.place(centre_of(end)), 5.0, colour, Stroke::new(1.5, INK)));
+    theme::caption(painter, lens.place(centre_of(to)) + vec2(12.0, 0.0), Align2::LEFT_CENTER, text);
+}

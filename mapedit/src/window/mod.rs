@@ -1,0 +1,199 @@
+//! The editor's window.
+
+mod canvas;
+mod commands;
+mod details;
+mod dialogs;
+mod files;
+mod markers;
+mod overlays;
+mod settings;
+mod spots;
+mod toolbox;
+
+use std::path::PathBuf;
+
+use egui::{Align, CentralPanel, Layout, Panel, RichText, ScrollArea, Ui};
+use tabor_formats::internal::Library;
+use tabor_formats::map::{Cell, Map};
+use tabor_inspector::{Count, MapProblem, ZoneCounts, map_problems};
+use tabor_view::{Chooser, Watch, Window, icon, theme};
+
+use self::canvas::Canvas;
+use self::dialogs::{Dialog, blank_map};
+use self::files::Purpose;
+use self::spots::Ranking;
+use crate::autosave::Autosave;
+use crate::file::MapFile;
+use crate::{Document, Hand, Tool};
+
+const SIDE_PANEL: f32 = 268.0;
+
+pub struct Editor {
+    document: Document,
+    hand: Hand,
+    canvas: Canvas,
+    ranking: Ranking,
+    /// With the survey's revision that they are of.
+    problems: (Option<u64>, Vec<MapProblem>),
+    clipboard: Option<(Map, bool)>,
+    /// The built-in sprites, and those with the map's own.
+    bundled: Library,
+    library: Library,
+    home: PathBuf,
+    file: MapFile,
+    watch: Option<(PathBuf, Option<Watch>)>,
+    autosave: Autosave,
+    chooser: Chooser<Purpose>,
+    dialog: Option<Dialog>,
+    /// What the last command came to.
+    news: Option<Result<String, String>>,
+    is_closing: bool,
+}
+
+impl Editor {
+    /// `home` is the folder for recent files and autosaves.
+    pub fn new(path: Option<PathBuf>, bundled: Library, home: PathBuf) -> Self {
+        let mut hand = Hand::default();
+        (hand.radius, hand.object_kind, hand.object_blocks) = (4, "tree".into(), Some((1, 1)));
+        let mut editor = Self {
+            document: blank_map((256, 256)).and_then(Document::new).expect("a blank map is sound"),
+            hand,
+            canvas: Canvas::default(),
+            ranking: Ranking::default(),
+            problems: (None, Vec::new()),
+            clipboard: None,
+            library: bundled.clone(),
+            bundled,
+            file: MapFile::unsaved("untitled".as_ref()),
+            watch: None,
+            autosave: Autosave::new(&home),
+            home,
+            chooser: Chooser::default(),
+            dialog: None,
+            news: None,
+            is_closing: false,
+        };
+        editor.file.saved_version = Some(0);
+        editor.start_with(path);
+        editor
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// Where a cell shows on the screen.
+    pub fn place_of(&self, cell: Cell) -> egui::Pos2 {
+        self.canvas.lens(self.document.map()).place(tabor_view::centre_of(cell))
+    }
+
+    /// Looks at `cell` with so many points on the screen for each cell.
+    pub fn look_at(&mut self, cell: Cell, zoom: f32) {
+        self.canvas.look_at(self.document.map(), tabor_view::centre_of(cell), Some(zoom));
+    }
+
+    fn status(&self, ui: &mut Ui) {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (map, zones) = (self.document.map(), ZoneCounts::new(&self.document.survey.lists[0]).zones);
+            ui.weak(format!("{}×{}, {}", map.width(), map.height(), Count(zones, "zone")));
+            if let Some((cell, id)) = self.canvas.hover.and_then(|cell| Some((cell, map.terrain_at(cell)?))) {
+                ui.separator();
+                ui.label(format!(
+                    "{}, {}  {}, height {}",
+                    cell.x,
+                    cell.y,
+                    map.terrains()[id.index()].name,
+                    map.heights().at(cell) / 256
+                ));
+            }
+            let text = match (&self.document.survey.error, &self.news) {
+                (Some(error), _) | (_, Some(Err(error))) => RichText::new(error).color(theme::ERROR),
+                (_, Some(Ok(news))) => RichText::new(news).color(theme::GOOD),
+                _ if self.hand.pasting.is_some() => "Click to put it down, or press Escape.".into(),
+                _ => toolbox::hint(self.hand.tool).into(),
+            };
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(text).truncate()));
+        });
+    }
+
+    fn problems(&mut self, ui: &mut Ui) {
+        let survey = &self.document.survey;
+        if self.problems.0 != Some(survey.revision) && !self.hand.is_down() {
+            self.problems = (
+                Some(survey.revision),
+                map_problems(self.document.map(), survey.zones()[0], &survey.spots, &self.library),
+            );
+        }
+        theme::section(ui, "Problems");
+        if self.problems.1.is_empty() {
+            ui.colored_label(theme::GOOD, format!("{} None", icon::CHECK));
+        }
+        let mut chosen = None;
+        ScrollArea::vertical().id_salt("problems").max_height(150.0).auto_shrink([false, true]).show(ui, |ui| {
+            for MapProblem { at, message } in self.problems.1.iter().take(200) {
+                let text = RichText::new(format!("{} {message}", icon::WARNING)).color(theme::WARNING).size(13.0);
+                chosen = chosen.or(ui
+                    .add(egui::Button::selectable(false, text).wrap())
+                    .on_hover_text("Go there")
+                    .clicked()
+                    .then_some(*at));
+            }
+        });
+        chosen.into_iter().for_each(|at| self.go_to(at));
+        ui.add_space(4.0);
+    }
+
+    /// Shows a place close up, and selects what stands there.
+    fn go_to(&mut self, at: Cell) {
+        self.look_at(at, self.canvas.zoom().max(8.0));
+        self.hand.selection = crate::thing::Thing::near(self.document.map(), at, 0)
+            .first()
+            .map_or(self.hand.selection, |&id| crate::Selection::Thing(id));
+    }
+
+    fn side_panel(&mut self, ui: &mut Ui) {
+        ui.add_space(6.0);
+        self.canvas.minimap(ui, self.document.map());
+        Panel::bottom("problems").frame(egui::Frame::NONE).show(ui, |ui| self.problems(ui));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            details::show(ui, &mut self.document, &mut self.hand);
+            self.ranking.reasons(ui, &self.document, &self.hand);
+        });
+    }
+}
+
+impl Window for Editor {
+    fn show(&mut self, ui: &mut Ui) {
+        self.mind_files(ui.ctx());
+        let is_free = self.dialog.is_none() && !self.chooser.is_open();
+        if is_free {
+            self.shortcuts(ui);
+        }
+        let shows_spots = matches!(self.hand.tool, Tool::Mark | Tool::Threat);
+        let needs_spots =
+            shows_spots || matches!(self.hand.selection, crate::Selection::Thing((crate::thing::Kind::Mark, _)));
+        self.canvas.follow(&mut self.document, needs_spots);
+        self.ranking.update(&self.document, &self.hand, shows_spots || self.canvas.overlays.spots);
+
+        Panel::top("menus").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.menus(ui)));
+        Panel::bottom("status").exact_size(28.0).show(ui, |ui| self.status(ui));
+        Panel::left("tools").exact_size(232.0).resizable(false).show(ui, |ui| {
+            toolbox::show(ui, &mut self.document, &mut self.hand, &self.library, &mut self.canvas.sprites);
+            if shows_spots {
+                self.ranking.list(ui, &mut self.document, &mut self.hand).into_iter().for_each(|at| self.go_to(at));
+            }
+        });
+        Panel::right("details").exact_size(SIDE_PANEL).resizable(false).show(ui, |ui| self.side_panel(ui));
+        CentralPanel::default().frame(theme::canvas()).show(ui, |ui| {
+            let painter = self.canvas.steer(ui, &mut self.document, &mut self.hand);
+            self.canvas.follow(&mut self.document, needs_spots);
+            self.canvas.draw(&painter, &self.document, &self.hand, &self.library);
+            self.ranking.draw(&painter, &self.canvas.lens(self.document.map()), &self.document, &self.hand);
+        });
+        if self.hand.is_down() {
+            self.news = None;
+        }
+        self.dialog(ui.ctx());
+    }
+}

@@ -1,0 +1,121 @@
+//! What can be laid over the terrain: zones and their links, who can get where, and cover.
+
+use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureOptions, Vec2};
+use tabor_formats::map::Cell;
+use tabor_view::{Lens, Tiles, centre_of, pixels};
+use tabor_zonegen::Zone;
+
+use crate::survey::Survey;
+use crate::{Document, Hand};
+
+/// Links between zones that show smaller than this many points are only clutter.
+const LEAST_ZONE_POINTS: f32 = 22.0;
+
+pub struct Overlays {
+    pub zones: bool,
+    pub reach: bool,
+    pub cover: bool,
+    pub spots: bool,
+    zone_tiles: Tiles,
+    reach_tiles: Tiles,
+    cover_tiles: Tiles,
+    /// The survey's revision and the cell that reach was painted for, and the zones that could be reached.
+    reached: (u64, Option<Cell>, Vec<Zone>),
+}
+
+impl Default for Overlays {
+    fn default() -> Self {
+        let [zone_tiles, reach_tiles, cover_tiles] =
+            [4, 1, 1].map(|finest| Tiles::new(finest, TextureOptions::NEAREST));
+        Self {
+            zones: false,
+            reach: false,
+            cover: false,
+            spots: false,
+            zone_tiles,
+            reach_tiles,
+            cover_tiles,
+            reached: (0, None, Vec::new()),
+        }
+    }
+}
+
+impl Overlays {
+    pub fn forget(&mut self) {
+        [&mut self.zone_tiles, &mut self.reach_tiles, &mut self.cover_tiles].into_iter().for_each(Tiles::clear);
+        self.reached.1 = None;
+    }
+
+    pub fn follow(&mut self, survey: &mut Survey) {
+        for area in survey.changed.drain(..) {
+            self.zone_tiles.invalidate(area.grown(1));
+            self.reach_tiles.invalidate(area);
+            self.cover_tiles.invalidate(area.grown(survey.spots.rules().radius));
+        }
+    }
+
+    /// A wall can change who reaches zones far from it.
+    fn follow_reach(&mut self, survey: &Survey, from: Cell) {
+        if (self.reached.0, self.reached.1) != (survey.revision, Some(from)) {
+            let zones = survey.zones()[0];
+            let now: Vec<Zone> =
+                survey.lists[0].iter().filter(|zone| zones.is_reachable(from, zone.centre)).cloned().collect();
+            let holds = |list: &[Zone], zone: &Zone| list.binary_search_by_key(&zone.id, |other| other.id).is_ok();
+            let flipped = survey.lists[0].iter().filter(|zone| holds(&now, zone) != holds(&self.reached.2, zone));
+            flipped.filter_map(|zone| zones.bounds(zone.id)).for_each(|area| self.reach_tiles.invalidate(area));
+            self.reached = (survey.revision, Some(from), now);
+        }
+    }
+
+    pub fn draw(&mut self, painter: &Painter, lens: &Lens, document: &Document, hand: &Hand) {
+        let (survey, [land, water]) = (&document.survey, document.survey.zones());
+        let largest = || survey.lists[0].iter().max_by_key(|zone| zone.area).map(|zone| zone.centre);
+        if self.reach
+            && let Some(from) = hand
+                .probe
+                .map(|(from, _)| from)
+                .or(document.map().starts.first().map(|start| start.at))
+                .or_else(largest)
+        {
+            self.follow_reach(survey, from);
+            self.reach_tiles.draw(painter, lens, &|patch| pixels::reach(land, from, patch));
+        }
+        if self.cover {
+            self.cover_tiles.draw(painter, lens, &|patch| pixels::cover(land, &survey.spots, patch));
+        }
+        if self.zones {
+            self.zone_tiles.draw(painter, lens, &|patch| {
+                let both = pixels::zones(land, &survey.lists[0], patch).into_iter().zip(pixels::zones(
+                    water,
+                    &survey.lists[1],
+                    patch,
+                ));
+                both.map(|(land, water)| if land[3] > 0 { land } else { water }).collect()
+            });
+            if lens.zoom() * land.zone_size() as f32 >= LEAST_ZONE_POINTS {
+                survey.lists.iter().for_each(|list| links(painter, lens, list, land.zone_size()));
+            }
+        }
+    }
+}
+
+/// All in one mesh, since there are thousands.
+fn links(painter: &Painter, lens: &Lens, list: &[Zone], zone_size: u32) {
+    let (Some(area), mut mesh) = (lens.visible(2.0 * zone_size as f32), Mesh::default()) else { return };
+    let mut quad = |corners: [Pos2; 4], colour: Color32| {
+        let first = mesh.vertices.len() as u32;
+        corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    };
+    for zone in list.iter().filter(|zone| !zone.is_pocket && area.contains(zone.centre)) {
+        let from = lens.place(centre_of(zone.centre));
+        for (other, _) in zone.links.iter().filter(|link| link.0 > zone.id) {
+            let to = lens.place(centre_of(list[list.partition_point(|zone| zone.id < *other)].centre));
+            let aside = (to - from).normalized().rot90() * 0.55;
+            quad([from - aside, to - aside, to + aside, from + aside], Color32::from_white_alpha(90));
+        }
+        let dot = Rect::from_center_size(from, Vec2::splat(4.0));
+        quad([dot.left_top(), dot.right_top(), dot.right_bottom(), dot.left_bottom()], Color32::WHITE);
+    }
+    painter.add(mesh);
+}

@@ -1,0 +1,198 @@
+//! The tools, and the choices that go with each.
+
+use egui::{Button, ComboBox, DragValue, Key, ScrollArea, Sense, Slider, Ui, vec2};
+use tabor_formats::internal::Library;
+use tabor_formats::map::Map;
+use tabor_formats::pack::Frame;
+use tabor_view::{Dress, PIXELS_PER_CELL, Sprites, icon, theme};
+
+use crate::{Document, Hand, Relief, Symmetry, Tool};
+
+const LARGEST_RADIUS: u32 = 64;
+const THUMBNAIL: f32 = 49.0;
+
+/// Each with its symbol, its name, its key and what it does.
+const TOOLS: [(Tool, &str, &str, Key, &str); 14] = [
+    (
+        Tool::Select,
+        icon::SELECTION,
+        "Select",
+        Key::V,
+        "Click a thing, or drag round an area. Drag it to move it; copy, paste and delete work too.",
+    ),
+    (
+        Tool::Brush,
+        icon::PAINT_BRUSH,
+        "Brush",
+        Key::B,
+        "Drag to paint terrain. Alt-click picks a terrain; [ and ] change the size.",
+    ),
+    (Tool::Fill, icon::PAINT_BUCKET, "Fill", Key::F, "Click to fill a patch of one terrain, as far as walls."),
+    (Tool::Line, icon::LINE_SEGMENT, "Line", Key::L, "Drag to paint a straight line of terrain."),
+    (Tool::Rectangle, icon::RECTANGLE, "Rectangle", Key::R, "Drag to paint a rectangle of terrain."),
+    (
+        Tool::Height,
+        icon::MOUNTAINS,
+        "Height",
+        Key::H,
+        "Hold or drag to shape the ground. The tilted view (T) shows it best.",
+    ),
+    (Tool::Wall, icon::WALL, "Wall", Key::W, "Drag from one end of a wall to the other."),
+    (Tool::Gate, icon::DOOR, "Gate", Key::G, "Drag along a wall to put a gate in it."),
+    (Tool::Object, icon::HOUSE, "Object", Key::O, "Click to place an object, or drag for a row of them."),
+    (
+        Tool::Erase,
+        icon::ERASER,
+        "Erase",
+        Key::E,
+        "Click or drag over walls, objects, starts and save positions to remove them.",
+    ),
+    (Tool::Start, icon::FLAG, "Start", Key::S, "Click to add the next player's start, or drag one to move it."),
+    (
+        Tool::Mark,
+        icon::SHIELD,
+        "Save position",
+        Key::M,
+        "Click to mark a save position, or drag one to move it. Coloured dots are suggestions.",
+    ),
+    (Tool::Threat, icon::CROSSHAIR, "Threat", Key::X, "Click or drag to place a threat, and watch the ranking change."),
+    (
+        Tool::Probe,
+        icon::PATH,
+        "Path probe",
+        Key::P,
+        "Drag from a start to a goal. The path stays, and follows your edits.",
+    ),
+];
+
+pub fn hint(tool: Tool) -> &'static str {
+    TOOLS.iter().find(|entry| entry.0 == tool).map_or("", |entry| entry.4)
+}
+
+pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand, library: &Library, sprites: &mut Sprites) {
+    ui.add_space(6.0);
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 11.0);
+        for (tool, symbol, name, key, _) in TOOLS {
+            if theme::icon_button(ui, symbol, &format!("{name} ({})", key.name()), hand.tool == tool).clicked()
+                || theme::pressed(ui, key)
+            {
+                hand.release(document);
+                hand.tool = tool;
+            }
+        }
+    });
+    let named = Symmetry::ALL.iter().find(|(symmetry, _)| *symmetry == hand.symmetry).map_or("", |(_, name)| name);
+    ComboBox::from_id_salt("symmetry")
+        .width(ui.available_width())
+        .selected_text(format!("{} {named}", icon::FLIP_HORIZONTAL))
+        .show_ui(ui, |ui| {
+            Symmetry::ALL
+                .into_iter()
+                .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut hand.symmetry, symmetry, name));
+        });
+    theme::section(ui, TOOLS.iter().find(|entry| entry.0 == hand.tool).map_or("", |entry| entry.2));
+    if matches!(hand.tool, Tool::Brush | Tool::Line | Tool::Height) {
+        let grow = i32::from(theme::pressed(ui, Key::CloseBracket)) - i32::from(theme::pressed(ui, Key::OpenBracket));
+        hand.radius = hand.radius.saturating_add_signed(grow * (1 + hand.radius as i32 / 8));
+        ui.add(Slider::new(&mut hand.radius, 0..=LARGEST_RADIUS).logarithmic(true).text("Radius"));
+    }
+    match hand.tool {
+        Tool::Brush | Tool::Fill | Tool::Line | Tool::Rectangle => terrains(ui, document.map(), hand),
+        Tool::Height => {
+            for (relief, name) in [
+                (Relief::Raise, "Raise"),
+                (Relief::Lower, "Lower"),
+                (Relief::Smooth, "Smooth"),
+                (Relief::Level, "Level with where I start"),
+            ] {
+                ui.radio_value(&mut hand.relief, relief, name);
+            }
+        }
+        Tool::Select => {
+            _ = ui
+                .checkbox(&mut hand.spares_ground, "Leave the ground alone")
+                .on_hover_text("Move, copy and delete only what stands on it")
+        }
+        Tool::Gate => _ = ui.checkbox(&mut hand.gate_is_open, "Open"),
+        Tool::Object => objects(ui, hand, library, sprites),
+        Tool::Probe if ui.add_enabled(hand.probe.is_some(), Button::new("Remove the path")).clicked() => {
+            hand.probe = None
+        }
+        Tool::Wall | Tool::Erase | Tool::Start => _ = ui.weak(hint(hand.tool)),
+        _ => {}
+    }
+}
+
+fn terrains(ui: &mut Ui, map: &Map, hand: &mut Hand) {
+    ScrollArea::vertical().show(ui, |ui| {
+        for (terrain, id) in map.terrains().iter().zip((0..).map_while(|index| map.terrain_id(index))) {
+            let ground = egui::RichText::new(format!("{:?}", terrain.ground).to_lowercase()).small().weak();
+            let button =
+                Button::selectable(hand.terrain == id, (egui::AtomExt::atom_size("", vec2(20.0, 18.0)), &terrain.name));
+            let response = ui.add(button.right_text(ground).min_size(vec2(ui.available_width(), 24.0)).truncate());
+            let swatch = egui::Rect::from_min_size(response.rect.min + vec2(4.0, 3.0), vec2(20.0, 18.0));
+            ui.painter().rect_filled(swatch, 3.0, theme::rgb(terrain.shown_colour()));
+            if response.clicked() {
+                hand.terrain = id;
+            }
+        }
+    });
+}
+
+/// The cells that a sprite seems to stand on, going by how far it reaches below its pivot.
+fn footprint(frame: Frame) -> (u32, u32) {
+    let below = (frame.rect().y + frame.rect().height) as f32 - frame.pivot_or_centre().y as f32;
+    let depth = (4.0 * below / PIXELS_PER_CELL).round().max(1.0);
+    ((depth * 1.2).min(frame.rect().width as f32 / PIXELS_PER_CELL).round().max(1.0) as u32, depth as u32)
+}
+
+pub fn footprint_fields(ui: &mut Ui, blocks: &mut Option<(u32, u32)>) {
+    ui.horizontal(|ui| {
+        let (mut does_block, (mut width, mut height)) = (blocks.is_some(), blocks.unwrap_or((1, 1)));
+        ui.checkbox(&mut does_block, "Blocks");
+        for side in [&mut width, &mut height] {
+            ui.add_enabled(does_block, DragValue::new(side).range(1..=256).clamp_existing_to_range(false).speed(0.1));
+        }
+        ui.weak("cells");
+        *blocks = does_block.then_some((width, height));
+    });
+}
+
+fn objects(ui: &mut Ui, hand: &mut Hand, library: &Library, sprites: &mut Sprites) {
+    ui.add(egui::TextEdit::singleline(&mut hand.object_kind).hint_text("pack, or pack/frame"));
+    footprint_fields(ui, &mut hand.object_blocks);
+    let own = hand.object_kind.split('/').next().and_then(|name| Some((name, library.pack(library.number(name)?))));
+    let parts = own.into_iter().flat_map(|(name, pack)| {
+        let animations = pack.animations().iter().map(|animation| &animation.name[..]);
+        let stills = pack.frames().filter(|frame| pack.animations().is_empty() && !frame.is_layer()).map(Frame::name);
+        animations.chain(stills).take(200).map(move |part| format!("{name}/{part}"))
+    });
+    let (parts, packs): (Vec<String>, Vec<String>) = (parts.collect(), library.names().map(str::to_owned).collect());
+    ScrollArea::vertical().show(ui, |ui| {
+        for (title, kinds) in
+            [("Sprite packs", packs), ("In this pack", parts)].into_iter().filter(|(_, kinds)| !kinds.is_empty())
+        {
+            ui.weak(title);
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+                for (kind, (pack, frames)) in kinds.iter().filter_map(|kind| Some((kind, library.looks(kind)?))) {
+                    let (rect, response) = ui.allocate_exact_size(vec2(THUMBNAIL, THUMBNAIL), Sense::click());
+                    ui.painter().rect_filled(
+                        rect,
+                        4.0,
+                        if *kind == hand.object_kind { ui.visuals().selection.bg_fill } else { theme::BACKDROP },
+                    );
+                    sprites.batch(ui.painter()).fitted(
+                        frames[0],
+                        rect.shrink(3.0),
+                        Dress { pack: pack as u32, ..Dress::at_zoom(1.0) },
+                    );
+                    if theme::named(response, kind).clicked() {
+                        (hand.object_kind, hand.object_blocks) = (kind.clone(), Some(footprint(frames[0])));
+                    }
+                }
+            });
+        }
+    });
+}

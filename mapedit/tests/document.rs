@@ -1,0 +1,116 @@
+//! The document and the tools, with no window.
+
+use fastrand::Rng;
+use tabor_formats::map::{Area, Cell, Ground, Map};
+use tabor_mapedit::{Document, Hand, Selection, Symmetry, Tool};
+use tabor_zonegen::{Mover, Navigator, Spacing, Spots, usual_terrains};
+
+const WATER: usize = 5;
+
+fn blank(width: u32, height: u32) -> (Document, Hand) {
+    let [grass, others @ ..] = usual_terrains();
+    let mut map = Map::new(width, height, grass).unwrap();
+    others.into_iter().for_each(|terrain| _ = map.add_terrain(terrain));
+    let mut hand = Hand::default();
+    (hand.terrain, hand.object_kind, hand.object_blocks) = (map.terrain_id(WATER).unwrap(), "hut".into(), Some((3, 2)));
+    (Document::new(map).unwrap(), hand)
+}
+
+fn drag(document: &mut Document, hand: &mut Hand, tool: Tool, cells: &[(u32, u32)]) {
+    hand.tool = tool;
+    hand.press(document, cells[0].into());
+    for &cell in &cells[1..] {
+        document.settle(cell.0 % 2 == 0);
+        hand.move_to(document, cell.into());
+    }
+    hand.release(document);
+    document.settle(false);
+}
+
+fn water(map: &Map) -> Vec<Cell> {
+    map.area().cells().filter(|&cell| map.bare_cover(cell).ground == Ground::Water).collect()
+}
+
+#[test]
+fn a_stroke_leaves_no_gaps_and_is_one_step() {
+    let (mut document, mut hand) = blank(40, 30);
+    drag(&mut document, &mut hand, Tool::Brush, &[(2, 5), (20, 5), (20, 9)]);
+    assert_eq!(water(document.map()).len(), 23);
+    document.undo();
+    assert_eq!((water(document.map()).len(), document.history()), (0, [false, true]));
+}
+
+#[test]
+fn a_dragged_rectangle_is_only_where_it_ends() {
+    let (mut document, mut hand) = blank(40, 30);
+    drag(&mut document, &mut hand, Tool::Rectangle, &[(2, 2), (30, 20), (4, 3)]);
+    assert!(water(document.map()).into_iter().eq(Cell::new(2, 2).rectangle_to(Cell::new(4, 3))));
+}
+
+#[test]
+fn a_wall_splits_the_map_holds_a_fill_in_and_a_gate_opens_it() {
+    let (mut document, mut hand) = blank(40, 40);
+    let is_joined = |document: &Document| document.survey.zones()[0].is_reachable(Cell::new(30, 2), Cell::new(2, 30));
+    drag(&mut document, &mut hand, Tool::Wall, &[(0, 0), (39, 39)]);
+    assert!(!is_joined(&document));
+    drag(&mut document, &mut hand, Tool::Fill, &[(30, 2)]);
+    assert_eq!(water(document.map()).len(), 40 * 39 / 2);
+    document.undo();
+    hand.gate_is_open = true;
+    drag(&mut document, &mut hand, Tool::Gate, &[(10, 10), (12, 12)]);
+    assert!(is_joined(&document));
+}
+
+#[test]
+fn symmetry_gives_each_image_of_a_start_its_own_player() {
+    let (mut document, mut hand) = blank(40, 30);
+    hand.symmetry = Symmetry::FourWays;
+    drag(&mut document, &mut hand, Tool::Start, &[(3, 4)]);
+    let starts: Vec<_> = document.map().starts.iter().map(|start| (start.player, start.at.x, start.at.y)).collect();
+    assert_eq!(starts, [(1, 3, 4), (2, 36, 25), (3, 36, 4), (4, 3, 25)]);
+}
+
+#[test]
+fn an_area_moves_and_pastes_with_what_stands_on_it() {
+    let (mut document, mut hand) = blank(60, 40);
+    drag(&mut document, &mut hand, Tool::Brush, &[(3, 3)]);
+    drag(&mut document, &mut hand, Tool::Object, &[(6, 6)]);
+    drag(&mut document, &mut hand, Tool::Select, &[(1, 1), (9, 9)]);
+    drag(&mut document, &mut hand, Tool::Select, &[(2, 2), (30, 30), (22, 12)]);
+    assert_eq!(hand.selection, Selection::Area(Area::between(Cell::new(21, 11), Cell::new(29, 19))));
+    hand.pasting = hand.copy(document.map());
+    hand.move_to(&mut document, Cell::new(5, 25));
+    drag(&mut document, &mut hand, Tool::Select, &[(41, 1)]);
+    assert_eq!(water(document.map()), [Cell::new(43, 3), Cell::new(23, 13)]);
+    assert!(document.map().objects.iter().map(|object| object.at).eq([Cell::new(25, 15), Cell::new(45, 5)]));
+}
+
+#[test]
+fn any_run_of_edits_can_be_undone_and_redone_and_the_survey_equals_a_fresh_one() {
+    use Tool::*;
+    for seed in 0..6 {
+        let (mut rng, (mut document, mut hand)) = (Rng::with_seed(seed), blank(90, 70));
+        let (size, mut states) = (document.survey.zones()[0].zone_size(), vec![document.map().clone()]);
+        for _ in 0..40 {
+            let tool = rng.choice([Select, Brush, Line, Rectangle, Height, Wall, Gate, Object, Start, Erase, Mark]);
+            (hand.radius, hand.terrain) = (rng.u32(..5), document.map().terrain_id(rng.usize(..8)).unwrap());
+            hand.symmetry = rng.choice(Symmetry::ALL).unwrap().0;
+            let (cells, version) = ([(); 3].map(|()| (rng.u32(..90), rng.u32(..70))), document.version());
+            drag(&mut document, &mut hand, tool.unwrap(), &cells);
+            states.extend((document.version() != version).then(|| document.map().clone()));
+        }
+        let mut fresh = Navigator::new(document.map().grid(), Spacing::Size(size), &[]).unwrap();
+        let zones = fresh.add(Mover::WALKER).unwrap();
+        assert_eq!(document.survey.zones()[0], zones);
+        assert!(document.survey.spots == Spots::new(document.map(), zones), "seed {seed}");
+        assert_eq!(&Map::parse("", document.map().to_ron().as_bytes()).unwrap(), document.map());
+        for state in states.iter().rev() {
+            assert!(document.map() == state);
+            document.undo();
+        }
+        for state in &states {
+            assert!(document.map() == state);
+            document.redo();
+        }
+    }
+}

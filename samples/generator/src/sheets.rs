@@ -1,0 +1,117 @@
+//! Renders a sprite as an artist would deliver it: a sheet for each animation and layer, and a recipe.
+
+use std::f32::consts::TAU;
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{GenericImage, RgbaImage};
+use rayon::prelude::*;
+
+use crate::render::{Camera, Layers};
+use crate::solid::Figure;
+
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Clockwise on the screen, from facing away.
+const COMPASS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
+const ENDINGS: Layers<&str> = ["", "_team", "_shadow"];
+/// The game's cells are 16 pixels wide.
+const GAME_PIXELS_PER_METRE: f32 = 20.0;
+
+pub struct Animation {
+    name: &'static str,
+    frames: usize,
+    /// Its entry in the recipe.
+    says: String,
+    /// Takes the time, from 0 up to 1.
+    pose: Box<dyn Fn(f32) -> Figure + Sync>,
+}
+
+impl Animation {
+    pub fn new(
+        name: &'static str,
+        frames: usize,
+        milliseconds: u32,
+        pose: impl Fn(f32) -> Figure + Sync + 'static,
+    ) -> Self {
+        Self { name, frames, says: format!("milliseconds: {milliseconds}"), pose: Box::new(pose) }
+    }
+
+    pub fn still(name: &'static str, pose: impl Fn() -> Figure + Sync + 'static) -> Self {
+        Self::new(name, 1, 1000, move |_| pose())
+    }
+
+    pub fn once(self) -> Self {
+        Self { says: self.says + ", loops: false", ..self }
+    }
+
+    pub fn event(self, name: &str, frame: usize) -> Self {
+        Self { says: format!("{}, events: [({name:?}, {frame})]", self.says), ..self }
+    }
+}
+
+pub struct Sprite {
+    pub name: &'static str,
+    pub camera: Camera,
+    /// 8, or 1 for what does not turn.
+    pub directions: usize,
+    pub animations: Vec<Animation>,
+}
+
+impl Sprite {
+    /// For the game. `reach` is how many metres it and its shadow may spread from its origin.
+    pub fn new(name: &'static str, reach: f32, directions: usize, animations: Vec<Animation>) -> Self {
+        let half = (reach * GAME_PIXELS_PER_METRE) as u32;
+        let camera = Camera {
+            size: (2 * half, 2 * half),
+            origin: (half, half * 5 / 4),
+            pixels_per_metre: GAME_PIXELS_PER_METRE,
+        };
+        Self { name, camera, directions, animations }
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<(), Failure> {
+        std::fs::create_dir_all(folder)?;
+        for animation in &self.animations {
+            let layers = self.sheets(animation)?.into_iter().zip(ENDINGS);
+            for (sheet, ending) in layers.filter(|(sheet, _)| sheet.iter().any(|&byte| byte != 0)) {
+                let mut png = Vec::new();
+                sheet.write_with_encoder(PngEncoder::new_with_quality(
+                    &mut png,
+                    CompressionType::Best,
+                    FilterType::NoFilter,
+                ))?;
+                std::fs::write(folder.join(format!("{}{ending}.png", animation.name)), png)?;
+            }
+        }
+        Ok(std::fs::write(folder.join(format!("{}.sprite.ron", self.name)), self.recipe())?)
+    }
+
+    fn recipe(&self) -> String {
+        let Camera { size, origin, .. } = self.camera;
+        let sheet = match self.directions {
+            1 => String::new(),
+            _ => format!("    sheet: (size: {size:?}, rows: {COMPASS:?}),\n"),
+        };
+        let entry = |animation: &Animation| format!("        {:?}: ({}),\n", animation.name, animation.says);
+        let animations: String = self.animations.iter().map(entry).collect();
+        format!("Sprite(\n{sheet}    pivot: {origin:?},\n    animations: {{\n{animations}    }},\n)\n")
+    }
+
+    fn sheets(&self, animation: &Animation) -> Result<Layers<RgbaImage>, Failure> {
+        let (frames, (width, height)) = (animation.frames, self.camera.size);
+        let render = |cell: usize| {
+            let figure = (animation.pose)((cell % frames) as f32 / frames as f32);
+            self.camera.render(&figure, TAU * (cell / frames) as f32 / self.directions as f32)
+        };
+        let mut sheets = ENDINGS.map(|_| RgbaImage::new(width * frames as u32, height * self.directions as u32));
+        for (cell, layers) in
+            (0..frames * self.directions).into_par_iter().map(render).collect::<Vec<_>>().iter().enumerate()
+        {
+            for (sheet, layer) in sheets.iter_mut().zip(layers) {
+                sheet.copy_from(layer, width * (cell % frames) as u32, height * (cell / frames) as u32)?;
+            }
+        }
+        Ok(sheets)
+    }
+}

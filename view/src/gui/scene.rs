@@ -1,0 +1,141 @@
+//! Sprites that stand on a map, drawn over their shadows from back to front.
+
+use egui::{Color32, Painter, Pos2, vec2};
+use rustc_hash::FxHashMap;
+use tabor_formats::internal::Library;
+use tabor_formats::map::{Area, Cell, Gate, Ground, Object, Texture, Wall};
+use tabor_formats::pack::Frame;
+
+use super::{Dress, Lens, PIXELS_PER_CELL, Sprites, centre_of};
+use crate::pixels::chance;
+
+/// How far from its foot a sprite may reach, in cells.
+const MARGIN: f32 = 12.0;
+/// At a smaller zoom there would be too many trees, and their texture serves as well.
+const LEAST_ZOOM_FOR_TREES: f32 = 5.0;
+/// Cells across and down for each tree or boulder.
+const PLOT: [u32; 2] = [3, 4];
+
+#[derive(Clone, Copy)]
+pub struct Figure<'a> {
+    pub frame: Frame<'a>,
+    /// The pack's number in the library.
+    pub pack: usize,
+    /// On the map, in cells.
+    pub at: Pos2,
+    pub team: Option<[u8; 3]>,
+    pub tint: Color32,
+    /// It lies on the ground, beneath all that stands.
+    pub is_flat: bool,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(pack: usize, frame: Frame<'a>, at: Pos2) -> Self {
+        Self { frame, pack, at, team: None, tint: Color32::WHITE, is_flat: false }
+    }
+}
+
+pub struct Scene<'a> {
+    lens: Lens<'a>,
+    library: &'a Library,
+    /// The cells on which something may show.
+    pub area: Option<Area>,
+    figures: Vec<(Figure<'a>, Pos2)>,
+    looks: FxHashMap<&'a str, Option<(usize, Vec<Frame<'a>>)>>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(lens: Lens<'a>, library: &'a Library) -> Self {
+        Self { area: lens.visible(MARGIN), lens, library, figures: Vec::new(), looks: FxHashMap::default() }
+    }
+
+    /// Returns its place on the screen, unless it is well off it.
+    pub fn add(&mut self, figure: Figure<'a>) -> Option<Pos2> {
+        let (point, reach) = (
+            self.lens.place(figure.at),
+            self.lens.zoom() / PIXELS_PER_CELL * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32,
+        );
+        self.lens.screen.expand(reach).contains(point).then(|| self.figures.push_mut((figure, point)).1)
+    }
+
+    /// One of the looks of `kind`, always the same for the same `cell`.
+    pub fn figure(&mut self, kind: &'a str, cell: Cell, at: Pos2) -> Option<Figure<'a>> {
+        let (pack, frames) = self.looks.entry(kind).or_insert_with(|| self.library.looks(kind)).as_ref()?;
+        Some(Figure::new(*pack, frames[(chance(cell.x, cell.y, 0) * frames.len() as f32) as usize], at))
+    }
+
+    /// Returns whether it has a sprite.
+    pub fn add_object(&mut self, object: &'a Object) -> bool {
+        let at = centre_of(object.area().first()).lerp(centre_of(object.area().last()), 0.5);
+        let team = object
+            .properties
+            .get("player")
+            .and_then(|player| player.to_string().parse().ok())
+            .map(crate::colour_of_player);
+        self.figure(&object.kind, object.at, at).map(|figure| self.add(Figure { team, ..figure })).is_some()
+    }
+
+    pub fn add_walls(&mut self, walls: &[Wall]) {
+        let Some(area) = self.area else { return };
+        let mut cells: FxHashMap<Cell, &str> = FxHashMap::default();
+        for (gate, kind) in [(None, "wall"), (Some(Gate::Open), "gate/open"), (Some(Gate::Closed), "gate/closed")] {
+            let seen = walls.iter().filter(|wall| wall.gate == gate && wall.area().within(area).is_some());
+            cells.extend(seen.flat_map(|wall| wall.from.line_to(wall.to)).map(|cell| (cell, kind)));
+        }
+        for (cell, kind) in cells {
+            self.figure(kind, cell, centre_of(cell)).map(|figure| self.add(figure));
+        }
+    }
+
+    /// Trees on woods, boulders on crags and walls round masonry.
+    pub fn add_scenery(&mut self) {
+        let (Some(area), map) = (self.area.filter(|_| self.lens.zoom() >= LEAST_ZOOM_FOR_TREES), self.lens.map) else {
+            return;
+        };
+        let stands = |terrain: &tabor_formats::map::Terrain| {
+            Some(terrain.shown_texture()).filter(|_| terrain.blocks_sight || terrain.ground == Ground::Blocked)
+        };
+        let textures: Vec<Option<Texture>> = map.terrains().iter().map(stands).collect();
+        let texture = |cell: Cell| textures[map.terrain_at(cell)?.index()];
+        let [first, last] = [area.first(), area.last()].map(|cell| Cell::new(cell.x / PLOT[0], cell.y / PLOT[1]));
+        for plot in first.rectangle_to(last) {
+            let at = Pos2::ZERO
+                + (vec2(plot.x as f32, plot.y as f32) + vec2(chance(plot.x, plot.y, 1), chance(plot.x, plot.y, 2)))
+                    * vec2(PLOT[0] as f32, PLOT[1] as f32);
+            let kind = match texture(Cell::new(at.x as u32, at.y as u32)) {
+                Some(Texture::Trees) => "tree",
+                Some(Texture::Rock) => "rock",
+                _ => continue,
+            };
+            self.figure(kind, plot, at).map(|figure| self.add(figure));
+        }
+        if textures.contains(&Some(Texture::Masonry)) {
+            let is_built = |cell: Cell| texture(cell) == Some(Texture::Masonry);
+            for cell in area.cells().filter(|&cell| is_built(cell) && !Area::at(cell).grown(1).cells().all(is_built)) {
+                self.figure("wall", cell, centre_of(cell)).map(|figure| self.add(figure));
+            }
+        }
+    }
+
+    /// Returns how many were drawn.
+    pub fn draw(self, painter: &Painter, sprites: &mut Sprites) -> usize {
+        // Sorting small keys is quicker than moving the figures.
+        let depth = |figure: &Figure| {
+            u64::from(!figure.is_flat) << 62 | ((figure.at.y * 64.0) as u64) << 42 | ((figure.at.x * 8.0) as u64) << 24
+        };
+        let mut order: Vec<u64> =
+            self.figures.iter().zip(0..1 << 24).map(|((figure, _), place)| depth(figure) | place).collect();
+        order.sort_unstable();
+        let (mut batch, zoom) = (sprites.batch(painter), self.lens.zoom() / PIXELS_PER_CELL);
+        let dress = |figure: &Figure| Dress { pack: figure.pack as u32, team: figure.team, tint: figure.tint, zoom };
+        let (flat, standing) = order.split_at(order.partition_point(|key| key >> 62 == 0));
+        for keys in [flat, standing] {
+            let figures = || keys.iter().map(|key| &self.figures[(key & 0xff_ffff) as usize]);
+            figures()
+                .filter(|_| self.lens.is_tilted)
+                .for_each(|(figure, point)| batch.shadow(figure.frame, point.round(), dress(figure)));
+            figures().for_each(|(figure, point)| batch.frame(figure.frame, point.round(), dress(figure)));
+        }
+        order.len()
+    }
+}

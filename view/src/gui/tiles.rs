@@ -1,0 +1,170 @@
+//! A picture of a whole map that is painted only where and as finely as it is seen, and again only where it
+//! changes. It is draped over the relief.
+
+use egui::epaint::{Mesh, Vertex};
+use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
+use rustc_hash::FxHashMap;
+use tabor_formats::map::{Area, Cell, Map};
+
+use super::Lens;
+use crate::pixels::{Patch, Pixel};
+
+const SIDE: u32 = 256;
+/// Tiles to paint in one frame; the overview stands in for the others until their turn.
+const FRESH_PER_FRAME: usize = 3;
+const MOST_KEPT: usize = 192;
+/// Points on the screen between the mesh's corners, at least.
+const MESH_POINTS: f32 = 14.0;
+
+type Paint<'a> = &'a dyn Fn(Patch) -> Vec<Pixel>;
+
+/// A level, at which a cell is two to its power in pixels, and a column and a row.
+type Key = (i32, u32, u32);
+
+struct Tile {
+    texture: TextureHandle,
+    stale: Option<Area>,
+    last_used: u64,
+}
+
+pub struct Tiles {
+    finest: i32,
+    filter: TextureOptions,
+    tiles: FxHashMap<Key, Tile>,
+}
+
+fn cells_across(level: i32) -> u32 {
+    (SIDE as f32 / (level as f32).exp2()) as u32
+}
+
+fn area_of((level, column, row): Key) -> Area {
+    let across = cells_across(level);
+    Area::between(
+        Cell::new(column * across, row * across),
+        Cell::new((column + 1) * across - 1, (row + 1) * across - 1),
+    )
+}
+
+/// The one tile that holds all the map.
+fn overview_of(map: &Map) -> Key {
+    (SIDE.ilog2() as i32 - map.width().max(map.height()).next_power_of_two().max(16).ilog2() as i32, 0, 0)
+}
+
+impl Tiles {
+    /// `finest` is the most pixels a cell, a power of two.
+    pub fn new(finest: u32, filter: TextureOptions) -> Self {
+        Self { finest: finest.ilog2() as i32, filter, tiles: FxHashMap::default() }
+    }
+
+    pub fn clear(&mut self) {
+        self.tiles.clear();
+    }
+
+    pub fn invalidate(&mut self, area: Area) {
+        for (&key, tile) in &mut self.tiles {
+            tile.stale = [tile.stale, area.within(area_of(key))].into_iter().flatten().reduce(Area::union);
+        }
+    }
+
+    fn freshen(&mut self, context: &Context, key: Key, paint: Paint) -> TextureId {
+        let scale = (key.0 as f32).exp2();
+        let image = |area: Area| {
+            let corner = [area.first().x, area.first().y].map(|at| (at as f32 * scale) as u32);
+            let end = [area.last().x, area.last().y].map(|at| ((at + 1) as f32 * scale).ceil() as u32);
+            let size = [end[0] - corner[0], end[1] - corner[1]];
+            let pixels = paint(Patch { corner, size, pixels_per_cell: scale }).into_iter();
+            let pixels =
+                pixels.map(|[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha));
+            (corner.map(|at| (at % SIDE) as usize), ColorImage::new(size.map(|len| len as usize), pixels.collect()))
+        };
+        let fresh = || Tile {
+            texture: context.load_texture("map", image(area_of(key)).1, self.filter),
+            stale: None,
+            last_used: 0,
+        };
+        let tile = self.tiles.entry(key).or_insert_with(fresh);
+        if let Some((corner, image)) = tile.stale.take().map(image) {
+            tile.texture.set_partial(corner, image, self.filter);
+        }
+        tile.last_used = context.cumulative_pass_nr();
+        tile.texture.id()
+    }
+
+    /// The whole map, small, and the part of the texture that it takes.
+    pub fn overview(&mut self, context: &Context, map: &Map, paint: Paint) -> (TextureId, Rect) {
+        let (key, size) = (overview_of(map), pos2(map.width() as f32, map.height() as f32));
+        (self.freshen(context, key, paint), Rect::from_min_max(pos2(0.0, 0.0), size / cells_across(key.0) as f32))
+    }
+
+    pub fn draw(&mut self, painter: &Painter, lens: &Lens, paint: Paint) {
+        let (Some(visible), context, overview) = (lens.visible(0.0), painter.ctx(), overview_of(lens.map)) else {
+            return;
+        };
+        let level =
+            (((lens.zoom() * context.pixels_per_point()).log2() - 0.25).ceil() as i32).min(self.finest).max(overview.0);
+        let [first, last] = [visible.first(), visible.last()]
+            .map(|cell| Cell::new(cell.x / cells_across(level), cell.y / cells_across(level)));
+        let mut fresh = 0;
+        for key in first.rectangle_to(last).map(|tile| (level, tile.x, tile.y)) {
+            let Some(mut mesh) = area_of(key).within(lens.map.area()).map(|area| drape(lens, area)) else { continue };
+            if !mesh.calc_bounds().intersects(lens.screen) {
+                continue;
+            }
+            fresh += usize::from(!self.tiles.contains_key(&key));
+            let shown = if fresh > FRESH_PER_FRAME && !self.tiles.contains_key(&key) { overview } else { key };
+            let (corner, across) = (area_of(shown).first(), cells_across(shown.0) as f32);
+            mesh.vertices
+                .iter_mut()
+                .for_each(|vertex| vertex.uv = (vertex.uv - egui::vec2(corner.x as f32, corner.y as f32)) / across);
+            mesh.texture_id = self.freshen(context, shown, paint);
+            painter.add(mesh);
+        }
+        if fresh > FRESH_PER_FRAME {
+            context.request_repaint();
+        }
+        if self.tiles.len() > MOST_KEPT {
+            self.tiles.retain(|_, tile| tile.last_used + 2 > context.cumulative_pass_nr());
+        }
+    }
+}
+
+impl Lens<'_> {
+    /// Drapes over the ground a texture that holds `texture_cells`, tinted by `tint`.
+    pub fn drape(&self, area: Area, texture: TextureId, texture_cells: egui::Vec2, tint: Color32) -> Mesh {
+        let mut mesh = Mesh { texture_id: texture, ..drape(self, area) };
+        mesh.vertices
+            .iter_mut()
+            .for_each(|vertex| (vertex.uv, vertex.color) = ((vertex.uv.to_vec2() / texture_cells).to_pos2(), tint));
+        mesh
+    }
+}
+
+/// The ground of `area`, from back to front, with each corner's place on the map for its texture coordinates.
+fn drape(lens: &Lens, area: Area) -> Mesh {
+    let step = if lens.is_tilted {
+        ((MESH_POINTS / lens.zoom()) as u32).max(lens.map.heights().step()).next_power_of_two()
+    } else {
+        1 << 16
+    };
+    let lines = |first: u32, last: u32| {
+        [first].into_iter().chain(((first + 1).next_multiple_of(step)..=last).step_by(step as usize)).chain([last + 1])
+    };
+    let (mut mesh, columns) = (Mesh::default(), lines(area.first().x, area.last().x).count() as u32);
+    for (y, row) in lines(area.first().y, area.last().y).zip(0..) {
+        for (x, column) in lines(area.first().x, area.last().x).zip(0..) {
+            let (at, index) = (pos2(x as f32, y as f32), row * columns + column);
+            mesh.vertices.push(Vertex { pos: lens.place(at), uv: at, color: Color32::WHITE });
+            if row > 0 && column > 0 {
+                mesh.indices.extend([
+                    index - columns - 1,
+                    index - columns,
+                    index - 1,
+                    index - 1,
+                    index - columns,
+                    index,
+                ]);
+            }
+        }
+    }
+    mesh
+}

@@ -1,0 +1,79 @@
+//! What is laid over the terrain, cell by cell: zones, who can get where, and cover.
+
+use tabor_formats::map::Cell;
+use tabor_zonegen::{Spots, Zone, ZoneId, Zones};
+
+use super::{Patch, Pixel, Samples, chance};
+
+const CLEAR: Pixel = [0; 4];
+const BORDER: Pixel = [0, 0, 0, 150];
+
+fn wash([red, green, blue]: [f32; 3], alpha: f32) -> Pixel {
+    [red, green, blue, 255.0].map(|level| (level * alpha) as u8)
+}
+
+/// `look` gives a cell's colour, and a zone if there is to be a border between it and others.
+fn by_cell(zones: &Zones, patch: Patch, look: impl Fn(Cell) -> (Pixel, Option<ZoneId>)) -> Vec<Pixel> {
+    let samples = Samples::new(patch, Cell::new(zones.width() - 1, zones.height() - 1), look);
+    let line = |axis: usize| {
+        let place =
+            |pixel: u32| (samples.place(pixel, axis) as usize, samples.place(pixel, axis).fract() < samples.per_pixel);
+        (patch.corner[axis]..patch.corner[axis] + patch.size[axis]).map(place).collect::<Vec<_>>()
+    };
+    let (columns, mut pixels) = (line(0), Vec::with_capacity((patch.size[0] * patch.size[1]) as usize));
+    for (row, is_top) in line(1) {
+        pixels.extend(columns.iter().map(|&(column, is_left)| {
+            let at = row * samples.columns + column;
+            let differs = |other: usize| {
+                samples.values[at].1.zip(samples.values[other].1).is_some_and(|(own, other)| own != other)
+            };
+            if is_left && differs(at - 1) || is_top && differs(at - samples.columns) {
+                BORDER
+            } else {
+                samples.values[at].0
+            }
+        }));
+    }
+    pixels
+}
+
+/// Each zone in a tint of its own, and pockets in violet. `list` is that of `zones`.
+pub fn zones(zones: &Zones, list: &[Zone], patch: Patch) -> Vec<Pixel> {
+    let last = std::cell::Cell::new((CLEAR, None));
+    let tint = |id: ZoneId| {
+        let is_pocket = list.get(list.partition_point(|zone| zone.id < id)).is_some_and(|zone| zone.is_pocket);
+        let hue = [0.0, 2.1, 4.2].map(|turn| 185.0 + 70.0 * (chance(id.0, 0, 0) * std::f32::consts::TAU + turn).cos());
+        if is_pocket { wash([200.0, 110.0, 240.0], 0.6) } else { wash(hue, 0.24) }
+    };
+    by_cell(zones, patch, |cell| {
+        let zone = zones.zone_at(cell);
+        if zone != last.get().1 {
+            last.set((zone.map_or(CLEAR, tint), zone));
+        }
+        last.get()
+    })
+}
+
+/// Green where one can walk to from `from`, and red on other walkable ground.
+pub fn reach(zones: &Zones, from: Cell, patch: Patch) -> Vec<Pixel> {
+    by_cell(zones, patch, |cell| match zones.zone_at(cell) {
+        Some(_) if zones.is_reachable(from, cell) => (wash([120.0, 255.0, 150.0], 0.25), None),
+        Some(_) => (wash([255.0, 50.0, 50.0], 0.55), None),
+        None => (wash([0.0; 3], 0.35), None),
+    })
+}
+
+/// From blue at 0 through yellow to red at 1.
+pub fn heat(share: f32) -> [f32; 3] {
+    let mix = |from: [f32; 3], to: [f32; 3], t: f32| [0, 1, 2].map(|i| from[i] + (to[i] - from[i]) * t.clamp(0.0, 1.0));
+    mix(mix([50.0, 110.0, 240.0], [255.0, 230.0, 70.0], 2.0 * share), [240.0, 50.0, 30.0], 2.0 * share - 1.0)
+}
+
+/// The fewer ways in a cell has, the hotter. Open ground is left clear, and a blind hole is black.
+pub fn cover(zones: &Zones, spots: &Spots, patch: Patch) -> Vec<Pixel> {
+    by_cell(zones, patch, |cell| match zones.zone_at(cell).map(|_| spots.ways_in(cell)) {
+        None | Some(12) => (CLEAR, None),
+        Some(0) => (wash([0.0; 3], 0.85), None),
+        Some(ways) => (wash(heat((11 - ways) as f32 / 9.0), 0.75 - 0.04 * ways as f32), None),
+    })
+}

@@ -1,0 +1,118 @@
+//! The textures of terrains: squares of light and dark that tile, drawn once and kept at several scales.
+
+use std::sync::OnceLock;
+
+use tabor_formats::map::Texture;
+
+use super::chance;
+
+pub const FINEST: usize = 16;
+pub const CELLS: usize = 32;
+const SIDE: usize = FINEST * CELLS;
+const TEXTURES: [Texture; 7] =
+    [Texture::Grass, Texture::Earth, Texture::Water, Texture::Trees, Texture::Rock, Texture::Paving, Texture::Masonry];
+
+/// Light in 128ths, at [`FINEST`] pixels a cell and then at each half of that.
+pub struct Pattern(Vec<Vec<u8>>);
+
+impl Pattern {
+    fn new(light: impl Fn(f32, f32) -> f32) -> Self {
+        let finest =
+            (0..SIDE * SIDE).map(|index| (light((index % SIDE) as f32, (index / SIDE) as f32) * 128.0) as u8).collect();
+        let halve = |fine: &Vec<u8>| {
+            let side = fine.len().isqrt();
+            let mean = |first: usize| {
+                ([0, 1, side, side + 1].iter().map(|step| u32::from(fine[first + step])).sum::<u32>() / 4) as u8
+            };
+            (side > 1).then(|| {
+                (0..side * side / 4).map(|index| mean(index / (side / 2) * 2 * side + index % (side / 2) * 2)).collect()
+            })
+        };
+        Self(std::iter::successors(Some(finest), halve).collect())
+    }
+
+    pub fn of(texture: Texture) -> &'static Self {
+        static ALL: [OnceLock<Pattern>; TEXTURES.len()] = [const { OnceLock::new() }; TEXTURES.len()];
+        ALL[TEXTURES.iter().position(|&known| known == texture).unwrap_or(0)]
+            .get_or_init(|| Self::new(|x, y| light(texture, x, y)))
+    }
+
+    /// Ragged noise that pushes the edges between terrains about.
+    pub fn fray() -> &'static Self {
+        static FRAY: OnceLock<Pattern> = OnceLock::new();
+        FRAY.get_or_init(|| {
+            Self::new(|x, y| {
+                1.0 + 0.55 * noise(x, y, (32, 32), 20) + 0.3 * noise(x, y, (8, 8), 21) + 0.14 * noise(x, y, (2, 2), 22)
+            })
+        })
+    }
+
+    /// The square with each pixel made of `2^halvings` a side.
+    pub fn halved(&self, halvings: usize) -> &[u8] {
+        &self.0[halvings]
+    }
+}
+
+/// From -1 to 1, with blotches of `size` pixels, each a power of two.
+pub fn noise(x: f32, y: f32, size: (usize, usize), salt: u32) -> f32 {
+    let (u, v) = (x / size.0 as f32, y / size.1 as f32);
+    let at = |dx: u32, dy: u32| {
+        chance((u as u32 + dx) & ((SIDE / size.0) as u32 - 1), (v as u32 + dy) & ((SIDE / size.1) as u32 - 1), salt)
+    };
+    let ease = |from: f32, to: f32, t: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
+    let (across, down) = (u - (u as u32) as f32, v - (v as u32) as f32);
+    2.0 * ease(ease(at(0, 0), at(1, 0), across), ease(at(0, 1), at(1, 1), across), down) - 1.0
+}
+
+/// Of scattered points about `size` apart, the nearest: the way from it in shares of `size`, how much further
+/// the next is, and a chance that is its own.
+fn nearest_point(x: f32, y: f32, size: usize) -> ([f32; 2], f32, f32) {
+    let (u, v, count) = (x / size as f32, y / size as f32, (SIDE / size) as i32);
+    let (mut nearest, mut next) = ((f32::MAX, [0.0; 2], 0.0), f32::MAX);
+    for (column, row) in (0..9).map(|near| (u as i32 + near % 3 - 1, v as i32 + near / 3 - 1)) {
+        let own = |salt| chance(column.rem_euclid(count) as u32, row.rem_euclid(count) as u32, salt);
+        let from = [u - column as f32 - 0.1 - 0.8 * own(1), v - row as f32 - 0.1 - 0.8 * own(2)];
+        let distance = (from[0] * from[0] + from[1] * from[1]).sqrt();
+        next = next.min(distance.max(nearest.0));
+        if distance < nearest.0 {
+            nearest = (distance, from, own(3));
+        }
+    }
+    (nearest.1, next - nearest.0, nearest.2)
+}
+
+fn light(texture: Texture, x: f32, y: f32) -> f32 {
+    let noise = |size, salt| noise(x, y, size, salt);
+    match texture {
+        Texture::Grass => {
+            1.0 + 0.075 * noise((1, 4), 1)
+                + 0.05 * noise((4, 8), 2)
+                + 0.04 * noise((16, 16), 3)
+                + 0.03 * noise((64, 64), 4)
+        }
+        Texture::Water => {
+            1.0 + 0.035 * noise((32, 16), 5) + 0.16 * (noise((16, 4), 6) - 0.45).max(0.0) + 0.02 * noise((128, 64), 7)
+        }
+        Texture::Trees => {
+            let ([dx, dy], gap, own) = nearest_point(x, y, 32);
+            (0.62 + 0.36 * own + 0.9 * gap.min(0.35) - 0.42 * (dx + dy)) * (1.0 + 0.2 * noise((4, 4), 8))
+        }
+        Texture::Rock => {
+            let ([dx, dy], gap, own) = nearest_point(x + 4.0 * noise((8, 8), 9) + 4.0, y, 32);
+            (0.7 + 0.2 * own + 2.2 * gap.min(0.1) - 0.2 * (dx + dy).signum() * own) * (1.0 + 0.08 * noise((2, 2), 10))
+        }
+        Texture::Paving => {
+            let ([dx, dy], gap, own) = nearest_point(x, y, 8);
+            0.74 + 0.14 * own + gap.min(0.2) - 0.06 * (dx + dy) + 0.04 * noise((64, 64), 11)
+        }
+        Texture::Masonry => {
+            let (row, along) = (y as u32 / 8, (x as u32 + y as u32 / 8 * 8) % SIDE as u32);
+            if (y as u32).is_multiple_of(8) || along.is_multiple_of(16) {
+                0.72
+            } else {
+                0.94 + 0.18 * chance(along / 16, row, 12)
+            }
+        }
+        _ => 1.0 + 0.05 * noise((1, 2), 13) + 0.035 * noise((4, 4), 14) + 0.035 * noise((32, 16), 15),
+    }
+}
