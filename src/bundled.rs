@@ -1,19 +1,28 @@
 //! The sample game, which is built into the binary.
 
 use std::borrow::Cow;
+use std::path::Path;
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use tabor_formats::internal::Library;
-use tabor_formats::pack::Pack;
+use tabor_formats::internal::mods::{Files, Mod};
 
 static GAME: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/game");
 
+fn files_in(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
+}
+
+pub fn base() -> Mod {
+    let file =
+        |file: &'static File| (file.path().to_string_lossy().replace('\\', "/"), Cow::from(file.contents()).into());
+    Mod::new(Path::new("base"), files_in(&GAME).into_iter().map(file)).expect("the tests check the sample game")
+}
+
+pub fn files() -> Files {
+    Files::new(vec![base()]).expect("the tests check the sample game")
+}
+
 pub fn sprites() -> Library {
-    let mut library = Library::default();
-    for file in GAME.get_dir("sprites").into_iter().flat_map(Dir::files) {
-        if let (Some(name), Ok(pack)) = (file.path().file_stem(), Pack::open(Cow::from(file.contents()))) {
-            library.add(&name.to_string_lossy(), pack.into());
-        }
-    }
-    library
+    files().sprites().0
 }

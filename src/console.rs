@@ -47,9 +47,15 @@ impl From<Problems> for Failure {
     }
 }
 
+impl From<Vec<String>> for Failure {
+    fn from(errors: Vec<String>) -> Self {
+        Self(errors)
+    }
+}
+
 impl From<TextErrors> for Failure {
     fn from(errors: TextErrors) -> Self {
-        Self(errors.as_slice().iter().map(ToString::to_string).collect())
+        Self(errors.texts())
     }
 }
 

@@ -6,11 +6,14 @@ mod check;
 mod console;
 mod edit;
 mod inspect;
+mod launch;
 mod map;
 mod pack;
 mod parse;
 mod path;
+mod play;
 mod reading;
+mod run;
 mod spots;
 mod unpack;
 mod window;
@@ -45,6 +48,8 @@ enum Command {
     Zones(zones::Args),
     Path(path::Args),
     Spots(spots::Args),
+    Play(play::Args),
+    Run(run::Args),
     Inspect(inspect::Args),
     Check(check::Args),
 }
@@ -63,6 +68,8 @@ fn run(cli: Cli) -> Outcome {
         Command::Spots(args) => spots::run(args),
         Command::Zones(args) => zones::run(args),
         Command::Path(args) => path::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Run(args) => run::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Check(args) => check::run(args),
     }

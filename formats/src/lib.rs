@@ -9,6 +9,8 @@ mod error;
 mod file;
 mod library;
 pub mod map;
+#[cfg(feature = "mods")]
+mod mods;
 pub mod nav;
 pub mod pack;
 mod spots;
@@ -26,6 +28,10 @@ pub mod internal {
     pub use crate::bytes::{Reader, Writer};
     pub use crate::comments::carry_comments;
     pub use crate::library::{Library, SharedPack};
+    #[cfg(feature = "mods")]
+    pub mod mods {
+        pub use crate::mods::*;
+    }
     #[cfg(feature = "tiled")]
     pub mod tiled {
         pub use crate::tiled::*;

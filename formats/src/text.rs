@@ -44,6 +44,12 @@ impl TextErrors {
         &self.0
     }
 
+    /// Each fault as it prints.
+    #[doc(hidden)]
+    pub fn texts(&self) -> Vec<String> {
+        self.0.iter().map(TextError::to_string).collect()
+    }
+
     pub(crate) fn whole_file(path: &Path, message: impl fmt::Display) -> Self {
         Self(vec![TextError {
             path: path.to_owned(),
@@ -56,7 +62,7 @@ impl TextErrors {
 
 impl fmt::Display for TextErrors {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.iter().map(TextError::to_string).collect::<Vec<_>>().join("\n"))
+        f.write_str(&self.texts().join("\n"))
     }
 }
 

@@ -12,7 +12,7 @@ use tabor_formats::pack::Pack;
 
 /// Reads a `.map.ron`, a Moving AI grid or a Tiled map. With it come warnings of what was not carried over.
 pub fn open_map(path: &Path, blocking_layer: Option<&str>) -> Result<(Map, Vec<String>), Vec<String>> {
-    let texts = |errors: TextErrors| errors.as_slice().iter().map(ToString::to_string).collect::<Vec<_>>();
+    let texts = |errors: TextErrors| errors.texts();
     if !is_tiled(path) {
         return Map::load(path).map(|map| (map, Vec::new())).map_err(texts);
     }

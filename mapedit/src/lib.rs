@@ -17,4 +17,4 @@ mod window;
 pub use document::Document;
 pub use hand::{Hand, Relief, Selection, Tool};
 pub use symmetry::Symmetry;
-pub use window::Editor;
+pub use window::{Editor, Starter};

@@ -2,12 +2,15 @@
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod fog;
 #[cfg(feature = "gui")]
 mod gui;
 pub mod pixels;
+mod ripples;
 
 #[cfg(feature = "gui")]
 pub use gui::*;
+pub use {fog::Fog, ripples::Ripples};
 
 /// The players' colours, with their names.
 pub const TEAMS: [(&str, [u8; 3]); 8] = [

@@ -210,6 +210,7 @@ impl Editor {
                 *is_on ^= theme::pressed(ui, key);
                 ui.toggle_value(is_on, name).on_hover_text(hint);
             }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.play_button(ui));
         });
     }
 }

@@ -7,6 +7,7 @@ mod dialogs;
 mod files;
 mod markers;
 mod overlays;
+mod playing;
 mod settings;
 mod spots;
 mod toolbox;
@@ -22,6 +23,7 @@ use tabor_view::{Chooser, Watch, Window, icon, theme};
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, blank_map};
 use self::files::Purpose;
+pub use self::playing::Starter;
 use self::spots::Ranking;
 use crate::autosave::Autosave;
 use crate::file::MapFile;
@@ -49,6 +51,9 @@ pub struct Editor {
     /// What the last command came to.
     news: Option<Result<String, String>>,
     is_closing: bool,
+    starter: Option<Starter>,
+    /// While the map is being played.
+    play: Option<tabor_view::Play>,
 }
 
 impl Editor {
@@ -73,6 +78,8 @@ impl Editor {
             dialog: None,
             news: None,
             is_closing: false,
+            starter: None,
+            play: None,
         };
         editor.file.saved_version = Some(0);
         editor.start_with(path);
@@ -166,6 +173,9 @@ impl Editor {
 impl Window for Editor {
     fn show(&mut self, ui: &mut Ui) {
         self.mind_files(ui.ctx());
+        if self.show_game(ui) {
+            return self.dialog(ui.ctx());
+        }
         let is_free = self.dialog.is_none() && !self.chooser.is_open();
         if is_free {
             self.shortcuts(ui);

@@ -84,14 +84,8 @@ impl Overlays {
             self.cover_tiles.draw(painter, lens, &|patch| pixels::cover(land, &survey.spots, patch));
         }
         if self.zones {
-            self.zone_tiles.draw(painter, lens, &|patch| {
-                let both = pixels::zones(land, &survey.lists[0], patch).into_iter().zip(pixels::zones(
-                    water,
-                    &survey.lists[1],
-                    patch,
-                ));
-                both.map(|(land, water)| if land[3] > 0 { land } else { water }).collect()
-            });
+            let layers = [(land, &survey.lists[0][..]), (water, &survey.lists[1][..])];
+            self.zone_tiles.draw(painter, lens, &|patch| pixels::land_and_water(layers, patch));
             if lens.zoom() * land.zone_size() as f32 >= LEAST_ZONE_POINTS {
                 survey.lists.iter().for_each(|list| links(painter, lens, list, land.zone_size()));
             }

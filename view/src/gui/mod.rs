@@ -2,6 +2,7 @@
 
 mod camera;
 mod chooser;
+mod game;
 mod lens;
 mod minimap;
 mod scene;
@@ -14,6 +15,7 @@ mod window;
 pub use camera::Camera;
 pub use chooser::{Chooser, dropped};
 pub use egui_phosphor::regular as icon;
+pub use game::{Keys, Play};
 pub use lens::{Lens, PIXELS_PER_CELL, centre_of};
 pub use minimap::Minimap;
 pub use scene::{Figure, Scene};

@@ -1,6 +1,6 @@
 //! Sprites that stand on a map, drawn over their shadows from back to front.
 
-use egui::{Color32, Painter, Pos2, vec2};
+use egui::{Color32, Mesh, Painter, Pos2, vec2};
 use rustc_hash::FxHashMap;
 use tabor_formats::internal::Library;
 use tabor_formats::map::{Area, Cell, Gate, Ground, Object, Texture, Wall};
@@ -117,8 +117,12 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Returns how many were drawn.
-    pub fn draw(self, painter: &Painter, sprites: &mut Sprites) -> usize {
+    pub fn draw(self, painter: &Painter, sprites: &mut Sprites) {
+        self.draw_over(painter, sprites, Mesh::default());
+    }
+
+    /// With `marks` on the ground under all that stands. Returns how many were drawn.
+    pub fn draw_over(self, painter: &Painter, sprites: &mut Sprites, marks: Mesh) -> usize {
         // Sorting small keys is quicker than moving the figures.
         let depth = |figure: &Figure| {
             u64::from(!figure.is_flat) << 62 | ((figure.at.y * 64.0) as u64) << 42 | ((figure.at.x * 8.0) as u64) << 24
@@ -126,10 +130,12 @@ impl<'a> Scene<'a> {
         let mut order: Vec<u64> =
             self.figures.iter().zip(0..1 << 24).map(|((figure, _), place)| depth(figure) | place).collect();
         order.sort_unstable();
-        let (mut batch, zoom) = (sprites.batch(painter), self.lens.zoom() / PIXELS_PER_CELL);
+        let zoom = self.lens.zoom() / PIXELS_PER_CELL;
         let dress = |figure: &Figure| Dress { pack: figure.pack as u32, team: figure.team, tint: figure.tint, zoom };
         let (flat, standing) = order.split_at(order.partition_point(|key| key >> 62 == 0));
-        for keys in [flat, standing] {
+        for (keys, beneath) in [(flat, Mesh::default()), (standing, marks)] {
+            painter.add(beneath);
+            let mut batch = sprites.batch(painter);
             let figures = || keys.iter().map(|key| &self.figures[(key & 0xff_ffff) as usize]);
             figures()
                 .filter(|_| self.lens.is_tilted)

@@ -6,7 +6,7 @@ mod terrain;
 
 use tabor_formats::map::Cell;
 
-pub use self::overlay::{cover, heat, reach, zones};
+pub use self::overlay::{cover, heat, land_and_water, reach, zones};
 pub use self::terrain::terrain;
 
 /// Premultiplied red, green, blue and alpha.

@@ -54,6 +54,12 @@ pub fn zones(zones: &Zones, list: &[Zone], patch: Patch) -> Vec<Pixel> {
     })
 }
 
+/// The zones of walkers, and where there are none those of boats.
+pub fn land_and_water([land, water]: [(&Zones, &[Zone]); 2], patch: Patch) -> Vec<Pixel> {
+    let both = zones(land.0, land.1, patch).into_iter().zip(zones(water.0, water.1, patch));
+    both.map(|(land, water)| if land[3] > 0 { land } else { water }).collect()
+}
+
 /// Green where one can walk to from `from`, and red on other walkable ground.
 pub fn reach(zones: &Zones, from: Cell, patch: Patch) -> Vec<Pixel> {
     by_cell(zones, patch, |cell| match zones.zone_at(cell) {

@@ -1,0 +1,171 @@
+//! Who is near whom. It is made afresh at the end of each tick.
+
+use crate::rules::Form;
+use crate::state::{Life, MAX_PLAYERS};
+use crate::{Game, Place};
+
+const NOBODY: u32 = u32::MAX;
+
+/// An entity as it was at the end of the last tick.
+#[derive(Clone, Copy, Default)]
+pub struct Head {
+    pub at: Place,
+    /// In the fine squares, and in the coarse ones.
+    next: [u32; 2],
+    pub radius: i16,
+    /// Bit `n` if it is team `n + 1`'s and fair game, and bit `n + 8` if it guards for that team.
+    pub marks: u16,
+    pub is_moving: bool,
+    /// It fights or holds its ground, and does not give way.
+    pub is_firm: bool,
+}
+
+/// The map cut into squares, each with a list of who is in it.
+struct Squares {
+    shift: u32,
+    columns: i32,
+    rows: i32,
+    first: Vec<u32>,
+    marks: Vec<u16>,
+    used: Vec<u32>,
+}
+
+impl Squares {
+    fn new(width: u32, height: u32, cells: u32, has_marks: bool) -> Self {
+        let [columns, rows] = [width, height].map(|len| len.div_ceil(cells) as i32);
+        let (shift, count) = (8 + cells.ilog2(), (columns * rows) as usize);
+        let marks = vec![0; if has_marks { count } else { 0 }];
+        Self { shift, columns, rows, first: vec![NOBODY; count], marks, used: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, at: Place, row: usize) -> (usize, u32) {
+        let square = ((at.y >> self.shift) * self.columns + (at.x >> self.shift)) as usize;
+        self.used.push(square as u32);
+        (square, std::mem::replace(&mut self.first[square], row as u32))
+    }
+
+    /// Calls `visit` with the number, the column and the row of each square within `reach`.
+    #[inline]
+    fn around(&self, at: Place, reach: i32, mut visit: impl FnMut(usize, i32, i32)) {
+        let span =
+            |at: i32, count: i32| ((at - reach) >> self.shift).max(0)..(((at + reach) >> self.shift) + 1).min(count);
+        for y in span(at.y, self.rows) {
+            for x in span(at.x, self.columns) {
+                visit((y * self.columns + x) as usize, x, y);
+            }
+        }
+    }
+}
+
+pub struct Crowd {
+    pub heads: Vec<Head>,
+    /// Of two cells a side, with the units.
+    fine: Squares,
+    /// Of eight, with all that has marks.
+    coarse: Squares,
+    /// Each player's units and buildings, walls apart.
+    pub owned: [Vec<u32>; MAX_PLAYERS + 1],
+    /// Each player's buildings, walls too.
+    pub buildings: [Vec<u32>; MAX_PLAYERS + 1],
+    pub banners: Vec<u32>,
+}
+
+impl Crowd {
+    pub fn new(width: u32, height: u32) -> Self {
+        let (fine, coarse) = (Squares::new(width, height, 2, false), Squares::new(width, height, 8, true));
+        let (heads, owned, buildings, banners) = Default::default();
+        Self { heads, fine, coarse, owned, buildings, banners }
+    }
+
+    /// Visits the units within `reach`, and some beyond, but no more than `most` in each square: however
+    /// thick the press, the cost stays bounded.
+    #[inline]
+    pub fn near(&self, at: Place, reach: i32, most: usize, mut visit: impl FnMut(usize, &Head)) {
+        self.fine.around(at, reach, |square, _, _| self.walk::<0>(self.fine.first[square], most, &mut visit));
+    }
+
+    #[inline]
+    fn walk<const LIST: usize>(&self, mut row: u32, most: usize, mut visit: impl FnMut(usize, &Head)) {
+        for _ in 0..most {
+            let Some(head) = self.heads.get(row as usize) else { break };
+            visit(row as usize, head);
+            row = head.next[LIST];
+        }
+    }
+
+    /// In each of the `N` nearest squares within `reach` that hold one with any of `marks`, the nearest such.
+    #[inline]
+    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> {
+        const MOST: usize = 128;
+        let (mut squares, side) = ([(i32::MAX, 0); N], 1 << self.coarse.shift);
+        self.coarse.around(at, reach, |square, x, y| {
+            if self.coarse.marks[square] & marks != 0 {
+                let found = (at.distance(Place::new(x * side + side / 2, y * side + side / 2)), square);
+                if found < squares[N - 1] && found.0 < reach + side * 3 / 4 {
+                    squares[N - 1] = found;
+                    squares.sort_unstable();
+                }
+            }
+        });
+        squares.into_iter().take_while(|found| found.0 < i32::MAX).filter_map(move |(_, square)| {
+            let mut best = (i32::MAX, None);
+            self.walk::<1>(self.coarse.first[square], MOST, |row, head| {
+                if head.marks & marks != 0 {
+                    best = best.min((at.distance(head.at), Some(row)));
+                }
+            });
+            best.1
+        })
+    }
+}
+
+impl Game {
+    /// The marks of the entities of this row's team that guard, and those of all others' that are fair game.
+    #[inline]
+    pub(crate) fn marks(&self, row: usize) -> (u16, u16) {
+        let own = (1u16 << self.state.players[self.owner(row).index()].team) >> 1;
+        (own << 8, if own == 0 { 0 } else { !own & 0xff })
+    }
+
+    pub(crate) fn count_heads(&mut self) {
+        let Self { crowd, state, rules, .. } = self;
+        crowd.fine.used.drain(..).for_each(|square| crowd.fine.first[square as usize] = NOBODY);
+        for square in crowd.coarse.used.drain(..) {
+            (crowd.coarse.first[square as usize], crowd.coarse.marks[square as usize]) = (NOBODY, 0);
+        }
+        crowd.owned.iter_mut().chain(&mut crowd.buildings).chain([&mut crowd.banners]).for_each(Vec::clear);
+        crowd.heads.resize(state.identity.len(), Head::default());
+        for (row, identity) in state.identity.iter().enumerate() {
+            match identity.life {
+                Life::GONE => continue,
+                Life::BANNER => {
+                    crowd.banners.push(row as u32);
+                    continue;
+                }
+                Life::BUILDING => crowd.buildings[identity.owner.index()].push(row as u32),
+                _ => {}
+            }
+            let (kind, at, is_moving) = (&rules[identity.kind], state.body[row].at, state.motion[row].is_moving != 0);
+            if kind.form.is_line() || kind.form == Form::Deposit {
+                continue;
+            }
+            crowd.owned[identity.owner.index()].push(row as u32);
+            let team = (1u16 << state.players[identity.owner.index()].team) >> 1;
+            let guards = kind.guards() && state.health[row].unbuilt == 0;
+            let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
+            let is_firm =
+                !is_moving && (state.arms[row].foe.0 != 0 || state.duty[row].task == crate::state::Task::HOLD);
+            let mut head = Head { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
+            if !kind.is_building {
+                head.next[0] = crowd.fine.add(at, row).1;
+            }
+            if marks != 0 {
+                let (square, next) = crowd.coarse.add(at, row);
+                crowd.coarse.marks[square] |= marks;
+                head.next[1] = next;
+            }
+            crowd.heads[row] = head;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A game: its rules, its state, what follows from those, and the order of a tick.
+
+use std::sync::Arc;
+
+use tabor_formats::internal::mods::Files;
+use tabor_formats::map::Map;
+
+use crate::crowd::Crowd;
+use crate::land::Land;
+use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
+use crate::state::{Life, PlayerId, State, Tick};
+use crate::{Event, Order, Place};
+
+/// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
+/// exactly as the original does.
+pub struct Game {
+    pub files: Arc<Files>,
+    pub rules: Arc<Rules>,
+    pub(crate) scenario: usize,
+    /// As it was given, with the walls and the objects that have become entities.
+    pub(crate) source: Arc<Map>,
+    pub state: State,
+    pub land: Land,
+    pub(crate) crowd: Crowd,
+    /// For each player, those of every kind.
+    stats: Vec<Stats>,
+    /// What the last tick has to tell.
+    pub events: Vec<Event>,
+}
+
+type System = fn(&mut Game);
+
+/// Each takes time in proportion to the number of units.
+const SYSTEMS: [(&str, System); 12] = [
+    ("timetable", Game::keep_timetable),
+    ("walls", Game::settle_land),
+    ("formations", Game::drill),
+    ("combat", Game::fight),
+    ("work", Game::work),
+    ("routes", Game::find_routes),
+    ("movement", Game::march),
+    ("shots", Game::fly),
+    ("capture", Game::capture),
+    ("production", Game::produce),
+    ("upkeep", Game::take_census),
+    ("burial", Game::bury),
+];
+
+impl Game {
+    /// With an empty state.
+    pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, String> {
+        let (land, crowd) = (Land::new(&source, &rules)?, Crowd::new(source.width(), source.height()));
+        let (state, stats, events) = Default::default();
+        Ok(Self { files, rules: rules.into(), scenario, source, state, land, crowd, stats, events })
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.rules.scenarios[self.scenario]
+    }
+
+    pub fn tick(&mut self, orders: &[Order]) {
+        self.tick_watched(orders, &mut |_| {});
+    }
+
+    /// `watch` is told the name of each part of the tick when that is done.
+    pub fn tick_watched(&mut self, orders: &[Order], watch: &mut dyn FnMut(&str)) {
+        self.events.clear();
+        self.state.clock[0].tick.0 += 1;
+        orders.iter().for_each(|order| self.obey(order));
+        watch("orders");
+        for (name, system) in SYSTEMS {
+            system(self);
+            watch(name);
+        }
+        self.settle_land();
+        watch("walls");
+        self.count_heads();
+        watch("index");
+    }
+
+    #[inline]
+    pub fn now(&self) -> Tick {
+        self.state.now()
+    }
+
+    /// True for each row once in `period` ticks, which is a power of two. It spreads the work.
+    #[inline]
+    pub(crate) fn is_turn_of(&self, row: usize, period: usize) -> bool {
+        (row + self.now().0 as usize) & (period - 1) == 0
+    }
+
+    /// The rows whose turn it is.
+    pub(crate) fn rows_in_turn(&self, period: usize) -> impl Iterator<Item = usize> + use<> {
+        ((self.now().0 as usize).wrapping_neg() & (period - 1)..self.state.identity.len()).step_by(period)
+    }
+
+    /// The rows of the units and the buildings.
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        let is_there = |row: &usize| matches!(self.state.identity[*row].life, Life::UNIT | Life::BUILDING);
+        (0..self.state.identity.len()).filter(is_there)
+    }
+
+    pub fn units_alive(&self) -> usize {
+        self.state.identity.iter().filter(|identity| identity.life == Life::UNIT).count()
+    }
+
+    #[inline]
+    pub fn kind(&self, row: usize) -> &Kind {
+        &self.rules[self.state.identity[row].kind]
+    }
+
+    #[inline]
+    pub fn owner(&self, row: usize) -> PlayerId {
+        self.state.identity[row].owner
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize) -> Place {
+        self.state.body[row].at
+    }
+
+    /// With the owner's upgrades.
+    #[inline]
+    pub fn stats(&self, row: usize) -> &Stats {
+        self.stats_of(self.owner(row), self.state.identity[row].kind)
+    }
+
+    #[inline]
+    pub fn stats_of(&self, player: PlayerId, kind: KindId) -> &Stats {
+        &self.stats[player.index() * self.rules.kinds.len() + kind.index()]
+    }
+
+    pub(crate) fn apply_upgrades(&mut self) {
+        let with = |upgrades: &[i32], kind: KindId| {
+            let upgrades = upgrades.iter().map(|&upgrade| &self.rules.upgrades[upgrade as usize]);
+            upgrades.filter(|it| it.improves.contains(&kind)).fold(self.rules[kind].stats, |old, it| it.applied_to(old))
+        };
+        let of_player = |upgrades| self.rules.kind_ids().map(move |kind| with(upgrades, kind));
+        self.stats = self.state.upgrades.iter().map(Vec::as_slice).flat_map(of_player).collect();
+    }
+
+    /// What it has left. A building has a tenth of its health at first, and the rest as it rises.
+    pub fn health(&self, row: usize) -> i32 {
+        let (full, health) = (i64::from(self.stats(row).health), self.state.health[row]);
+        let missing = full * 9 * i64::from(health.unbuilt) / (10 * i64::from(self.kind(row).time));
+        (full - missing - i64::from(health.wounds)).max(0) as i32
+    }
+
+    #[inline]
+    pub fn are_enemies(&self, a: PlayerId, b: PlayerId) -> bool {
+        let team = |player: PlayerId| self.state.players[player.index()].team;
+        team(a) != team(b) && a != PlayerId::NOBODY && b != PlayerId::NOBODY
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        (1..self.state.players.len() as i32).map(PlayerId)
+    }
+
+    #[inline]
+    pub fn is_peace(&self) -> bool {
+        self.now() < self.state.clock[0].peace_until
+    }
+
+    /// Whether `player` is kept out of `place` by the peace. Land is his whose start is nearest.
+    #[inline]
+    pub fn is_closed_to(&self, player: PlayerId, place: Place) -> bool {
+        let distance = |other: &PlayerId| {
+            let way = Place::of(place.cell()) - self.state.players[other.index()].start;
+            way.dot(way)
+        };
+        self.is_peace() && self.players().min_by_key(distance).is_some_and(|holder| self.are_enemies(player, holder))
+    }
+}

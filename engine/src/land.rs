@@ -1,0 +1,115 @@
+//! The ground as it is now: the map with the buildings on it, and its zones.
+
+use std::sync::Arc;
+
+use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight, Texture};
+use tabor_zonegen::{Mover, Navigator, Spacing, Zones};
+
+use crate::rules::{Form, KindId, Rules, STONE, WOOD};
+use crate::state::Entity;
+
+pub struct Land {
+    /// Without the walls and the objects that are entities.
+    pub map: Arc<Map>,
+    navigator: Navigator,
+    movers: Vec<Mover>,
+    pub sight: Sight,
+    /// The building on each cell.
+    plots: Vec<i32>,
+    /// Where buildings have come or gone since the zones were last repaired.
+    pub(crate) unsettled: Vec<Area>,
+    /// Counts the repairs.
+    pub revision: u64,
+}
+
+/// The definition that a map's object stands for. One that has no player is scenery, unless it is a deposit.
+pub fn kind_of(object: &Object, rules: &Rules) -> Option<KindId> {
+    let kind = rules.kind_named(object.kind.split('/').next()?)?;
+    (object.properties.contains_key("player") || rules[kind].form == Form::Deposit).then_some(kind)
+}
+
+/// The definitions that a map's walls and gates stand for. Without them they are scenery.
+pub fn wall_and_gate(rules: &Rules) -> Option<[KindId; 2]> {
+    let [wall, gate] = [Form::Wall, Form::Gate].map(|form| rules.kind_ids().find(|&kind| rules[kind].form == form));
+    wall.zip(gate).map(Into::into)
+}
+
+impl Land {
+    pub(crate) fn new(source: &Map, rules: &Rules) -> Result<Self, String> {
+        let mut map = source.clone();
+        map.objects.retain(|object| kind_of(object, rules).is_none());
+        map.walls.retain(|_| wall_and_gate(rules).is_none());
+        Ok(Self {
+            navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers)
+                .map_err(|error| error.to_string())?,
+            movers: rules.movers.clone(),
+            sight: map.sight(),
+            plots: vec![0; map.width() as usize * map.height() as usize],
+            unsettled: Vec::new(),
+            revision: 0,
+            map: map.into(),
+        })
+    }
+
+    /// Those of a kind's `mover`; 0 is the walkers'.
+    #[inline]
+    pub fn zones(&self, mover: usize) -> &Zones {
+        self.navigator.zones(self.movers[mover]).expect("all were built")
+    }
+
+    #[inline]
+    pub fn is_open(&self, mover: usize, cell: Cell) -> bool {
+        self.zones(mover).zone_at(cell).is_some()
+    }
+
+    pub fn ground(&self, cell: Cell) -> tabor_formats::map::Ground {
+        self.navigator.grid().ground(cell)
+    }
+
+    /// Of the ground, in the units of a place.
+    #[inline]
+    pub fn height(&self, cell: Cell) -> i32 {
+        self.sight.at(cell).0.into()
+    }
+
+    pub fn building_on(&self, cell: Cell) -> Entity {
+        self.map.area().index_of(cell).map_or(Entity::NONE, |index| Entity(self.plots[index]))
+    }
+
+    pub(crate) fn give(&mut self, area: Area, to: Entity) {
+        area.cells().filter_map(|cell| self.map.area().index_of(cell)).for_each(|index| self.plots[index] = to.0);
+        match self.unsettled.last_mut() {
+            Some(last) if last.grown(1).within(area).is_some() && last.width().max(last.height()) < 32 => {
+                *last = last.union(area)
+            }
+            _ => self.unsettled.push(area),
+        }
+    }
+
+    /// Wood from trees and stone from rock.
+    pub fn resource_at(&self, cell: Cell) -> Option<usize> {
+        match self.map.terrains()[self.map.terrain_at(cell)?.index()].shown_texture() {
+            Texture::Trees => Some(WOOD),
+            Texture::Rock => Some(STONE),
+            _ => None,
+        }
+    }
+
+    /// Repairs the zones. Returns the cells that have been blocked, and those that have been opened.
+    pub(crate) fn repair(&mut self, blocks: impl Fn(Entity) -> bool) -> [Vec<Cell>; 2] {
+        let (mut edits, mut changed) = (Vec::new(), [Vec::new(), Vec::new()]);
+        for area in std::mem::take(&mut self.unsettled).iter().filter_map(|area| area.within(self.map.area())) {
+            for (cell, bare) in area.cells().zip(self.map.cover(area)) {
+                let cover = if blocks(self.building_on(cell)) { Cover::SOLID } else { bare };
+                self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
+                if cover.ground != self.ground(cell) {
+                    edits.push((cell, cover.ground));
+                    changed[usize::from(cover.ground != Cover::SOLID.ground)].push(cell);
+                }
+            }
+        }
+        self.navigator.edit(edits);
+        self.revision += 1;
+        changed
+    }
+}

@@ -1,0 +1,121 @@
+//! Orders to move, to fight and to form up.
+
+use std::collections::BTreeMap;
+
+use tabor_formats::internal::unknown;
+use tabor_formats::map::Cell;
+
+use crate::rules::Form;
+use crate::state::{Duty, Entity, Shape, Task};
+use crate::{Angle, CELL, Game, Place};
+
+const LARGEST_FORMATION: usize = 200;
+
+impl Game {
+    /// The banners all of whose members are among `units`, and the units that are left, who leave theirs.
+    fn banners_and_others(&mut self, units: &[usize]) -> (Vec<usize>, Vec<usize>) {
+        let mut by_banner: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
+        for &row in units {
+            by_banner.entry(self.banner_of(row)).or_default().push(row);
+            (self.state.duty[row], self.state.arms[row].foe) = (Duty::default(), Entity::NONE);
+            self.halt(row);
+        }
+        let (mut banners, mut others) = (Vec::new(), Vec::new());
+        for (banner, rows) in by_banner {
+            match banner.filter(|&banner| self.members(banner).len() == rows.len()) {
+                Some(banner) => banners.push(banner),
+                None => others.extend(rows),
+            }
+        }
+        others.iter().for_each(|&row| self.state.drill[row].banner = Entity::NONE);
+        (banners, others)
+    }
+
+    /// Formations keep their places beside each other, and the others make a block.
+    pub(super) fn send(
+        &mut self,
+        units: &[usize],
+        buildings: &[usize],
+        task: Task,
+        to: Cell,
+        facing: Option<i32>,
+    ) -> Result<(), String> {
+        let rally = Place::of(to);
+        buildings.iter().for_each(|&row| self.state.duty[row].place = rally);
+        let (banners, others) = self.banners_and_others(units);
+        let heading = facing.map_or_else(|| (rally - self.middle_of(units)).angle(), Angle::from_degrees);
+        let width = |banner: usize| {
+            self.members(banner).iter().map(|&row| self.state.drill[row].slot.x.abs()).max().unwrap_or(0)
+        };
+        let pitch = banners.iter().map(|&banner| 2 * width(banner) + 3 * CELL).max().unwrap_or(0);
+        let shape = if banners.len() <= 4 { Shape::LINE } else { Shape::LOOSE };
+        let spacing = self.usual_spacing(&banners);
+        let lanes = self.deal(&banners, shape, heading).into_iter().map(|(banner, slot)| {
+            (banner, Place::new(slot.scaled(pitch, spacing).x, slot.scaled(pitch.max(24 * CELL) / 2, spacing).y))
+        });
+        let lanes: Vec<_> = lanes.chain(self.deal(&others, Shape::LOOSE, heading)).collect();
+        for (row, lane) in lanes {
+            let lane = (rally + lane.capped(1 << 20).rotated(heading)).within(self.land.map.area()) - rally;
+            (self.state.duty[row], self.state.drill[row].wanted) =
+                (Duty { task, target: Entity::NONE, place: rally + lane }, heading);
+            self.go_with(row, rally, lane);
+        }
+        Ok(())
+    }
+
+    pub(super) fn attack(&mut self, rows: &[usize], target: Entity) -> Result<(), String> {
+        let Some((foe, &first)) = self.find(target).zip(rows.first()) else { return Ok(()) };
+        if self.is_peace() {
+            return Err("There is peace.".into());
+        }
+        if self.kind(foe).form == Form::Deposit
+            || self.owner(foe).0 != 0 && !self.are_enemies(self.owner(first), self.owner(foe))
+        {
+            return Err("That is no enemy.".into());
+        }
+        let (buildings, units): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| self.kind(row).is_building);
+        self.send(&units, &[], Task::ADVANCE, self.at(foe).cell(), None)?;
+        for row in units.into_iter().chain(buildings).filter(|&row| self.kind(row).weapon.is_some()).collect::<Vec<_>>()
+        {
+            (self.state.duty[row].task, self.state.duty[row].target) = (Task::ATTACK, target);
+        }
+        Ok(())
+    }
+
+    pub(super) fn stand(&mut self, units: &[usize], task: Task) -> Result<(), String> {
+        let (banners, others) = self.banners_and_others(units);
+        for row in banners.into_iter().chain(others) {
+            (self.state.duty[row].task, self.state.drill[row].wanted) = (task, self.state.drill[row].heading);
+            self.halt(row);
+        }
+        Ok(())
+    }
+
+    /// They face the way that they did. Foot, horse and guns form up apart, going by their size.
+    pub(super) fn form_up(&mut self, units: &[usize], name: &str) -> Result<(), String> {
+        let names = [0, 1, 2, 3].map(|shape| Shape(shape).name());
+        let shape = names
+            .iter()
+            .position(|known| known == name)
+            .ok_or_else(|| unknown("shape", name, &names.each_ref().map(String::as_str)))?;
+        let mut arms: BTreeMap<(usize, i32), Vec<usize>> = BTreeMap::new();
+        for &row in units {
+            arms.entry((self.kind(row).mover, self.kind(row).radius)).or_default().push(row);
+        }
+        for mut rows in arms.into_values() {
+            let facing = |&row: &usize| {
+                self.banner_of(row).map_or(self.state.body[row].facing, |banner| self.state.drill[banner].heading)
+            };
+            let heading =
+                rows.iter().map(facing).fold(Place::ZERO, |sum, angle| sum + Place::new(0, -8).rotated(angle)).angle();
+            rows.iter().for_each(|&row| self.state.drill[row].banner = Entity::NONE);
+            rows.sort_by_key(|&row| self.at(row).rotated(Angle(-heading.0)).x);
+            for company in
+                rows.chunks(rows.len().div_ceil(rows.len().div_ceil(LARGEST_FORMATION))).filter(|_| shape != 0)
+            {
+                self.form(company, Shape(shape as i32), heading);
+            }
+        }
+        Ok(())
+    }
+}

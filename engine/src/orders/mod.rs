@@ -1,0 +1,100 @@
+//! Orders, the only input of a game. One that cannot be carried out changes nothing, and says why in an event.
+
+mod economy;
+mod military;
+
+use serde::{Deserialize, Serialize};
+use tabor_formats::map::Cell;
+
+use crate::state::{Entity, Life, PlayerId, Task};
+use crate::{Event, Game};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub player: PlayerId,
+    /// Units or buildings. Those that are not the player's are passed over.
+    pub to: Vec<Entity>,
+    pub command: Command,
+}
+
+/// Definitions go by their names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Command {
+    /// For a building, where those whom it trains are to go. `facing` is in degrees clockwise from the top.
+    Move {
+        at: Cell,
+        facing: Option<i32>,
+    },
+    /// Like a move, but they fight whoever is on the way.
+    Advance {
+        at: Cell,
+        facing: Option<i32>,
+    },
+    Attack {
+        target: Entity,
+    },
+    Stop,
+    Hold,
+    Hunt,
+    /// `line`, `column`, `square`, or `loose` to break ranks.
+    Form {
+        shape: String,
+    },
+    /// Gathers, builds or repairs what is there.
+    Work {
+        at: Cell,
+    },
+    /// With its middle on `at`; a wall or a gate runs from there to `to`.
+    Build {
+        kind: String,
+        at: Cell,
+        to: Option<Cell>,
+    },
+    Train {
+        kind: String,
+        count: Option<u32>,
+    },
+    Research {
+        upgrade: String,
+    },
+    /// The last thing in the queue.
+    Cancel,
+    Gate {
+        open: bool,
+    },
+    Destroy,
+}
+
+impl Game {
+    pub(crate) fn obey(&mut self, order: &Order) {
+        if !self.players().any(|player| player == order.player) {
+            return;
+        }
+        let mut rows: Vec<usize> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
+        rows.retain(|&row| self.owner(row) == order.player);
+        rows.sort_unstable();
+        rows.dedup();
+        let (units, buildings): (Vec<usize>, Vec<usize>) =
+            rows.iter().partition(|&&row| self.state.identity[row].life == Life::UNIT);
+        let workers: Vec<usize> = units.iter().copied().filter(|&row| self.stats(row).carries > 0).collect();
+        let on_map = |cell: &Cell| self.land.map.area().nearest(*cell);
+        let outcome = match &order.command {
+            Command::Move { at, facing } => self.send(&units, &buildings, Task::MOVE, on_map(at), *facing),
+            Command::Advance { at, facing } => self.send(&units, &buildings, Task::ADVANCE, on_map(at), *facing),
+            Command::Attack { target } => self.attack(&rows, *target),
+            Command::Stop => self.stand(&units, Task::IDLE),
+            Command::Hold => self.stand(&units, Task::HOLD),
+            Command::Hunt => self.stand(&units, Task::HUNT),
+            Command::Form { shape } => self.form_up(&units, shape),
+            Command::Work { at } => self.set_to_work(&workers, on_map(at)),
+            Command::Build { kind, at, to } => self.lay_out(&workers, kind, on_map(at), to.as_ref().map(on_map)),
+            Command::Train { kind, count } => self.train(&buildings, kind, count.unwrap_or(1)),
+            Command::Research { upgrade } => self.research(&buildings, upgrade),
+            Command::Cancel => self.cancel(&buildings),
+            Command::Gate { open } => self.swing_gates(&buildings, *open),
+            Command::Destroy => self.destroy(&rows),
+        };
+        self.events.extend(outcome.err().map(|cause| Event::Refused(order.player, cause)));
+    }
+}

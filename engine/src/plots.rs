@@ -1,0 +1,132 @@
+//! Where buildings may stand, and what their coming and going does to those nearby.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use tabor_formats::map::{Area, Cell, Ground};
+
+use crate::place::spiral;
+use crate::rules::{Form, KindId};
+use crate::state::{Entity, Life, PlayerId};
+use crate::{Game, Place};
+
+/// Cells from a dock to its water.
+const DOCK_REACH: u32 = 3;
+/// Cells that are searched for a unit whose own has been built on.
+const MOST_SEARCHED: usize = 4096;
+
+impl Game {
+    /// The cells that a building would take with its middle on `cell`. A mine snaps to the deposit there.
+    pub fn plot(&self, kind: KindId, cell: Cell) -> Area {
+        let under = self.find(self.land.building_on(cell)).filter(|&row| self.replaces(kind, row));
+        let [width, height] = self.rules[kind].size;
+        let first = Cell::new(cell.x.saturating_sub(width / 2), cell.y.saturating_sub(height / 2));
+        let first = under.map_or(first, |row| self.area(row).first());
+        Area::between(first, Cell::new(first.x.saturating_add(width - 1), first.y.saturating_add(height - 1)))
+    }
+
+    fn replaces(&self, kind: KindId, row: usize) -> bool {
+        let (new, old) = (&self.rules[kind], self.kind(row));
+        new.size == old.size && matches!((new.form, old.form), (Form::Mine, Form::Deposit) | (Form::Gate, Form::Wall))
+    }
+
+    /// Why `player` cannot build there, if he cannot.
+    pub fn objection(&self, player: PlayerId, kind: KindId, area: Area) -> Option<&'static str> {
+        let (form, under) = (self.rules[kind].form, self.find(self.land.building_on(area.first())));
+        let is_free =
+            |cell: Cell| self.land.ground(cell) == Ground::Land && self.land.building_on(cell) == Entity::NONE;
+        let is_replaced =
+            under.is_some_and(|row| self.replaces(kind, row) && (form == Form::Mine || self.owner(row) == player));
+        if !self.land.map.area().contains(area.last())
+            || form != Form::Mine && !is_replaced && !area.cells().all(is_free)
+        {
+            Some("There is no room there.")
+        } else if self.is_closed_to(player, Place::middle_of(area)) {
+            Some("That is another's land, and there is peace.")
+        } else if form == Form::Mine && !is_replaced {
+            Some("A mine must stand on a deposit.")
+        } else if form == Form::Dock
+            && !area.grown(DOCK_REACH).cells().any(|cell| self.land.ground(cell) == Ground::Water)
+        {
+            Some("That must stand by the water.")
+        } else {
+            None
+        }
+    }
+
+    /// The nearest plot to `near` that is in reach of `from` and has `margin` free cells all round.
+    pub fn find_plot(&self, player: PlayerId, kind: KindId, near: Cell, from: Cell, margin: u32) -> Option<Area> {
+        const REACH: i32 = 64;
+        let is_clear = |cell: Cell| self.land.is_open(0, cell) && self.land.building_on(cell) == Entity::NONE;
+        let suits = |area: &Area| {
+            self.objection(player, kind, *area).is_none()
+                && (matches!(self.rules[kind].form, Form::Mine | Form::Dock)
+                    || area.grown(margin).cells().all(is_clear))
+                && self.land.zones(0).is_reachable(from, area.grown(1).nearest(from))
+        };
+        let is_turned = (from.y, from.x) >= (self.land.map.height() / 2, 0);
+        spiral(near, REACH, is_turned).map(|cell| self.plot(kind, cell)).find(suits)
+    }
+
+    /// Puts a finished building on a plot to which there is no objection.
+    pub(crate) fn erect(&mut self, kind: KindId, owner: PlayerId, nation: i32, area: Area) -> Option<usize> {
+        let under = self.find(self.land.building_on(area.first()));
+        let deposit = under.map(|row| self.state.identity[row].kind).filter(|_| self.rules[kind].form == Form::Mine);
+        under.into_iter().for_each(|row| self.remove(row));
+        let row = self.add(Life::BUILDING, kind, owner, nation, Place::middle_of(area))?;
+        self.state.work[row].deposit = deposit.unwrap_or(kind);
+        Some(row)
+    }
+
+    /// Repairs the zones where buildings have come or gone, in this very tick.
+    pub(crate) fn settle_land(&mut self) {
+        if self.land.unsettled.is_empty() {
+            return;
+        }
+        let (areas, [blocked, opened]) = (self.land.unsettled.clone(), self.repair_zones());
+        let touched = |cells: &[Cell]| -> Vec<Area> {
+            areas.iter().copied().filter(|area| cells.iter().any(|&cell| area.contains(cell))).collect()
+        };
+        self.evict(&blocked);
+        self.reroute(&touched(&blocked), &touched(&opened));
+    }
+
+    /// Returns the cells that have been blocked, and those that have been opened.
+    pub(crate) fn repair_zones(&mut self) -> [Vec<Cell>; 2] {
+        let Self { state, rules, land, .. } = self;
+        land.repair(|entity| {
+            state.find(entity).is_some_and(|row| match rules[state.identity[row].kind].form {
+                Form::Gate => state.work[row].load == 0,
+                form => form != Form::Flat,
+            })
+        })
+    }
+
+    /// Moves each unit that no longer fits where it stands to the nearest place where it does, by a way that was
+    /// open until now. So nobody comes out on the far side of an older wall.
+    fn evict(&mut self, blocked: &[Cell]) {
+        let Some(near) = Area::around(blocked.iter().copied()).map(|area| area.grown(8)) else { return };
+        let blocked: BTreeSet<(u32, u32)> = blocked.iter().map(|&cell| cell.into()).collect();
+        for row in 0..self.state.identity.len() {
+            let start = self.at(row).cell();
+            if !near.contains(start) || !matches!(self.state.identity[row].life, Life::UNIT | Life::BANNER) {
+                continue;
+            }
+            let kind = self.kind(row);
+            if self.land.is_open(kind.mover, start) {
+                continue;
+            }
+            let (mut seen, mut queue) = (BTreeSet::from([start.into()]), VecDeque::from([start]));
+            while let Some(cell) = queue.pop_front().filter(|_| seen.len() < MOST_SEARCHED) {
+                if self.land.is_open(kind.mover, cell) {
+                    self.state.body[row].at = Place::of(cell);
+                    break;
+                }
+                let Cell { x, y } = cell;
+                let was_open =
+                    |next: &(u32, u32)| self.land.ground((*next).into()).carries(kind.medium) || blocked.contains(next);
+                let beside = [(x, y + 1), (x + 1, y), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+                queue.extend(beside.into_iter().filter(was_open).filter(|&next| seen.insert(next)).map(Cell::from));
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Units and buildings.
+
+use tabor_formats::internal::mods::{Fields, Value};
+use tabor_formats::internal::{Library, unknown};
+use tabor_formats::map::Medium;
+use tabor_zonegen::Mover;
+
+use super::catalogue::{Catalogue, Entry};
+use super::{KindId, MAX_MOVERS, Stock, Weapon, length, resource, stock, ticks, title};
+use crate::state::TICKS_PER_SECOND;
+
+/// What upgrades can change.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    pub health: i32,
+    pub armour: i32,
+    pub damage: i32,
+    pub range: i32,
+    /// In ticks.
+    pub reload: i32,
+    /// In each tick.
+    pub speed: i32,
+    /// What a worker brings on each trip; 0 for one who does not work.
+    pub carries: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Solid,
+    /// It can be walked over.
+    Flat,
+    /// It is built in lines, and attacked only by order.
+    Wall,
+    Gate,
+    /// It cannot be harmed, and a mine is built on it.
+    Deposit,
+    Mine,
+    /// It is built by the water.
+    Dock,
+}
+
+const FORMS: [(&str, Form); 7] = [
+    ("Solid", Form::Solid),
+    ("Flat", Form::Flat),
+    ("Wall", Form::Wall),
+    ("Gate", Form::Gate),
+    ("Deposit", Form::Deposit),
+    ("Mine", Form::Mine),
+    ("Dock", Form::Dock),
+];
+
+impl Form {
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Wall | Self::Gate)
+    }
+}
+
+/// Lengths are in the units of a place, and times in ticks. docs/formats/definitions.md has each field.
+#[derive(Debug, Default)]
+pub struct Kind {
+    pub stats: Stats,
+    pub weapon: Option<Weapon>,
+    pub is_building: bool,
+    pub capturable: bool,
+    pub radius: i32,
+    /// Its place in the rules' movers.
+    pub mover: usize,
+    pub medium: Medium,
+    pub form: Form,
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub sprite: String,
+    pub sight: i32,
+    pub cost: Stock,
+    pub time: i32,
+    pub needs: Vec<KindId>,
+
+    /// Thousandths of food a second.
+    pub eats: i32,
+    pub population: i32,
+    /// Per cent more damage, and more armour, when it stands its ground in a formation.
+    pub steady: [i32; 2],
+
+    pub size: [u32; 2],
+    pub room: i32,
+    pub trains: Vec<KindId>,
+    pub researches: Vec<usize>,
+    pub stores: Vec<usize>,
+    pub yields: Option<usize>,
+    pub workers: i32,
+}
+
+impl Kind {
+    pub(super) fn read(
+        entry: &Entry,
+        mut fields: Fields,
+        catalogue: &Catalogue,
+        library: Option<&Library>,
+        movers: &mut Vec<Mover>,
+    ) -> Self {
+        let mut stats = Stats {
+            health: fields.whole("health", 1..=1_000_000, 100),
+            armour: fields.whole("armour", 0..=10_000, 0),
+            ..Stats::default()
+        };
+        let mut kind = Self {
+            weapon: fields.get("weapon").map(|weapon| Weapon::read(weapon.fields(), catalogue, &mut stats)),
+            stats,
+            is_building: entry.folder == "buildings",
+            capturable: fields.flag("capturable"),
+            name: entry.name.clone(),
+            title: title(&mut fields, &entry.name),
+            description: fields.text("description", ""),
+            sprite: fields.text("sprite", &entry.name),
+            sight: length(fields.decimal("sight", 0..=128, 30_000)),
+            cost: stock(&mut fields, "cost"),
+            time: ticks(fields.decimal("time", 0..=3600, 10_000)).max(1),
+            needs: catalogue.kinds_in(fields.list("needs"), "buildings"),
+            ..Self::default()
+        };
+        if kind.is_building {
+            kind.read_building(&mut fields, catalogue)
+        } else {
+            kind.read_unit(&mut fields, movers)
+        }
+        library
+            .into_iter()
+            .for_each(|library| kind.check_sprite(fields.get("sprite").unwrap_or(fields.whole), library));
+        kind
+    }
+
+    fn read_unit(&mut self, fields: &mut Fields, movers: &mut Vec<Mover>) {
+        self.stats.speed = (length(fields.decimal("speed", 0..=20, 3000)) / TICKS_PER_SECOND).max(1);
+        self.stats.carries = fields.whole("carries", 0..=10_000, 0);
+        self.radius = length(fields.decimal("radius", 0..=8, 550));
+        (self.eats, self.population) = (fields.decimal("eats", 0..=100, 0), fields.whole("population", 0..=100, 1));
+        if let Some(mut steady) = fields.get("steady").map(Value::fields) {
+            self.steady = [steady.whole("damage", 0..=1000, 0), steady.whole("armour", 0..=10_000, 0)];
+        }
+        let medium = fields.get("moves_on").and_then(|medium| medium.choice("value", &["Land", "Water"]));
+        self.medium = if medium == Some(1) { Medium::Water } else { Medium::Land };
+        let mover = Mover::new(self.medium, fields.whole("width", 1..=Mover::MAX_WIDTH as i32, 1) as u32);
+        self.mover = movers.iter().position(|known| *known == mover).unwrap_or(movers.len());
+        if self.mover == MAX_MOVERS {
+            fields.whole.fault(format!("the units have more than {MAX_MOVERS} pairs of `moves_on` and `width` in all"));
+        }
+        movers.extend((self.mover == movers.len()).then_some(mover));
+    }
+
+    fn read_building(&mut self, fields: &mut Fields, catalogue: &Catalogue) {
+        let form = fields.get("form").and_then(|form| form.choice("value", &FORMS.map(|(name, _)| name)));
+        self.form = form.map_or(Form::Solid, |place| FORMS[place].1);
+        self.size = fields.get("size").map_or([1; 2], |size| size.pair(1..=32)).map(|side| side as u32);
+        if self.form.is_line() && self.size != [1; 2] {
+            fields
+                .get("size")
+                .into_iter()
+                .for_each(|size| size.fault("a wall or a gate is one cell, so leave this out"));
+        }
+        self.room = fields.whole("room", 0..=1000, 0);
+        self.trains = catalogue.kinds_in(fields.list("trains"), "units");
+        self.researches = catalogue.upgrades_in(fields.list("researches"));
+        self.stores = fields.list("stores").into_iter().filter_map(resource).collect();
+        self.yields =
+            if self.form == Form::Deposit { fields.need("yields") } else { fields.get("yields") }.and_then(resource);
+        self.workers = fields.whole("workers", 1..=1000, 5);
+    }
+
+    /// The animations that the game plays.
+    pub fn animations(&self) -> Vec<&'static str> {
+        let swings = self.weapon.is_some() || self.stats.carries > 0;
+        let wanted = [("stand", true), ("walk", self.medium == Medium::Land), ("attack", swings), ("die", true)];
+        wanted.into_iter().filter(|(_, is_wanted)| *is_wanted && !self.is_building).map(|(name, _)| name).collect()
+    }
+
+    fn check_sprite(&self, at: Value, library: &Library) {
+        let name = self.sprite.split('/').next().filter(|_| self.is_building).unwrap_or(&self.sprite);
+        let Some(number) = library.number(name) else {
+            let unknown = unknown("sprite", name, &library.names().collect::<Vec<_>>());
+            return at.fault(format!("{unknown} (there is no sprites/{name}.tsp, and no folder art/{name})"));
+        };
+        if self.is_building && library.looks(&self.sprite).is_none() {
+            at.fault(format!("the sprite `{name}` has no animation or frame for `{}`", self.sprite));
+        }
+        for missing in self.animations().into_iter().filter(|it| library.pack(number).animation(it).is_none()) {
+            at.fault(format!("the sprite `{name}` has no animation `{missing}`"));
+        }
+    }
+
+    /// Whether it captures, and keeps its own side's peasants and buildings from capture.
+    #[inline]
+    pub fn guards(&self) -> bool {
+        self.weapon.is_some() && !self.capturable
+    }
+}

@@ -1,0 +1,132 @@
+//! The definitions of a game's mods, read and checked. They never change while it runs.
+
+mod catalogue;
+mod kind;
+mod nation;
+mod scenario;
+mod weapon;
+
+use bytemuck::{Pod, Zeroable};
+use tabor_formats::internal::Library;
+use tabor_formats::internal::mods::{Faults, Fields, Files, Value};
+use tabor_zonegen::Mover;
+
+use self::catalogue::Catalogue;
+pub use self::catalogue::FOLDERS;
+pub use self::kind::{Form, Kind, Stats};
+pub use self::nation::{Nation, Upgrade};
+pub use self::scenario::{Army, Ground, Scenario, Side, TimedWall};
+pub use self::weapon::{Missile, Weapon};
+use crate::place::CELL;
+use crate::state::{MOST, TICKS_PER_SECOND};
+
+pub const RESOURCES: [&str; 6] = ["food", "wood", "stone", "gold", "iron", "coal"];
+pub const FOOD: usize = 0;
+pub const WOOD: usize = 1;
+pub const STONE: usize = 2;
+pub const MAX_NATIONS: usize = 16;
+const MAX_KINDS: usize = 4096;
+const MAX_MOVERS: usize = 8;
+
+/// An amount of each of the [`RESOURCES`].
+pub type Stock = [i32; 6];
+
+/// A unit's or a building's place in [`Rules::kinds`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct KindId(pub i32);
+
+impl KindId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    /// The units by name, and then the buildings.
+    pub kinds: Vec<Kind>,
+    pub nations: Vec<Nation>,
+    pub upgrades: Vec<Upgrade>,
+    pub scenarios: Vec<Scenario>,
+    /// Every way of moving that a unit has, walkers first.
+    pub movers: Vec<Mover>,
+}
+
+impl Rules {
+    /// Each error names its file, line and field. With a `library`, sprites and animations are checked too.
+    pub fn load(files: &Files, library: Option<&Library>) -> Result<Self, Vec<String>> {
+        let faults = Faults::default();
+        let catalogue = Catalogue::new(files, &faults);
+        for (what, count, most) in [
+            ("nations", catalogue.nations.len(), MAX_NATIONS),
+            ("units and buildings", catalogue.kinds.len(), MAX_KINDS),
+            ("upgrades", catalogue.upgrades.len(), MAX_KINDS),
+        ] {
+            if count > most {
+                return Err(vec![format!("the mods define {count} {what}, and the limit is {most}")]);
+            }
+        }
+        let mut movers = vec![Mover::WALKER];
+        let read = |entry| catalogue::Entry::fields(entry, &faults);
+        let kinds: Vec<Kind> = catalogue
+            .kinds
+            .iter()
+            .map(|entry| Kind::read(entry, read(entry), &catalogue, library, &mut movers))
+            .collect();
+        let nations = catalogue.nations.iter().map(|entry| Nation::read(entry, read(entry), &catalogue)).collect();
+        let upgrades = catalogue.upgrades.iter().map(|entry| Upgrade::read(entry, read(entry), &catalogue)).collect();
+        let scenarios =
+            catalogue.scenarios.iter().map(|entry| Scenario::read(entry, read(entry), &catalogue, files)).collect();
+        faults.finish(Self { kinds, nations, upgrades, scenarios, movers })
+    }
+
+    pub fn kind_named(&self, name: &str) -> Option<KindId> {
+        self.kinds.iter().position(|kind| kind.name == name).map(|index| KindId(index as i32))
+    }
+
+    pub fn kind_ids(&self) -> impl Iterator<Item = KindId> + use<> {
+        (0..self.kinds.len() as i32).map(KindId)
+    }
+}
+
+impl std::ops::Index<KindId> for Rules {
+    type Output = Kind;
+
+    #[inline]
+    fn index(&self, id: KindId) -> &Kind {
+        &self.kinds[id.index()]
+    }
+}
+
+/// From thousandths of a cell to the units of a place.
+fn length(thousandths: i32) -> i32 {
+    (i64::from(thousandths) * i64::from(CELL) / 1000) as i32
+}
+
+/// From thousandths of a second.
+fn ticks(milliseconds: i32) -> i32 {
+    milliseconds.saturating_add(500 / TICKS_PER_SECOND) / (1000 / TICKS_PER_SECOND)
+}
+
+fn resource(value: Value) -> Option<usize> {
+    value.choice("resource", &RESOURCES)
+}
+
+fn stock(fields: &mut Fields, name: &'static str) -> Stock {
+    let mut stock = Stock::default();
+    for (name, amount) in fields.entries(name) {
+        amount.find("resource", name, &RESOURCES).into_iter().for_each(|index| stock[index] = amount.whole(0..=MOST));
+    }
+    stock
+}
+
+/// What a player reads: its field `title`, or else its name.
+fn title(fields: &mut Fields, name: &str) -> String {
+    let spaced = name.replace(['_', '-'], " ");
+    fields.text(
+        "title",
+        &spaced.chars().take(1).flat_map(char::to_uppercase).chain(spaced.chars().skip(1)).collect::<String>(),
+    )
+}

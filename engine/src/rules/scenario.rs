@@ -1,0 +1,172 @@
+//! Scenarios: a map, who plays on it, and what they begin with.
+
+use tabor_formats::internal::mods::{Fields, Files, Value};
+use tabor_formats::map::{Cell, MAX_SIDE};
+use tabor_zonegen::Landscape;
+
+use super::catalogue::{Catalogue, Entry};
+use super::{KindId, Stock, stock, ticks, title};
+use crate::Angle;
+use crate::state::{MAX_PLAYERS, PlayerId, Shape};
+
+const DAY: i32 = 24 * 3600;
+
+#[derive(Clone, Debug)]
+pub enum Ground {
+    /// A map's path in the mods.
+    File(String),
+    Generated(Landscape),
+}
+
+#[derive(Debug)]
+pub struct Side {
+    pub nation: usize,
+    pub team: i32,
+    pub stock: Stock,
+}
+
+/// Times are in ticks.
+#[derive(Debug)]
+pub struct Army {
+    pub player: PlayerId,
+    pub units: Vec<(KindId, i32)>,
+    /// The middle of its front, and the way that it faces: or else before its start, and towards the enemy's.
+    pub at: Option<Cell>,
+    pub facing: Option<Angle>,
+    pub formation: Shape,
+    /// The most in one formation.
+    pub company: i32,
+    pub hunts: bool,
+    pub after: i32,
+    pub every: Option<i32>,
+    /// Per cent more each time.
+    pub grows: i32,
+    /// Buildings without which it does not come.
+    pub needs: Vec<KindId>,
+}
+
+/// Times are in ticks.
+#[derive(Debug)]
+pub struct TimedWall {
+    pub kind: KindId,
+    pub ends: [Cell; 2],
+    pub after: i32,
+    pub stands: i32,
+    pub every: Option<i32>,
+}
+
+#[derive(Debug)]
+pub struct Scenario {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub ground: Ground,
+    pub sides: Vec<Side>,
+    /// Each player gets what his nation starts with, and these deposits near it.
+    pub settles: bool,
+    pub deposits: Vec<KindId>,
+    pub armies: Vec<Army>,
+    pub walls: Vec<TimedWall>,
+    pub has_fog: bool,
+    pub ends_by_conquest: bool,
+    /// In ticks.
+    pub peace: i32,
+    pub time_limit: Option<i32>,
+    pub run_for: i32,
+}
+
+fn time(value: Value) -> i32 {
+    ticks(value.decimal(0..=DAY))
+}
+
+fn cell(value: Value) -> Cell {
+    let [x, y] = value.pair(0..=MAX_SIDE as i32 - 1);
+    Cell::new(x as u32, y as u32)
+}
+
+fn ground(map: Value, players: usize, files: &Files) -> Ground {
+    if let Some(name) = map.try_text() {
+        let path = format!("maps/{name}.map.ron");
+        map.check(files.get(&path), files.missing(&path));
+        return Ground::File(path);
+    }
+    let (mut fields, mut landscape) = (map.fields(), Landscape::default());
+    let [width, height] = fields.get("size").map_or([1024; 2], |size| size.pair(16..=MAX_SIDE as i32));
+    (landscape.width, landscape.height, landscape.players) = (width as u32, height as u32, players as u32);
+    landscape.seed = fields.whole("seed", 0..=i32::MAX, 1) as u64;
+    Ground::Generated(landscape)
+}
+
+impl Army {
+    fn read(mut fields: Fields, players: usize, catalogue: &Catalogue) -> Self {
+        let formation =
+            fields.get("formation").and_then(|it| it.choice("value", &["Loose", "Line", "Column", "Square"]));
+        Self {
+            player: PlayerId(fields.whole("player", 1..=players.max(1) as i32, 1)),
+            units: catalogue.counts(fields.entries("units"), Some("units"), 250_000),
+            at: fields.get("at").map(cell),
+            facing: fields.get("facing").map(|degrees| Angle::from_degrees(degrees.whole(0..=360))),
+            formation: formation.map_or(Shape::LINE, |place| Shape(place as i32)),
+            company: fields.whole("company", 1..=400, 100),
+            hunts: fields.flag("hunts"),
+            after: fields.get("after").map_or(0, time),
+            every: fields.get("every").map(|every| time(every).max(1)),
+            grows: fields.whole("grows", 0..=1000, 0),
+            needs: catalogue.kinds_in(fields.list("needs"), "buildings"),
+        }
+    }
+}
+
+impl TimedWall {
+    fn read(mut fields: Fields, catalogue: &Catalogue) -> Self {
+        let kind = fields.need("kind").and_then(|kind| catalogue.kind(kind, &kind.text(), Some("buildings")));
+        Self {
+            kind: kind.unwrap_or_default(),
+            ends: ["from", "to"].map(|end| fields.need(end).map(cell).unwrap_or_default()),
+            after: fields.get("after").map_or(0, time),
+            stands: fields.get("stands").map_or(i32::MAX, |stands| time(stands).max(1)),
+            every: fields.get("every").map(|every| time(every).max(1)),
+        }
+    }
+}
+
+impl Scenario {
+    pub(super) fn read(entry: &Entry, mut fields: Fields, catalogue: &Catalogue, files: &Files) -> Self {
+        let usual_stock = stock(&mut fields, "stock");
+        let side = |(player, number): (Value, i32)| {
+            let mut fields = player.fields();
+            Side {
+                nation: fields.need("nation").and_then(|it| it.choice("nation", &catalogue.nations)).unwrap_or(0),
+                team: fields.whole("team", 1..=MAX_PLAYERS as i32, number),
+                stock: if fields.get("stock").is_some() { stock(&mut fields, "stock") } else { usual_stock },
+            }
+        };
+        let sides: Vec<Side> = fields.list("players").into_iter().zip(1..).map(side).collect();
+        if !(1..=MAX_PLAYERS).contains(&sides.len()) {
+            fields.get("players").unwrap_or(fields.whole).fault(format!("there must be 1 to {MAX_PLAYERS} players"));
+        }
+        let victory = fields.get("victory").and_then(|victory| victory.choice("value", &["Conquest", "Script"]));
+        let armies =
+            fields.entries("armies").into_iter().map(|(_, army)| Army::read(army.fields(), sides.len(), catalogue));
+        Self {
+            armies: armies.collect(),
+            name: entry.name.clone(),
+            title: title(&mut fields, &entry.name),
+            description: fields.text("description", ""),
+            ground: fields.need("map").map_or(Ground::File(String::new()), |map| ground(map, sides.len(), files)),
+            settles: fields.flag("settles"),
+            deposits: catalogue.kinds_in(fields.list("deposits"), "buildings"),
+            walls: fields
+                .entries("walls")
+                .into_iter()
+                .map(|(_, wall)| TimedWall::read(wall.fields(), catalogue))
+                .collect(),
+            has_fog: fields.get("fog").is_none_or(Value::flag),
+            ends_by_conquest: victory != Some(1),
+            peace: fields.get("peace").map_or(0, time),
+            time_limit: fields.get("time_limit").map(time),
+            run_for: ticks(fields.decimal("run_for", 0..=DAY, 120_000)),
+            sides,
+        }
+    }
+}

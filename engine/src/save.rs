@@ -1,0 +1,123 @@
+//! Saving and loading. A save holds its own definitions and its map, so it opens whatever becomes of the mods.
+
+use std::sync::Arc;
+
+use tabor_formats::internal::Library;
+use tabor_formats::internal::mods::{Files, SavedGame, SavedTable};
+use tabor_formats::map::Map;
+
+use crate::Game;
+use crate::rules::Rules;
+use crate::setup::position;
+use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS};
+
+impl Game {
+    pub fn save(&self) -> Vec<u8> {
+        let table = |(name, table, _): (&str, &dyn crate::state::Table, bool)| SavedTable {
+            name: name.into(),
+            fields: table.fields().into_iter().map(|field| field.name).collect(),
+            words: table.words().into_owned(),
+        };
+        let tables = self.state.tables().into_iter().map(table).collect();
+        SavedGame {
+            mods: self.files.mods.clone(),
+            scenario: self.scenario().name.clone(),
+            map: self.source.to_ron(),
+            tables,
+        }
+        .to_bytes()
+    }
+
+    /// Each error names the file and the field.
+    pub fn open(path: &std::path::Path, library: Option<&Library>) -> Result<Self, Vec<String>> {
+        let bytes = tabor_formats::internal::read_text(path).map_err(|errors| errors.texts())?;
+        Self::load(&bytes, library)
+            .map_err(|errors| errors.iter().map(|error| format!("{}: {error}", path.display())).collect())
+    }
+
+    pub fn load(bytes: &[u8], library: Option<&Library>) -> Result<Self, Vec<String>> {
+        let saved = SavedGame::parse(bytes)?;
+        let files = Arc::new(Files::new(saved.mods)?);
+        let rules = Rules::load(&files, library)?;
+        let scenario =
+            position("scenario", &saved.scenario, &rules.scenarios.iter().map(|it| &it.name[..]).collect::<Vec<_>>())?;
+        let map = Map::parse("its map", saved.map.as_bytes()).map_err(|errors| errors.texts())?;
+        let damaged = |cause: String| vec![format!("the saved game is damaged: {cause}")];
+        let mut game = Self::bare(files, rules, scenario, map.into()).map_err(damaged)?;
+        for (name, table) in game.state.tables_mut() {
+            let stored = saved
+                .tables
+                .iter()
+                .find(|stored| stored.name == name)
+                .ok_or_else(|| damaged(format!("{name}: it is missing")))?;
+            table.fill(&stored.fields, &stored.words).map_err(|cause| damaged(format!("{name}.{cause}")))?;
+        }
+        game.fault().map_or(Ok(()), |field| Err(damaged(format!("{field}: it refers to what is not there"))))?;
+        game.derive();
+        Ok(game)
+    }
+
+    /// Makes all that follows from the state, and leaves the state as it is.
+    pub(crate) fn derive(&mut self) {
+        self.apply_upgrades();
+        for row in self.rows().filter(|&row| self.kind(row).is_building).collect::<Vec<_>>() {
+            self.land.give(self.area(row), self.name(row));
+        }
+        self.repair_zones();
+        self.count_heads();
+    }
+
+    /// The first field that points outside its table or off the map.
+    fn fault(&self) -> Option<&'static str> {
+        let (state, rules) = (&self.state, &self.rules);
+        let (rows, kinds) = (state.identity.len(), rules.kinds.len() as i32);
+        let is_item = |item: &i32| (-(rules.upgrades.len() as i32)..kinds).contains(item);
+        let is_player = |player: crate::PlayerId| player.index() < state.players.len();
+        let is_nation = |nation: i32| (nation as usize) < rules.nations.len();
+        let all =
+            |holds: &dyn Fn(usize) -> bool| (0..rows).all(|row| state.identity[row].life == Life::GONE || holds(row));
+        let mut free: Vec<usize> = state.free.iter().map(|free| free.entity.row()).collect();
+        free.sort_unstable();
+        let checks: [(&str, &dyn Fn() -> bool); 13] = [
+            ("identity", &|| {
+                rows <= MAX_ENTITIES && state.tables().iter().all(|(_, table, is_own)| !is_own || table.rows() == rows)
+            }),
+            ("clock", &|| state.clock.len() == 1),
+            ("players", &|| {
+                (2..=MAX_PLAYERS + 1).contains(&state.players.len())
+                    && state.players.iter().all(|it| is_nation(it.nation))
+            }),
+            ("players", &|| {
+                state.players.len() == self.scenario().sides.len() + 1 && state.upgrades.len() == state.players.len()
+            }),
+            ("upgrades", &|| state.upgrades.iter().flatten().all(|&upgrade| upgrade >= 0 && is_item(&!upgrade))),
+            ("identity.kind", &|| {
+                state.identity.iter().all(|it| it.kind.0 < kinds && is_player(it.owner) && is_nation(it.nation))
+            }),
+            ("identity.name", &|| all(&|row| self.name(row).row() == row && self.name(row) != Entity::NONE)),
+            ("identity.life", &|| {
+                all(&|row| self.kind(row).is_building == (state.identity[row].life == Life::BUILDING))
+            }),
+            ("body.at", &|| {
+                all(&|row| {
+                    [self.area(row).first(), self.area(row).last()]
+                        .iter()
+                        .all(|&cell| self.source.area().contains(cell))
+                })
+            }),
+            ("work.deposit", &|| state.work.iter().all(|work| work.deposit.0 < kinds)),
+            ("queue", &|| {
+                state
+                    .queue
+                    .iter()
+                    .flatten()
+                    .all(|item| is_item(item) && (*item < 0 || !rules.kinds[*item as usize].is_building))
+            }),
+            ("shots", &|| {
+                state.shots.iter().all(|shot| shot.kind.0 < kinds && is_player(shot.owner) && shot.damage < 1 << 24)
+            }),
+            ("free", &|| free.iter().copied().eq((0..rows).filter(|&row| state.identity[row].life == Life::GONE))),
+        ];
+        checks.into_iter().find(|(_, holds)| !holds()).map(|(field, _)| field)
+    }
+}

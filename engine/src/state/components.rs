@@ -1,0 +1,183 @@
+//! The rows of the state's tables. Their fields' names are part of the format of a saved game.
+
+use std::ops::RangeInclusive;
+
+use super::table::{choices, components};
+use super::{Entity, MAX_PLAYERS, PlayerId, Tick};
+use crate::place::{Angle, Place};
+use crate::rules::{KindId, Stock};
+
+/// No stock grows past this.
+pub const MOST: i32 = 1_000_000_000;
+const ANY: RangeInclusive<i32> = i32::MIN..=i32::MAX;
+const COUNT: RangeInclusive<i32> = 0..=MOST;
+const TIME: RangeInclusive<i32> = -MOST..=MOST;
+const PLACE: RangeInclusive<i32> = -(1 << 22)..=1 << 22;
+const ANGLE: RangeInclusive<i32> = 0..=255;
+const FLAG: RangeInclusive<i32> = 0..=1;
+const PLAYER: RangeInclusive<i32> = 0..=MAX_PLAYERS as i32;
+
+choices! {
+    Life {
+        GONE = 0,
+        UNIT = 1,
+        BUILDING = 2,
+        /// The unseen middle of a formation, which its members keep their places by.
+        BANNER = 3,
+    }
+    Task {
+        /// Fights whoever comes near.
+        IDLE = 0,
+        /// Passes enemies by.
+        MOVE = 1,
+        /// Fights whoever is on the way.
+        ADVANCE = 2,
+        ATTACK = 3,
+        /// Fights, but does not stir.
+        HOLD = 4,
+        /// Advances on one enemy after another.
+        HUNT = 5,
+        GATHER = 6,
+        /// Or repairs.
+        BUILD = 7,
+    }
+    Shape {
+        LOOSE = 0,
+        LINE = 1,
+        COLUMN = 2,
+        SQUARE = 3,
+    }
+    Phase {
+        GOING = 0,
+        WORKING = 1,
+        CARRYING = 2,
+    }
+}
+
+components! {
+    Identity {
+        name: Entity = 0..=i32::MAX,
+        life: Life = Life::RANGE,
+        kind: KindId = COUNT,
+        owner: PlayerId = PLAYER,
+        /// It stays the same when the owner changes.
+        nation: i32 = COUNT,
+    }
+    Body {
+        at: Place = PLACE,
+        facing: Angle = ANGLE,
+    }
+    Health {
+        /// The health that it has lost.
+        wounds: i32 = COUNT,
+        /// Ticks of work until a building stands.
+        unbuilt: i32 = COUNT,
+    }
+    Motion {
+        is_moving: i32 = FLAG,
+        /// What it makes straight for.
+        aim: Place = PLACE,
+        /// What the neighbours add to each step.
+        push: Place = PLACE,
+        /// The sixteenths of its speed that it gives up.
+        brake: i32 = 0..=16,
+        /// How near the aim it has been, and for how many looks it has come no nearer.
+        nearest: i32 = COUNT,
+        stalls: i32 = COUNT,
+        is_waiting: i32 = FLAG,
+        /// So many more points of its route are to be passed exactly, with no corner cut.
+        careful: i32 = 0..=3,
+        /// Where its whole group was sent, and its own offset from there.
+        rally: Place = PLACE,
+        lane: Place = PLACE,
+        /// Where the route ends. It falls short if the rally cannot be reached.
+        goal: Place = PLACE,
+        falls_short: i32 = FLAG,
+    }
+    /// For a building, where those whom it trains are to go.
+    Duty {
+        task: Task = Task::RANGE,
+        target: Entity = ANY,
+        place: Place = PLACE,
+    }
+    Arms {
+        foe: Entity = ANY,
+        /// When the last attack began.
+        swing: Tick = TIME,
+    }
+    Work {
+        phase: Phase = Phase::RANGE,
+        progress: i32 = COUNT,
+        resource: i32 = 0..=5,
+        /// What a worker carries. For a gate, 1 if it is open.
+        load: i32 = COUNT,
+        /// Where a worker takes his load.
+        store: Entity = ANY,
+        /// The kind of deposit that a mine stands on.
+        deposit: KindId = COUNT,
+    }
+    Drill {
+        /// A member's banner, its place as if that faced the top of the map, and the quarters of the way out
+        /// to that place for which there is no room.
+        banner: Entity = ANY,
+        slot: Place = PLACE,
+        squeeze: i32 = 0..=5,
+        /// A banner's own: its shape, the way that it faces and is to face, and since when it has stood still.
+        shape: Shape = Shape::RANGE,
+        heading: Angle = ANGLE,
+        wanted: Angle = ANGLE,
+        since: Tick = TIME,
+        /// How many it had when their places were dealt.
+        dealt: i32 = COUNT,
+    }
+    Clock {
+        tick: Tick = COUNT,
+        random: [i32; 2] = ANY,
+        peace_until: Tick = COUNT,
+        /// The team that has won; 0 while none has, and -1 for a draw.
+        winner: i32 = -1..=MAX_PLAYERS as i32,
+    }
+    Player {
+        nation: i32 = COUNT,
+        team: i32 = PLAYER,
+        start: Place = PLACE,
+        stock: Stock = COUNT,
+        /// Thousandths of food eaten and not yet taken from the stock.
+        eaten: i32 = COUNT,
+        is_starving: i32 = FLAG,
+        population: i32 = COUNT,
+        room: i32 = COUNT,
+        kills: i32 = COUNT,
+        losses: i32 = COUNT,
+        is_defeated: i32 = FLAG,
+    }
+    Shot {
+        /// Of the shooter.
+        kind: KindId = COUNT,
+        owner: PlayerId = PLAYER,
+        shooter: Entity = ANY,
+        from: Place = PLACE,
+        to: Place = PLACE,
+        fired: Tick = COUNT,
+        /// In ticks.
+        flight: i32 = 1..=MOST,
+        damage: i32 = COUNT,
+    }
+    Mention {
+        entity: Entity = ANY,
+    }
+}
+
+impl Motion {
+    /// Whether it is on its way, or about to be.
+    #[inline]
+    pub fn is_busy(&self) -> bool {
+        self.is_moving | self.is_waiting != 0
+    }
+}
+
+impl Shot {
+    pub fn place(&self, tick: Tick) -> Place {
+        self.from + (self.to - self.from).scaled((tick.0 - self.fired.0).clamp(0, self.flight), self.flight)
+    }
+}

@@ -1,0 +1,144 @@
+//! All that changes in a game, as flat tables of integers. It is hashed and saved as it lies.
+
+mod components;
+mod table;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+pub use self::components::*;
+pub use self::table::{Field, Table};
+
+pub const TICKS_PER_SECOND: i32 = 25;
+pub const MAX_PLAYERS: usize = 8;
+pub const MAX_ENTITIES: usize = 1 << INDEX_BITS;
+const INDEX_BITS: u32 = 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Tick(pub i32);
+
+/// Counted from 1; 0 owns what is nobody's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+pub struct PlayerId(pub i32);
+
+impl PlayerId {
+    pub const NOBODY: Self = Self(0);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A row of the entities' tables, with the count of its uses, so that the name of what is gone finds nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+pub struct Entity(pub i32);
+
+impl Entity {
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.0 as usize % MAX_ENTITIES
+    }
+
+    /// The next name for `row`, after this one.
+    pub(crate) fn after(self, row: usize) -> Self {
+        Self(((self.0 >> INDEX_BITS) % 2047 + 1) << INDEX_BITS | row as i32)
+    }
+}
+
+macro_rules! state {
+    (each entity: $($(#[$own_doc:meta])* $own:ident: $own_type:ty,)* ; others: $($(#[$doc:meta])* $other:ident: $type:ty,)*) => {
+        #[derive(Clone, Debug, Default)]
+        pub struct State {
+            $($(#[$own_doc])* pub $own: Vec<$own_type>,)*
+            $($(#[$doc])* pub $other: Vec<$type>,)*
+        }
+
+        impl State {
+            /// Each with its name, and whether it has a row for each entity.
+            pub fn tables(&self) -> Vec<(&'static str, &dyn Table, bool)> {
+                vec![$((stringify!($own), &self.$own, true),)* $((stringify!($other), &self.$other, false),)*]
+            }
+
+            pub(crate) fn tables_mut(&mut self) -> Vec<(&'static str, &mut dyn Table)> {
+                vec![$((stringify!($own), &mut self.$own),)* $((stringify!($other), &mut self.$other),)*]
+            }
+
+            /// Empties an entity's row, or adds it at the end.
+            pub(crate) fn clear_row(&mut self, row: usize) {
+                $(if row == self.$own.len() { self.$own.push(Default::default()) } else { self.$own[row] = Default::default() })*
+            }
+        }
+    };
+}
+
+state! {
+    each entity:
+    identity: Identity,
+    body: Body,
+    health: Health,
+    motion: Motion,
+    duty: Duty,
+    arms: Arms,
+    work: Work,
+    drill: Drill,
+    /// The cells still to be passed, the last first, each as `y << 16 | x`.
+    route: Vec<i32>,
+    /// What a building is to make: kinds, and upgrades as `!upgrade`.
+    queue: Vec<i32>,
+    /// A banner's members.
+    members: Vec<i32>,
+    ;
+    others:
+    /// One row.
+    clock: Clock,
+    /// The first is nobody.
+    players: Player,
+    /// Each player's upgrades.
+    upgrades: Vec<i32>,
+    shots: Shot,
+    /// Those who wait for a route, in turn.
+    waiting: Mention,
+    /// The rows that can be used again.
+    free: Mention,
+}
+
+impl State {
+    /// The row of `entity`, if it is still there.
+    #[inline]
+    pub fn find(&self, entity: Entity) -> Option<usize> {
+        let identity = self.identity.get(entity.row())?;
+        (identity.name == entity && identity.life != Life::GONE).then_some(entity.row())
+    }
+
+    #[inline]
+    pub fn now(&self) -> Tick {
+        self.clock[0].tick
+    }
+
+    pub fn hash(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        for (_, table, _) in self.tables() {
+            hasher.update(&(table.rows() as u32).to_le_bytes());
+            hasher.update(bytemuck::cast_slice(&table.words()));
+        }
+        hasher.digest()
+    }
+
+    /// From 0 up to `bound`. This is the game's one generator: SplitMix64.
+    pub(crate) fn draw(&mut self, bound: i32) -> i32 {
+        let seed = bytemuck::cast::<_, u64>(self.clock[0].random).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        self.clock[0].random = bytemuck::cast(seed);
+        let mixed = (seed ^ seed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (((mixed >> 32) * bound.max(1) as u64) >> 32) as i32
+    }
+}
+
+#[cfg(target_endian = "big")]
+compile_error!("the state is hashed as it lies in memory, which must be little-endian for all players to agree");

@@ -1,0 +1,42 @@
+//! Peasants and buildings that nobody guards change sides.
+
+use crate::place::CELL;
+use crate::state::{Duty, Life, Work};
+use crate::{Event, Game};
+
+const PERIOD: usize = 16;
+/// An enemy soldier takes what is this near, unless one of its own is within the guard's reach.
+const TAKER_REACH: i32 = 4 * CELL;
+const GUARD_REACH: i32 = 14 * CELL;
+
+impl Game {
+    fn taker_of(&self, row: usize) -> Option<usize> {
+        let (own, size) = (self.marks(row).0, self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL);
+        let within = |marks: u16, reach: i32| {
+            let near = self.crowd.nearest::<4>(self.at(row), reach + size, marks);
+            near.filter(move |&other| self.owner(other).0 != 0 && self.gap(other, row) <= reach)
+        };
+        let can_get_at =
+            |&taker: &usize| !self.kind(taker).is_building && self.is_clear(taker, self.approach(taker, row));
+        within(!own & 0xff00, TAKER_REACH).find(can_get_at).filter(|_| within(own, GUARD_REACH).next().is_none())
+    }
+
+    pub(crate) fn capture(&mut self) {
+        for row in self.rows_in_turn(PERIOD) {
+            let identity = self.state.identity[row];
+            if self.is_peace() || !matches!(identity.life, Life::UNIT | Life::BUILDING) || !self.kind(row).capturable {
+                continue;
+            }
+            if let Some(taker) = self.taker_of(row) {
+                self.state.identity[row].owner = self.owner(taker);
+                self.state.duty[row] = Duty { place: self.at(row), ..Duty::default() };
+                self.state.work[row] = Work { deposit: self.state.work[row].deposit, ..Work::default() };
+                self.state.health[row].wounds = self.state.health[row].wounds.min(self.stats(row).health - 1);
+                self.state.drill[row] = Default::default();
+                self.state.queue[row].clear();
+                self.halt(row);
+                self.events.push(Event::Captured(identity.name, identity.owner));
+            }
+        }
+    }
+}

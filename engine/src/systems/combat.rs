@@ -1,0 +1,214 @@
+//! Finding a foe, closing with him, and striking.
+
+use tabor_zonegen::can_see;
+
+use crate::place::CELL;
+use crate::state::{Entity, Life, Task};
+use crate::{Game, Place};
+
+/// Ticks between decisions in a fight, and between looks for a foe.
+const FIGHT_PERIOD: usize = 4;
+const WATCH_PERIOD: usize = 16;
+/// Ticks after the blow in which a unit still stands.
+const RECOVERY: i32 = 8;
+/// How far off a unit goes for an enemy of its own accord, when it is idle and alone, and otherwise.
+const IDLE_NOTICE: i32 = 8 * CELL;
+const KEEN_NOTICE: i32 = 14 * CELL;
+/// A blow still lands on one who has got this much further off since it began.
+const LUNGE: i32 = 2 * CELL;
+/// For each cell of height over the target, per cent more damage, and for missiles a cell more of range.
+const HEIGHT_PERCENT: i32 = 8;
+const MOST_HEIGHT: i32 = 4 * CELL;
+/// A building's middle may be this much further off than its edge.
+const HALF_A_BUILDING: i32 = 3 * CELL;
+/// A hunter picks the nearest of so many of each enemy's own.
+const PREY_SAMPLE: usize = 48;
+const HUNT_PERIOD: usize = 64;
+
+impl Game {
+    pub(crate) fn fight(&mut self) {
+        if self.is_peace() {
+            return;
+        }
+        let now = self.now().0;
+        for row in 0..self.state.arms.len() {
+            let arms = self.state.arms[row];
+            let (since, has_foe) = (now - arms.swing.0, arms.foe != Entity::NONE);
+            if !has_foe && !self.is_turn_of(row, WATCH_PERIOD) {
+                continue;
+            }
+            let can_fight = matches!(self.state.identity[row].life, Life::UNIT | Life::BUILDING)
+                && self.state.health[row].unbuilt == 0;
+            let Some(windup) = self.kind(row).weapon.as_ref().filter(|_| can_fight).map(|weapon| weapon.windup) else {
+                continue;
+            };
+            if since == windup {
+                self.strike(row);
+            } else if since > windup + RECOVERY
+                && (self.is_turn_of(row, FIGHT_PERIOD) || since == self.stats(row).reload)
+            {
+                self.decide(row, since >= self.stats(row).reload);
+            }
+        }
+        for row in self.rows_in_turn(HUNT_PERIOD) {
+            if self.state.duty[row].task == Task::HUNT && self.state.arms[row].foe == Entity::NONE {
+                self.hunt(row);
+            }
+        }
+    }
+
+    /// Its own task if it has been told whom to attack, and else its formation's.
+    #[inline]
+    pub fn task(&self, row: usize) -> Task {
+        let own = self.state.duty[row].task;
+        let leader = self.banner_of(row).filter(|_| own != Task::ATTACK).unwrap_or(row);
+        match self.state.duty[leader].task {
+            Task::MOVE if !self.state.motion[leader].is_busy() => Task::IDLE,
+            task => task,
+        }
+    }
+
+    fn height_over(&self, row: usize, foe: usize) -> i32 {
+        (self.land.height(self.at(row).cell()) - self.land.height(self.at(foe).cell())).clamp(-MOST_HEIGHT, MOST_HEIGHT)
+    }
+
+    #[inline]
+    fn shoots(&self, row: usize) -> bool {
+        self.kind(row).weapon.as_ref().is_some_and(|weapon| weapon.missile.is_some())
+    }
+
+    /// Nobody strikes through a wall, or shoots at what he cannot see.
+    fn can_reach(&self, row: usize, foe: usize) -> bool {
+        let range = self.stats(row).range + if self.shoots(row) { self.height_over(row, foe).max(0) } else { 0 };
+        let part = self.nearest_part(foe, self.at(row));
+        self.gap(row, foe) <= range && can_see(&self.land.sight, self.nearest_part(row, part).cell(), part.cell())
+    }
+
+    fn decide(&mut self, row: usize, is_ready: bool) {
+        let (task, old) = (self.task(row), self.state.arms[row].foe);
+        let is_fair = |foe: &usize| !self.kind(*foe).capturable && self.are_enemies(self.owner(row), self.owner(*foe));
+        let has_shot = self.kind(row).weapon.as_ref().is_some_and(|weapon| self.can_pay(self.owner(row), &weapon.cost));
+        let (foe, in_reach) = match task {
+            Task::ATTACK => {
+                let is_friend =
+                    |foe: &usize| self.owner(*foe).0 != 0 && !self.are_enemies(self.owner(row), self.owner(*foe));
+                let foe = self.find(self.state.duty[row].target).filter(|foe| !is_friend(foe));
+                (foe, foe.is_some_and(|foe| self.can_reach(row, foe)))
+            }
+            Task::MOVE | Task::GATHER | Task::BUILD => (None, false),
+            _ if !has_shot => (None, false),
+            _ => match self.find(old).filter(is_fair) {
+                // One who reloads has no need to look.
+                Some(foe) if !is_ready && self.state.motion[row].is_moving == 0 || self.can_reach(row, foe) => {
+                    (Some(foe), true)
+                }
+                Some(foe) if !self.is_turn_of(row, WATCH_PERIOD) && self.would_chase(row, foe, task) => {
+                    (Some(foe), false)
+                }
+                _ => self.look_for_foe(row, task),
+            },
+        };
+        self.state.arms[row].foe = foe.map_or(Entity::NONE, |foe| self.name(foe));
+        match foe {
+            Some(foe) if in_reach => {
+                self.halt(row);
+                self.state.body[row].facing = (self.at(foe) - self.at(row)).angle();
+                if is_ready && has_shot {
+                    self.state.arms[row].swing = self.now();
+                }
+            }
+            Some(foe) => self.chase(row, foe),
+            None if task == Task::ATTACK => {
+                self.state.duty[row].task = Task::IDLE;
+                self.halt(row);
+            }
+            None if old != Entity::NONE && task == Task::ADVANCE && self.banner_of(row).is_none() => {
+                self.go(row, self.state.duty[row].place)
+            }
+            None => {}
+        }
+    }
+
+    #[inline]
+    fn notice(&self, row: usize, task: Task) -> i32 {
+        match task {
+            _ if self.kind(row).is_building || self.shoots(row) => 0,
+            Task::HOLD => 0,
+            Task::IDLE if self.banner_of(row).is_none() => IDLE_NOTICE,
+            _ => KEEN_NOTICE,
+        }
+    }
+
+    #[inline]
+    fn would_chase(&self, row: usize, foe: usize, task: Task) -> bool {
+        self.gap(row, foe) < self.notice(row, task) && self.is_clear(row, self.approach(row, foe))
+    }
+
+    /// With whether he is in reach.
+    fn look_for_foe(&self, row: usize, task: Task) -> (Option<usize>, bool) {
+        let reach = self.stats(row).range.max(self.notice(row, task)) + HALF_A_BUILDING;
+        let seen = self.crowd.nearest::<3>(self.at(row), reach, self.marks(row).1);
+        let mut foes = seen.filter(|&foe| self.are_enemies(self.owner(row), self.owner(foe)));
+        let rated = |foe: usize| {
+            let in_reach = self.can_reach(row, foe);
+            (in_reach || self.would_chase(row, foe, task)).then_some((Some(foe), in_reach))
+        };
+        foes.find_map(rated).unwrap_or((None, false))
+    }
+
+    fn chase(&mut self, row: usize, foe: usize) {
+        let (goal, motion) = (self.approach(row, foe), self.state.motion[row]);
+        if self.kind(row).is_building {
+            self.state.duty[row].task = Task::IDLE;
+        } else if self.is_clear(row, goal) {
+            // Right up against it, for a cell's middle may still be out of reach.
+            let is_there = goal.cell() == self.at(row).cell();
+            self.head_for(
+                row,
+                if is_there {
+                    self.nearest_part(foe, goal).within(tabor_formats::map::Area::at(goal.cell()))
+                } else {
+                    goal
+                },
+            );
+        } else if self.is_turn_of(row, WATCH_PERIOD) && motion.is_waiting == 0 {
+            let has_strayed = motion.rally.distance(goal) > 4 * CELL + self.at(row).distance(goal) / 4;
+            if has_strayed || motion.is_moving == 0 && (motion.falls_short == 0 || self.is_turn_of(row, HUNT_PERIOD)) {
+                self.go_with(row, goal, Place::ZERO);
+            }
+        }
+    }
+
+    fn strike(&mut self, row: usize) {
+        let Some((foe, weapon)) = self.find(self.state.arms[row].foe).zip(self.kind(row).weapon.as_ref()) else {
+            return;
+        };
+        let (missile, cost, owner) = (weapon.missile, weapon.cost, self.owner(row));
+        let steady = if self.is_steady(row) { self.kind(row).steady[0] } else { 0 };
+        let damage = self.stats(row).damage * (100 + steady + self.height_over(row, foe) * HEIGHT_PERCENT / CELL) / 100;
+        match missile {
+            Some(missile) if self.pay(owner, &cost) => self.shoot(row, foe, missile, damage),
+            None if self.gap(row, foe) <= self.stats(row).range + LUNGE && self.pay(owner, &cost) => {
+                self.hit(foe, damage, self.state.identity[row].kind, owner)
+            }
+            _ => {}
+        }
+    }
+
+    fn hunt(&mut self, row: usize) {
+        let (at, offset) = (self.at(row), self.now().0 as usize / HUNT_PERIOD + row);
+        let enemies = self.players().filter(|&player| self.are_enemies(self.owner(row), player));
+        let sample = enemies.flat_map(|enemy| {
+            let owned = &self.crowd.owned[enemy.index()];
+            let stride = owned.len().div_ceil(PREY_SAMPLE).max(1);
+            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| self.crowd.heads[prey as usize].at)
+        });
+        let near = self.crowd.nearest::<1>(at, 48 * CELL, self.marks(row).1).map(|prey| self.crowd.heads[prey].at);
+        let Some(prey) = sample.chain(near).min_by_key(|prey| at.distance(*prey)) else { return };
+        let (motion, distance) = (self.state.motion[row], at.distance(prey));
+        if !motion.is_busy() || distance < at.distance(motion.rally) * 3 / 4 || distance < 48 * CELL {
+            (self.state.duty[row].place, self.state.drill[row].wanted) = (prey, (prey - at).angle());
+            self.go(row, prey);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The parts of a tick. `game.rs` has their order.
+
+mod capture;
+mod combat;
+mod formations;
+mod movement;
+mod production;
+mod ranks;
+mod routes;
+mod shots;
+mod timetable;
+mod upkeep;
+mod work;
+
+pub(crate) use ranks::{slots, spacing};

@@ -1,0 +1,144 @@
+//! Steps along the route, and the jostling by which units give way.
+
+use crate::place::CELL;
+use crate::state::{Life, Motion, Task};
+use crate::{Game, Place};
+
+/// Ticks between looks at the neighbours, and at the way ahead.
+const JOSTLE_PERIOD: usize = 4;
+const LOOK_PERIOD: usize = 16;
+const NEIGHBOURS_PER_SQUARE: usize = 6;
+/// After so many looks without progress, a unit squeezes through whoever is in its way.
+const PATIENCE: i32 = 3;
+/// A unit that makes no progress this near its goal has come as near as the crowd lets it.
+const NEAR_ENOUGH: i32 = 4 * CELL;
+/// A bend may be cut from this far off.
+const NEAR_BEND: i32 = 10 * CELL;
+
+impl Game {
+    pub(crate) fn march(&mut self) {
+        for row in self.rows_in_turn(JOSTLE_PERIOD) {
+            if self.state.identity[row].life == Life::UNIT {
+                self.jostle(row);
+            }
+        }
+        for row in self.rows_in_turn(LOOK_PERIOD) {
+            if self.state.motion[row].is_moving != 0 {
+                self.look_ahead(row);
+            }
+        }
+        for row in 0..self.state.motion.len() {
+            let Motion { is_moving, aim, push, brake, goal, careful, .. } = self.state.motion[row];
+            if is_moving == 0 {
+                if push != Place::ZERO {
+                    self.step(row, push);
+                }
+                continue;
+            }
+            let (way, speed) = (aim - self.at(row), self.stats(row).speed * (16 - brake) / 16);
+            let distance = way.length();
+            if distance > CELL / 2 {
+                self.state.body[row].facing = way.angle();
+            }
+            let share = (speed << 16) / distance.max(speed).max(1);
+            let part = |part: i32| ((i64::from(part) * i64::from(share) + (1 << 15)) >> 16) as i32;
+            self.step(row, Place::new(part(way.x), part(way.y)) + push);
+            let is_last = aim == goal && self.state.route[row].is_empty();
+            // In a crowd nobody comes to an exact spot.
+            let slack = if push != Place::ZERO {
+                CELL / 3
+            } else if is_last || careful > 0 {
+                0
+            } else {
+                CELL / 4
+            };
+            if distance <= speed.max(slack) {
+                self.state.motion[row].careful = (careful - 1).max(0);
+                if is_last { self.state.motion[row].is_moving = 0 } else { self.take_next_leg(row) }
+            }
+        }
+    }
+
+    /// A step goes into a neighbouring cell only by way of cells that share a side, so a diagonal wall is tight.
+    /// Against an obstacle it slides.
+    #[inline]
+    fn step(&mut self, row: usize, step: Place) {
+        let (at, step) = (self.at(row), Place::new(step.x.clamp(1 - CELL, CELL - 1), step.y.clamp(1 - CELL, CELL - 1)));
+        let mut to = at + step;
+        if to.cell() != at.cell() {
+            let (zones, owner) = (self.land.zones(self.kind(row).mover), self.owner(row));
+            let is_open = |to: Place| {
+                to.cell() == at.cell()
+                    || zones.zone_at(to.cell()).is_some()
+                        && (!self.is_closed_to(owner, to) || self.is_closed_to(owner, at))
+            };
+            let length = step.length().min(CELL - 1);
+            let (across, down) = (Place::new(to.x, at.y), Place::new(at.x, to.y));
+            if !(is_open(to) && (is_open(across) || is_open(down))) {
+                let mut slides = [Place::new(step.x.signum() * length, 0), Place::new(0, step.y.signum() * length)];
+                slides.rotate_left(usize::from(step.y.abs() > step.x.abs()));
+                to = slides.into_iter().map(|slide| at + slide).find(|&to| to != at && is_open(to)).unwrap_or(at);
+            }
+        }
+        self.state.body[row].at = to;
+    }
+
+    fn look_ahead(&mut self, row: usize) {
+        let (distance, has_route) =
+            (self.at(row).distance(self.state.motion[row].aim), !self.state.route[row].is_empty());
+        if has_route && distance < NEAR_BEND && self.state.motion[row].careful == 0 && self.sees_next(row) {
+            return self.take_next_leg(row);
+        }
+        let (speed, is_banner) = (self.stats(row).speed, self.state.identity[row].life == Life::BANNER);
+        let motion = &mut self.state.motion[row];
+        if distance + speed < motion.nearest {
+            (motion.nearest, motion.stalls) = (distance, if motion.stalls >= PATIENCE { PATIENCE - 1 } else { 0 });
+            return;
+        }
+        motion.stalls = (motion.stalls + 1).min(PATIENCE);
+        let Motion { aim, goal, stalls, .. } = *motion;
+        if !self.is_clear(row, aim) {
+            self.ask_again(row);
+        } else if stalls > 1 && !has_route && !is_banner && self.at(row).distance(goal) < NEAR_ENOUGH {
+            self.halt(row);
+        }
+    }
+
+    /// Those who stand give way to those who walk, and those who walk go round those who fight.
+    fn jostle(&mut self, row: usize) {
+        let (at, motion, radius) = (self.at(row), self.state.motion[row], self.kind(row).radius);
+        let is_moving = motion.is_moving != 0;
+        let is_firm = !is_moving && (self.state.arms[row].foe.0 != 0 || self.state.duty[row].task == Task::HOLD);
+        let (ahead, mut push, mut brake) = (motion.aim - at, Place::ZERO, 0);
+        self.crowd.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
+            let (away, wanted) = (at - head.at, radius + i32::from(head.radius).min(radius));
+            if away.x.abs() >= wanted || away.y.abs() >= wanted || other == row {
+                return;
+            }
+            // Two on one spot part in a direction that their rows decide.
+            let away =
+                if away == Place::ZERO { Place::new(0, 8).rotated(crate::Angle((row * 97) as i32)) } else { away };
+            let distance = away.length().max(1);
+            if distance >= wanted {
+                return;
+            }
+            let sixteenths = match (is_moving, is_firm) {
+                (true, _) if head.is_moving || head.is_firm => 2,
+                (true, _) | (_, true) => 1,
+                _ if head.is_moving => 3,
+                _ => 2,
+            };
+            let strength = (wanted - distance) * sixteenths;
+            let shove = Place::new(away.x * strength / (16 * distance), away.y * strength / (16 * distance));
+            push = push + shove;
+            if is_moving && away.dot(ahead) < 0 {
+                brake = brake.max(if head.is_firm { 12 } else { 10 * (wanted - distance) / wanted });
+                let side = Place::new(-shove.y, shove.x);
+                push = if side.dot(ahead) >= 0 { push + side } else { push - side };
+            }
+        });
+        let (most, motion) = (self.stats(row).speed.max(CELL / 10), &mut self.state.motion[row]);
+        (motion.push, motion.brake) =
+            if is_moving && motion.stalls >= PATIENCE { (Place::ZERO, 0) } else { (push.capped(most), brake) };
+    }
+}

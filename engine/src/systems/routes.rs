@@ -1,0 +1,236 @@
+//! Routes: asked for in turn, found within a budget for each tick, shared by groups, and found again when a wall
+//! comes or goes.
+
+use std::collections::BTreeMap;
+
+use tabor_formats::map::{Area, Cell};
+use tabor_zonegen::{Danger, Mover};
+
+use crate::place::CELL;
+use crate::state::{Mention, Motion};
+use crate::{Game, Place};
+
+/// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
+const LEAST_BUDGET: usize = 12;
+const ROWS_PER_SEARCH: usize = 1000;
+const LARGEST_GROUP: usize = 512;
+/// Those who stand in one square of this side and in sight of each other share one path.
+const SHARED_SQUARE: u32 = 12;
+/// How far a member of a group keeps from the shared path, so that they do not all go in single file.
+const WIDEST_LANE: i32 = 7 * CELL;
+
+fn packed(cell: Cell) -> i32 {
+    (cell.y << 16 | cell.x) as i32
+}
+
+fn unpacked(word: i32) -> Cell {
+    Cell::new(word as u32 & 0x1fff, word as u32 >> 16 & 0x1fff)
+}
+
+impl Game {
+    /// Where it is making for, and the places after that.
+    pub fn way(&self, row: usize) -> impl Iterator<Item = Place> {
+        let (motion, route) = (self.state.motion[row], self.state.route[row].iter().rev());
+        (motion.is_moving != 0).then_some(motion.aim).into_iter().chain(route.map(|&word| Place::of(unpacked(word))))
+    }
+
+    #[inline]
+    pub(crate) fn is_clear(&self, row: usize, to: Place) -> bool {
+        self.land.zones(self.kind(row).mover).is_clear(self.at(row).cell(), to.cell())
+    }
+
+    #[inline]
+    pub(crate) fn halt(&mut self, row: usize) {
+        let motion = &mut self.state.motion[row];
+        (motion.is_moving, motion.is_waiting) = (0, 0);
+        self.state.route[row].clear();
+    }
+
+    /// Makes straight for a place to which the way is known to be clear.
+    #[inline]
+    pub(crate) fn head_for(&mut self, row: usize, goal: Place) {
+        self.halt(row);
+        let motion = &mut self.state.motion[row];
+        *motion = Motion {
+            is_moving: 1,
+            aim: goal,
+            goal,
+            rally: goal,
+            lane: Place::ZERO,
+            falls_short: 0,
+            careful: 0,
+            ..*motion
+        };
+        (motion.nearest, motion.stalls) = (crate::state::MOST, 0);
+    }
+
+    pub(crate) fn go(&mut self, row: usize, goal: Place) {
+        if self.is_clear(row, goal) { self.head_for(row, goal) } else { self.go_with(row, goal, Place::ZERO) }
+    }
+
+    /// Those who are sent to one `rally` one after another share the search.
+    pub(crate) fn go_with(&mut self, row: usize, rally: Place, lane: Place) {
+        let was_waiting = self.state.motion[row].is_waiting;
+        self.halt(row);
+        let motion = &mut self.state.motion[row];
+        (motion.rally, motion.lane, motion.is_waiting) = (rally.within(self.land.map.area()), lane, was_waiting);
+        motion.careful = 0;
+        self.ask_for_route(row);
+    }
+
+    /// It goes on along its old route until its turn comes.
+    fn ask_for_route(&mut self, row: usize) {
+        if std::mem::replace(&mut self.state.motion[row].is_waiting, 1) == 0 {
+            self.state.waiting.push(Mention { entity: self.name(row) });
+        }
+    }
+
+    /// For one who has lost his way. Lines are clear from middle to middle of their cells, so by keeping to those
+    /// he is sure to get past what stopped him.
+    pub(super) fn ask_again(&mut self, row: usize) {
+        let motion = &mut self.state.motion[row];
+        motion.careful = 3;
+        if self.state.route[row].is_empty() && motion.falls_short == 0 {
+            (motion.rally, motion.lane) = (motion.goal, Place::ZERO);
+        }
+        self.ask_for_route(row);
+    }
+
+    pub(crate) fn find_routes(&mut self) {
+        let (mut budget, mut done) = (LEAST_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH, 0);
+        let mut waiting = std::mem::take(&mut self.state.waiting);
+        while budget > 0 && done < waiting.len() {
+            let (mut groups, mut rally, mut size) = (BTreeMap::<usize, Vec<usize>>::new(), None, 0);
+            for row in waiting[done..].iter().map(|next| self.state.find(next.entity)) {
+                if let Some(row) = row.filter(|&row| self.state.motion[row].is_waiting != 0) {
+                    if size == LARGEST_GROUP
+                        || *rally.get_or_insert(self.state.motion[row].rally) != self.state.motion[row].rally
+                    {
+                        break;
+                    }
+                    groups.entry(self.kind(row).mover).or_default().push(row);
+                    size += 1;
+                }
+                done += 1;
+            }
+            for (mover, rows) in groups {
+                budget = budget.saturating_sub(self.route_group(mover, rows, rally.unwrap_or_default()));
+            }
+        }
+        waiting.drain(..done);
+        waiting.append(&mut self.state.waiting);
+        self.state.waiting = waiting;
+    }
+
+    /// Returns the cost. Those who cannot reach the rally go as near to it as they can, without a search for it.
+    fn route_group(&mut self, mover: usize, mut rows: Vec<usize>, rally: Place) -> usize {
+        let mut cost = 0;
+        while let Some(&first) = rows.first() {
+            let (zones, from) = (self.land.zones(mover), self.at(first).cell());
+            let end = Some(rally.cell())
+                .filter(|&to| zones.is_reachable(from, to))
+                .or_else(|| zones.nearest_reachable(from, rally.cell()));
+            let together: Vec<usize> =
+                rows.extract_if(.., |row| *row == first || zones.is_reachable(from, self.at(*row).cell())).collect();
+            let Some(end) = end else {
+                self.halt(first);
+                continue;
+            };
+            let (mut leaders, mut squares) = (Vec::new(), BTreeMap::new());
+            let leader_of = |&row: &usize| {
+                let cell = self.at(row).cell();
+                let shared = *squares.entry((cell.x / SHARED_SQUARE, cell.y / SHARED_SQUARE)).or_insert(leaders.len());
+                if leaders.get(shared).is_some_and(|&leader| zones.is_clear(cell, leader)) {
+                    return shared;
+                }
+                leaders.push(cell);
+                leaders.len() - 1
+            };
+            let led_by: Vec<usize> = together.iter().map(leader_of).collect();
+            let paths = match leaders[..] {
+                [only] => vec![zones.path(only, end)],
+                _ => zones.group_paths(&leaders, end, &Danger::default()),
+            };
+            cost += if leaders.len() == 1 { 1 } else { 4 + leaders.len() / 8 } + together.len() / 64;
+            let middle = if end == rally.cell() { rally } else { Place::of(end) };
+            for (row, leader) in together.into_iter().zip(led_by) {
+                self.state.motion[row].falls_short = i32::from(middle != rally);
+                self.take_route(row, paths[leader].as_deref().unwrap_or_default(), middle);
+            }
+        }
+        cost
+    }
+
+    fn take_route(&mut self, row: usize, path: &[Cell], middle: Place) {
+        let (zones, lane) = (self.land.zones(self.kind(row).mover), self.state.motion[row].lane);
+        let goals = [4, 3, 2, 1].into_iter().map(|quarters| middle + lane.scaled(quarters, 4));
+        let goal = goals.into_iter().find(|goal| zones.is_clear(middle.cell(), goal.cell())).unwrap_or(middle);
+        let here = self.at(row).cell();
+        let skips_first = path.get(1).is_some_and(|&second| zones.is_clear(here, second));
+        self.halt(row);
+        self.state.route[row].extend(path.iter().skip(skips_first.into()).rev().copied().map(packed));
+        self.state.route[row].extend((self.state.motion[row].careful > 0).then_some(packed(here)));
+        self.state.motion[row].goal = goal;
+        self.take_next_leg(row);
+    }
+
+    /// Whether it could go on to the place after its aim.
+    pub(super) fn sees_next(&self, row: usize) -> bool {
+        self.state.route[row].last().is_some_and(|&next| self.is_clear(row, Place::of(unpacked(next))))
+    }
+
+    pub(super) fn take_next_leg(&mut self, row: usize) {
+        let (Motion { goal, lane, careful, .. }, here) = (self.state.motion[row], self.at(row).cell());
+        let (next, zones) = (self.state.route[row].pop().map(unpacked), self.land.zones(self.kind(row).mover));
+        let aim = match (next, self.state.route[row].last().copied().map(unpacked)) {
+            (Some(next), _) if careful > 0 => Place::of(next),
+            (Some(next), Some(after)) => {
+                let lane = lane.scaled(1, 2).capped(WIDEST_LANE);
+                let tries = [2, -2, 1, -1].into_iter().filter(|_| lane != Place::ZERO);
+                let fits = |aim: &Place| zones.is_clear(here, aim.cell()) && zones.is_clear(aim.cell(), after);
+                tries
+                    .map(|halves| {
+                        Place::of((Place::of(next) + lane.scaled(halves, 2)).within(self.land.map.area()).cell())
+                    })
+                    .find(fits)
+                    .unwrap_or(Place::of(next))
+            }
+            (Some(last), None) if !zones.is_clear(here, goal.cell()) => Place::of(last),
+            _ => goal,
+        };
+        let motion = &mut self.state.motion[row];
+        (motion.is_moving, motion.aim, motion.nearest, motion.stalls) = (1, aim, crate::state::MOST, 0);
+    }
+
+    /// Asks for new routes for those whose way is now cut, and for those to whom an opening may be a short cut.
+    pub(crate) fn reroute(&mut self, blocked: &[Area], opened: &[Area]) {
+        let Some(all_blocked) = blocked.iter().chain(opened).copied().reduce(Area::union) else { return };
+        let margin = Mover::MAX_WIDTH / 2;
+        let is_affected = |&row: &usize| {
+            let (motion, zones) = (self.state.motion[row], self.land.zones(self.kind(row).mover));
+            let (mut from, mut length) = (self.at(row), 0);
+            for to in self.way(row) {
+                let leg = Area::between(from.cell(), to.cell()).grown(margin);
+                let is_near =
+                    leg.within(all_blocked).is_some() && blocked.iter().any(|area| leg.within(*area).is_some());
+                if is_near && !zones.is_clear(from.cell(), to.cell()) {
+                    return true;
+                }
+                (length, from) = (from.distance(to).saturating_add(length), to);
+            }
+            let through = |area: &Area| {
+                let gap = self.at(row).within(*area);
+                self.at(row).distance(gap) + gap.distance(motion.goal)
+            };
+            let is_bent = !self.state.route[row].is_empty();
+            motion.falls_short != 0
+                && !opened.is_empty()
+                && zones.is_reachable(self.at(row).cell(), motion.rally.cell())
+                || is_bent && opened.iter().any(|area| through(area) < length - length / 16)
+        };
+        let moving = (0..self.state.motion.len()).filter(|&row| self.state.motion[row].is_moving != 0);
+        let mut affected: Vec<usize> = moving.filter(is_affected).collect();
+        affected.sort_by_key(|&row| self.state.motion[row].rally);
+        affected.into_iter().for_each(|row| self.ask_for_route(row));
+    }
+}

@@ -1,0 +1,95 @@
+//! Missiles in flight. A ball hits the first enemy or obstacle in its way; a shell bursts where it lands.
+
+use crate::place::CELL;
+use crate::rules::Missile;
+use crate::state::{Entity, Life, Shot};
+use crate::{Event, Game, Place};
+
+/// A ball that misses flies on for so many hundredths of the distance.
+const OVERSHOOT: i32 = 25;
+const MOST_IN_A_SQUARE: usize = 16;
+
+impl Game {
+    pub(super) fn shoot(&mut self, row: usize, foe: usize, missile: Missile, damage: i32) {
+        let aim = self.nearest_part(foe, self.at(row));
+        let from = self.nearest_part(row, aim);
+        let spread = from.distance(aim) * missile.spread / 100;
+        let [x, y] = [(); 2].map(|()| self.state.draw(spread + 1) - self.state.draw(spread + 1));
+        let way = aim + Place::new(x, y) - from;
+        let way = if missile.blast > 0 { way } else { way.scaled(100 + OVERSHOOT, 100) };
+        let (identity, flight) = (self.state.identity[row], way.length() / missile.speed + 1);
+        let (kind, owner, shooter) = (identity.kind, identity.owner, identity.name);
+        let shot = Shot { kind, owner, shooter, from, to: from + way, fired: self.now(), flight, damage };
+        self.state.shots.push(shot);
+        self.events.push(Event::Fired(shot));
+    }
+
+    pub(crate) fn fly(&mut self) {
+        let mut shots = std::mem::take(&mut self.state.shots);
+        shots.retain(|shot| {
+            let missile = self.rules[shot.kind].weapon.as_ref().and_then(|weapon| weapon.missile);
+            let has_landed = self.now().0 - shot.fired.0 >= shot.flight;
+            match missile.map_or(0, |missile| missile.blast) {
+                0 => !self.hits_something(shot) && !has_landed,
+                blast if has_landed => {
+                    self.burst(shot, blast);
+                    false
+                }
+                _ => true,
+            }
+        });
+        self.state.shots = shots;
+    }
+
+    /// What is nobody's, like a map's wall, is hurt by all.
+    fn harms(&self, shot: &Shot, row: usize) -> bool {
+        self.state.identity[row].life != Life::GONE
+            && (self.are_enemies(shot.owner, self.owner(row)) || self.owner(row).0 == 0)
+    }
+
+    fn hits_something(&mut self, shot: &Shot) -> bool {
+        let (from, to) = (shot.place(crate::Tick(self.now().0 - 1)), shot.place(self.now()));
+        let steps = (from.distance(to) / (CELL * 2 / 3) + 1).min(64);
+        for step in 1..=steps {
+            let (at, mut victim) = (from + (to - from).scaled(step, steps), None);
+            let under = self.land.building_on(at.cell());
+            if self.land.sight.at(at.cell()).1 && under != shot.shooter && at.distance(shot.from) > CELL / 2 {
+                victim = self.find(under).filter(|&row| self.harms(shot, row));
+                victim.into_iter().for_each(|row| self.hit(row, shot.damage, shot.kind, shot.owner));
+                return true;
+            }
+            self.crowd.near(at, CELL, MOST_IN_A_SQUARE, |row, head| {
+                if victim.is_none() && at.distance(head.at) <= head.radius.into() && self.harms(shot, row) {
+                    victim = Some(row);
+                }
+            });
+            // A flat building stops nothing, but can be shot at.
+            let is_aimed_at =
+                self.find(shot.shooter).is_some_and(|row| self.state.arms[row].foe == under) && under != Entity::NONE;
+            if let Some(row) = victim.or(self.find(under).filter(|_| is_aimed_at)) {
+                self.hit(row, shot.damage, shot.kind, shot.owner);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The damage falls off to half at the edge.
+    fn burst(&mut self, shot: &Shot, blast: i32) {
+        let mut rows = Vec::new();
+        self.crowd.near(shot.to, blast + CELL, MOST_IN_A_SQUARE, |row, _| rows.push(row));
+        let cells = tabor_formats::map::Area::at(shot.to.within(self.land.map.area()).cell())
+            .grown((blast / CELL + 1) as u32)
+            .cells();
+        rows.extend(cells.filter_map(|cell| self.find(self.land.building_on(cell))));
+        rows.sort_unstable();
+        rows.dedup();
+        for row in rows {
+            let distance = (shot.to.distance(self.nearest_part(row, shot.to)) - self.kind(row).radius).max(0);
+            if distance <= blast && self.harms(shot, row) {
+                self.hit(row, shot.damage - shot.damage / 2 * (distance * 16 / blast) / 16, shot.kind, shot.owner);
+            }
+        }
+        self.events.push(Event::Landed(*shot));
+    }
+}

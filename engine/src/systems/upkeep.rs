@@ -1,0 +1,96 @@
+//! Once a second: armies eat, houses are counted, and the game may end.
+
+use crate::rules::{FOOD, Stock};
+use crate::state::{MOST, PlayerId, TICKS_PER_SECOND};
+use crate::{Event, Game};
+
+/// In a famine, each who eats loses a fiftieth of his health a second.
+const STARVING_SHARE: i32 = 50;
+
+impl Game {
+    #[inline]
+    pub fn can_pay(&self, player: PlayerId, cost: &Stock) -> bool {
+        self.state.players[player.index()].stock.iter().zip(cost).all(|(has, cost)| has >= cost)
+    }
+
+    pub(crate) fn pay(&mut self, player: PlayerId, cost: &Stock) -> bool {
+        let can_pay = self.can_pay(player, cost);
+        self.earn(player, &cost.map(|amount| -amount * i32::from(can_pay)));
+        can_pay
+    }
+
+    pub(crate) fn earn(&mut self, player: PlayerId, amounts: &Stock) {
+        let stock = self.state.players[player.index()].stock.iter_mut();
+        stock.zip(amounts).for_each(|(has, amount)| *has = has.saturating_add(*amount).clamp(0, MOST));
+    }
+
+    pub(crate) fn take_census(&mut self) {
+        if self.now().0 % TICKS_PER_SECOND == 0 {
+            self.players().for_each(|player| self.feed(player));
+            self.count_houses();
+            self.judge();
+        }
+    }
+
+    fn owned(&self, player: PlayerId) -> impl Iterator<Item = usize> + Clone {
+        self.crowd.owned[player.index()].iter().map(|&row| row as usize).filter(move |&row| self.owner(row) == player)
+    }
+
+    pub(crate) fn count_houses(&mut self) {
+        for player in self.players() {
+            let standing = self.owned(player).filter(|&row| self.state.health[row].unbuilt == 0);
+            let add = |sums: [i32; 2], row: usize| [sums[0] + self.kind(row).population, sums[1] + self.kind(row).room];
+            let [population, room] = standing.fold([0; 2], add).map(|sum| sum.min(MOST));
+            (self.state.players[player.index()].population, self.state.players[player.index()].room) =
+                (population, room);
+        }
+    }
+
+    fn feed(&mut self, id: PlayerId) {
+        let eaten: i64 = self.owned(id).map(|row| i64::from(self.kind(row).eats)).sum();
+        let player = &mut self.state.players[id.index()];
+        let (eaten, food) = (eaten + i64::from(player.eaten), i64::from(player.stock[FOOD]));
+        player.is_starving = i32::from(eaten > food * 1000);
+        (player.stock[FOOD], player.eaten) = ((food - eaten / 1000).max(0) as i32, (eaten % 1000) as i32);
+        if player.is_starving != 0 {
+            let hungry: Vec<usize> = self.owned(id).filter(|&row| self.kind(row).eats > 0).collect();
+            hungry
+                .into_iter()
+                .for_each(|row| self.wound(row, (self.stats(row).health / STARVING_SHARE).max(1), PlayerId::NOBODY));
+        }
+    }
+
+    /// A player is beaten when he has no unit, and no building that could train one. At the time limit, the team
+    /// with the most kills wins.
+    fn judge(&mut self) {
+        let has_ended = self.state.clock[0].winner != 0;
+        let team = |player: PlayerId| self.state.players[player.index()].team;
+        let is_contest = self.players().any(|player| team(player) != team(PlayerId(1)));
+        if has_ended || !is_contest {
+            return;
+        }
+        for player in self.players() {
+            let counts = |row: usize| {
+                !self.kind(row).is_building || !self.kind(row).trains.is_empty() && self.state.health[row].unbuilt == 0
+            };
+            if self.scenario().ends_by_conquest
+                && !self.owned(player).any(counts)
+                && self.state.players[player.index()].is_defeated == 0
+            {
+                self.state.players[player.index()].is_defeated = 1;
+                self.events.push(Event::Defeated(player));
+            }
+        }
+        let mut kills = std::collections::BTreeMap::new();
+        let playing = self.state.players[1..].iter().filter(|player| player.is_defeated == 0);
+        playing.for_each(|player| *kills.entry(player.team).or_insert(0) += i64::from(player.kills));
+        if kills.len() <= 1 || self.scenario().time_limit.is_some_and(|limit| self.now().0 >= limit) {
+            let best: Vec<i32> = kills
+                .iter()
+                .filter(|(_, own)| kills.values().all(|other| other <= own))
+                .map(|(team, _)| *team)
+                .collect();
+            self.state.clock[0].winner = if let [only] = best[..] { only } else { -1 };
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Workers: gathering, carrying, building and repairing.
+
+use std::collections::BTreeMap;
+
+use tabor_formats::map::{Area, Cell};
+
+use crate::place::{CELL, spiral};
+use crate::rules::Form;
+use crate::state::{Duty, Entity, Life, MOST, Phase, TICKS_PER_SECOND, Task};
+use crate::{Event, Game, Place};
+
+const PERIOD: i32 = 5;
+/// Ticks of work for one load.
+const SHIFT: i32 = 8 * TICKS_PER_SECOND;
+const ARM: i32 = CELL * 3 / 2;
+/// A builder who is done goes on to a site this near.
+const NEXT_SITE: i32 = 24 * CELL;
+/// Cells from where it was told to that wood or stone is looked for.
+const SEARCH: i32 = 40;
+
+impl Game {
+    pub(crate) fn work(&mut self) {
+        if self.now().0 % PERIOD != 0 {
+            return;
+        }
+        let mut hands = BTreeMap::new();
+        for row in 0..self.state.duty.len() {
+            match self.state.duty[row].task {
+                _ if self.state.identity[row].life != Life::UNIT => {}
+                Task::GATHER => self.gather(row, &mut hands),
+                Task::BUILD => self.build(row),
+                _ => {}
+            }
+        }
+    }
+
+    /// What workers get from a finished building.
+    pub fn yield_of(&self, row: usize) -> Option<usize> {
+        let gives =
+            self.kind(row).is_building && self.kind(row).form != Form::Deposit && self.state.health[row].unbuilt == 0;
+        let mined = || self.rules[self.state.work[row].deposit].yields.filter(|_| self.kind(row).form == Form::Mine);
+        mined().or(self.kind(row).yields).filter(|_| gives)
+    }
+
+    /// Sets workers to what there is to do at `cell`. Each gets a tree or a rock of his own.
+    pub(crate) fn set_to_work(&mut self, rows: &[usize], cell: Cell) -> Result<(), String> {
+        let Some(&first) = rows.first() else { return Ok(()) };
+        let building =
+            self.find(self.land.building_on(cell)).filter(|&building| self.owner(building) == self.owner(first));
+        let duties: Vec<Duty> = if let Some(building) = building {
+            let is_sound = self.health(building) == self.stats(building).health;
+            let task = if is_sound && self.yield_of(building).is_some() { Task::GATHER } else { Task::BUILD };
+            vec![Duty { task, target: self.name(building), place: self.at(building) }]
+        } else {
+            let resource = self.land.resource_at(cell).ok_or("There is no work there.")?;
+            let (zones, from) = (self.land.zones(self.kind(first).mover), self.at(first).cell());
+            let beside =
+                |stand: &Cell| spiral(*stand, 1, false).any(|next| self.land.resource_at(next) == Some(resource));
+            let stands = spiral(cell, SEARCH, false).filter(|&stand| zones.is_reachable(from, stand)).filter(beside);
+            let duty = |stand: Cell| Duty { task: Task::GATHER, target: Entity::NONE, place: Place::of(stand) };
+            let duties: Vec<Duty> = stands.step_by(2).take(rows.len()).map(duty).collect();
+            rows.iter().filter(|_| !duties.is_empty()).for_each(|&row| self.take_up(row, resource));
+            duties
+        };
+        if duties.is_empty() {
+            return Err("There is no way there.".into());
+        }
+        rows.iter().zip(duties.iter().cycle()).for_each(|(&row, &duty)| self.employ(row, duty));
+        Ok(())
+    }
+
+    /// A load of something else is dropped.
+    fn take_up(&mut self, row: usize, resource: usize) {
+        let work = &mut self.state.work[row];
+        if work.resource != resource as i32 {
+            (work.resource, work.load, work.progress) = (resource as i32, 0, 0);
+        }
+    }
+
+    pub(crate) fn employ(&mut self, row: usize, duty: Duty) {
+        (self.state.duty[row], self.state.work[row].phase, self.state.drill[row].banner) =
+            (duty, Phase::GOING, Entity::NONE);
+        self.state.motion[row].rally = Place::ZERO;
+        self.halt(row);
+    }
+
+    /// Whether he is at the building. If he has been as near as he can get and is not, he gives up.
+    fn reach(&mut self, row: usize, building: usize) -> bool {
+        let (area, motion) = (self.area(building), self.state.motion[row]);
+        let is_flat = self.kind(building).form == Form::Flat;
+        if self.gap(row, building) <= ARM && !(is_flat && (motion.is_busy() || !area.contains(motion.rally.cell()))) {
+            self.halt(row);
+            self.state.body[row].facing = (self.at(building) - self.at(row)).angle();
+            return true;
+        }
+        if !motion.is_busy() {
+            let own_cell = area.cells().nth(row * 7 % (area.width() * area.height()) as usize).filter(|_| is_flat);
+            let near = own_cell.map_or(self.approach(row, building), Place::of);
+            match (motion.falls_short != 0, motion.rally) {
+                (true, rally) if rally == self.at(building) => self.state.duty[row].task = Task::IDLE,
+                (true, rally) if area.grown(1).contains(rally.cell()) => self.go(row, self.at(building)),
+                _ => self.go(row, near),
+            }
+        }
+        false
+    }
+
+    /// `hands` counts those at work in each building.
+    fn gather(&mut self, row: usize, hands: &mut BTreeMap<usize, i32>) {
+        let Duty { target, place, .. } = self.state.duty[row];
+        let source = self.find(target).filter(|&source| self.owner(source) == self.owner(row));
+        match source.and_then(|source| self.yield_of(source)) {
+            Some(resource) => self.take_up(row, resource),
+            None if target != Entity::NONE => return self.employ(row, Duty::default()),
+            None => {}
+        }
+        let mut has_room = |source: usize, most: i32| *hands.entry(source).and_modify(|n| *n += 1).or_insert(1) <= most;
+        match (self.state.work[row].phase, source) {
+            (Phase::GOING, Some(source)) if self.reach(row, source) => self.state.work[row].phase = Phase::WORKING,
+            (Phase::GOING, None) if !self.state.motion[row].is_busy() => self.reach_stand(row, place),
+            (Phase::WORKING, _) if source.is_none_or(|source| has_room(source, self.kind(source).workers)) => {
+                self.swing_tool(row);
+                let (carries, work) = (self.stats(row).carries, &mut self.state.work[row]);
+                work.progress += PERIOD;
+                if work.progress >= SHIFT {
+                    (work.phase, work.progress, work.load, work.store) = (Phase::CARRYING, 0, carries, Entity::NONE);
+                }
+            }
+            (Phase::CARRYING, _) => self.carry(row, source),
+            _ => {}
+        }
+    }
+
+    fn reach_stand(&mut self, row: usize, stand: Place) {
+        let motion = self.state.motion[row];
+        if self.at(row).distance(stand) <= 2 * ARM {
+            let resource = Some(self.state.work[row].resource as usize);
+            let source = Area::at(stand.cell()).grown(1).cells().find(|&cell| self.land.resource_at(cell) == resource);
+            self.state.body[row].facing = (source.map_or(stand, Place::of) - self.at(row)).angle();
+            self.state.work[row].phase = Phase::WORKING;
+        } else if motion.falls_short != 0 && motion.rally == stand {
+            self.state.duty[row].task = Task::IDLE;
+        } else {
+            self.go(row, stand);
+        }
+    }
+
+    /// The window plays the animation from `swing`.
+    fn swing_tool(&mut self, row: usize) {
+        if self.now().0 - self.state.arms[row].swing.0 >= TICKS_PER_SECOND {
+            self.state.arms[row].swing = self.now();
+        }
+    }
+
+    /// A mine stores its own ore.
+    fn carry(&mut self, row: usize, source: Option<usize>) {
+        let (owner, resource) = (self.owner(row), self.state.work[row].resource as usize);
+        let takes = |&store: &usize| {
+            self.owner(store) == owner
+                && self.state.health[store].unbuilt == 0
+                && self.kind(store).stores.contains(&resource)
+        };
+        let nearest = || {
+            let stores = self.crowd.buildings[owner.index()].iter().map(|&store| store as usize).filter(takes);
+            stores.min_by_key(|&store| self.at(row).distance(self.at(store)))
+        };
+        let mine = source.filter(|&source| self.kind(source).form == Form::Mine);
+        let Some(store) = mine.or(self.find(self.state.work[row].store).filter(takes)).or_else(nearest) else { return };
+        self.state.work[row].store = self.name(store);
+        if self.reach(row, store) {
+            let (work, stock) = (&mut self.state.work[row], &mut self.state.players[owner.index()].stock[resource]);
+            *stock = (*stock + std::mem::take(&mut work.load)).min(MOST);
+            work.phase = Phase::GOING;
+        }
+    }
+
+    fn build(&mut self, row: usize) {
+        let site = self.find(self.state.duty[row].target).filter(|&site| self.owner(site) == self.owner(row));
+        let Some(site) = site.filter(|&site| self.state.health[site] != Default::default()) else {
+            return self.go_on_from(row, site);
+        };
+        if self.reach(row, site) {
+            self.swing_tool(row);
+            let mended = (self.stats(site).health * PERIOD / self.kind(site).time).max(1);
+            let health = &mut self.state.health[site];
+            match health.unbuilt {
+                0 => health.wounds = (health.wounds - mended).max(0),
+                left if left > PERIOD => health.unbuilt -= PERIOD,
+                _ => {
+                    health.unbuilt = 0;
+                    self.events.push(Event::Built(self.name(site)));
+                }
+            }
+        }
+    }
+
+    /// A builder who is done works in what he has built, or builds what is near.
+    fn go_on_from(&mut self, row: usize, done: Option<usize>) {
+        let sites = self.crowd.buildings[self.owner(row).index()].iter().map(|&site| site as usize);
+        let near = sites.filter(|&site| self.state.health[site].unbuilt > 0).map(|site| (self.gap(row, site), site));
+        let next = near.min().filter(|(gap, _)| *gap < NEXT_SITE).map(|(_, site)| (Task::BUILD, site));
+        let next = done.filter(|&done| self.yield_of(done).is_some()).map(|done| (Task::GATHER, done)).or(next);
+        self.employ(
+            row,
+            next.map_or(Duty::default(), |(task, at)| Duty { task, target: self.name(at), place: self.at(at) }),
+        );
+    }
+}

@@ -1,0 +1,8 @@
+//! The simulation, with the sample game's definitions on small maps.
+
+mod combat;
+mod definitions;
+mod determinism;
+mod economy;
+mod movement;
+mod table;

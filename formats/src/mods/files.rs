@@ -1,0 +1,120 @@
+//! One file system over many mods. A later mod's file replaces an earlier one's, and its patch changes it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Bytes, Mod, Node, names};
+use crate::library::Library;
+use crate::pack::Pack;
+use crate::text::unknown;
+
+/// `NAME.patch.ron` changes single fields of `NAME.ron`.
+pub const PATCH_ENDING: &str = ".patch.ron";
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// The name of the mod that gave it.
+    pub owner: String,
+    /// Where it lies, for errors to name.
+    pub origin: PathBuf,
+    pub bytes: Bytes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    /// In load order.
+    pub mods: Vec<Mod>,
+    /// Each file, and then the patches to it.
+    layers: BTreeMap<String, Vec<File>>,
+}
+
+/// With its ending in lower case, as people's tools do not always write it.
+fn plain(path: &str) -> String {
+    let name = path.rfind('/').map_or(0, |slash| slash + 1);
+    let (stem, ending) = path.split_at(path[name..].find('.').map_or(path.len(), |dot| name + dot));
+    format!("{stem}{}", ending.to_ascii_lowercase())
+}
+
+impl Files {
+    /// `mods` are in load order.
+    pub fn new(mods: Vec<Mod>) -> Result<Self, Vec<String>> {
+        let (mut files, mut errors) = (Self::default(), Vec::new());
+        for own in &mods {
+            for path in &own.manifest.deletes {
+                if files.layers.remove(&plain(path)).is_none() {
+                    let manifest = own.origin.join(super::MANIFEST);
+                    errors.push(format!("{}: deletes: {}", manifest.display(), files.missing(path)));
+                }
+            }
+            let earlier: BTreeMap<String, String> =
+                files.layers.keys().map(|path| (path.to_lowercase(), path.clone())).collect();
+            let (patches, whole): (Vec<_>, Vec<_>) =
+                own.files.iter().partition(|(path, _)| plain(path).ends_with(PATCH_ENDING));
+            for (path, bytes) in whole.into_iter().chain(patches) {
+                let file =
+                    File { owner: own.manifest.name.clone(), origin: own.origin.join(path), bytes: bytes.clone() };
+                let (path, origin) = (plain(path), file.origin.display().to_string());
+                match path.strip_suffix(PATCH_ENDING).map(|stem| format!("{stem}.ron")) {
+                    Some(patched) => match files.layers.get_mut(&patched) {
+                        Some(layers) => layers.push(file),
+                        None => {
+                            errors.push(format!("{origin}: there is nothing to patch: {}", files.missing(&patched)))
+                        }
+                    },
+                    None => match earlier.get(&path.to_lowercase()).filter(|other| **other != path) {
+                        Some(other) => errors.push(format!("{origin}: it differs from {other} only in letter case")),
+                        None => _ = files.layers.insert(path, vec![file]),
+                    },
+                }
+            }
+        }
+        if errors.is_empty() { Ok(Self { mods, ..files }) } else { Err(errors) }
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.layers(path).first()
+    }
+
+    /// The file, and then the patches to it.
+    pub fn layers(&self, path: &str) -> &[File] {
+        self.layers.get(&plain(&names::composed(path))).map_or(&[], |layers| layers)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.layers.keys().map(String::as_str)
+    }
+
+    /// The names of the files `FOLDER/NAME.ENDING`, in order.
+    pub fn names<'a>(&'a self, folder: &'a str, ending: &'a str) -> impl Iterator<Item = &'a str> {
+        self.paths().filter_map(move |path| path.strip_prefix(folder)?.strip_prefix('/')?.strip_suffix(ending))
+    }
+
+    /// Says that there is no such file, and what may have been meant.
+    pub fn missing(&self, path: &str) -> String {
+        let folder = path.split('/').next();
+        let known: Vec<&str> = self.paths().filter(|known| known.split('/').next() == folder).collect();
+        unknown("file", path, &known)
+    }
+
+    /// A definition with its patches.
+    pub fn definition(&self, path: &str) -> Result<Node, Vec<String>> {
+        let parsed = self.layers(path).iter().map(|file| Node::parse(&file.origin, &file.owner, &file.bytes));
+        let (nodes, errors): (Vec<_>, Vec<_>) = parsed.partition(Result::is_ok);
+        let merged = nodes.into_iter().flatten().reduce(Node::merged).ok_or_else(|| vec![self.missing(path)]);
+        if errors.is_empty() { merged } else { Err(errors.into_iter().filter_map(Result::err).flatten().collect()) }
+    }
+
+    /// The packs in `sprites`, and an error for each that does not open.
+    pub fn sprites(&self) -> (Library, Vec<String>) {
+        let (mut library, mut errors) = (Library::default(), Vec::new());
+        for name in self.names("sprites", ".tsp") {
+            if let Some(file) = self.get(&format!("sprites/{name}.tsp")) {
+                match Pack::open((*file.bytes).clone()) {
+                    Ok(pack) => library.add(name, pack.into()),
+                    Err(error) => errors.push(format!("{}: {error}", file.origin.display())),
+                }
+            }
+        }
+        (library, errors)
+    }
+}

@@ -1,0 +1,64 @@
+//! Mods: their manifests and archives, the one file system that they make together, and the definitions in it.
+
+mod archive;
+mod fields;
+mod files;
+mod folder;
+mod manifest;
+mod names;
+mod order;
+mod saved;
+mod tree;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use self::fields::{Faults, Fields, Value};
+pub use self::files::{File, Files, PATCH_ENDING};
+pub use self::folder::list_folder;
+pub use self::manifest::{MANIFEST, Manifest};
+pub use self::order::in_load_order;
+pub use self::saved::{SavedGame, SavedTable};
+pub use self::tree::{Node, Shape};
+
+/// The most that the files of one mod may come to, unpacked.
+pub const MAX_MOD_BYTES: u64 = 2 << 30;
+pub const MAX_MOD_FILES: usize = 200_000;
+
+pub type Bytes = Arc<Cow<'static, [u8]>>;
+
+#[derive(Clone, Debug)]
+pub struct Mod {
+    pub manifest: Manifest,
+    /// Its folder or archive, for errors to name.
+    pub origin: PathBuf,
+    /// By path, with `/` between the parts.
+    pub files: BTreeMap<String, Bytes>,
+}
+
+impl Mod {
+    /// Each error names its file.
+    pub fn new(origin: &Path, files: impl IntoIterator<Item = (String, Bytes)>) -> Result<Self, Vec<String>> {
+        let files = names::checked(origin, files)?;
+        let Some(manifest) = files.get(MANIFEST) else {
+            let hint = match files.keys().find(|path| path.to_lowercase().ends_with(MANIFEST)) {
+                Some(near) => format!("{near} must be called {MANIFEST} and lie at the top"),
+                None => "`tabor new` starts a mod".into(),
+            };
+            return Err(vec![format!("{}: it has no {MANIFEST}; {hint}", origin.display())]);
+        };
+        Ok(Self { manifest: Manifest::parse(&origin.join(MANIFEST), manifest)?, origin: origin.to_owned(), files })
+    }
+
+    /// Of all its paths and bytes.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
+        for part in self.files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]) {
+            hasher.update(&(part.len() as u64).to_le_bytes());
+            hasher.update(part);
+        }
+        hasher.digest()
+    }
+}

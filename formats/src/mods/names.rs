@@ -1,0 +1,56 @@
+//! The paths in a mod, which must mean the same on every system and lead nowhere outside it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::MAX_MOD_FILES;
+
+const MAX_PATH_BYTES: usize = 1024;
+
+/// Accents are composed, since some systems store them apart from their letters.
+pub fn composed(path: &str) -> String {
+    if path.is_ascii() { path.to_owned() } else { path.nfc().collect() }
+}
+
+pub fn fault(path: &str) -> Option<&'static str> {
+    let is_device = |part: &str| {
+        let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
+        matches!(
+            stem.as_bytes(),
+            b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+        )
+    };
+    if path.len() > MAX_PATH_BYTES {
+        Some("its path is longer than the limit of 1,024 bytes")
+    } else if path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        Some("its path leads outside the mod, or is not plain")
+    } else if path.contains(|c: char| c.is_control() || "\\:*?\"<>|".contains(c))
+        || path.split('/').any(|part| part.ends_with(['.', ' ']) || is_device(part))
+    {
+        Some("not every system allows its name; rename it")
+    } else {
+        None
+    }
+}
+
+pub fn checked<T>(
+    origin: &Path,
+    files: impl IntoIterator<Item = (String, T)>,
+) -> Result<BTreeMap<String, T>, Vec<String>> {
+    let (mut sound, mut folded, mut errors) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+    for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
+        let path = composed(&path);
+        let twin = folded.insert(path.to_lowercase(), path.clone());
+        let twin = twin.map(|twin| format!("some systems cannot tell it from {twin}, by letter case; rename one"));
+        match fault(&path).map(str::to_owned).or(twin) {
+            Some(fault) => errors.push(format!("{}: {path:?}: {fault}", origin.display())),
+            None => _ = sound.insert(path, content),
+        }
+    }
+    if sound.len() + errors.len() > MAX_MOD_FILES {
+        return Err(vec![format!("{}: it has more files than the limit of {MAX_MOD_FILES}", origin.display())]);
+    }
+    if errors.is_empty() { Ok(sound) } else { Err(errors) }
+}

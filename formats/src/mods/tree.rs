@@ -1,0 +1,208 @@
+//! A RON text as a tree in which every value knows its file, its line and its mod, so that trees can be laid
+//! over each other and an error still names the place.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+
+use crate::TextErrors;
+use crate::text::{Text, ron_options};
+
+const MAX_DEPTH: usize = 16;
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub file: Arc<Path>,
+    pub line: usize,
+    /// The name of the mod that gave it.
+    pub owner: Arc<str>,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// `(name: value)` or `{"name": value}`.
+    Fields(Vec<(String, Node)>),
+    /// `[a, b]` or `(a, b)`.
+    List(Vec<Node>),
+    /// A number, a text or a word, as it is written.
+    Plain(String),
+}
+
+/// Names with the text of their values: those of a struct if `IS_STRUCT`, else those of a map.
+struct Pairs<'a, const IS_STRUCT: bool>(Vec<(String, &'a RawValue)>);
+
+struct Name(String);
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_identifier(Expecting::<Self>(PhantomData))
+    }
+}
+
+impl<'de, const IS_STRUCT: bool> Deserialize<'de> for Pairs<'de, IS_STRUCT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = Expecting::<Self>(PhantomData);
+        if IS_STRUCT {
+            deserializer.deserialize_struct("", &[], visitor)
+        } else {
+            deserializer.deserialize_map(visitor)
+        }
+    }
+}
+
+struct Expecting<T>(PhantomData<T>);
+
+impl Visitor<'_> for Expecting<Name> {
+    type Value = Name;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a field's name")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Name, E> {
+        Ok(Name(name.into()))
+    }
+}
+
+impl<'de, const IS_STRUCT: bool> Visitor<'de> for Expecting<Pairs<'de, IS_STRUCT>> {
+    type Value = Pairs<'de, IS_STRUCT>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("names and values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut pairs = Vec::new();
+        while let Some(name) = if IS_STRUCT { map.next_key::<Name>()?.map(|name| name.0) } else { map.next_key()? } {
+            pairs.push((name, map.next_value()?));
+        }
+        Ok(Pairs(pairs))
+    }
+}
+
+struct Reading<'a> {
+    text: &'a Text<'a>,
+    /// The address at which each line starts.
+    lines: Vec<usize>,
+    file: Arc<Path>,
+    owner: Arc<str>,
+}
+
+impl Reading<'_> {
+    fn node(&self, raw: &RawValue, depth: usize) -> Result<Node, TextErrors> {
+        let mut part = raw.trim().get_ron();
+        if depth > MAX_DEPTH {
+            return Err(self.text.fail(part, format!("its values nest more than {MAX_DEPTH} deep")));
+        }
+        // A struct may have its type's name in front.
+        let unnamed = part.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').trim_start();
+        part = if unnamed.starts_with('(') && !part.starts_with("Some") { unnamed } else { part };
+        let fields = |pairs: Vec<(String, &RawValue)>| {
+            let mut names = std::collections::BTreeSet::new();
+            let field = |(name, raw): (String, &RawValue)| match names.insert(name.clone()) {
+                true => Ok((super::names::composed(&name), self.node(raw, depth + 1)?)),
+                false => Err(self.text.fail(raw.trim().get_ron(), format!("`{name}` is given twice; remove one"))),
+            };
+            pairs.into_iter().map(field).collect::<Result<_, _>>().map(Shape::Fields)
+        };
+        let list = |items: &[&RawValue]| {
+            items.iter().map(|raw| self.node(raw, depth + 1)).collect::<Result<_, _>>().map(Shape::List)
+        };
+        let shape = match part.as_bytes().first() {
+            Some(b'S') if let Ok(Some(inner)) = ron::from_str::<Option<&RawValue>>(part) => {
+                return self.node(inner, depth + 1);
+            }
+            Some(b'{') => fields(self.text.ron_part::<Pairs<false>>(part)?.0)?,
+            Some(b'[') => list(&self.text.ron_part::<Vec<&RawValue>>(part)?)?,
+            Some(b'(') => match ron_options().from_str::<[&RawValue; 2]>(part) {
+                Ok(pair) if depth > 0 => list(&pair)?,
+                _ => fields(self.text.ron_part::<Pairs<true>>(part)?.0)?,
+            },
+            _ => Shape::Plain(part.into()),
+        };
+        let line = self.lines.partition_point(|&start| start <= part.as_ptr().addr());
+        Ok(Node { file: self.file.clone(), line, owner: self.owner.clone(), shape })
+    }
+}
+
+impl Node {
+    pub fn parse(path: &Path, owner: &str, bytes: &[u8]) -> Result<Self, Vec<String>> {
+        if bytes.len() > MAX_BYTES {
+            return Err(vec![format!("{}: it is larger than the limit of 1 MiB", path.display())]);
+        }
+        let read = Text::decode(path, bytes).and_then(|text| {
+            let lines = text.text.split('\n').map(|line| line.as_ptr().addr()).collect();
+            Reading { text: &text, lines, file: path.into(), owner: owner.into() }.node(text.ron()?, 0)
+        });
+        read.map_err(|errors| errors.texts())
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        let Shape::Fields(fields) = &self.shape else { return None };
+        fields.iter().find(|(own, _)| own == name).map(|(_, node)| node)
+    }
+
+    /// Whether it is `None`, which takes an inherited value away.
+    pub fn is_none(&self) -> bool {
+        matches!(&self.shape, Shape::Plain(word) if word == "None")
+    }
+
+    /// `over` laid on it. Fields combine at any depth, `(add: [..], remove: [..])` edits a list, and any other
+    /// value takes the place of the old one.
+    pub fn merged(self, over: Self) -> Self {
+        let is_edit = |fields: &[(String, Self)]| {
+            let edits = |(name, node): &(String, Self)| {
+                ["add", "remove"].contains(&&name[..]) && matches!(node.shape, Shape::List(_))
+            };
+            !fields.is_empty() && fields.iter().all(edits)
+        };
+        let shape = match (self.shape, over.shape) {
+            (Shape::List(mut items), Shape::Fields(edits)) if is_edit(&edits) => {
+                for (name, edit) in edits {
+                    let Shape::List(named) = edit.shape else { continue };
+                    items.retain(|item| !named.iter().any(|other| other.to_string() == item.to_string()));
+                    items.extend(named.into_iter().filter(|_| name == "add"));
+                }
+                Shape::List(items)
+            }
+            (Shape::Fields(mut fields), Shape::Fields(changes)) => {
+                for (name, change) in changes {
+                    match fields.iter().position(|(own, _)| *own == name) {
+                        Some(place) => fields[place].1 = fields[place].1.clone().merged(change),
+                        None => fields.push((name, change)),
+                    }
+                }
+                Shape::Fields(fields)
+            }
+            (_, shape) => return Self { shape, ..over },
+        };
+        Self { shape, ..self }
+    }
+
+    /// Each value that has no fields, by its path, like `weapon.damage`.
+    pub fn leaves(&self) -> Vec<(String, &Self)> {
+        let Shape::Fields(fields) = &self.shape else { return vec![(String::new(), self)] };
+        let under = |name: &String, path: String| if path.is_empty() { name.clone() } else { format!("{name}.{path}") };
+        let all = fields.iter().flat_map(|(name, node)| node.leaves().into_iter().map(move |leaf| (name, leaf)));
+        all.map(|(name, (path, leaf))| (under(name, path), leaf)).collect()
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.shape {
+            Shape::Plain(text) => f.write_str(text),
+            Shape::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Shape::Fields(fields) => {
+                let fields: Vec<String> = fields.iter().map(|(name, node)| format!("{name}: {node}")).collect();
+                write!(f, "({})", fields.join(", "))
+            }
+        }
+    }
+}

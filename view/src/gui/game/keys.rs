@@ -1,0 +1,94 @@
+//! Which key does what.
+
+use std::collections::BTreeMap;
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
+
+/// By the name of what they do.
+#[derive(Clone, Debug)]
+pub struct Keys(BTreeMap<String, KeyboardShortcut>);
+
+impl Default for Keys {
+    fn default() -> Self {
+        let usual = [
+            ("advance", "A"),
+            ("stop", "S"),
+            ("hold", "H"),
+            ("hunt", "N"),
+            ("line", "L"),
+            ("column", "C"),
+            ("square", "Q"),
+            ("loose", "B"),
+            ("destroy", "Delete"),
+            ("select_army", "Ctrl+A"),
+            ("select_idle", "Period"),
+            ("go_home", "Home"),
+            ("last_notice", "Space"),
+            ("pan_left", "Left"),
+            ("pan_right", "Right"),
+            ("pan_up", "Up"),
+            ("pan_down", "Down"),
+            ("pause", "P"),
+            ("faster", "Equals"),
+            ("slower", "Minus"),
+            ("save", "Ctrl+S"),
+            ("load", "Ctrl+L"),
+            ("zones", "Z"),
+            ("paths", "X"),
+        ];
+        Self::new(usual).expect("the usual keys exist")
+    }
+}
+
+impl Keys {
+    /// Takes what each action is bound to, like `Ctrl+S`. Gives the actions whose keys have no such name.
+    pub fn new<'a>(bindings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Vec<&'a str>> {
+        let parse = |text: &str| {
+            let mut parts = text.split('+').map(str::trim).rev();
+            let name = parts.next()?;
+            let key =
+                Key::from_name(name).or(Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name)))?;
+            let modifiers = parts.try_fold(Modifiers::NONE, |all, part| match &part.to_lowercase()[..] {
+                "ctrl" | "cmd" => Some(all | Modifiers::COMMAND),
+                "shift" => Some(all | Modifiers::SHIFT),
+                "alt" => Some(all | Modifiers::ALT),
+                _ => None,
+            });
+            Some(KeyboardShortcut::new(modifiers?, key))
+        };
+        let (mut keys, mut unknown) = (BTreeMap::new(), Vec::new());
+        for (action, text) in bindings.into_iter().filter(|(_, text)| !text.is_empty()) {
+            match parse(text) {
+                Some(shortcut) => _ = keys.insert(action.to_owned(), shortcut),
+                None => unknown.push(action),
+            }
+        }
+        if unknown.is_empty() { Ok(Self(keys)) } else { Err(unknown) }
+    }
+
+    /// While a text is being typed, only the function keys count.
+    pub(super) fn pressed(&self, ui: &Ui, action: &str) -> bool {
+        let is_heard = |key: Key| !ui.ctx().text_edit_focused() || (Key::F1..=Key::F35).contains(&key);
+        self.0.get(action).filter(|shortcut| is_heard(shortcut.logical_key)).is_some_and(|shortcut| {
+            let is_it = |event: &Event| {
+                matches!(event, Event::Key { key, modifiers, pressed: true, .. }
+                    if *key == shortcut.logical_key && modifiers.matches_exact(shortcut.modifiers))
+            };
+            ui.input_mut(|input| input.events.extract_if(.., |event| is_it(event)).count() > 0)
+        })
+    }
+
+    pub(super) fn is_down(&self, ui: &Ui, action: &str) -> bool {
+        !ui.ctx().text_edit_focused()
+            && self.0.get(action).is_some_and(|it| ui.input(|input| input.key_down(it.logical_key)))
+    }
+
+    pub(super) fn name(&self, ui: &Ui, action: &str) -> String {
+        self.0.get(action).map_or(String::new(), |shortcut| ui.ctx().format_shortcut(shortcut))
+    }
+
+    /// Like `Stop (S)`.
+    pub(super) fn label(&self, ui: &Ui, title: &str, action: &str) -> String {
+        if self.0.contains_key(action) { format!("{title} ({})", self.name(ui, action)) } else { title.into() }
+    }
+}
