@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use tabor_benches::{corpus, median, table, timed};
+use tabor_benches::{corpus, median, sample_game, table, timed};
 use tabor_formats::map::{Cell, Map, SpotProfile};
 use tabor_zonegen::{Mover, Navigator, Situation, Spacing, Spots};
 
@@ -52,7 +52,7 @@ fn measure(path: &Path, map: &Map) -> String {
 }
 
 fn main() {
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game/maps");
+    let samples = sample_game().join("maps");
     let folders = [samples.clone()].into_iter().chain(corpus().map(|corpus| corpus.join("maps")));
     let rows = folders.flat_map(|folder| {
         let paths: BTreeSet<_> = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();

@@ -1,15 +1,14 @@
 //! What a frame of each window costs outside the rasteriser: input, the work, drawing and tessellation.
 
-use std::borrow::Cow;
-use std::path::Path;
-
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use tabor_benches::{median, table, timed};
-use tabor_formats::internal::Library;
+use tabor_benches::{percentile, sample_game, table, timed};
+use tabor_engine::script::Match;
+use tabor_engine::{Game, Setup};
+use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::{Cell, Object};
-use tabor_formats::pack::Pack;
 use tabor_mapedit::Editor;
-use tabor_view::{Window, theme};
+use tabor_modkit::Folders;
+use tabor_view::{Play, Settings, Window, theme};
 use tabor_zonegen::{Landscape, generate};
 
 const FRAMES: usize = 400;
@@ -48,18 +47,29 @@ impl<W: Window> Desktop<W> {
 }
 
 /// The median, and the time that 95 frames in 100 keep within.
-fn spread(mut frames: Vec<f64>) -> (f64, f64) {
-    frames.sort_by(f64::total_cmp);
-    (median(frames.clone()), frames[frames.len() * 95 / 100])
+fn spread(frames: Vec<f64>) -> (f64, f64) {
+    (percentile(&frames, 50), percentile(&frames, 95))
 }
 
-fn sprites() -> Library {
-    let (mut library, folder) = (Library::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game"));
-    for name in ["tree", "rock", "house"] {
-        let bytes = std::fs::read(folder.join(format!("sprites/{name}.tsp"))).expect("the samples are there");
-        library.add(name, Pack::open(Cow::from(bytes)).expect("the samples are sound").into());
-    }
-    library
+fn files() -> Files {
+    Mod::open_folder(&sample_game()).and_then(|base| Files::new(vec![base])).expect("the samples are sound")
+}
+
+/// The whole battle on the screen, with the game running: its ticks count too.
+fn battle(zoom: f32) -> String {
+    let (library, home) = (files().sprites().0, tempfile::tempdir().expect("a folder"));
+    let setup = Setup { files: files().into(), scenario: "battle".into(), ..Setup::default() };
+    let running =
+        Game::new(setup, None).and_then(|game| Match::new(game, Default::default())).expect("the samples are sound");
+    let settings =
+        Settings::new(&Default::default(), Folders::all_in(home.path().into())).expect("the defaults are sound");
+    let mut desktop = Desktop::new(Play::new(running, library, settings));
+    desktop.1.look_at(pos2(520.0, 715.0), zoom);
+    desktop.settle();
+    let mut fewest = usize::MAX;
+    let frame = |_| (desktop.frame(Vec::new()), fewest = fewest.min(desktop.1.sprites_drawn())).0;
+    let (median, high) = spread((0..3 * FRAMES).map(frame).collect());
+    format!("the battle at {zoom} points a cell | {fewest} | **{median:.2}** | {high:.2}")
 }
 
 /// One long stroke of forest, with zones on.
@@ -74,7 +84,7 @@ fn paint(side: u32, objects: u32, zoom: f32, is_tilted: bool) -> (f64, f64) {
     }));
     let path = home.path().join("bench.map.ron");
     std::fs::write(&path, map.to_ron()).expect("the folder can be written");
-    let mut desktop = Desktop::new(Editor::new(Some(path), sprites(), home.path().into()));
+    let mut desktop = Desktop::new(Editor::new(Some(path), files().sprites().0, home.path().into()));
     desktop.settle();
     desktop.press(Key::Num1);
     is_tilted.then(|| desktop.press(Key::T));
@@ -99,4 +109,9 @@ fn main() {
         format!("{name} | {:.2} | **{:.2}** | {:.2} | **{:.1}x**", small.0, large.0, large.1, large.0 / small.0)
     });
     table("A frame of painting, in milliseconds", "view | 256x256 | 1024x1024 | 95th percentile | ratio", rows);
+    table(
+        "A frame of the game, in milliseconds",
+        "view | fewest sprites | median | 95th percentile",
+        [2.5, 5.0, 16.0].map(battle),
+    );
 }

@@ -3,23 +3,37 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tabor_inspector::{Checked, problems_of_map};
+use tabor_modkit::{Findings, is_mod};
 
-use crate::console::{self, Failure, Outcome};
+use crate::bundled;
+use crate::console::{self, Bar, Failure, Outcome};
 
-/// Verify files from end to end
+/// Verify files from end to end, or lint a whole mod
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tabor check build/*.tsp")]
+#[command(after_help = "Examples:\n  tabor check build/*.tsp\n  tabor check my-mod")]
 pub struct Args {
-    /// Files, and folders to search at any depth
+    /// Files, mods, and folders to search at any depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// A mod that those depend on, if it does not lie beside them
+    #[arg(long = "mod", value_name = "M")]
+    mods: Vec<PathBuf>,
     /// Print the verdicts as one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let files = tabor_inspector::check(&args.paths, &crate::bundled::sprites());
+    let (mods, others): (Vec<PathBuf>, Vec<PathBuf>) = args.paths.into_iter().partition(|path| is_mod(path));
+    let of_mod = |path: &PathBuf| {
+        let needed: Vec<PathBuf> = args.mods.iter().filter(|other| *other != path).cloned().collect();
+        let Findings { errors, warnings } =
+            tabor_modkit::check(&bundled::kit(), path, &needed, &problems_of_map, &Bar::new());
+        Checked { path: path.display().to_string(), summary: "mod".into(), errors, warnings }
+    };
+    let files: Vec<Checked> =
+        mods.iter().map(of_mod).chain(tabor_inspector::check(&others, &bundled::sprites())).collect();
     let errors: Vec<String> = files.iter().flat_map(|file| file.errors.clone()).collect();
     files.iter().flat_map(|file| &file.warnings).for_each(console::warn);
     if args.json {

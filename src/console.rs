@@ -64,6 +64,10 @@ fn tell(level: &str, message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{level}: {message}");
 }
 
+pub fn note(message: impl Display) {
+    tell("note", message);
+}
+
 pub fn warn(message: impl Display) {
     tell("warning", message);
 }

@@ -11,29 +11,33 @@ use crate::window::open_window;
 pub struct Args {
     /// A .map.ron, or a Tiled or Moving AI map to start from
     map: Option<PathBuf>,
+    /// A mod whose sprites to offer, and to play with
+    #[arg(long = "mod", value_name = "M")]
+    mods: Vec<PathBuf>,
 }
 
 #[cfg(feature = "gui")]
-fn editor(args: Args) -> tabor_mapedit::Editor {
-    let (files, home) = (std::sync::Arc::new(crate::bundled::files()), crate::window::home());
-    let editor = tabor_mapedit::Editor::new(args.map, files.sprites().0, home.clone());
-    editor.with_game(Box::new(move |map, library| {
-        let setup = tabor_engine::Setup {
-            files: files.clone(),
-            scenario: "skirmish".into(),
-            map: Some(map),
-            ..Default::default()
-        };
-        Ok(tabor_view::Play::new(
-            tabor_engine::Game::new(setup, Some(&library))?,
-            library,
-            Default::default(),
-            home.join("saves"),
-        ))
-    }))
+fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
+    use tabor_engine::script::Match;
+    use tabor_engine::{Game, Setup};
+    use tabor_formats::internal::mods::Config;
+
+    let kit = crate::bundled::kit();
+    let files = std::sync::Arc::new(kit.load(&args.mods, &crate::console::Bar::new())?);
+    let editor = tabor_mapedit::Editor::new(args.map, files.sprites().0, kit.folders.data.clone());
+    Ok(editor.with_game(Box::new(move |map, library| {
+        let config = Config::load(&files.mods, Some(&kit.folders.config_file), &[])?;
+        let setup =
+            Setup { files: files.clone(), scenario: config.text("game.scenario"), map: Some(map), ..Setup::default() };
+        let profile = tabor_modkit::Profile::default();
+        let tools = tabor_engine::script::Tools { debugger: None, watch: Some(profile.watch()) };
+        let running = Match::new(Game::new(setup, Some(&library))?, tools)?;
+        Ok(tabor_view::Play::new(running, library, tabor_view::Settings::new(&config, kit.folders.clone())?)
+            .with_tools(profile, None, None))
+    })))
 }
 
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 pub fn run(args: Args) -> Outcome {
-    open_window!("Tabor editor", editor(args))
+    open_window!("Tabor editor", editor(args)?)
 }

@@ -10,10 +10,10 @@ use crate::console::{self, Failure, Outcome};
 use crate::window::open_window;
 use crate::{parse, reading};
 
-/// Show what a pack, a folder of art, a map or a nav file holds
+/// Show what a pack, a folder of art, a map, a nav file or a mod holds
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  tabor inspect musketeer.tsp\n  tabor inspect art/musketeer --window\n  tabor inspect old.tsp --diff new.tsp --png changes.png"
+    after_help = "Examples:\n  tabor inspect musketeer.tsp\n  tabor inspect art/musketeer --window\n  tabor inspect old.tsp --diff new.tsp --png changes.png\n  tabor inspect my-mod --mod other.tmod --file units/pikeman.ron"
 )]
 pub struct Args {
     /// The file to look into, or art to pack on the spot
@@ -31,6 +31,12 @@ pub struct Args {
     /// List the frames that differ in this newer pack or art
     #[arg(long, value_name = "NEW")]
     diff: Option<PathBuf>,
+    /// With a mod: another to load after it
+    #[arg(long = "mod", value_name = "M")]
+    mods: Vec<PathBuf>,
+    /// With a mod: show only this file of the game, with each of its fields
+    #[arg(long = "file", value_name = "PATH")]
+    only: Option<String>,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -45,6 +51,11 @@ pub fn run(args: Args) -> Outcome {
             tabor_inspector::Inspector::new(args.file.into_iter().collect(), args.reading.options())
         );
     };
+    if tabor_modkit::is_mod(file) || !args.mods.is_empty() || args.only.is_some() {
+        let files =
+            crate::bundled::kit().load(&[std::slice::from_ref(file), &args.mods].concat(), &console::Bar::new())?;
+        return args.print(file, &tabor_modkit::Report::new(&files, args.only.as_deref())?);
+    }
     if !is_art(file) && args.png.is_none() && args.diff.is_none() {
         let document = Document::open(file).map_err(Failure)?;
         if let Document::Map(_, warnings) = &document {

@@ -2,22 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_engine::script::{Match, Tools};
 use tabor_engine::{Game, Setup};
 use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::{Files, Mod, in_load_order, list_folder};
+use tabor_formats::internal::mods::Config;
+use tabor_modkit::Profile;
 
-use crate::console::{Failure, Outcome};
+use crate::console::{Bar, Failure, Outcome};
+use crate::debugging::{self, Client};
 use crate::zoning::Source;
+use crate::{bundled, parse};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// A scenario's name, like skirmish or battle, or a saved game
-    #[arg(default_value = "skirmish")]
-    pub scenario: String,
-    /// A mod's folder or .tmod, to load over the sample game
-    #[arg(long = "mod", value_name = "M")]
-    pub mods: Vec<PathBuf>,
+    /// A scenario's name, like skirmish or battle, or a saved game [default: the setting game.scenario]
+    scenario: Option<String>,
+    #[command(flatten)]
+    pub layers: Layers,
     /// A map to play on, in place of the scenario's
     #[arg(long, value_name = "MAP")]
     map: Option<PathBuf>,
@@ -33,34 +35,54 @@ pub struct Args {
     /// The first player's nation [default: the scenario's]
     #[arg(long, value_name = "NAME")]
     nation: Option<String>,
+    /// Wait for a debugger that speaks the Debug Adapter Protocol: on this port of 127.0.0.1, or on stdio
+    #[arg(long, value_name = "PORT|stdio", value_parser = debugging::parse)]
+    pub dap: Option<debugging::Address>,
 }
 
-fn open_mod(path: &Path) -> Result<Mod, Vec<String>> {
-    if !path.is_dir() {
-        return Mod::open_archive(path);
-    }
-    let read = |(name, (path, _)): (String, (PathBuf, _))| match std::fs::read(&path) {
-        Ok(bytes) => Ok((name, std::borrow::Cow::<[u8]>::from(bytes).into())),
-        Err(error) => Err(vec![format!("{}: cannot read it: {error}", path.display())]),
-    };
-    Mod::new(path, list_folder(path)?.into_iter().map(read).collect::<Result<Vec<_>, _>>()?)
+/// What is laid over the sample game and the default settings.
+#[derive(clap::Args)]
+pub struct Layers {
+    /// A mod's folder or .tmod
+    #[arg(long = "mod", value_name = "M")]
+    pub mods: Vec<PathBuf>,
+    /// A setting, like keys.pause=Space; `tabor config` lists them
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse::setting)]
+    pub sets: Vec<(String, String)>,
+}
+
+pub struct Launched {
+    pub running: Match,
+    pub library: Library,
+    pub config: Config,
+    pub profile: Profile,
+    pub client: Client,
 }
 
 impl Args {
-    /// With the sprites that it needs, which have been checked.
-    pub fn start(&self) -> Outcome<(Game, Library)> {
-        let mods = [Ok(crate::bundled::base())].into_iter().chain(self.mods.iter().map(|path| open_mod(path)));
-        let files = Files::new(in_load_order(mods.collect::<Result<_, _>>()?)?)?;
-        let (library, errors) = files.sprites();
+    /// Everything has been checked. With `wants_debugger` there is one even if no client is to connect.
+    pub fn start(&self, wants_debugger: bool) -> Outcome<Launched> {
+        let kit = bundled::kit();
+        let files = kit.load(&self.layers.mods, &Bar::new())?;
+        let config = Config::load(&files.mods, Some(&kit.folders.config_file), &self.layers.sets)?;
+        let ((mut library, errors), scenario) =
+            (files.sprites(), self.scenario.clone().unwrap_or(config.text("game.scenario")));
         Failure::unless_empty(errors)?;
-        let path = Path::new(&self.scenario);
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("save")) {
-            return Ok((Game::open(path, Some(&library))?, library));
-        }
-        let map = self.map.clone().map(|map| Source { map, blocking_layer: None }.open()).transpose()?;
-        let (scenario, nation) = (self.scenario.clone(), self.nation.clone());
-        let setup =
-            Setup { files: files.into(), scenario, seed: self.seed, map, units: self.units, peace: self.peace, nation };
-        Ok((Game::new(setup, Some(&library))?, library))
+        let game = if Path::new(&scenario).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("save")) {
+            Game::open(scenario.as_ref(), Some(&library))?
+        } else {
+            let map = self.map.clone().map(|map| Source { map, blocking_layer: None }.open()).transpose()?;
+            if let Some((map, path)) = map.as_ref().zip(self.map.as_ref()) {
+                let errors;
+                (library, errors) = tabor_inspector::with_packs_of(map, path, &library);
+                Failure::unless_empty(errors)?;
+            }
+            let (seed, units, peace, nation) = (self.seed, self.units, self.peace, self.nation.clone());
+            Game::new(Setup { files: files.into(), scenario, seed, map, units, peace, nation }, Some(&library))?
+        };
+        let (profile, debugger) = (Profile::default(), (wants_debugger || self.dap.is_some()).then(Default::default));
+        let client = Client::wait_for(self.dap.zip(debugger.clone()), &game.files)?;
+        let running = Match::new(game, Tools { debugger, watch: Some(profile.watch()) })?;
+        Ok(Launched { running, library, config, profile, client })
     }
 }

@@ -1,13 +1,17 @@
 //! The `tabor` command: arguments, progress and printing. The work is done by the other crates.
 
 mod atlas;
+mod build;
 mod bundled;
 mod check;
+mod config;
 mod console;
+mod debugging;
 mod edit;
 mod inspect;
 mod launch;
 mod map;
+mod new;
 mod pack;
 mod parse;
 mod path;
@@ -48,10 +52,13 @@ enum Command {
     Zones(zones::Args),
     Path(path::Args),
     Spots(spots::Args),
+    New(new::Args),
+    Build(build::Args),
     Play(play::Args),
     Run(run::Args),
     Inspect(inspect::Args),
     Check(check::Args),
+    Config(config::Args),
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -68,6 +75,9 @@ fn run(cli: Cli) -> Outcome {
         Command::Spots(args) => spots::run(args),
         Command::Zones(args) => zones::run(args),
         Command::Path(args) => path::run(args),
+        Command::New(args) => new::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Config(args) => config::run(args),
         Command::Play(args) => play::run(args),
         Command::Run(args) => run::run(args),
         Command::Inspect(args) => inspect::run(args),

@@ -27,3 +27,7 @@ pub fn size(text: &str) -> Result<(u32, u32), String> {
 pub fn colour(text: &str) -> Result<[u8; 3], String> {
     Ok(text.parse::<Colour>()?.0)
 }
+
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("expected NAME=VALUE")
+}

@@ -1,7 +1,7 @@
 //! `tabor play`
 
 use crate::console::Outcome;
-use crate::launch;
+use crate::launch::{self, Launched};
 use crate::window::open_window;
 
 /// Play a game in a window
@@ -10,11 +10,19 @@ use crate::window::open_window;
 pub struct Args {
     #[command(flatten)]
     launch: launch::Args,
+    /// Make the scripts debuggable in the window (F3). They run more slowly
+    #[arg(long)]
+    debug: bool,
 }
 
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 pub fn run(args: Args) -> Outcome {
-    let (game, library) = args.launch.start()?;
-    let title = format!("{} - Tabor", game.scenario().title);
-    open_window!(&title, tabor_view::Play::new(game, library, Default::default(), crate::window::home().join("saves")))
+    let (kit, mods) = (crate::bundled::kit(), &args.launch.layers.mods);
+    let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(kit.clone(), mods.clone()));
+    let Launched { running, library, config, profile, client } = args.launch.start(args.debug)?;
+    let title = format!("{} - Tabor", running.game().scenario().title);
+    open_window!(&title, {
+        let settings = tabor_view::Settings::new(&config, kit.folders)?;
+        tabor_view::Play::new(running, library, settings).with_tools(profile, reloads, client.output.clone())
+    })
 }

@@ -12,10 +12,3 @@ macro_rules! open_window {
 }
 
 pub(crate) use open_window;
-
-/// Where recent files, autosaves and saved games are kept: `TABOR_HOME`, or the system's usual folder.
-#[cfg(feature = "gui")]
-pub fn home() -> std::path::PathBuf {
-    let usual = || directories::ProjectDirs::from("", "", "tabor").map(|folders| folders.data_local_dir().to_owned());
-    std::env::var_os("TABOR_HOME").map(Into::into).or_else(usual).unwrap_or_else(|| ".tabor".into())
-}

@@ -50,6 +50,25 @@ pub fn held_by<T>(make: impl FnOnce() -> T) -> (usize, T) {
     (HEAP.current_usage().saturating_sub(before), made)
 }
 
+/// The most heap bytes that were in use at once during `work`, and its result.
+pub fn peak_of<T>(work: impl FnOnce() -> T) -> (usize, T) {
+    HEAP.reset_peak_usage();
+    let result = work();
+    (HEAP.peak_usage(), result)
+}
+
+/// The sample game's folder.
+pub fn sample_game() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game")
+}
+
+/// The value that `percent` in a hundred are at or under.
+pub fn percentile(values: &[f64], percent: usize) -> f64 {
+    let mut values = values.to_vec();
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) * percent / 100]
+}
+
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

@@ -66,7 +66,10 @@ impl Game {
     pub fn tick_watched(&mut self, orders: &[Order], watch: &mut dyn FnMut(&str)) {
         self.events.clear();
         self.state.clock[0].tick.0 += 1;
-        orders.iter().for_each(|order| self.obey(order));
+        for order in orders {
+            let refusal = self.obey(order).err();
+            self.events.extend(refusal.map(|cause| Event::Refused(order.player, cause)));
+        }
         watch("orders");
         for (name, system) in SYSTEMS {
             system(self);
@@ -76,6 +79,13 @@ impl Game {
         watch("walls");
         self.count_heads();
         watch("index");
+    }
+
+    /// After scripts have changed the game, as at the end of a tick.
+    pub(crate) fn tidy(&mut self) {
+        self.bury();
+        self.settle_land();
+        self.count_heads();
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight, Texture};
-use tabor_zonegen::{Mover, Navigator, Spacing, Zones};
+use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
 use crate::rules::{Form, KindId, Rules, STONE, WOOD};
 use crate::state::Entity;
@@ -20,6 +20,8 @@ pub struct Land {
     pub(crate) unsettled: Vec<Area>,
     /// Counts the repairs.
     pub revision: u64,
+    /// Made when they are first asked for; with the repairs that they have yet to follow, and where those were.
+    spots: Option<(Spots, Repair, Option<Area>)>,
 }
 
 /// The definition that a map's object stands for. One that has no player is scenery, unless it is a deposit.
@@ -47,6 +49,7 @@ impl Land {
             plots: vec![0; map.width() as usize * map.height() as usize],
             unsettled: Vec::new(),
             revision: 0,
+            spots: None,
             map: map.into(),
         })
     }
@@ -95,10 +98,25 @@ impl Land {
         }
     }
 
+    /// The save positions as the land is now, and the walkers' zones.
+    pub(crate) fn spots(&mut self) -> (&Spots, &Zones) {
+        let (map, zones) = (&self.map, self.navigator.zones(Mover::WALKER).expect("it was built"));
+        let (spots, repair, near) =
+            self.spots.get_or_insert_with(|| (Spots::new(map, zones), Repair::default(), Some(map.area())));
+        let cells = near.take().into_iter().flat_map(Area::cells);
+        spots.edit(
+            zones,
+            &std::mem::take(repair),
+            cells.map(|cell| (cell, map.heights().at(cell), self.sight.at(cell).1)),
+        );
+        (spots, zones)
+    }
+
     /// Repairs the zones. Returns the cells that have been blocked, and those that have been opened.
     pub(crate) fn repair(&mut self, blocks: impl Fn(Entity) -> bool) -> [Vec<Cell>; 2] {
         let (mut edits, mut changed) = (Vec::new(), [Vec::new(), Vec::new()]);
-        for area in std::mem::take(&mut self.unsettled).iter().filter_map(|area| area.within(self.map.area())) {
+        let areas = std::mem::take(&mut self.unsettled);
+        for area in areas.iter().filter_map(|area| area.within(self.map.area())) {
             for (cell, bare) in area.cells().zip(self.map.cover(area)) {
                 let cover = if blocks(self.building_on(cell)) { Cover::SOLID } else { bare };
                 self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
@@ -108,7 +126,13 @@ impl Land {
                 }
             }
         }
-        self.navigator.edit(edits);
+        let repair = self.navigator.edit(edits).swap_remove(0).1;
+        if let Some((_, unfollowed, near)) = &mut self.spots {
+            unfollowed.redone.extend(repair.redone.into_iter().chain(repair.removed));
+            unfollowed.redone.sort_unstable();
+            unfollowed.redone.dedup();
+            *near = areas.into_iter().chain(*near).reduce(Area::union);
+        }
         self.revision += 1;
         changed
     }

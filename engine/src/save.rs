@@ -53,22 +53,22 @@ impl Game {
             table.fill(&stored.fields, &stored.words).map_err(|cause| damaged(format!("{name}.{cause}")))?;
         }
         game.fault().map_or(Ok(()), |field| Err(damaged(format!("{field}: it refers to what is not there"))))?;
-        game.derive();
+        game.derive(|game| _ = game.repair_zones());
         Ok(game)
     }
 
-    /// Makes all that follows from the state, and leaves the state as it is.
-    pub(crate) fn derive(&mut self) {
+    /// Makes all that follows from the state.
+    pub(crate) fn derive(&mut self, repair: fn(&mut Self)) {
         self.apply_upgrades();
         for row in self.rows().filter(|&row| self.kind(row).is_building).collect::<Vec<_>>() {
             self.land.give(self.area(row), self.name(row));
         }
-        self.repair_zones();
+        repair(self);
         self.count_heads();
     }
 
     /// The first field that points outside its table or off the map.
-    fn fault(&self) -> Option<&'static str> {
+    pub(crate) fn fault(&self) -> Option<&'static str> {
         let (state, rules) = (&self.state, &self.rules);
         let (rows, kinds) = (state.identity.len(), rules.kinds.len() as i32);
         let is_item = |item: &i32| (-(rules.upgrades.len() as i32)..kinds).contains(item);
@@ -88,7 +88,8 @@ impl Game {
                     && state.players.iter().all(|it| is_nation(it.nation))
             }),
             ("players", &|| {
-                state.players.len() == self.scenario().sides.len() + 1 && state.upgrades.len() == state.players.len()
+                state.players.len() == self.scenario().sides.len() + 1
+                    && [&state.upgrades, &state.dangers].iter().all(|table| table.len() == state.players.len())
             }),
             ("upgrades", &|| state.upgrades.iter().flatten().all(|&upgrade| upgrade >= 0 && is_item(&!upgrade))),
             ("identity.kind", &|| {

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 use tabor_formats::internal::Library;
-use tabor_formats::map::{Map, Medium};
+use tabor_formats::map::Map;
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
-use tabor_zonegen::{Spacing, Spots, Zones};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::{Document, Kind, kind_by_name};
-use crate::problems::map_problems;
+use crate::problems::problems_of_map;
 use crate::units::Count;
 use crate::{open_map, with_packs_of};
 
@@ -88,17 +87,10 @@ fn check_pack(checked: Checked, pack: &Pack) -> Checked {
 /// A map's problems are only warnings: on a map of islands, starts are meant to be cut off.
 fn check_map(mut checked: Checked, path: &Path, map: &Map, library: &Library) -> Checked {
     checked.summary = format!("map, {}x{} cells", map.width(), map.height());
-    let grid = map.grid();
-    let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
-        grid.ground(cell).carries(Medium::Land)
-    }) {
-        Ok(zones) => zones,
-        Err(error) => return checked.failed(error),
-    };
-    let (spots, (library, errors)) = (Spots::new(map, &zones), with_packs_of(map, path, library));
-    let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(|advice| advice.to_string());
-    let problems = map_problems(map, &zones, &spots, &library).into_iter().map(|problem| problem.message);
-    checked.warnings.extend(problems.chain(advice).map(|message| format!("{}: {message}", checked.path)));
+    let (library, errors) = with_packs_of(map, path, library);
+    checked
+        .warnings
+        .extend(problems_of_map(map, &library).iter().map(|message| format!("{}: {message}", checked.path)));
     checked.errors.extend(errors);
     checked
 }

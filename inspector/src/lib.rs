@@ -27,7 +27,7 @@ pub use import::{apply_heights, apply_mask, map_for_image, open_map, with_packs_
 pub use nav::ZoneCounts;
 pub use pack::PackReport;
 pub use picture::{MapPicture, draw_tiled};
-pub use problems::{MapProblem, map_problems};
+pub use problems::{MapProblem, map_problems, problems_of_map};
 pub use units::{Bytes, Count};
 #[cfg(feature = "gui")]
 pub use window::Inspector;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use tabor_formats::internal::Library;
-use tabor_formats::map::{Cell, Map};
-use tabor_zonegen::{Flaw, Spots, Zones};
+use tabor_formats::map::{Cell, Map, Medium};
+use tabor_zonegen::{Flaw, Spacing, Spots, Zones};
 
 use crate::units::Count;
 
@@ -15,6 +15,20 @@ const NEAR_START: u32 = 7;
 pub struct MapProblem {
     pub at: Cell,
     pub message: String,
+}
+
+/// Those of [`map_problems`], and advice on the rules if it has save positions.
+pub fn problems_of_map(map: &Map, library: &Library) -> Vec<String> {
+    let grid = map.grid();
+    let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
+        grid.ground(cell).carries(Medium::Land)
+    }) {
+        Ok(zones) => zones,
+        Err(error) => return vec![error.to_string()],
+    };
+    let spots = Spots::new(map, &zones);
+    let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(|advice| advice.to_string());
+    map_problems(map, &zones, &spots, library).into_iter().map(|problem| problem.message).chain(advice).collect()
 }
 
 /// `zones` are the walkers'.

@@ -2,9 +2,12 @@
 
 mod aseprite;
 mod atlas;
+mod building;
 mod corpus;
 mod formats;
+mod games;
 mod maps;
+mod mods;
 mod pack;
 mod recipes;
 mod sandbox;

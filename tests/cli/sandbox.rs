@@ -92,7 +92,7 @@ impl Sandbox {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tabor"));
-        command.current_dir(self.0.path()).args(args);
+        command.current_dir(self.0.path()).args(args).env("TABOR_HOME", self.0.path().join(".home"));
         command
     }
 

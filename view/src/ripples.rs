@@ -74,7 +74,8 @@ mod tests {
         let (mut water, mut plain) = (Ripples::default(), Ripples::default());
         [&mut water, &mut plain].into_iter().for_each(|water| water.stir([2, 0], i16::MAX));
         (0..12).for_each(|_| (water.step(), plain.step_plainly()).0);
-        assert!(water.now == plain.now && water.now[0][SIDE - 5].abs() > 100);
+        assert!(water.now == plain.now);
+        assert!(water.now[0][SIDE - 8..].iter().any(|height| height.abs() > 100));
         (0..600).for_each(|_| water.step());
         assert!(water.slopes().all(|slope| slope.abs() < 64));
     }

@@ -1,26 +1,27 @@
 //! The game's window, driven as a player would, with no display.
 #![cfg(feature = "gui")]
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use tabor_engine::script::{Match, Tools};
 use tabor_engine::{Game, Setup};
-use tabor_formats::internal::mods::{Files, Mod, list_folder};
-use tabor_view::{Play, Window, theme};
+use tabor_formats::internal::mods::{Files, Mod};
+use tabor_modkit::Folders;
+use tabor_view::{Play, Settings, Window, theme};
 
 type App = Harness<'static, Play>;
 
 fn open(saves: &Path) -> App {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game");
-    let listed = list_folder(&folder).unwrap().into_iter();
-    let base = listed.map(|(name, (path, _))| (name, Cow::<[u8]>::from(std::fs::read(path).unwrap()).into()));
-    let files = Files::new(vec![Mod::new(&folder, base).unwrap()]).unwrap();
+    let files = Files::new(vec![Mod::open_folder(&folder).unwrap()]).unwrap();
     let (library, setup) =
         (files.sprites().0, Setup { files: files.into(), scenario: "skirmish".into(), ..Setup::default() });
-    let play = Play::new(Game::new(setup, Some(&library)).unwrap(), library, Default::default(), saves.into());
+    let tools = Tools { debugger: Some(Default::default()), watch: None };
+    let running = Match::new(Game::new(setup, Some(&library)).unwrap(), tools).unwrap();
+    let play = Play::new(running, library, Settings::new(&Default::default(), Folders::all_in(saves.into())).unwrap());
     let builder = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(0.1);
     let mut app = builder.build_ui_state(|ui, play: &mut Play| play.show(ui), play);
     theme::apply(&app.ctx);
@@ -31,7 +32,9 @@ fn open(saves: &Path) -> App {
 fn places(app: &App, kind: &str) -> Vec<Pos2> {
     let game = app.state().game();
     let rows = game.rows().filter(|&row| game.owner(row).0 == 1 && game.kind(row).name == kind);
-    rows.map(|row| app.state().place_of(pos2(game.at(row).x as f32, game.at(row).y as f32) / 256.0)).collect()
+    let places: Vec<Pos2> = rows.map(|row| pos2(game.at(row).x as f32, game.at(row).y as f32) / 256.0).collect();
+    drop(game);
+    places.into_iter().map(|at| app.state().place_of(at)).collect()
 }
 
 fn drag(app: &mut App, button: PointerButton, from: Pos2, to: Pos2) {
@@ -87,4 +90,30 @@ fn a_right_click_sends_the_army_and_loading_takes_it_back() {
     assert!(places(&app, "pikeman").iter().all(|at| at.distance(goal) < 170.0));
     press(&mut app, Modifiers::COMMAND, Key::L);
     assert!((saved_at.0..saved_at.0 + 15).contains(&app.state().game().now().0));
+}
+
+#[test]
+fn the_console_completes_and_remembers() {
+    let mut app = open(Path::new(""));
+    press(&mut app, Modifiers::NONE, Key::F1);
+    for (text, key) in
+        [("Engine.sp", Key::Tab), ("('cannon', 1, [90, 290]) > 0", Key::Enter), ("", Key::ArrowUp), ("", Key::Enter)]
+    {
+        app.event(Event::Text(text.into()));
+        app.step();
+        press(&mut app, Modifiers::NONE, key);
+    }
+    assert_eq!((places(&app, "cannon").len(), app.get_all_by_label("true").count()), (2, 2));
+}
+
+#[test]
+fn the_debugger_panel_holds_the_game_steps_and_lets_it_go_on() {
+    let mut app = open(Path::new(""));
+    press(&mut app, Modifiers::NONE, Key::F6);
+    app.run_steps(60);
+    assert_eq!(app.state().game().now().0, 100);
+    press(&mut app, Modifiers::NONE, Key::F10);
+    app.get_by_label_contains("start = [305,83]");
+    press(&mut app, Modifiers::NONE, Key::F5);
+    assert!(app.state().game().now().0 > 100);
 }

@@ -6,8 +6,8 @@ mod military;
 use serde::{Deserialize, Serialize};
 use tabor_formats::map::Cell;
 
+use crate::Game;
 use crate::state::{Entity, Life, PlayerId, Task};
-use crate::{Event, Game};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Order {
@@ -67,9 +67,10 @@ pub enum Command {
 }
 
 impl Game {
-    pub(crate) fn obey(&mut self, order: &Order) {
+    /// Gives the reason if it is refused.
+    pub(crate) fn obey(&mut self, order: &Order) -> Result<(), String> {
         if !self.players().any(|player| player == order.player) {
-            return;
+            return Err("Nobody gives orders.".into());
         }
         let mut rows: Vec<usize> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
         rows.retain(|&row| self.owner(row) == order.player);
@@ -79,7 +80,7 @@ impl Game {
             rows.iter().partition(|&&row| self.state.identity[row].life == Life::UNIT);
         let workers: Vec<usize> = units.iter().copied().filter(|&row| self.stats(row).carries > 0).collect();
         let on_map = |cell: &Cell| self.land.map.area().nearest(*cell);
-        let outcome = match &order.command {
+        match &order.command {
             Command::Move { at, facing } => self.send(&units, &buildings, Task::MOVE, on_map(at), *facing),
             Command::Advance { at, facing } => self.send(&units, &buildings, Task::ADVANCE, on_map(at), *facing),
             Command::Attack { target } => self.attack(&rows, *target),
@@ -94,7 +95,6 @@ impl Game {
             Command::Cancel => self.cancel(&buildings),
             Command::Gate { open } => self.swing_gates(&buildings, *open),
             Command::Destroy => self.destroy(&rows),
-        };
-        self.events.extend(outcome.err().map(|cause| Event::Refused(order.player, cause)));
+        }
     }
 }

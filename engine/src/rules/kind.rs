@@ -69,6 +69,8 @@ pub struct Kind {
     pub medium: Medium,
     pub form: Form,
     pub name: String,
+    /// Its own name, and those of all that it inherits from.
+    pub lineage: Vec<String>,
     pub title: String,
     pub description: String,
     pub sprite: String,
@@ -111,6 +113,7 @@ impl Kind {
             is_building: entry.folder == "buildings",
             capturable: fields.flag("capturable"),
             name: entry.name.clone(),
+            lineage: entry.lineage.clone(),
             title: title(&mut fields, &entry.name),
             description: fields.text("description", ""),
             sprite: fields.text("sprite", &entry.name),

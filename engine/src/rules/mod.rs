@@ -57,6 +57,12 @@ pub struct Rules {
 impl Rules {
     /// Each error names its file, line and field. With a `library`, sprites and animations are checked too.
     pub fn load(files: &Files, library: Option<&Library>) -> Result<Self, Vec<String>> {
+        let (rules, errors) = Self::despite_errors(files, library);
+        rules.filter(|_| errors.is_empty()).ok_or(errors)
+    }
+
+    /// With stand-ins for what is wrong, so that a check can go on. No game can be played by those.
+    pub fn despite_errors(files: &Files, library: Option<&Library>) -> (Option<Self>, Vec<String>) {
         let faults = Faults::default();
         let catalogue = Catalogue::new(files, &faults);
         for (what, count, most) in [
@@ -65,7 +71,7 @@ impl Rules {
             ("upgrades", catalogue.upgrades.len(), MAX_KINDS),
         ] {
             if count > most {
-                return Err(vec![format!("the mods define {count} {what}, and the limit is {most}")]);
+                return (None, vec![format!("the mods define {count} {what}, and the limit is {most}")]);
             }
         }
         let mut movers = vec![Mover::WALKER];
@@ -79,7 +85,7 @@ impl Rules {
         let upgrades = catalogue.upgrades.iter().map(|entry| Upgrade::read(entry, read(entry), &catalogue)).collect();
         let scenarios =
             catalogue.scenarios.iter().map(|entry| Scenario::read(entry, read(entry), &catalogue, files)).collect();
-        faults.finish(Self { kinds, nations, upgrades, scenarios, movers })
+        (Some(Self { kinds, nations, upgrades, scenarios, movers }), faults.finish(()).err().unwrap_or_default())
     }
 
     pub fn kind_named(&self, name: &str) -> Option<KindId> {

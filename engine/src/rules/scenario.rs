@@ -67,6 +67,8 @@ pub struct Scenario {
     pub deposits: Vec<KindId>,
     pub armies: Vec<Army>,
     pub walls: Vec<TimedWall>,
+    /// Paths in the mods.
+    pub scripts: Vec<String>,
     pub has_fog: bool,
     pub ends_by_conquest: bool,
     /// In ticks.
@@ -161,6 +163,7 @@ impl Scenario {
                 .into_iter()
                 .map(|(_, wall)| TimedWall::read(wall.fields(), catalogue))
                 .collect(),
+            scripts: fields.list("scripts").into_iter().filter_map(|path| files.script(path)).collect(),
             has_fog: fields.get("fog").is_none_or(Value::flag),
             ends_by_conquest: victory != Some(1),
             peace: fields.get("peace").map_or(0, time),

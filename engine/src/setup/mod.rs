@@ -96,6 +96,7 @@ impl Game {
             self.state.players.push(Player { nation, team: side.team, start, stock: side.stock, ..Player::default() });
         }
         self.state.upgrades = vec![Vec::new(); self.state.players.len()];
+        self.state.dangers = self.state.upgrades.clone();
         self.apply_upgrades();
         Ok(())
     }

@@ -101,6 +101,10 @@ state! {
     players: Player,
     /// Each player's upgrades.
     upgrades: Vec<i32>,
+    /// Each player's pairs of a zone and the per cent more that a step in it counts.
+    dangers: Vec<i32>,
+    /// Once the scripts have started, one row: the characters of what they keep, as JSON.
+    script: Vec<i32>,
     shots: Shot,
     /// Those who wait for a route, in turn.
     waiting: Mention,

@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use tabor_formats::map::{Area, Cell};
-use tabor_zonegen::{Danger, Mover};
+use tabor_zonegen::{Danger, Mover, ZoneId};
 
 use crate::place::CELL;
-use crate::state::{Mention, Motion};
+use crate::state::{Mention, Motion, PlayerId};
 use crate::{Game, Place};
 
 /// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
@@ -100,7 +100,7 @@ impl Game {
         let (mut budget, mut done) = (LEAST_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH, 0);
         let mut waiting = std::mem::take(&mut self.state.waiting);
         while budget > 0 && done < waiting.len() {
-            let (mut groups, mut rally, mut size) = (BTreeMap::<usize, Vec<usize>>::new(), None, 0);
+            let (mut groups, mut rally, mut size) = (BTreeMap::<_, Vec<usize>>::new(), None, 0);
             for row in waiting[done..].iter().map(|next| self.state.find(next.entity)) {
                 if let Some(row) = row.filter(|&row| self.state.motion[row].is_waiting != 0) {
                     if size == LARGEST_GROUP
@@ -108,18 +108,24 @@ impl Game {
                     {
                         break;
                     }
-                    groups.entry(self.kind(row).mover).or_default().push(row);
+                    groups.entry((self.kind(row).mover, self.owner(row))).or_default().push(row);
                     size += 1;
                 }
                 done += 1;
             }
-            for (mover, rows) in groups {
+            for ((mover, _), rows) in groups {
                 budget = budget.saturating_sub(self.route_group(mover, rows, rally.unwrap_or_default()));
             }
         }
         waiting.drain(..done);
         waiting.append(&mut self.state.waiting);
         self.state.waiting = waiting;
+    }
+
+    pub(crate) fn danger(&self, player: PlayerId) -> Danger {
+        let (mut danger, pairs) = (Danger::default(), self.state.dangers[player.index()].as_chunks().0);
+        pairs.iter().for_each(|&[zone, percent]| danger.set(ZoneId(zone as u32), percent as u16));
+        danger
     }
 
     /// Returns the cost. Those who cannot reach the rally go as near to it as they can, without a search for it.
@@ -147,9 +153,10 @@ impl Game {
                 leaders.len() - 1
             };
             let led_by: Vec<usize> = together.iter().map(leader_of).collect();
+            let danger = self.danger(self.owner(first));
             let paths = match leaders[..] {
-                [only] => vec![zones.path(only, end)],
-                _ => zones.group_paths(&leaders, end, &Danger::default()),
+                [only] => vec![zones.path_avoiding(only, end, &danger)],
+                _ => zones.group_paths(&leaders, end, &danger),
             };
             cost += if leaders.len() == 1 { 1 } else { 4 + leaders.len() / 8 } + together.len() / 64;
             let middle = if end == rally.cell() { rally } else { Place::of(end) };

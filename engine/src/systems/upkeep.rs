@@ -60,6 +60,13 @@ impl Game {
         }
     }
 
+    pub(crate) fn defeat(&mut self, player: PlayerId) {
+        if player != PlayerId::NOBODY && std::mem::replace(&mut self.state.players[player.index()].is_defeated, 1) == 0
+        {
+            self.events.push(Event::Defeated(player));
+        }
+    }
+
     /// A player is beaten when he has no unit, and no building that could train one. At the time limit, the team
     /// with the most kills wins.
     fn judge(&mut self) {
@@ -73,12 +80,8 @@ impl Game {
             let counts = |row: usize| {
                 !self.kind(row).is_building || !self.kind(row).trains.is_empty() && self.state.health[row].unbuilt == 0
             };
-            if self.scenario().ends_by_conquest
-                && !self.owned(player).any(counts)
-                && self.state.players[player.index()].is_defeated == 0
-            {
-                self.state.players[player.index()].is_defeated = 1;
-                self.events.push(Event::Defeated(player));
+            if self.scenario().ends_by_conquest && !self.owned(player).any(counts) {
+                self.defeat(player);
             }
         }
         let mut kills = std::collections::BTreeMap::new();

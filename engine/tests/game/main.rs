@@ -5,4 +5,5 @@ mod definitions;
 mod determinism;
 mod economy;
 mod movement;
+mod scripts;
 mod table;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use tabor_engine::{Command, Entity, Event, Game, Order, PlayerId, Setup};
-use tabor_formats::internal::mods::{Files, Mod, list_folder};
+use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::{Cell, Map, Object, Property, Start, Wall};
 
 pub const WATER: usize = 5;
@@ -13,11 +13,9 @@ pub const FOREST: usize = 6;
 /// The sample game, and over it a mod of `texts`.
 pub fn files(texts: &[(&str, &str)]) -> Files {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game");
-    let listed = list_folder(&folder).unwrap().into_iter();
-    let base = listed.map(|(name, (path, _))| (name, Cow::<[u8]>::from(std::fs::read(path).unwrap()).into()));
     let texts = [("mod.ron", r#"(name: "test", version: "1.0.0")"#)].into_iter().chain(texts.iter().copied());
     let own = texts.map(|(name, text)| (name.to_owned(), Cow::<[u8]>::from(text.as_bytes().to_vec()).into()));
-    Files::new(vec![Mod::new("base".as_ref(), base).unwrap(), Mod::new("test".as_ref(), own).unwrap()]).unwrap()
+    Files::new(vec![Mod::open_folder(&folder).unwrap(), Mod::new("test".as_ref(), own).unwrap()]).unwrap()
 }
 
 pub struct Table {

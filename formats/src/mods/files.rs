@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Bytes, Mod, Node, names};
+use super::{Bytes, Mod, Node, Value, names};
 use crate::library::Library;
 use crate::pack::Pack;
 use crate::text::unknown;
@@ -38,10 +38,17 @@ fn plain(path: &str) -> String {
 impl Files {
     /// `mods` are in load order.
     pub fn new(mods: Vec<Mod>) -> Result<Self, Vec<String>> {
+        let (files, errors) = Self::despite_errors(mods);
+        if errors.is_empty() { Ok(files) } else { Err(errors) }
+    }
+
+    /// Leaves out what is wrong, so that a check can go on.
+    pub fn despite_errors(mods: Vec<Mod>) -> (Self, Vec<String>) {
         let (mut files, mut errors) = (Self::default(), Vec::new());
         for own in &mods {
             for path in &own.manifest.deletes {
-                if files.layers.remove(&plain(path)).is_none() {
+                let is_meant = |known: &String| *known == plain(path) || path.ends_with('/') && known.starts_with(path);
+                if files.layers.extract_if(.., |known, _| is_meant(known)).count() == 0 {
                     let manifest = own.origin.join(super::MANIFEST);
                     errors.push(format!("{}: deletes: {}", manifest.display(), files.missing(path)));
                 }
@@ -67,8 +74,28 @@ impl Files {
                     },
                 }
             }
+            for path in
+                own.manifest.scripts.iter().filter(|path| files.get(path).is_none() || !plain(path).ends_with(".js"))
+            {
+                errors.push(format!(
+                    "{}: scripts: {}",
+                    own.origin.join(super::MANIFEST).display(),
+                    files.missing(path)
+                ));
+            }
         }
-        if errors.is_empty() { Ok(Self { mods, ..files }) } else { Err(errors) }
+        (Self { mods, ..files }, errors)
+    }
+
+    /// A path as [`Self::paths`] spells it.
+    pub fn key(path: &str) -> String {
+        plain(&names::composed(path))
+    }
+
+    /// The script that a field names.
+    pub fn script(&self, field: Value) -> Option<String> {
+        let path = Self::key(&field.text());
+        field.check(self.get(&path).filter(|_| path.ends_with(".js")), self.missing(&path)).map(|_| path)
     }
 
     pub fn get(&self, path: &str) -> Option<&File> {
@@ -77,7 +104,7 @@ impl Files {
 
     /// The file, and then the patches to it.
     pub fn layers(&self, path: &str) -> &[File] {
-        self.layers.get(&plain(&names::composed(path))).map_or(&[], |layers| layers)
+        self.layers.get(&Self::key(path)).map_or(&[], |layers| layers)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {

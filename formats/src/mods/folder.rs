@@ -6,13 +6,24 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{MAX_MOD_FILES, names};
+use super::{MAX_MOD_FILES, Mod, names};
 
 /// Hidden files, editors' backups, and what was built from the mod.
 fn is_left_out(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let is_litter = name.ends_with('~') || [".tmod", ".tmod.d", "thumbs.db"].iter().any(|end| name.ends_with(end));
     entry.depth() > 0 && (name.starts_with('.') || is_litter)
+}
+
+impl Mod {
+    /// As it is, with no art packed.
+    pub fn open_folder(root: &Path) -> Result<Self, Vec<String>> {
+        let read = |(name, (path, _)): (String, (PathBuf, _))| match std::fs::read(&path) {
+            Ok(bytes) => Ok((name, std::borrow::Cow::<[u8]>::from(bytes).into())),
+            Err(error) => Err(vec![format!("{}: cannot read it: {error}", path.display())]),
+        };
+        Self::new(root, list_folder(root)?.into_iter().map(read).collect::<Result<Vec<_>, _>>()?)
+    }
 }
 
 /// The files of the mod in `root` by their paths in it. A link may lead only to somewhere in the folder.

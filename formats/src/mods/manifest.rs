@@ -17,8 +17,10 @@ pub struct Manifest {
     pub version: Version,
     pub description: String,
     pub dependencies: BTreeMap<String, VersionReq>,
-    /// Files of earlier mods that are to be gone.
+    /// Files of earlier mods that are to be gone, and folders with a `/` at their end.
     pub deletes: Vec<String>,
+    /// Those that run in every scenario.
+    pub scripts: Vec<String>,
 }
 
 impl Manifest {
@@ -50,6 +52,7 @@ impl Manifest {
             version: version.unwrap_or(Version::new(0, 0, 0)),
             description: fields.text("description", ""),
             dependencies: fields.entries("dependencies").into_iter().filter_map(dependency).collect(),
+            scripts: fields.list("scripts").into_iter().map(Value::text).collect(),
             deletes: fields.list("deletes").into_iter().map(|path| names::composed(&path.text())).collect(),
         };
         drop(fields);

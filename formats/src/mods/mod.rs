@@ -1,6 +1,7 @@
 //! Mods: their manifests and archives, the one file system that they make together, and the definitions in it.
 
 mod archive;
+mod config;
 mod fields;
 mod files;
 mod folder;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::config::{CONFIG, Config};
 pub use self::fields::{Faults, Fields, Value};
 pub use self::files::{File, Files, PATCH_ENDING};
 pub use self::folder::list_folder;

@@ -15,7 +15,7 @@ mod window;
 pub use camera::Camera;
 pub use chooser::{Chooser, dropped};
 pub use egui_phosphor::regular as icon;
-pub use game::{Keys, Play};
+pub use game::{Play, Settings};
 pub use lens::{Lens, PIXELS_PER_CELL, centre_of};
 pub use minimap::Minimap;
 pub use scene::{Figure, Scene};

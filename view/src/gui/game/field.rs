@@ -14,11 +14,10 @@ use super::effects::Effects;
 use super::figures::Wardrobe;
 use super::veil::Veil;
 use super::water::Water;
-use super::{Keys, colour, point};
+use super::{Settings, colour, point};
 use crate::{Camera, Lens, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, pixels, theme};
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
-const PAN_POINTS_PER_SECOND: f32 = 1100.0;
 /// A game with more units than this of the player's own starts further off.
 const LARGE_ARMY: usize = 500;
 
@@ -72,6 +71,13 @@ impl Field {
         self.camera = Camera { centre: self.lens(game).in_scene(at, 0.0), zoom: zoom.unwrap_or(self.camera.zoom) };
     }
 
+    /// When the definitions or the sprites have changed.
+    pub fn forget(&mut self) {
+        self.sprites.clear();
+        self.zones.2.clear();
+        (self.effects, self.zones.0) = Default::default();
+    }
+
     /// Before a tick.
     pub fn remember(&mut self, game: &Game) {
         self.before.clear();
@@ -86,14 +92,18 @@ impl Field {
         self.effects.follow(game, &self.veil);
     }
 
-    pub fn steer(&mut self, ui: &mut Ui, game: &Game, keys: &Keys) -> (Response, Painter) {
+    pub fn steer(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        Settings { keys, pan_speed, .. }: &Settings,
+    ) -> (Response, Painter) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         self.screen = response.rect;
         self.camera.steer(ui, &response, &[PointerButton::Middle], ZOOMS);
         let held = |action| f32::from(keys.is_down(ui, action));
         let way = vec2(held("pan_right") - held("pan_left"), held("pan_down") - held("pan_up"));
-        self.camera.centre +=
-            way * PAN_POINTS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1)) / self.camera.zoom;
+        self.camera.centre += way * *pan_speed * ui.input(|input| input.stable_dt.min(0.1)) / self.camera.zoom;
         let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32 / 2.0);
         self.camera.centre = Rect::from_min_size(Pos2::ZERO, size).clamp(self.camera.centre);
         if way != Vec2::ZERO {

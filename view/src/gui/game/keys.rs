@@ -3,46 +3,14 @@
 use std::collections::BTreeMap;
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
+use tabor_formats::internal::mods::Config;
 
 /// By the name of what they do.
 #[derive(Clone, Debug)]
 pub struct Keys(BTreeMap<String, KeyboardShortcut>);
 
-impl Default for Keys {
-    fn default() -> Self {
-        let usual = [
-            ("advance", "A"),
-            ("stop", "S"),
-            ("hold", "H"),
-            ("hunt", "N"),
-            ("line", "L"),
-            ("column", "C"),
-            ("square", "Q"),
-            ("loose", "B"),
-            ("destroy", "Delete"),
-            ("select_army", "Ctrl+A"),
-            ("select_idle", "Period"),
-            ("go_home", "Home"),
-            ("last_notice", "Space"),
-            ("pan_left", "Left"),
-            ("pan_right", "Right"),
-            ("pan_up", "Up"),
-            ("pan_down", "Down"),
-            ("pause", "P"),
-            ("faster", "Equals"),
-            ("slower", "Minus"),
-            ("save", "Ctrl+S"),
-            ("load", "Ctrl+L"),
-            ("zones", "Z"),
-            ("paths", "X"),
-        ];
-        Self::new(usual).expect("the usual keys exist")
-    }
-}
-
 impl Keys {
-    /// Takes what each action is bound to, like `Ctrl+S`. Gives the actions whose keys have no such name.
-    pub fn new<'a>(bindings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Vec<&'a str>> {
+    pub fn new(config: &Config) -> Result<Self, Vec<String>> {
         let parse = |text: &str| {
             let mut parts = text.split('+').map(str::trim).rev();
             let name = parts.next()?;
@@ -57,10 +25,16 @@ impl Keys {
             Some(KeyboardShortcut::new(modifiers?, key))
         };
         let (mut keys, mut unknown) = (BTreeMap::new(), Vec::new());
-        for (action, text) in bindings.into_iter().filter(|(_, text)| !text.is_empty()) {
-            match parse(text) {
+        for (name, node) in config.values() {
+            let (Some(action), text) = (name.strip_prefix("keys."), config.text(&name)) else { continue };
+            match parse(&text) {
                 Some(shortcut) => _ = keys.insert(action.to_owned(), shortcut),
-                None => unknown.push(action),
+                None if text.is_empty() => {}
+                None => unknown.push(format!(
+                    "{}:{}: {name}: no key is called {text:?}; try one like \"Ctrl+F5\"",
+                    node.file.display(),
+                    node.line
+                )),
             }
         }
         if unknown.is_empty() { Ok(Self(keys)) } else { Err(unknown) }

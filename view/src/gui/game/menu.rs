@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Ui};
 use tabor_engine::Game;
+use tabor_engine::script::Match;
 use tabor_formats::internal::write_atomically;
 
 use super::{Play, clock};
 
+const HELD: &str = "The debugger holds a script in the middle of a tick. Let it go on first.";
 const MOST_LISTED: usize = 20;
 
 /// The newest first.
@@ -26,33 +28,35 @@ impl Play {
         let entry = |ui: &Ui, title: &str, action: &str, keys: &super::Keys| {
             Button::new(title.to_owned()).shortcut_text(keys.name(ui, action))
         };
-        if ui.add(entry(ui, "Save", "save", &self.keys)).clicked() {
+        if ui.add(entry(ui, "Save", "save", &self.settings.keys)).clicked() {
             self.save();
         }
         ui.menu_button("Load", |ui| {
-            let saves = saved_games(&self.saves);
+            let saves = saved_games(&self.settings.folders.saves);
             saves.is_empty().then(|| ui.weak("Nothing is saved yet"));
             for (place, path) in saves.iter().take(MOST_LISTED).enumerate() {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
-                if ui.add(entry(ui, &name, if place == 0 { "load" } else { "" }, &self.keys)).clicked() {
+                if ui.add(entry(ui, &name, if place == 0 { "load" } else { "" }, &self.settings.keys)).clicked() {
                     self.load(path);
                 }
             }
         });
         ui.separator();
-        let (zones, paths) = (self.keys.label(ui, "Show zones", "zones"), self.keys.label(ui, "Show paths", "paths"));
+        let (zones, paths) =
+            (self.settings.keys.label(ui, "Show zones", "zones"), self.settings.keys.label(ui, "Show paths", "paths"));
         ui.checkbox(&mut self.field.shows_zones, zones);
         ui.checkbox(&mut self.field.shows_paths, paths);
+        self.workshop_switches(ui);
         ui.separator();
         self.exit.1 |= ui.button(self.exit.0).clicked();
     }
 
     pub(super) fn menu_keys(&mut self, ui: &Ui) {
-        if self.keys.pressed(ui, "save") {
+        if self.settings.keys.pressed(ui, "save") {
             self.save();
         }
-        if self.keys.pressed(ui, "load") {
-            match saved_games(&self.saves).first() {
+        if self.settings.keys.pressed(ui, "load") {
+            match saved_games(&self.settings.folders.saves).first() {
                 Some(newest) => self.load(newest),
                 None => self.notices.warn("Nothing is saved yet."),
             }
@@ -61,15 +65,17 @@ impl Play {
 
     /// Never over an older save.
     fn save(&mut self) {
-        let stem = format!(
-            "{} at {}",
-            self.game.scenario().name.replace('/', " "),
-            clock(self.game.now().0).replace(':', "m")
-        );
+        if !self.running.is_ready() {
+            return self.notices.warn(HELD);
+        }
+        let now = self.game().now();
+        let stem = format!("{} at {}", self.game().scenario().name.replace('/', " "), clock(now.0).replace(':', "m"));
         let names =
             (1..).map(|copy| if copy == 1 { format!("{stem}s.save") } else { format!("{stem}s ({copy}).save") });
-        let path = names.map(|name| self.saves.join(name)).find(|path| !path.exists()).unwrap_or_default();
-        match write_atomically(&path, &self.game.save()) {
+        let path =
+            names.map(|name| self.settings.folders.saves.join(name)).find(|path| !path.exists()).unwrap_or_default();
+        let bytes = self.game().save();
+        match write_atomically(&path, &bytes) {
             Ok(()) => self.notices.say(&format!("Saved as {}", path.display()), None),
             Err(error) => self.notices.warn(&format!("{}: cannot write it: {error}", path.display())),
         }
@@ -77,12 +83,13 @@ impl Play {
 
     /// If it cannot be loaded, the present game goes on.
     fn load(&mut self, path: &Path) {
-        match Game::open(path, Some(&self.library)) {
-            Ok(game) => {
-                *self = Self {
-                    exit: self.exit,
-                    ..Self::new(game, self.library.clone(), self.keys.clone(), self.saves.clone())
-                };
+        if !self.running.is_ready() {
+            return self.notices.warn(HELD);
+        }
+        match Game::open(path, Some(&self.library)).and_then(|game| Match::new(game, self.running.tools.clone())) {
+            Ok(running) => {
+                let fresh = Self::new(running, self.library.clone(), self.settings.clone());
+                *self = Self { exit: self.exit, workshop: std::mem::take(&mut self.workshop), ..fresh };
                 self.notices.say(&format!("Loaded {}", path.display()), None);
             }
             Err(errors) => errors.iter().take(3).for_each(|error| self.notices.warn(error)),

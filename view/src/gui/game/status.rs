@@ -20,7 +20,7 @@ impl Play {
         ui.menu_button(format!("{} Game", icon::LIST), |ui| self.menu(ui));
         self.exit.1 |= self.exit.0 != "Quit" && ui.button(self.exit.0).clicked();
         self.menu_keys(ui);
-        let (game, keys, pace) = (&self.game, &self.keys, &mut self.pace);
+        let (game, keys, pace) = (&*self.running.game(), &self.settings.keys, &mut self.pace);
         let player = game.state.players[self.control.player.index()];
         let figure = |ui: &mut Ui, symbol: &str, colour: Color32, text: String, is_short: bool| {
             ui.add_space(8.0);

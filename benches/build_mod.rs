@@ -1,0 +1,47 @@
+//! Building a mod of 200 sprites again, against building it in full.
+
+use std::path::Path;
+
+use image::RgbaImage;
+use tabor_benches::{sample_game, table, timed};
+use tabor_formats::internal::mods::Mod;
+use tabor_modkit::{Build, Folders, Kit, new_mod};
+
+const SPRITES: u32 = 200;
+const FRAMES: u32 = 32;
+
+/// A shaded, grainy ball that moves.
+fn draw(folder: &Path, sprite: u32, frame: u32, seed: u64) {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let image = RgbaImage::from_fn(64, 64, |x, y| {
+        let off = x.abs_diff(24 + frame / 2).pow(2) + y.abs_diff(32).pow(2);
+        [(off / 3) as u8 + rng.u8(..8), sprite as u8, y as u8 * 3, if off < 500 { 255 } else { 0 }].into()
+    });
+    let folder = folder.join(format!("art/sprite{sprite}"));
+    std::fs::create_dir_all(&folder).expect("the folder can be written");
+    image.save(folder.join(format!("walk_{frame}.png"))).expect("the folder can be written");
+}
+
+fn main() {
+    let home = tempfile::tempdir().expect("a folder");
+    let (folder, base) = (home.path().join("large"), Mod::open_folder(&sample_game()).expect("the samples are sound"));
+    new_mod(&folder).expect("the folder is new");
+    (0..SPRITES * FRAMES).for_each(|index| draw(&folder, index / FRAMES, index % FRAMES, index.into()));
+    let kit = Kit { base, folders: Folders::all_in(home.path().join("home")) };
+    let of_map = &tabor_inspector::problems_of_map;
+    let build = || {
+        timed(|| {
+            Build { kit: &kit, folder: &folder, others: &[], output: None, depfile: None, of_map }
+                .run(&())
+                .expect("it builds")
+        })
+    };
+    let (full, unchanged) = (build(), build());
+    draw(&folder, 7, 7, 0);
+    let rows = [("in full", &full), ("nothing changed", &unchanged), ("one frame changed", &build())].map(
+        |(name, (seconds, built))| {
+            format!("{name} | {} | {:.0} ms | **{:.1}%**", built.packed, seconds * 1e3, 100.0 * seconds / full.0)
+        },
+    );
+    table("A mod of 200 sprites with 32 frames each", "build | sprites packed | time | of a full build", rows);
+}

@@ -1,0 +1,114 @@
+//! The engine against the 40 ms that a tick stands for, and fog and water against their plain twins.
+
+use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
+use tabor_engine::script::Match;
+use tabor_engine::{Command, Game, Order, PlayerId, Setup};
+use tabor_formats::internal::mods::{Files, Mod};
+use tabor_formats::map::{Cell, Wall};
+use tabor_view::{Fog, Ripples};
+use tabor_zonegen::{Landscape, generate};
+
+const TICK_MILLISECONDS: f64 = 40.0;
+const ROUNDS: usize = 3;
+
+/// With the sample's scripts on.
+fn battle(units: u32, walls: Vec<Wall>) -> Match {
+    let files =
+        Mod::open_folder(&sample_game()).and_then(|base| Files::new(vec![base])).expect("the samples are sound");
+    let mut landscape = Landscape::default();
+    landscape.players = 2;
+    let mut map = generate(&landscape).expect("a good size");
+    map.walls = walls;
+    let setup = Setup {
+        files: files.into(),
+        scenario: "battle".into(),
+        seed: 1,
+        map: Some(map),
+        units: Some(units),
+        ..Setup::default()
+    };
+    let mut running =
+        Game::new(setup, None).and_then(|game| Match::new(game, Default::default())).expect("the samples are sound");
+    running.wait();
+    running
+}
+
+/// In milliseconds.
+fn tick(running: &mut Match, orders: &[Order]) -> f64 {
+    timed(|| (running.tick(orders), running.wait())).0 * 1e3
+}
+
+/// Each tick's time, the units left, and the most memory.
+fn fight(units: u32) -> (Vec<f64>, usize, usize) {
+    let (memory, (times, left)) = peak_of(|| {
+        let mut running = battle(units, Vec::new());
+        let ticks = running.game().scenario().run_for;
+        ((0..ticks).map(|_| tick(&mut running, &[])).collect(), running.game().units_alive())
+    });
+    (times, left, memory)
+}
+
+/// The longest tick from an order to all until well after the last has his route.
+fn order_all(is_loose: bool, is_walled_in: bool) -> String {
+    let corners = [(150, 560), (900, 560), (900, 900), (150, 900), (150, 560)].map(Cell::from);
+    let walls = corners.array_windows().map(|&[from, to]| Wall::new(from, to)).filter(|_| is_walled_in);
+    let mut running = battle(8000, walls.collect());
+    let to_all = |running: &Match, command: Command| {
+        let game = running.game();
+        let units =
+            |player: PlayerId| game.rows().filter(|&row| game.owner(row) == player).map(|row| game.name(row)).collect();
+        game.players().map(|player| Order { player, to: units(player), command: command.clone() }).collect::<Vec<_>>()
+    };
+    is_loose.then(|| running.tick(&to_all(&running, Command::Form { shape: "loose".into() })));
+    let orders = to_all(&running, Command::Move { at: Cell::new(60, 40), facing: None });
+    let (mut longest, mut ticks) = (tick(&mut running, &orders), 1);
+    while !running.game().state.waiting.is_empty() && ticks < 100 {
+        (longest, ticks) = (longest.max(tick(&mut running, &[])), ticks + 1);
+    }
+    longest = (0..500).map(|_| tick(&mut running, &[])).fold(longest, f64::max);
+    let (who, place) = (
+        if is_loose { "loose" } else { "in formations" },
+        if is_walled_in { "out of a walled ring" } else { "across the map" },
+    );
+    format!("{who}, {place} | {ticks} | **{longest:.1} ms**")
+}
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool yet");
+    let sizes = [8000, 64_000];
+    let mut best = sizes.map(fight);
+    for _ in 1..ROUNDS {
+        for (best, (times, ..)) in best.iter_mut().zip(sizes.map(fight)) {
+            best.0.iter_mut().zip(times).for_each(|(best, time)| *best = best.min(time));
+        }
+    }
+    let rows = sizes.iter().zip(&best).map(|(units, (times, left, memory))| {
+        let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(times, percent));
+        let (speed, growth) = (TICK_MILLISECONDS / median, median / percentile(&best[0].0, 50));
+        format!("{units} | {left} | {median:.2} ms | **{speed:.0}x** | {p99:.2} ms | {longest:.1} ms | **{growth:.1}x** | {} MiB", memory >> 20)
+    });
+    table("A tick of the battle", "units | left | median | to real time | p99 | longest | growth | heap", rows);
+    let cases = [(false, false), (true, false), (false, true), (true, true)];
+    table(
+        "An order to all 8,000",
+        "they are | ticks until all have routes | longest tick",
+        cases.map(|(a, b)| order_all(a, b)),
+    );
+
+    let ([mut fog, mut plain_fog], [mut water, mut plain_water]) =
+        ([(); 2].map(|()| Fog::new(1024, 1024)), <[Ripples; 2]>::default());
+    let [fast_fog, slow_fog, fast_water, slow_water] = race(
+        300,
+        [&mut || fog.relax(), &mut || plain_fog.relax_plainly(), &mut || water.step(), &mut || {
+            plain_water.step_plainly()
+        }],
+    );
+    let row = |(name, slow, fast): (&str, f64, f64)| {
+        format!("{name} | {:.0} µs | {:.0} µs | **{:.1}x**", slow * 1e6, fast * 1e6, slow / fast)
+    };
+    table(
+        "A step on 256x256 points",
+        "field | plain | Tabor | speed",
+        [("fog", slow_fog, fast_fog), ("water", slow_water, fast_water)].map(row),
+    );
+}

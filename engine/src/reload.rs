@@ -1,0 +1,75 @@
+//! Carrying a running game over to changed definitions.
+
+use std::sync::Arc;
+
+use tabor_formats::internal::Library;
+use tabor_formats::internal::mods::Files;
+
+use crate::Game;
+use crate::rules::{KindId, Rules};
+use crate::state::Life;
+
+/// The new places of the definitions of one sort, by their old ones.
+struct Renumbering<'a> {
+    what: &'static str,
+    old: Vec<&'a String>,
+    new: Vec<&'a String>,
+}
+
+impl Renumbering<'_> {
+    fn get(&self, old: i32) -> Result<i32, String> {
+        let name = self.old[old as usize];
+        let found = self.new.iter().position(|new| *new == name).map(|place| place as i32);
+        found.ok_or_else(|| format!("the {} {name:?} is gone, but this game uses it", self.what))
+    }
+}
+
+impl Game {
+    /// The same game under other rules. It keeps its map.
+    pub(crate) fn with_files(&self, files: Arc<Files>, library: &Library) -> Result<Self, Vec<String>> {
+        let (old, new, mut state) = (&self.rules, Rules::load(&files, Some(library))?, self.state.clone());
+        macro_rules! renumbering {
+            ($what:literal, $list:ident) => {{
+                let [old, new] = [&old.$list, &new.$list].map(|list| list.iter().map(|it| &it.name).collect());
+                Renumbering { what: $what, old, new }
+            }};
+        }
+        let [kinds, nations] = [renumbering!("unit or building", kinds), renumbering!("nation", nations)];
+        let [upgrades, scenarios] = [renumbering!("upgrade", upgrades), renumbering!("scenario", scenarios)];
+        let mut renumber = || {
+            for (identity, work) in
+                state.identity.iter_mut().zip(&mut state.work).filter(|(it, _)| it.life != Life::GONE)
+            {
+                (identity.kind, identity.nation) =
+                    (KindId(kinds.get(identity.kind.0)?), nations.get(identity.nation).unwrap_or(0));
+                work.deposit = kinds.get(work.deposit.0).map_or(identity.kind, KindId);
+            }
+            for item in state.queue.iter_mut().flatten() {
+                *item = if *item < 0 { !upgrades.get(!*item)? } else { kinds.get(*item)? };
+            }
+            state.shots.retain_mut(|shot| kinds.get(shot.kind.0).map(|kind| shot.kind = KindId(kind)).is_ok());
+            state
+                .upgrades
+                .iter_mut()
+                .for_each(|own| *own = own.iter().filter_map(|&it| upgrades.get(it).ok()).collect());
+            state
+                .players
+                .iter_mut()
+                .skip(1)
+                .try_for_each(|player| nations.get(player.nation).map(|new| player.nation = new))?;
+            scenarios.get(self.scenario as i32)
+        };
+        let cannot = |cause: String| vec![format!("{cause}; start the game again to use this change")];
+        let scenario = renumber().map_err(cannot)?;
+        let mut game = Self::bare(files, new, scenario as usize, self.source.clone()).map_err(cannot)?;
+        game.state = state;
+        game.fault().map_or(Ok(()), |field| Err(cannot(format!("the change does not fit this game's {field}"))))?;
+        game.derive(Self::settle_land);
+        for row in game.rows().filter(|&row| game.health(row) == 0).collect::<Vec<_>>() {
+            game.state.health[row].wounds = 0;
+            game.state.health[row].unbuilt = game.state.health[row].unbuilt.min(game.kind(row).time);
+            game.state.health[row].wounds = game.health(row) - 1;
+        }
+        Ok(game)
+    }
+}

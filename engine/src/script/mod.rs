@@ -1,0 +1,19 @@
+//! Scripts: JavaScript modules on QuickJS, behind one `Engine` object.
+//!
+//! They run on a thread of their own, after a tick and before the next. The game is locked only during a call, so
+//! a window can go on drawing it while a debugger holds a script still.
+
+mod calls;
+mod debugger;
+mod events;
+mod host;
+mod instrument;
+mod maths;
+mod running;
+mod sources;
+
+pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, Variable};
+pub use running::{Match, Output, Tools, Watch, check_scripts};
+
+/// The types of all that scripts can call, for editors.
+pub const DECLARATIONS: &str = include_str!("engine.d.ts");

@@ -1,0 +1,143 @@
+//! The scripts of a game's mods, rewritten, and how `import` finds them.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rquickjs::loader::{ImportAttributes, Loader, Resolver};
+use rquickjs::{Ctx, Exception, Module};
+use tabor_formats::internal::Text;
+use tabor_formats::internal::mods::Files;
+
+use super::instrument::{Point, instrument};
+
+pub struct Script {
+    pub origin: PathBuf,
+    pub text: String,
+    /// Or its faults, each with its file and line.
+    pub rewritten: Result<String, Vec<String>>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    /// By their paths in the mods.
+    pub scripts: BTreeMap<String, Script>,
+    /// Every statement, with its script's path.
+    pub points: Vec<(Arc<str>, Point)>,
+}
+
+impl Sources {
+    pub fn new(files: &Files, for_debugger: bool) -> Self {
+        let mut sources = Self::default();
+        for (path, file) in
+            files.paths().filter(|path| path.ends_with(".js")).filter_map(|path| Some((path, files.get(path)?)))
+        {
+            let is_blank = file.bytes.iter().all(u8::is_ascii_whitespace);
+            let text = if is_blank {
+                Ok(String::new())
+            } else {
+                Text::decode(&file.origin, &file.bytes).map(|text| text.text)
+            };
+            let located = |(line, cause): (usize, String)| format!("{}:{line}: {cause}", file.origin.display());
+            let rewritten = text.as_ref().map_err(|errors| errors.texts()).and_then(|text| {
+                let (rewritten, points) = instrument(text, sources.points.len(), for_debugger)
+                    .map_err(|faults| faults.into_iter().map(located).collect::<Vec<_>>())?;
+                let path: Arc<str> = path.into();
+                sources.points.extend(points.into_iter().map(|point| (path.clone(), point)));
+                Ok(rewritten)
+            });
+            sources
+                .scripts
+                .insert(path.into(), Script { origin: file.origin.clone(), text: text.unwrap_or_default(), rewritten });
+        }
+        sources
+    }
+
+    /// Like `my-mod/scripts/main.js:12`.
+    pub fn place(&self, statement: i32) -> Option<String> {
+        let (path, point) = self.points.get(usize::try_from(statement).ok()?)?;
+        Some(format!("{}:{}", self.scripts[&**path].origin.display(), point.line))
+    }
+
+    /// The lines of a QuickJS stack that are in scripts, as a function's name and a place.
+    pub fn stack(&self, stack: &str) -> Vec<(String, String)> {
+        let call = |line: &str| {
+            let line = line.trim().strip_prefix("at ")?;
+            let (name, place) =
+                line.strip_suffix(')').and_then(|line| line.split_once(" (")).unwrap_or(("<anonymous>", line));
+            let (path, number) = place.rsplit_once(".js:")?;
+            let origin = self.scripts.get(&format!("{path}.js"))?.origin.display();
+            Some((name.to_owned(), format!("{origin}:{}", number.split(':').next()?)))
+        };
+        stack.lines().filter_map(call).collect()
+    }
+}
+
+/// An import reaches only the mods' own scripts.
+#[derive(Clone)]
+pub struct Imports {
+    pub sources: Arc<Sources>,
+    pub files: Arc<Files>,
+    pub used: Rc<RefCell<BTreeSet<String>>>,
+}
+
+impl Resolver for Imports {
+    /// A name that starts with a dot is from the importer's folder, and any other from the top of the mods.
+    fn resolve<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        base: &str,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<String> {
+        let folder: Vec<&str> =
+            if name.starts_with('.') { base.split('/').rev().skip(1).collect() } else { Vec::new() };
+        let step = |mut parts: Vec<_>, part| {
+            match part {
+                "" | "." => {}
+                ".." => _ = parts.pop()?,
+                _ => parts.push(part),
+            }
+            Some(parts)
+        };
+        let path = folder
+            .into_iter()
+            .rev()
+            .chain(name.split('/'))
+            .try_fold(Vec::new(), step)
+            .map(|parts| Files::key(&parts.join("/")));
+        let cause = match path {
+            Some(path) if self.sources.scripts.contains_key(&path) => return Ok(path),
+            Some(path) => self.files.missing(&path),
+            None => "it leads outside the mods".into(),
+        };
+        let importer = self.sources.scripts.get(base).map(|script| {
+            let line = script.text.lines().position(|line| line.contains(name)).unwrap_or(0) + 1;
+            format!("{}:{line}: ", script.origin.display())
+        });
+        Err(Exception::throw_message(
+            ctx,
+            &format!("{LOCATED}{}cannot import {name:?}: {cause}", importer.unwrap_or_default()),
+        ))
+    }
+}
+
+impl Loader for Imports {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<Module<'js>> {
+        self.used.borrow_mut().insert(name.into());
+        match &self.sources.scripts[name].rewritten {
+            Ok(text) => Module::declare(ctx.clone(), name, text.as_str()),
+            Err(faults) => Err(Exception::throw_message(ctx, &format!("{LOCATED}{}", faults[0]))),
+        }
+    }
+}
+
+/// An error's message that already names its place starts with this.
+pub const LOCATED: char = '\u{1}';

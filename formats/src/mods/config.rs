@@ -1,0 +1,76 @@
+//! Settings, in layers: the defaults, the mods, the user's file, and the command line.
+
+use std::path::Path;
+
+use super::{Faults, Mod, Node, Shape, Value};
+use crate::text::unknown;
+
+pub const CONFIG: &str = "config.ron";
+
+#[derive(Clone, Debug)]
+pub struct Config(Node);
+
+impl Default for Config {
+    fn default() -> Self {
+        Self(
+            Node::parse("the defaults".as_ref(), "default", include_bytes!("config.ron"))
+                .expect("the defaults are sound"),
+        )
+    }
+}
+
+impl Config {
+    /// `user` need not exist. Each of `sets` is a name like `keys.pause`, and its value.
+    pub fn load(mods: &[Mod], user: Option<&Path>, sets: &[(String, String)]) -> Result<Self, Vec<String>> {
+        let (usual, faults) = (Self::default(), Faults::default());
+        let known = usual.values();
+        let is_text = |name: &str| {
+            known.iter().find(|(own, _)| own == name).map(|(_, node)| faults.value(node).try_text().is_some())
+        };
+        let of_mod =
+            |own: &Mod| Some(Node::parse(&own.origin.join(CONFIG), &own.manifest.name, own.files.get(CONFIG)?));
+        let of_user =
+            |path: &Path| Node::parse(path, "user", &crate::text::read(path).map_err(|errors| errors.texts())?);
+        let of_set = |(name, value): &(String, String)| {
+            let node = |shape| Node { file: Path::new("--set").into(), line: 1, owner: "command line".into(), shape };
+            let leaf =
+                node(Shape::Plain(if is_text(name) == Some(true) { format!("{value:?}") } else { value.clone() }));
+            Ok(name.rsplit('.').fold(leaf, |inner, part| node(Shape::Fields(vec![(part.into(), inner)]))))
+        };
+        let layers = mods
+            .iter()
+            .filter_map(of_mod)
+            .chain(user.filter(|path| path.exists()).map(of_user))
+            .chain(sets.iter().map(of_set));
+        let layers: Vec<Node> = layers.filter_map(|layer| layer.map_err(|errors| faults.add(errors)).ok()).collect();
+        for (name, node) in layers.iter().flat_map(Node::leaves) {
+            let value = faults.value(node);
+            match is_text(&name) {
+                Some(true) => _ = value.text(),
+                Some(false) => _ = value.whole(1..=100_000),
+                None => {
+                    value.fault(unknown("setting", &name, &known.iter().map(|(name, _)| &name[..]).collect::<Vec<_>>()))
+                }
+            }
+        }
+        faults.finish(Self(layers.into_iter().fold(usual.0.clone(), Node::merged)))
+    }
+
+    /// Each by its name, with where it is from.
+    pub fn values(&self) -> Vec<(String, &Node)> {
+        self.0.leaves()
+    }
+
+    fn read<T: Default>(&self, name: &str, read: fn(Value) -> T) -> T {
+        let node = name.split('.').try_fold(&self.0, |node, part| node.field(part));
+        node.map(|node| read(Faults::default().value(node))).unwrap_or_default()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.read(name, |value| value.text())
+    }
+
+    pub fn number(&self, name: &str) -> i32 {
+        self.read(name, |value| value.whole(0..=i32::MAX))
+    }
+}

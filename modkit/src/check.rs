@@ -1,0 +1,135 @@
+//! The linter for mods. One run finds all that is wrong.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tabor_engine::rules::Rules;
+use tabor_engine::script::check_scripts;
+use tabor_formats::internal::Library;
+use tabor_formats::internal::mods::{Config, File, Files, Mod};
+use tabor_formats::map::Map;
+use tabor_packer::Progress;
+
+use crate::Kit;
+use crate::source::Made;
+use crate::stack::{Member, Stack};
+
+/// Files that help an editor or a build, and that nobody would expect in the game.
+const TOOLING: [&str; 7] = [".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "makefile"];
+/// A unit that turns looks wrong with fewer directions.
+const FEWEST_DIRECTIONS: usize = 4;
+
+/// Each names its file, and its line where it has one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// Finds a map's problems, given the sprites that there are.
+pub type MapCheck<'a> = &'a (dyn Fn(&Map, &Library) -> Vec<String> + Sync);
+
+/// Checks the mod at `path`, with `others` to meet its dependencies.
+pub fn check(kit: &Kit, path: &Path, others: &[PathBuf], of_map: MapCheck, progress: &dyn Progress) -> Findings {
+    let checked = kit.stack(&[&[path.to_owned()], others].concat()).and_then(|stack| examine(&stack, of_map, progress));
+    checked.map_or_else(|errors| Findings { errors, warnings: Vec::new() }, |(findings, ..)| findings)
+}
+
+/// Of the stack's first member. With that mod, and what making it came to.
+pub fn examine(stack: &Stack, of_map: MapCheck, progress: &dyn Progress) -> Result<(Findings, Mod, Made), Vec<String>> {
+    let (mods, mut made) = stack.make(progress)?;
+    let name = &stack.members[0].manifest().name;
+    let own = mods.iter().find(|own| own.manifest.name == *name).cloned().ok_or(Vec::new())?;
+    let mut errors: Vec<String> = made.iter().flat_map(|made| made.errors.clone()).collect();
+    errors.extend(Config::load(&mods, None, &[]).err().into_iter().flatten());
+    let (files, faults) = Files::despite_errors(mods);
+    let (files, made) = (Arc::new(files), made.swap_remove(0));
+    let (library, damaged) = files.sprites();
+    let (rules, wrong) = Rules::despite_errors(&files, Some(&library));
+    let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
+    errors.extend([faults, damaged, wrong, broken].into_iter().flatten());
+
+    let own_files =
+        || files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?)));
+    let mut findings = Findings { errors, warnings: made.warnings.clone() };
+    let mut used_sprites: BTreeSet<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
+    for (_, file) in own_files().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
+        match Map::parse(&file.origin, &file.bytes) {
+            Ok(map) => {
+                let packs = (!map.packs.is_empty())
+                    .then(|| "a game does not read its `packs`; put them in the mod's sprites".to_owned());
+                findings.warnings.extend(
+                    of_map(&map, &library)
+                        .into_iter()
+                        .chain(packs)
+                        .map(|it| format!("{}: {it}", file.origin.display())),
+                );
+                used_sprites.extend(map.objects.into_iter().map(|object| object.kind));
+            }
+            Err(errors) => findings.errors.extend(errors.texts()),
+        }
+    }
+    let kinds = rules.iter().flat_map(|rules| &rules.kinds);
+    used_sprites.extend(kinds.clone().map(|kind| kind.sprite.clone()));
+    let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
+    for (path, file) in own_files() {
+        let sprite = path.strip_prefix("sprites/").and_then(|name| name.strip_suffix(".tsp"));
+        let shown = sprite.map_or(file.origin.clone(), |sprite| where_sprite_is(&own, file, sprite));
+        let mut warn = |cause: String| findings.warnings.push(format!("{}: {cause}", shown.display()));
+        if sprite.is_some_and(|sprite| !used_sprites.contains(sprite)) {
+            warn("no unit, building or map uses this sprite".into());
+        } else if path.ends_with(".js") && !used_scripts.contains(path) && findings.errors.is_empty() {
+            warn("no scenario or mod lists this script, and none imports it".into());
+        }
+        let Some(pack) = sprite.and_then(|sprite| library.number(sprite)).map(|number| library.pack(number)) else {
+            continue;
+        };
+        let played: BTreeSet<&str> =
+            kinds.clone().filter(|kind| Some(&kind.sprite[..]) == sprite).flat_map(|kind| kind.animations()).collect();
+        let headings = |name: &str| {
+            pack.animation(name).map(|it| it.directions.iter().filter_map(|way| way.heading).collect::<BTreeSet<u16>>())
+        };
+        let all: BTreeSet<u16> = played.iter().filter_map(|name| headings(name)).flatten().collect();
+        for (name, own) in played.iter().filter_map(|name| Some((name, headings(name)?))) {
+            let missing: Vec<String> = all.difference(&own).map(u16::to_string).collect();
+            if !missing.is_empty() {
+                warn(format!(
+                    "the animation `{name}` lacks the directions {} that the others have",
+                    missing.join(", ")
+                ));
+            } else if own.len() < FEWEST_DIRECTIONS {
+                warn(format!("the animation `{name}` has too few directions for a unit that turns"));
+            }
+        }
+        findings.errors.extend(pack.verify().err().map(|error| format!("{}: {error}", file.origin.display())));
+    }
+    if let Member::Folder(source) = &stack.members[0] {
+        let is_tooling =
+            |path: &&PathBuf| TOOLING.iter().any(|end| path.to_string_lossy().to_lowercase().ends_with(end));
+        findings
+            .warnings
+            .extend(source.strays.iter().filter(|path| !is_tooling(path)).map(|path| stray(path, &source.root)));
+    }
+    Ok((findings, own, made))
+}
+
+fn where_sprite_is(own: &Mod, file: &File, sprite: &str) -> PathBuf {
+    if own.origin.is_dir() && !file.origin.exists() { own.origin.join("art").join(sprite) } else { file.origin.clone() }
+}
+
+fn stray(path: &Path, root: &Path) -> String {
+    let places = [&["art", "sprites", "maps"][..], &tabor_engine::rules::FOLDERS].concat();
+    let folder = path
+        .strip_prefix(root)
+        .ok()
+        .and_then(Path::parent)
+        .and_then(|inside| inside.iter().next())
+        .map(|it| it.to_string_lossy());
+    let hint = match folder.filter(|folder| !places.contains(&&folder[..])) {
+        Some(folder) => format!(": {}", tabor_formats::internal::unknown("folder", &folder, &places)),
+        None => String::new(),
+    };
+    format!("{}: it is not used, and is left out{hint}", path.display())
+}

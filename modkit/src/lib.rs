@@ -1,0 +1,25 @@
+//! A mod as a project: starting one, building it, watching it, checking it, and looking inside a running game.
+//!
+//! This crate serves the `tabor` command; none of its types is promised to stay.
+
+mod build;
+mod cache;
+mod check;
+mod dap;
+mod folders;
+mod new;
+mod profile;
+mod report;
+mod source;
+mod stack;
+mod watch;
+
+pub use build::{Build, Built};
+pub use check::{Findings, check};
+pub use dap::serve_debugger;
+pub use folders::Folders;
+pub use new::new_mod;
+pub use profile::Profile;
+pub use report::Report;
+pub use stack::{Kit, is_mod};
+pub use watch::{Changes, reloads};

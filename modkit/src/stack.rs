@@ -1,0 +1,147 @@
+//! The mods that are asked for, with those that they depend on.
+
+use std::path::{Path, PathBuf};
+
+use tabor_formats::internal::mods::{Files, MANIFEST, Manifest, Mod, in_load_order};
+use tabor_packer::Progress;
+
+use crate::Folders;
+use crate::cache::{Key, key};
+use crate::source::{Made, Source};
+
+const MOST_MODS: usize = 256;
+
+/// Whether it looks like a mod's folder or archive.
+pub fn is_mod(path: &Path) -> bool {
+    path.join(MANIFEST).is_file() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tmod"))
+}
+
+/// What every use of mods starts from.
+#[derive(Clone)]
+pub struct Kit {
+    /// It lies under all others, unless one of them has its name.
+    pub base: Mod,
+    pub folders: Folders,
+}
+
+pub enum Member {
+    Built(Mod),
+    Folder(Source),
+}
+
+impl Member {
+    pub fn manifest(&self) -> &Manifest {
+        match self {
+            Self::Built(built) => &built.manifest,
+            Self::Folder(source) => &source.manifest,
+        }
+    }
+
+    fn origin(&self) -> &Path {
+        match self {
+            Self::Built(built) => &built.origin,
+            Self::Folder(source) => &source.root,
+        }
+    }
+}
+
+pub struct Stack {
+    /// Those that were asked for, and then those that they need.
+    pub members: Vec<Member>,
+    base: Option<Mod>,
+}
+
+impl Kit {
+    fn open(&self, path: &Path) -> Result<Member, Vec<String>> {
+        match path.is_dir() {
+            true => Source::open(path, &self.folders.cache).map(Member::Folder),
+            false => Mod::open_archive(path).map(Member::Built),
+        }
+    }
+
+    /// A dependency that is not among `paths` is looked for by its name beside the mod that needs it, and then
+    /// among the user's mods.
+    pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<Stack, Vec<String>> {
+        let (mut members, mut errors, mut done) = (Vec::new(), Vec::new(), 0);
+        paths
+            .iter()
+            .for_each(|path| self.open(path).map_or_else(|more| errors.extend(more), |member| members.push(member)));
+        while let Some(member) = members.get(done).filter(|_| errors.is_empty() && done < MOST_MODS) {
+            let beside = match member.origin().file_name() {
+                Some(_) => member.origin().with_file_name(""),
+                None => member.origin().join(".."),
+            };
+            let is_new = |name: &&String| {
+                **name != self.base.manifest.name && members.iter().all(|other| other.manifest().name != **name)
+            };
+            let places = |name: &String| {
+                [&beside, &self.folders.mods].map(|folder| [folder.join(name), folder.join(format!("{name}.tmod"))])
+            };
+            let names = member.manifest().dependencies.keys().filter(|name| Manifest::is_name(name)).filter(is_new);
+            let found: Vec<_> = names
+                .filter_map(|name| {
+                    Some((name.clone(), places(name).into_iter().flatten().find(|path| is_mod(path) && path.exists())?))
+                })
+                .collect();
+            for (name, path) in found {
+                match self.open(&path) {
+                    Ok(member) => members.extend((member.manifest().name == name).then_some(member)),
+                    Err(more) => errors.extend(more),
+                }
+            }
+            done += 1;
+        }
+        let base =
+            members.iter().all(|member| member.manifest().name != self.base.manifest.name).then(|| self.base.clone());
+        if errors.is_empty() { Ok(Stack { members, base }) } else { Err(errors) }
+    }
+
+    /// The file system of the mods at `paths`, with their art packed.
+    pub fn load(&self, paths: &[PathBuf], progress: &dyn Progress) -> Result<Files, Vec<String>> {
+        self.stack(paths)?.load(progress)
+    }
+}
+
+impl Stack {
+    /// Of all that goes into it.
+    pub fn key(&self) -> Key {
+        let of_member = |member: &Member| match member {
+            Member::Built(built) => key(built.hash()),
+            Member::Folder(source) => source.key(),
+        };
+        key((
+            self.base.as_ref().map(Mod::hash),
+            self.members.iter().map(|member| (member.origin(), of_member(member))).collect::<Vec<_>>(),
+        ))
+    }
+
+    /// In load order, and what making each member came to.
+    pub fn make(&self, progress: &dyn Progress) -> Result<(Vec<Mod>, Vec<Made>), Vec<String>> {
+        let (mut mods, mut all_made) = (Vec::from_iter(self.base.clone()), Vec::new());
+        for member in &self.members {
+            let made = all_made.push_mut(Made::default());
+            mods.push(match member {
+                Member::Built(built) => built.clone(),
+                Member::Folder(source) => source.make(made, progress)?,
+            });
+        }
+        // A mod with the sample game's name takes its place.
+        mods.sort_by_key(|own| own.manifest.name != "base");
+        Ok((in_load_order(mods)?, all_made))
+    }
+
+    pub fn load(&self, progress: &dyn Progress) -> Result<Files, Vec<String>> {
+        let (mods, made) = self.make(progress)?;
+        let errors: Vec<String> = made.into_iter().flat_map(|made| made.errors).collect();
+        if errors.is_empty() { Files::new(mods) } else { Err(errors) }
+    }
+
+    /// Every file and folder that was read.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let of_member = |member: &Member| match member {
+            Member::Built(built) => vec![built.origin.clone()],
+            Member::Folder(source) => source.paths(),
+        };
+        self.members.iter().flat_map(of_member).collect()
+    }
+}

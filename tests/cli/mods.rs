@@ -1,0 +1,139 @@
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+fn write_mod(sandbox: &Sandbox, name: &str, more: &str, files: &[(&str, &str)]) {
+    sandbox.write(&format!("{name}/mod.ron"), format!(r#"(name: "{name}", version: "1.2.0", {more})"#));
+    files.iter().for_each(|(path, text)| sandbox.write(&format!("{name}/{path}"), text));
+}
+
+fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(sandbox.path(name)).unwrap());
+    for (path, text) in [("mod.ron", r#"(name: "z", version: "1.0.0")"#)].iter().chain(entries) {
+        archive.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap();
+}
+
+#[test]
+fn a_new_mod_is_clean_and_plays_alike_from_its_folder_and_its_archive() {
+    let (sandbox, name) = (Sandbox::new(), "Zoë's mod");
+    sandbox.ok(&["new", name]);
+    assert_eq!(sandbox.ok(&["check", name]).stderr, "");
+    sandbox.ok(&["build", name, "-o", "shared.tmod"]);
+    let [folder, archive] = [name, "shared.tmod"].map(|path| sandbox.json(&["run", "trial", "--mod", path]));
+    assert_eq!((&folder["winner"], &folder["state_hash"]), (&json!(1), &archive["state_hash"]));
+    sandbox.refuses(&["new", name], &["not empty"]);
+}
+
+#[test]
+fn the_sample_game_is_a_mod_like_any_other() {
+    let (sandbox, game) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game"));
+    assert_eq!(sandbox.ok(&["build", game, "-o", "base.tmod"]).stderr, "");
+    let hash =
+        |more: &[&str]| sandbox.json(&[&["run", "skirmish", "--ticks", "200"], more].concat())["state_hash"].clone();
+    assert_eq!(hash(&["--mod", "base.tmod"]), hash(&[]));
+}
+
+#[test]
+fn an_archive_of_the_first_version_opens() {
+    let archive = concat!(env!("CARGO_MANIFEST_DIR"), "/formats/tests/fixtures/mod-v1.tmod");
+    assert_eq!(Sandbox::new().json(&["run", "trial", "--mod", archive, "--ticks", "1"])["units"], 70);
+}
+
+#[test]
+fn two_mods_that_change_one_unit_combine_and_inspect_says_who_gave_what() {
+    let sandbox = Sandbox::new();
+    write_mod(&sandbox, "a", "", &[("units/pikeman.patch.ron", "(health: 111, armour: 7)")]);
+    write_mod(
+        &sandbox,
+        "b",
+        r#"deletes: ["scenarios/battle.ron"]"#,
+        &[("units/pikeman.patch.ron", "(\nweapon: (damage: 9), armour: 8)")],
+    );
+    write_mod(&sandbox, "c", r#"dependencies: {"a": "^1.1"}"#, &[("units/pikeman.patch.ron", "(health: 333)")]);
+    let report = sandbox.json(&["inspect", "c", "--mod", "b", "--file", "units/pikeman.ron"]);
+    assert!(report["mods"].as_array().unwrap().iter().map(|it| &it["name"]).eq(["base", "a", "c", "b"]));
+    let fields = report["files"][0]["fields"].as_array().unwrap();
+    let given = ["health", "armour", "weapon.damage", "weapon.range"]
+        .map(|name| fields.iter().find(|it| it["name"] == name).map(|it| [&it["value"], &it["mod"]]));
+    assert_eq!(json!(given), json!([["333", "c"], ["8", "b"], ["9", "b"], ["1.4", "base"]]));
+    assert_eq!(report["conflicts"], json!([{ "path": "units/pikeman.ron", "field": "armour", "mods": ["a", "b"] }]));
+    sandbox.refuses(&["run", "battle", "--mod", "b"], &["unknown scenario `battle`"]);
+}
+
+#[test]
+fn a_cycle_a_missing_mod_and_a_wrong_version_are_named() {
+    let sandbox = Sandbox::new();
+    write_mod(&sandbox, "a", r#"dependencies: {"b": "1"}"#, &[]);
+    sandbox.refuses(&["run", "--mod", "a"], &["mod.ron: it needs the mod \"b\", which is missing"]);
+    write_mod(&sandbox, "b", r#"dependencies: {"a": "1"}"#, &[]);
+    sandbox.refuses(&["run", "--mod", "a"], &["cycle: a needs b needs a"]);
+    write_mod(&sandbox, "b", r#"dependencies: {"base": ">=2"}"#, &[]);
+    sandbox.refuses(&["run", "--mod", "a"], &["\"base\" at >=2, but that is at 1.0.0"]);
+    write_mod(&sandbox, "b", "format: 2, whatever: 1", &[]);
+    sandbox.refuses(&["run", "--mod", "b"], &["newer than this Tabor reads"]);
+}
+
+#[test]
+fn a_mod_reaches_nothing_outside_itself_and_means_the_same_on_every_system() {
+    let sandbox = Sandbox::new();
+    for (entry, word) in [
+        ("../up.ron", "outside"),
+        ("/root.ron", "outside"),
+        ("a\\..\\b", "not every system"),
+        ("MOD.ron", "letter case"),
+        ("units/Pikeman.ron", "letter case"),
+    ] {
+        zip(&sandbox, "z.tmod", &[(entry, "()")]);
+        sandbox.refuses(&["run", "--mod", "z.tmod"], &["z.tmod", word]);
+    }
+    zip(&sandbox, "z.tmod", &[]);
+    let mut bytes = sandbox.read("z.tmod");
+    let listed = bytes.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    for (size, word) in [(0xf000_0000u32, "limit of 2 GiB"), (3, "no sound .tmod")] {
+        bytes[listed + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        sandbox.write("z.tmod", &bytes);
+        sandbox.refuses(&["check", "z.tmod"], &[word]);
+    }
+    #[cfg(unix)]
+    {
+        write_mod(&sandbox, "m", "", &[]);
+        sandbox.write("secret.ron", "()");
+        std::os::unix::fs::symlink("../../secret.ron", sandbox.path("m/units/x.ron")).unwrap();
+        sandbox.refuses(&["build", "m"], &["x.ron: the link leads outside the mod"]);
+    }
+}
+
+#[test]
+fn check_gives_all_findings_in_one_run() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("units/ghost.ron", "(\n  helth: 3,\n)"),
+        ("units/nobody.patch.ron", "()"),
+        ("unit/lost.ron", "()"),
+        ("scripts/broken.js", "\nconst = 1;"),
+        (
+            "maps/split.map.ron",
+            "(version: 1, width: 3, height: 1, rows: [\"3.\"], terrains: [(symbol: '.', name: \"a\")], walls: [(from: (0, 0), to: (0, 0))], starts: [(player: 1, at: (0, 0))])",
+        ),
+    ];
+    write_mod(&sandbox, "m", "", &files);
+    for frame in ["ghost/stand_n_1", "ghost/stand_s_1", "ghost/die_n_1", "ghost/die_e_1", "spare/1"] {
+        sandbox.save(&format!("m/art/{frame}.png"), &crate::sandbox::strip(&[crate::sandbox::RED]));
+    }
+    let findings = [
+        "ghost.ron:2: unknown field `helth`; did you mean `health`?",
+        "ghost.ron:1: the sprite `ghost` has no animation `walk`",
+        "ghost: the animation `die` lacks the directions 180",
+        "nobody.patch.ron: there is nothing to patch",
+        "lost.ron: it is not used, and is left out: unknown folder `unit`; did you mean `units`?",
+        "broken.js:2: ",
+        "split.map.ron: player 1 starts at 0,0, where nobody can stand",
+        "spare: no unit, building or map uses this sprite",
+    ];
+    sandbox.refuses(&["check", "m"], &findings);
+}
