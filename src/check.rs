@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tabor_engine::Game;
 use tabor_inspector::{Checked, problems_of_map};
 use tabor_modkit::{Findings, is_mod};
 
 use crate::bundled;
 use crate::console::{self, Bar, Failure, Outcome};
+use crate::launch::is_save;
 
 /// Verify files from end to end, or lint a whole mod
 #[derive(clap::Args)]
@@ -25,15 +27,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (mods, others): (Vec<PathBuf>, Vec<PathBuf>) = args.paths.into_iter().partition(|path| is_mod(path));
     let of_mod = |path: &PathBuf| {
         let needed: Vec<PathBuf> = args.mods.iter().filter(|other| *other != path).cloned().collect();
         let Findings { errors, warnings } =
             tabor_modkit::check(&bundled::kit(), path, &needed, &problems_of_map, &Bar::new());
         Checked { path: path.display().to_string(), summary: "mod".into(), errors, warnings }
     };
-    let files: Vec<Checked> =
-        mods.iter().map(of_mod).chain(tabor_inspector::check(&others, &bundled::sprites())).collect();
+    let of_save = |path: &PathBuf| {
+        let errors = Game::open(path, None).err().unwrap_or_default();
+        Checked { path: path.display().to_string(), summary: "saved game".into(), errors, warnings: Vec::new() }
+    };
+    let (own, others): (Vec<PathBuf>, Vec<PathBuf>) =
+        args.paths.iter().cloned().partition(|path| is_mod(path) || is_save(path));
+    let own = own.iter().map(|path| if is_mod(path) { of_mod(path) } else { of_save(path) });
+    let files: Vec<Checked> = own.chain(tabor_inspector::check(&others, &bundled::sprites())).collect();
     let errors: Vec<String> = files.iter().flat_map(|file| file.errors.clone()).collect();
     files.iter().flat_map(|file| &file.warnings).for_each(console::warn);
     if args.json {

@@ -59,6 +59,10 @@ pub struct Launched {
     pub client: Client,
 }
 
+pub fn is_save(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("save"))
+}
+
 impl Args {
     /// Everything has been checked. With `wants_debugger` there is one even if no client is to connect.
     pub fn start(&self, wants_debugger: bool) -> Outcome<Launched> {
@@ -68,7 +72,7 @@ impl Args {
         let ((mut library, errors), scenario) =
             (files.sprites(), self.scenario.clone().unwrap_or(config.text("game.scenario")));
         Failure::unless_empty(errors)?;
-        let game = if Path::new(&scenario).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("save")) {
+        let game = if is_save(scenario.as_ref()) {
             Game::open(scenario.as_ref(), Some(&library))?
         } else {
             let map = self.map.clone().map(|map| Source { map, blocking_layer: None }.open()).transpose()?;

@@ -172,6 +172,9 @@ impl<'a> Text<'a> {
                 ron::Error::MissingStructField { field, .. } => {
                     (format!("the field `{field}` is missing"), error.span.end)
                 }
+                ron::Error::ExceededRecursionLimit => {
+                    ("its values nest more deeply than the limit".into(), error.span.end)
+                }
                 ron::Error::Eof => ("the file ends too early; a closing bracket is missing".into(), error.span.end),
                 _ if let Some(hint) = lookalike(part, error.span.end.line) => (hint.into(), error.span.end),
                 other => (lower_first(&other.to_string()), error.span.end),

@@ -18,7 +18,7 @@ pub use build::{Build, Built};
 pub use check::{Findings, check};
 pub use dap::serve_debugger;
 pub use folders::Folders;
-pub use new::new_mod;
+pub use new::{files_in, new_mod};
 pub use profile::Profile;
 pub use report::Report;
 pub use stack::{Kit, is_mod};

@@ -2,15 +2,20 @@
 
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
 use tabor_formats::internal::mods::{MANIFEST, Manifest};
 use tabor_formats::internal::write_atomically;
 
-macro_rules! template {
-    ($($path:literal),*) => { [$(($path, include_str!(concat!("../template/", $path)))),*] };
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
+
+/// Those of a folder that is built into the program, each with its path.
+pub fn files_in(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
+    let own = folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents()));
+    own.chain(folder.dirs().flat_map(files_in)).collect()
 }
 
-/// It is named after its folder, which must be new or empty. Returns the files that were written.
-pub fn new_mod(folder: &Path) -> Result<Vec<&'static str>, String> {
+/// It is named after its folder, which must be new or empty. Returns what there is to edit in it.
+pub fn new_mod(folder: &Path) -> Result<Vec<String>, String> {
     let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", folder.display());
     let is_visible = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     if folder.is_file() || folder.read_dir().into_iter().flatten().flatten().any(|entry| is_visible(&entry)) {
@@ -23,19 +28,12 @@ pub fn new_mod(folder: &Path) -> Result<Vec<&'static str>, String> {
     let manifest = format!(
         "(\n    format: 1,\n    name: \"{name}\",\n    version: \"0.1.0\",\n    dependencies: {{\"base\": \"1\"}},\n)\n"
     );
-    let template = template!(
-        "buildings/barracks.patch.ron",
-        "nations/crown.patch.ron",
-        "scenarios/trial.ron",
-        "scripts/trial.js",
-        "units/grenadier.ron",
-        "jsconfig.json"
-    );
-    for (path, text) in
-        template.into_iter().chain([("engine.d.ts", tabor_engine::script::DECLARATIONS), (MANIFEST, &manifest)])
+    let more = [("engine.d.ts", tabor_engine::script::DECLARATIONS), (MANIFEST, &manifest)];
+    for (path, bytes) in files_in(&TEMPLATE).into_iter().chain(more.map(|(path, text)| (path.into(), text.as_bytes())))
     {
-        write_atomically(&folder.join(path), text.as_bytes())
+        write_atomically(&folder.join(&path), bytes)
             .map_err(|error| fault(&format!("cannot write {path}: {error}")))?;
     }
-    Ok([MANIFEST].into_iter().chain(template.map(|(path, _)| path)).chain(["engine.d.ts"]).collect())
+    let inside = TEMPLATE.dirs().flat_map(Dir::entries).map(|entry| entry.path().display().to_string());
+    Ok([MANIFEST.to_owned()].into_iter().chain(inside).collect())
 }

@@ -88,6 +88,10 @@ fn sprite_of(path: &str) -> Option<&str> {
     inside.split_once('/').map(|(folder, _)| folder).or_else(|| stem().filter(|_| is_art_file(inside.as_ref())))
 }
 
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    [MANIFEST, "mod.RON", "mod.Ron"].into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
+}
+
 fn read(path: &Path) -> Result<Vec<u8>, String> {
     std::fs::read(path).map_err(|error| format!("{}: cannot read it: {error}", path.display()))
 }
@@ -96,20 +100,9 @@ impl Source {
     /// Only the files whose size or times have changed since the last time are read.
     pub fn open(root: &Path, caches: &Path) -> Result<Self, Vec<String>> {
         let (now, cache) = (SystemTime::now(), Cache::new(caches, root));
-        if !root.join(MANIFEST).exists() {
-            let near = root
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.file_name().to_string_lossy().into_owned());
-            return Err(Mod::new(
-                root,
-                near.filter(|name| name.to_lowercase() == MANIFEST).map(|name| (name, Bytes::default())),
-            )
-            .err()
-            .unwrap_or_default());
-        }
+        let Some(manifest) = manifest_in(root) else {
+            return Err(vec![format!("{}: it has no {MANIFEST}; `tabor new` starts a mod", root.display())]);
+        };
         let (listed, strays): (Vec<_>, Vec<_>) = list_folder(root)?.into_iter().partition(|(name, _)| belongs(name));
         if listed
             .iter()
@@ -145,8 +138,7 @@ impl Source {
         if new != old {
             cache.put(key("contents"), &new);
         }
-        let manifest =
-            Manifest::parse(&root.join(MANIFEST), &read(&root.join(MANIFEST)).map_err(|error| vec![error])?)?;
+        let manifest = Manifest::parse(&manifest, &read(&manifest).map_err(|error| vec![error])?)?;
         let (inputs, strays) = (
             inputs.into_iter().map(|(input, _)| input).collect(),
             strays.into_iter().map(|(_, (path, _))| path).collect(),

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::mods::{Files, MANIFEST, Manifest, Mod, in_load_order};
+use tabor_formats::internal::mods::{Files, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
 use crate::Folders;
 use crate::cache::{Key, key};
-use crate::source::{Made, Source};
+use crate::source::{Made, Source, manifest_in};
 
 const MOST_MODS: usize = 256;
 
 /// Whether it looks like a mod's folder or archive.
 pub fn is_mod(path: &Path) -> bool {
-    path.join(MANIFEST).is_file() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tmod"))
+    manifest_in(path).is_some() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tmod"))
 }
 
 /// What every use of mods starts from.

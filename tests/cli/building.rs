@@ -27,7 +27,7 @@ fn build(sandbox: &Sandbox) -> Value {
 #[test]
 fn only_what_has_changed_is_done_again_and_the_bytes_depend_on_the_content_alone() {
     let sandbox = with_art();
-    assert_eq!([build(&sandbox), build(&sandbox)], [json!([12, 1, false]), json!([0, 0, true])]);
+    assert_eq!([build(&sandbox), build(&sandbox)], [json!([13, 1, false]), json!([0, 0, true])]);
     draw(&sandbox, 3, 1, 0);
     assert_eq!(build(&sandbox), json!([0, 0, true]));
     draw(&sandbox, 3, 1, 200);
@@ -80,5 +80,5 @@ fn watching_builds_on_each_change_and_outlives_a_broken_one() {
     sandbox.write("m/units/pikeman.patch.ron", "(health: 1)");
     let third = lines.next().unwrap();
     watcher.kill().and_then(|()| watcher.wait()).unwrap();
-    assert!(first["packed"] == 12 && second["errors"][0].as_str().unwrap().contains("helth") && third["reused"] == 12);
+    assert!(first["packed"] == 13 && second["errors"][0].as_str().unwrap().contains("helth") && third["reused"] == 13);
 }

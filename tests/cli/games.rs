@@ -19,6 +19,7 @@ fn the_battle_has_as_many_units_as_asked_for_and_one_hash_for_any_threads_and_ac
     *bytes.last_mut().unwrap() ^= 1;
     sandbox.write("bad.save", bytes);
     sandbox.refuses(&["run", "bad.save"], &["bad.save: the checksum of section TABL"]);
+    sandbox.refuses(&["check", "bad.save"], &["bad.save: the checksum"]);
     sandbox.refuses(&["run", "batle"], &["did you mean `battle`?"]);
 }
 

@@ -26,6 +26,9 @@ fn a_new_mod_is_clean_and_plays_alike_from_its_folder_and_its_archive() {
     sandbox.ok(&["build", name, "-o", "shared.tmod"]);
     let [folder, archive] = [name, "shared.tmod"].map(|path| sandbox.json(&["run", "trial", "--mod", path]));
     assert_eq!((&folder["winner"], &folder["state_hash"]), (&json!(1), &archive["state_hash"]));
+    std::fs::rename(sandbox.path(&format!("{name}/mod.ron")), sandbox.path(&format!("{name}/mod.RON"))).unwrap();
+    sandbox.ok(&["build", name, "-o", "again.tmod"]);
+    assert_eq!(sandbox.read("again.tmod"), sandbox.read("shared.tmod"));
     sandbox.refuses(&["new", name], &["not empty"]);
 }
 

@@ -3,6 +3,7 @@
 //! They run on a thread of their own, after a tick and before the next. The game is locked only during a call, so
 //! a window can go on drawing it while a debugger holds a script still.
 
+mod bindings;
 mod calls;
 mod debugger;
 mod events;

@@ -1,4 +1,4 @@
-// What `host.rs` gives to `prelude.js` and `debugging.js`.
+// What `bindings.rs` gives to `prelude.js` and `debugging.js`.
 
 declare const __tabor_native: {
   /** The arguments and the result are JSON. */

@@ -46,6 +46,12 @@ const __tabor_host = ((native) => {
 
   /** All that is saved. @type {{state: Record<string, any>, components: Record<string, Record<number, any>>, timers: {tick: number, name: string, data: unknown}[]}} */
   let saved = { state: {}, components: {}, timers: [] };
+  let hasLoaded = false;
+  /** The engine refuses this while modules load. */
+  function kept() {
+    hasLoaded ||= call("state") === null;
+    return saved;
+  }
   /** @type {((event: any) => unknown)[]} */
   const handlers = [];
 
@@ -89,8 +95,7 @@ const __tabor_host = ((native) => {
   /** @type {typeof Engine} */
   const engine = {
     get state() {
-      call("state");
-      return saved.state;
+      return kept().state;
     },
     tick: bound("tick"),
     on: (event, handler) => listen(event, 0, handler),
@@ -102,7 +107,7 @@ const __tabor_host = ((native) => {
     },
     defineComponent(name) {
       call("defineComponent");
-      const rows = () => (call("state"), (saved.components[`of ${name}`] ??= {}));
+      const rows = () => (kept().components[`of ${name}`] ??= {});
       return {
         get: (id) => rows()[id],
         set: (id, value) => void (rows()[id] = value),

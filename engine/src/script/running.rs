@@ -8,7 +8,8 @@ use std::time::Duration;
 use tabor_formats::internal::Library;
 use tabor_formats::internal::mods::Files;
 
-use super::host::{Host, Listener};
+use super::bindings::Listener;
+use super::host::Host;
 use super::{Debugger, events};
 use crate::rules::Rules;
 use crate::{Game, Order};

@@ -41,7 +41,10 @@ pub fn checked<T>(
 ) -> Result<BTreeMap<String, T>, Vec<String>> {
     let (mut sound, mut folded, mut errors) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
-        let path = composed(&path);
+        // Those that are looked up by name may have their ending in any case.
+        let is_meant = |known: &&str| super::Files::key(&path) == *known;
+        let path =
+            [super::MANIFEST, super::CONFIG].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
         let twin = folded.insert(path.to_lowercase(), path.clone());
         let twin = twin.map(|twin| format!("some systems cannot tell it from {twin}, by letter case; rename one"));
         match fault(&path).map(str::to_owned).or(twin) {

@@ -2,8 +2,19 @@
 
 const PLAYER = 2;
 /** What to build, in turn, and for a mine on what. */
-const PLAN = [["field"], ["field"], ["mine", "gold"], ["barracks"], ["house"], ["mine", "iron"], ["tower"], ["mine", "coal"], ["stable"], ["house"]];
-const GANG = 4;
+const PLAN = [
+  ["field"],
+  ["house"],
+  ["barracks"],
+  ["tower"],
+  ["house"],
+  ["stable"],
+  ["mine", "gold"],
+  ["mine", "iron"],
+  ["mine", "coal"],
+  ["field"],
+];
+const GANG = 3;
 
 Engine.on("start", () => {
   Engine.state.townStep = 0;

@@ -44,6 +44,12 @@ fn main() -> Result<(), Failure> {
         tabor_formats::internal::write_atomically(&path, lay_out().finish()?.to_ron().as_bytes())?;
     }
     let sprites = [soldiers::sprites(), horse::sprites(), machines::sprites(), buildings::sprites(), nature::sprites()];
+    for mut sprite in
+        soldiers::sprites().into_iter().filter(|sprite| sprite.name == "musketeer" && is_wanted("grenadier"))
+    {
+        sprite.name = "grenadier";
+        sprite.write(&root.join("../modkit/template/art/grenadier"))?;
+    }
     for sprite in sprites.iter().flatten().filter(|sprite| is_wanted(sprite.name)) {
         let (folder, mut options) = (tempfile::tempdir()?, tabor_packer::Options::default());
         options.colours = Some(GAME_COLOURS);

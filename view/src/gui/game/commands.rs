@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys, pictur
 fn help(ui: &mut Ui, keys: &Keys) {
     ui.add_space(14.0);
     ui.vertical(|ui| {
-        ui.add_space(12.0);
+        ui.add_space(6.0);
         let army = keys.name(ui, "select_army");
         let lines = [
             ("Select", format!("Click, or drag a box. A double click takes all of a kind, and {army} the whole army.")),
@@ -97,9 +97,9 @@ fn help(ui: &mut Ui, keys: &Keys) {
             ("Groups", "Ctrl and a digit makes a group. The digit selects it, and a second press goes there.".into()),
             ("Look", "The arrow keys, the middle button or the minimap pan. The wheel zooms.".into()),
         ];
-        egui::Grid::new("help").spacing([12.0, 8.0]).show(ui, |ui| {
+        egui::Grid::new("help").num_columns(2).spacing([12.0, 4.0]).show(ui, |ui| {
             for (title, text) in lines {
-                _ = (ui.colored_label(theme::ACCENT, title), ui.label(text));
+                _ = (ui.colored_label(theme::ACCENT, title), ui.add(egui::Label::new(text).wrap()));
                 ui.end_row();
             }
         });
