@@ -73,7 +73,7 @@ fn battle(zoom: f32) -> String {
 }
 
 /// One long stroke of forest, with zones on.
-fn paint(side: u32, objects: u32, zoom: f32, is_tilted: bool) -> (f64, f64) {
+fn paint(side: u32, objects: u32, zoom: Option<f32>, is_tilted: bool) -> (f64, f64) {
     let (mut landscape, mut rng) = (Landscape::default(), fastrand::Rng::with_seed(1));
     (landscape.width, landscape.height) = (side, side);
     let (mut map, home) = (generate(&landscape).expect("a good size"), tempfile::tempdir().expect("a folder"));
@@ -88,6 +88,8 @@ fn paint(side: u32, objects: u32, zoom: f32, is_tilted: bool) -> (f64, f64) {
     desktop.settle();
     desktop.press(Key::Num1);
     is_tilted.then(|| desktop.press(Key::T));
+    // With no zoom given, each map fills the window.
+    let zoom = zoom.unwrap_or(1024.0 / side as f32);
     desktop.1.look_at(Cell::new(side / 2, side / 2), zoom);
     desktop.settle();
     let at = |frame: usize| {
@@ -103,7 +105,11 @@ fn paint(side: u32, objects: u32, zoom: f32, is_tilted: bool) -> (f64, f64) {
 }
 
 fn main() {
-    let views = [("all the map from above", 1.0, false), ("from above", 4.0, false), ("as in the game", 16.0, true)];
+    let views = [
+        ("all the map from above", None, false),
+        ("from above", Some(4.0), false),
+        ("as in the game", Some(16.0), true),
+    ];
     let rows = views.map(|(name, zoom, is_tilted)| {
         let [small, large] = [(256, 625), (1024, 10_000)].map(|(side, objects)| paint(side, objects, zoom, is_tilted));
         format!("{name} | {:.2} | **{:.2}** | {:.2} | **{:.1}x**", small.0, large.0, large.1, large.0 / small.0)

@@ -16,7 +16,6 @@ pub struct Head {
     /// Bit `n` if it is team `n + 1`'s and fair game, and bit `n + 8` if it guards for that team.
     pub marks: u16,
     pub is_moving: bool,
-    /// It fights or holds its ground, and does not give way.
     pub is_firm: bool,
 }
 
@@ -154,8 +153,7 @@ impl Game {
             let team = (1u16 << state.players[identity.owner.index()].team) >> 1;
             let guards = kind.guards() && state.health[row].unbuilt == 0;
             let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
-            let is_firm =
-                !is_moving && (state.arms[row].foe.0 != 0 || state.duty[row].task == crate::state::Task::HOLD);
+            let is_firm = state.is_firm(row);
             let mut head = Head { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
             if !kind.is_building {
                 head.next[0] = crowd.fine.add(at, row).1;

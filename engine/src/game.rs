@@ -28,6 +28,9 @@ pub struct Game {
     pub events: Vec<Event>,
 }
 
+/// Rows that lie side by side take their turns together, which suits the processor's caches.
+const ROWS_IN_A_TURN: usize = 16;
+
 type System = fn(&mut Game);
 
 /// Each takes time in proportion to the number of units.
@@ -96,12 +99,16 @@ impl Game {
     /// True for each row once in `period` ticks, which is a power of two. It spreads the work.
     #[inline]
     pub(crate) fn is_turn_of(&self, row: usize, period: usize) -> bool {
-        (row + self.now().0 as usize) & (period - 1) == 0
+        (row / ROWS_IN_A_TURN + self.now().0 as usize) & (period - 1) == 0
     }
 
     /// The rows whose turn it is.
+    #[inline]
     pub(crate) fn rows_in_turn(&self, period: usize) -> impl Iterator<Item = usize> + use<> {
-        ((self.now().0 as usize).wrapping_neg() & (period - 1)..self.state.identity.len()).step_by(period)
+        let (first, rows) = ((self.now().0 as usize).wrapping_neg() & (period - 1), self.state.identity.len());
+        (first * ROWS_IN_A_TURN..rows)
+            .step_by(period * ROWS_IN_A_TURN)
+            .flat_map(move |row| row..rows.min(row + ROWS_IN_A_TURN))
     }
 
     /// The rows of the units and the buildings.

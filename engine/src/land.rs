@@ -62,7 +62,7 @@ impl Land {
 
     #[inline]
     pub fn is_open(&self, mover: usize, cell: Cell) -> bool {
-        self.zones(mover).zone_at(cell).is_some()
+        self.zones(mover).is_open(cell)
     }
 
     pub fn ground(&self, cell: Cell) -> tabor_formats::map::Ground {

@@ -110,17 +110,18 @@ impl Survey {
         }
         let mut repairs = self.navigator.edit(grounds);
         self.changed.push(area);
-        for ((mover, _), list) in repairs
+        for ((mover, repair), list) in repairs
             .iter()
             .zip(&mut self.lists)
             .filter(|((_, repair), _)| repair.redone.len() + repair.removed.len() > 0)
         {
             let zones = self.navigator.zones(*mover).expect("it was built");
             let old = std::mem::replace(list, zones.list());
+            self.changed.extend(repair.changed);
             // A wall can make pockets of zones that it does not touch.
             let looks_alike = |zone: &Zone| {
                 let old = old.binary_search_by_key(&zone.id, |old| old.id).map(|place| &old[place]);
-                old.is_ok_and(|old| (old.is_pocket, old.area, old.centre) == (zone.is_pocket, zone.area, zone.centre))
+                old.ok().is_none_or(|old| old.is_pocket == zone.is_pocket)
             };
             self.changed
                 .extend(merged(list.iter().filter(|zone| !looks_alike(zone)).filter_map(|zone| zones.bounds(zone.id))));

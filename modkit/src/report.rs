@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
-use tabor_formats::internal::mods::{CONFIG, Files, MANIFEST, Node, PATCH_ENDING, Shape};
+use tabor_formats::internal::mods::{CONFIG, Files, MANIFEST, Node, PATCH_ENDING};
 
 #[derive(Serialize)]
 struct Listed {
@@ -64,10 +64,7 @@ fn depends_on(files: &Files, later: &str, earlier: &str) -> bool {
 
 /// The fields that a patch sets. Those that only add to a list or take from it combine with any other.
 fn set_by(patch: &Node) -> Vec<(String, &Node)> {
-    let edits_a_list = |(name, node): &(String, &Node)| {
-        matches!(node.shape, Shape::List(_)) && (name.ends_with(".add") || name.ends_with(".remove"))
-    };
-    patch.leaves().into_iter().filter(|leaf| !edits_a_list(leaf)).collect()
+    patch.leaves().into_iter().filter(|(_, node)| node.as_edit().is_none()).collect()
 }
 
 impl Report {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tabor_formats::map::Cell;
+use tabor_formats::map::{Area, Cell};
 use tabor_formats::nav::ZoneId;
 
 use crate::Zones;
@@ -19,6 +19,8 @@ pub struct Repair {
     pub redone: Vec<ZoneId>,
     /// The zones that are gone, in order.
     pub removed: Vec<ZoneId>,
+    /// Holds every cell that is now in another zone, or in none.
+    pub changed: Option<Area>,
 }
 
 impl Zones {
@@ -36,7 +38,8 @@ impl Zones {
         let moved = self.relabel(&edits);
         let touched = self.touched_by(&edits, &moved);
 
-        let mut repair = Repair::default();
+        let mut repair =
+            Repair { changed: Area::around(moved.iter().map(|&(point, _)| point.into())), ..Repair::default() };
         let mut tables = Vec::new();
         for (id, bounds) in touched {
             let existed = self.graph.remove(id).is_some();

@@ -94,6 +94,12 @@ impl Zones {
         self.labels.zone_at(self.passable.point(cell)?)
     }
 
+    /// Whether `cell` is in a zone. This is quicker than asking in which.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.passable.point(cell).is_some_and(|point| self.passable.is_open(point))
+    }
+
     /// Whether the line between the centres of two cells touches no blocked cell, not even at a corner.
     pub fn is_clear(&self, from: Cell, to: Cell) -> bool {
         self.passable

@@ -125,6 +125,12 @@ impl State {
         self.clock[0].tick
     }
 
+    /// Whether it fights or holds its ground, and so does not give way.
+    #[inline]
+    pub(crate) fn is_firm(&self, row: usize) -> bool {
+        self.motion[row].is_moving == 0 && (self.arms[row].foe != Entity::NONE || self.duty[row].task == Task::HOLD)
+    }
+
     pub fn hash(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         for (_, table, _) in self.tables() {

@@ -165,6 +165,12 @@ impl Game {
                 self.go_with(row, slot, Place::ZERO);
                 self.state.motion[row].careful = 2;
             }
+        } else if !is_turn
+            && self.state.motion[row].is_moving != 0
+            && self.state.motion[row].aim == self.state.motion[row].goal
+        {
+            // Most of the time he only follows his place.
+            (self.state.motion[row].aim, self.state.motion[row].goal) = (slot, slot);
         } else if is_marching || self.at(row).distance(slot) > IN_PLACE * (1 + squeeze) {
             let before = self.state.motion[row];
             self.head_for(row, slot);

@@ -1,7 +1,7 @@
 //! Steps along the route, and the jostling by which units give way.
 
 use crate::place::CELL;
-use crate::state::{Life, Motion, Task};
+use crate::state::{Life, Motion};
 use crate::{Game, Place};
 
 /// Ticks between looks at the neighbours, and at the way ahead.
@@ -18,7 +18,15 @@ const NEAR_BEND: i32 = 10 * CELL;
 impl Game {
     pub(crate) fn march(&mut self) {
         for row in self.rows_in_turn(JOSTLE_PERIOD) {
-            if self.state.identity[row].life == Life::UNIT {
+            // One who keeps his place in a formation and touched nobody last time looks less often.
+            let is_calm = || {
+                let (motion, drill) = (&self.state.motion[row], &self.state.drill[row]);
+                motion.push == Place::ZERO
+                    && drill.banner.0 != 0
+                    && drill.squeeze == 0
+                    && self.state.arms[row].foe.0 == 0
+            };
+            if self.state.identity[row].life == Life::UNIT && (self.is_turn_of(row, LOOK_PERIOD) || !is_calm()) {
                 self.jostle(row);
             }
         }
@@ -37,7 +45,7 @@ impl Game {
             }
             let (way, speed) = (aim - self.at(row), self.stats(row).speed * (16 - brake) / 16);
             let distance = way.length();
-            if distance > CELL / 2 {
+            if distance > CELL / 2 && self.is_turn_of(row, JOSTLE_PERIOD) {
                 self.state.body[row].facing = way.angle();
             }
             let share = (speed << 16) / distance.max(speed).max(1);
@@ -64,23 +72,25 @@ impl Game {
     #[inline]
     fn step(&mut self, row: usize, step: Place) {
         let (at, step) = (self.at(row), Place::new(step.x.clamp(1 - CELL, CELL - 1), step.y.clamp(1 - CELL, CELL - 1)));
-        let mut to = at + step;
-        if to.cell() != at.cell() {
-            let (zones, owner) = (self.land.zones(self.kind(row).mover), self.owner(row));
-            let is_open = |to: Place| {
-                to.cell() == at.cell()
-                    || zones.zone_at(to.cell()).is_some()
-                        && (!self.is_closed_to(owner, to) || self.is_closed_to(owner, at))
-            };
-            let length = step.length().min(CELL - 1);
-            let (across, down) = (Place::new(to.x, at.y), Place::new(at.x, to.y));
-            if !(is_open(to) && (is_open(across) || is_open(down))) {
-                let mut slides = [Place::new(step.x.signum() * length, 0), Place::new(0, step.y.signum() * length)];
-                slides.rotate_left(usize::from(step.y.abs() > step.x.abs()));
-                to = slides.into_iter().map(|slide| at + slide).find(|&to| to != at && is_open(to)).unwrap_or(at);
-            }
+        let to = at + step;
+        self.state.body[row].at = if to.cell() == at.cell() { to } else { self.cross(row, step) };
+    }
+
+    /// Where a step out of its cell ends.
+    #[inline(never)]
+    fn cross(&self, row: usize, step: Place) -> Place {
+        let (at, zones, owner) = (self.at(row), self.land.zones(self.kind(row).mover), self.owner(row));
+        let is_open = |to: Place| {
+            to.cell() == at.cell()
+                || zones.is_open(to.cell()) && (!self.is_closed_to(owner, to) || self.is_closed_to(owner, at))
+        };
+        let (to, length) = (at + step, step.length().min(CELL - 1));
+        if is_open(to) && (is_open(Place::new(to.x, at.y)) || is_open(Place::new(at.x, to.y))) {
+            return to;
         }
-        self.state.body[row].at = to;
+        let mut slides = [Place::new(step.x.signum() * length, 0), Place::new(0, step.y.signum() * length)];
+        slides.rotate_left(usize::from(step.y.abs() > step.x.abs()));
+        slides.into_iter().map(|slide| at + slide).find(|&to| to != at && is_open(to)).unwrap_or(at)
     }
 
     fn look_ahead(&mut self, row: usize) {
@@ -107,12 +117,12 @@ impl Game {
     /// Those who stand give way to those who walk, and those who walk go round those who fight.
     fn jostle(&mut self, row: usize) {
         let (at, motion, radius) = (self.at(row), self.state.motion[row], self.kind(row).radius);
-        let is_moving = motion.is_moving != 0;
-        let is_firm = !is_moving && (self.state.arms[row].foe.0 != 0 || self.state.duty[row].task == Task::HOLD);
+        let (is_moving, is_firm) = (motion.is_moving != 0, self.state.is_firm(row));
         let (ahead, mut push, mut brake) = (motion.aim - at, Place::ZERO, 0);
         self.crowd.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
             let (away, wanted) = (at - head.at, radius + i32::from(head.radius).min(radius));
-            if away.x.abs() >= wanted || away.y.abs() >= wanted || other == row {
+            // One test with no branch in it, since most who are near do not touch.
+            if (away.dot(away) >= i64::from(wanted * wanted)) | (other == row) {
                 return;
             }
             // Two on one spot part in a direction that their rows decide.

@@ -46,3 +46,15 @@ fn every_fault_is_named_with_its_file_line_and_field_in_one_run() {
         assert!(errors.contains(expected), "{expected} is not in:\n{errors}");
     }
 }
+
+#[test]
+fn edits_of_a_list_add_up_through_patches_and_inheritance() {
+    let rules = load(&[
+        ("nations/crown.patch.ron", r#"(units: (add: ["lancer"], remove: ["cannon", "boat"]))"#),
+        ("buildings/house.patch.ron", r#"(trains: (add: ["peasant"]))"#),
+    ])
+    .unwrap();
+    let units: Vec<&str> = rules.nations[0].units.iter().map(|&unit| &rules[unit].name[..]).collect();
+    assert_eq!(units, ["peasant", "pikeman", "musketeer", "cuirassier", "lancer"]);
+    assert_eq!(rules[rules.kind_named("house").unwrap()].trains, [rules.kind_named("peasant").unwrap()]);
+}

@@ -72,9 +72,11 @@ impl Area {
     }
 
     /// The part that lies in `other`, if any does.
+    #[inline]
     pub fn within(self, other: Self) -> Option<Self> {
-        Some(Self { first: other.nearest(self.first), last: other.nearest(self.last) })
-            .filter(|part| self.contains(part.first))
+        let first = Cell::new(self.first.x.max(other.first.x), self.first.y.max(other.first.y));
+        let last = Cell::new(self.last.x.min(other.last.x), self.last.y.min(other.last.y));
+        ((first.x <= last.x) & (first.y <= last.y)).then_some(Self { first, last })
     }
 
     /// Larger by `margin` on each side, as far as cells go.

@@ -105,7 +105,12 @@ impl<'a> Value<'a> {
     }
 
     pub fn list(self) -> Vec<Self> {
-        let items = if let Shape::List(items) = &self.node.shape { Some(items) } else { None };
+        // An edit that has met no list edits an empty one.
+        let items = if let Shape::List(items) = &self.node.shape {
+            Some(&items[..])
+        } else {
+            self.node.as_edit().map(|[added, _]| added)
+        };
         let items = self.check(items, "expected a list, like [a, b]").into_iter().flatten();
         items.map(|node| Self { node, ..self }).collect()
     }

@@ -153,24 +153,42 @@ impl Node {
         matches!(&self.shape, Shape::Plain(word) if word == "None")
     }
 
+    /// What it adds to a list and what it removes, if it is such an edit.
+    pub fn as_edit(&self) -> Option<[&[Self]; 2]> {
+        let (Shape::Fields(fields), mut edit) = (&self.shape, None::<[&[Self]; 2]>) else { return None };
+        for (name, node) in fields {
+            let Shape::List(items) = &node.shape else { return None };
+            edit.get_or_insert_default()[["add", "remove"].iter().position(|known| known == name)?] = items;
+        }
+        edit
+    }
+
     /// `over` laid on it. Fields combine at any depth, `(add: [..], remove: [..])` edits a list, and any other
     /// value takes the place of the old one.
     pub fn merged(self, over: Self) -> Self {
-        let is_edit = |fields: &[(String, Self)]| {
-            let edits = |(name, node): &(String, Self)| {
-                ["add", "remove"].contains(&&name[..]) && matches!(node.shape, Shape::List(_))
-            };
-            !fields.is_empty() && fields.iter().all(edits)
-        };
-        let shape = match (self.shape, over.shape) {
-            (Shape::List(mut items), Shape::Fields(edits)) if is_edit(&edits) => {
-                for (name, edit) in edits {
-                    let Shape::List(named) = edit.shape else { continue };
-                    items.retain(|item| !named.iter().any(|other| other.to_string() == item.to_string()));
-                    items.extend(named.into_iter().filter(|_| name == "add"));
+        if let Some([added, removed]) = over.as_edit() {
+            let with = |items: &[Self], more: &[Self]| {
+                let is_named =
+                    |item: &&Self| added.iter().chain(removed).any(|other| other.to_string() == item.to_string());
+                Self {
+                    shape: Shape::List(items.iter().filter(|item| !is_named(item)).chain(more).cloned().collect()),
+                    ..over.clone()
                 }
-                Shape::List(items)
-            }
+            };
+            // Two edits make one, which is yet to meet the list that it inherits.
+            return match (&self.shape, self.as_edit()) {
+                (Shape::List(items), _) => with(items, added),
+                (_, Some([adds, removes])) => {
+                    let edits = [("add", with(adds, added)), ("remove", with(removes, removed))];
+                    Self {
+                        shape: Shape::Fields(edits.map(|(name, list)| (name.to_owned(), list)).into()),
+                        ..over.clone()
+                    }
+                }
+                _ => over.clone(),
+            };
+        }
+        let shape = match (self.shape, over.shape) {
             (Shape::Fields(mut fields), Shape::Fields(changes)) => {
                 for (name, change) in changes {
                     match fields.iter().position(|(own, _)| *own == name) {
@@ -187,7 +205,7 @@ impl Node {
 
     /// Each value that has no fields, by its path, like `weapon.damage`.
     pub fn leaves(&self) -> Vec<(String, &Self)> {
-        let Shape::Fields(fields) = &self.shape else { return vec![(String::new(), self)] };
+        let (Shape::Fields(fields), None) = (&self.shape, self.as_edit()) else { return vec![(String::new(), self)] };
         let under = |name: &String, path: String| if path.is_empty() { name.clone() } else { format!("{name}.{path}") };
         let all = fields.iter().flat_map(|(name, node)| node.leaves().into_iter().map(move |leaf| (name, leaf)));
         all.map(|(name, (path, leaf))| (under(name, path), leaf)).collect()

@@ -109,7 +109,7 @@ impl Canvas {
     pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut Hand) -> Painter {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         self.screen = response.rect;
-        let (before, is_typing) = (self.camera(document.map()), ui.ctx().text_edit_focused());
+        let (before, is_typing) = (self.camera(document.map()), theme::are_keys_taken(ui));
         let (mut camera, is_panning) =
             (before, !is_typing && !hand.is_down() && ui.input(|input| input.key_down(Key::Space)));
         let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];

@@ -89,8 +89,13 @@ pub fn set_title(context: &Context, title: String) {
     }
 }
 
+/// By a text field or a dialog.
+pub fn are_keys_taken(ui: &Ui) -> bool {
+    ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some())
+}
+
 /// Whether a key with no modifier was pressed, and not for a text field or a dialog.
 pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
-    let is_taken = ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some());
-    !is_taken && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(egui::Modifiers::NONE, key))
+    !are_keys_taken(ui)
+        && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(egui::Modifiers::NONE, key))
 }

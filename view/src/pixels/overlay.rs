@@ -56,6 +56,13 @@ pub fn zones(zones: &Zones, list: &[Zone], patch: Patch) -> Vec<Pixel> {
 
 /// The zones of walkers, and where there are none those of boats.
 pub fn land_and_water([land, water]: [(&Zones, &[Zone]); 2], patch: Patch) -> Vec<Pixel> {
+    let cells = |pixel: u32| (pixel as f32 / patch.pixels_per_cell) as u32;
+    let [first, last] = [0, 1].map(|end| {
+        Cell::new(cells(patch.corner[0] + end * patch.size[0]), cells(patch.corner[1] + end * patch.size[1]))
+    });
+    if patch.pixels_per_cell >= 1.0 && !first.rectangle_to(last).any(|cell| water.0.is_open(cell)) {
+        return zones(land.0, land.1, patch);
+    }
     let both = zones(land.0, land.1, patch).into_iter().zip(zones(water.0, water.1, patch));
     both.map(|(land, water)| if land[3] > 0 { land } else { water }).collect()
 }
