@@ -126,7 +126,7 @@ fn all_faults_come_in_one_run_up_to_a_screenful() {
 fn a_source_cut_anywhere_or_nested_deeply_is_an_error() {
     let whole = SOURCE.trim_end().as_bytes();
     assert!((0..whole.len()).all(|len| Map::parse("test", &whole[..len]).is_err()));
-    assert!(errors(SOURCE, "300", &"[".repeat(100_000)).contains("recursion"));
+    assert!(errors(SOURCE, "300", &"[".repeat(100_000)).contains("nest more deeply"));
 }
 
 #[test]

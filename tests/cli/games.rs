@@ -50,6 +50,10 @@ fn any_map_can_be_played_even_one_with_no_starts() {
             sandbox.json(&["run", "skirmish", "--map", "bare.map", "--peace", "0", "--ticks", "300"])["units"],
             109
         );
+        assert_eq!(
+            sandbox.json(&["run", "battle", "--map", "bare.map", "--units", "300", "--ticks", "99"])["units"],
+            300
+        );
     }
 }
 

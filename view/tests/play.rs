@@ -96,14 +96,18 @@ fn a_right_click_sends_the_army_and_loading_takes_it_back() {
 fn the_console_completes_and_remembers() {
     let mut app = open(Path::new(""));
     press(&mut app, Modifiers::NONE, Key::F1);
-    for (text, key) in
-        [("Engine.sp", Key::Tab), ("('cannon', 1, [90, 290]) > 0", Key::Enter), ("", Key::ArrowUp), ("", Key::Enter)]
-    {
+    for (text, key) in [
+        ("Engine.sp", Key::Tab),
+        ("('cannon', 1, [90, 290]) > 0 && !Engine.say('Boom')", Key::Enter),
+        ("", Key::ArrowUp),
+        ("", Key::Enter),
+    ] {
         app.event(Event::Text(text.into()));
         app.step();
         press(&mut app, Modifiers::NONE, key);
     }
     assert_eq!((places(&app, "cannon").len(), app.get_all_by_label("true").count()), (2, 2));
+    app.get_by_label("Boom");
 }
 
 #[test]

@@ -181,9 +181,9 @@ impl Worker {
                 self.finish(0)
             }
             Job::Evaluate(text) => {
-                let told = self.with_game(|game| game.events.len());
+                self.with_game(|game| game.events.clear());
                 self.host.evaluate(&text);
-                self.finish(told)
+                self.finish(0)
             }
             Job::Complete(path) => Report { names: self.host.complete(&path), ..Report::default() },
         }
@@ -281,7 +281,8 @@ impl Match {
         }
     }
 
-    /// A line of script, as from a console. Its value comes in the output.
+    /// A line of script, as from a console. Its value comes in the output, and its events take the place of the
+    /// last tick's.
     pub fn evaluate(&mut self, text: &str) {
         self.send(Job::Evaluate(text.into()));
     }

@@ -1,5 +1,7 @@
 //! Draws an army up in companies, rank behind rank, wherever the ground has room for them.
 
+use tabor_formats::map::Cell;
+
 use crate::rules::{Army, KindId};
 use crate::state::{Shape, Task};
 use crate::systems::{slots, spacing};
@@ -35,14 +37,19 @@ impl Game {
         Ok(())
     }
 
+    /// On another map than its scenario's, its place may not be there, and it stands before its start instead.
+    fn post_of(&self, army: &Army) -> Option<Cell> {
+        army.at.filter(|&cell| self.source.area().contains(cell))
+    }
+
     /// The middle of its front, and the way that it faces.
     fn front_of(&self, army: &Army) -> (Place, Angle) {
         let start = |player: crate::PlayerId| self.state.players[player.index()].start;
         let (own, enemies) = (start(army.player), self.players().filter(|&other| self.are_enemies(army.player, other)));
         let enemy =
             enemies.map(start).min_by_key(|enemy| own.distance(*enemy)).unwrap_or(Place::middle_of(self.source.area()));
-        let at = army.at.map(|cell| Place::of(self.source.area().nearest(cell)));
-        let heading = army.facing.unwrap_or((enemy - at.unwrap_or(own)).angle());
+        let (at, facing) = (self.post_of(army).map(Place::of), army.facing.filter(|_| self.post_of(army) == army.at));
+        let heading = facing.unwrap_or((enemy - at.unwrap_or(own)).angle());
         (at.unwrap_or(own + Place::new(0, -BEFORE_THE_START).rotated(heading)), heading)
     }
 
@@ -84,8 +91,8 @@ impl Game {
                 .into_iter()
                 .map(|slot| slot.rotated(heading))
                 .collect();
-            let home =
-                crate::place::spiral(army.at.unwrap_or(home), 32, false).find(|&cell| zones.zone_at(cell).is_some());
+            let home = crate::place::spiral(self.post_of(army).unwrap_or(home), 32, false)
+                .find(|&cell| zones.zone_at(cell).is_some());
             let is_open =
                 |at: Place| home.map_or(zones.zone_at(at.cell()).is_some(), |home| zones.is_reachable(home, at.cell()));
             let suits = |middle: Place, quarters: usize| {

@@ -87,7 +87,7 @@ fn a_runaway_is_stopped_at_its_line_however_it_is_written() {
         ("while (true);", "steps"),
         ("for (;;) { try { for (;;) {} } catch {} }", "steps"),
         ("const f = (n) => n && f(n - 1) + f(n - 1); f(99);", "steps"),
-        ("const again = () => Promise.resolve().then(again); again();", "steps"),
+        ("const again = () => { Promise.resolve().then(again); }; again();", "steps"),
         ("for (;;) Engine.zones();", "steps"),
         ("/(a+)+b/.test('a'.repeat(60));", "steps"),
         ("const all = []; for (;;) all.push('x'.repeat(1 << 20) + all.length);", "memory"),

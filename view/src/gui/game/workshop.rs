@@ -63,7 +63,9 @@ impl Play {
             }
             self.record(line);
         }
-        self.workshop.console.is_asking &= !self.running.is_ready();
+        if self.workshop.console.is_asking && self.running.is_ready() && self.running.output.is_empty() {
+            (self.workshop.console.is_asking, self.is_behind) = (false, true);
+        }
     }
 
     pub(super) fn take_reloads(&mut self) {
