@@ -19,10 +19,6 @@ pub fn kit() -> Kit {
     Kit { base: base(), folders: Folders::usual() }
 }
 
-fn files() -> Files {
-    Files::new(vec![base()]).expect("the tests check the sample game")
-}
-
 pub fn sprites() -> Library {
-    files().sprites().0
+    Files::new(vec![base()]).expect("the tests check the sample game").sprites().0
 }

@@ -40,7 +40,10 @@ pub fn run(args: Args) -> Outcome {
     let (own, others): (Vec<PathBuf>, Vec<PathBuf>) =
         args.paths.iter().cloned().partition(|path| is_mod(path) || is_save(path));
     let own = own.iter().map(|path| if is_mod(path) { of_mod(path) } else { of_save(path) });
-    let files: Vec<Checked> = own.chain(tabor_inspector::check(&others, &bundled::sprites())).collect();
+    let mut files: Vec<Checked> = own.collect();
+    if !others.is_empty() {
+        files.extend(tabor_inspector::check(&others, &bundled::sprites()));
+    }
     let errors: Vec<String> = files.iter().flat_map(|file| file.errors.clone()).collect();
     files.iter().flat_map(|file| &file.warnings).for_each(console::warn);
     if args.json {

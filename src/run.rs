@@ -55,9 +55,10 @@ fn hear(Launched { running, client, .. }: &mut Launched) -> Outcome {
 pub fn run(args: Args) -> Outcome {
     let mut launched = args.launch.start(false)?;
     hear(&mut launched)?;
-    let (units, usual_ticks) = Some(launched.running.game())
-        .map(|game| (game.units_alive(), game.scenario().run_for as u32))
-        .unwrap_or_default();
+    let (units, usual_ticks) = {
+        let game = launched.running.game();
+        (game.units_alive(), game.scenario().run_for as u32)
+    };
     let (ticks, mut times, mut alive) = (args.ticks.unwrap_or(usual_ticks), Vec::new(), Vec::new());
     for tick in 0..ticks {
         alive.extend((tick % COUNT_PERIOD == 0).then(|| launched.running.game().units_alive()));
@@ -75,7 +76,10 @@ pub fn run(args: Args) -> Outcome {
     let game = launched.running.game();
     // The debugger has stdout to itself.
     let print = |text: String| match args.launch.dap {
-        Some(Address::Stdio) => (console::note(text), Ok(())).1,
+        Some(Address::Stdio) => {
+            console::note(text);
+            Ok(())
+        }
         _ => console::print(text),
     };
     args.save.iter().try_for_each(|path| console::write(path, &game.save()))?;

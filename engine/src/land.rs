@@ -5,8 +5,12 @@ use std::sync::Arc;
 use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight, Texture};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
+use crate::place::spiral;
 use crate::rules::{Form, KindId, Rules, STONE, WOOD};
 use crate::state::Entity;
+
+/// How far from a blocked cell a place to stand is looked for.
+const NEAR: i32 = 32;
 
 pub struct Land {
     /// Without the walls and the objects that are entities.
@@ -63,6 +67,11 @@ impl Land {
     #[inline]
     pub fn is_open(&self, mover: usize, cell: Cell) -> bool {
         self.zones(mover).is_open(cell)
+    }
+
+    /// The nearest cell that `mover` can stand on, which may be `cell` itself.
+    pub(crate) fn open_near(&self, mover: usize, cell: Cell) -> Option<Cell> {
+        spiral(cell, NEAR, false).find(|&cell| self.is_open(mover, cell))
     }
 
     pub fn ground(&self, cell: Cell) -> tabor_formats::map::Ground {

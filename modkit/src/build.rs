@@ -77,7 +77,8 @@ fn write(path: &Path, bytes: &[u8]) -> Result<(), Vec<String>> {
 impl Build<'_> {
     /// If it fails, an older `.tmod` stays as it was.
     pub fn run(&self, progress: &dyn Progress) -> Result<Built, Vec<String>> {
-        let stack = self.kit.stack(&[&[self.folder.to_owned()], self.others].concat())?;
+        let paths = [&[self.folder.to_owned()], self.others].concat();
+        let stack = self.kit.stack(&paths)?;
         let Member::Folder(source) = &stack.members[0] else {
             return Err(vec![format!("{}: it is built already; give a mod's folder", self.folder.display())]);
         };
@@ -136,9 +137,7 @@ impl Build<'_> {
                 .and_then(|file| file.set_modified(std::time::SystemTime::now()));
         }
         // Only if nothing was saved over meanwhile.
-        let is_still_so = || {
-            self.kit.stack(&[&[self.folder.to_owned()], self.others].concat()).is_ok_and(|now| now.key() == made_from)
-        };
+        let is_still_so = || self.kit.stack(&paths).is_ok_and(|now| now.key() == made_from);
         if built.up_to_date && self.depfile.is_some() || !built.up_to_date && is_still_so() {
             source.cache.put(receipt, &[&state()[..], serde_json::json!(built).to_string().as_bytes()].concat());
         }

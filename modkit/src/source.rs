@@ -167,9 +167,9 @@ impl Source {
     fn pack(&self, files: &[(&String, &Input)]) -> Result<(Vec<u8>, Vec<String>, bool), Vec<String>> {
         let is_loose = |name: &str| name.split('/').count() == 2;
         // A recipe beside loose files may speak of any of them.
-        let recipes = self.inputs.iter().filter(|(name, _)| {
-            is_loose(files[0].0) && name.starts_with("art/") && is_loose(name) && is_recipe(name.as_ref())
-        });
+        let neighbours = is_loose(files[0].0).then_some(&self.inputs).into_iter().flatten();
+        let recipes =
+            neighbours.filter(|(name, _)| name.starts_with("art/") && is_loose(name) && is_recipe(name.as_ref()));
         let made_from =
             key(files.iter().copied().chain(recipes).map(|(name, input)| (name, input.content)).collect::<Vec<_>>());
         let warned = key((made_from, &self.root));

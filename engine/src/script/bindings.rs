@@ -125,9 +125,9 @@ pub fn described(thrown: &Value) -> (String, String) {
     (thrown.get::<Coerced<String>>().map_or("out of memory".into(), |text| text.0), stack)
 }
 
-pub fn run_text<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, text: &str, is_strict: bool) -> rquickjs::Result<T> {
+pub fn run_text<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, text: &str) -> rquickjs::Result<T> {
     let mut options = EvalOptions::default();
-    (options.filename, options.strict) = (Some(name.into()), is_strict);
+    (options.filename, options.strict) = (Some(name.into()), false);
     ctx.eval_with_options(text, options)
 }
 
@@ -177,8 +177,8 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
         )?;
         native.set("stop", Function::new(ctx.clone(), stop)?)?;
         // Only the real `eval`, called by that name, sees a function's variables.
-        run_text::<()>(ctx, "engine", "const eval = globalThis.eval;", false)?;
-        run_text::<()>(ctx, "engine", include_str!("debugging.js"), false)?;
+        run_text::<()>(ctx, "engine", "const eval = globalThis.eval;")?;
+        run_text::<()>(ctx, "engine", include_str!("debugging.js"))?;
     }
-    run_text(ctx, "engine", include_str!("prelude.js"), false)
+    run_text(ctx, "engine", include_str!("prelude.js"))
 }

@@ -55,7 +55,7 @@ impl Game {
 
     /// The nearest that a walker can stand on, since a start lies under its hall.
     fn footing(&self, at: Cell) -> Cell {
-        crate::place::spiral(at, 32, false).find(|&cell| self.land.is_open(0, cell)).unwrap_or(at)
+        self.land.open_near(0, at).unwrap_or(at)
     }
 
     fn known_player(&self, player: PlayerId) -> Result<PlayerId, String> {

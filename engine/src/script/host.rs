@@ -165,7 +165,7 @@ impl Host {
     pub fn evaluate(&self, text: &str) {
         let output = match instrument(text, self.desk.sources.points.len(), false) {
             Ok((text, _)) => self
-                .guarded(|ctx| invoke(ctx, "host.show", (run_text::<Value>(ctx, "console", &text, false)?,)))
+                .guarded(|ctx| invoke(ctx, "host.show", (run_text::<Value>(ctx, "console", &text)?,)))
                 .map(Output::Value),
             Err(faults) => Some(Output::Error(faults[0].1.clone())),
         };

@@ -59,10 +59,10 @@ pub fn on_own_thread<T: Send + 'static>(
     builder.spawn(work).map_err(|error| vec![format!("cannot start the scripts: {error}")])
 }
 
-/// Those of the mods in their order, and then the scenario's.
-fn entries(files: &Files, scenario: &crate::rules::Scenario) -> Vec<String> {
+/// Those of the mods in their order, and then `of_scenario`.
+fn entries(files: &Files, of_scenario: &[String]) -> Vec<String> {
     let of_mods = files.mods.iter().flat_map(|own| &own.manifest.scripts).filter(|path| files.get(path).is_some());
-    of_mods.chain(&scenario.scripts).map(|path| Files::key(path)).collect()
+    of_mods.chain(of_scenario).map(|path| Files::key(path)).collect()
 }
 
 /// Loads `paths` with no game. Returns the errors, and the scripts that were reached. With `is_thorough` the
@@ -87,13 +87,9 @@ fn try_loading(files: Arc<Files>, paths: Vec<String>, is_thorough: bool) -> (Vec
 
 /// The errors of all scripts, and the paths of those that some scenario uses.
 pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Vec<String>, BTreeSet<String>) {
-    let of_mods = files
-        .mods
-        .iter()
-        .flat_map(|own| own.manifest.scripts.iter().map(|path| Files::key(path)))
-        .filter(|path| files.get(path).is_some())
-        .collect();
-    let of_scenarios = rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, scenario));
+    let of_mods = entries(files, &[]);
+    let of_scenarios =
+        rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, &scenario.scripts));
     let (mut errors, mut used) = (BTreeSet::new(), BTreeSet::new());
     for (place, paths) in of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().enumerate() {
         let found = try_loading(files.clone(), paths, place == 0);
@@ -161,7 +157,7 @@ impl Worker {
         let decoded =
             |words: &Vec<i32>| words.iter().filter_map(|&word| char::from_u32(word as u32)).collect::<String>();
         let (paths, state, told) = self.with_game(|game| {
-            (entries(&game.files, game.scenario()), game.state.script.first().map(decoded), game.events.len())
+            (entries(&game.files, &game.scenario().scripts), game.state.script.first().map(decoded), game.events.len())
         });
         self.host.load(&paths);
         self.host.refill();
@@ -207,7 +203,7 @@ pub struct Match {
 impl Match {
     /// Fails if a script does not load. The scripts have not started until [`Self::is_ready`] says so.
     pub fn new(game: Game, tools: Tools) -> Result<Self, Vec<String>> {
-        let (errors, _) = try_loading(game.files.clone(), entries(&game.files, game.scenario()), false);
+        let (errors, _) = try_loading(game.files.clone(), entries(&game.files, &game.scenario().scripts), false);
         if !errors.is_empty() {
             return Err(errors);
         }

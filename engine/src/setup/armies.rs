@@ -18,8 +18,7 @@ impl Game {
     /// The armies that are there from the start, scaled to make `wanted` units in all.
     pub(super) fn muster(&mut self, wanted: Option<u32>) -> Result<(), String> {
         let rules = self.rules.clone();
-        let armies = || rules.scenarios[self.scenario].armies.iter().filter(|army| army.after == 0);
-        let armies: Vec<&Army> = armies().collect();
+        let armies: Vec<&Army> = rules.scenarios[self.scenario].armies.iter().filter(|army| army.after == 0).collect();
         let planned: i64 = armies.iter().flat_map(|army| &army.units).map(|&(_, count)| i64::from(count)).sum();
         let wanted = wanted.map_or(planned, |wanted| (i64::from(wanted) - self.units_alive() as i64).max(0));
         if planned == 0 && wanted > 0 {
@@ -63,11 +62,10 @@ impl Game {
         };
         let companies: Vec<(KindId, i32)> = units.iter().flat_map(sizes).collect();
         let places =
-            |(kind, count): (KindId, i32)| slots(army.formation, count as usize, spacing(self.rules[kind].radius));
-        let extent = companies
-            .iter()
-            .flat_map(|&company| places(company))
-            .fold(Place::ZERO, |most, at| Place::new(most.x.max(at.x), most.y.max(at.y)));
+            |&(kind, count): &(KindId, i32)| slots(army.formation, count as usize, spacing(self.rules[kind].radius));
+        let layouts: Vec<Vec<Place>> = companies.iter().map(places).collect();
+        let extent =
+            layouts.iter().flatten().fold(Place::ZERO, |most, at| Place::new(most.x.max(at.x), most.y.max(at.y)));
         let (pitch, (front, heading)) = (extent.scaled(2, 1) + Place::new(GAP, GAP), self.front_of(army));
         let across = (self.source.width() + self.source.height()) as i32 * CELL;
         let columns = (companies.len() as i32 * 6 * pitch.y / pitch.x).isqrt().max(1);
@@ -84,17 +82,12 @@ impl Game {
             .filter(|at| self.source.area().contains(at.cell()))
             .take(1 << 16)
             .collect();
-        for (kind, count) in companies {
-            let (zones, home) =
-                (self.land.zones(self.rules[kind].mover), self.state.players[army.player.index()].start.cell());
-            let slots: Vec<Place> = slots(army.formation, count as usize, spacing(self.rules[kind].radius))
-                .into_iter()
-                .map(|slot| slot.rotated(heading))
-                .collect();
-            let home = crate::place::spiral(self.post_of(army).unwrap_or(home), 32, false)
-                .find(|&cell| zones.zone_at(cell).is_some());
-            let is_open =
-                |at: Place| home.map_or(zones.zone_at(at.cell()).is_some(), |home| zones.is_reachable(home, at.cell()));
+        let post = self.post_of(army).unwrap_or(self.state.players[army.player.index()].start.cell());
+        for ((kind, _), layout) in companies.into_iter().zip(layouts) {
+            let mover = self.rules[kind].mover;
+            let (zones, home) = (self.land.zones(mover), self.land.open_near(mover, post));
+            let slots: Vec<Place> = layout.into_iter().map(|slot| slot.rotated(heading)).collect();
+            let is_open = |at: Place| home.map_or(zones.is_open(at.cell()), |home| zones.is_reachable(home, at.cell()));
             let suits = |middle: Place, quarters: usize| {
                 is_open(middle)
                     && 4 * slots.iter().filter(|&&slot| is_open(middle + slot)).count() >= quarters * slots.len()

@@ -89,7 +89,7 @@ impl Game {
             let way = Place::new(0, -1000).rotated(Angle(160 + 256 * (number as i32 - 1) / sides.len() as i32));
             let on_ring = middle + Place::new(middle.scaled(way.x, 1400).x, middle.scaled(way.y, 1400).y);
             let start = given
-                .filter(|&at| zones.zone_at(at).is_some())
+                .filter(|&at| zones.is_open(at))
                 .or_else(|| zones.nearest_reachable(home, given.unwrap_or(on_ring.cell())));
             let nation = first_nation.filter(|_| number == 1).unwrap_or(side.nation) as i32;
             let start = Place::of(start.unwrap_or(home));
@@ -127,7 +127,7 @@ impl Game {
     /// Puts a unit near a cell, or a finished building on it whatever the ground, unless another is in the way.
     pub(crate) fn put(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<usize> {
         if !self.rules[kind].is_building {
-            let open = spiral(cell, 32, false).find(|&cell| self.land.is_open(self.rules[kind].mover, cell))?;
+            let open = self.land.open_near(self.rules[kind].mover, cell)?;
             return self.add_unit(kind, owner, Place::of(open));
         }
         let plot = self.plot(kind, cell);

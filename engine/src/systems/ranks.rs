@@ -3,7 +3,7 @@
 use crate::state::Shape;
 use crate::{Angle, Game, Place};
 
-/// Between neighbours, in hundredths of the widest one's radius.
+/// Between neighbours, in hundredths of their radius.
 const SPACING: i32 = 260;
 
 pub fn spacing(radius: i32) -> i32 {

@@ -211,15 +211,14 @@ impl Game {
 
     /// Asks for new routes for those whose way is now cut, and for those to whom an opening may be a short cut.
     pub(crate) fn reroute(&mut self, blocked: &[Area], opened: &[Area]) {
-        let Some(all_blocked) = blocked.iter().chain(opened).copied().reduce(Area::union) else { return };
+        let Some(changed) = blocked.iter().chain(opened).copied().reduce(Area::union) else { return };
         let margin = Mover::MAX_WIDTH / 2;
         let is_affected = |&row: &usize| {
             let (motion, zones) = (self.state.motion[row], self.land.zones(self.kind(row).mover));
             let (mut from, mut length) = (self.at(row), 0);
             for to in self.way(row) {
                 let leg = Area::between(from.cell(), to.cell()).grown(margin);
-                let is_near =
-                    leg.within(all_blocked).is_some() && blocked.iter().any(|area| leg.within(*area).is_some());
+                let is_near = leg.within(changed).is_some() && blocked.iter().any(|area| leg.within(*area).is_some());
                 if is_near && !zones.is_clear(from.cell(), to.cell()) {
                     return true;
                 }
