@@ -2,7 +2,6 @@
 
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use tabor_benches::{percentile, sample_game, table, timed};
-use tabor_engine::script::Match;
 use tabor_engine::{Game, Setup};
 use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::{Cell, Object};
@@ -59,11 +58,12 @@ fn files() -> Files {
 fn battle(zoom: f32) -> String {
     let (library, home) = (files().sprites().0, tempfile::tempdir().expect("a folder"));
     let setup = Setup { files: files().into(), scenario: "battle".into(), ..Setup::default() };
-    let running =
-        Game::new(setup, None).and_then(|game| Match::new(game, Default::default())).expect("the samples are sound");
+    let session = Game::new(setup, None)
+        .and_then(|game| tabor_session::Session::alone(game, Default::default(), &Default::default()))
+        .expect("the samples are sound");
     let settings =
         Settings::new(&Default::default(), Folders::all_in(home.path().into())).expect("the defaults are sound");
-    let mut desktop = Desktop::new(Play::new(running, library, settings));
+    let mut desktop = Desktop::new(Play::new(session, library, settings));
     desktop.1.look_at(pos2(520.0, 715.0), zoom);
     desktop.settle();
     let mut fewest = usize::MAX;

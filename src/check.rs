@@ -1,15 +1,16 @@
 //! `tabor check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tabor_engine::Game;
+use tabor_formats::internal::has_ending;
 use tabor_inspector::{Checked, problems_of_map};
 use tabor_modkit::{Findings, is_mod};
 
-use crate::bundled;
 use crate::console::{self, Bar, Failure, Outcome};
 use crate::launch::is_save;
+use crate::{bundled, replay};
 
 /// Verify files from end to end, or lint a whole mod
 #[derive(clap::Args)]
@@ -26,6 +27,23 @@ pub struct Args {
     json: bool,
 }
 
+/// The endings of the files that games leave.
+const OF_GAMES: [&str; 3] = ["save", "replay", "desync"];
+
+fn of_game(path: &Path) -> Checked {
+    let (summary, errors, warnings) = if has_ending(path, "replay") {
+        match replay::verify(path, &mut |_, _| Ok(())) {
+            Ok(verified) => ("replay", verified.errors, verified.warnings),
+            Err(Failure(errors)) => ("replay", errors, Vec::new()),
+        }
+    } else if is_save(path) {
+        ("saved game", Game::open(path, None).err().unwrap_or_default(), Vec::new())
+    } else {
+        ("desync report", tabor_session::open_report(path).err().unwrap_or_default(), Vec::new())
+    };
+    Checked { path: path.display().to_string(), summary: summary.into(), errors, warnings }
+}
+
 pub fn run(args: Args) -> Outcome {
     let of_mod = |path: &PathBuf| {
         let needed: Vec<PathBuf> = args.mods.iter().filter(|other| *other != path).cloned().collect();
@@ -33,13 +51,12 @@ pub fn run(args: Args) -> Outcome {
             tabor_modkit::check(&bundled::kit(), path, &needed, &problems_of_map, &Bar::new());
         Checked { path: path.display().to_string(), summary: "mod".into(), errors, warnings }
     };
-    let of_save = |path: &PathBuf| {
-        let errors = Game::open(path, None).err().unwrap_or_default();
-        Checked { path: path.display().to_string(), summary: "saved game".into(), errors, warnings: Vec::new() }
-    };
-    let (own, others): (Vec<PathBuf>, Vec<PathBuf>) =
-        args.paths.iter().cloned().partition(|path| is_mod(path) || is_save(path));
-    let own = own.iter().map(|path| if is_mod(path) { of_mod(path) } else { of_save(path) });
+    let (own, others): (Vec<PathBuf>, Vec<PathBuf>) = args
+        .paths
+        .iter()
+        .cloned()
+        .partition(|path| is_mod(path) || OF_GAMES.iter().any(|ending| has_ending(path, ending)));
+    let own = own.iter().map(|path| if is_mod(path) { of_mod(path) } else { of_game(path) });
     let mut files: Vec<Checked> = own.collect();
     if !others.is_empty() {
         files.extend(tabor_inspector::check(&others, &bundled::sprites()));

@@ -24,6 +24,7 @@ pub fn run(args: Args) -> Outcome {
     let places = [
         ("config", &usual.config_file),
         ("saves", &usual.saves),
+        ("replays", &usual.replays),
         ("mods", &usual.mods),
         ("logs", &usual.logs),
         ("cache", &usual.cache),
@@ -44,5 +45,5 @@ pub fn run(args: Args) -> Outcome {
         console::print(format!("{name:<24}{:<14}{}{place}", node.to_string(), node.owner))?;
     }
     console::print("")?;
-    places.into_iter().try_for_each(|(name, path)| console::print(format!("{name:<8}{}", path.display())))
+    places.into_iter().try_for_each(|(name, path)| console::print(format!("{name:<9}{}", path.display())))
 }

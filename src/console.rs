@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tabor_formats::TextErrors;
-use tabor_formats::internal::write_atomically;
+use tabor_formats::internal::write_file;
 use tabor_packer::{Problem, Problems, Progress};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -85,7 +85,7 @@ pub fn print_json(value: &impl serde::Serialize) -> Outcome {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    write_atomically(path, bytes).map_err(|error| Failure::at(path, format!("cannot write it: {error}")))
+    write_file(path, bytes).map_err(Failure::new)
 }
 
 pub fn refuse_to_overwrite(source: &Path, output: &Path) -> Outcome {

@@ -18,9 +18,9 @@ pub struct Args {
 
 #[cfg(feature = "gui")]
 fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
-    use tabor_engine::script::Match;
     use tabor_engine::{Game, Setup};
     use tabor_formats::internal::mods::Config;
+    use tabor_session::{Destination, Session};
 
     let kit = crate::bundled::kit();
     let files = std::sync::Arc::new(kit.load(&args.mods, &crate::console::Bar::new())?);
@@ -31,8 +31,9 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
             Setup { files: files.clone(), scenario: config.text("game.scenario"), map: Some(map), ..Setup::default() };
         let profile = tabor_modkit::Profile::default();
         let tools = tabor_engine::script::Tools { debugger: None, watch: Some(profile.watch()) };
-        let running = Match::new(Game::new(setup, Some(&library))?, tools)?;
-        Ok(tabor_view::Play::new(running, library, tabor_view::Settings::new(&config, kit.folders.clone())?)
+        let record = Destination::Scratch(kit.folders.replays.join("last trial.replay"));
+        let session = Session::alone(Game::new(setup, Some(&library))?, tools, &record)?;
+        Ok(tabor_view::Play::new(session, library, tabor_view::Settings::new(&config, kit.folders.clone())?)
             .with_tools(profile, None, None))
     })))
 }

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_formats::internal::has_ending;
 use tabor_formats::pack::Profile;
 use tabor_inspector::{ContactSheet, Diff, Document, PackReport, Report, is_art};
 use tabor_packer::Packed;
+use tabor_session::{Listing, open_replay};
 
 use crate::console::{self, Failure, Outcome};
 use crate::window::open_window;
 use crate::{parse, reading};
 
-/// Show what a pack, a folder of art, a map, a nav file or a mod holds
+/// Show what a pack, a folder of art, a map, a nav file, a mod or a replay holds
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tabor inspect musketeer.tsp\n  tabor inspect art/musketeer --window\n  tabor inspect old.tsp --diff new.tsp --png changes.png\n  tabor inspect my-mod --mod other.tmod --file units/pikeman.ron"
@@ -55,6 +57,12 @@ pub fn run(args: Args) -> Outcome {
         let files =
             crate::bundled::kit().load(&[std::slice::from_ref(file), &args.mods].concat(), &console::Bar::new())?;
         return args.print(file, &tabor_modkit::Report::new(&files, args.only.as_deref())?);
+    }
+    if has_ending(file, "replay") {
+        return args.print(file, &Listing::new(&open_replay(file)?).map_err(|cause| Failure::at(file, cause))?);
+    }
+    if has_ending(file, "desync") {
+        return Err(Failure::at(file, "one report tells nothing; compare it with another player's, by `tabor desync`"));
     }
     if !is_art(file) && args.png.is_none() && args.diff.is_none() {
         let document = Document::open(file).map_err(Failure)?;

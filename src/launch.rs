@@ -1,17 +1,20 @@
 //! The arguments that `play` and `run` share, and the game that they describe.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use tabor_engine::script::{Match, Tools};
-use tabor_engine::{Game, Setup};
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::Config;
-use tabor_modkit::Profile;
+use tabor_engine::lockstep::Lobby;
+use tabor_engine::script::Tools;
+use tabor_engine::{Choice, Game, Setup};
+use tabor_formats::internal::mods::{Config, Files};
+use tabor_formats::internal::{Library, has_ending};
+use tabor_modkit::{Kit, Profile};
+use tabor_session::{Destination, Gathering, Link, Session};
 
-use crate::console::{Bar, Failure, Outcome};
+use crate::console::{self, Bar, Failure, Outcome};
 use crate::debugging::{self, Client};
 use crate::zoning::Source;
-use crate::{bundled, parse};
+use crate::{bundled, network, parse};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,21 +26,29 @@ pub struct Args {
     /// A map to play on, in place of the scenario's
     #[arg(long, value_name = "MAP")]
     map: Option<PathBuf>,
-    /// The same seed and the same orders give the same game
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The same seed and the same orders give the same game [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Scale the armies to so many units in all
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=250_000))]
     units: Option<u32>,
     /// How long no side can attack [default: the scenario's]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(..=86_400))]
     peace: Option<u32>,
-    /// The first player's nation [default: the scenario's]
+    /// Your nation [default: the scenario's]
     #[arg(long, value_name = "NAME")]
     nation: Option<String>,
+    /// Your team [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=8))]
+    team: Option<i32>,
+    /// Where to record the game [default: in the folder of replays that `tabor config` shows]
+    #[arg(long, value_name = "OUT.replay")]
+    record: Option<PathBuf>,
     /// Wait for a debugger that speaks the Debug Adapter Protocol: on this port of 127.0.0.1, or on stdio
     #[arg(long, value_name = "PORT|stdio", value_parser = debugging::parse)]
     pub dap: Option<debugging::Address>,
+    #[command(flatten)]
+    pub network: network::Args,
 }
 
 /// What is laid over the sample game and the default settings.
@@ -51,42 +62,104 @@ pub struct Layers {
     pub sets: Vec<(String, String)>,
 }
 
-pub struct Launched {
-    pub running: Match,
+/// The mods, loaded and checked.
+pub struct Loaded {
+    pub kit: Kit,
+    pub files: Arc<Files>,
     pub library: Library,
     pub config: Config,
+}
+
+pub enum Start {
+    Now(Box<Session>),
+    /// When all have come.
+    Later(Box<Gathering>),
+}
+
+pub struct Launched {
+    pub start: Start,
+    pub loaded: Loaded,
     pub profile: Profile,
     pub client: Client,
 }
 
 pub fn is_save(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("save"))
+    has_ending(path, "save")
+}
+
+impl Layers {
+    pub fn load(&self) -> Outcome<Loaded> {
+        let kit = bundled::kit();
+        let files = kit.load(&self.mods, &Bar::new())?;
+        let config = Config::load(&files.mods, Some(&kit.folders.config_file), &self.sets)?;
+        let (library, errors) = files.sprites();
+        Failure::unless_empty(errors).map(|()| Loaded { kit, files: files.into(), library, config })
+    }
 }
 
 impl Args {
-    /// Everything has been checked. With `wants_debugger` there is one even if no client is to connect.
-    pub fn start(&self, wants_debugger: bool) -> Outcome<Launched> {
-        let kit = bundled::kit();
-        let files = kit.load(&self.layers.mods, &Bar::new())?;
-        let config = Config::load(&files.mods, Some(&kit.folders.config_file), &self.layers.sets)?;
-        let ((mut library, errors), scenario) =
-            (files.sprites(), self.scenario.clone().unwrap_or(config.text("game.scenario")));
-        Failure::unless_empty(errors)?;
-        let game = if is_save(scenario.as_ref()) {
-            Game::open(scenario.as_ref(), Some(&library))?
-        } else {
-            let map = self.map.clone().map(|map| Source { map, blocking_layer: None }.open()).transpose()?;
-            if let Some((map, path)) = map.as_ref().zip(self.map.as_ref()) {
-                let errors;
-                (library, errors) = tabor_inspector::with_packs_of(map, path, &library);
-                Failure::unless_empty(errors)?;
+    fn choice(&self) -> Choice {
+        Choice { nation: self.nation.clone(), team: self.team }
+    }
+
+    /// With what it was made from, unless it is a saved one.
+    fn game(&self, loaded: &mut Loaded) -> Outcome<(Game, Option<Setup>)> {
+        let scenario = self.scenario.clone().unwrap_or(loaded.config.text("game.scenario"));
+        if is_save(scenario.as_ref()) {
+            let numbers = [self.seed.is_some(), self.units.is_some(), self.peace.is_some(), self.team.is_some()];
+            if numbers.contains(&true) || self.map.is_some() || self.nation.is_some() {
+                console::warn(format!(
+                    "{scenario}: a saved game keeps its own map, seed, units, peace, nations and teams"
+                ));
             }
-            let (seed, units, peace, nation) = (self.seed, self.units, self.peace, self.nation.clone());
-            Game::new(Setup { files: files.into(), scenario, seed, map, units, peace, nation }, Some(&library))?
-        };
+            self.record.iter().try_for_each(|record| console::refuse_to_overwrite(scenario.as_ref(), record))?;
+            return Ok((Game::open(scenario.as_ref(), Some(&loaded.library))?, None));
+        }
+        let map = self.map.clone().map(|map| Source { map, blocking_layer: None }.open()).transpose()?;
+        if let Some((map, path)) = map.as_ref().zip(self.map.as_ref()) {
+            self.record.iter().try_for_each(|record| console::refuse_to_overwrite(path, record))?;
+            let errors;
+            (loaded.library, errors) = tabor_inspector::with_packs_of(map, path, &loaded.library);
+            Failure::unless_empty(errors)?;
+        }
+        let mut players = vec![Choice::default(); self.network.players.unwrap_or(1).into()];
+        players[0] = self.choice();
+        let (files, seed, units, peace) = (loaded.files.clone(), self.seed.unwrap_or(1), self.units, self.peace);
+        let setup = Setup { files, scenario, seed, map, units, peace, players };
+        Ok((Game::new(setup.clone(), Some(&loaded.library))?, Some(setup)))
+    }
+
+    /// With `wants_debugger` there is one even if no client is to connect. With no `--record`, a game that nobody
+    /// plays is recorded over the last such.
+    pub fn start(&self, wants_debugger: bool, is_played: bool) -> Outcome<Launched> {
+        let (mut loaded, network) = (self.layers.load()?, &self.network);
+        let offer = network.join.is_none().then(|| self.game(&mut loaded)).transpose()?;
+        is_played.then(crate::window::check).transpose()?;
         let (profile, debugger) = (Profile::default(), (wants_debugger || self.dap.is_some()).then(Default::default));
-        let client = Client::wait_for(self.dap.zip(debugger.clone()), &game.files)?;
-        let running = Match::new(game, Tools { debugger, watch: Some(profile.watch()) })?;
-        Ok(Launched { running, library, config, profile, client })
+        let files = offer.as_ref().map_or(&loaded.files, |(game, _)| &game.files);
+        let client = Client::wait_for(self.dap.zip(debugger.clone()), files)?;
+        let (tools, folders) = (Tools { debugger, watch: Some(profile.watch()) }, &loaded.kit.folders);
+        let address = network.host.as_ref().or(network.join.as_ref()).map(|text| network::resolve(text)).transpose()?;
+        let record = match &self.record {
+            Some(path) => Destination::File(path.clone()),
+            None if is_played || address.is_some() => Destination::Folder(folders.replays.clone()),
+            None => Destination::Scratch(folders.replays.join("last run.replay")),
+        };
+        let start = match (address, offer) {
+            (Some(address), offer) => {
+                let (visitor, lobby) =
+                    (network.visitor(&loaded.files), offer.as_ref().map(|it| Lobby::new(&it.0, it.1.is_none())));
+                let link = match lobby {
+                    Some(lobby) => Link::host(address, visitor, lobby),
+                    None => Link::join(address, visitor),
+                };
+                let gathering = Gathering::new(link.map_err(Failure::new)?, offer, folders.logs.clone());
+                Start::Later(Gathering { tools, record, wish: Some(self.choice()), ..gathering }.into())
+            }
+            (None, offer) => {
+                Start::Now(Session::alone(offer.expect("only a guest has none").0, tools, &record)?.into())
+            }
+        };
+        Ok(Launched { start, loaded, profile, client })
     }
 }

@@ -7,16 +7,19 @@ mod check;
 mod config;
 mod console;
 mod debugging;
+mod desync;
 mod edit;
 mod inspect;
 mod launch;
 mod map;
+mod network;
 mod new;
 mod pack;
 mod parse;
 mod path;
 mod play;
 mod reading;
+mod replay;
 mod run;
 mod spots;
 mod unpack;
@@ -56,6 +59,8 @@ enum Command {
     Build(build::Args),
     Play(play::Args),
     Run(run::Args),
+    Replay(replay::Args),
+    Desync(desync::Args),
     Inspect(inspect::Args),
     Check(check::Args),
     Config(config::Args),
@@ -80,6 +85,8 @@ fn run(cli: Cli) -> Outcome {
         Command::Config(args) => config::run(args),
         Command::Play(args) => play::run(args),
         Command::Run(args) => run::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Desync(args) => desync::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Check(args) => check::run(args),
     }

@@ -6,23 +6,39 @@ use crate::window::open_window;
 
 /// Play a game in a window
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  tabor play\n  tabor play battle --mod my-mod")]
+#[command(after_help = "Examples:
+  tabor play
+  tabor play battle --mod my-mod
+  tabor play duel --host 0.0.0.0:24816 --password SECRET
+  tabor play --join 192.168.1.20 --password SECRET --name Ada")]
 pub struct Args {
-    #[command(flatten)]
-    launch: launch::Args,
     /// Make the scripts debuggable in the window (F3). They run more slowly
     #[arg(long)]
     debug: bool,
+    #[command(flatten)]
+    launch: launch::Args,
 }
 
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 pub fn run(args: Args) -> Outcome {
-    let (kit, mods) = (crate::bundled::kit(), &args.launch.layers.mods);
-    let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(kit.clone(), mods.clone()));
-    let Launched { running, library, config, profile, client } = args.launch.start(args.debug)?;
-    let title = format!("{} - Tabor", running.game().scenario().title);
-    open_window!(&title, {
-        let settings = tabor_view::Settings::new(&config, kit.folders)?;
-        tabor_view::Play::new(running, library, settings).with_tools(profile, reloads, client.output.clone())
-    })
+    let mods = &args.launch.layers.mods;
+    let Launched { start, loaded, profile, client } = args.launch.start(args.debug, true)?;
+    let output = client.output.clone();
+    match start {
+        launch::Start::Now(session) => {
+            let title = format!("{} - Tabor", session.running.game().scenario().title);
+            let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(loaded.kit.clone(), mods.clone()));
+            open_window!(&title, {
+                let settings = tabor_view::Settings::new(&loaded.config, loaded.kit.folders)?;
+                tabor_view::Play::new(*session, loaded.library, settings).with_tools(profile, reloads, output)
+            })
+        }
+        launch::Start::Later(gathering) => open_window!("Tabor", {
+            let settings = tabor_view::Settings::new(&loaded.config, loaded.kit.folders)?;
+            let play = move |session| {
+                tabor_view::Play::new(session, loaded.library, settings).with_tools(profile, None, output)
+            };
+            tabor_view::LobbyWindow::new(*gathering, Box::new(play))
+        }),
+    }
 }

@@ -1,13 +1,24 @@
 //! The one place that knows whether this build has windows.
 
+use crate::console::{Failure, Outcome};
+
+/// Fails if no window can be opened, before any work is done for one.
+pub fn check() -> Outcome {
+    #[cfg(feature = "gui")]
+    let outcome = tabor_view::check_display();
+    #[cfg(not(feature = "gui"))]
+    let outcome = Err("this tabor was built without windows; build it with the feature `gui`");
+    outcome.map_err(Failure::new)
+}
+
 /// Opens the window that the expression makes. In a build without windows it is not even compiled.
 macro_rules! open_window {
     ($title:expr, $window:expr) => {{
         #[cfg(feature = "gui")]
-        let outcome = tabor_view::open($title, $window);
+        let outcome = tabor_view::open($title, $window).map_err($crate::console::Failure::new);
         #[cfg(not(feature = "gui"))]
-        let outcome = Err("this tabor was built without windows; build it with the feature `gui`");
-        outcome.map_err($crate::console::Failure::new)
+        let outcome = $crate::window::check();
+        outcome
     }};
 }
 

@@ -17,7 +17,8 @@ impl Game {
             return None;
         }
         state.clear_row(row);
-        state.identity[row] = Identity { name: old.unwrap_or_default().after(row), life, kind, owner, nation };
+        let (name, born) = (old.unwrap_or_default().after(row), state.now());
+        state.identity[row] = Identity { name, life, kind, owner, nation, born };
         (state.body[row].at, state.body[row].facing, state.duty[row].place) = (at, Angle(112), at);
         state.arms[row].swing = Tick(-MOST);
         if life == Life::BUILDING {

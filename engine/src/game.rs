@@ -6,6 +6,7 @@ use tabor_formats::internal::mods::Files;
 use tabor_formats::map::Map;
 
 use crate::crowd::Crowd;
+use crate::desync::Trace;
 use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
 use crate::state::{Life, PlayerId, State, Tick};
@@ -26,6 +27,8 @@ pub struct Game {
     stats: Vec<Stats>,
     /// What the last tick has to tell.
     pub events: Vec<Event>,
+    /// What the last tick drew, and what its scripts did.
+    pub(crate) trail: Vec<Trace>,
 }
 
 /// Rows that lie side by side take their turns together, which suits the processor's caches.
@@ -53,12 +56,16 @@ impl Game {
     /// With an empty state.
     pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, String> {
         let (land, crowd) = (Land::new(&source, &rules)?, Crowd::new(source.width(), source.height()));
-        let (state, stats, events) = Default::default();
-        Ok(Self { files, rules: rules.into(), scenario, source, state, land, crowd, stats, events })
+        let (state, stats, events, trail) = Default::default();
+        Ok(Self { files, rules: rules.into(), scenario, source, state, land, crowd, stats, events, trail })
     }
 
     pub fn scenario(&self) -> &Scenario {
         &self.rules.scenarios[self.scenario]
+    }
+
+    pub fn seed(&self) -> u64 {
+        bytemuck::cast(self.state.clock[0].seed)
     }
 
     pub fn tick(&mut self, orders: &[Order]) {
@@ -68,6 +75,7 @@ impl Game {
     /// `watch` is told the name of each part of the tick when that is done.
     pub fn tick_watched(&mut self, orders: &[Order], watch: &mut dyn FnMut(&str)) {
         self.events.clear();
+        self.trail.clear();
         self.state.clock[0].tick.0 += 1;
         for order in orders {
             let refusal = self.obey(order).err();

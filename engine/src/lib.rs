@@ -4,13 +4,17 @@
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::iter_over_hash_type)]
 
+mod chance;
 mod crowd;
+pub mod desync;
 mod entities;
 mod event;
 mod game;
 mod land;
+pub mod lockstep;
 mod orders;
 mod place;
+mod playback;
 mod plots;
 mod reload;
 pub mod rules;
@@ -22,7 +26,11 @@ mod systems;
 
 pub use event::Event;
 pub use game::Game;
-pub use orders::{Command, Order};
+pub use orders::{Command, Entry, Order, Packed, Turn};
 pub use place::{Angle, CELL, Place};
-pub use setup::Setup;
+pub use playback::{CHECK_PERIOD, Playback};
+pub use setup::{Choice, Setup};
 pub use state::{Entity, PlayerId, TICKS_PER_SECOND, Tick};
+
+/// Goes up with each change that makes the same orders give another game. Players must have the same one.
+pub const SIMULATION: u32 = 1;

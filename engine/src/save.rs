@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::{Files, SavedGame, SavedTable};
+use tabor_formats::internal::mods::{Files, SavedGame};
 use tabor_formats::map::Map;
 
 use crate::Game;
@@ -13,12 +13,7 @@ use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS};
 
 impl Game {
     pub fn save(&self) -> Vec<u8> {
-        let table = |(name, table, _): (&str, &dyn crate::state::Table, bool)| SavedTable {
-            name: name.into(),
-            fields: table.fields().into_iter().map(|field| field.name).collect(),
-            words: table.words().into_owned(),
-        };
-        let tables = self.state.tables().into_iter().map(table).collect();
+        let tables = self.state.saved_tables();
         SavedGame {
             mods: self.files.mods.clone(),
             scenario: self.scenario().name.clone(),
@@ -45,13 +40,10 @@ impl Game {
         let damaged = |cause: String| vec![format!("the saved game is damaged: {cause}")];
         let mut game = Self::bare(files, rules, scenario, map.into()).map_err(damaged)?;
         for (name, table) in game.state.tables_mut() {
-            let stored = saved
-                .tables
-                .iter()
-                .find(|stored| stored.name == name)
-                .ok_or_else(|| damaged(format!("{name}: it is missing")))?;
+            let Some(stored) = saved.tables.iter().find(|stored| stored.name == name) else { continue };
             table.fill(&stored.fields, &stored.words).map_err(|cause| damaged(format!("{name}.{cause}")))?;
         }
+        game.state.complete();
         game.fault().map_or(Ok(()), |field| Err(damaged(format!("{field}: it refers to what is not there"))))?;
         game.derive(|game| _ = game.repair_zones());
         Ok(game)
@@ -88,7 +80,7 @@ impl Game {
                     && state.players.iter().all(|it| is_nation(it.nation))
             }),
             ("players", &|| {
-                state.players.len() == self.scenario().sides.len() + 1
+                state.players.len() > self.scenario().sides.len()
                     && [&state.upgrades, &state.dangers].iter().all(|table| table.len() == state.players.len())
             }),
             ("upgrades", &|| state.upgrades.iter().flatten().all(|&upgrade| upgrade >= 0 && is_item(&!upgrade))),

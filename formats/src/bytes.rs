@@ -43,6 +43,10 @@ impl<'a> Reader<'a> {
         self.array().map(u32::from_le_bytes)
     }
 
+    pub fn u64(&mut self) -> Result<u64, Error> {
+        self.array().map(u64::from_le_bytes)
+    }
+
     #[inline]
     pub fn varint(&mut self) -> Result<u32, Error> {
         let mut value = 0u64;
@@ -81,6 +85,24 @@ impl<'a> Reader<'a> {
         Ok(list)
     }
 
+    /// A count of at most `most`, and so many things.
+    pub fn counted<T>(
+        &mut self,
+        most: usize,
+        read: impl FnMut(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        self.count(most).and_then(|count| self.list(count, read))
+    }
+
+    /// A length, and so many bytes.
+    pub fn blob(&mut self) -> Result<&'a [u8], Error> {
+        self.count(usize::MAX).and_then(|len| self.bytes(len))
+    }
+
+    pub fn text(&mut self) -> Result<String, Error> {
+        str::from_utf8(self.blob()?).map(str::to_owned).map_err(|_| Error::Damaged("a text is not UTF-8"))
+    }
+
     pub fn finish(self) -> Result<(), Error> {
         ensure(self.0.is_empty(), "a table has bytes left over")
     }
@@ -89,6 +111,8 @@ impl<'a> Reader<'a> {
 /// The writing twin of [`Reader`].
 pub trait Writer {
     fn varint(&mut self, value: u32);
+
+    fn blob(&mut self, bytes: impl AsRef<[u8]>);
 
     fn signed(&mut self, value: i32) {
         self.varint(((value << 1) ^ (value >> 31)) as u32);
@@ -101,6 +125,11 @@ pub trait Writer {
 }
 
 impl Writer for Vec<u8> {
+    fn blob(&mut self, bytes: impl AsRef<[u8]>) {
+        self.count(bytes.as_ref().len());
+        self.extend(bytes.as_ref());
+    }
+
     fn varint(&mut self, mut value: u32) {
         while value >= 0x80 {
             self.push(value as u8 | 0x80);

@@ -2,17 +2,24 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Writes the file that `path` names, through any link, and makes its folder if need be.
 /// The bytes reach the disk before the old file is replaced.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    begin_atomically(path, bytes).map(drop)
+}
+
+/// The same for a file that is to grow. What is written to the result follows `bytes`.
+pub fn begin_atomically(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&target).ok();
     match &old {
         Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         // A device or a pipe holds nothing to keep whole, and renaming over it would destroy it.
-        Some(old) if !old.is_file() => return fs::write(&target, bytes),
+        Some(old) if !old.is_file() => {
+            return fs::File::create(&target).and_then(|mut it| it.write_all(bytes).map(|()| it));
+        }
         Some(old) if old.permissions().readonly() => {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
@@ -23,8 +30,24 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         temporary.as_file().set_permissions(old.permissions())?;
     }
     temporary.as_file().sync_all()?;
-    temporary.persist(&target)?;
-    Ok(())
+    Ok(temporary.persist(&target)?)
+}
+
+/// [`write_atomically`], with an error that names the file.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    write_atomically(path, bytes).map_err(|error| format!("{}: cannot write it: {error}", path.display()))
+}
+
+/// The first of `STEM.ENDING`, `STEM (2).ENDING` and so on that is not in `folder` yet.
+pub fn unused_path(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let stem = stem.replace(|character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character), " ");
+    let name = |copy| if copy == 1 { format!("{stem}.{ending}") } else { format!("{stem} ({copy}).{ending}") };
+    (1..).map(|copy| folder.join(name(copy))).find(|path| !path.exists()).unwrap_or_default()
+}
+
+/// Whether the name ends in `.ENDING`, in any case.
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
 /// Replaces the folder entry at `path`, even if it is a link, without waiting for the disk.

@@ -37,7 +37,9 @@ pub mod internal {
         pub use crate::tiled::*;
     }
     pub use crate::container::{Container, FileKind, Section, Tag};
-    pub use crate::file::{folder_of, replace_entry, write_atomically};
+    pub use crate::file::{
+        begin_atomically, folder_of, has_ending, replace_entry, unused_path, write_atomically, write_file,
+    };
     pub use crate::pack::internal as pack;
     pub use crate::text::{Text, read as read_text, unknown};
     pub use crate::values::{Colour, Entries};

@@ -7,9 +7,10 @@ use tabor_formats::internal::mods::CONFIG;
 #[derive(Clone, Debug)]
 pub struct Folders {
     pub config_file: PathBuf,
-    /// Recent maps and autosaves, and the next two.
+    /// Recent maps and autosaves, and the next three.
     pub data: PathBuf,
     pub saves: PathBuf,
+    pub replays: PathBuf,
     /// Where a mod's dependencies are looked for last.
     pub mods: PathBuf,
     pub logs: PathBuf,
@@ -32,8 +33,8 @@ impl Folders {
     }
 
     pub fn all_in(data: PathBuf) -> Self {
-        let [config_file, saves, mods, logs, cache] =
-            [CONFIG, "saves", "mods", "logs", "cache"].map(|name| data.join(name));
-        Self { config_file, data, saves, mods, logs, cache }
+        let [config_file, saves, replays, mods, logs, cache] =
+            [CONFIG, "saves", "replays", "mods", "logs", "cache"].map(|name| data.join(name));
+        Self { config_file, data, saves, replays, mods, logs, cache }
     }
 }

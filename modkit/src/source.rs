@@ -71,6 +71,7 @@ fn belongs(path: &str) -> bool {
         Some((folder, name)) => name.ends_with(".js") && folder != "node_modules",
         None => {
             [MANIFEST, CONFIG].contains(&path)
+                || lower.ends_with(".js") && !lower.ends_with(".config.js")
                 || ["readme", "licen", "credits"].iter().any(|start| lower.starts_with(start))
         }
     }

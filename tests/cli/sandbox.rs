@@ -1,7 +1,8 @@
 //! A temporary folder to run `tabor` in.
 
+use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 use image::RgbaImage;
 use serde_json::Value;
@@ -38,6 +39,34 @@ pub struct Run {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// A `tabor` that runs beside the test, and no longer.
+pub struct Running(Child, Lines<BufReader<ChildStderr>>);
+
+impl Running {
+    /// The next line on stderr that holds `words`.
+    pub fn says(&mut self, words: &str) -> String {
+        self.1.by_ref().map(Result::unwrap).find(|line| line.contains(words)).unwrap_or_else(|| panic!("no {words:?}"))
+    }
+
+    pub fn finish(mut self) -> Run {
+        let stderr = self.1.by_ref().map(|line| line.unwrap() + "\n").collect();
+        let stdout = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
+        Run { code: self.0.wait().unwrap().code(), stdout, stderr }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).expect(&self.stderr)
+    }
 }
 
 /// The folder in `TABOR_CORPUS`, or a word that the test is skipped.
@@ -96,6 +125,12 @@ impl Sandbox {
         command
     }
 
+    pub fn start(&self, args: &[&str]) -> Running {
+        let mut child = self.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        Running(child, lines)
+    }
+
     pub fn run(&self, args: &[&str]) -> Run {
         let output = self.command(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -109,7 +144,15 @@ impl Sandbox {
     }
 
     pub fn json(&self, args: &[&str]) -> Value {
-        serde_json::from_str(&self.ok(&[args, &["--json"]].concat()).stdout).unwrap()
+        self.ok(&[args, &["--json"]].concat()).json()
+    }
+
+    /// Until the game that records there has played it.
+    pub fn wait_for_tick(&self, replay: &str, tick: u64) {
+        let is_there =
+            || self.path(replay).exists() && self.json(&["inspect", replay])["last_tick"].as_u64() >= Some(tick);
+        let waits = std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(100)));
+        assert!(waits.take(2000).any(|()| is_there()), "{replay} has not come to tick {tick}");
     }
 
     /// Expects exit 1 and an error that holds each of `words`.

@@ -2,10 +2,14 @@
 
 mod economy;
 mod military;
+mod rows;
+mod turn;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 use tabor_formats::map::Cell;
 
+pub use self::turn::{Entry, Packed, Turn};
 use crate::Game;
 use crate::state::{Entity, Life, PlayerId, Task};
 
@@ -17,9 +21,9 @@ pub struct Order {
     pub command: Command,
 }
 
-/// Definitions go by their names.
+/// Definitions go by their names. Replays store a command by its place in this list, so new ones go last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
     /// For a building, where those whom it trains are to go. `facing` is in degrees clockwise from the top.
     Move {
@@ -64,6 +68,26 @@ pub enum Command {
         open: bool,
     },
     Destroy,
+}
+
+impl Command {
+    /// From an object whose `type` names the command, as scripts give it.
+    pub fn from_json(mut fields: Map<String, Value>) -> Result<Self, String> {
+        let Some(Value::String(name)) = fields.remove("type") else { return Err("the command has no `type`".into()) };
+        let bare = fields.is_empty().then(|| Self::deserialize(json!(name)).ok()).flatten();
+        bare.map_or_else(|| Self::deserialize(json!({ &name: fields })), Ok).map_err(|error| format!("{name}: {error}"))
+    }
+
+    pub fn to_json(&self) -> Map<String, Value> {
+        let (name, fields) = match json!(self) {
+            Value::Object(outer) => {
+                outer.into_iter().next().map(|(name, fields)| (json!(name), fields)).unwrap_or_default()
+            }
+            name => (name, Value::Null),
+        };
+        let given = fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        given.map(|(name, value)| (name.clone(), value.clone())).chain([("type".into(), name)]).collect()
+    }
 }
 
 impl Game {

@@ -18,7 +18,7 @@ pub enum Ground {
     Generated(Landscape),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Side {
     pub nation: usize,
     pub team: i32,

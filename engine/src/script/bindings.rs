@@ -15,6 +15,7 @@ use super::debugger::Question;
 use super::sources::Sources;
 use super::{Debugger, Output, events, maths};
 use crate::Game;
+use crate::desync::{Site, Trace};
 
 /// Statements that the scripts may run after one tick, all together.
 pub const MOST_STEPS: i32 = 2_000_000;
@@ -60,7 +61,8 @@ impl Desk {
         self.game.as_ref().map(|game| game.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn call(&self, name: &str, given: &Arguments) -> Result<serde_json::Value, String> {
+    /// `site` finds the line that calls.
+    fn call(&self, name: &str, given: &Arguments, site: impl Fn() -> String) -> Result<serde_json::Value, String> {
         match (name, self.stage.get()) {
             ("log", _) => {
                 let (mut output, text) = (self.output.borrow_mut(), given.get::<String>(0)?);
@@ -96,8 +98,10 @@ impl Desk {
                             .then(|| json!(game.now().0))
                             .ok_or(format!("nothing handles the {event}; use Engine.onTimer"))
                     }
+                    None if name == "random" => Ok(json!(game.draw_for(Site::Script(site()), 1 << 30))),
                     None => {
                         self.has_acted.set(true);
+                        game.trail.push(Trace::call(site(), name, &given.0));
                         game.act(name, given)
                     }
                 };
@@ -135,7 +139,11 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
     let (native, own) = (Object::new(ctx.clone())?, desk.clone());
     let call = move |ctx: Ctx<'js>, name: String, values: String| {
         let given = serde_json::from_str(&values).map_err(|error| error.to_string());
-        let answer = given.and_then(|given| own.call(&name, &Arguments(given))).map(|answer| answer.to_string());
+        let site = || {
+            let stack = Exception::from_message(ctx.clone(), "").ok().and_then(|error| error.stack());
+            stack.and_then(|stack| own.sources.caller(&stack)).unwrap_or("the console".into())
+        };
+        let answer = given.and_then(|given| own.call(&name, &Arguments(given), site)).map(|answer| answer.to_string());
         // Calls that search the whole game cost more than their answers show.
         let searched =
             if ["find", "formations", "findPlot", "path", "order", "spawn", "savePositions"].contains(&&name[..]) {

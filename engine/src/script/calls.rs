@@ -11,7 +11,7 @@ use tabor_zonegen::{Situation, ZoneId};
 
 use crate::rules::{KindId, RESOURCES};
 use crate::state::{Life, MAX_PLAYERS, MOST};
-use crate::{CELL, Entity, Event, Game, Order, Place, PlayerId};
+use crate::{CELL, Command, Entity, Event, Game, Order, Place, PlayerId};
 
 const MOST_SAID: usize = 1000;
 
@@ -127,9 +127,9 @@ impl Game {
     pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, String> {
         let player = |place: usize| self.known_player(given.get(place)?);
         match call {
-            "random" => return Ok(json!(self.state.draw(1 << 30))),
             "order" => {
-                let order = Order { player: player(0)?, to: given.get(1)?, command: given.get(2)? };
+                let order =
+                    Order { player: player(0)?, to: given.get(1)?, command: Command::from_json(given.get(2)?)? };
                 let refusal = self.obey(&order).err();
                 self.settle_land();
                 return Ok(json!(refusal));

@@ -12,6 +12,7 @@ use super::bindings::Listener;
 use super::host::Host;
 use super::{Debugger, events};
 use crate::rules::Rules;
+use crate::state::{text_of, words_of};
 use crate::{Game, Order};
 
 /// Parsing is recursive. Only the part that is used takes memory.
@@ -111,8 +112,9 @@ impl Worker {
     }
 
     fn tell(&self, is_its: impl Fn(&Listener) -> bool, data: &serde_json::Value) {
-        let listeners = self.host.desk.listeners.borrow().clone();
-        for (index, listener) in listeners.iter().enumerate().filter(|(_, listener)| is_its(listener)) {
+        for (index, listener) in
+            self.host.desk.listeners.borrow().iter().enumerate().filter(|(_, listener)| is_its(listener))
+        {
             self.host.handle(index, &data.to_string());
             self.watch.iter().for_each(|watch| watch(&listener.label));
         }
@@ -146,7 +148,7 @@ impl Worker {
             news.iter().for_each(|(name, data)| self.tell(|listener| listener.event == *name, data));
         }
         if let Some((state, next_timer)) = self.host.save() {
-            self.with_game(|game| game.state.script = vec![state.chars().map(|character| character as i32).collect()]);
+            self.with_game(|game| game.state.script = vec![words_of(&state)]);
             self.next_timer = next_timer;
         }
         self.watch.iter().for_each(|watch| watch("script state"));
@@ -154,10 +156,12 @@ impl Worker {
     }
 
     fn begin(&mut self) -> Report {
-        let decoded =
-            |words: &Vec<i32>| words.iter().filter_map(|&word| char::from_u32(word as u32)).collect::<String>();
         let (paths, state, told) = self.with_game(|game| {
-            (entries(&game.files, &game.scenario().scripts), game.state.script.first().map(decoded), game.events.len())
+            (
+                entries(&game.files, &game.scenario().scripts),
+                game.state.script.first().map(|words| text_of(words)),
+                game.events.len(),
+            )
         });
         self.host.load(&paths);
         self.host.refill();
@@ -292,12 +296,13 @@ impl Match {
         names.into_iter().collect()
     }
 
-    /// Goes on with new definitions and scripts. If they are faulty, it goes on with the old ones.
-    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<(), Vec<String>> {
+    /// Goes on with new definitions and scripts. If they are faulty, it goes on with the old ones. Returns the
+    /// saved game that it goes on from.
+    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<Vec<u8>, Vec<String>> {
         self.wait();
         let game = self.game().with_files(files, library)?;
-        let output = std::mem::take(&mut self.output);
-        *self = Self { output, ..Self::new(game, self.tools.clone())? };
-        Ok(())
+        let (save, new) = (game.save(), Self::new(game, self.tools.clone())?);
+        *self = Self { output: std::mem::take(&mut self.output), ..new };
+        Ok(save)
     }
 }

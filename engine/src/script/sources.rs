@@ -15,6 +15,8 @@ use super::instrument::{Point, instrument};
 
 pub struct Script {
     pub origin: PathBuf,
+    /// The name of its mod.
+    owner: String,
     pub text: String,
     /// Or its faults, each with its file and line.
     pub rewritten: Result<String, Vec<String>>,
@@ -48,9 +50,15 @@ impl Sources {
                 sources.points.extend(points.into_iter().map(|point| (path.clone(), point)));
                 Ok(rewritten)
             });
-            sources
-                .scripts
-                .insert(path.into(), Script { origin: file.origin.clone(), text: text.unwrap_or_default(), rewritten });
+            sources.scripts.insert(
+                path.into(),
+                Script {
+                    origin: file.origin.clone(),
+                    owner: file.owner.clone(),
+                    text: text.unwrap_or_default(),
+                    rewritten,
+                },
+            );
         }
         sources
     }
@@ -61,17 +69,28 @@ impl Sources {
         Some(format!("{}:{}", self.scripts[&**path].origin.display(), point.line))
     }
 
-    /// The lines of a QuickJS stack that are in scripts, as a function's name and a place.
-    pub fn stack(&self, stack: &str) -> Vec<(String, String)> {
-        let call = |line: &str| {
+    /// The lines of a QuickJS stack that are in scripts: a function's name, a script with its path, and a line.
+    fn calls<'a>(&'a self, stack: &'a str) -> impl Iterator<Item = (&'a str, (&'a String, &'a Script), &'a str)> {
+        stack.lines().filter_map(|line| {
             let line = line.trim().strip_prefix("at ")?;
             let (name, place) =
                 line.strip_suffix(')').and_then(|line| line.split_once(" (")).unwrap_or(("<anonymous>", line));
             let (path, number) = place.rsplit_once(".js:")?;
-            let origin = self.scripts.get(&format!("{path}.js"))?.origin.display();
-            Some((name.to_owned(), format!("{origin}:{}", number.split(':').next()?)))
-        };
-        stack.lines().filter_map(call).collect()
+            Some((name, self.scripts.get_key_value(&format!("{path}.js"))?, number.split(':').next()?))
+        })
+    }
+
+    /// Each call as a function's name and a place.
+    pub fn stack(&self, stack: &str) -> Vec<(String, String)> {
+        let calls = self.calls(stack);
+        calls
+            .map(|(name, (_, script), line)| (name.to_owned(), format!("{}:{line}", script.origin.display())))
+            .collect()
+    }
+
+    /// The place of the innermost call, by its mod's name and not its folder, so that all players agree on it.
+    pub fn caller(&self, stack: &str) -> Option<String> {
+        self.calls(stack).next().map(|(_, (path, script), line)| format!("{}/{path}:{line}", script.owner))
     }
 }
 

@@ -83,7 +83,9 @@ impl Game {
             .take(1 << 16)
             .collect();
         let post = self.post_of(army).unwrap_or(self.state.players[army.player.index()].start.cell());
-        for ((kind, _), layout) in companies.into_iter().zip(layouts) {
+        let sharers = self.players().skip(army.player.index() - 1).step_by(self.scenario().sides.len());
+        let owners: Vec<_> = sharers.take(if self.scenario().settles { 1 } else { usize::MAX }).collect();
+        for (((kind, _), layout), &owner) in companies.into_iter().zip(layouts).zip(owners.iter().cycle()) {
             let mover = self.rules[kind].mover;
             let (zones, home) = (self.land.zones(mover), self.land.open_near(mover, post));
             let slots: Vec<Place> = layout.into_iter().map(|slot| slot.rotated(heading)).collect();
@@ -106,7 +108,7 @@ impl Game {
                     .unwrap_or(middle)
             };
             let stands: Vec<Place> = slots.iter().map(stand).collect();
-            let rows: Vec<usize> = stands.into_iter().filter_map(|at| self.add_unit(kind, army.player, at)).collect();
+            let rows: Vec<usize> = stands.into_iter().filter_map(|at| self.add_unit(kind, owner, at)).collect();
             rows.iter().for_each(|&row| self.state.body[row].facing = heading);
             let banner = (army.formation != Shape::LOOSE).then(|| self.form(&rows, army.formation, heading)).flatten();
             for row in banner.map_or(rows, |banner| vec![banner]).into_iter().filter(|_| army.hunts) {

@@ -10,8 +10,8 @@ use tabor_formats::map::{Area, Cell, Gate, Map, Properties};
 
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;
-use crate::rules::{Ground, KindId, Rules};
-use crate::state::{Clock, Player, PlayerId, Tick};
+use crate::rules::{Ground, KindId, Rules, Scenario, Side};
+use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Tick};
 use crate::{Angle, CELL, Game, Place};
 
 /// Cells from a start to its deposits, and the 256ths of a turn between them.
@@ -29,12 +29,30 @@ pub struct Setup {
     pub units: Option<u32>,
     /// Seconds of peace, in place of the scenario's.
     pub peace: Option<u32>,
-    /// For the first player, in place of the scenario's.
+    /// From player 1 on. Those beyond the scenario's players take after them in turn, and share their armies.
+    pub players: Vec<Choice>,
+}
+
+/// What a player has in place of the scenario's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choice {
     pub nation: Option<String>,
+    pub team: Option<i32>,
 }
 
 pub fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Vec<String>> {
     known.iter().position(|known| *known == name).ok_or_else(|| vec![unknown(what, name, known)])
+}
+
+fn sides(rules: &Rules, scenario: &Scenario, choices: &[Choice]) -> Result<Vec<Side>, Vec<String>> {
+    let nations: Vec<&str> = rules.nations.iter().map(|nation| &nation.name[..]).collect();
+    let count = choices.len().clamp(scenario.sides.len(), MAX_PLAYERS);
+    let mut sides: Vec<Side> = scenario.sides.iter().cycle().take(count).cloned().collect();
+    for (side, choice) in sides.iter_mut().zip(choices) {
+        side.nation = choice.nation.as_ref().map_or(Ok(side.nation), |name| position("nation", name, &nations))?;
+        side.team = choice.team.unwrap_or(side.team).clamp(1, MAX_PLAYERS as i32);
+    }
+    Ok(sides)
 }
 
 impl Game {
@@ -43,8 +61,7 @@ impl Game {
         let rules = Rules::load(&setup.files, library)?;
         let scenario =
             position("scenario", &setup.scenario, &rules.scenarios.iter().map(|it| &it.name[..]).collect::<Vec<_>>())?;
-        let nations: Vec<&str> = rules.nations.iter().map(|nation| &nation.name[..]).collect();
-        let nation = setup.nation.as_ref().map(|name| position("nation", name, &nations)).transpose()?;
+        let sides = sides(&rules, &rules.scenarios[scenario], &setup.players)?;
         let named = |cause: String| vec![format!("scenario {}: {cause}", setup.scenario)];
         let map = match (setup.map, &rules.scenarios[scenario].ground) {
             (Some(map), _) => map,
@@ -59,8 +76,9 @@ impl Game {
         let mut game = Self::bare(setup.files.clone(), rules, scenario, map.into()).map_err(named)?;
         let peace =
             setup.peace.map_or(game.scenario().peace, |seconds| seconds.min(86_400) as i32 * crate::TICKS_PER_SECOND);
-        game.state.clock.push(Clock { random: bytemuck::cast(setup.seed), ..Clock::default() });
-        game.seat_players(nation).map_err(named)?;
+        let seed = bytemuck::cast(setup.seed);
+        game.state.clock.push(Clock { seed, random: seed, ..Clock::default() });
+        game.seat_players(&sides).map_err(named)?;
         game.adopt_map_things();
         game.keep_timetable();
         game.settle_land();
@@ -74,9 +92,10 @@ impl Game {
         Ok(game)
     }
 
-    /// A player for whom the map has no start gets one on a ring round its middle.
-    fn seat_players(&mut self, first_nation: Option<usize>) -> Result<(), String> {
-        let (zones, sides) = (self.land.zones(0), &self.rules.scenarios[self.scenario].sides);
+    /// A player for whom the map has no start gets one on a ring round its middle, as far as may be from the others'.
+    /// One who shares an army shares its start.
+    fn seat_players(&mut self, sides: &[Side]) -> Result<(), String> {
+        let (zones, scenario) = (self.land.zones(0), &self.rules.scenarios[self.scenario]);
         let list = zones.list();
         let reached = |from: &Cell| {
             list.iter().step_by(list.len() / 64 + 1).filter(|to| zones.is_reachable(*from, to.centre)).count()
@@ -85,14 +104,18 @@ impl Game {
         let middle = Place::middle_of(self.source.area());
         self.state.players.push(Player::default());
         for (side, number) in sides.iter().zip(1..) {
+            let model = self.state.players.get((number as usize).wrapping_sub(scenario.sides.len()));
+            let shared = model.filter(|_| number as usize > scenario.sides.len() && !scenario.settles);
             let given = self.source.starts.iter().find(|start| start.player == number).map(|start| start.at);
-            let way = Place::new(0, -1000).rotated(Angle(160 + 256 * (number as i32 - 1) / sides.len() as i32));
-            let on_ring = middle + Place::new(middle.scaled(way.x, 1400).x, middle.scaled(way.y, 1400).y);
+            let given = shared.map(|model| model.start.cell()).or(given);
+            let ring = (0..32).rev().map(|step| Place::new(0, -1000).rotated(Angle(160 + 8 * step)));
+            let ring = ring.map(|way| middle + Place::new(middle.scaled(way.x, 1400).x, middle.scaled(way.y, 1400).y));
+            let room = |at: &Place| self.state.players[1..].iter().map(|other| at.distance(other.start)).min();
+            let on_ring = ring.max_by_key(room).unwrap_or(middle);
             let start = given
                 .filter(|&at| zones.is_open(at))
                 .or_else(|| zones.nearest_reachable(home, given.unwrap_or(on_ring.cell())));
-            let nation = first_nation.filter(|_| number == 1).unwrap_or(side.nation) as i32;
-            let start = Place::of(start.unwrap_or(home));
+            let (nation, start) = (side.nation as i32, Place::of(start.unwrap_or(home)));
             self.state.players.push(Player { nation, team: side.team, start, stock: side.stock, ..Player::default() });
         }
         self.state.upgrades = vec![Vec::new(); self.state.players.len()];

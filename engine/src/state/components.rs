@@ -62,6 +62,8 @@ components! {
         owner: PlayerId = PLAYER,
         /// It stays the same when the owner changes.
         nation: i32 = COUNT,
+        /// An order that was given before this is not for it.
+        born: Tick = COUNT,
     }
     Body {
         at: Place = PLACE,
@@ -132,6 +134,7 @@ components! {
     }
     Clock {
         tick: Tick = COUNT,
+        seed: [i32; 2] = ANY,
         random: [i32; 2] = ANY,
         peace_until: Tick = COUNT,
         /// The team that has won; 0 while none has, and -1 for a draw.

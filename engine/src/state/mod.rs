@@ -5,6 +5,7 @@ mod table;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
+use tabor_formats::internal::mods::SavedTable;
 
 pub use self::components::*;
 pub use self::table::{Field, Table};
@@ -17,6 +18,13 @@ const INDEX_BITS: u32 = 20;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Tick(pub i32);
+
+impl std::fmt::Display for Tick {
+    /// Like `4:07`.
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&format!("{}:{:02}", self.0 / TICKS_PER_SECOND / 60, self.0 / TICKS_PER_SECOND % 60))
+    }
+}
 
 /// Counted from 1; 0 owns what is nobody's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize, Deserialize)]
@@ -67,6 +75,12 @@ macro_rules! state {
 
             pub(crate) fn tables_mut(&mut self) -> Vec<(&'static str, &mut dyn Table)> {
                 vec![$((stringify!($own), &mut self.$own),)* $((stringify!($other), &mut self.$other),)*]
+            }
+
+            /// A table that a later version has added is missing from a save, and starts as zeros.
+            pub(crate) fn complete(&mut self) {
+                let rows = self.identity.len();
+                $(if self.$own.is_empty() { self.$own.resize(rows, Default::default()) })*
             }
 
             /// Empties an entity's row, or adds it at the end.
@@ -140,14 +154,24 @@ impl State {
         hasher.digest()
     }
 
-    /// From 0 up to `bound`. This is the game's one generator: SplitMix64.
-    pub(crate) fn draw(&mut self, bound: i32) -> i32 {
-        let seed = bytemuck::cast::<_, u64>(self.clock[0].random).wrapping_add(0x9e37_79b9_7f4a_7c15);
-        self.clock[0].random = bytemuck::cast(seed);
-        let mixed = (seed ^ seed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (((mixed >> 32) * bound.max(1) as u64) >> 32) as i32
+    /// A copy with the names of the tables and their fields.
+    pub fn saved_tables(&self) -> Vec<SavedTable> {
+        let table = |(name, table, _): (&str, &dyn Table, bool)| SavedTable {
+            name: name.into(),
+            fields: table.fields().into_iter().map(|field| field.name).collect(),
+            words: table.words().into_owned(),
+        };
+        self.tables().into_iter().map(table).collect()
     }
+}
+
+/// A text as a row of a table.
+pub(crate) fn words_of(text: &str) -> Vec<i32> {
+    text.chars().map(|character| character as i32).collect()
+}
+
+pub(crate) fn text_of(words: &[i32]) -> String {
+    words.iter().filter_map(|&word| char::from_u32(word as u32)).collect()
 }
 
 #[cfg(target_endian = "big")]

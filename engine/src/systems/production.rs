@@ -61,7 +61,7 @@ impl Game {
         self.state.players[owner.index()].population = population;
         self.events.push(Event::Trained(self.name(row)));
         if !has_rally || self.stats(row).carries == 0 || self.set_to_work(&[row], rally.cell()).is_err() {
-            let lane = Place::new(0, self.state.draw(4 * crate::CELL)).rotated(crate::Angle(self.state.draw(256)));
+            let lane = Place::new(0, self.draw(4 * crate::CELL)).rotated(crate::Angle(self.draw(256)));
             let goal = if has_rally { rally } else { self.at(row) + Place::new(0, 4 * crate::CELL) };
             self.state.duty[row] = Duty { task: Task::ADVANCE, place: goal + lane, ..Duty::default() };
             self.go_with(row, goal, lane);

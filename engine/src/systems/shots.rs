@@ -14,7 +14,7 @@ impl Game {
         let aim = self.nearest_part(foe, self.at(row));
         let from = self.nearest_part(row, aim);
         let spread = from.distance(aim) * missile.spread / 100;
-        let [x, y] = [(); 2].map(|()| self.state.draw(spread + 1) - self.state.draw(spread + 1));
+        let [x, y] = [(); 2].map(|()| self.draw(spread + 1) - self.draw(spread + 1));
         let way = aim + Place::new(x, y) - from;
         let way = if missile.blast > 0 { way } else { way.scaled(100 + OVERSHOOT, 100) };
         let (identity, flight) = (self.state.identity[row], way.length() / missile.speed + 1);

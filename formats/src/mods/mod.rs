@@ -2,12 +2,14 @@
 
 mod archive;
 mod config;
+mod desync;
 mod fields;
 mod files;
 mod folder;
 mod manifest;
 mod names;
 mod order;
+mod replay;
 mod saved;
 mod tree;
 
@@ -17,12 +19,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::config::{CONFIG, Config};
+pub use self::desync::{Deed, DesyncReport, Moment};
 pub use self::fields::{Faults, Fields, Value};
 pub use self::files::{File, Files, PATCH_ENDING};
 pub use self::folder::list_folder;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::order::in_load_order;
-pub use self::saved::{SavedGame, SavedTable};
+pub use self::replay::{Ending, ModPrint, Record, Replay, ReplayHeader};
+pub use self::saved::{MAX_WORDS, SavedGame, SavedTable};
 pub use self::tree::{Node, Shape};
 
 /// The most that the files of one mod may come to, unpacked.
@@ -52,6 +56,30 @@ impl Mod {
             return Err(vec![format!("{}: it has no {MANIFEST}; {hint}", origin.display())]);
         };
         Ok(Self { manifest: Manifest::parse(&origin.join(MANIFEST), manifest)?, origin: origin.to_owned(), files })
+    }
+
+    /// Each file's path and hash. A text has the same one with a byte order mark or with CRLF.
+    pub fn file_hashes(&self) -> BTreeMap<String, u64> {
+        let hash = |(path, bytes): (&String, &Bytes)| {
+            let text =
+                (!path.to_lowercase().ends_with(".tsp")).then(|| crate::text::Text::decode(&self.origin, bytes).ok());
+            let text = text.flatten().map(|text| text.text.replace("\r\n", "\n"));
+            (
+                Files::key(path),
+                xxhash_rust::xxh64::xxh64(text.as_ref().map_or(bytes, |text| text.trim_end().as_bytes()), 0),
+            )
+        };
+        self.files.iter().map(hash).collect()
+    }
+
+    /// What players compare.
+    pub fn print(&self) -> ModPrint {
+        let mut listing = Vec::new();
+        for (path, hash) in self.file_hashes() {
+            listing.extend([path.as_bytes(), &[0], &hash.to_le_bytes()].concat());
+        }
+        let (name, version) = (self.manifest.name.clone(), self.manifest.version.to_string());
+        ModPrint { name, version, hash: xxhash_rust::xxh64::xxh64(&listing, 0) }
     }
 
     /// Of all its paths and bytes.

@@ -10,8 +10,11 @@ use crate::container::{Container, FileKind};
 
 const KIND: FileKind =
     FileKind { name: "saved game", magic: *b"\x89TSG", version: 1, tags: &[*b"MODS", *b"GAME", *b"TABL"] };
-const MAX_NAMES: usize = 1024;
+pub(super) const MAX_NAMES: usize = 1024;
+/// In all tables of a file together.
+pub const MAX_WORDS: usize = 64 << 20;
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct SavedTable {
     pub name: String,
     /// None for a table of lists.
@@ -28,25 +31,21 @@ pub struct SavedGame {
     pub tables: Vec<SavedTable>,
 }
 
-fn write_bytes(out: &mut Vec<u8>, bytes: impl AsRef<[u8]>) {
-    out.count(bytes.as_ref().len());
-    out.extend(bytes.as_ref());
-}
+impl SavedTable {
+    pub(super) fn write_head(&self, out: &mut Vec<u8>) {
+        out.blob(&self.name);
+        out.count(self.fields.len());
+        self.fields.iter().for_each(|field| out.blob(field));
+        out.count(self.words.len());
+    }
 
-fn read_bytes<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8], Error> {
-    reader.count(usize::MAX).and_then(|len| reader.bytes(len))
-}
-
-fn read_text(reader: &mut Reader) -> Result<String, Error> {
-    str::from_utf8(read_bytes(reader)?).map(str::to_owned).map_err(|_| Error::Damaged("a text is not UTF-8"))
-}
-
-fn read_list<T>(
-    reader: &mut Reader,
-    most: usize,
-    read: impl FnMut(&mut Reader) -> Result<T, Error>,
-) -> Result<Vec<T>, Error> {
-    reader.count(most).and_then(|count| reader.list(count, read))
+    /// `room` is how many integers may yet be read.
+    pub(super) fn read(reader: &mut Reader, room: &mut usize) -> Result<Self, Error> {
+        let (name, fields) = (reader.text()?, reader.counted(MAX_NAMES, Reader::text)?);
+        let words = reader.counted(*room, Reader::signed)?;
+        *room -= words.len();
+        Ok(Self { name, fields, words })
+    }
 }
 
 impl SavedGame {
@@ -57,17 +56,14 @@ impl SavedGame {
             mods.count(own.files.len());
             for (path, bytes) in &own.files {
                 let ends = |ending: &str| path.to_lowercase().ends_with(ending);
-                write_bytes(&mut mods, path);
-                write_bytes(&mut mods, if ends(".js") || ends(".ron") && !ends(".map.ron") { &bytes[..] } else { &[] });
+                mods.blob(path);
+                mods.blob(if ends(".js") || ends(".ron") && !ends(".map.ron") { &bytes[..] } else { &[] });
             }
         }
-        [&self.scenario, &self.map].into_iter().for_each(|text| write_bytes(&mut game, text));
+        [&self.scenario, &self.map].into_iter().for_each(|text| game.blob(text));
         tables.count(self.tables.len());
         for table in &self.tables {
-            write_bytes(&mut tables, &table.name);
-            tables.count(table.fields.len());
-            table.fields.iter().for_each(|field| write_bytes(&mut tables, field));
-            tables.count(table.words.len());
+            table.write_head(&mut tables);
             table.words.iter().for_each(|&word| tables.signed(word));
         }
         Container::write(&KIND, &[(*b"MODS", mods), (*b"GAME", game), (*b"TABL", tables)], &[])
@@ -77,17 +73,15 @@ impl SavedGame {
         let read = || {
             let container = Container::open(&KIND, file)?;
             let one_file =
-                |reader: &mut Reader| Ok((read_text(reader)?, Cow::<[u8]>::from(read_bytes(reader)?.to_vec()).into()));
-            let table = |reader: &mut Reader| {
-                let (name, fields) = (read_text(reader)?, read_list(reader, MAX_NAMES, read_text)?);
-                Ok(SavedTable { name, fields, words: read_list(reader, usize::MAX, |reader| reader.signed())? })
-            };
+                |reader: &mut Reader| Ok((reader.text()?, Cow::<[u8]>::from(reader.blob()?.to_vec()).into()));
+            let mut room = MAX_WORDS;
             Ok::<_, Error>((
                 container.read(file, *b"MODS", |reader| {
-                    read_list(reader, MAX_NAMES, |reader| read_list(reader, MAX_MOD_FILES, one_file))
+                    reader.counted(MAX_NAMES, |reader| reader.counted(MAX_MOD_FILES, one_file))
                 })?,
-                container.read(file, *b"GAME", |reader| Ok((read_text(reader)?, read_text(reader)?)))?,
-                container.read(file, *b"TABL", |reader| read_list(reader, MAX_NAMES, table))?,
+                container.read(file, *b"GAME", |reader| Ok((reader.text()?, reader.text()?)))?,
+                container
+                    .read(file, *b"TABL", |reader| reader.counted(MAX_NAMES, |it| SavedTable::read(it, &mut room)))?,
             ))
         };
         let (mods, (scenario, map), tables) = read().map_err(|error| vec![error.to_string()])?;

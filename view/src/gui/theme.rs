@@ -99,3 +99,15 @@ pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
     !are_keys_taken(ui)
         && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(egui::Modifiers::NONE, key))
 }
+
+/// With a capital and a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// Makes a text that has been painted known to screen readers and to tests.
+pub fn painted_label(ui: &Ui, rect: egui::Rect, text: &str) {
+    ui.interact(rect, ui.id().with(text), egui::Sense::hover())
+        .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text));
+}

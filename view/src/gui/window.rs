@@ -17,14 +17,18 @@ impl<W: Window> eframe::App for App<W> {
     }
 }
 
-/// Returns when the window is closed. An error is one line.
-pub fn open(title: &str, window: impl Window + 'static) -> Result<(), String> {
+pub fn check_display() -> Result<(), String> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(all(unix, not(target_os = "macos")))
-        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-    {
+    let needs_one = cfg!(all(unix, not(target_os = "macos")));
+    if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
         return Err("there is no display to open a window on; run this on a desktop, or set DISPLAY".into());
     }
+    Ok(())
+}
+
+/// Returns when the window is closed. An error is one line.
+pub fn open(title: &str, window: impl Window + 'static) -> Result<(), String> {
+    check_display()?;
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([860.0, 540.0]);
     let options = eframe::NativeOptions { viewport: viewport.with_app_id("tabor"), ..Default::default() };
     // The windowing layer panics when a system library is missing. Until a window is up, that is an error.

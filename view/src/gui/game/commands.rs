@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Align2, Color32, FontId, ProgressBar, Response, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use tabor_engine::rules::{Form, KindId, RESOURCES};
 use tabor_engine::state::Identity;
-use tabor_engine::{CELL, Command, Game, TICKS_PER_SECOND};
+use tabor_engine::{CELL, Command, Game, PlayerId, TICKS_PER_SECOND};
 use tabor_formats::internal::Library;
 
 use super::control::{Aim, Control};
@@ -62,7 +62,7 @@ impl Pictures<'_> {
 
 pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys, pictures: &mut Pictures) {
     if control.selected.is_empty() {
-        return help(ui, keys);
+        return help(ui, keys, control.player != PlayerId::NOBODY);
     }
     let column = |ui: &mut Ui, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui_with_layout(
@@ -83,7 +83,7 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys, pictur
     });
 }
 
-fn help(ui: &mut Ui, keys: &Keys) {
+fn help(ui: &mut Ui, keys: &Keys, gives_orders: bool) {
     ui.add_space(14.0);
     ui.vertical(|ui| {
         ui.add_space(6.0);
@@ -98,7 +98,7 @@ fn help(ui: &mut Ui, keys: &Keys) {
             ("Look", "The arrow keys, the middle button or the minimap pan. The wheel zooms.".into()),
         ];
         egui::Grid::new("help").num_columns(2).spacing([12.0, 4.0]).show(ui, |ui| {
-            for (title, text) in lines {
+            for (title, text) in lines.into_iter().skip(if gives_orders { 0 } else { 3 }) {
                 _ = (ui.colored_label(theme::ACCENT, title), ui.add(egui::Label::new(text).wrap()));
                 ui.end_row();
             }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 use tabor_engine::script::{Match, Output};
+use tabor_session::Session;
 
 use crate::theme;
 
@@ -55,8 +56,8 @@ impl Console {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, running: &mut Match) {
-        let (id, is_ready) = (ui.id().with("typed"), running.is_ready());
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let (id, is_ready) = (ui.id().with("typed"), session.running.is_ready());
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let pressed = |key| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let [up, down, tab, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter].map(pressed);
@@ -64,11 +65,11 @@ impl Console {
             self.back = (self.back + usize::from(up)).saturating_sub(down.into()).min(self.history.len());
             self.typed = self.history.get(self.history.len() - self.back).cloned().unwrap_or_default();
         } else if tab && is_ready {
-            self.complete(running);
+            self.complete(&mut session.running);
         } else if enter && is_ready && !self.typed.trim().is_empty() {
             let line = std::mem::take(&mut self.typed);
             self.write(&format!("> {line}"), Color32::WHITE);
-            running.evaluate(&line);
+            session.evaluate(&line);
             self.history.retain(|old| *old != line);
             self.history.push(line);
             (self.back, self.is_asking) = (0, true);
@@ -83,6 +84,9 @@ impl Console {
                 });
             },
         );
+        if !session.is_alone() {
+            return drop(ui.weak("Script can be typed only in a game of your own, since it would change the game."));
+        }
         let hint = if is_ready {
             "Script, like Engine.find({kind: \"cannon\"}). Tab completes, and Up goes back."
         } else {

@@ -31,7 +31,7 @@ pub struct Control {
     pub player: PlayerId,
     pub selected: Vec<Entity>,
     pub aim: Aim,
-    /// For the next tick.
+    /// Those of this frame.
     pub orders: Vec<Order>,
     groups: [Vec<Entity>; 10],
     /// The button that is down on the map, and where on the ground it was pressed.
@@ -78,7 +78,7 @@ impl Control {
     }
 
     pub fn own_rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = usize> + Clone {
-        self.rows(game).filter(|&row| game.owner(row) == self.player)
+        self.rows(game).filter(|&row| game.owner(row) == self.player && self.player != PlayerId::NOBODY)
     }
 
     pub fn forget_the_lost(&mut self, game: &Game) {
@@ -220,7 +220,8 @@ impl Control {
             }
             (PointerButton::Primary, _) if is_drag => {
                 let boxed = on_screen(Rect::from_two_pos(lens.place(from), pointer).expand(lens.zoom() / 2.0));
-                self.select(game, boxed.filter(|&row| game.owner(row) == player && !game.kind(row).is_building), adds);
+                let is_his = |row: usize| game.owner(row) == player || player == PlayerId::NOBODY;
+                self.select(game, boxed.filter(|&row| is_his(row) && !game.kind(row).is_building), adds);
             }
             (PointerButton::Primary, _) => match pick(game, field, pointer) {
                 Some(row)

@@ -54,6 +54,7 @@ impl Field {
             zones: (None, Vec::new(), Tiles::new(4, TextureOptions::NEAREST)),
             drawn: 0,
         };
+        let player = player.max(PlayerId(1));
         let own: Vec<Pos2> =
             game.rows().filter(|&row| game.owner(row) == player).map(|row| point(game.at(row))).collect();
         let middle = (own.iter().fold(Vec2::ZERO, |sum, at| sum + at.to_vec2()) / own.len().max(1) as f32).to_pos2();
@@ -76,6 +77,11 @@ impl Field {
         self.sprites.clear();
         self.zones.2.clear();
         (self.effects, self.zones.0) = Default::default();
+    }
+
+    /// When the game has gone to another time.
+    pub fn jump(&mut self) {
+        (self.effects, self.zones.0, self.before) = Default::default();
     }
 
     /// Before a tick.

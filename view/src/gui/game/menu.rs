@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Ui};
 use tabor_engine::Game;
-use tabor_engine::script::Match;
-use tabor_formats::internal::write_atomically;
+use tabor_formats::internal::{has_ending, unused_path, write_file};
+use tabor_session::{Destination, Session};
 
-use super::{Play, clock};
+use super::Play;
 
 const HELD: &str = "The debugger holds a script in the middle of a tick. Let it go on first.";
 const MOST_LISTED: usize = 20;
@@ -15,8 +15,7 @@ const MOST_LISTED: usize = 20;
 /// The newest first.
 fn saved_games(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut saves: Vec<PathBuf> =
-        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("save"))).collect();
+    let mut saves: Vec<PathBuf> = paths.filter(|path| has_ending(path, "save")).collect();
     saves.sort_by_cached_key(|path| {
         std::cmp::Reverse((path.metadata().and_then(|it| it.modified()).ok(), path.clone()))
     });
@@ -65,30 +64,31 @@ impl Play {
 
     /// Never over an older save.
     fn save(&mut self) {
-        if !self.running.is_ready() {
+        if !self.session.running.is_ready() {
             return self.notices.warn(HELD);
         }
-        let now = self.game().now();
-        let stem = format!("{} at {}", self.game().scenario().name.replace('/', " "), clock(now.0).replace(':', "m"));
-        let names =
-            (1..).map(|copy| if copy == 1 { format!("{stem}s.save") } else { format!("{stem}s ({copy}).save") });
-        let path =
-            names.map(|name| self.settings.folders.saves.join(name)).find(|path| !path.exists()).unwrap_or_default();
-        let bytes = self.game().save();
-        match write_atomically(&path, &bytes) {
+        let game = self.session.running.game();
+        let stem = format!("{} at {}s", game.scenario().name, game.now().to_string().replace(':', "m"));
+        let path = unused_path(&self.settings.folders.saves, &stem, "save");
+        match write_file(&path, &game.save()) {
             Ok(()) => self.notices.say(&format!("Saved as {}", path.display()), None),
-            Err(error) => self.notices.warn(&format!("{}: cannot write it: {error}", path.display())),
+            Err(error) => self.notices.warn(&error),
         }
     }
 
     /// If it cannot be loaded, the present game goes on.
     fn load(&mut self, path: &Path) {
-        if !self.running.is_ready() {
+        if !self.session.running.is_ready() {
             return self.notices.warn(HELD);
         }
-        match Game::open(path, Some(&self.library)).and_then(|game| Match::new(game, self.running.tools.clone())) {
-            Ok(running) => {
-                let fresh = Self::new(running, self.library.clone(), self.settings.clone());
+        if self.session.together().is_some() {
+            return self.notices.warn("To go on from a saved game together, host it: tabor play FILE.save --host ADDR");
+        }
+        let (tools, record) =
+            (self.session.running.tools.clone(), Destination::Folder(self.settings.folders.replays.clone()));
+        match Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record)) {
+            Ok(session) => {
+                let fresh = Self::new(session, self.library.clone(), self.settings.clone());
                 *self = Self { exit: self.exit, workshop: std::mem::take(&mut self.workshop), ..fresh };
                 self.notices.say(&format!("Loaded {}", path.display()), None);
             }

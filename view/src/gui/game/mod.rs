@@ -1,6 +1,8 @@
 //! The game's window.
 
+mod chat;
 mod commands;
+mod company;
 mod console;
 mod control;
 mod debugging;
@@ -8,8 +10,10 @@ mod effects;
 mod field;
 mod figures;
 mod keys;
+mod lobby;
 mod menu;
 mod notices;
+mod pace;
 mod profiler;
 mod status;
 mod veil;
@@ -19,32 +23,23 @@ mod workshop;
 use std::sync::{MutexGuard, PoisonError};
 
 use egui::{CentralPanel, Panel, Ui};
-use tabor_engine::script::Match;
-use tabor_engine::{Entity, Game, PlayerId, TICKS_PER_SECOND};
+use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::internal::Library;
 use tabor_formats::internal::mods::Config;
 use tabor_modkit::Folders;
+use tabor_session::Session;
 
+use self::chat::Chat;
 use self::control::Control;
 use self::field::Field;
 use self::keys::Keys;
+pub use self::lobby::LobbyWindow;
 use self::notices::Notices;
+use self::pace::Pace;
 use self::workshop::Workshop;
 use super::{Window, theme};
 
-const SPEEDS: [f32; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
-/// When frames are slow, the game slows down too, so that the window still answers.
-const MOST_TICKS_A_FRAME: f32 = 10.0;
 const PANEL_HEIGHT: f32 = 172.0;
-
-/// How time passes.
-struct Pace {
-    /// A place in [`SPEEDS`].
-    speed: usize,
-    is_paused: bool,
-    /// How much of the time to the next tick has gone.
-    share: f32,
-}
 
 #[derive(Clone)]
 pub struct Settings {
@@ -60,7 +55,7 @@ impl Settings {
 }
 
 pub struct Play {
-    running: Match,
+    session: Session,
     /// The last tick has yet to be shown, which waits for its scripts.
     is_behind: bool,
     library: Library,
@@ -69,28 +64,21 @@ pub struct Play {
     field: Field,
     control: Control,
     notices: Notices,
+    chat: Chat,
     workshop: Workshop,
     /// What leaving is called; and whether the player has chosen to.
     exit: (&'static str, bool),
 }
 
 impl Play {
-    pub fn new(running: Match, library: Library, settings: Settings) -> Self {
-        let (player, mut notices) = (PlayerId(1), Notices::default());
-        notices.say(&running.game().scenario().description, None);
-        let field = Field::new(&running.game(), player);
-        Self {
-            control: Control::new(player),
-            pace: Pace { speed: 1, is_paused: false, share: 0.0 },
-            exit: ("Quit", false),
-            workshop: Workshop::default(),
-            is_behind: true,
-            field,
-            notices,
-            running,
-            library,
-            settings,
-        }
+    pub fn new(mut session: Session, library: Library, settings: Settings) -> Self {
+        session.playback().into_iter().for_each(tabor_engine::Playback::keep_bookmarks);
+        let (player, mut notices) = (session.player, Notices::default());
+        notices.say(&session.running.game().scenario().description, None);
+        let field = Field::new(&session.running.game(), player);
+        let (control, (pace, chat, workshop)) = (Control::new(player), Default::default());
+        let exit = ("Quit", false);
+        Self { session, is_behind: true, library, settings, pace, field, control, notices, chat, workshop, exit }
     }
 
     /// For a game inside another window, which leaving it does not close.
@@ -103,7 +91,7 @@ impl Play {
     }
 
     pub fn game(&self) -> MutexGuard<'_, Game> {
-        self.running.game()
+        self.session.running.game()
     }
 
     pub fn selection(&self) -> &[Entity] {
@@ -117,41 +105,12 @@ impl Play {
 
     /// With so many points on the screen for each cell.
     pub fn look_at(&mut self, at: egui::Pos2, zoom: f32) {
-        self.field.look_at(&self.running.game(), at, Some(zoom));
+        self.field.look_at(&self.session.running.game(), at, Some(zoom));
     }
 
     /// How many sprites the last frame drew.
     pub fn sprites_drawn(&self) -> usize {
         self.field.drawn
-    }
-
-    /// Shows the last tick if its scripts are done. Returns whether they are.
-    fn catch_up(&mut self) -> bool {
-        let is_ready = self.running.is_ready();
-        if is_ready && std::mem::take(&mut self.is_behind) {
-            let game = self.running.game();
-            self.field.follow(&game);
-            self.notices.follow(&game, self.control.player);
-        }
-        self.hear_scripts();
-        is_ready
-    }
-
-    fn pass_time(&mut self, ui: &Ui) {
-        let ticks = ui.input(|input| input.unstable_dt.min(0.5)) * SPEEDS[self.pace.speed] * TICKS_PER_SECOND as f32;
-        if self.catch_up() {
-            self.take_reloads();
-            self.pace.share += if self.pace.is_paused { 0.0 } else { ticks.min(MOST_TICKS_A_FRAME) };
-        }
-        while self.catch_up() && self.pace.share >= 1.0 && !self.pace.is_paused {
-            self.field.remember(&self.running.game());
-            self.workshop.profile.begin_tick();
-            self.running.tick(&std::mem::take(&mut self.control.orders));
-            (self.is_behind, self.pace.share) = (true, self.pace.share - 1.0);
-        }
-        self.pace.share = self.pace.share.min(1.0);
-        self.control.forget_the_lost(&self.running.game());
-        ui.ctx().request_repaint_after_secs(if self.pace.is_paused || self.is_behind { 0.2 } else { 0.0 });
     }
 }
 
@@ -160,9 +119,10 @@ impl Window for Play {
         self.pass_time(ui);
         Panel::top("status").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
         self.show_workshop(ui);
-        let shared = self.running.shared_game();
+        self.show_timeline(ui);
+        let shared = self.session.running.shared_game();
         let game = &*shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let Self { library, settings, field, control, notices, pace, .. } = self;
+        let Self { session, library, settings, field, control, notices, pace, chat, .. } = self;
         let keys = &settings.keys;
         Panel::bottom("orders").exact_size(PANEL_HEIGHT).resizable(false).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
@@ -184,10 +144,12 @@ impl Window for Play {
             field.draw(&painter, game, library, control, pace.share);
             control.draw(&painter, game, field);
             notices.draw(ui, &painter, game, control.player, pace.is_paused);
+            session.together().into_iter().for_each(|together| company::show(ui, &painter, together, chat, keys));
             if keys.pressed(ui, "last_notice") {
                 notices.last_place().into_iter().for_each(|at| field.look_at(game, at, None));
             }
         });
+        std::mem::take(&mut self.control.orders).into_iter().for_each(|order| self.session.give(game, order));
         if self.exit == ("Quit", true) {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }
@@ -201,9 +163,4 @@ fn point(place: tabor_engine::Place) -> egui::Pos2 {
 
 fn colour(player: PlayerId) -> [u8; 3] {
     if player == PlayerId::NOBODY { [150, 146, 138] } else { crate::colour_of_player(player.0 as u32) }
-}
-
-/// Like `4:07`.
-fn clock(ticks: i32) -> String {
-    format!("{}:{:02}", ticks / TICKS_PER_SECOND / 60, ticks / TICKS_PER_SECOND % 60)
 }

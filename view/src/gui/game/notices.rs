@@ -4,6 +4,8 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
 use tabor_engine::rules::FOOD;
 use tabor_engine::{Event, Game, PlayerId, TICKS_PER_SECOND};
 
+use tabor_session::Notice as Word;
+
 use super::point;
 use crate::theme;
 
@@ -42,6 +44,16 @@ impl Notices {
         self.add(text, theme::ERROR);
     }
 
+    /// An error's first line; the console has it whole.
+    pub fn pass_on(&mut self, word: Word) {
+        match word {
+            Word::Chat(who, text) => self.add(&format!("{who}: {text}"), theme::ACCENT),
+            Word::Note(text) => self.say(&text, None),
+            Word::Warning(text) => self.add(&text, theme::WARNING),
+            Word::Error(text) => self.warn(text.lines().next().unwrap_or_default()),
+        }
+    }
+
     /// Where the last thing that was told of happened.
     pub fn last_place(&self) -> Option<Pos2> {
         self.place
@@ -55,7 +67,7 @@ impl Notices {
     }
 
     pub fn follow(&mut self, game: &Game, player: PlayerId) {
-        let own = |entity| game.find(entity).filter(|&row| game.owner(row) == player);
+        let own = |entity| game.find(entity).filter(|&row| game.owner(row) == player && player != PlayerId::NOBODY);
         for event in &game.events {
             match *event {
                 Event::Refused(to, ref cause) if to == player => self.warn(cause),
@@ -68,7 +80,8 @@ impl Notices {
                     self.say(&format!("Built: {}.", game.kind(row).title), Some(point(game.at(row))));
                 }
                 Event::Captured(entity, from)
-                    if let Some(row) = game.find(entity).filter(|&row| from == player || game.owner(row) == player) =>
+                    if let Some(row) =
+                        own(entity).or(game.find(entity).filter(|_| from == player && from != PlayerId::NOBODY)) =>
                 {
                     self.say(
                         &format!(
@@ -85,6 +98,9 @@ impl Notices {
                 }
                 _ => {}
             }
+        }
+        if player == PlayerId::NOBODY {
+            return;
         }
         if game.state.players[player.index()].is_starving != 0 {
             self.alarm(
@@ -112,35 +128,33 @@ impl Notices {
             let rect = egui::Rect::from_min_size(corner, galley.size());
             painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4.0, Color32::from_black_alpha(185));
             painter.galley(corner, galley, line.colour);
-            ui.interact(rect, ui.id().with(&line.text), egui::Sense::hover())
-                .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &line.text));
+            theme::painted_label(ui, rect, &line.text);
             corner.y = rect.max.y + 9.0;
             ui.ctx().request_repaint_after_secs(1.0);
         }
         let own = game.state.players[player.index()];
-        let title = match game.state.clock[0].winner {
-            0 if own.is_defeated == 0 => Some("Paused").filter(|_| is_paused),
-            -1 => Some("A draw"),
-            team => Some(if team == own.team { "Victory" } else { "Defeat" }),
+        let (title, tally) = match game.state.clock[0].winner {
+            0 if own.is_defeated == 0 => (is_paused.then(|| "Paused".into()), None),
+            -1 => (Some("A draw".into()), Some(own)),
+            team if player == PlayerId::NOBODY => (Some(format!("Team {team} has won")), None),
+            team => (Some(if team == own.team { "Victory" } else { "Defeat" }.into()), Some(own)),
         };
-        if let Some(title) = title {
-            let plate = egui::Rect::from_center_size(screen.center_top() + vec2(0.0, 110.0), vec2(250.0, 76.0));
-            painter.rect_filled(plate, 8.0, Color32::from_black_alpha(200));
-            painter.text(
-                plate.center() - vec2(0.0, 11.0),
-                Align2::CENTER_CENTER,
-                title,
-                FontId::proportional(30.0),
-                theme::ACCENT,
-            );
-            let tally = format!("{} slain, {} lost", own.kills, own.losses);
-            painter.text(
-                plate.center() + vec2(0.0, 21.0),
-                Align2::CENTER_CENTER,
-                tally,
-                FontId::proportional(14.0),
-                Color32::LIGHT_GRAY,
-            );
-        }
+        let tally =
+            tally.filter(|_| player != PlayerId::NOBODY).map(|own| format!("{} slain, {} lost", own.kills, own.losses));
+        title.into_iter().for_each(|title: String| plate(ui, painter, 0, &title, tally.as_deref().unwrap_or_default()));
     }
+}
+
+/// A large word over the battlefield, with a line under it. `place` counts from the top.
+pub fn plate(ui: &Ui, painter: &Painter, place: u8, title: &str, detail: &str) {
+    let (screen, label) = (painter.clip_rect(), format!("{title} {detail}"));
+    let title = painter.layout_no_wrap(title.into(), FontId::proportional(30.0), theme::ACCENT);
+    let below = painter.layout(detail.into(), FontId::proportional(14.0), Color32::LIGHT_GRAY, screen.width() * 0.6);
+    let height = title.size().y + if detail.is_empty() { 0.0 } else { below.size().y };
+    let top = screen.center_top() + vec2(0.0, 84.0 + 100.0 * f32::from(place));
+    let rect = Align2::CENTER_TOP.anchor_size(top, vec2(title.size().x.max(below.size().x), height));
+    painter.rect_filled(rect.expand2(vec2(36.0, 12.0)), 8.0, Color32::from_black_alpha(200));
+    painter.galley(top + vec2(-below.size().x / 2.0, title.size().y), below, Color32::WHITE);
+    painter.galley(top - vec2(title.size().x / 2.0, 0.0), title, Color32::WHITE);
+    theme::painted_label(ui, rect, label.trim());
 }

@@ -2,8 +2,10 @@
 
 use egui::{Align, Color32, Layout, RichText, Ui};
 use tabor_engine::rules::{FOOD, RESOURCES};
+use tabor_engine::state::Player;
+use tabor_engine::{PlayerId, Tick};
 
-use super::{Play, SPEEDS, clock};
+use super::{Play, company};
 use crate::{icon, theme};
 
 const SYMBOLS: [(&str, [u8; 3]); 6] = [
@@ -15,39 +17,47 @@ const SYMBOLS: [(&str, [u8; 3]); 6] = [
     (icon::FIRE, [150, 156, 176]),
 ];
 
+fn stock(ui: &mut Ui, player: &Player) {
+    let figure = |ui: &mut Ui, symbol: &str, colour: Color32, text: String, is_short: bool| {
+        ui.add_space(8.0);
+        ui.label(RichText::new(symbol).size(17.0).color(colour));
+        ui.colored_label(if is_short { theme::ERROR } else { Color32::from_gray(228) }, text)
+    };
+    let is_wide = ui.available_width() > 1100.0;
+    for (index, ((symbol, colour), name)) in SYMBOLS.into_iter().zip(RESOURCES).enumerate() {
+        let amount = player.stock[index];
+        let number = if amount < 100_000 {
+            amount.to_string()
+        } else if amount < 10_000_000 {
+            format!("{}k", amount / 1000)
+        } else {
+            format!("{}M", amount / 1_000_000)
+        };
+        let is_short = amount == 0 || index == FOOD && player.is_starving != 0;
+        figure(ui, symbol, theme::rgb(colour), if is_wide { format!("{number} {name}") } else { number }, is_short)
+            .on_hover_text(name);
+    }
+    let people = if player.room > 0 {
+        format!("{} of {}", player.population, player.room)
+    } else {
+        player.population.to_string()
+    };
+    figure(ui, icon::USERS, Color32::LIGHT_GRAY, people, player.room > 0 && player.population >= player.room)
+        .on_hover_text("People, and room for them in houses");
+}
+
 impl Play {
     pub(super) fn status(&mut self, ui: &mut Ui) {
         ui.menu_button(format!("{} Game", icon::LIST), |ui| self.menu(ui));
         self.exit.1 |= self.exit.0 != "Quit" && ui.button(self.exit.0).clicked();
         self.menu_keys(ui);
-        let (game, keys, pace) = (&*self.running.game(), &self.settings.keys, &mut self.pace);
-        let player = game.state.players[self.control.player.index()];
-        let figure = |ui: &mut Ui, symbol: &str, colour: Color32, text: String, is_short: bool| {
-            ui.add_space(8.0);
-            ui.label(RichText::new(symbol).size(17.0).color(colour));
-            ui.colored_label(if is_short { theme::ERROR } else { Color32::from_gray(228) }, text)
-        };
-        let is_wide = ui.available_width() > 1100.0;
-        for (index, ((symbol, colour), name)) in SYMBOLS.into_iter().zip(RESOURCES).enumerate() {
-            let amount = player.stock[index];
-            let number = if amount < 100_000 {
-                amount.to_string()
-            } else if amount < 10_000_000 {
-                format!("{}k", amount / 1000)
-            } else {
-                format!("{}M", amount / 1_000_000)
-            };
-            let is_short = amount == 0 || index == FOOD && player.is_starving != 0;
-            figure(ui, symbol, theme::rgb(colour), if is_wide { format!("{number} {name}") } else { number }, is_short)
-                .on_hover_text(name);
+        let (game, keys, pace) = (&*self.session.running.game(), &self.settings.keys, &mut self.pace);
+        // One who only watches sees the stock of whoever owns what he has selected.
+        let selected = self.control.rows(game).map(|row| game.owner(row));
+        match [self.control.player].into_iter().chain(selected).find(|&player| player != PlayerId::NOBODY) {
+            Some(player) => stock(ui, &game.state.players[player.index()]),
+            None => _ = ui.weak("You are watching. Select something to see its owner's stock."),
         }
-        let people = if player.room > 0 {
-            format!("{} of {}", player.population, player.room)
-        } else {
-            player.population.to_string()
-        };
-        figure(ui, icon::USERS, Color32::LIGHT_GRAY, people, player.room > 0 && player.population >= player.room)
-            .on_hover_text("People, and room for them in houses");
         let idle = self.control.idle_workers(game).count();
         if idle > 0
             && theme::named(
@@ -59,18 +69,15 @@ impl Play {
             self.control.select(game, self.control.idle_workers(game), false);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let button = |ui: &mut Ui, symbol: &str, title: &str, action: &str| {
-                theme::named(ui.button(symbol), &keys.label(ui, title, action)).clicked() | keys.pressed(ui, action)
-            };
-            pace.speed = (pace.speed + usize::from(button(ui, icon::PLUS, "Faster", "faster"))).min(SPEEDS.len() - 1);
-            ui.label(format!("{}×", SPEEDS[pace.speed]));
-            pace.speed = pace.speed.saturating_sub(button(ui, icon::MINUS, "Slower", "slower").into());
-            pace.is_paused ^= button(ui, if pace.is_paused { icon::PLAY } else { icon::PAUSE }, "Pause", "pause");
-            ui.label(clock(game.now().0));
+            match self.session.together() {
+                Some(together) => company::ping(ui, together, self.control.player),
+                None => pace.buttons(ui, keys),
+            }
+            ui.label(game.now().to_string());
             if game.is_peace() {
                 ui.colored_label(
                     theme::GOOD,
-                    format!("Peace for {}", clock(game.state.clock[0].peace_until.0 - game.now().0)),
+                    format!("Peace for {}", Tick(game.state.clock[0].peace_until.0 - game.now().0)),
                 );
             }
         });

@@ -25,7 +25,8 @@ pub struct Veil {
 
 impl Veil {
     pub fn new(game: &Game, player: PlayerId) -> Self {
-        let fog = game.scenario().has_fog.then(|| Fog::new(game.land.map.width(), game.land.map.height()));
+        let fog = (game.scenario().has_fog && player != PlayerId::NOBODY)
+            .then(|| Fog::new(game.land.map.width(), game.land.map.height()));
         let mut veil = Self { player, fog, known: BTreeSet::new(), texture: None };
         (0..FIRST_STEPS / STEPS_A_TICK).for_each(|_| veil.follow(game));
         veil

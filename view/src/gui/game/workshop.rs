@@ -55,25 +55,33 @@ impl Play {
         workshop.console.add(line);
     }
 
+    /// In the console, which it opens.
+    pub(super) fn show_error(&mut self, text: String) {
+        self.workshop.is_open[0] = true;
+        self.record(Output::Error(text));
+    }
+
     /// A script that fails in a tick would most likely fail in the next too, so the game pauses.
     pub(super) fn hear_scripts(&mut self) {
-        for line in std::mem::take(&mut self.running.output) {
+        for line in std::mem::take(&mut self.session.running.output) {
             if matches!(line, Output::Error(_)) && !self.workshop.console.is_asking {
                 (self.pace.is_paused, self.workshop.is_open[0]) = (true, true);
             }
             self.record(line);
         }
-        if self.workshop.console.is_asking && self.running.is_ready() && self.running.output.is_empty() {
+        if self.workshop.console.is_asking && self.session.running.is_ready() && self.session.running.output.is_empty()
+        {
             (self.workshop.console.is_asking, self.is_behind) = (false, true);
         }
     }
 
     pub(super) fn take_reloads(&mut self) {
-        let Some(reload) = self.workshop.reloads.as_ref().and_then(|reloads| reloads.try_iter().last()) else { return };
+        let reloads = self.workshop.reloads.as_ref().filter(|_| self.session.is_alone());
+        let Some(reload) = reloads.and_then(|reloads| reloads.try_iter().last()) else { return };
         let reloaded = reload.and_then(|files| {
             let ((new, errors), mut library) = (files.sprites(), self.library.clone());
             new.names().enumerate().for_each(|(number, name)| library.add(name, new.pack(number).clone()));
-            if errors.is_empty() { self.running.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
+            if errors.is_empty() { self.session.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
         });
         match reloaded {
             Ok(library) => {
@@ -110,7 +118,7 @@ impl Play {
                 }
             });
         }
-        let debugger = self.running.tools.debugger.clone();
+        let debugger = self.session.running.tools.debugger.clone();
         workshop.is_open[2] |= debugger.as_ref().is_some_and(|debugger| workshop.debugger.follow(ui, debugger, keys));
         if workshop.is_open[2] {
             Panel::right("debugger")
@@ -118,7 +126,7 @@ impl Play {
                 .show(ui, |ui| workshop.debugger.show(ui, debugger.as_deref(), keys));
         }
         if workshop.is_open[0] {
-            Panel::top("console").exact_size(190.0).show(ui, |ui| workshop.console.show(ui, &mut self.running));
+            Panel::top("console").exact_size(190.0).show(ui, |ui| workshop.console.show(ui, &mut self.session));
         } else {
             workshop.console.has_been_shown = false;
         }

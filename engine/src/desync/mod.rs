@@ -1,0 +1,11 @@
+//! Finding out why two games that should be one differ.
+
+mod compare;
+mod journal;
+mod sync_test;
+mod trail;
+
+pub use compare::{Finding, compare};
+pub use journal::{Journal, Testimony};
+pub use sync_test::SyncTest;
+pub(crate) use trail::{Site, Trace};

@@ -1,0 +1,205 @@
+//! One player's side: it gathers the turns, and says when to play each.
+
+use super::lobby::tidy;
+use super::pace::Pace;
+use super::turns::Turns;
+use super::wire::{Beat, ToGuest, decode, encode};
+use super::{Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, SILENCE, Stamp, TICK, ToHost};
+use crate::desync::Finding;
+use crate::state::MAX_PLAYERS;
+use crate::{PlayerId, Tick, Turn};
+
+const BEAT_PERIOD: Micros = 4 * TICK;
+/// A stall shorter than this is not worth a word.
+const NOTICEABLE: Micros = SECOND / 4;
+const LONGEST_TEXT: usize = 2000;
+/// Of the turns and the news that have not been taken. Only a faulty host comes near it.
+const MOST_IN_HAND: usize = 1 << 18;
+
+pub struct Beginning {
+    pub save: Vec<u8>,
+    /// The tick at which the game ends, if it has one.
+    pub last: Option<Tick>,
+}
+
+/// What the game has to show or to do.
+#[derive(Debug)]
+pub enum News {
+    /// With who said it, unless it is a notice.
+    Chat(Option<String>, String),
+    Desync {
+        tick: Tick,
+        who: String,
+        wants_report: bool,
+    },
+    Verdict(Result<Box<Finding>, String>),
+    WantSnapshot,
+    Compare(Vec<u8>),
+}
+
+/// How the connection is doing.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    /// In milliseconds, from player 1 on.
+    pub pings: Vec<u16>,
+    /// The ticks from giving an order to its running.
+    pub delay: u8,
+    /// Who keeps the game waiting.
+    pub awaited: Vec<String>,
+    pub stalled_ticks: u32,
+}
+
+#[derive(Default)]
+pub struct Guest {
+    stamp: Stamp,
+    pub name: String,
+    observes: bool,
+    pub lobby: Option<Lobby>,
+    /// Nobody for an observer.
+    pub player: PlayerId,
+    pub beginning: Option<Beginning>,
+    pub news: Vec<News>,
+    pub outbox: Vec<Parcel>,
+    /// Why it is over, unless the game has simply reached its end.
+    pub end: Option<Result<(), String>>,
+    turns: Option<Turns>,
+    pace: Pace,
+    standing: Standing,
+    awaited: u16,
+    is_astray: bool,
+    now: Micros,
+    /// Once connected: when the host was last heard, and when the next beat is due.
+    times: Option<(Micros, Micros)>,
+    /// The time in the host's last beat, and when that came.
+    echo: Option<(u16, Micros)>,
+}
+
+impl Guest {
+    pub fn new(stamp: Stamp, name: &str, observes: bool) -> Self {
+        Self { stamp, name: name.into(), observes, ..Self::default() }
+    }
+
+    pub fn connected(&mut self, proof: Proof) {
+        let (engine, mods, name) = (self.stamp.engine.clone(), self.stamp.mods.clone(), self.name.clone());
+        self.send(&ToHost::Hello { engine, mods, name, observes: self.observes, proof });
+        self.times = Some((self.now, self.now));
+    }
+
+    /// The connection is given up before the host has said anything, and another will be tried.
+    pub fn hang_up(&mut self) {
+        self.times = None;
+    }
+
+    /// One who has played the last tick has lost nothing.
+    pub fn disconnected(&mut self, cause: &str) {
+        let is_done = !self.is_astray && self.turns.as_ref().is_some_and(|it| it.last.is_some() && it.done == it.last);
+        self.finish(if is_done { Ok(()) } else { Err(tidy(cause, LONGEST_TEXT)) });
+    }
+
+    fn finish(&mut self, end: Result<(), String>) {
+        if self.end.is_none() {
+            self.end = Some(end);
+            self.outbox.push(Parcel::Close("left the game".into()));
+        }
+    }
+
+    pub fn send(&mut self, message: &ToHost) {
+        self.outbox.extend(self.end.is_none().then(|| Parcel::Letter(encode(message))));
+    }
+
+    pub fn receive(&mut self, bytes: &[u8]) {
+        let in_hand = self.turns.as_ref().map_or(0, Turns::in_hand);
+        let Some(message) = decode(bytes).filter(|_| in_hand + self.news.len() < MOST_IN_HAND) else {
+            return self.finish(Err("the host sent what cannot be read".into()));
+        };
+        self.times.iter_mut().for_each(|(heard, _)| *heard = self.now);
+        match message {
+            ToGuest::Beat(beat) => self.hear_beat(beat),
+            ToGuest::Turn(turn) => self.turns.as_mut().into_iter().for_each(|turns| turns.add(turn.clone())),
+            ToGuest::Pings(pings, delay) => (self.standing.pings, self.standing.delay) = (pings, delay),
+            ToGuest::Mismatch(host) => self.finish(Err(tidy(&self.stamp.differences(&host), LONGEST_TEXT))),
+            ToGuest::Lobby(lobby, player)
+                if lobby.seats.len() <= MAX_PLAYERS && player.index() <= lobby.seats.len() =>
+            {
+                (self.lobby, self.player) = (Some(lobby), player)
+            }
+            ToGuest::Chat(who, text) => {
+                self.news.push(News::Chat(who.map(|who| tidy(&who, 64)), tidy(&text, LONGEST_TEXT)))
+            }
+            ToGuest::Begin { tick, count, last, save } if self.turns.is_none() && (0..i32::MAX).contains(&tick) => {
+                self.turns = Some(Turns::new(tick, count, last));
+                self.beginning = Some(Beginning { save, last: last.map(Tick) });
+            }
+            ToGuest::Desync { tick, who, is_you, wants_report } if tick >= 0 => {
+                self.is_astray |= is_you;
+                self.news.push(News::Desync { tick: Tick(tick), who: tidy(&who, 64), wants_report });
+            }
+            ToGuest::Verdict(verdict) => {
+                self.news.push(News::Verdict(verdict));
+                self.is_astray.then(|| self.finish(Err("your game has come to differ from the host's".into())));
+            }
+            ToGuest::End => self.disconnected("the game is over"),
+            ToGuest::WantSnapshot => self.news.push(News::WantSnapshot),
+            ToGuest::Compare(report) => self.news.push(News::Compare(report)),
+            _ => self.finish(Err("the host sent what makes no sense".into())),
+        }
+        if let Some([first, last]) = self.turns.as_mut().and_then(Turns::gather) {
+            self.pace.arrive(first, last);
+        }
+    }
+
+    fn hear_beat(&mut self, beat: Beat) {
+        (self.echo, self.awaited) = (Some((beat.time, self.now)), beat.awaited);
+        if let Some(turns) = &mut self.turns {
+            beat.repeated.into_iter().for_each(|turn| turns.add(turn));
+            turns.seal(beat.count, beat.sealed);
+        }
+    }
+
+    /// Call it every few milliseconds, and before what has been received is handed over.
+    pub fn advance(&mut self, now: Micros) {
+        self.now = now;
+        let turns = self.turns.as_ref().filter(|turns| turns.last != Some(turns.complete) && !self.is_astray);
+        self.pace.advance(now, turns.map(|turns| turns.complete.saturating_add(1)));
+        let Some((heard, due)) = self.times.filter(|_| self.end.is_none()) else { return };
+        // On a bad line the snapshot can crowd out the beats.
+        if now - heard > SILENCE * if self.turns.is_some() { 1 } else { 4 } {
+            self.disconnected("the host has stopped answering");
+        } else if now >= due {
+            let echo = self.echo.take().map(|(time, at)| time.wrapping_add(((now - at) / MILLISECOND) as u16));
+            let done = self.turns.as_ref().and_then(|turns| turns.done);
+            self.outbox.push(Parcel::Beat(encode(&ToHost::Beat { done, echo })));
+            self.times = Some((heard, now + BEAT_PERIOD));
+        }
+    }
+
+    /// The next tick's turn, if it is here and its time has come.
+    pub fn take_turn(&mut self) -> Option<Turn> {
+        let turns = self
+            .turns
+            .as_mut()
+            .filter(|turns| turns.taken < turns.complete && self.end.is_none() && !self.is_astray)?;
+        self.pace.since(turns.taken + 1).filter(|&since| since >= 0)?;
+        Some(turns.take())
+    }
+
+    /// How long ago the last tick that was taken was due.
+    pub fn since_turn(&self) -> Micros {
+        self.turns.as_ref().and_then(|turns| self.pace.since(turns.taken)).unwrap_or(0)
+    }
+
+    /// The game has played this tick, or has been loaded at it.
+    pub fn played(&mut self, tick: Tick) {
+        self.turns.iter_mut().for_each(|turns| turns.done = Some(tick.0));
+    }
+
+    pub fn standing(&self) -> Standing {
+        let mut awaited = Vec::new();
+        if let Some(lobby) = self.lobby.as_ref().filter(|_| self.end.is_none()) {
+            let players = (0..=lobby.seats.len() as i32).filter(|player| self.awaited >> player & 1 != 0);
+            awaited.extend(players.map(|player| lobby.title_of(PlayerId(player))));
+            awaited.extend((awaited.is_empty() && self.pace.stall > NOTICEABLE).then(|| "the host".into()));
+        }
+        Standing { awaited, stalled_ticks: self.pace.stalled_ticks, ..self.standing.clone() }
+    }
+}

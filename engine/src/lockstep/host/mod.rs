@@ -1,0 +1,235 @@
+//! The host: who is connected, what each may send, and how much.
+
+mod checks;
+mod seating;
+mod sequence;
+
+use std::collections::BTreeMap;
+
+use self::checks::Checks;
+use self::sequence::Sequence;
+use super::wire::{LARGEST_MESSAGE, ToGuest, decode, encode, engine_in};
+use super::{LARGEST_FILE, Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, SILENCE, Stamp, ToHost};
+use crate::PlayerId;
+
+/// Each message costs one, with more for its size. A peer earns so many a second, and can save up so many.
+const ALLOWANCE: Micros = 100;
+const SAVINGS: Micros = 600;
+const BYTES_PER_COST: usize = 256;
+const UNITS_PER_COST: usize = 2000;
+const CHAT_COST: usize = 20;
+/// Nobody stays longer in a stage that should pass.
+const PATIENCE: Micros = 60 * SECOND;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PeerId(pub usize);
+
+impl PeerId {
+    /// The guest on the host's own machine.
+    pub const OWNER: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    Greeting,
+    /// He has been told why not, and should go.
+    Refused,
+    /// He waits to see whether the holder of a seat in his name is still there.
+    Knocking,
+    InLobby,
+    WantsSnapshot,
+    /// He gets the turns, and nobody waits for him: an observer, or a player who is catching up.
+    Following,
+    Playing,
+    /// His game differs, and he waits to hear why.
+    Astray,
+}
+
+struct Peer {
+    stage: Stage,
+    /// When he came to it, and when he was last heard.
+    since: Micros,
+    heard: Micros,
+    name: String,
+    player: PlayerId,
+    /// What he must show, if there is a password.
+    proof: Option<Proof>,
+    /// What he may still send, in the time that it took to earn.
+    credit: Micros,
+    ping: Option<Micros>,
+    /// The last tick that he has played, and when he first said so.
+    done: Option<i32>,
+    progressed: Micros,
+    /// The tick of his last order, which no later one runs before.
+    planned: i32,
+    /// His hashes that the owner has yet to match, and the last tick that has been.
+    hashes: BTreeMap<i32, u64>,
+    checked: Option<i32>,
+}
+
+impl Peer {
+    fn is_admitted(&self) -> bool {
+        !matches!(self.stage, Stage::Greeting | Stage::Refused | Stage::Knocking)
+    }
+
+    fn gets_turns(&self) -> bool {
+        matches!(self.stage, Stage::Following | Stage::Playing)
+    }
+
+    /// Returns whether he could afford it.
+    fn spend(&mut self, cost: usize) -> bool {
+        self.credit -= cost as Micros * SECOND / ALLOWANCE;
+        self.credit >= 0
+    }
+}
+
+pub struct Host {
+    stamp: Stamp,
+    lobby: Lobby,
+    peers: BTreeMap<PeerId, Peer>,
+    sequence: Option<Sequence>,
+    checks: Checks,
+    now: Micros,
+    /// When the next beat and the next list of pings are due.
+    due: [Micros; 2],
+    pub outbox: Vec<(PeerId, Parcel)>,
+}
+
+/// Why a peer is dropped.
+type Offence = &'static str;
+
+const MALFORMED: Offence = "a message was malformed";
+const OUT_OF_PLACE: Offence = "a message was out of place";
+const FLOOD: Offence = "too many messages came at once";
+
+impl Host {
+    pub fn new(stamp: Stamp, lobby: Lobby) -> Self {
+        let (peers, sequence, checks, now, due, outbox) = Default::default();
+        Self { stamp, lobby, peers, sequence, checks, now, due, outbox }
+    }
+
+    /// With the proof that he must give, if there is a password.
+    pub fn connected(&mut self, id: PeerId, proof: Option<Proof>) {
+        let (name, player, ping, done, planned, hashes, checked) = Default::default();
+        let (stage, [since, heard, progressed], credit) =
+            (Stage::Greeting, [self.now; 3], SAVINGS * SECOND / ALLOWANCE);
+        let peer =
+            Peer { stage, since, heard, name, player, proof, credit, ping, done, progressed, planned, hashes, checked };
+        self.peers.insert(id, peer);
+    }
+
+    /// He has gone, or is to go.
+    pub fn disconnected(&mut self, id: PeerId, cause: &str) {
+        if self.peers.contains_key(&id) {
+            self.unseat(id, cause);
+            self.peers.remove(&id);
+            self.outbox.push((id, Parcel::Close(cause.into())));
+            self.send_lobby();
+        }
+    }
+
+    /// The transport refuses a longer message before it has all arrived.
+    pub fn largest_message(&self, id: PeerId) -> usize {
+        if id == PeerId::OWNER || self.checks.awaits_report_of(id) { LARGEST_FILE } else { LARGEST_MESSAGE }
+    }
+
+    /// Whatever is wrong with it drops that peer and nothing else.
+    pub fn receive(&mut self, id: PeerId, bytes: &[u8]) {
+        let Some(peer) = self.peers.get_mut(&id) else { return };
+        peer.credit = (peer.credit + self.now - peer.heard).min(SAVINGS * SECOND / ALLOWANCE);
+        peer.heard = self.now;
+        let other = engine_in(bytes).filter(|engine| peer.stage == Stage::Greeting && *engine != self.stamp.engine);
+        if let Some(engine) = other {
+            let cause = format!("the host has Tabor {}, and you have {engine:.40}", self.stamp.engine);
+            self.disconnected(id, &cause);
+        } else if let Err(offence) = self.admissible(id, bytes).and_then(|message| self.act(id, message)) {
+            self.disconnected(id, offence);
+        }
+    }
+
+    fn admissible(&mut self, id: PeerId, bytes: &[u8]) -> Result<ToHost, Offence> {
+        let bytes =
+            Some(bytes).filter(|bytes| bytes.len() <= self.largest_message(id)).ok_or("a message was too long")?;
+        let message = decode(bytes).ok_or(MALFORMED)?;
+        let cost = match &message {
+            _ if id == PeerId::OWNER => 0,
+            ToHost::Report(_) => 1,
+            ToHost::Chat(_) | ToHost::Sit(_) => CHAT_COST + bytes.len() / BYTES_PER_COST,
+            ToHost::Order { order, .. } => 1 + bytes.len() / BYTES_PER_COST + order.count() / UNITS_PER_COST,
+            _ => 1 + bytes.len() / BYTES_PER_COST,
+        };
+        self.peer(id).spend(cost).then_some(message).ok_or(FLOOD)
+    }
+
+    fn peer(&mut self, id: PeerId) -> &mut Peer {
+        self.peers.get_mut(&id).expect("he is connected")
+    }
+
+    fn enter(&mut self, id: PeerId, stage: Stage) {
+        let now = self.now;
+        let peer = self.peer(id);
+        (peer.stage, peer.since, peer.progressed) = (stage, now, now);
+    }
+
+    /// A wish that has crossed with a change, like a choice in a lobby that has just closed, is passed over.
+    fn act(&mut self, id: PeerId, message: ToHost) -> Result<(), Offence> {
+        let (stage, is_owner) = (self.peer(id).stage, id == PeerId::OWNER);
+        match message {
+            ToHost::Beat { done, echo } => self.hear_beat(id, done, echo),
+            ToHost::Hello { mods, name, observes, proof, .. } if stage == Stage::Greeting => {
+                return self.greet(id, &mods, &name, observes, proof);
+            }
+            _ if !self.peer(id).is_admitted() => return Err(OUT_OF_PLACE),
+            ToHost::Chat(text) => self.chat(id, &text),
+            ToHost::Sit(_) | ToHost::Choose { .. } | ToHost::Ready(_) => self.choose(id, &message),
+            ToHost::Order { given, order } => self.plan(id, given, order),
+            ToHost::Check { tick, hash } => return self.check(id, tick, hash),
+            ToHost::Report(report) => return self.take_report(id, report),
+            ToHost::Peace(_) if is_owner => self.choose(id, &message),
+            ToHost::Start { tick, last, save } if is_owner => self.start(tick, last, save),
+            ToHost::Snapshot { tick, save } if is_owner => self.hand_out(tick, &save),
+            ToHost::Verdict(verdict) if is_owner => self.close_inquiry(verdict),
+            _ => return Err(OUT_OF_PLACE),
+        }
+        Ok(())
+    }
+
+    fn hear_beat(&mut self, id: PeerId, done: Option<i32>, echo: Option<u16>) {
+        let (now, sealed) = (self.now, self.sequence.as_ref().map(|sequence| sequence.sealed));
+        let peer = self.peer(id);
+        if let Some(echo) = echo {
+            // Rounding can put it a little ahead.
+            let ping = Micros::from((((now / MILLISECOND) as u16).wrapping_sub(echo) as i16).max(0)) * MILLISECOND;
+            peer.ping = Some(peer.ping.map_or(ping, |old| (7 * old + ping) / 8));
+        }
+        let done = done.map(|tick| tick.max(0)).min(sealed);
+        if done > peer.done {
+            (peer.done, peer.progressed) = (done, now);
+        }
+    }
+
+    fn send(&mut self, id: PeerId, message: &ToGuest) {
+        self.outbox.push((id, Parcel::Letter(encode(message))));
+    }
+
+    fn those(&self, is_meant: impl Fn(&Peer) -> bool) -> Vec<PeerId> {
+        self.peers.iter().filter(|(_, peer)| is_meant(peer)).map(|(&id, _)| id).collect()
+    }
+
+    fn tell_all(&mut self, message: &ToGuest) {
+        self.those(Peer::is_admitted).into_iter().for_each(|id| self.send(id, message));
+    }
+
+    /// Call it every few milliseconds, and before what has been received is handed over.
+    pub fn advance(&mut self, now: Micros) {
+        self.now = now;
+        let is_stuck =
+            |peer: &Peer| matches!(peer.stage, Stage::Greeting | Stage::Refused) && now - peer.since > PATIENCE;
+        for id in self.those(|peer| now - peer.heard > SILENCE || is_stuck(peer)) {
+            self.disconnected(id, "the connection was lost");
+        }
+        self.answer_knocks();
+        self.keep_time();
+        self.watch_inquiry();
+    }
+}

@@ -1,0 +1,152 @@
+//! Coming in, choosing, chatting and leaving.
+
+use tabor_formats::internal::mods::ModPrint;
+
+use super::{Host, Offence, Peer, PeerId, Stage};
+use crate::lockstep::lobby::tidy;
+use crate::lockstep::wire::ToGuest;
+use crate::lockstep::{LONGEST_CHAT, Micros, Proof, SECOND, Seat, ToHost};
+use crate::state::MAX_PLAYERS;
+use crate::{Entry, PlayerId};
+
+const MOST_OBSERVERS: usize = 16;
+const LONGEST_NAME: usize = 24;
+const LONGEST_PEACE: u32 = 86_400;
+/// One who has been silent for this long gives his seat up to whoever comes in his name.
+const ABSENCE: Micros = 2 * SECOND;
+const NO_SEAT: Offence = "every seat is taken; join with --observe to watch";
+const NOT_YOURS: Offence =
+    "the game has begun, and no free seat has your name; give your --name, or --observe to watch";
+
+impl Host {
+    fn seat(&mut self, player: PlayerId) -> Option<&mut Seat> {
+        self.lobby.seats.get_mut(player.index().wrapping_sub(1))
+    }
+
+    fn first_seat(&self, suits: impl Fn(&Seat) -> bool) -> Option<PlayerId> {
+        self.lobby.seats.iter().position(suits).map(|place| PlayerId(place as i32 + 1))
+    }
+
+    pub(super) fn title(&self, id: PeerId) -> String {
+        match &self.peers[&id] {
+            peer if peer.player == PlayerId::NOBODY => format!("{} (observer)", peer.name),
+            peer => self.lobby.title_of(peer.player),
+        }
+    }
+
+    fn has_room_to_observe(&self) -> bool {
+        self.lobby.observers.len() < MOST_OBSERVERS
+    }
+
+    pub(super) fn greet(
+        &mut self,
+        id: PeerId,
+        mods: &[ModPrint],
+        name: &str,
+        observes: bool,
+        proof: Proof,
+    ) -> Result<(), Offence> {
+        // A proof is of use on one connection only, which a wrong one ends, so the time that this takes tells nothing.
+        if self.peer(id).proof.is_some_and(|wanted| wanted != proof) {
+            return Err("the host asks for a password, and yours is not it; give it with --password");
+        }
+        self.peer(id).name = Some(tidy(name, LONGEST_NAME)).filter(|name| !name.is_empty()).unwrap_or("player".into());
+        if mods != self.stamp.mods {
+            self.enter(id, Stage::Refused);
+            self.send(id, &ToGuest::Mismatch(self.stamp.for_guest_with(mods)));
+            let notice = format!("{} cannot join, having other mods.", self.peers[&id].name);
+            self.send(PeerId::OWNER, &ToGuest::Chat(None, notice));
+        } else if observes {
+            self.has_room_to_observe()
+                .then(|| self.admit(id, PlayerId::NOBODY))
+                .ok_or("there are too many observers")?;
+        } else if self.lobby.has_started {
+            self.enter(id, Stage::Knocking);
+        } else {
+            self.admit(id, self.first_seat(|seat| !seat.is_present).ok_or(NO_SEAT)?);
+        }
+        Ok(())
+    }
+
+    /// A player whose game was killed may be back before the host has missed him.
+    pub(super) fn answer_knocks(&mut self) {
+        for id in self.those(|peer| peer.stage == Stage::Knocking) {
+            let (name, now) = (self.peers[&id].name.clone(), self.now);
+            let is_ghost =
+                |peer: &Peer| peer.player != PlayerId::NOBODY && peer.name == name && now - peer.heard > ABSENCE;
+            self.those(is_ghost).into_iter().for_each(|ghost| self.disconnected(ghost, "the connection was lost"));
+            match self.first_seat(|seat| !seat.is_present && seat.name.as_ref() == Some(&name)) {
+                Some(player) => self.admit(id, player),
+                None if now - self.peers[&id].since > 2 * ABSENCE => self.disconnected(id, NOT_YOURS),
+                None => {}
+            }
+        }
+    }
+
+    fn admit(&mut self, id: PeerId, player: PlayerId) {
+        self.enter(id, if self.lobby.has_started { Stage::WantsSnapshot } else { Stage::InLobby });
+        self.sit(id, player);
+        self.send_lobby();
+        let notice = format!("{} has joined.", self.title(id));
+        self.tell_all(&ToGuest::Chat(None, notice));
+    }
+
+    fn sit(&mut self, id: PeerId, player: PlayerId) {
+        let (old, has_started) = (std::mem::replace(&mut self.peer(id).player, player), self.lobby.has_started);
+        if let Some(seat) = self.seat(old) {
+            (seat.is_present, seat.is_ready) = (false, false);
+            seat.name.take_if(|_| !has_started);
+        }
+        let name = self.peer(id).name.clone();
+        self.seat(player).into_iter().for_each(|seat| (seat.name, seat.is_present) = (Some(name.clone()), true));
+    }
+
+    /// All learn at one tick that he is out of the game.
+    pub(super) fn unseat(&mut self, id: PeerId, cause: &str) {
+        let (stage, player) = (self.peer(id).stage, self.peer(id).player);
+        if self.peer(id).is_admitted() && stage != Stage::Astray && !self.is_over() {
+            let notice = format!("{} is out: {}.", self.title(id), tidy(cause, LONGEST_CHAT));
+            self.tell_all(&ToGuest::Chat(None, notice));
+        }
+        if stage == Stage::Playing && player != PlayerId::NOBODY {
+            self.announce(id, Entry::Left(player));
+        }
+        self.sit(id, PlayerId::NOBODY);
+    }
+
+    pub(super) fn choose(&mut self, id: PeerId, wish: &ToHost) {
+        let (own, before, has_room) = (self.peer(id).player, self.lobby.clone(), self.has_room_to_observe());
+        match *wish {
+            _ if before.has_started => {}
+            ToHost::Sit(player) if self.seat(player).map_or(player.0 == 0 && has_room, |seat| !seat.is_present) => {
+                self.sit(id, player)
+            }
+            ToHost::Ready(is_ready) => self.seat(own).into_iter().for_each(|seat| seat.is_ready = is_ready),
+            _ if before.is_fixed => {}
+            ToHost::Choose { player, nation, team } if player == own || id == PeerId::OWNER => {
+                let is_sound = nation < before.nations.len() && (1..=MAX_PLAYERS as i32).contains(&team);
+                self.seat(player)
+                    .filter(|_| is_sound)
+                    .into_iter()
+                    .for_each(|seat| (seat.nation, seat.team) = (nation, team));
+            }
+            ToHost::Peace(seconds) => self.lobby.peace = seconds.min(LONGEST_PEACE),
+            _ => {}
+        }
+        if self.lobby != before {
+            self.send_lobby();
+        }
+    }
+
+    pub(super) fn chat(&mut self, id: PeerId, text: &str) {
+        self.tell_all(&ToGuest::Chat(Some(self.title(id)), tidy(text, LONGEST_CHAT)));
+    }
+
+    pub(super) fn send_lobby(&mut self) {
+        let is_observer = |peer: &&Peer| peer.is_admitted() && peer.player == PlayerId::NOBODY;
+        self.lobby.observers = self.peers.values().filter(is_observer).map(|peer| peer.name.clone()).collect();
+        for id in self.those(Peer::is_admitted) {
+            self.send(id, &ToGuest::Lobby(self.lobby.clone(), self.peers[&id].player));
+        }
+    }
+}

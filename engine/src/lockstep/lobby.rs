@@ -1,0 +1,72 @@
+//! Who is there and what they have chosen. The host has the one that counts, and sends it whenever it changes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Choice, Game, PlayerId, TICKS_PER_SECOND};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    /// It stays when he leaves a running game, so that he can come back.
+    pub name: Option<String>,
+    pub is_present: bool,
+    pub is_ready: bool,
+    /// A place in [`Lobby::nations`].
+    pub nation: usize,
+    pub team: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lobby {
+    /// The scenario's title.
+    pub title: String,
+    /// From player 1 on.
+    pub seats: Vec<Seat>,
+    pub observers: Vec<String>,
+    /// Each with its title.
+    pub nations: Vec<(String, String)>,
+    /// In seconds.
+    pub peace: u32,
+    /// It is a saved game, so only the seats are to be chosen.
+    pub is_fixed: bool,
+    pub has_started: bool,
+}
+
+impl Lobby {
+    /// With the choices that `game` has.
+    pub fn new(game: &Game, is_fixed: bool) -> Self {
+        let seat = |it: &crate::state::Player| Seat { nation: it.nation as usize, team: it.team, ..Seat::default() };
+        Self {
+            title: game.scenario().title.clone(),
+            seats: game.state.players[1..].iter().map(seat).collect(),
+            nations: game.rules.nations.iter().map(|nation| (nation.name.clone(), nation.title.clone())).collect(),
+            peace: (game.state.clock[0].peace_until.0 / TICKS_PER_SECOND) as u32,
+            is_fixed,
+            ..Self::default()
+        }
+    }
+
+    pub fn choices(&self) -> Vec<Choice> {
+        let nation = |seat: &Seat| self.nations.get(seat.nation).map(|(name, _)| name.clone());
+        self.seats.iter().map(|seat| Choice { nation: nation(seat), team: Some(seat.team) }).collect()
+    }
+
+    /// How many people have seats, if all of them are ready.
+    pub fn ready(&self) -> Option<usize> {
+        let present = self.seats.iter().filter(|seat| seat.is_present);
+        present.clone().all(|seat| seat.is_ready).then(|| present.count())
+    }
+
+    /// Like `Ada (player 2)`, since names need not differ.
+    pub fn title_of(&self, player: PlayerId) -> String {
+        match self.seats.get(player.index().wrapping_sub(1)).and_then(|seat| seat.name.as_ref()) {
+            Some(name) => format!("{name} (player {})", player.0),
+            None if player == PlayerId::NOBODY => "the host".into(),
+            None => format!("player {}", player.0),
+        }
+    }
+}
+
+/// What another machine has sent, fit to be shown on one line.
+pub fn tidy(text: &str, most: usize) -> String {
+    text.trim().chars().filter(|character| !character.is_control()).take(most).collect()
+}

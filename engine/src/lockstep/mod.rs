@@ -1,0 +1,32 @@
+//! Playing together, with only orders crossing the network. It has no sockets and no clock: bytes and the time come in,
+//! and bytes go out. docs/multiplayer.md has the idea.
+//!
+//! The [`Host`] plays no game. It gives each order its tick and tells everyone. Every player is a [`Guest`], and the one
+//! on the host's own machine, the owner, supplies the snapshots and the hashes that count.
+
+mod guest;
+mod host;
+mod lobby;
+mod pace;
+mod stamp;
+mod turns;
+mod wire;
+
+pub use guest::{Beginning, Guest, News, Standing};
+pub use host::{Host, PeerId};
+pub use lobby::{Lobby, Seat};
+pub use stamp::Stamp;
+pub use wire::{LARGEST_FILE, Parcel, Proof, ToHost};
+
+/// A time on one machine's own clock, or a length of time, in microseconds.
+pub type Micros = i64;
+
+const MILLISECOND: Micros = 1000;
+pub const SECOND: Micros = 1000 * MILLISECOND;
+pub const TICK: Micros = SECOND / crate::TICKS_PER_SECOND as Micros;
+/// Whoever has not been heard for this long is gone.
+const SILENCE: Micros = 15 * SECOND;
+/// The most ticks that a guest keeps in hand against late turns.
+const MOST_CUSHION: i32 = 12;
+/// In characters.
+pub const LONGEST_CHAT: usize = 300;

@@ -1,0 +1,73 @@
+//! Orders as they cross the network and lie in replays.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Command, Order, rows};
+use crate::state::Life;
+use crate::{Game, PlayerId};
+
+/// An order without its player. It names rows and not entities, which would take several times the bits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Packed {
+    rows: Vec<u8>,
+    pub command: Command,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    /// It was given `age` ticks before the one that it runs in.
+    Order {
+        player: PlayerId,
+        age: u16,
+        order: Packed,
+    },
+    Left(PlayerId),
+    Returned(PlayerId),
+}
+
+/// All that comes from outside in one tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn(pub Vec<Entry>);
+
+impl Packed {
+    /// How many it is for.
+    pub fn count(&self) -> usize {
+        rows::unpack(&self.rows).count()
+    }
+}
+
+impl Turn {
+    /// No bytes at all if it is empty.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        if self.0.is_empty() { Vec::new() } else { postcard::to_stdvec(self).unwrap_or_default() }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        match postcard::take_from_bytes(bytes) {
+            Ok((turn, [])) => Ok(turn),
+            _ if bytes.is_empty() => Ok(Self::default()),
+            _ => Err("its orders cannot be read".into()),
+        }
+    }
+}
+
+impl Game {
+    pub fn pack(&self, order: Order) -> Packed {
+        let mut rows: Vec<usize> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
+        rows.sort_unstable();
+        rows.dedup();
+        Packed { rows: rows::pack(&rows), command: order.command }
+    }
+
+    /// Those for the next tick. Whoever has taken over a row since an order was given is passed over.
+    pub fn orders_in(&self, turn: &Turn) -> Vec<Order> {
+        let unpacked = |entry: &Entry| {
+            let Entry::Order { player, age, order } = entry else { return None };
+            let given = self.now().0 + 1 - i32::from(*age);
+            let named = rows::unpack(&order.rows).map_while(|row| self.state.identity.get(row));
+            let to = named.filter(|it| it.life != Life::GONE && it.born.0 <= given).map(|it| it.name).collect();
+            Some(Order { player: *player, to, command: order.command.clone() })
+        };
+        turn.0.iter().filter_map(unpacked).collect()
+    }
+}

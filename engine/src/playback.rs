@@ -1,0 +1,102 @@
+//! Playing a replay again.
+
+use std::sync::Arc;
+
+use tabor_formats::internal::mods::{Record, Replay};
+
+use crate::script::{Match, Tools};
+use crate::{Game, Order, Tick, Turn};
+
+/// Ticks between the hashes that players compare and replays keep.
+pub const CHECK_PERIOD: i32 = 16;
+/// When there are this many, every other one goes.
+const MOST_BOOKMARKS: usize = 64;
+
+/// A place to go back to.
+struct Bookmark {
+    tick: Tick,
+    place: usize,
+    save: Vec<u8>,
+}
+
+pub struct Playback {
+    pub replay: Arc<Replay>,
+    place: usize,
+    bookmarks: Vec<Bookmark>,
+    /// Ticks between them, if they are kept.
+    spacing: Option<i32>,
+    /// How many hashes have matched, and the last tick at which one did.
+    pub matched: (usize, Tick),
+    /// The first tick at which one has not.
+    pub mismatch: Option<Tick>,
+}
+
+fn open(save: &[u8], tools: Tools) -> Result<Match, Vec<String>> {
+    Match::new(Game::load(save, None)?, tools)
+}
+
+impl Playback {
+    pub fn new(replay: Arc<Replay>, tools: Tools) -> Result<(Self, Match), Vec<String>> {
+        let mut place = 0;
+        let Some(Record::Snapshot { save, .. }) = replay.record(&mut place) else { return Err(Vec::new()) };
+        let (running, save) = (open(save, tools)?, save.to_vec());
+        let tick = running.game().now();
+        let bookmarks = vec![Bookmark { tick, place, save }];
+        Ok((Self { replay, place, bookmarks, spacing: None, matched: (0, tick), mismatch: None }, running))
+    }
+
+    /// From now on it keeps saves along the way, which makes going back quick.
+    pub fn keep_bookmarks(&mut self) {
+        self.spacing = Some(20 * crate::TICKS_PER_SECOND);
+    }
+
+    /// Does what was recorded up to the next tick. Returns that tick's turn and the place after it.
+    fn settle(&mut self, running: &mut Match) -> Result<Option<(Turn, usize)>, Vec<String>> {
+        loop {
+            running.wait();
+            let (mut next, now) = (self.place, running.game().now());
+            match self.replay.record(&mut next) {
+                Some(Record::Tick(turn)) => {
+                    let named = |cause| vec![format!("tick {}: {cause}", now.0 + 1)];
+                    return Turn::parse(turn).map(|turn| Some((turn, next))).map_err(named);
+                }
+                Some(Record::Snapshot { save, .. }) => *running = open(save, running.tools.clone())?,
+                Some(Record::Script(line)) => running.evaluate(line),
+                Some(Record::Check(hash)) if hash == running.game().state.hash() => {
+                    self.matched = (self.matched.0 + 1, now)
+                }
+                Some(Record::Check(_)) => self.mismatch = self.mismatch.or(Some(now)),
+                Some(Record::End) | None => return Ok(None),
+            }
+            self.place = next;
+        }
+    }
+
+    /// Starts the next tick and returns its orders, unless the replay is over.
+    pub fn tick(&mut self, running: &mut Match) -> Result<Option<Vec<Order>>, Vec<String>> {
+        let Some((turn, next)) = self.settle(running)? else { return Ok(None) };
+        let tick = running.game().now();
+        if let Some((spacing, last)) = self.spacing.as_mut().zip(self.bookmarks.last())
+            && tick.0 - last.tick.0 >= *spacing
+        {
+            self.bookmarks.push(Bookmark { tick, place: self.place, save: running.game().save() });
+            if self.bookmarks.len() > MOST_BOOKMARKS {
+                self.bookmarks = self.bookmarks.drain(..).step_by(2).collect();
+                *spacing *= 2;
+            }
+        }
+        let orders = running.game().orders_in(&turn);
+        running.tick(&orders);
+        self.place = next;
+        Ok(Some(orders))
+    }
+
+    /// Jumps to the nearest known place at or before `goal`, unless the game is nearer. Ticks do the rest.
+    pub fn approach(&mut self, running: &mut Match, goal: Tick) -> Result<(), Vec<String>> {
+        let (now, mark) = (running.game().now(), self.bookmarks.iter().rfind(|mark| mark.tick <= goal));
+        if let Some(mark) = mark.or(self.bookmarks.first()).filter(|mark| goal < now || mark.tick > now) {
+            (*running, self.place) = (open(&mark.save, running.tools.clone())?, mark.place);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! The time before a game over a network: the lobby, and for a latecomer the wait for a snapshot.
+
+use std::path::PathBuf;
+
+use tabor_engine::lockstep::{Lobby, News, ToHost};
+use tabor_engine::script::{Match, Tools};
+use tabor_engine::{Choice, Game, PlayerId, Setup};
+use tabor_formats::internal::unknown;
+
+use crate::recorder::Recorder;
+use crate::{Destination, Link, Notice, Session, Source, Together};
+
+pub struct Gathering {
+    pub link: Link,
+    /// For a host who has not started yet: his game, and unless it is a saved one what it was made from.
+    pub offer: Option<(Game, Option<Setup>)>,
+    /// How long the game lasts, if it has an end.
+    pub ticks: Option<u32>,
+    /// What this player asks for once he has a seat.
+    pub wish: Option<Choice>,
+    pub tools: Tools,
+    pub record: Destination,
+    /// The folder for desync reports.
+    pub reports: PathBuf,
+}
+
+impl Gathering {
+    pub fn new(link: Link, offer: Option<(Game, Option<Setup>)>, reports: PathBuf) -> Self {
+        Self { link, offer, ticks: None, wish: None, tools: Tools::default(), record: Destination::Nowhere, reports }
+    }
+
+    /// With this player's seat, once the host has let him in.
+    pub fn lobby(&self) -> Option<(Lobby, PlayerId)> {
+        let guest = &self.link.node().guest;
+        guest.lobby.clone().map(|lobby| (lobby, guest.player))
+    }
+
+    pub fn send(&self, message: &ToHost) {
+        self.link.node().guest.send(message);
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        let guest = &mut self.link.node().guest;
+        let chat = guest.news.extract_if(.., |news| matches!(news, News::Chat(..)));
+        let notice = |news| match news {
+            News::Chat(Some(who), text) => Some(Notice::Chat(who, text)),
+            News::Chat(None, text) => Some(Notice::Note(text)),
+            _ => None,
+        };
+        chat.filter_map(notice).collect()
+    }
+
+    /// For the host. Everyone, he too, begins from the snapshot that this sends.
+    pub fn start(&mut self) -> Result<(), Vec<String>> {
+        let Some(((game, setup), (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
+        let (offered, players, peace) = (Lobby::new(game, false), lobby.choices(), Some(lobby.peace));
+        let changed = setup.clone().filter(|_| offered.choices() != players || Some(offered.peace) != peace);
+        let anew = changed.map(|setup| Game::new(Setup { players, peace, ..setup }, None)).transpose()?;
+        let (tick, save) = (game.now().0, anew.as_ref().unwrap_or(game).save());
+        self.send(&ToHost::Start { tick, last: self.ticks.map(|ticks| tick.saturating_add_unsigned(ticks)), save });
+        self.offer = None;
+        Ok(())
+    }
+
+    fn tell_wish(&mut self) -> Result<(), String> {
+        let Some((lobby, player)) = self.lobby() else { return Ok(()) };
+        let Some((wish, seat)) = self.wish.take().zip(lobby.seats.get(player.index().wrapping_sub(1))) else {
+            return Ok(());
+        };
+        let names: Vec<&str> = lobby.nations.iter().map(|(name, _)| &name[..]).collect();
+        let place =
+            |name: String| names.iter().position(|own| *own == name).ok_or_else(|| unknown("nation", &name, &names));
+        let (nation, team) = (wish.nation.map_or(Ok(seat.nation), place)?, wish.team.unwrap_or(seat.team));
+        self.send(&ToHost::Choose { player, nation, team });
+        Ok(())
+    }
+
+    /// Whether the game has come. Fails if it never will.
+    pub fn has_begun(&mut self) -> Result<bool, String> {
+        self.tell_wish()?;
+        let guest = &self.link.node().guest;
+        let named = |cause: &str| self.link.address.map_or(cause.into(), |address| format!("{address}: {cause}"));
+        match &guest.end {
+            Some(end) if guest.beginning.is_none() => {
+                Err(named(end.as_ref().err().map_or("the game is over", String::as_str)))
+            }
+            _ => Ok(guest.beginning.is_some()),
+        }
+    }
+
+    /// Once it [has begun](Self::has_begun).
+    pub fn into_session(self) -> Result<Session, Vec<String>> {
+        let (beginning, name) = {
+            let guest = &mut self.link.node().guest;
+            (guest.beginning.take(), guest.name.clone())
+        };
+        let (beginning, (lobby, player)) =
+            beginning.zip(self.lobby()).ok_or(vec!["the game has not begun".to_owned()])?;
+        let named =
+            |errors: Vec<String>| errors.iter().map(|error| format!("the host's game: {error}")).collect::<Vec<_>>();
+        let game = Game::load(&beginning.save, None).map_err(named)?;
+        if game.state.players.len() != lobby.seats.len() + 1 {
+            return Err(named(vec!["it does not have the lobby's players".into()]));
+        }
+        let title = if player == PlayerId::NOBODY { format!("{name} (observer)") } else { lobby.title_of(player) };
+        let names = lobby.seats.into_iter().map(|seat| seat.name.unwrap_or_default()).collect();
+        let recorder =
+            Recorder::new(&self.record, &game, &beginning.save, names, &format!("{}, {title}", game.scenario().name));
+        let together = Together::new(self.link, game.now(), beginning.last, title, self.reports);
+        Ok(Session::new(Match::new(game, self.tools)?, Source::Together(together.into()), player, Some(recorder)))
+    }
+}

@@ -1,0 +1,137 @@
+//! One machine's whole part in a game over a network, but for the socket and the clock: its guest, the host if it is here,
+//! and the transport.
+
+use std::net::SocketAddr;
+
+use tabor_engine::lockstep::{Guest, Host, LARGEST_FILE, Lobby, Micros, Parcel, PeerId, Proof, SECOND, Stamp};
+
+use crate::quic::{Heard, Packet, Traffic, Transport};
+use crate::trust::Password;
+
+const REDIAL: Micros = 5 * SECOND;
+
+/// Who takes part.
+#[derive(Clone, Default)]
+pub struct Visitor {
+    pub stamp: Stamp,
+    pub name: String,
+    pub observes: bool,
+    pub password: Option<String>,
+}
+
+enum Role {
+    Hosting(Box<Host>),
+    Joined(Call),
+}
+
+/// The line to the host. A handshake resends ever more slowly, so on a bad line a fresh one is the quicker way.
+struct Call {
+    host: SocketAddr,
+    line: PeerId,
+    /// When the handshake last got on; nothing once the host has spoken.
+    since: Option<Micros>,
+}
+
+impl Call {
+    fn redial(&mut self, now: Micros, transport: &mut Transport, guest: &mut Guest) {
+        let most = if transport.traffic.received == 0 { 3 * REDIAL } else { 12 * REDIAL };
+        if self.since.is_none_or(|since| now - since < REDIAL) || guest.end.is_some() {
+            return;
+        }
+        transport.send(self.line, Parcel::Close("called again".into()));
+        guest.hang_up();
+        match (now < most).then(|| transport.dial(self.host).ok()).flatten() {
+            Some(line) => (self.line, self.since) = (line, Some(now)),
+            None => guest.disconnected("there is no answer; check the address, and that its UDP port is open"),
+        }
+    }
+}
+
+pub struct Node {
+    pub guest: Guest,
+    role: Role,
+    transport: Transport,
+    password: Option<Password>,
+}
+
+impl Node {
+    fn new(visitor: Visitor, role: Role, transport: Transport) -> Self {
+        let password = visitor.password.as_deref().map(Password::new);
+        Self { guest: Guest::new(visitor.stamp, &visitor.name, visitor.observes), role, transport, password }
+    }
+
+    pub fn hosting(visitor: Visitor, lobby: Lobby) -> Result<Self, String> {
+        let mut host = Host::new(visitor.stamp.clone(), lobby);
+        host.connected(PeerId::OWNER, None);
+        let transport = Transport::listening().map_err(|error| format!("cannot host a game: {error}"))?;
+        let mut node = Self::new(visitor, Role::Hosting(host.into()), transport);
+        node.guest.connected(Proof::default());
+        Ok(node)
+    }
+
+    pub fn joining(visitor: Visitor, host: SocketAddr) -> Result<Self, String> {
+        let mut transport = Transport::new(None);
+        let line = transport.dial(host).map_err(|error| format!("cannot join {host}: {error}"))?;
+        Ok(Self::new(visitor, Role::Joined(Call { host, line, since: Some(0) }), transport))
+    }
+
+    pub fn is_host(&self) -> bool {
+        matches!(self.role, Role::Hosting(_))
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.transport.traffic
+    }
+
+    pub(crate) fn transport(&mut self) -> &mut Transport {
+        &mut self.transport
+    }
+
+    /// Takes the packets that have come by `now`, which counts from its making, and gives those to be sent. Call it every
+    /// few milliseconds.
+    pub fn exchange(&mut self, now: Micros, packets: impl IntoIterator<Item = Packet>) -> Vec<Packet> {
+        let Self { guest, role, transport, password } = self;
+        let proof = |secret: &[u8; 32]| password.as_ref().map(|password| password.proof(secret));
+        transport.advance(now);
+        packets.into_iter().for_each(|packet| transport.receive(packet));
+        guest.advance(now);
+        match role {
+            Role::Joined(call) => {
+                call.redial(now, transport, guest);
+                for (_, heard) in transport.listen(|_| LARGEST_FILE).into_iter().filter(|(line, _)| *line == call.line)
+                {
+                    call.since = matches!(heard, Heard::Connected(_)).then_some(now);
+                    match heard {
+                        Heard::Connected(secret) => guest.connected(proof(&secret).unwrap_or_default()),
+                        Heard::Message(bytes) => guest.receive(&bytes),
+                        Heard::Lost(cause) => guest.disconnected(&cause),
+                    }
+                }
+                guest.outbox.drain(..).for_each(|parcel| transport.send(call.line, parcel));
+            }
+            Role::Hosting(host) => {
+                host.advance(now);
+                for parcel in guest.outbox.drain(..) {
+                    if let Parcel::Letter(bytes) | Parcel::Beat(bytes) = parcel {
+                        host.receive(PeerId::OWNER, &bytes);
+                    }
+                }
+                for (id, heard) in transport.listen(|id| host.largest_message(id)) {
+                    match heard {
+                        Heard::Connected(secret) => host.connected(id, proof(&secret)),
+                        Heard::Message(bytes) => host.receive(id, &bytes),
+                        Heard::Lost(cause) => host.disconnected(id, &cause),
+                    }
+                }
+                for (id, parcel) in host.outbox.drain(..) {
+                    match parcel {
+                        _ if id != PeerId::OWNER => transport.send(id, parcel),
+                        Parcel::Letter(bytes) | Parcel::Beat(bytes) => guest.receive(&bytes),
+                        Parcel::Close(cause) => guest.disconnected(&cause),
+                    }
+                }
+            }
+        }
+        transport.flush()
+    }
+}

@@ -1,0 +1,64 @@
+//! Writes a replay as its game goes, so that a crash loses nothing.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use tabor_engine::{Game, SIMULATION};
+use tabor_formats::internal::mods::{Mod, Record, ReplayHeader};
+use tabor_formats::internal::{begin_atomically, unused_path};
+
+#[derive(Clone, Debug, Default)]
+pub enum Destination {
+    #[default]
+    Nowhere,
+    /// One that has been asked for, so it is an error if it cannot be written.
+    File(PathBuf),
+    /// Under a new name in this folder.
+    Folder(PathBuf),
+    /// Over the last such game's.
+    Scratch(PathBuf),
+}
+
+pub struct Recorder {
+    pub path: Option<PathBuf>,
+    is_needed: bool,
+    file: Option<File>,
+    /// All that has been recorded, if it is kept.
+    pub bytes: Option<Vec<u8>>,
+    /// Why the recording has stopped, until someone is told.
+    fault: Option<std::io::Error>,
+}
+
+impl Recorder {
+    /// `save` is of `game`, whose scripts have not started. `title` is for the file's name.
+    pub fn new(to: &Destination, game: &Game, save: &[u8], players: Vec<String>, title: &str) -> Self {
+        let (mods, scenario) = (game.files.mods.iter().map(Mod::print).collect(), game.scenario().name.clone());
+        let is_kept = !players.is_empty();
+        let mut bytes = ReplayHeader { simulation: SIMULATION, seed: game.seed(), scenario, mods, players }.to_bytes();
+        Record::Snapshot { tick: game.now().0 as u32, save }.write(&mut bytes);
+        let path = match to {
+            Destination::Nowhere => None,
+            Destination::File(path) | Destination::Scratch(path) => Some(path.clone()),
+            Destination::Folder(folder) => Some(unused_path(folder, title, "replay")),
+        };
+        let opened = path.as_ref().map(|path| begin_atomically(path, &bytes)).transpose();
+        let (file, fault) = opened.map_or_else(|error| (None, Some(error)), |file| (file, None));
+        Self { path, is_needed: matches!(to, Destination::File(_)), file, bytes: is_kept.then_some(bytes), fault }
+    }
+
+    pub fn add(&mut self, record: Record) {
+        let mut bytes = Vec::new();
+        record.write(&mut bytes);
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(&bytes)) {
+            (self.file, self.fault) = (None, Some(error));
+        }
+        self.bytes.iter_mut().for_each(|all| all.extend(&bytes));
+    }
+
+    /// With whether it is an error.
+    pub fn take_fault(&mut self) -> Option<(String, bool)> {
+        let (error, path) = self.fault.take().zip(self.path.as_ref())?;
+        Some((format!("{}: cannot write the replay: {error}", path.display()), self.is_needed))
+    }
+}

@@ -1,0 +1,192 @@
+//! A game, where its orders come from, and its recording.
+
+use std::sync::Arc;
+
+use tabor_engine::script::{Match, Tools};
+use tabor_engine::{CHECK_PERIOD, Entry, Game, Order, Playback, PlayerId, Tick, Turn};
+use tabor_formats::internal::Library;
+use tabor_formats::internal::mods::{Files, Record, Replay};
+
+use crate::recorder::Recorder;
+use crate::{Destination, Together};
+
+pub enum Source {
+    Alone,
+    Together(Box<Together>),
+    Replay(Playback),
+}
+
+/// What the player is to be told.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// With who said it.
+    Chat(String, String),
+    Note(String),
+    Warning(String),
+    /// The game goes on if it can, but what was asked for has failed.
+    Error(String),
+}
+
+pub struct Session {
+    pub running: Match,
+    pub source: Source,
+    /// Whose orders are given here; nobody's for one who only watches.
+    pub player: PlayerId,
+    pub notices: Vec<Notice>,
+    recorder: Option<Recorder>,
+    /// For the next tick: what has been ordered here, or has come from the host.
+    turn: Option<Turn>,
+    /// All has been done that follows the last tick.
+    is_settled: bool,
+}
+
+impl Session {
+    pub(crate) fn new(running: Match, source: Source, player: PlayerId, recorder: Option<Recorder>) -> Self {
+        Self { running, source, player, notices: Vec::new(), recorder, turn: None, is_settled: false }
+    }
+
+    pub fn alone(game: Game, tools: Tools, record: &Destination) -> Result<Self, Vec<String>> {
+        // The old file stays until the new game is known to start.
+        let (save, title) = (game.save(), game.scenario().name.clone());
+        let running = Match::new(game, tools)?;
+        let recorder = Recorder::new(record, &running.game(), &save, Vec::new(), &title);
+        Ok(Self::new(running, Source::Alone, PlayerId(1), Some(recorder)))
+    }
+
+    pub fn replaying(replay: Replay, tools: Tools) -> Result<Self, Vec<String>> {
+        let (playback, running) = Playback::new(replay.into(), tools)?;
+        Ok(Self::new(running, Source::Replay(playback), PlayerId::NOBODY, None))
+    }
+
+    /// Only then may anything but orders change the game.
+    pub fn is_alone(&self) -> bool {
+        matches!(self.source, Source::Alone)
+    }
+
+    pub fn together(&self) -> Option<&Together> {
+        if let Source::Together(together) = &self.source { Some(together) } else { None }
+    }
+
+    pub fn playback(&mut self) -> Option<&mut Playback> {
+        if let Source::Replay(playback) = &mut self.source { Some(playback) } else { None }
+    }
+
+    /// In a replay: jumps as near to `goal` as it can. Ticks do the rest.
+    pub fn approach(&mut self, goal: Tick) {
+        if let Source::Replay(playback) = &mut self.source {
+            self.notices
+                .extend(playback.approach(&mut self.running, goal).err().into_iter().flatten().map(Notice::Error));
+        }
+    }
+
+    pub fn replay_path(&self) -> Option<&std::path::Path> {
+        self.recorder.as_ref()?.path.as_deref()
+    }
+
+    fn record(&mut self, record: Record) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.add(record));
+    }
+
+    /// `game` is this session's, which whoever gives an order has been looking at.
+    pub fn give(&mut self, game: &Game, order: Order) {
+        let (player, given, order) = (order.player, game.now(), game.pack(order));
+        match &self.source {
+            Source::Alone => self.turn.get_or_insert_default().0.push(Entry::Order { player, age: 1, order }),
+            Source::Together(together) => together.give(given, order),
+            Source::Replay(_) => {}
+        }
+    }
+
+    /// Waits for the last tick's scripts and does what follows it. Returns false while a debugger holds them.
+    pub fn settle(&mut self) -> bool {
+        if !self.running.is_ready() {
+            return false;
+        }
+        let game = self.running.game();
+        if !std::mem::replace(&mut self.is_settled, true)
+            && let Some(recorder) = &mut self.recorder
+        {
+            let is_last = matches!(&self.source, Source::Together(together) if together.last == Some(game.now()));
+            let hash = (game.now().0 % CHECK_PERIOD == 0 || is_last).then(|| game.state.hash());
+            hash.into_iter().for_each(|hash| recorder.add(Record::Check(hash)));
+            if let Source::Together(together) = &mut self.source {
+                together.played(&game, hash);
+            }
+        }
+        if let Some(recorder) = &mut self.recorder {
+            let notice = |(text, is_error)| if is_error { Notice::Error(text) } else { Notice::Warning(text) };
+            self.notices.extend(recorder.take_fault().map(notice));
+            if let Source::Together(together) = &mut self.source {
+                together.attend(&game, recorder.bytes.as_deref().unwrap_or_default(), &mut self.notices);
+            }
+        }
+        true
+    }
+
+    /// The same, however long a debugger holds them.
+    pub fn wait(&mut self) {
+        self.running.wait();
+        self.settle();
+    }
+
+    /// Whether a tick can be played now. Over a network, that is when its turn is here and its time has come.
+    pub fn can_tick(&mut self) -> bool {
+        if let Source::Together(together) = &self.source {
+            self.turn = self.turn.take().or_else(|| together.link.node().guest.take_turn());
+            return self.turn.is_some();
+        }
+        true
+    }
+
+    /// Starts a tick and returns its orders; nothing if it cannot, or the replay is over.
+    pub fn tick(&mut self) -> Option<Vec<Order>> {
+        self.wait();
+        if let Source::Replay(playback) = &mut self.source {
+            let errors = |errors: Vec<String>| self.notices.extend(errors.into_iter().map(Notice::Error));
+            return playback.tick(&mut self.running).map_err(errors).ok()?;
+        }
+        let turn = self.can_tick().then(|| self.turn.take().unwrap_or_default())?;
+        self.record(Record::Tick(&turn.to_bytes()));
+        self.notices.extend(self.together().map(|together| together.comings_and_goings(&turn)).unwrap_or_default());
+        let orders = self.running.game().orders_in(&turn);
+        self.running.tick(&orders);
+        self.is_settled = false;
+        Some(orders)
+    }
+
+    /// A line from the console, in a game [alone](Self::is_alone).
+    pub fn evaluate(&mut self, line: &str) {
+        self.wait();
+        self.record(Record::Script(line));
+        self.running.evaluate(line);
+    }
+
+    /// New definitions and scripts for a game [alone](Self::is_alone). If they are faulty, it goes on with the old ones.
+    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<(), Vec<String>> {
+        self.wait();
+        let save = self.running.reload(files, library)?;
+        let tick = self.running.game().now().0 as u32;
+        self.record(Record::Snapshot { tick, save: &save });
+        Ok(())
+    }
+
+    /// Ends the recording, and waits for any report that is being written.
+    pub fn finish(&mut self) {
+        if self.settle() && self.recorder.is_some() {
+            let hash = self.running.game().state.hash();
+            self.record(Record::Check(hash));
+        }
+        self.record(Record::End);
+        if let Source::Together(together) = &mut self.source {
+            together.wait_for_inquiry();
+        }
+        self.settle();
+        self.recorder = None;
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.recorder.is_some().then(|| self.finish());
+    }
+}

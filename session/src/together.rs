@@ -1,0 +1,126 @@
+//! What a game over a network does besides its ticks: hashes, snapshots for latecomers, and inquiries into desyncs.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+
+use tabor_engine::desync::{Finding, Journal, compare};
+use tabor_engine::lockstep::{News, ToHost};
+use tabor_engine::{Entry, Game, Packed, Tick, Turn};
+use tabor_formats::internal::mods::DesyncReport;
+use tabor_formats::internal::{unused_path, write_file};
+
+use crate::{Link, Notice};
+
+pub struct Together {
+    pub link: Link,
+    /// The ticks at which this player came in, and at which the game ends if it has an end.
+    pub first: Tick,
+    pub last: Option<Tick>,
+    /// What has been found out about the last desync.
+    pub finding: Option<Finding>,
+    /// As the others know this player.
+    title: String,
+    reports: PathBuf,
+    journal: Journal,
+    /// What must wait until the game has come to its tick.
+    put_off: Vec<News>,
+    /// The game goes on while this makes a report, or compares it.
+    inquiry: Option<JoinHandle<Option<DesyncReport>>>,
+    told: (Sender<Notice>, Receiver<Notice>),
+}
+
+impl Together {
+    /// Reports go to the folder `reports`.
+    pub(crate) fn new(link: Link, first: Tick, last: Option<Tick>, title: String, reports: PathBuf) -> Self {
+        let (finding, journal, put_off, inquiry) = Default::default();
+        Self { link, first, last, finding, title, reports, journal, put_off, inquiry, told: channel() }
+    }
+
+    pub(crate) fn give(&self, given: Tick, order: Packed) {
+        self.link.node().guest.send(&ToHost::Order { given: given.0, order });
+    }
+
+    /// With its hash, if it is a tick that is checked.
+    pub(crate) fn played(&mut self, game: &Game, hash: Option<u64>) {
+        self.journal.note(game, hash.is_some() || game.now() == self.first);
+        let guest = &mut self.link.node().guest;
+        guest.played(game.now());
+        hash.into_iter().for_each(|hash| guest.send(&ToHost::Check { tick: game.now().0, hash }));
+    }
+
+    pub(crate) fn comings_and_goings(&self, turn: &Turn) -> Vec<Notice> {
+        let title = |player| self.link.node().guest.lobby.as_ref().map(|lobby| lobby.title_of(player));
+        let told = |entry: &Entry| match *entry {
+            Entry::Left(player) => Some(format!("The game goes on without {}, who can rejoin.", title(player)?)),
+            Entry::Returned(player) => Some(format!("{} is back in the game.", title(player)?)),
+            Entry::Order { .. } => None,
+        };
+        turn.0.iter().filter_map(told).map(Notice::Note).collect()
+    }
+
+    /// Between ticks. `replay` is all that this player has recorded.
+    pub(crate) fn attend(&mut self, game: &Game, replay: &[u8], notices: &mut Vec<Notice>) {
+        self.put_off.append(&mut self.link.node().guest.news);
+        for news in std::mem::take(&mut self.put_off) {
+            match news {
+                News::Chat(Some(who), text) => notices.push(Notice::Chat(who, text)),
+                News::Chat(None, text) => notices.push(Notice::Note(text)),
+                News::WantSnapshot => {
+                    let snapshot = ToHost::Snapshot { tick: game.now().0, save: game.save() };
+                    self.link.node().guest.send(&snapshot);
+                }
+                News::Desync { tick, .. } if tick > game.now() => self.put_off.push(news),
+                News::Desync { tick, who, wants_report } => {
+                    notices.push(Notice::Error(format!(
+                        "desync: by tick {} the game of {who} differs from the host's",
+                        tick.0
+                    )));
+                    (tick >= self.first).then(|| self.report(game, tick, replay.to_vec(), wants_report));
+                }
+                News::Compare(report) => self.judge(report),
+                News::Verdict(verdict) => {
+                    self.finding = verdict.as_deref().ok().cloned();
+                    notices.push(Notice::Error(
+                        verdict.map_or_else(|cause| format!("its cause is unknown: {cause}"), |it| it.to_string()),
+                    ));
+                }
+            }
+        }
+        notices.extend(self.told.1.try_iter());
+    }
+
+    fn report(&mut self, game: &Game, tick: Tick, replay: Vec<u8>, is_wanted: bool) {
+        self.wait_for_inquiry();
+        let (testimony, link, tell) =
+            (self.journal.testify(game, &self.title, tick), self.link.shared(), self.told.0.clone());
+        let path = unused_path(
+            &self.reports,
+            &format!("{} at tick {}, {}", game.scenario().name, tick.0, self.title),
+            "desync",
+        );
+        self.inquiry = Some(std::thread::spawn(move || {
+            let report = testimony.into_report(&replay);
+            let bytes = report.to_bytes();
+            let written = write_file(&path, &bytes).map(|()| format!("This player's report is {}", path.display()));
+            _ = tell.send(written.map_or_else(Notice::Warning, Notice::Note));
+            is_wanted.then(|| link.node().guest.send(&ToHost::Report(bytes)));
+            Some(report)
+        }));
+    }
+
+    fn judge(&mut self, other: Vec<u8>) {
+        let (own, link) = (self.inquiry.take(), self.link.shared());
+        self.inquiry = Some(std::thread::spawn(move || {
+            let own = own.and_then(|thread| thread.join().ok().flatten()).ok_or("the host has no report".to_owned());
+            let other = DesyncReport::parse(&other).map_err(|error| format!("the other player's report: {error}"));
+            let verdict = own.and_then(|own| Ok(compare(&own, &other?)?.into()));
+            link.node().guest.send(&ToHost::Verdict(verdict));
+            None
+        }));
+    }
+
+    pub(crate) fn wait_for_inquiry(&mut self) {
+        _ = self.inquiry.take().map(JoinHandle::join);
+    }
+}

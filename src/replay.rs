@@ -1,0 +1,123 @@
+//! `tabor replay`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use tabor_engine::script::{Output, Tools};
+use tabor_engine::{Playback, SIMULATION, Tick};
+use tabor_formats::internal::mods::{Ending, Replay};
+use tabor_inspector::Count;
+use tabor_session::{Session, open_replay};
+
+use crate::console::{self, Failure, Outcome};
+use crate::launch::Layers;
+use crate::window::open_window;
+
+/// Watch a recorded game, or check that it plays as it did
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  tabor replay battle.replay\n  tabor replay battle.replay --verify")]
+pub struct Args {
+    /// A .replay. Each game leaves one in the folder that `tabor config` shows
+    file: PathBuf,
+    /// Play it with no window, and compare the state with the recorded hashes
+    #[arg(long)]
+    verify: bool,
+    /// With no window: print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// The window takes its sprites and its keys from these
+    #[command(flatten)]
+    layers: Layers,
+}
+
+/// What playing a replay to its end has shown.
+pub struct Verified {
+    pub ticks: [u32; 2],
+    pub matched: usize,
+    pub hash: u64,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+fn warnings(path: &Path, replay: &Replay) -> Vec<String> {
+    let (last, own) = (replay.ticks[1], replay.header.simulation);
+    let all = [
+        (replay.ending == Ending::CutShort, format!("its game did not end in order; it is whole up to tick {last}")),
+        (
+            own != SIMULATION,
+            format!("it is of simulation {own} and this Tabor has {SIMULATION}, so it may play otherwise"),
+        ),
+    ];
+    all.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| format!("{}: {text}", path.display())).collect()
+}
+
+fn damage(path: &Path, replay: &Replay) -> Option<String> {
+    (replay.ending == Ending::Damaged)
+        .then(|| format!("{}: it is damaged after tick {}", path.display(), replay.ticks[1]))
+}
+
+/// `hear` gets what the scripts say, with the tick.
+pub fn verify(path: &Path, hear: &mut dyn FnMut(Tick, Output) -> Outcome) -> Outcome<Verified> {
+    let named =
+        |errors: Vec<String>| Failure(errors.iter().map(|error| format!("{}: {error}", path.display())).collect());
+    let replay = open_replay(path)?;
+    let (ticks, warnings, mut errors) = (replay.ticks, warnings(path, &replay), Vec::from_iter(damage(path, &replay)));
+    let (mut playback, mut running) = Playback::new(replay.into(), Tools::default()).map_err(named)?;
+    let mut goes_on = true;
+    while goes_on {
+        goes_on = playback.tick(&mut running).map_err(named)?.is_some() && playback.mismatch.is_none();
+        running.wait();
+        let now = running.game().now();
+        running.output.drain(..).try_for_each(|line| hear(now, line))?;
+    }
+    let (matched, equal_at) = playback.matched;
+    errors.extend(playback.mismatch.map(|tick| {
+        let hint = "`tabor run --sync-test` finds a mod that is to blame";
+        format!(
+            "{}: it plays as recorded up to tick {}, but not at tick {}; {hint}",
+            path.display(),
+            equal_at.0,
+            tick.0
+        )
+    }));
+    Ok(Verified { ticks, matched, hash: running.game().state.hash(), errors, warnings })
+}
+
+#[cfg_attr(not(feature = "gui"), allow(unused_variables))]
+fn watch(args: &Args) -> Outcome {
+    let (replay, loaded) = (open_replay(&args.file)?, args.layers.load()?);
+    warnings(&args.file, &replay).into_iter().chain(damage(&args.file, &replay)).for_each(console::warn);
+    for missing in
+        replay.header.mods.iter().filter(|own| loaded.files.mods.iter().all(|it| it.manifest.name != own.name))
+    {
+        console::warn(format!("the game had the mod `{}`; give it with --mod to see its sprites", missing.name));
+    }
+    let profile = tabor_modkit::Profile::default();
+    let session = Session::replaying(replay, Tools { watch: Some(profile.watch()), ..Tools::default() })?;
+    open_window!(&format!("{} - Tabor", args.file.display()), {
+        let settings = tabor_view::Settings::new(&loaded.config, loaded.kit.folders)?;
+        tabor_view::Play::new(session, loaded.library, settings).with_tools(profile, None, None)
+    })
+}
+
+pub fn run(args: Args) -> Outcome {
+    if !args.verify && !args.json {
+        return watch(&args);
+    }
+    let Verified { ticks: [first, last], matched, hash, errors, warnings } = verify(&args.file, &mut |_, _| Ok(()))?;
+    warnings.iter().for_each(console::warn);
+    let hash = format!("{hash:016x}");
+    if args.json {
+        let ok = errors.is_empty();
+        console::print(
+            json!({ "ok": ok, "ticks": last - first, "last_tick": last, "hashes": matched, "state_hash": hash }),
+        )?;
+    } else if errors.is_empty() {
+        let ticks = Count((last - first) as usize, "tick");
+        console::print(format!(
+            "{}: ok ({ticks}, equal at all {matched} checks)\n  state hash {hash}",
+            args.file.display()
+        ))?;
+    }
+    Failure::unless_empty(errors)
+}

@@ -1,0 +1,60 @@
+use serde_json::json;
+use tabor_formats::internal::mods::{Record, Replay};
+
+use crate::sandbox::Sandbox;
+
+fn fixture(name: &str) -> String {
+    format!("{}/formats/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn each_game_is_recorded_and_plays_again_with_what_the_console_did() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.json(&["run", "skirmish", "--ticks", "200", "--eval", "Engine.spawn('cannon', 1, [90, 290])"]);
+    let replay = ".home/replays/last run.replay";
+    assert_eq!(sandbox.json(&["replay", replay, "--verify"])["state_hash"], run["state_hash"]);
+    assert!(sandbox.ok(&["inspect", replay]).stdout.contains("the console ran"));
+    sandbox.ok(&["check", replay]);
+
+    let recorded = Replay::parse(&sandbox.read(replay)).unwrap();
+    let (mut forged, mut place, mut checks) = (recorded.header.to_bytes(), 0, 0);
+    while let Some(record) = recorded.record(&mut place) {
+        checks += usize::from(matches!(record, Record::Check(_)));
+        if checks == 4 && matches!(record, Record::Check(_)) { Record::Check(1) } else { record }.write(&mut forged);
+    }
+    sandbox.write("forged.replay", forged);
+    sandbox.refuses(&["replay", "forged.replay", "--verify"], &["up to tick 32, but not at tick 48"]);
+    sandbox.write("empty.replay", "");
+    sandbox.refuses(&["replay", "empty.replay", "--verify"], &["empty.replay"]);
+}
+
+#[test]
+fn the_replay_of_a_killed_game_is_whole_up_to_its_last_tick() {
+    let sandbox = Sandbox::new();
+    let game = sandbox.start(&["run", "battle", "--units", "3000", "--ticks", "9000000", "--record", "é 1.REPLAY"]);
+    sandbox.wait_for_tick("é 1.REPLAY", 20);
+    drop(game);
+    let run = sandbox.ok(&["replay", "é 1.REPLAY", "--verify", "--json"]);
+    assert!(run.stderr.contains("did not end in order"), "{}", run.stderr);
+    let again = sandbox.json(&["run", "battle", "--units", "3000", "--ticks", &run.json()["last_tick"].to_string()]);
+    assert_eq!(again["state_hash"], run.json()["state_hash"]);
+}
+
+/// If a change makes this fail, the same orders give another game: see docs/formats/replay.md.
+#[test]
+fn a_replay_of_the_first_version_plays_as_it_did_and_lists_its_orders() {
+    let (sandbox, replay) = (Sandbox::new(), fixture("duel-v1.replay"));
+    assert_eq!(sandbox.json(&["replay", &replay, "--verify"])["ok"], true);
+    let listing = sandbox.json(&["inspect", &replay]);
+    assert_eq!(listing["players"], json!(["Ada", "Bo"]));
+    assert!(listing["orders"].as_array().unwrap().iter().any(|order| order["command"]["kind"] == "house"));
+}
+
+#[test]
+fn desync_reports_of_the_first_version_are_compared() {
+    let finding = Sandbox::new().json(&["desync", &fixture("host-v1.desync"), &fixture("guest-v1.desync")]);
+    assert_eq!(
+        (&finding["fields"][0]["field"], &finding["draw"][0]["site"]),
+        (&json!("wounds"), &json!("faulty/main.js:5"))
+    );
+}
