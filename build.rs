@@ -1,5 +1,5 @@
-//! The sample game is built into the binary, so a change to it must build that again.
+//! The samples are built into the binary, so a change to them must build that again.
 
 fn main() {
-    println!("cargo::rerun-if-changed=samples/game");
+    ["game", "raid"].into_iter().for_each(|folder| println!("cargo::rerun-if-changed=samples/{folder}"));
 }

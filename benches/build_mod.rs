@@ -27,7 +27,7 @@ fn main() {
     let (folder, base) = (home.path().join("large"), Mod::open_folder(&sample_game()).expect("the samples are sound"));
     new_mod(&folder).expect("the folder is new");
     (0..SPRITES * FRAMES).for_each(|index| draw(&folder, index / FRAMES, index % FRAMES, index.into()));
-    let kit = Kit { base, folders: Folders::all_in(home.path().join("home")) };
+    let kit = Kit { base, samples: Vec::new(), folders: Folders::all_in(home.path().join("home")) };
     let of_map = &tabor_inspector::problems_of_map;
     let build = || {
         timed(|| {

@@ -1,4 +1,4 @@
-//! The sample game, which is built into the binary and is otherwise a mod like any other.
+//! The sample game and the sample mod, which are built into the binary and are otherwise mods like any other.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -9,16 +9,18 @@ use tabor_formats::internal::mods::{Files, Mod};
 use tabor_modkit::{Folders, Kit, files_in};
 
 static GAME: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/game");
+static RAID: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/raid");
 
-fn base() -> Mod {
-    let files = files_in(&GAME).into_iter().map(|(path, bytes)| (path, Cow::from(bytes).into()));
-    Mod::new(Path::new("base"), files).expect("the tests check the sample game")
+fn built_in(name: &str, folder: &'static Dir) -> Mod {
+    let files = files_in(folder).into_iter().map(|(path, bytes)| (path, Cow::from(bytes).into()));
+    Mod::new(Path::new(name), files).expect("the tests check the samples")
 }
 
 pub fn kit() -> Kit {
-    Kit { base: base(), folders: Folders::usual() }
+    Kit { base: built_in("base", &GAME), samples: vec![built_in("raid", &RAID)], folders: Folders::usual() }
 }
 
 pub fn sprites() -> Library {
-    Files::new(vec![base()]).expect("the tests check the sample game").sprites().0
+    let Kit { base, samples, .. } = kit();
+    Files::new([vec![base], samples].concat()).expect("the tests check the samples").sprites().0
 }

@@ -32,7 +32,7 @@ const OF_GAMES: [&str; 3] = ["save", "replay", "desync"];
 
 fn of_game(path: &Path) -> Checked {
     let (summary, errors, warnings) = if has_ending(path, "replay") {
-        match replay::verify(path, &mut |_, _| Ok(())) {
+        match replay::verify(path, &mut |_| Ok(())) {
             Ok(verified) => ("replay", verified.errors, verified.warnings),
             Err(Failure(errors)) => ("replay", errors, Vec::new()),
         }

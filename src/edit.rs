@@ -14,21 +14,33 @@ pub struct Args {
     /// A mod whose sprites to offer, and to play with
     #[arg(long = "mod", value_name = "M")]
     mods: Vec<PathBuf>,
+    /// A report of `tabor playtest`, whose heat maps to lay over the map
+    #[arg(long, value_name = "REPORT.json")]
+    playtest: Option<PathBuf>,
 }
 
 #[cfg(feature = "gui")]
 fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
-    use tabor_engine::{Game, Setup};
+    use tabor_engine::{Choice, Game, Setup};
     use tabor_formats::internal::mods::Config;
     use tabor_session::{Destination, Session};
 
     let kit = crate::bundled::kit();
     let files = std::sync::Arc::new(kit.load(&args.mods, &crate::console::Bar::new())?);
-    let editor = tabor_mapedit::Editor::new(args.map, files.sprites().0, kit.folders.data.clone());
+    let mut library = crate::bundled::sprites();
+    library.add_all(&files.sprites().0);
+    let mut editor = tabor_mapedit::Editor::new(args.map, library, kit.folders.data.clone());
+    args.playtest.iter().try_for_each(|path| editor.show_playtest(path))?;
     Ok(editor.with_game(Box::new(move |map, library| {
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), &[])?;
-        let setup =
-            Setup { files: files.clone(), scenario: config.text("game.scenario"), map: Some(map), ..Setup::default() };
+        let players = vec![Choice { bot: Some(tabor_engine::rules::NO_BOT.into()), ..Choice::default() }];
+        let setup = Setup {
+            files: files.clone(),
+            scenario: config.text("game.scenario"),
+            map: Some(map),
+            players,
+            ..Setup::default()
+        };
         let profile = tabor_modkit::Profile::default();
         let tools = tabor_engine::script::Tools { debugger: None, watch: Some(profile.watch()) };
         let record = Destination::Scratch(kit.folders.replays.join("last trial.replay"));

@@ -18,6 +18,7 @@ mod pack;
 mod parse;
 mod path;
 mod play;
+mod playtest;
 mod reading;
 mod replay;
 mod run;
@@ -59,6 +60,7 @@ enum Command {
     Build(build::Args),
     Play(play::Args),
     Run(run::Args),
+    Playtest(playtest::Args),
     Replay(replay::Args),
     Desync(desync::Args),
     Inspect(inspect::Args),
@@ -85,6 +87,7 @@ fn run(cli: Cli) -> Outcome {
         Command::Config(args) => config::run(args),
         Command::Play(args) => play::run(args),
         Command::Run(args) => run::run(args),
+        Command::Playtest(args) => playtest::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Desync(args) => desync::run(args),
         Command::Inspect(args) => inspect::run(args),

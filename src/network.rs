@@ -22,8 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", conflicts_with_all = ["map", "units", "peace"])]
     pub join: Option<String>,
     /// Watch, and take no seat
-    #[arg(long, requires = "network")]
-    observe: bool,
+    #[arg(long)]
+    pub observe: bool,
     /// What the others see you as. You can rejoin only under the same one [default: your login]
     #[arg(long, requires = "network")]
     name: Option<String>,

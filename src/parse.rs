@@ -31,3 +31,10 @@ pub fn colour(text: &str) -> Result<[u8; 3], String> {
 pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("expected NAME=VALUE")
 }
+
+pub fn bot(text: &str) -> Result<(usize, String), String> {
+    let parts = text.split_once('=').and_then(|(player, name)| Some((player.parse().ok()?, name.to_owned())));
+    parts
+        .filter(|(player, _)| (1..=8).contains(player))
+        .ok_or("expected a player from 1 to 8 and a bot, like 2=hard".into())
+}

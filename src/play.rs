@@ -8,8 +8,9 @@ use crate::window::open_window;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tabor play
-  tabor play battle --mod my-mod
-  tabor play duel --host 0.0.0.0:24816 --password SECRET
+  tabor play skirmish --bot 2=hard --mod my-mod
+  tabor play raid --observe
+  tabor play skirmish --host 0.0.0.0:24816 --password SECRET
   tabor play --join 192.168.1.20 --password SECRET --name Ada")]
 pub struct Args {
     /// Make the scripts debuggable in the window (F3). They run more slowly

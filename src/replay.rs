@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tabor_engine::script::{Output, Tools};
-use tabor_engine::{Playback, SIMULATION, Tick};
+use tabor_engine::script::{Decision, Note, Tools};
+use tabor_engine::{Playback, SIMULATION};
 use tabor_formats::internal::mods::{Ending, Replay};
 use tabor_inspector::Count;
 use tabor_session::{Session, open_replay};
@@ -15,13 +15,18 @@ use crate::window::open_window;
 
 /// Watch a recorded game, or check that it plays as it did
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  tabor replay battle.replay\n  tabor replay battle.replay --verify")]
+#[command(
+    after_help = "Examples:\n  tabor replay battle.replay\n  tabor replay battle.replay --verify\n  tabor replay raid.replay --explain"
+)]
 pub struct Args {
     /// A .replay. Each game leaves one in the folder that `tabor config` shows
     file: PathBuf,
     /// Play it with no window, and compare the state with the recorded hashes
     #[arg(long)]
     verify: bool,
+    /// The same, and print each decision of its bots with the reason and the scores
+    #[arg(long)]
+    explain: bool,
     /// With no window: print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -56,8 +61,8 @@ fn damage(path: &Path, replay: &Replay) -> Option<String> {
         .then(|| format!("{}: it is damaged after tick {}", path.display(), replay.ticks[1]))
 }
 
-/// `hear` gets what the scripts say, with the tick.
-pub fn verify(path: &Path, hear: &mut dyn FnMut(Tick, Output) -> Outcome) -> Outcome<Verified> {
+/// `hear` gets what the bots decide.
+pub fn verify(path: &Path, hear: &mut dyn FnMut(Decision) -> Outcome) -> Outcome<Verified> {
     let named =
         |errors: Vec<String>| Failure(errors.iter().map(|error| format!("{}: {error}", path.display())).collect());
     let replay = open_replay(path)?;
@@ -67,8 +72,11 @@ pub fn verify(path: &Path, hear: &mut dyn FnMut(Tick, Output) -> Outcome) -> Out
     while goes_on {
         goes_on = playback.tick(&mut running).map_err(named)?.is_some() && playback.mismatch.is_none();
         running.wait();
-        let now = running.game().now();
-        running.output.drain(..).try_for_each(|line| hear(now, line))?;
+        running.output.clear();
+        running
+            .notes
+            .drain(..)
+            .try_for_each(|note| if let Note::Decision(decision) = note { hear(decision) } else { Ok(()) })?;
     }
     let (matched, equal_at) = playback.matched;
     errors.extend(playback.mismatch.map(|tick| {
@@ -85,7 +93,8 @@ pub fn verify(path: &Path, hear: &mut dyn FnMut(Tick, Output) -> Outcome) -> Out
 
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 fn watch(args: &Args) -> Outcome {
-    let (replay, loaded) = (open_replay(&args.file)?, args.layers.load()?);
+    let replay = open_replay(&args.file)?;
+    let loaded = args.layers.load(&replay.header.mods.iter().map(|own| &own.name[..]).collect::<Vec<_>>())?;
     warnings(&args.file, &replay).into_iter().chain(damage(&args.file, &replay)).for_each(console::warn);
     for missing in
         replay.header.mods.iter().filter(|own| loaded.files.mods.iter().all(|it| it.manifest.name != own.name))
@@ -101,17 +110,26 @@ fn watch(args: &Args) -> Outcome {
 }
 
 pub fn run(args: Args) -> Outcome {
-    if !args.verify && !args.json {
+    if !args.verify && !args.json && !args.explain {
         return watch(&args);
     }
-    let Verified { ticks: [first, last], matched, hash, errors, warnings } = verify(&args.file, &mut |_, _| Ok(()))?;
+    let (mut decisions, mut count) = (Vec::new(), 0);
+    let mut hear = |decision: Decision| {
+        count += 1;
+        (args.explain && !args.json).then(|| console::print(&decision)).transpose()?;
+        decisions.extend((args.explain && args.json).then_some(decision));
+        Ok(())
+    };
+    let Verified { ticks: [first, last], matched, hash, errors, warnings } = verify(&args.file, &mut hear)?;
+    (args.explain && count == 0).then(|| console::note("no bot in it has explained a decision"));
     warnings.iter().for_each(console::warn);
     let hash = format!("{hash:016x}");
     if args.json {
         let ok = errors.is_empty();
-        console::print(
-            json!({ "ok": ok, "ticks": last - first, "last_tick": last, "hashes": matched, "state_hash": hash }),
-        )?;
+        let mut report =
+            json!({ "ok": ok, "ticks": last - first, "last_tick": last, "hashes": matched, "state_hash": hash });
+        args.explain.then(|| report["decisions"] = json!(decisions));
+        console::print(report)?;
     } else if errors.is_empty() {
         let ticks = Count((last - first) as usize, "tick");
         console::print(format!(

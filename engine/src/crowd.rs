@@ -93,10 +93,9 @@ impl Crowd {
         }
     }
 
-    /// In each of the `N` nearest squares within `reach` that hold one with any of `marks`, the nearest such.
+    /// The `N` nearest squares within `reach` that hold one with any of `marks`.
     #[inline]
-    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> {
-        const MOST: usize = 128;
+    fn squares<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> + use<N> {
         let (mut squares, side) = ([(i32::MAX, 0); N], 1 << self.coarse.shift);
         self.coarse.around(at, reach, |square, x, y| {
             if self.coarse.marks[square] & marks != 0 {
@@ -107,7 +106,25 @@ impl Crowd {
                 }
             }
         });
-        squares.into_iter().take_while(|found| found.0 < i32::MAX).filter_map(move |(_, square)| {
+        squares.into_iter().take_while(|found| found.0 < i32::MAX).map(|(_, square)| square)
+    }
+
+    /// Those with any of `marks` in the nearest few squares that hold such.
+    pub fn nearby(&self, at: Place, reach: i32, marks: u16) -> Vec<usize> {
+        let mut rows = Vec::new();
+        for square in self.squares::<8>(at, reach, marks) {
+            self.walk::<1>(self.coarse.first[square], 24, |row, head| {
+                rows.extend((head.marks & marks != 0).then_some(row))
+            });
+        }
+        rows
+    }
+
+    /// In each of the `N` nearest squares within `reach` that hold one with any of `marks`, the nearest such.
+    #[inline]
+    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> {
+        const MOST: usize = 128;
+        self.squares::<N>(at, reach, marks).filter_map(move |square| {
             let mut best = (i32::MAX, None);
             self.walk::<1>(self.coarse.first[square], MOST, |row, head| {
                 if head.marks & marks != 0 {

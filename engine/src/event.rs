@@ -1,5 +1,7 @@
 //! What a tick has to tell the window and the scripts.
 
+use tabor_formats::map::Cell;
+
 use crate::state::{Body, Entity, Identity, PlayerId, Shot};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,4 +22,10 @@ pub enum Event {
     Refused(PlayerId, String),
     /// For a player, or if that is nobody for all.
     Said(PlayerId, String),
+    Signalled {
+        player: PlayerId,
+        ids: Vec<Entity>,
+        name: String,
+        at: Option<Cell>,
+    },
 }

@@ -9,7 +9,7 @@ use crate::crowd::Crowd;
 use crate::desync::Trace;
 use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
-use crate::state::{Life, PlayerId, State, Tick};
+use crate::state::{Life, PlayerId, State, Tick, text_of};
 use crate::{Event, Order, Place};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
@@ -37,10 +37,11 @@ const ROWS_IN_A_TURN: usize = 16;
 type System = fn(&mut Game);
 
 /// Each takes time in proportion to the number of units.
-const SYSTEMS: [(&str, System); 12] = [
+const SYSTEMS: [(&str, System); 13] = [
     ("timetable", Game::keep_timetable),
     ("walls", Game::settle_land),
     ("formations", Game::drill),
+    ("senses", Game::sense),
     ("combat", Game::fight),
     ("work", Game::work),
     ("routes", Game::find_routes),
@@ -58,6 +59,41 @@ impl Game {
         let (land, crowd) = (Land::new(&source, &rules)?, Crowd::new(source.width(), source.height()));
         let (state, stats, events, trail) = Default::default();
         Ok(Self { files, rules: rules.into(), scenario, source, state, land, crowd, stats, events, trail })
+    }
+
+    /// A copy, between ticks.
+    pub(crate) fn twin(&self) -> Self {
+        let (files, rules, source, state) =
+            (self.files.clone(), self.rules.clone(), self.source.clone(), self.state.clone());
+        let (land, crowd, stats) = (self.land.clone(), Crowd::new(source.width(), source.height()), self.stats.clone());
+        let mut twin = Self {
+            files,
+            rules,
+            scenario: self.scenario,
+            source,
+            state,
+            land,
+            crowd,
+            stats,
+            events: Vec::new(),
+            trail: Vec::new(),
+        };
+        twin.count_heads();
+        twin
+    }
+
+    /// The team that has won, or 0 for a draw.
+    pub fn winner(&self) -> Option<i32> {
+        Some(self.state.clock[0].winner).filter(|&team| team != 0).map(|team| team.max(0))
+    }
+
+    pub fn bot_of(&self, player: PlayerId) -> Option<String> {
+        Some(text_of(&self.state.bots[player.index()])).filter(|name| !name.is_empty())
+    }
+
+    /// What the scripts last told him, as JSON.
+    pub fn briefing(&self, player: PlayerId) -> serde_json::Value {
+        serde_json::from_str(&text_of(&self.state.briefs[player.index()])).unwrap_or_default()
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -12,6 +12,7 @@ use crate::state::Entity;
 /// How far from a blocked cell a place to stand is looked for.
 const NEAR: i32 = 32;
 
+#[derive(Clone)]
 pub struct Land {
     /// Without the walls and the objects that are entities.
     pub map: Arc<Map>,

@@ -9,6 +9,7 @@ mod crowd;
 pub mod desync;
 mod entities;
 mod event;
+mod fog;
 mod game;
 mod land;
 pub mod lockstep;

@@ -55,7 +55,7 @@ impl Angle {
     }
 
     pub fn degrees(self) -> u16 {
-        ((self.0 & 255) * 360 / 256) as u16
+        (((self.0 & 255) * 360 + 128) / 256) as u16
     }
 
     pub fn from_degrees(degrees: i32) -> Self {
@@ -186,7 +186,7 @@ mod tests {
         assert_eq!(Place::new(0, -100).rotated(Angle(64)), Place::new(100, 0));
         for angle in (0..256).map(Angle) {
             let way = Place::new(0, -100_000).rotated(angle);
-            assert_eq!(way.angle(), angle);
+            assert_eq!([way.angle(), Angle::from_degrees(angle.degrees().into())], [angle; 2]);
             assert!((way.length() - 100_000).abs() <= 1300, "{angle:?}");
         }
     }

@@ -8,7 +8,6 @@ use tabor_formats::map::Map;
 
 use crate::Game;
 use crate::rules::Rules;
-use crate::setup::position;
 use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS};
 
 impl Game {
@@ -34,8 +33,7 @@ impl Game {
         let saved = SavedGame::parse(bytes)?;
         let files = Arc::new(Files::new(saved.mods)?);
         let rules = Rules::load(&files, library)?;
-        let scenario =
-            position("scenario", &saved.scenario, &rules.scenarios.iter().map(|it| &it.name[..]).collect::<Vec<_>>())?;
+        let scenario = rules.scenario_named(&saved.scenario)?;
         let map = Map::parse("its map", saved.map.as_bytes()).map_err(|errors| errors.texts())?;
         let damaged = |cause: String| vec![format!("the saved game is damaged: {cause}")];
         let mut game = Self::bare(files, rules, scenario, map.into()).map_err(damaged)?;
@@ -81,7 +79,9 @@ impl Game {
             }),
             ("players", &|| {
                 state.players.len() > self.scenario().sides.len()
-                    && [&state.upgrades, &state.dangers].iter().all(|table| table.len() == state.players.len())
+                    && [&state.upgrades, &state.dangers, &state.bots, &state.minds, &state.briefs]
+                        .iter()
+                        .all(|table| table.len() == state.players.len())
             }),
             ("upgrades", &|| state.upgrades.iter().flatten().all(|&upgrade| upgrade >= 0 && is_item(&!upgrade))),
             ("identity.kind", &|| {

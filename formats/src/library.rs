@@ -19,6 +19,10 @@ impl Library {
         }
     }
 
+    pub fn add_all(&mut self, other: &Self) {
+        other.names().enumerate().for_each(|(number, name)| self.add(name, other.pack(number).clone()));
+    }
+
     pub fn number(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|(known, _)| known == name)
     }

@@ -8,6 +8,7 @@ mod check;
 mod dap;
 mod folders;
 mod new;
+pub mod playtest;
 mod profile;
 mod report;
 mod source;

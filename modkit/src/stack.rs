@@ -21,6 +21,8 @@ pub fn is_mod(path: &Path) -> bool {
 pub struct Kit {
     /// It lies under all others, unless one of them has its name.
     pub base: Mod,
+    /// Each is found by its name, where no mod has that path.
+    pub samples: Vec<Mod>,
     pub folders: Folders,
 }
 
@@ -53,6 +55,9 @@ pub struct Stack {
 
 impl Kit {
     fn open(&self, path: &Path) -> Result<Member, Vec<String>> {
+        if let Some(sample) = self.samples.iter().find(|own| own.origin == path && !is_mod(path)) {
+            return Ok(Member::Built(sample.clone()));
+        }
         match path.is_dir() {
             true => Source::open(path, &self.folders.cache).map(Member::Folder),
             false => Mod::open_archive(path).map(Member::Built),
@@ -60,7 +65,7 @@ impl Kit {
     }
 
     /// A dependency that is not among `paths` is looked for by its name beside the mod that needs it, and then
-    /// among the user's mods.
+    /// among the user's mods and the samples.
     pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<Stack, Vec<String>> {
         let (mut members, mut errors, mut done) = (Vec::new(), Vec::new(), 0);
         paths
@@ -80,7 +85,9 @@ impl Kit {
             let names = member.manifest().dependencies.keys().filter(|name| Manifest::is_name(name)).filter(is_new);
             let found: Vec<_> = names
                 .filter_map(|name| {
-                    Some((name.clone(), places(name).into_iter().flatten().find(|path| is_mod(path) && path.exists())?))
+                    let found = places(name).into_iter().flatten().find(|path| is_mod(path) && path.exists());
+                    let sample = self.samples.iter().find(|own| own.manifest.name == *name);
+                    Some((name.clone(), found.or(sample.map(|own| own.origin.clone()))?))
                 })
                 .collect();
             for (name, path) in found {
@@ -139,7 +146,7 @@ impl Stack {
     /// Every file and folder that was read.
     pub fn paths(&self) -> Vec<PathBuf> {
         let of_member = |member: &Member| match member {
-            Member::Built(built) => vec![built.origin.clone()],
+            Member::Built(built) => Vec::from_iter(built.origin.is_file().then(|| built.origin.clone())),
             Member::Folder(source) => source.paths(),
         };
         self.members.iter().flat_map(of_member).collect()

@@ -45,12 +45,14 @@ impl Session {
         Self { running, source, player, notices: Vec::new(), recorder, turn: None, is_settled: false }
     }
 
+    /// Orders are for the first player who has no bot.
     pub fn alone(game: Game, tools: Tools, record: &Destination) -> Result<Self, Vec<String>> {
         // The old file stays until the new game is known to start.
         let (save, title) = (game.save(), game.scenario().name.clone());
+        let player = game.players().find(|&player| game.bot_of(player).is_none()).unwrap_or_default();
         let running = Match::new(game, tools)?;
         let recorder = Recorder::new(record, &running.game(), &save, Vec::new(), &title);
-        Ok(Self::new(running, Source::Alone, PlayerId(1), Some(recorder)))
+        Ok(Self::new(running, Source::Alone, player, Some(recorder)))
     }
 
     pub fn replaying(replay: Replay, tools: Tools) -> Result<Self, Vec<String>> {

@@ -9,11 +9,11 @@ use crate::console::{self, Failure, Outcome};
 
 pub fn gather(mut gathering: Gathering, args: &Args) -> Outcome<Session> {
     let (mut wanted, mut is_ready) = (0, false);
-    if let Some(((game, _), address)) = gathering.offer.as_ref().zip(gathering.link.address) {
-        let seats = game.players().count();
+    if let Some(((game, setup), address)) = gathering.offer.as_ref().zip(gathering.link.address) {
+        let seats = game.players().filter(|&player| setup.is_some() || game.bot_of(player).is_none()).count();
         wanted = args.launch.network.players.map_or(seats, usize::from);
         if wanted > seats {
-            return Err(Failure::new(format!("the saved game has only {}", Count(seats, "player"))));
+            return Err(Failure::new(format!("the saved game has seats for only {}", Count(seats, "player"))));
         }
         gathering.ticks = Some(args.ticks.unwrap_or(game.scenario().run_for as u32));
         console::note(format!("waiting for {} on {address}", Count(wanted, "player")));

@@ -73,7 +73,7 @@ impl Summary {
             units,
             units_left: game.units_alive(),
             units_alive: run.alive.clone(),
-            winner: Some(game.state.clock[0].winner).filter(|&team| team != 0).map(|team| team.max(0)),
+            winner: game.winner(),
             state_hash: format!("{:016x}", game.state.hash()),
             tick_ms: Times { median, p99, max },
             system_ms: run.profile.means(),

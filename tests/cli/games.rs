@@ -47,7 +47,7 @@ fn any_map_can_be_played_even_one_with_no_starts() {
             format!("type octile\nheight {side}\nwidth {side}\nmap\n{}", (".".repeat(side) + "\n").repeat(side)),
         );
         assert_eq!(
-            sandbox.json(&["run", "skirmish", "--map", "bare.map", "--peace", "0", "--ticks", "300"])["units"],
+            sandbox.json(&["run", "holdout", "--map", "bare.map", "--peace", "0", "--ticks", "300"])["units"],
             109
         );
         assert_eq!(

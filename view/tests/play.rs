@@ -39,7 +39,7 @@ fn harness<W: Window>(window: W) -> Harness<'static, W> {
 fn open() -> (App, tempfile::TempDir) {
     let (home, tools) = (tempfile::tempdir().unwrap(), Tools { debugger: Some(Default::default()), watch: None });
     let record = Destination::File(home.path().join("game.replay"));
-    let session = Session::alone(Game::new(setup("skirmish"), None).unwrap(), tools, &record).unwrap();
+    let session = Session::alone(Game::new(setup("holdout"), None).unwrap(), tools, &record).unwrap();
     (harness(play(session, home.path())), home)
 }
 
@@ -161,7 +161,7 @@ fn a_replay_shows_the_orders_again_and_seeks_both_ways() {
 
 #[test]
 fn two_meet_in_the_lobby_choose_talk_and_play() {
-    let (home, setup) = (tempfile::tempdir().unwrap(), setup("duel"));
+    let (home, setup) = (tempfile::tempdir().unwrap(), setup("skirmish"));
     let visitor = |name: &str| Visitor { stamp: Stamp::new(&setup.files), name: name.into(), ..Visitor::default() };
     let game = Game::new(setup.clone(), None).unwrap();
     let host = Link::host(([127, 0, 0, 1], 0).into(), visitor("Ada"), Lobby::new(&game, false)).unwrap();
@@ -182,7 +182,7 @@ fn two_meet_in_the_lobby_choose_talk_and_play() {
     };
     until(&mut apps, 1, "Bo (you)", 1);
     click(&mut apps[1], "Nation of player 2");
-    click(&mut apps[1], "Steppe");
+    click(&mut apps[1], "Crown");
     apps.iter_mut().for_each(|app| click(app, "Ready"));
     until(&mut apps, 0, "when all are ready", 0);
     click(&mut apps[0], "Start");
@@ -192,5 +192,6 @@ fn two_meet_in_the_lobby_choose_talk_and_play() {
     press(&mut apps[1], Modifiers::NONE, Key::Enter);
     until(&mut apps, 0, "Bo (player 2): Hold, if you can", 1);
     let game = apps[0].state().play().unwrap().game();
-    assert_eq!(game.rules.nations[game.state.players[2].nation as usize].name, "steppe");
+    assert_eq!(game.rules.nations[game.state.players[2].nation as usize].name, "crown");
+    assert_eq!(game.players().filter_map(|player| game.bot_of(player)).count(), 0);
 }

@@ -57,7 +57,7 @@ pub use navigator::{Mover, Navigator};
 pub use repair::Repair;
 pub use seeds::Spacing;
 pub use sight::can_see;
-pub use spots::{Advice, Flaw, Ranked, Situation, Spots, Term};
+pub use spots::{Advice, Flaw, Ranked, Situation, Spots, Term, sight_along};
 pub use tabor_formats::map::{BadSize, Cell};
 pub use tabor_formats::nav::{Distance, Spot, Zone, ZoneId};
 pub use zones::Zones;

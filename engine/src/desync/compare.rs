@@ -13,7 +13,7 @@ use crate::state::{State, text_of};
 const MOST_FIELDS: usize = 8;
 const LONGEST_VALUE: usize = 120;
 /// The tables whose rows are JSON.
-const TEXTS: [&str; 1] = ["script"];
+const TEXTS: [&str; 3] = ["script", "minds", "briefs"];
 
 /// Each pair is in the order of `peers`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::rules::NO_BOT;
 use crate::{Choice, Game, PlayerId, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,6 +14,8 @@ pub struct Seat {
     /// A place in [`Lobby::nations`].
     pub nation: usize,
     pub team: i32,
+    /// A place in [`Lobby::bots`]: who plays if the seat stays open.
+    pub bot: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +27,7 @@ pub struct Lobby {
     pub observers: Vec<String>,
     /// Each with its title.
     pub nations: Vec<(String, String)>,
+    pub bots: Vec<String>,
     /// In seconds.
     pub peace: u32,
     /// It is a saved game, so only the seats are to be chosen.
@@ -34,10 +38,18 @@ pub struct Lobby {
 impl Lobby {
     /// With the choices that `game` has.
     pub fn new(game: &Game, is_fixed: bool) -> Self {
-        let seat = |it: &crate::state::Player| Seat { nation: it.nation as usize, team: it.team, ..Seat::default() };
+        let mut bots = game.scenario().bots.clone();
+        let seat = |player: PlayerId| {
+            let place = |name: String| {
+                bots.iter().position(|known| *known == name).unwrap_or_else(|| (bots.len(), bots.push(name)).0)
+            };
+            let own = game.state.players[player.index()];
+            Seat { nation: own.nation as usize, team: own.team, bot: game.bot_of(player).map(place), ..Seat::default() }
+        };
         Self {
             title: game.scenario().title.clone(),
-            seats: game.state.players[1..].iter().map(seat).collect(),
+            seats: game.players().map(seat).collect(),
+            bots,
             nations: game.rules.nations.iter().map(|nation| (nation.name.clone(), nation.title.clone())).collect(),
             peace: (game.state.clock[0].peace_until.0 / TICKS_PER_SECOND) as u32,
             is_fixed,
@@ -47,7 +59,18 @@ impl Lobby {
 
     pub fn choices(&self) -> Vec<Choice> {
         let nation = |seat: &Seat| self.nations.get(seat.nation).map(|(name, _)| name.clone());
-        self.seats.iter().map(|seat| Choice { nation: nation(seat), team: Some(seat.team) }).collect()
+        let bot = |seat: &Seat| self.bots.get(seat.bot.filter(|_| !seat.is_present)?).cloned();
+        let choice = |seat: &Seat| Choice {
+            nation: nation(seat),
+            team: Some(seat.team),
+            bot: bot(seat).or(Some(NO_BOT.into())),
+        };
+        self.seats.iter().map(choice).collect()
+    }
+
+    /// A saved game's bots keep their seats.
+    pub fn is_open(&self, seat: &Seat) -> bool {
+        !(seat.is_present || self.is_fixed && seat.bot.is_some())
     }
 
     /// How many people have seats, if all of them are ready.

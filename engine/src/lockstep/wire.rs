@@ -62,6 +62,7 @@ pub enum ToHost {
     Report(Vec<u8>),
     // The rest are the owner's alone.
     Peace(u32),
+    Bot(PlayerId, Option<usize>),
     Start {
         tick: i32,
         last: Option<i32>,

@@ -7,9 +7,10 @@ use tabor_formats::map::Cell;
 
 use crate::rules::Form;
 use crate::state::{Duty, Entity, Shape, Task};
-use crate::{Angle, CELL, Game, Place};
+use crate::{Angle, CELL, Game, Place, PlayerId};
 
 const LARGEST_FORMATION: usize = 200;
+const MOST_AVOIDED: usize = 4096;
 
 impl Game {
     /// The banners all of whose members are among `units`, and the units that are left, who leave theirs.
@@ -88,6 +89,24 @@ impl Game {
             (self.state.duty[row].task, self.state.drill[row].wanted) = (task, self.state.drill[row].heading);
             self.halt(row);
         }
+        Ok(())
+    }
+
+    pub(super) fn face(&mut self, units: &[usize], angle: Angle) -> Result<(), String> {
+        for &row in units {
+            if !self.state.motion[row].is_busy() && self.state.arms[row].foe == Entity::NONE {
+                self.state.body[row].facing = angle;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn avoid(&mut self, player: PlayerId, zones: &[(u32, u16)]) -> Result<(), String> {
+        if zones.len() > MOST_AVOIDED {
+            return Err(format!("At most {MOST_AVOIDED} zones can be avoided."));
+        }
+        self.state.dangers[player.index()] =
+            zones.iter().flat_map(|&(zone, percent)| [zone as i32, percent.into()]).collect();
         Ok(())
     }
 

@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 use tabor_formats::map::Cell;
 
 pub use self::turn::{Entry, Packed, Turn};
-use crate::Game;
 use crate::state::{Entity, Life, PlayerId, Task};
+use crate::{Angle, Event, Game};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Order {
@@ -68,6 +68,19 @@ pub enum Command {
         open: bool,
     },
     Destroy,
+    /// Turns those who neither move nor fight.
+    Face {
+        degrees: i32,
+    },
+    /// All the zones that the player's routes are to shun, each with the per cent more that a step in it counts.
+    Avoid {
+        zones: Vec<(u32, u16)>,
+    },
+    /// It does nothing but tell the scripts.
+    Signal {
+        name: String,
+        at: Option<Cell>,
+    },
 }
 
 impl Command {
@@ -119,6 +132,13 @@ impl Game {
             Command::Cancel => self.cancel(&buildings),
             Command::Gate { open } => self.swing_gates(&buildings, *open),
             Command::Destroy => self.destroy(&rows),
+            Command::Face { degrees } => self.face(&units, Angle::from_degrees(*degrees)),
+            Command::Avoid { zones } => self.avoid(order.player, zones),
+            Command::Signal { name, at } => {
+                let (ids, at) = (rows.iter().map(|&row| self.name(row)).collect(), at.as_ref().map(on_map));
+                self.events.push(Event::Signalled { player: order.player, ids, name: name.clone(), at });
+                Ok(())
+            }
         }
     }
 }

@@ -56,6 +56,15 @@ impl Form {
     }
 }
 
+/// Of a unit that sees only what it faces.
+#[derive(Clone, Copy, Debug)]
+pub struct Perception {
+    /// From straight ahead to the edge of its field of view, in the units of an angle.
+    pub half_view: i32,
+    /// How far off it hears steps.
+    pub hearing: i32,
+}
+
 /// Lengths are in the units of a place, and times in ticks. docs/formats/definitions.md has each field.
 #[derive(Debug, Default)]
 pub struct Kind {
@@ -84,6 +93,7 @@ pub struct Kind {
     pub population: i32,
     /// Per cent more damage, and more armour, when it stands its ground in a formation.
     pub steady: [i32; 2],
+    pub senses: Option<Perception>,
 
     pub size: [u32; 2],
     pub room: i32,
@@ -142,6 +152,10 @@ impl Kind {
         if let Some(mut steady) = fields.get("steady").map(Value::fields) {
             self.steady = [steady.whole("damage", 0..=1000, 0), steady.whole("armour", 0..=10_000, 0)];
         }
+        self.senses = fields.get("senses").map(Value::fields).map(|mut senses| Perception {
+            half_view: senses.whole("view", 1..=360, 120) * 128 / 360,
+            hearing: length(senses.decimal("hearing", 0..=64, 15_000)),
+        });
         let medium = fields.get("moves_on").and_then(|medium| medium.choice("value", &["Land", "Water"]));
         self.medium = if medium == Some(1) { Medium::Water } else { Medium::Land };
         let mover = Mover::new(self.medium, fields.whole("width", 1..=Mover::MAX_WIDTH as i32, 1) as u32);

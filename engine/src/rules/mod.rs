@@ -7,15 +7,15 @@ mod scenario;
 mod weapon;
 
 use bytemuck::{Pod, Zeroable};
-use tabor_formats::internal::Library;
 use tabor_formats::internal::mods::{Faults, Fields, Files, Value};
+use tabor_formats::internal::{Library, unknown};
 use tabor_zonegen::Mover;
 
 use self::catalogue::Catalogue;
 pub use self::catalogue::FOLDERS;
-pub use self::kind::{Form, Kind, Stats};
+pub use self::kind::{Form, Kind, Perception, Stats};
 pub use self::nation::{Nation, Upgrade};
-pub use self::scenario::{Army, Ground, Scenario, Side, TimedWall};
+pub use self::scenario::{Army, Ground, NO_BOT, Scenario, Side, TimedWall, bot_path};
 pub use self::weapon::{Missile, Weapon};
 use crate::place::CELL;
 use crate::state::{MOST, TICKS_PER_SECOND};
@@ -86,6 +86,15 @@ impl Rules {
         let scenarios =
             catalogue.scenarios.iter().map(|entry| Scenario::read(entry, read(entry), &catalogue, files)).collect();
         (Some(Self { kinds, nations, upgrades, scenarios, movers }), faults.finish(()).err().unwrap_or_default())
+    }
+
+    pub fn has_senses(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.senses.is_some())
+    }
+
+    pub fn scenario_named(&self, name: &str) -> Result<usize, Vec<String>> {
+        let known: Vec<&str> = self.scenarios.iter().map(|scenario| &scenario.name[..]).collect();
+        known.iter().position(|known| *known == name).ok_or_else(|| vec![unknown("scenario", name, &known)])
     }
 
     pub fn kind_named(&self, name: &str) -> Option<KindId> {

@@ -1,6 +1,7 @@
 //! Scenarios: a map, who plays on it, and what they begin with.
 
 use tabor_formats::internal::mods::{Fields, Files, Value};
+use tabor_formats::internal::unknown;
 use tabor_formats::map::{Cell, MAX_SIDE};
 use tabor_zonegen::Landscape;
 
@@ -10,6 +11,19 @@ use crate::Angle;
 use crate::state::{MAX_PLAYERS, PlayerId, Shape};
 
 const DAY: i32 = 24 * 3600;
+/// In place of a bot's name: a person plays, or nobody does.
+pub const NO_BOT: &str = "none";
+
+/// The module of the bot of this name.
+pub fn bot_path(name: &str, files: &Files) -> Result<String, String> {
+    let path = Files::key(&format!("ai/{name}.js"));
+    let known = || files.names("ai", ".js").filter(|name| !name.contains('/')).collect::<Vec<_>>();
+    if files.get(&path).is_some() { Ok(path) } else { Err(unknown("bot", name, &known())) }
+}
+
+fn bot(name: Value, files: &Files) -> Option<String> {
+    bot_path(&name.text(), files).map(|_| name.text()).map_err(|cause| name.fault(cause)).ok()
+}
 
 #[derive(Clone, Debug)]
 pub enum Ground {
@@ -23,6 +37,8 @@ pub struct Side {
     pub nation: usize,
     pub team: i32,
     pub stock: Stock,
+    /// Who plays it when no person does.
+    pub bot: Option<String>,
 }
 
 /// Times are in ticks.
@@ -69,6 +85,8 @@ pub struct Scenario {
     pub walls: Vec<TimedWall>,
     /// Paths in the mods.
     pub scripts: Vec<String>,
+    /// Those that can play it.
+    pub bots: Vec<String>,
     pub has_fog: bool,
     pub ends_by_conquest: bool,
     /// In ticks.
@@ -141,6 +159,7 @@ impl Scenario {
                 nation: fields.need("nation").and_then(|it| it.choice("nation", &catalogue.nations)).unwrap_or(0),
                 team: fields.whole("team", 1..=MAX_PLAYERS as i32, number),
                 stock: if fields.get("stock").is_some() { stock(&mut fields, "stock") } else { usual_stock },
+                bot: fields.get("bot").and_then(|name| bot(name, files)),
             }
         };
         let sides: Vec<Side> = fields.list("players").into_iter().zip(1..).map(side).collect();
@@ -150,7 +169,12 @@ impl Scenario {
         let victory = fields.get("victory").and_then(|victory| victory.choice("value", &["Conquest", "Script"]));
         let armies =
             fields.entries("armies").into_iter().map(|(_, army)| Army::read(army.fields(), sides.len(), catalogue));
+        let mut bots: Vec<String> = fields.list("bots").into_iter().filter_map(|name| bot(name, files)).collect();
+        for own in sides.iter().filter_map(|side| side.bot.as_ref()) {
+            bots.extend((!bots.contains(own)).then(|| own.clone()));
+        }
         Self {
+            bots,
             armies: armies.collect(),
             name: entry.name.clone(),
             title: title(&mut fields, &entry.name),

@@ -13,15 +13,19 @@ use tabor_formats::internal::unknown;
 use super::calls::Arguments;
 use super::debugger::Question;
 use super::sources::Sources;
-use super::{Debugger, Output, events, maths};
-use crate::Game;
+use super::{Debugger, Decision, Note, Output, Weighed, events, maths};
 use crate::desync::{Site, Trace};
+use crate::{Game, Order, PlayerId};
 
 /// Statements that the scripts may run after one tick, all together.
 pub const MOST_STEPS: i32 = 2_000_000;
 /// What a call to the engine counts for, with one more for each eight bytes of its answer.
 const STEPS_PER_CALL: usize = 20;
 const MOST_LOGGED: usize = 1000;
+const MOST_OPTIONS: usize = 16;
+/// Calls that search the whole game cost more than their answers show.
+const SEARCHES: [&str; 8] =
+    ["find", "formations", "findPlot", "findResource", "path", "order", "spawn", "savePositions"];
 
 #[derive(Clone, Debug)]
 pub struct Listener {
@@ -53,12 +57,43 @@ pub struct Desk {
     pub call_steps: Cell<usize>,
     pub listeners: RefCell<Vec<Listener>>,
     pub output: RefCell<Vec<Output>>,
+    pub notes: RefCell<Vec<Note>>,
     pub has_acted: Cell<bool>,
+    /// If it is a bot's: its player, and the orders that it has given.
+    pub bot: Option<PlayerId>,
+    pub orders: RefCell<Vec<Order>>,
 }
 
 impl Desk {
     pub fn game(&self) -> Option<MutexGuard<'_, Game>> {
         self.game.as_ref().map(|game| game.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn note_in(&self, name: &str, given: &Arguments, game: &Game) -> Result<Note, String> {
+        Ok(match (name, self.bot) {
+            ("explain", Some(player)) => {
+                let mut options: Vec<Weighed> = given.get::<Option<_>>(2)?.unwrap_or_default();
+                options.truncate(MOST_OPTIONS);
+                Note::Decision(Decision {
+                    tick: game.now().0,
+                    player,
+                    what: given.get(0)?,
+                    why: given.get(1)?,
+                    options,
+                })
+            }
+            ("explain", None) => return Err("only a bot can do this".into()),
+            ("plot", _) => Note::Plot(given.get(0)?, game.cell(given.get(1)?)),
+            _ => Note::Measure(given.get(0)?, given.get(1)?, given.get::<Option<_>>(2)?.unwrap_or_default()),
+        })
+    }
+
+    /// It is carried out in the bot's own copy too, so that the bot learns of a refusal and of what is left to spend.
+    fn pass_on(&self, name: &str, given: &Arguments, game: &mut Game) -> Result<serde_json::Value, String> {
+        let order =
+            (name == "order").then(|| game.order_in(given)).transpose()?.filter(|order| Some(order.player) == self.bot);
+        self.orders.borrow_mut().push(order.ok_or("a bot can do nothing but give its own player's orders")?);
+        game.act(name, given)
     }
 
     /// `site` finds the line that calls.
@@ -74,10 +109,18 @@ impl Desk {
                 if period == 0 && !event.starts_with("timer ") && !events::NAMES.contains(&&event[..]) {
                     return Err(unknown("event", &event, &events::NAMES));
                 }
+                if period == 0 && event != "start" && self.bot.is_some() {
+                    return Err(
+                        "a bot gets no event but \"start\", and no timers; look at the game with Engine.every".into()
+                    );
+                }
                 let label = format!("{} ({event})", self.sources.place(given.get(2)?).unwrap_or_default());
                 self.listeners.borrow_mut().push(Listener { event, period, label });
             }
             ("defineComponent", Stage::Loading) | ("state", Stage::Running | Stage::Looking) => {}
+            ("me", Stage::Running) => {
+                return self.bot.map(|player| json!(player)).ok_or("only a bot has a player".into());
+            }
             ("listen" | "defineComponent", _) => {
                 return Err("do this at the top of a module, where a loaded game does it too".into());
             }
@@ -91,6 +134,10 @@ impl Desk {
                 return match game.answer(name, given)? {
                     Some(answer) => Ok(answer),
                     None if stage == Stage::Looking => Err("a debugger cannot change the game".into()),
+                    None if ["explain", "measure", "plot"].contains(&name) => {
+                        self.notes.borrow_mut().push(self.note_in(name, given, &game)?);
+                        Ok(serde_json::Value::Null)
+                    }
                     None if name == "after" => {
                         let event: String = given.get(0)?;
                         let is_heard = self.listeners.borrow().iter().any(|listener| listener.event == event);
@@ -98,6 +145,8 @@ impl Desk {
                             .then(|| json!(game.now().0))
                             .ok_or(format!("nothing handles the {event}; use Engine.onTimer"))
                     }
+                    None if name == "random" && self.bot.is_some() => Ok(json!(game.draw(1 << 30))),
+                    None if self.bot.is_some() => self.pass_on(name, given, &mut game),
                     None if name == "random" => Ok(json!(game.draw_for(Site::Script(site()), 1 << 30))),
                     None => {
                         self.has_acted.set(true);
@@ -144,13 +193,7 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
             stack.and_then(|stack| own.sources.caller(&stack)).unwrap_or("the console".into())
         };
         let answer = given.and_then(|given| own.call(&name, &Arguments(given), site)).map(|answer| answer.to_string());
-        // Calls that search the whole game cost more than their answers show.
-        let searched =
-            if ["find", "formations", "findPlot", "path", "order", "spawn", "savePositions"].contains(&&name[..]) {
-                500
-            } else {
-                0
-            };
+        let searched = if SEARCHES.contains(&&name[..]) { 500 } else { 0 };
         let steps = STEPS_PER_CALL + searched + (values.len() + answer.as_ref().map_or(0, String::len)) / 8;
         own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != Stage::Looking));
         let answer = if own.call_steps.get() > MOST_STEPS as usize { Err("too many steps".into()) } else { answer };

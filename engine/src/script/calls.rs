@@ -1,19 +1,21 @@
-//! What scripts ask of the game and do to it. `engine.d.ts` describes each call.
-
-use std::collections::BTreeMap;
+//! What scripts ask of the game. `engine.d.ts` describes each call.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabor_formats::internal::unknown;
 use tabor_formats::map::Cell;
-use tabor_zonegen::{Situation, ZoneId};
+use tabor_zonegen::{Situation, ZoneId, can_see};
 
+use super::facts::describe_spot;
+use crate::place::spiral;
 use crate::rules::{KindId, RESOURCES};
-use crate::state::{Life, MAX_PLAYERS, MOST};
-use crate::{CELL, Command, Entity, Event, Game, Order, Place, PlayerId};
+use crate::state::Life;
+use crate::{Angle, CELL, Entity, Game, Place, PlayerId};
 
-const MOST_SAID: usize = 1000;
+/// Cells within which wood or stone is looked for.
+const RESOURCE_REACH: i32 = 128;
+const MOST_THREATS: usize = 256;
 
 pub struct Arguments(pub Vec<Value>);
 
@@ -34,9 +36,11 @@ struct Plight {
     from: Option<[i64; 2]>,
     #[serde(default)]
     threats: Vec<[i64; 2]>,
+    dangers: Option<Vec<[i64; 2]>>,
     ally: Option<[i64; 2]>,
     side: Option<String>,
     profile: Option<String>,
+    most: Option<usize>,
 }
 
 impl Arguments {
@@ -48,7 +52,7 @@ impl Arguments {
 
 impl Game {
     /// The nearest on the map.
-    fn cell(&self, at: [i64; 2]) -> Cell {
+    pub(super) fn cell(&self, at: [i64; 2]) -> Cell {
         let [x, y] = at.map(|part| part.clamp(0, 1 << 16) as u32);
         self.land.map.area().nearest(Cell::new(x, y))
     }
@@ -58,11 +62,11 @@ impl Game {
         self.land.open_near(0, at).unwrap_or(at)
     }
 
-    fn known_player(&self, player: PlayerId) -> Result<PlayerId, String> {
+    pub(super) fn known_player(&self, player: PlayerId) -> Result<PlayerId, String> {
         (player.index() < self.state.players.len()).then_some(player).ok_or(format!("there is no player {}", player.0))
     }
 
-    fn known_kind(&self, name: &str) -> Result<KindId, String> {
+    pub(super) fn known_kind(&self, name: &str) -> Result<KindId, String> {
         let names = || self.rules.kinds.iter().map(|kind| &kind.name[..]).collect::<Vec<_>>();
         self.rules.kind_named(name).ok_or_else(|| unknown("kind", name, &names()))
     }
@@ -93,11 +97,31 @@ impl Game {
             }
             "players" => self.players().map(|player| self.describe_player(player)).collect(),
             "player" => self.describe_player(player(0)?),
-            "map" => {
-                let map = &self.source;
-                let objects =
-                    map.objects.iter().map(|it| json!({ "kind": it.kind, "at": it.at, "properties": it.properties }));
-                json!({ "width": map.width(), "height": map.height(), "properties": map.properties, "objects": objects.collect::<Value>() })
+            "map" => self.describe_map(),
+            "kind" => {
+                self.rules.kind_named(&given.get::<String>(0)?).map_or(Value::Null, |kind| self.describe_kind(kind))
+            }
+            "offers" => {
+                let items = self.find(given.get(0)?).map(|row| self.offers(row)).unwrap_or_default();
+                items.into_iter().map(|item| self.item_name(item)).collect()
+            }
+            "peace" => json!((self.state.clock[0].peace_until.0 - self.now().0).max(0)),
+            "briefing" => self.briefing(player(0)?),
+            "canSee" => json!(can_see(&self.land.sight, cell(0)?, cell(1)?)),
+            "sightLine" => {
+                let (angle, most) =
+                    (Angle::from_degrees(given.get(1)?), given.get::<Option<u8>>(2)?.unwrap_or(u8::MAX));
+                json!(self.sight_along(Place::of(cell(0)?), angle, most.into()))
+            }
+            "findResource" => {
+                let (name, near) = (given.get::<String>(0)?, self.footing(cell(1)?));
+                let resource = RESOURCES
+                    .iter()
+                    .position(|known| *known == name)
+                    .ok_or_else(|| unknown("resource", &name, &RESOURCES))?;
+                let is_in_reach = |at: &Cell| spiral(*at, 1, false).any(|stand| zones.is_reachable(near, stand));
+                let all = spiral(near, RESOURCE_REACH, near.y >= self.source.height() / 2);
+                json!(all.filter(|&at| self.land.resource_at(at) == Some(resource)).find(is_in_reach))
             }
             "path" => {
                 let danger = self.danger(self.known_player(given.get::<Option<PlayerId>>(2)?.unwrap_or_default())?);
@@ -124,68 +148,6 @@ impl Game {
         }))
     }
 
-    pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, String> {
-        let player = |place: usize| self.known_player(given.get(place)?);
-        match call {
-            "order" => {
-                let order =
-                    Order { player: player(0)?, to: given.get(1)?, command: Command::from_json(given.get(2)?)? };
-                let refusal = self.obey(&order).err();
-                self.settle_land();
-                return Ok(json!(refusal));
-            }
-            "spawn" => {
-                let row = self.put(self.known_kind(&given.get::<String>(0)?)?, player(1)?, self.cell(given.get(2)?));
-                self.settle_land();
-                return Ok(json!(row.map(|row| self.name(row))));
-            }
-            "hurt" => {
-                match (self.find(given.get(0)?), given.get::<i64>(1)?.clamp((-MOST).into(), MOST.into()) as i32) {
-                    (Some(row), amount @ ..0) => {
-                        self.state.health[row].wounds = (self.state.health[row].wounds + amount).max(0)
-                    }
-                    (Some(row), amount) => self.wound(row, amount, PlayerId::NOBODY),
-                    (None, _) => {}
-                }
-            }
-            "remove" => self.find(given.get(0)?).into_iter().for_each(|row| self.remove(row)),
-            "give" => {
-                let (player, mut stock) = (player(0)?, [0; RESOURCES.len()]);
-                for (name, amount) in given.get::<BTreeMap<String, i32>>(1)? {
-                    stock[RESOURCES
-                        .iter()
-                        .position(|known| *known == name)
-                        .ok_or_else(|| unknown("resource", &name, &RESOURCES))?] = amount;
-                }
-                self.earn(player, &stock);
-            }
-            "say" => {
-                let text = given.get::<String>(0)?.chars().take(MOST_SAID).collect();
-                self.events.push(Event::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
-            }
-            "win" => match given.get::<usize>(0)? {
-                _ if self.state.clock[0].winner != 0 => {}
-                0 => self.state.clock[0].winner = -1,
-                team @ ..=MAX_PLAYERS => self.state.clock[0].winner = team as i32,
-                team => return Err(format!("there is no team {team}")),
-            },
-            "defeat" => self.defeat(player(0)?),
-            "setDanger" => {
-                let (player, zone, percent) = (player(0)?, given.get::<i32>(1)?, given.get::<u16>(2)?);
-                let others = self.state.dangers[player.index()]
-                    .as_chunks::<2>()
-                    .0
-                    .iter()
-                    .copied()
-                    .filter(|[own, _]| *own != zone);
-                self.state.dangers[player.index()] =
-                    others.chain((percent > 0).then_some([zone, percent.into()])).flatten().collect();
-            }
-            _ => return Err("there is no such call".into()),
-        }
-        Ok(Value::Null)
-    }
-
     fn query(&self, query: Query) -> Result<Vec<Entity>, String> {
         let is_kin: Vec<bool> = self
             .rules
@@ -210,45 +172,6 @@ impl Game {
         Ok(rows.into_iter().map(|row| self.name(row)).collect())
     }
 
-    fn describe(&self, row: usize) -> Value {
-        let (state, kind) = (&self.state, self.kind(row));
-        let name = |&item: &i32| {
-            if item < 0 { &self.rules.upgrades[!item as usize].name } else { &self.rules.kinds[item as usize].name }
-        };
-        json!({
-            "id": self.name(row),
-            "kind": kind.name,
-            "player": self.owner(row),
-            "nation": self.rules.nations[state.identity[row].nation as usize].name,
-            "at": self.at(row).cell(),
-            "facing": state.body[row].facing.degrees(),
-            "health": self.health(row),
-            "maxHealth": self.stats(row).health,
-            "task": self.task(row).name(),
-            "isBuilding": kind.is_building,
-            "isFinished": state.health[row].unbuilt == 0,
-            "isMoving": state.motion[row].is_busy(),
-            "queue": state.queue[row].iter().map(name).collect::<Vec<_>>(),
-        })
-    }
-
-    fn describe_player(&self, id: PlayerId) -> Value {
-        let player = self.state.players[id.index()];
-        json!({
-            "id": id,
-            "nation": self.rules.nations[player.nation as usize].name,
-            "team": player.team,
-            "start": player.start.cell(),
-            "stock": RESOURCES.into_iter().zip(player.stock).collect::<BTreeMap<_, _>>(),
-            "population": player.population,
-            "room": player.room,
-            "kills": player.kills,
-            "losses": player.losses,
-            "upgrades": self.state.upgrades[id.index()].iter().map(|&it| &self.rules.upgrades[it as usize].name).collect::<Vec<_>>(),
-            "isDefeated": player.is_defeated != 0,
-        })
-    }
-
     fn component(&self, id: Entity, name: &str) -> Result<Value, String> {
         let mut tables = self.state.tables();
         tables.retain(|(_, table, is_own)| *is_own && !table.fields().is_empty());
@@ -266,22 +189,13 @@ impl Game {
         let profile = profiles
             .get(name)
             .ok_or_else(|| unknown("profile", name, &profiles.keys().map(String::as_str).collect::<Vec<_>>()))?;
-        let (threats, mut now): (Vec<Cell>, _) =
-            (plight.threats.iter().map(|&at| self.cell(at)).collect(), Situation::default());
+        let cells = |given: &[[i64; 2]]| given.iter().take(MOST_THREATS).map(|&at| self.cell(at)).collect::<Vec<_>>();
+        let (threats, dangers) = (cells(&plight.threats), cells(plight.dangers.as_ref().unwrap_or(&plight.threats)));
+        let mut now = Situation::default();
         (now.from, now.ally) = (plight.from.map(|at| self.footing(self.cell(at))), plight.ally.map(|at| self.cell(at)));
-        (now.enemies, now.dangers, now.side) = (&threats, &threats, plight.side.as_deref());
+        (now.enemies, now.dangers, now.side) = (&threats, &dangers, plight.side.as_deref());
         let (spots, zones) = self.land.spots();
         let sound = spots.rank(zones, profile, &now).into_iter().filter(|ranked| ranked.flaw.is_none());
-        let described = sound.map(|tabor_zonegen::Ranked { spot, score, .. }| {
-            json!({
-                "at": spot.at,
-                "score": score,
-                "waysIn": spot.ways_in(),
-                "sightLine": spot.sight_line,
-                "openDirections": spot.open_directions().collect::<Vec<_>>(),
-                "isMarked": spot.mark.is_some(),
-            })
-        });
-        Ok(described.collect())
+        Ok(sound.take(plight.most.unwrap_or(usize::MAX)).map(describe_spot).collect())
     }
 }

@@ -25,6 +25,9 @@ interface Entity {
   /** False for a building that is still going up. */
   isFinished: boolean;
   isMoving: boolean;
+  isFighting: boolean;
+  /** For one with `senses`: the last enemy that he has heard, to within a few cells. */
+  noise: { at: Cell; tick: number; isShot: boolean } | null;
   /** What a building is to make, in turn. */
   queue: string[];
 }
@@ -40,7 +43,25 @@ interface Player {
   kills: number;
   losses: number;
   upgrades: string[];
+  bot: string | null;
   isDefeated: boolean;
+}
+
+/** A definition, before any upgrade. Distances are in cells. */
+interface Kind {
+  name: string;
+  title: string;
+  /** Its own name, and those of all that it inherits from. */
+  lineage: string[];
+  isBuilding: boolean;
+  isWorker: boolean;
+  cost: Record<Resource, number>;
+  health: number;
+  damage: number;
+  range: number;
+  /** In a second. */
+  speed: number;
+  sight: number;
 }
 
 /** All that is given must hold. */
@@ -72,7 +93,13 @@ type Command =
   | { type: "build"; kind: string; at: Cell; to?: Cell }
   | { type: "train"; kind: string; count?: number }
   | { type: "research"; upgrade: string }
-  | { type: "gate"; open: boolean };
+  | { type: "gate"; open: boolean }
+  /** Turns those who neither move nor fight. */
+  | { type: "face"; degrees: number }
+  /** All the zones that the player's routes are to shun, with the per cent more that a step counts. */
+  | { type: "avoid"; zones: [zone: number, percent: number][] }
+  /** Does nothing but raise the event "signal". */
+  | { type: "signal"; name: string; at?: Cell };
 
 interface Zone {
   id: number;
@@ -83,17 +110,24 @@ interface Zone {
 
 interface Situation {
   from?: Cell;
-  /** Known enemies, which are danger points too. */
+  /** Known enemies. */
   threats?: Cell[];
+  /** What is about to blow up; if left out, the threats. */
+  dangers?: Cell[];
   ally?: Cell;
   side?: string;
   /** "flee" unless another is given. */
   profile?: string;
+  /** Gives no more than so many. */
+  most?: number;
 }
 
 interface SavePosition {
   at: Cell;
+  zone: number;
+  /** Out of 1,000: the sum of the terms. */
   score: number;
+  terms: Record<string, number>;
   waysIn: number;
   sightLine: number;
   openDirections: number[];
@@ -105,6 +139,23 @@ interface MapFacts {
   height: number;
   properties: Record<string, boolean | number | string>;
   objects: { kind: string; at: Cell; properties: Record<string, boolean | number | string> }[];
+  spotRules: { radius: number; longSight: number; sightLimit: number };
+}
+
+/** The window shows its line and its marks, and a bot can read all of it. */
+interface Briefing {
+  line?: string;
+  /** Rings on the ground, with a radius in cells. */
+  marks?: { at: Cell; radius: number; label?: string; isUrgent?: boolean }[];
+  facts?: any;
+}
+
+/** One of the things that a bot has weighed. A save position is one. */
+interface Weighed {
+  score: number;
+  name?: string;
+  at?: Cell;
+  terms?: Record<string, number>;
 }
 
 interface Events {
@@ -117,6 +168,7 @@ interface Events {
   captured: { id: EntityId; from: PlayerId };
   researched: { player: PlayerId; upgrade: string };
   defeated: { player: PlayerId };
+  signal: { player: PlayerId; ids: EntityId[]; name: string; at: Cell | null };
 }
 
 /** A script's own data for entities. It is saved, and goes when its entity does. */
@@ -154,6 +206,12 @@ declare const Engine: {
   players(): Player[];
   player(id: PlayerId): Player;
   map(): MapFacts;
+  /** Null if no unit or building has the name. */
+  kind(name: string): Kind | null;
+  /** The kinds and upgrades that a worker can build or a building can make. */
+  offers(id: EntityId): string[];
+  /** The ticks of peace that are left. */
+  peace(): number;
 
   /** Carries it out at once, as if `player` had given it. Returns why it was refused, or null. */
   order(player: PlayerId, to: EntityId[], command: Command): string | null;
@@ -167,6 +225,9 @@ declare const Engine: {
   give(player: PlayerId, amounts: Partial<Record<Resource, number>>): void;
   /** Shows a line to one player, or to all. */
   say(text: string, player?: PlayerId): void;
+  /** Replaces what a player knows of the scenario. Player 0's is for those who watch. */
+  brief(player: PlayerId, briefing: Briefing): void;
+  briefing(player: PlayerId): Briefing | null;
   /** Ends the game; team 0 makes it a draw. */
   win(team: number): void;
   defeat(player: PlayerId): void;
@@ -187,6 +248,21 @@ declare const Engine: {
   savePositions(situation?: Situation): SavePosition[];
   /** The nearest place where `player` could build a `kind`, with room round it. */
   findPlot(kind: string, player: PlayerId, near: Cell): Cell | null;
+  /** The nearest trees or rock that can be walked to, within 128 cells. */
+  findResource(resource: "wood" | "stone", near: Cell): Cell | null;
+  /** Whether nothing stands between a man on one cell and a man on the other. */
+  canSee(from: Cell, to: Cell): boolean;
+  /** How far one sees in a direction, in cells up to `most`, which is at most 255. */
+  sightLine(from: Cell, degrees: number, most?: number): number;
+
+  /** In a bot: its player. */
+  me(): PlayerId;
+  /** In a bot: a decision, for `tabor replay --explain` and the window. The best option comes first. */
+  explain(what: string, why: string, options?: Weighed[]): void;
+  /** A value for `tabor playtest`, which reports their mean (true counts as 1), their sum, or how many are distinct. */
+  measure(name: string, value: number | boolean | string, how?: "mean" | "sum" | "distinct"): void;
+  /** A point for the heat map of this name in `tabor playtest`. */
+  plot(name: string, at: Cell): void;
 };
 
 declare const console: { log(...values: unknown[]): void };

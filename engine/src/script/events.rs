@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::{Event, Game};
 
-pub const NAMES: [&str; 8] = ["start", "died", "hurt", "trained", "built", "captured", "researched", "defeated"];
+pub const NAMES: [&str; 9] =
+    ["start", "died", "hurt", "trained", "built", "captured", "researched", "defeated", "signal"];
 
 pub fn name_of(event: &Event) -> Option<&'static str> {
     Some(match event {
@@ -15,6 +16,7 @@ pub fn name_of(event: &Event) -> Option<&'static str> {
         Event::Captured(..) => "captured",
         Event::Researched(..) => "researched",
         Event::Defeated(_) => "defeated",
+        Event::Signalled { .. } => "signal",
         _ => return None,
     })
 }
@@ -29,6 +31,9 @@ pub fn data_of(event: &Event, game: &Game) -> Value {
         Event::Captured(id, from) => json!({ "id": id, "from": from }),
         Event::Researched(player, upgrade) => json!({ "player": player, "upgrade": game.rules.upgrades[upgrade].name }),
         Event::Defeated(player) => json!({ "player": player }),
+        Event::Signalled { player, ref ids, ref name, at } => {
+            json!({ "player": player, "ids": ids, "name": name, "at": at })
+        }
         _ => Value::Null,
     }
 }

@@ -12,7 +12,7 @@ use super::bindings::{Desk, MOST_STEPS, Stage, caught, described, install, invok
 use super::instrument::instrument;
 use super::sources::{Imports, LOCATED, Sources};
 use super::{Debugger, Output};
-use crate::Game;
+use crate::{Game, PlayerId};
 
 /// Work inside QuickJS, like that of a regular expression, has no statements. It reports every 10,000 steps.
 const MOST_REPORTS: u32 = 4000;
@@ -33,14 +33,16 @@ pub struct Host {
 }
 
 impl Host {
+    /// `bot` is the player, if it is for a bot.
     pub fn new(
         files: Arc<Files>,
         game: Option<Arc<Mutex<Game>>>,
         debugger: Option<Arc<Debugger>>,
+        bot: Option<PlayerId>,
     ) -> Result<Self, String> {
         let sources = Arc::new(Sources::new(&files, debugger.is_some()));
         debugger.iter().for_each(|debugger| debugger.adopt(sources.clone()));
-        let desk = Rc::new(Desk { game, sources: sources.clone(), ..Desk::default() });
+        let desk = Rc::new(Desk { game, bot, sources: sources.clone(), ..Desk::default() });
         let (imports, rejections) = (Imports { sources, files, used: Rc::default() }, Rc::<RefCell<Vec<_>>>::default());
         let fault = |error: rquickjs::Error| format!("cannot start the scripts: {error}");
         let (runtime, own, failed) = (Runtime::new().map_err(fault)?, desk.clone(), rejections.clone());
@@ -61,6 +63,12 @@ impl Host {
 
     pub fn used(&self) -> BTreeSet<String> {
         self.imports.used.borrow().clone()
+    }
+
+    /// The rest of the output is dropped.
+    pub fn take_errors(&self) -> Vec<String> {
+        let error = |line| if let Output::Error(error) = line { Some(error) } else { None };
+        self.desk.output.take().into_iter().filter_map(error).collect()
     }
 
     /// Gives the scripts their whole budget again.

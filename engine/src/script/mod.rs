@@ -3,17 +3,22 @@
 //! They run on a thread of their own, after a tick and before the next. The game is locked only during a call, so
 //! a window can go on drawing it while a debugger holds a script still.
 
+mod acts;
 mod bindings;
+mod bots;
 mod calls;
 mod debugger;
 mod events;
+mod facts;
 mod host;
 mod instrument;
 mod maths;
+mod notes;
 mod running;
 mod sources;
 
 pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, Variable};
+pub use notes::{Decision, Note, Summing, Weighed};
 pub use running::{Match, Output, Tools, Watch, check_scripts};
 
 /// The types of all that scripts can call, for editors.

@@ -138,6 +138,21 @@ const __tabor_host = ((native) => {
     danger: bound("danger"),
     savePositions: bound("savePositions"),
     findPlot: bound("findPlot"),
+    findResource: bound("findResource"),
+    kind: bound("kind"),
+    offers: bound("offers"),
+    peace: bound("peace"),
+    canSee: bound("canSee"),
+    sightLine: bound("sightLine"),
+    brief: (player, briefing) => void call("brief", player, stringify(briefing, plain)),
+    briefing: bound("briefing"),
+    me: bound("me"),
+    explain: bound("explain"),
+    measure(name, value, how) {
+      if (how !== "distinct" && !Number.isFinite(Number(value))) throw new TypeError(`${show(value)} is not a number`);
+      call("measure", name, String(how === "distinct" ? value : Number(value)), how);
+    },
+    plot: bound("plot"),
   };
   Object.assign(world, { Engine: Object.freeze(engine), console: { log: engine.log } });
 
@@ -147,7 +162,7 @@ const __tabor_host = ((native) => {
     allow: (steps) => void (__tabor_left = steps),
     at: () => __tabor_at,
     /** @type {(text: string) => void} */
-    restore: (text) => void (saved = parse(text)),
+    restore: (text) => void (saved = text ? parse(text) : { state: {}, components: {}, timers: [] }),
     /** @type {(index: number, event: string) => unknown} */
     handle: (index, event) => handlers[index].call(undefined, parse(event)),
     /** Takes the timers that are due. @type {(tick: number) => string} */

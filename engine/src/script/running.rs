@@ -1,5 +1,6 @@
 //! A game together with its scripts.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,11 +10,12 @@ use tabor_formats::internal::Library;
 use tabor_formats::internal::mods::Files;
 
 use super::bindings::Listener;
+use super::bots::Bot;
 use super::host::Host;
-use super::{Debugger, events};
+use super::{Debugger, Note, events};
 use crate::rules::Rules;
 use crate::state::{text_of, words_of};
-use crate::{Game, Order};
+use crate::{Game, Order, PlayerId};
 
 /// Parsing is recursive. Only the part that is used takes memory.
 const THREAD_STACK_BYTES: usize = 256 << 20;
@@ -48,6 +50,7 @@ enum Job {
 #[derive(Default)]
 struct Report {
     output: Vec<Output>,
+    notes: Vec<Note>,
     names: Vec<String>,
     listeners: Option<Vec<Listener>>,
     next_timer: Option<i32>,
@@ -68,16 +71,16 @@ fn entries(files: &Files, of_scenario: &[String]) -> Vec<String> {
 
 /// Loads `paths` with no game. Returns the errors, and the scripts that were reached. With `is_thorough` the
 /// errors include those of all other scripts.
-fn try_loading(files: Arc<Files>, paths: Vec<String>, is_thorough: bool) -> (Vec<String>, BTreeSet<String>) {
+fn try_loading(
+    files: Arc<Files>,
+    paths: Vec<String>,
+    is_thorough: bool,
+    bot: Option<PlayerId>,
+) -> (Vec<String>, BTreeSet<String>) {
     let load = move || {
-        let host = Host::new(files.clone(), None, None).map_err(|error| vec![error])?;
+        let host = Host::new(files.clone(), None, None, bot).map_err(|error| vec![error])?;
         host.load(&paths);
-        let errors = host
-            .desk
-            .output
-            .take()
-            .into_iter()
-            .filter_map(|line| if let Output::Error(error) = line { Some(error) } else { None });
+        let errors = host.take_errors().into_iter();
         let others = files.paths().filter(|_| is_thorough).flat_map(|path| host.faults_of(path));
         Ok((errors.chain(others).collect(), host.used()))
     };
@@ -86,14 +89,18 @@ fn try_loading(files: Arc<Files>, paths: Vec<String>, is_thorough: bool) -> (Vec
     outcome.unwrap_or_else(|errors| (errors, BTreeSet::new()))
 }
 
-/// The errors of all scripts, and the paths of those that some scenario uses.
+/// The errors of all scripts, and the paths of those that a scenario or a bot uses.
 pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Vec<String>, BTreeSet<String>) {
     let of_mods = entries(files, &[]);
     let of_scenarios =
         rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, &scenario.scripts));
     let (mut errors, mut used) = (BTreeSet::new(), BTreeSet::new());
-    for (place, paths) in of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().enumerate() {
-        let found = try_loading(files.clone(), paths, place == 0);
+    let of_rules = of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().map(|paths| (paths, None));
+    let bots = files.names("ai", ".js").filter(|name| !name.contains('/'));
+    for (place, (paths, bot)) in
+        of_rules.chain(bots.map(|name| (vec![format!("ai/{name}.js")], Some(PlayerId(1))))).enumerate()
+    {
+        let found = try_loading(files.clone(), paths, place == 0, bot);
         _ = (errors.extend(found.0), used.extend(found.1));
     }
     (errors.into_iter().collect(), used)
@@ -152,7 +159,8 @@ impl Worker {
             self.next_timer = next_timer;
         }
         self.watch.iter().for_each(|watch| watch("script state"));
-        Report { output: self.host.desk.output.take(), next_timer: Some(self.next_timer), ..Report::default() }
+        let (output, notes) = (self.host.desk.output.take(), self.host.desk.notes.take());
+        Report { output, notes, next_timer: Some(self.next_timer), ..Report::default() }
     }
 
     fn begin(&mut self) -> Report {
@@ -202,26 +210,46 @@ pub struct Match {
     names: Vec<String>,
     /// What the scripts have had to say since this was last emptied.
     pub output: Vec<Output>,
+    /// Those of the last tick.
+    pub notes: Vec<Note>,
+    bots: Vec<Bot>,
+    /// The bots have yet to be shown the game as it is.
+    has_changed: bool,
 }
 
 impl Match {
     /// Fails if a script does not load. The scripts have not started until [`Self::is_ready`] says so.
     pub fn new(game: Game, tools: Tools) -> Result<Self, Vec<String>> {
-        let (errors, _) = try_loading(game.files.clone(), entries(&game.files, &game.scenario().scripts), false);
+        let (errors, _) = try_loading(game.files.clone(), entries(&game.files, &game.scenario().scripts), false, None);
         if !errors.is_empty() {
             return Err(errors);
         }
+        let bots = game.players().filter_map(|player| Some(Bot::new(&game, player, &game.bot_of(player)?)));
+        let bots = bots.collect::<Result<_, _>>()?;
         let ((jobs, inbox), (outbox, reports)) = (channel(), channel());
         let (files, game) = (game.files.clone(), Arc::new(Mutex::new(game)));
         let (shared, Tools { debugger, watch }) = (game.clone(), tools.clone());
         on_own_thread(move || {
             let mut worker =
-                Worker { host: Host::new(files, Some(shared), debugger).ok()?, watch, next_timer: i32::MAX };
+                Worker { host: Host::new(files, Some(shared), debugger, None).ok()?, watch, next_timer: i32::MAX };
             outbox.send(worker.begin()).ok()?;
             inbox.iter().try_for_each(|job| outbox.send(worker.work(job))).ok()
         })?;
-        let (listeners, names, output) = Default::default();
-        Ok(Self { game, tools, jobs, reports, is_busy: true, listeners, next_timer: i32::MAX, names, output })
+        let (listeners, names, output, notes) = Default::default();
+        Ok(Self {
+            game,
+            tools,
+            jobs,
+            reports,
+            is_busy: true,
+            listeners,
+            next_timer: i32::MAX,
+            names,
+            output,
+            notes,
+            bots,
+            has_changed: true,
+        })
     }
 
     /// Hold it only briefly, and not while asking a debugger anything: scripts wait for it.
@@ -249,6 +277,11 @@ impl Match {
                 (false, report.names, report.next_timer.unwrap_or(self.next_timer));
             self.listeners.extend(report.listeners.into_iter().flatten());
             self.output.extend(report.output);
+            self.notes.extend(report.notes);
+        }
+        if !self.is_busy && std::mem::take(&mut self.has_changed) {
+            let game = self.game.lock().unwrap_or_else(PoisonError::into_inner);
+            self.bots.iter_mut().for_each(|bot| bot.prompt(&game));
         }
         !self.is_busy
     }
@@ -268,8 +301,18 @@ impl Match {
     /// The scripts that listen for anything in it run next.
     pub fn tick(&mut self, orders: &[Order]) {
         self.wait();
-        let mut game = self.game();
-        game.tick_watched(orders, &mut |name| self.tools.watch.iter().for_each(|watch| watch(name)));
+        self.notes.clear();
+        let (mut game, mut orders) = (self.game.lock().unwrap_or_else(PoisonError::into_inner), Cow::from(orders));
+        let mut watch = |name: &str| self.tools.watch.iter().for_each(|watch| watch(name));
+        for thought in self.bots.iter_mut().map(|bot| bot.conclude(&mut game)) {
+            _ = (
+                orders.to_mut().extend(thought.orders),
+                self.output.extend(thought.output),
+                self.notes.extend(thought.notes),
+            );
+            watch("waiting for bots");
+        }
+        game.tick_watched(&orders, &mut watch);
         let is_due = |listener: &Listener| match listener.period {
             0 => game.events.iter().any(|event| events::name_of(event) == Some(&listener.event)),
             period => game.now().0 % period == 0,
@@ -279,12 +322,14 @@ impl Match {
         if is_heard {
             self.send(Job::Tick);
         }
+        self.has_changed = true;
     }
 
     /// A line of script, as from a console. Its value comes in the output, and its events take the place of the
     /// last tick's.
     pub fn evaluate(&mut self, text: &str) {
         self.send(Job::Evaluate(text.into()));
+        self.has_changed = true;
     }
 
     /// The whole names that the last part of `path`, like `Engine.fi`, may be short for.

@@ -10,8 +10,8 @@ use tabor_formats::map::{Area, Cell, Gate, Map, Properties};
 
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;
-use crate::rules::{Ground, KindId, Rules, Scenario, Side};
-use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Tick};
+use crate::rules::{Ground, KindId, NO_BOT, Rules, Scenario, Side, bot_path};
+use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Tick, words_of};
 use crate::{Angle, CELL, Game, Place};
 
 /// Cells from a start to its deposits, and the 256ths of a turn between them.
@@ -38,19 +38,24 @@ pub struct Setup {
 pub struct Choice {
     pub nation: Option<String>,
     pub team: Option<i32>,
+    /// It may be [`NO_BOT`].
+    pub bot: Option<String>,
 }
 
-pub fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Vec<String>> {
+fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Vec<String>> {
     known.iter().position(|known| *known == name).ok_or_else(|| vec![unknown(what, name, known)])
 }
 
-fn sides(rules: &Rules, scenario: &Scenario, choices: &[Choice]) -> Result<Vec<Side>, Vec<String>> {
+fn sides(rules: &Rules, scenario: &Scenario, setup: &Setup) -> Result<Vec<Side>, Vec<String>> {
+    let choices = &setup.players;
     let nations: Vec<&str> = rules.nations.iter().map(|nation| &nation.name[..]).collect();
     let count = choices.len().clamp(scenario.sides.len(), MAX_PLAYERS);
     let mut sides: Vec<Side> = scenario.sides.iter().cycle().take(count).cloned().collect();
     for (side, choice) in sides.iter_mut().zip(choices) {
         side.nation = choice.nation.as_ref().map_or(Ok(side.nation), |name| position("nation", name, &nations))?;
         side.team = choice.team.unwrap_or(side.team).clamp(1, MAX_PLAYERS as i32);
+        side.bot = choice.bot.clone().or(side.bot.take()).filter(|name| name != NO_BOT);
+        side.bot.iter().try_for_each(|name| bot_path(name, &setup.files).map(drop)).map_err(|cause| vec![cause])?;
     }
     Ok(sides)
 }
@@ -59,9 +64,8 @@ impl Game {
     /// With a `library`, the definitions' sprites and animations are checked too.
     pub fn new(setup: Setup, library: Option<&Library>) -> Result<Self, Vec<String>> {
         let rules = Rules::load(&setup.files, library)?;
-        let scenario =
-            position("scenario", &setup.scenario, &rules.scenarios.iter().map(|it| &it.name[..]).collect::<Vec<_>>())?;
-        let sides = sides(&rules, &rules.scenarios[scenario], &setup.players)?;
+        let scenario = rules.scenario_named(&setup.scenario)?;
+        let sides = sides(&rules, &rules.scenarios[scenario], &setup)?;
         let named = |cause: String| vec![format!("scenario {}: {cause}", setup.scenario)];
         let map = match (setup.map, &rules.scenarios[scenario].ground) {
             (Some(map), _) => map,
@@ -118,8 +122,10 @@ impl Game {
             let (nation, start) = (side.nation as i32, Place::of(start.unwrap_or(home)));
             self.state.players.push(Player { nation, team: side.team, start, stock: side.stock, ..Player::default() });
         }
-        self.state.upgrades = vec![Vec::new(); self.state.players.len()];
-        self.state.dangers = self.state.upgrades.clone();
+        self.state.complete();
+        for (name, side) in self.state.bots[1..].iter_mut().zip(sides) {
+            *name = words_of(side.bot.as_deref().unwrap_or_default());
+        }
         self.apply_upgrades();
         Ok(())
     }

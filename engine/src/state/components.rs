@@ -132,6 +132,14 @@ components! {
         /// How many it had when their places were dealt.
         dealt: i32 = COUNT,
     }
+    Senses {
+        /// About where the last noise of an enemy came from, and when; 0 if there has been none.
+        noise: Place = PLACE,
+        heard: Tick = COUNT,
+        is_shot: i32 = FLAG,
+        /// For a building: bit `n` if team `n + 1` has seen it.
+        known_to: i32 = 0..=255,
+    }
     Clock {
         tick: Tick = COUNT,
         seed: [i32; 2] = ANY,

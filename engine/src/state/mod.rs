@@ -79,8 +79,11 @@ macro_rules! state {
 
             /// A table that a later version has added is missing from a save, and starts as zeros.
             pub(crate) fn complete(&mut self) {
-                let rows = self.identity.len();
+                let (rows, players) = (self.identity.len(), self.players.len());
                 $(if self.$own.is_empty() { self.$own.resize(rows, Default::default()) })*
+                for table in self.of_players().into_iter().filter(|table| table.is_empty()) {
+                    table.resize(players, Vec::new());
+                }
             }
 
             /// Empties an entity's row, or adds it at the end.
@@ -101,6 +104,7 @@ state! {
     arms: Arms,
     work: Work,
     drill: Drill,
+    senses: Senses,
     /// The cells still to be passed, the last first, each as `y << 16 | x`.
     route: Vec<i32>,
     /// What a building is to make: kinds, and upgrades as `!upgrade`.
@@ -119,6 +123,10 @@ state! {
     dangers: Vec<i32>,
     /// Once the scripts have started, one row: the characters of what they keep, as JSON.
     script: Vec<i32>,
+    /// The characters of each player's bot's name, of what that keeps, and of his briefing. The last two are JSON.
+    bots: Vec<i32>,
+    minds: Vec<i32>,
+    briefs: Vec<i32>,
     shots: Shot,
     /// Those who wait for a route, in turn.
     waiting: Mention,
@@ -127,6 +135,11 @@ state! {
 }
 
 impl State {
+    /// The tables that have a list for each player.
+    pub(crate) fn of_players(&mut self) -> [&mut Vec<Vec<i32>>; 5] {
+        [&mut self.upgrades, &mut self.dangers, &mut self.bots, &mut self.minds, &mut self.briefs]
+    }
+
     /// The row of `entity`, if it is still there.
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<usize> {

@@ -57,6 +57,14 @@ impl Game {
         }
     }
 
+    /// For one who has just noticed an enemy, and need not wait for his turn to look.
+    pub(super) fn take_aim(&mut self, row: usize) {
+        let since = self.now().0 - self.state.arms[row].swing.0;
+        if !self.is_peace() && self.kind(row).weapon.as_ref().is_some_and(|weapon| since > weapon.windup + RECOVERY) {
+            self.decide(row, since >= self.stats(row).reload);
+        }
+    }
+
     /// Its own task if it has been told whom to attack, and else its formation's.
     #[inline]
     pub fn task(&self, row: usize) -> Task {
@@ -73,7 +81,7 @@ impl Game {
     }
 
     #[inline]
-    fn shoots(&self, row: usize) -> bool {
+    pub(super) fn shoots(&self, row: usize) -> bool {
         self.kind(row).weapon.as_ref().is_some_and(|weapon| weapon.missile.is_some())
     }
 
@@ -147,13 +155,16 @@ impl Game {
     /// With whether he is in reach.
     fn look_for_foe(&self, row: usize, task: Task) -> (Option<usize>, bool) {
         let reach = self.stats(row).range.max(self.notice(row, task)) + HALF_A_BUILDING;
-        let seen = self.crowd.nearest::<3>(self.at(row), reach, self.marks(row).1);
-        let mut foes = seen.filter(|&foe| self.are_enemies(self.owner(row), self.owner(foe)));
         let rated = |foe: usize| {
             let in_reach = self.can_reach(row, foe);
             (in_reach || self.would_chase(row, foe, task)).then_some((Some(foe), in_reach))
         };
-        foes.find_map(rated).unwrap_or((None, false))
+        let is_enemy = |&foe: &usize| self.are_enemies(self.owner(row), self.owner(foe));
+        let found = match self.kind(row).senses {
+            Some(_) => self.in_view(row, reach).into_iter().filter(is_enemy).find_map(rated),
+            None => self.crowd.nearest::<3>(self.at(row), reach, self.marks(row).1).filter(is_enemy).find_map(rated),
+        };
+        found.unwrap_or((None, false))
     }
 
     fn chase(&mut self, row: usize, foe: usize) {

@@ -7,6 +7,7 @@ mod movement;
 mod production;
 mod ranks;
 mod routes;
+mod senses;
 mod shots;
 mod timetable;
 mod upkeep;

@@ -14,6 +14,8 @@ const PATIENCE: i32 = 3;
 const NEAR_ENOUGH: i32 = 4 * CELL;
 /// A bend may be cut from this far off.
 const NEAR_BEND: i32 = 10 * CELL;
+/// Nobody turns to face a wall that is nearer than so many cells.
+const OPEN_VIEW: u32 = 4;
 
 impl Game {
     pub(crate) fn march(&mut self) {
@@ -62,8 +64,19 @@ impl Game {
             };
             if distance <= speed.max(slack) {
                 self.state.motion[row].careful = (careful - 1).max(0);
-                if is_last { self.state.motion[row].is_moving = 0 } else { self.take_next_leg(row) }
+                if is_last { self.arrive(row) } else { self.take_next_leg(row) }
             }
+        }
+    }
+
+    /// For one with senses it matters which way he is left facing.
+    fn arrive(&mut self, row: usize) {
+        let (wanted, is_sent) =
+            (self.state.drill[row].wanted, self.state.duty[row].place == self.state.motion[row].goal);
+        self.state.motion[row].is_moving = 0;
+        if is_sent && self.kind(row).senses.is_some() && self.sight_along(self.at(row), wanted, OPEN_VIEW) == OPEN_VIEW
+        {
+            self.state.body[row].facing = wanted;
         }
     }
 

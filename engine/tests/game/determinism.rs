@@ -5,11 +5,11 @@ use tabor_formats::map::{Cell, Map};
 
 use crate::table::files;
 
-fn skirmish(seed: u64) -> Game {
+fn holdout(seed: u64) -> Game {
     let map = Map::parse("", include_bytes!("../../../samples/game/maps/old-town.map.ron")).ok();
     let setup = Setup {
         files: files(&[]).into(),
-        scenario: "skirmish".into(),
+        scenario: "holdout".into(),
         seed,
         map,
         units: Some(700),
@@ -54,7 +54,7 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
 
 /// The hash after each hundred ticks.
 fn play(seed: u64, reloads: bool) -> Vec<u64> {
-    let (mut game, mut rng, mut hashes) = (skirmish(seed), Rng::with_seed(seed), Vec::new());
+    let (mut game, mut rng, mut hashes) = (holdout(seed), Rng::with_seed(seed), Vec::new());
     for tick in 1..=2500 {
         game.tick(&(tick % 7 == 0).then(|| any_order(&game, &mut rng)).into_iter().collect::<Vec<_>>());
         if reloads && tick % 161 == 0 {
@@ -76,7 +76,7 @@ fn a_loaded_game_goes_on_exactly_as_the_original_on_any_number_of_threads() {
 
 #[test]
 fn a_save_with_any_number_changed_is_refused_by_its_field_or_plays_on() {
-    let (mut game, mut rng, mut refused) = (skirmish(1), Rng::with_seed(1), 0);
+    let (mut game, mut rng, mut refused) = (holdout(1), Rng::with_seed(1), 0);
     (0..600).for_each(|tick| {
         game.tick(&(tick % 5 == 0).then(|| any_order(&game, &mut rng)).into_iter().collect::<Vec<_>>())
     });

@@ -144,7 +144,7 @@ fn the_declarations_list_exactly_what_the_engine_gives() {
     };
     let files = files(&[]).into();
     let mut running = Match::new(
-        Game::new(Setup { files, scenario: "skirmish".into(), ..Setup::default() }, None).unwrap(),
+        Game::new(Setup { files, scenario: "holdout".into(), ..Setup::default() }, None).unwrap(),
         Tools::default(),
     )
     .unwrap();

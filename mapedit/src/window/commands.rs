@@ -67,6 +67,7 @@ const MAP: &[Command] = &[
     Command("Terrains, rules and properties…", None, |editor, _| {
         editor.dialog = Some(Dialog::Settings(editor.document.map().clone().into()))
     }),
+    Command("Show a playtest…", None, |editor, _| editor.choose(Purpose::Playtest)),
 ];
 
 const VIEW: &[Command] = &[

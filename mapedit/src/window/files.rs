@@ -28,6 +28,7 @@ pub enum Purpose {
     Pack,
     Heights,
     Mask,
+    Playtest,
     /// With the file's extension.
     Export(&'static str),
 }
@@ -81,6 +82,7 @@ impl Editor {
             Purpose::Pack => self.chooser.open_file(purpose, "Add a sprite pack (.tsp)", Some(&near)),
             Purpose::Heights => self.chooser.open_file(purpose, "An image of heights: white is highest", Some(&near)),
             Purpose::Mask => self.chooser.open_file(purpose, "An image whose dark pixels block", Some(&near)),
+            Purpose::Playtest => self.chooser.open_file(purpose, "A report of tabor playtest (.json)", Some(&near)),
             Purpose::Export(extension) => {
                 self.chooser.save_file(purpose, "Export", &near.with_extension("").with_extension(extension))
             }
@@ -96,6 +98,11 @@ impl Editor {
                 return self.dialog = Some(Dialog::Overwrite(as_source(&path), next));
             }
             Purpose::SaveAs(next) => return self.save_to(&as_source(&path), next),
+            Purpose::Playtest => {
+                return self
+                    .show_playtest(&path)
+                    .unwrap_or_else(|errors| self.fail("That did not work", errors.join("\n")));
+            }
             Purpose::Heights => apply_heights(&mut map, &path),
             Purpose::Mask => apply_mask(&mut map, &path),
             Purpose::Pack => {

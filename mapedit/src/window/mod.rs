@@ -8,6 +8,7 @@ mod files;
 mod markers;
 mod overlays;
 mod playing;
+mod playtest;
 mod settings;
 mod spots;
 mod toolbox;
@@ -51,6 +52,7 @@ pub struct Editor {
     /// What the last command came to.
     news: Option<Result<String, String>>,
     is_closing: bool,
+    playtest: Option<playtest::Playtest>,
     starter: Option<Starter>,
     /// While the map is being played.
     play: Option<tabor_view::Play>,
@@ -78,6 +80,7 @@ impl Editor {
             dialog: None,
             news: None,
             is_closing: false,
+            playtest: None,
             starter: None,
             play: None,
         };
@@ -164,6 +167,7 @@ impl Editor {
         self.canvas.minimap(ui, self.document.map());
         Panel::bottom("problems").frame(egui::Frame::NONE).show(ui, |ui| self.problems(ui));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            self.playtest.take_if(|playtest| !playtest.show(ui));
             details::show(ui, &mut self.document, &mut self.hand);
             self.ranking.reasons(ui, &self.document, &self.hand);
         });
@@ -199,6 +203,7 @@ impl Window for Editor {
             let painter = self.canvas.steer(ui, &mut self.document, &mut self.hand);
             self.canvas.follow(&mut self.document, needs_spots);
             self.canvas.draw(&painter, &self.document, &self.hand, &self.library);
+            self.playtest.iter().for_each(|playtest| playtest.draw(&painter, &self.canvas.lens(self.document.map())));
             self.ranking.draw(&painter, &self.canvas.lens(self.document.map()), &self.document, &self.hand);
         });
         if self.hand.is_down() {

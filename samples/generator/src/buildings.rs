@@ -56,7 +56,20 @@ pub fn sprites() -> Vec<Sprite> {
         in_both("tower", 7.5, |figure, fashion| tower(figure, fashion, Joint::GROUND, 4.4)),
         Sprite::new("wall", 2.4, 1, vec![Animation::still("stone", wall)]),
         Sprite::new("gate", 2.6, 1, gate),
+        Sprite::new("site", 2.6, 1, vec![Animation::still("kegs", kegs)]),
     ]
+}
+
+/// A powder store, for raiders to blow up.
+fn kegs() -> Figure {
+    let mut figure = Figure::default();
+    for (x, y, z) in [(-0.45, 0.2, 0.45), (0.45, 0.25, 0.45), (0.0, -0.5, 0.45), (0.0, 0.1, 1.35)] {
+        for (rise, radii) in [(-0.22, (0.33, 0.42)), (0.22, (0.42, 0.33))] {
+            figure.drum(Joint::GROUND.moved(x, y, z + rise), 0.22, radii, wood());
+            figure.drum(Joint::GROUND.moved(x, y, z + rise), 0.04, (0.4, 0.4), Material::new(0x303034, 0.5));
+        }
+    }
+    figure
 }
 
 /// `size` is half the width, half the depth, and the height to the eaves.

@@ -12,6 +12,7 @@ mod render;
 mod sheets;
 mod soldiers;
 mod solid;
+mod warrens;
 
 use std::path::PathBuf;
 
@@ -39,9 +40,12 @@ fn main() -> Result<(), Failure> {
         musketeer().write(&root.join("art/musketeer"))?;
     }
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
-    for (name, lay_out) in maps::ALL.into_iter().filter(|(name, _)| is_wanted(name)) {
-        let path = root.join(format!("game/maps/{name}.map.ron"));
-        tabor_formats::internal::write_atomically(&path, lay_out().finish()?.to_ron().as_bytes())?;
+    let fields =
+        maps::ALL.into_iter().filter(|(name, _)| is_wanted(name)).map(|(name, lay_out)| ("game", name, lay_out()));
+    let warrens = warrens::ALL.iter().filter(|it| is_wanted(it.name)).map(|it| ("raid", it.name, it.lay_out()));
+    for (own, name, plan) in fields.chain(warrens) {
+        let path = root.join(format!("{own}/maps/{name}.map.ron"));
+        tabor_formats::internal::write_atomically(&path, plan.finish()?.to_ron().as_bytes())?;
     }
     let sprites = [soldiers::sprites(), horse::sprites(), machines::sprites(), buildings::sprites(), nature::sprites()];
     for mut sprite in
@@ -54,8 +58,9 @@ fn main() -> Result<(), Failure> {
         let (folder, mut options) = (tempfile::tempdir()?, tabor_packer::Options::default());
         options.colours = Some(GAME_COLOURS);
         sprite.write(folder.path())?;
+        let own = if sprite.name == "site" { "raid" } else { "game" };
         tabor_packer::pack(&[folder.path()], &options, &())?
-            .save(&root.join(format!("game/sprites/{}.tsp", sprite.name)), None)?;
+            .save(&root.join(format!("{own}/sprites/{}.tsp", sprite.name)), None)?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Lays out a fair map: all that is done to it is done again half a turn round its middle.
+//! Lays out a map. On a fair one, all that is done is done again half a turn round its middle.
 
 use glam::{Vec2, vec2};
 use tabor_formats::map::{
@@ -9,12 +9,13 @@ use tabor_zonegen::{Mover, Navigator, Situation, Spacing, Spots, usual_terrains}
 
 use crate::sheets::Failure;
 
-/// Pairs of save positions that are marked.
-const MARKED: usize = 4;
+/// Save positions that are marked.
+const MARKED: usize = 8;
 
 pub struct Plan {
-    map: Map,
+    pub map: Map,
     seed: u32,
+    pub is_fair: bool,
 }
 
 pub fn place(cell: Cell) -> Vec2 {
@@ -38,11 +39,11 @@ impl Plan {
         paving.texture = Some(Texture::Paving);
         others.into_iter().chain([paving]).for_each(|terrain| _ = map.add_terrain(terrain));
         map.properties.insert("title".into(), Property::Text(title.into()));
-        Self { map, seed }
+        Self { map, seed, is_fair: true }
     }
 
     fn turned(&self, cell: Cell) -> Cell {
-        Cell::new(self.map.width() - 1 - cell.x, self.map.height() - 1 - cell.y)
+        if self.is_fair { Cell::new(self.map.width() - 1 - cell.x, self.map.height() - 1 - cell.y) } else { cell }
     }
 
     /// From -1 to 1, in bumps about `size` cells across, and the same half a turn round.
@@ -147,10 +148,11 @@ impl Plan {
         let (apart, mut marks) = (self.map.width() as f32 / 5.5, Vec::<Cell>::new());
         for ranked in spots.rank(zones, &SpotProfile::default(), &Situation::default()) {
             let (at, twin) = (ranked.spot.at, self.turned(ranked.spot.at));
-            let mut others = self.map.starts.iter().map(|start| start.at).chain(marks.iter().copied()).chain([twin]);
+            let other = Some(twin).filter(|_| self.is_fair);
+            let mut others = self.map.starts.iter().map(|start| start.at).chain(marks.iter().copied()).chain(other);
             let is_sound = spots.flaw(&spots.measure(zones, twin)).is_none();
-            if marks.len() < 2 * MARKED && is_sound && others.all(|other| place(other).distance(place(at)) > apart) {
-                marks.extend([at, twin]);
+            if marks.len() < MARKED && is_sound && others.all(|other| place(other).distance(place(at)) > apart) {
+                marks.extend([at].into_iter().chain(other));
             }
         }
         self.map.save_positions = marks.into_iter().map(SavePosition::new).collect();

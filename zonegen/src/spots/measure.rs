@@ -129,3 +129,9 @@ impl Spots {
         flaws.into_iter().find(|(holds, _)| *holds).map(|(_, flaw)| flaw)
     }
 }
+
+/// How far one sees along a direction that is given in thousandths, in cells up to `most`.
+#[doc(hidden)]
+pub fn sight_along(sight: &Sight, from: Cell, way: (i32, i32), most: u32) -> u32 {
+    reach(sight, Point::new(from.x.min(1 << 14) as i32, from.y.min(1 << 14) as i32), way, 1000, most)
+}

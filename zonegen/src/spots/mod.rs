@@ -12,7 +12,7 @@ use tabor_formats::map::{Area, Cell, Map, SavePosition, Sight, SpotRules};
 use tabor_formats::nav::{BakedSpots, Spot, ZoneId};
 
 pub use self::advice::Advice;
-pub use self::measure::Flaw;
+pub use self::measure::{Flaw, sight_along};
 pub use self::score::{Ranked, Situation, Term};
 use crate::geometry::{Point, Rect};
 use crate::{Repair, Zones};

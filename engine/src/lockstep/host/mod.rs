@@ -185,7 +185,7 @@ impl Host {
             ToHost::Order { given, order } => self.plan(id, given, order),
             ToHost::Check { tick, hash } => return self.check(id, tick, hash),
             ToHost::Report(report) => return self.take_report(id, report),
-            ToHost::Peace(_) if is_owner => self.choose(id, &message),
+            ToHost::Peace(_) | ToHost::Bot(..) if is_owner => self.choose(id, &message),
             ToHost::Start { tick, last, save } if is_owner => self.start(tick, last, save),
             ToHost::Snapshot { tick, save } if is_owner => self.hand_out(tick, &save),
             ToHost::Verdict(verdict) if is_owner => self.close_inquiry(verdict),

@@ -63,7 +63,7 @@ impl Host {
         } else if self.lobby.has_started {
             self.enter(id, Stage::Knocking);
         } else {
-            self.admit(id, self.first_seat(|seat| !seat.is_present).ok_or(NO_SEAT)?);
+            self.admit(id, self.first_seat(|seat| self.lobby.is_open(seat)).ok_or(NO_SEAT)?);
         }
         Ok(())
     }
@@ -118,7 +118,7 @@ impl Host {
         let (own, before, has_room) = (self.peer(id).player, self.lobby.clone(), self.has_room_to_observe());
         match *wish {
             _ if before.has_started => {}
-            ToHost::Sit(player) if self.seat(player).map_or(player.0 == 0 && has_room, |seat| !seat.is_present) => {
+            ToHost::Sit(player) if self.seat(player).map_or(player.0 == 0 && has_room, |seat| before.is_open(seat)) => {
                 self.sit(id, player)
             }
             ToHost::Ready(is_ready) => self.seat(own).into_iter().for_each(|seat| seat.is_ready = is_ready),
@@ -130,6 +130,7 @@ impl Host {
                     .into_iter()
                     .for_each(|seat| (seat.nation, seat.team) = (nation, team));
             }
+            ToHost::Bot(player, bot) => self.seat(player).into_iter().for_each(|seat| seat.bot = bot),
             ToHost::Peace(seconds) => self.lobby.peace = seconds.min(LONGEST_PEACE),
             _ => {}
         }

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, painter: &Painter, together: &Together, chat: &mut Chat
         None => notices::plate(ui, painter, 1, "Waiting", &format!("for {}", awaited.join(" and "))),
     }
     if chat.is_open {
-        let corner = painter.clip_rect().left_bottom() + vec2(14.0, -12.0);
+        let corner = painter.clip_rect().left_bottom() + vec2(14.0, -52.0);
         Area::new("chat".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(ui.ctx(), |ui| {
             ui.set_width(420.0);
             let (field, _) = chat.line(ui, &together.link);

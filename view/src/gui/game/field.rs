@@ -12,6 +12,7 @@ use tabor_zonegen::Zone;
 use super::control::Control;
 use super::effects::Effects;
 use super::figures::Wardrobe;
+use super::insight::Insight;
 use super::veil::Veil;
 use super::water::Water;
 use super::{Settings, colour, point};
@@ -27,6 +28,7 @@ pub struct Field {
     terrain: Tiles,
     pub sprites: Sprites,
     pub veil: Veil,
+    pub insight: Insight,
     water: Water,
     effects: Effects,
     /// Each entity as it was a tick ago.
@@ -46,6 +48,7 @@ impl Field {
             terrain: Tiles::new(16, TextureOptions::LINEAR),
             sprites: Sprites::new(3072),
             veil: Veil::new(game, player),
+            insight: Insight::default(),
             water: Water::default(),
             effects: Effects::default(),
             before: Vec::new(),
@@ -116,6 +119,7 @@ impl Field {
             ui.ctx().request_repaint();
         }
         self.shows_zones ^= keys.pressed(ui, "zones");
+        self.insight.is_hidden ^= keys.pressed(ui, "senses");
         self.shows_paths ^= keys.pressed(ui, "paths");
         (response, painter)
     }
@@ -135,6 +139,7 @@ impl Field {
         if self.shows_zones {
             self.draw_zones(painter, game, &lens);
         }
+        self.insight.draw_cones(painter, game, &lens, control.player);
         let (mut scene, mut wardrobe) = (Scene::new(lens, library), Wardrobe::new(game, library, share));
         let Some(area) = scene.area else { return };
         scene.add_scenery();
@@ -162,6 +167,7 @@ impl Field {
         self.effects.draw(painter, game, &lens, &self.veil, share);
         self.veil.draw(painter, &lens);
         painter.add(bars);
+        self.insight.draw_rankings(painter, &lens);
         if self.shows_paths {
             self.draw_paths(painter, game, &lens, area);
         }

@@ -46,6 +46,22 @@ fn choices(ui: &mut Ui, lobby: &Lobby, player: PlayerId, seat: &Seat, may_choose
     ((nation, team) != (seat.nation, seat.team)).then_some(ToHost::Choose { player, nation, team })
 }
 
+/// Who plays a seat that nobody takes.
+fn stand_in(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, player: PlayerId, chosen: Option<usize>) {
+    let title = |bot: Option<usize>| {
+        bot.and_then(|bot| lobby.bots.get(bot)).map_or("No bot".into(), |name| format!("Bot: {name}"))
+    };
+    ui.add_enabled_ui(gathering.offer.is_some() && !lobby.is_fixed, |ui| {
+        ComboBox::from_id_salt(("bot", player.0)).selected_text(title(chosen)).show_ui(ui, |ui| {
+            for bot in [None].into_iter().chain((0..lobby.bots.len()).map(Some)) {
+                ui.selectable_label(bot == chosen, title(bot))
+                    .clicked()
+                    .then(|| gathering.send(&ToHost::Bot(player, bot)));
+            }
+        });
+    });
+}
+
 fn seats(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) {
     let pings = gathering.link.node().guest.standing().pings;
     Grid::new("seats").spacing([18.0, 10.0]).min_col_width(70.0).show(ui, |ui| {
@@ -58,16 +74,17 @@ fn seats(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) {
             match &seat.name {
                 Some(name) if player == own => _ = ui.strong(format!("{name} (you)")),
                 Some(name) => _ = ui.label(name),
+                None if !lobby.is_open(seat) => _ = ui.weak("A bot"),
                 None if ui.button("Take this seat").clicked() => gathering.send(&ToHost::Sit(player)),
                 None => {}
             }
             let may_choose = !lobby.is_fixed && (player == own || gathering.offer.is_some());
             choices(ui, lobby, player, seat, may_choose).iter().for_each(|wish| gathering.send(wish));
             match (seat.is_present, seat.is_ready) {
-                (true, true) => ui.colored_label(theme::GOOD, format!("{} ready", icon::CHECK)),
-                (true, false) => ui.colored_label(theme::WARNING, "not ready"),
-                (false, _) => ui.weak("open"),
-            };
+                (true, true) => _ = ui.colored_label(theme::GOOD, format!("{} ready", icon::CHECK)),
+                (true, false) => _ = ui.colored_label(theme::WARNING, "not ready"),
+                (false, _) => stand_in(ui, gathering, lobby, player, seat.bot),
+            }
             ui.weak(pings.get(place).filter(|_| seat.is_present).map_or(String::new(), |ping| format!("{ping} ms")));
             ui.end_row();
         }

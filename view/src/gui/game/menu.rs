@@ -45,6 +45,9 @@ impl Play {
             (self.settings.keys.label(ui, "Show zones", "zones"), self.settings.keys.label(ui, "Show paths", "paths"));
         ui.checkbox(&mut self.field.shows_zones, zones);
         ui.checkbox(&mut self.field.shows_paths, paths);
+        let mut shows = !self.field.insight.is_hidden;
+        ui.checkbox(&mut shows, self.settings.keys.label(ui, "Show views, noises and ranked places", "senses"));
+        self.field.insight.is_hidden = !shows;
         self.workshop_switches(ui);
         ui.separator();
         self.exit.1 |= ui.button(self.exit.0).clicked();

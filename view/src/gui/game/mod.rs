@@ -1,5 +1,6 @@
 //! The game's window.
 
+mod briefing;
 mod chat;
 mod commands;
 mod company;
@@ -9,6 +10,7 @@ mod debugging;
 mod effects;
 mod field;
 mod figures;
+mod insight;
 mod keys;
 mod lobby;
 mod menu;
@@ -129,6 +131,9 @@ impl Window for Play {
                 if let Some(cell) = field.minimap(ui, game, PANEL_HEIGHT - 12.0) {
                     control.order_to(game, cell, None, None);
                 }
+                if control.selected.is_empty() && control.player == PlayerId::NOBODY && field.insight.has_decisions() {
+                    return field.insight.list(ui);
+                }
                 commands::show(
                     ui,
                     game,
@@ -143,6 +148,7 @@ impl Window for Play {
             control.steer(ui, &response, game, field, keys);
             field.draw(&painter, game, library, control, pace.share);
             control.draw(&painter, game, field);
+            briefing::draw(ui, &painter, game, &field.lens(game), control.player);
             notices.draw(ui, &painter, game, control.player, pace.is_paused);
             session.together().into_iter().for_each(|together| company::show(ui, &painter, together, chat, keys));
             if keys.pressed(ui, "last_notice") {

@@ -52,6 +52,7 @@ impl Play {
         if is_ready && std::mem::take(&mut self.is_behind) {
             let game = self.session.running.game();
             self.field.follow(&game);
+            self.field.insight.follow(&game, &self.session.running.notes, self.control.player);
             self.notices.follow(&game, self.control.player);
         }
         for notice in std::mem::take(&mut self.session.notices) {
@@ -98,9 +99,10 @@ impl Play {
         while self.pace.goal.is_some() && start.elapsed() < HASTE {
             let is_there = self.game().now() >= goal;
             self.pace.goal = self.pace.goal.filter(|_| !is_there && self.session.tick().is_some());
+            self.field.insight.follow(&self.session.running.game(), &self.session.running.notes, self.control.player);
         }
         self.session.wait();
-        self.session.running.output.clear();
+        _ = (self.session.running.output.drain(..), self.session.running.notes.drain(..));
         self.field.jump();
         (self.notices, self.is_behind, self.pace.share) = (Default::default(), true, 1.0);
     }

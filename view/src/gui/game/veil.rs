@@ -1,9 +1,7 @@
 //! What the player can see, and the fog over the rest.
 
-use std::collections::BTreeSet;
-
 use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, vec2};
-use tabor_engine::{CELL, Entity, Game, PlayerId};
+use tabor_engine::{CELL, Game, PlayerId};
 
 use super::point;
 use crate::{Fog, Lens};
@@ -17,8 +15,8 @@ const THICKEST: u32 = 135;
 pub struct Veil {
     player: PlayerId,
     fog: Option<Fog>,
-    /// The others' buildings that have been seen.
-    known: BTreeSet<Entity>,
+    /// For each row, where units have senses. The fog is then only a guide.
+    unseen: Option<Vec<bool>>,
     /// With whether it is up to date.
     texture: Option<(TextureHandle, bool)>,
 }
@@ -27,7 +25,7 @@ impl Veil {
     pub fn new(game: &Game, player: PlayerId) -> Self {
         let fog = (game.scenario().has_fog && player != PlayerId::NOBODY)
             .then(|| Fog::new(game.land.map.width(), game.land.map.height()));
-        let mut veil = Self { player, fog, known: BTreeSet::new(), texture: None };
+        let mut veil = Self { player, fog, unseen: None, texture: None };
         (0..FIRST_STEPS / STEPS_A_TICK).for_each(|_| veil.follow(game));
         veil
     }
@@ -38,7 +36,7 @@ impl Veil {
 
     pub fn follow(&mut self, game: &Game) {
         self.fog.take_if(|_| game.state.clock[0].winner != 0);
-        let Some(fog) = &mut self.fog else { return };
+        let Some(fog) = &mut self.fog else { return self.unseen = None };
         fog.put_out();
         for row in
             game.rows().filter(|&row| Self::is_ally(game, self.player, row) && game.state.health[row].unbuilt == 0)
@@ -46,8 +44,7 @@ impl Veil {
             fog.shine(point(game.at(row)).into(), game.kind(row).sight as f32 / CELL as f32);
         }
         (0..STEPS_A_TICK).for_each(|_| fog.relax());
-        let seen = game.rows().filter(|&row| game.kind(row).is_building && fog.is_seen(point(game.at(row)).into()));
-        self.known.extend(seen.map(|row| game.name(row)));
+        self.unseen = game.rules.has_senses().then(|| game.unseen_by(self.player));
         self.texture.iter_mut().for_each(|(_, is_fresh)| *is_fresh = false);
     }
 
@@ -58,9 +55,9 @@ impl Veil {
 
     #[inline]
     pub fn shows(&self, game: &Game, row: usize) -> bool {
-        self.sees(point(game.at(row)))
+        self.unseen.as_ref().map_or_else(|| self.sees(point(game.at(row))), |unseen| unseen.get(row) == Some(&false))
             || !game.are_enemies(self.player, game.owner(row))
-            || self.known.contains(&game.name(row))
+            || game.is_known_to(self.player, row)
     }
 
     /// With the cells that it covers.

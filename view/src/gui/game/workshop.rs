@@ -80,7 +80,7 @@ impl Play {
         let Some(reload) = reloads.and_then(|reloads| reloads.try_iter().last()) else { return };
         let reloaded = reload.and_then(|files| {
             let ((new, errors), mut library) = (files.sprites(), self.library.clone());
-            new.names().enumerate().for_each(|(number, name)| library.add(name, new.pack(number).clone()));
+            library.add_all(&new);
             if errors.is_empty() { self.session.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
         });
         match reloaded {

@@ -1,0 +1,127 @@
+//! What a side sees and knows, and the game as it looks to that side.
+
+use std::collections::BTreeSet;
+
+use tabor_formats::map::Area;
+
+use crate::state::{Entity, Health, Life, Motion, Player, Senses, State, Work};
+use crate::{CELL, Game, Place, PlayerId};
+
+/// Those without senses see all round and through everything, to within a square of this side.
+const SQUARE: i32 = 4 * CELL;
+/// Ticks between a team's looks for buildings to remember.
+const SURVEY_PERIOD: i32 = 32;
+
+impl Game {
+    fn team_bit(&self, player: PlayerId) -> i32 {
+        (1 << self.state.players[player.index()].team) >> 1
+    }
+
+    /// For each of `rows`, whether `player` or an ally of his sees it now.
+    fn sighted(&self, player: PlayerId, rows: &[usize]) -> Vec<bool> {
+        let allies = self.players().filter(|&other| !self.are_enemies(player, other));
+        let watchers = allies.flat_map(|ally| &self.crowd.owned[ally.index()]).map(|&row| row as usize);
+        let watchers =
+            watchers.filter(|&row| self.state.health[row].unbuilt == 0 && self.state.identity[row].life != Life::GONE);
+        let (keen, plain): (Vec<usize>, Vec<usize>) = watchers.partition(|&row| self.kind(row).senses.is_some());
+        let middle = |part: i32| part / SQUARE * SQUARE + SQUARE / 2;
+        let plain = plain
+            .into_iter()
+            .map(|row| (Place::new(middle(self.at(row).x), middle(self.at(row).y)), self.kind(row).sight, None));
+        let keen = keen.into_iter().map(|row| (self.at(row), self.kind(row).sight, Some(row)));
+        // From left to right, so that only a strip of them need be asked.
+        let eyes: Vec<_> = plain.chain(keen).collect::<BTreeSet<_>>().into_iter().collect();
+        let furthest = eyes.iter().map(|&(_, sight, _)| sight).max().unwrap_or(0);
+        let is_seen = |&row: &usize| {
+            let reach = furthest + self.kind(row).size[0] as i32 * CELL;
+            let strip = eyes[eyes.partition_point(|(at, ..)| at.x < self.at(row).x - reach)..].iter();
+            strip.take_while(|(at, ..)| at.x <= self.at(row).x + reach).any(|&(at, sight, keen)| match keen {
+                Some(watcher) => self.sees(watcher, row),
+                None => at.distance(self.nearest_part(row, at)) <= sight,
+            })
+        };
+        rows.iter().map(is_seen).collect()
+    }
+
+    /// For each row, whether it is an enemy's that his side does not see now.
+    pub fn unseen_by(&self, player: PlayerId) -> Vec<bool> {
+        let mut unseen = vec![false; self.state.identity.len()];
+        if self.scenario().has_fog {
+            let rows: Vec<usize> = self.rows().filter(|&row| self.are_enemies(player, self.owner(row))).collect();
+            rows.iter().zip(self.sighted(player, &rows)).for_each(|(&row, is_seen)| unseen[row] = !is_seen);
+        }
+        unseen
+    }
+
+    /// Whether it is a building that his side has seen at some time.
+    #[inline]
+    pub fn is_known_to(&self, player: PlayerId, row: usize) -> bool {
+        self.state.senses[row].known_to & self.team_bit(player) != 0
+    }
+
+    pub(crate) fn survey(&mut self) {
+        let player = PlayerId(self.now().0 % SURVEY_PERIOD);
+        if !self.scenario().has_fog || !self.players().any(|own| own == player) {
+            return;
+        }
+        let enemies = self.players().filter(|&other| self.are_enemies(player, other));
+        let buildings = enemies.flat_map(|enemy| &self.crowd.buildings[enemy.index()]).map(|&row| row as usize);
+        let is_new = |&row: &usize| self.state.identity[row].life == Life::BUILDING && !self.is_known_to(player, row);
+        let rows: Vec<usize> = buildings.filter(is_new).collect();
+        for (&row, is_seen) in rows.iter().zip(self.sighted(player, &rows)) {
+            self.state.senses[row].known_to |= self.team_bit(player) * i32::from(is_seen);
+        }
+    }
+
+    /// The state with nothing in it that a person in his place could not know. Its scripts' state is his bot's.
+    pub(crate) fn picture_for(&self, player: PlayerId) -> State {
+        let (mut picture, real, unseen) = (self.state.clone(), &self.state, self.unseen_by(player));
+        for row in (0..unseen.len()).filter(|&row| self.are_enemies(player, self.owner(row))) {
+            picture.clear_row(row);
+            if real.identity[row].life != Life::BANNER && (!unseen[row] || self.is_known_to(player, row)) {
+                (picture.identity[row], picture.body[row]) = (real.identity[row], real.body[row]);
+                picture.health[row] = if unseen[row] { Health::default() } else { real.health[row] };
+                picture.motion[row] = Motion { is_moving: real.motion[row].is_moving, ..Motion::default() };
+                let is_open = self.kind(row).form.is_line() && !unseen[row] && real.work[row].load != 0;
+                picture.work[row] = Work { deposit: real.work[row].deposit, load: is_open.into(), ..Work::default() };
+            }
+        }
+        picture.senses.iter_mut().for_each(|senses| *senses = Senses { known_to: 0, ..*senses });
+        for other in (0..real.players.len() as i32).map(PlayerId).filter(|&other| other != player) {
+            let is_enemy = self.are_enemies(player, other);
+            picture.of_players().into_iter().skip((!is_enemy).into()).for_each(|table| table[other.index()].clear());
+            let Player { nation, team, start, kills, losses, is_defeated, .. } = real.players[other.index()];
+            if is_enemy {
+                picture.players[other.index()] =
+                    Player { nation, team, start, kills, losses, is_defeated, ..Player::default() };
+            }
+        }
+        // A generator of its own, since the game's would tell how many shots have been fired unseen.
+        let [low, high] = real.clock[0].seed;
+        let seed = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&[low, high, self.now().0, player.0]));
+        picture.clock[0].random = bytemuck::cast(seed);
+        (picture.script, picture.shots, picture.waiting, picture.free) = Default::default();
+        picture
+    }
+
+    /// Each with its plot, and whether it is an open gate.
+    fn buildings(&self) -> Vec<(Entity, Area, bool)> {
+        let rows = self.rows().filter(|&row| self.state.identity[row].life == Life::BUILDING);
+        rows.map(|row| (self.name(row), self.area(row), self.state.work[row].load != 0)).collect()
+    }
+
+    /// Takes another state, and mends the land where its buildings differ.
+    pub(crate) fn adopt(&mut self, picture: State) {
+        let (old, has_learnt) = (self.buildings(), self.state.upgrades != picture.upgrades);
+        (self.state, self.events, self.trail) = (picture, Vec::new(), Vec::new());
+        let new = self.buildings();
+        let lacks = |all: &[(Entity, Area, bool)], one: &(Entity, Area, bool)| {
+            all.binary_search_by_key(&one.0.row(), |it| it.0.row()).ok().is_none_or(|place| all[place] != *one)
+        };
+        old.iter().filter(|it| lacks(&new, it)).for_each(|&(_, plot, _)| self.land.give(plot, Entity::NONE));
+        new.iter().filter(|it| lacks(&old, it)).for_each(|&(name, plot, _)| self.land.give(plot, name));
+        (!self.land.unsettled.is_empty()).then(|| self.repair_zones());
+        has_learnt.then(|| self.apply_upgrades());
+        self.count_heads();
+    }
+}

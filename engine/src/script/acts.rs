@@ -1,0 +1,90 @@
+//! What scripts do to the game. `engine.d.ts` describes each call.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use tabor_formats::internal::unknown;
+
+use super::calls::Arguments;
+use crate::rules::RESOURCES;
+use crate::state::{MAX_PLAYERS, MOST, words_of};
+use crate::{Command, Event, Game, Order, PlayerId};
+
+const MOST_SAID: usize = 1000;
+const LONGEST_BRIEFING: usize = 64 << 10;
+
+impl Game {
+    pub(super) fn order_in(&self, given: &Arguments) -> Result<Order, String> {
+        Ok(Order {
+            player: self.known_player(given.get(0)?)?,
+            to: given.get(1)?,
+            command: Command::from_json(given.get(2)?)?,
+        })
+    }
+
+    pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, String> {
+        let player = |place: usize| self.known_player(given.get(place)?);
+        match call {
+            "order" => {
+                let refusal = self.obey(&self.order_in(given)?).err();
+                self.settle_land();
+                return Ok(json!(refusal));
+            }
+            "spawn" => {
+                let row = self.put(self.known_kind(&given.get::<String>(0)?)?, player(1)?, self.cell(given.get(2)?));
+                self.settle_land();
+                return Ok(json!(row.map(|row| self.name(row))));
+            }
+            "hurt" => {
+                match (self.find(given.get(0)?), given.get::<i64>(1)?.clamp((-MOST).into(), MOST.into()) as i32) {
+                    (Some(row), amount @ ..0) => {
+                        self.state.health[row].wounds = (self.state.health[row].wounds + amount).max(0)
+                    }
+                    (Some(row), amount) => self.wound(row, amount, PlayerId::NOBODY),
+                    (None, _) => {}
+                }
+            }
+            "remove" => self.find(given.get(0)?).into_iter().for_each(|row| self.remove(row)),
+            "give" => {
+                let (player, mut stock) = (player(0)?, [0; RESOURCES.len()]);
+                for (name, amount) in given.get::<BTreeMap<String, i32>>(1)? {
+                    stock[RESOURCES
+                        .iter()
+                        .position(|known| *known == name)
+                        .ok_or_else(|| unknown("resource", &name, &RESOURCES))?] = amount;
+                }
+                self.earn(player, &stock);
+            }
+            "say" => {
+                let text = given.get::<String>(0)?.chars().take(MOST_SAID).collect();
+                self.events.push(Event::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
+            }
+            "brief" => {
+                let (player, text) =
+                    (player(0)?, Some(given.get::<String>(1)?).filter(|text| text.len() <= LONGEST_BRIEFING));
+                self.state.briefs[player.index()] =
+                    words_of(&text.ok_or(format!("it is over {LONGEST_BRIEFING} bytes as JSON"))?);
+            }
+            "win" => match given.get::<usize>(0)? {
+                _ if self.state.clock[0].winner != 0 => {}
+                0 => self.state.clock[0].winner = -1,
+                team @ ..=MAX_PLAYERS => self.state.clock[0].winner = team as i32,
+                team => return Err(format!("there is no team {team}")),
+            },
+            "defeat" => self.defeat(player(0)?),
+            "setDanger" => {
+                let (player, zone, percent) = (player(0)?, given.get::<i32>(1)?, given.get::<u16>(2)?);
+                let others = self.state.dangers[player.index()]
+                    .as_chunks::<2>()
+                    .0
+                    .iter()
+                    .copied()
+                    .filter(|[own, _]| *own != zone);
+                self.state.dangers[player.index()] =
+                    others.chain((percent > 0).then_some([zone, percent.into()])).flatten().collect();
+            }
+            _ => return Err("there is no such call".into()),
+        }
+        Ok(Value::Null)
+    }
+}

@@ -1,0 +1,100 @@
+//! The game's things as scripts get them.
+
+use serde_json::{Value, json};
+use tabor_zonegen::Ranked;
+
+use crate::rules::{KindId, RESOURCES, Stock};
+use crate::state::Senses;
+use crate::{CELL, Entity, Game, PlayerId, TICKS_PER_SECOND};
+
+fn amounts(stock: Stock) -> Value {
+    RESOURCES.into_iter().zip(stock).collect()
+}
+
+pub fn describe_spot(Ranked { spot, score, terms, .. }: Ranked) -> Value {
+    json!({
+        "at": spot.at,
+        "zone": spot.zone.map(|zone| zone.0),
+        "score": score,
+        "terms": terms.iter().map(|term| (term.name, term.points)).collect::<Value>(),
+        "waysIn": spot.ways_in(),
+        "sightLine": spot.sight_line,
+        "openDirections": spot.open_directions().collect::<Vec<_>>(),
+        "isMarked": spot.mark.is_some(),
+    })
+}
+
+impl Game {
+    pub(super) fn item_name(&self, item: i32) -> &str {
+        if item < 0 { &self.rules.upgrades[!item as usize].name } else { &self.rules.kinds[item as usize].name }
+    }
+
+    pub(super) fn describe_kind(&self, id: KindId) -> Value {
+        let kind = &self.rules[id];
+        json!({
+            "name": kind.name,
+            "title": kind.title,
+            "lineage": kind.lineage,
+            "isBuilding": kind.is_building,
+            "isWorker": kind.stats.carries > 0,
+            "cost": amounts(kind.cost),
+            "health": kind.stats.health,
+            "damage": kind.stats.damage,
+            "range": kind.stats.range / CELL,
+            "speed": (kind.stats.speed * TICKS_PER_SECOND + CELL / 2) / CELL,
+            "sight": kind.sight / CELL,
+        })
+    }
+
+    pub(super) fn describe_map(&self) -> Value {
+        let (map, rules) = (&self.source, self.source.spot_rules);
+        let objects = map.objects.iter().map(|it| json!({ "kind": it.kind, "at": it.at, "properties": it.properties }));
+        json!({
+            "width": map.width(),
+            "height": map.height(),
+            "properties": map.properties,
+            "objects": objects.collect::<Value>(),
+            "spotRules": { "radius": rules.radius, "longSight": rules.long_sight, "sightLimit": rules.sight_limit },
+        })
+    }
+
+    pub(super) fn describe(&self, row: usize) -> Value {
+        let (state, kind) = (&self.state, self.kind(row));
+        let noise = |it: Senses| json!({ "at": it.noise.cell(), "tick": it.heard.0, "isShot": it.is_shot != 0 });
+        json!({
+            "id": self.name(row),
+            "kind": kind.name,
+            "player": self.owner(row),
+            "nation": self.rules.nations[state.identity[row].nation as usize].name,
+            "at": self.at(row).cell(),
+            "facing": state.body[row].facing.degrees(),
+            "health": self.health(row),
+            "maxHealth": self.stats(row).health,
+            "task": self.task(row).name(),
+            "isBuilding": kind.is_building,
+            "isFinished": state.health[row].unbuilt == 0,
+            "isMoving": state.motion[row].is_busy(),
+            "isFighting": state.arms[row].foe != Entity::NONE,
+            "noise": Some(state.senses[row]).filter(|it| it.heard.0 > 0).map(noise),
+            "queue": state.queue[row].iter().map(|&item| self.item_name(item)).collect::<Vec<_>>(),
+        })
+    }
+
+    pub(super) fn describe_player(&self, id: PlayerId) -> Value {
+        let player = self.state.players[id.index()];
+        json!({
+            "id": id,
+            "nation": self.rules.nations[player.nation as usize].name,
+            "team": player.team,
+            "start": player.start.cell(),
+            "stock": amounts(player.stock),
+            "population": player.population,
+            "room": player.room,
+            "kills": player.kills,
+            "losses": player.losses,
+            "upgrades": self.state.upgrades[id.index()].iter().map(|&it| &self.rules.upgrades[it as usize].name).collect::<Vec<_>>(),
+            "bot": self.bot_of(id),
+            "isDefeated": player.is_defeated != 0,
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! A playtest's heat maps over the map, and its figures beside it.
+
+use std::path::Path;
+
+use egui::{Color32, Mesh, Painter, Ui, pos2, vec2};
+use tabor_modkit::playtest::{MapReport, Report, shown};
+use tabor_view::{Lens, icon, pixels, theme};
+
+use super::Editor;
+
+pub struct Playtest {
+    report: MapReport,
+    /// The name of the heat map that shows.
+    layer: Option<String>,
+}
+
+impl Playtest {
+    pub fn draw(&self, painter: &Painter, lens: &Lens) {
+        let Some((squares, area)) =
+            self.layer.as_ref().and_then(|name| self.report.heat.get(name)).zip(lens.visible(16.0))
+        else {
+            return;
+        };
+        let (most, side, mut mesh) =
+            (squares.iter().map(|it| it[2]).max().unwrap_or(1), self.report.square as f32, Mesh::default());
+        for &[x, y, count] in squares.iter().filter(|&&[x, y, _]| area.contains((x, y).into())) {
+            // By its logarithm, or a few hot squares would leave all others cold.
+            let share = (count as f32).ln() / (most as f32).ln().max(1.0);
+            let colour = theme::rgb(pixels::heat(share).map(|level| level as u8)).gamma_multiply(0.65 + 0.3 * share);
+            let first = mesh.vertices.len() as u32;
+            for corner in [vec2(0.0, 0.0), vec2(side, 0.0), vec2(side, side), vec2(0.0, side)] {
+                mesh.colored_vertex(lens.place(pos2(x as f32, y as f32) + corner), colour);
+            }
+            mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        }
+        painter.add(mesh);
+    }
+
+    /// Returns whether it is to stay.
+    pub fn show(&mut self, ui: &mut Ui) -> bool {
+        theme::section(ui, "Playtest");
+        let mut stays = true;
+        ui.horizontal_wrapped(|ui| {
+            for name in self.report.heat.keys() {
+                let is_on = self.layer.as_ref() == Some(name);
+                if ui
+                    .selectable_label(is_on, theme::sentence(name).trim_end_matches('.'))
+                    .on_hover_text("Red is the most")
+                    .clicked()
+                {
+                    self.layer = (!is_on).then(|| name.clone());
+                }
+            }
+            stays = !theme::named(ui.button(icon::X), "Close the playtest").clicked();
+        });
+        self.report.figures.to_string().lines().for_each(|line| _ = ui.small(line.trim()));
+        egui::Grid::new("measures").spacing([12.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
+            for (name, value) in &self.report.figures.measures {
+                _ = (
+                    ui.small(name),
+                    ui.colored_label(Color32::WHITE, egui::RichText::new(shown(value.as_f64().unwrap_or(0.0))).small()),
+                );
+                ui.end_row();
+            }
+        });
+        stays
+    }
+}
+
+impl Editor {
+    /// Of a report's maps, it takes one of this map's size, and by its name if there are several.
+    pub fn show_playtest(&mut self, path: &Path) -> Result<(), Vec<String>> {
+        let stem = |path: &Path| path.file_prefix().map(ToOwned::to_owned);
+        let (map, own) = (self.document.map(), stem(&self.file.suggestion));
+        let fitting =
+            Report::open(path)?.maps.into_iter().filter(|it| (it.width, it.height) == (map.width(), map.height()));
+        let report = fitting.min_by_key(|it| stem(it.map.as_ref()) != own);
+        let report = report.ok_or_else(|| vec![format!("{}: it is of a map of another size", path.display())])?;
+        self.playtest = Some(Playtest { report, layer: Some("deaths".into()) });
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Before and after, game by game. Pairing the games takes out the luck that a seed gives to both.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::report::{GameReport, Report, shown};
+use super::tally::margin;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Change {
+    before: f64,
+    after: f64,
+    /// The mean of the differences in a game, and its margin.
+    per_game: f64,
+    margin: Option<f64>,
+    beyond_chance: bool,
+}
+
+impl Report {
+    /// `old` has the same seeds, and as many maps.
+    pub fn compare_with(&mut self, old: &Self) {
+        let games = |report: &'_ Self| report.maps.iter().flat_map(|map| map.results.clone()).collect::<Vec<_>>();
+        let pairs: Vec<_> = games(old).into_iter().zip(games(self)).collect();
+        let change = |before: f64, after: f64, of: &dyn Fn(&GameReport) -> Option<f64>| {
+            let differences: Vec<f64> = pairs.iter().filter_map(|(old, new)| Some(of(new)? - of(old)?)).collect();
+            let (per_game, margin) =
+                (differences.iter().sum::<f64>() / differences.len().max(1) as f64, margin(&differences));
+            Change {
+                before,
+                after,
+                per_game,
+                margin,
+                beyond_chance: margin.is_some_and(|margin| per_game.abs() > margin),
+            }
+        };
+        let wins = self.figures.sides.iter().filter_map(|side| {
+            let before = old.figures.sides.iter().find(|old| old.team == side.team)?.share;
+            Some((
+                format!("team {} wins", side.team),
+                change(before, side.share, &|it| Some((it.winner == Some(side.team)).into())),
+            ))
+        });
+        let measures = self.figures.measures.iter().filter_map(|(name, after)| {
+            let before = old.figures.measures.get(name)?.as_f64()?;
+            Some((name.clone(), change(before, after.as_f64()?, &|it| it.measures.get(name)?.as_f64())))
+        });
+        self.against = Some(wins.chain(measures).collect::<BTreeMap<_, _>>());
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verdict = match (self.beyond_chance, self.per_game > 0.0) {
+            _ if self.before == self.after => "the same",
+            (true, true) => "UP",
+            (true, false) => "DOWN",
+            (false, _) => "within chance",
+        };
+        write!(f, "{:>9} {:>9}  {verdict}", shown(self.before), shown(self.after))
+    }
+}

@@ -1,0 +1,246 @@
+//! What a playtest has found.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+use tabor_engine::Tick;
+use tabor_engine::script::Summing;
+use tabor_formats::internal::{Text, read_text};
+
+use super::against::Change;
+use super::tally::{Tally, interval};
+use super::{Outcome, Playtest};
+
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Side {
+    pub team: i32,
+    bots: Vec<Option<String>>,
+    wins: usize,
+    pub share: f64,
+    interval: [f64; 2],
+}
+
+/// Over some games.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Figures {
+    pub games: usize,
+    pub sides: Vec<Side>,
+    draws: usize,
+    unfinished: usize,
+    mean_ticks: i32,
+    pub measures: BTreeMap<String, Number>,
+    margins: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GameReport {
+    pub seed: u64,
+    pub winner: Option<i32>,
+    ticks: i32,
+    pub measures: BTreeMap<String, Number>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MapReport {
+    pub map: String,
+    pub width: u32,
+    pub height: u32,
+    #[serde(flatten)]
+    pub figures: Figures,
+    pub results: Vec<GameReport>,
+    /// The side of a heat map's squares, in cells.
+    pub square: u32,
+    /// Each square that has any as its first cell and a count.
+    pub heat: BTreeMap<String, Vec<[u32; 3]>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    format: u64,
+    pub scenario: String,
+    pub seeds: Vec<u64>,
+    #[serde(flatten)]
+    pub figures: Figures,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<BTreeMap<String, Change>>,
+    pub maps: Vec<MapReport>,
+}
+
+/// A count is written as a whole number.
+fn number(tally: &Tally) -> Number {
+    let figure = tally.figure();
+    let is_count = tally.how != Summing::Mean && figure.fract() == 0.0;
+    Number::from_f64(figure).filter(|_| !is_count).unwrap_or((figure as i64).into())
+}
+
+fn tallies<'a>(games: &'a [Outcome], name: &str) -> Vec<&'a Tally> {
+    games.iter().filter_map(|game| game.measures.get(name)).collect()
+}
+
+impl Figures {
+    /// `games` are of one map after another, with `seeds` on each. What is distinct counts on the map that has the fewest.
+    fn new(games: &[Outcome], seeds: usize) -> Self {
+        let won_by = |team: Option<i32>| games.iter().filter(|game| game.winner == team).count();
+        let side = |team: i32| {
+            let (wins, players) = (won_by(Some(team)), games[0].players.iter());
+            let bots = players.filter(|(own, _)| *own == team).map(|(_, bot)| bot.clone()).collect();
+            Side { team, bots, wins, share: wins as f64 / games.len() as f64, interval: interval(wins, games.len()) }
+        };
+        let names: BTreeSet<&String> = games.iter().flat_map(|game| game.measures.keys()).collect();
+        let figure = |name: &String| match Tally::of(&tallies(games, name)) {
+            all if all.how != Summing::Distinct => number(&all),
+            _ => games
+                .chunks(seeds)
+                .map(|games| Tally::of(&tallies(games, name)).figure() as u64)
+                .min()
+                .unwrap_or(0)
+                .into(),
+        };
+        Self {
+            games: games.len(),
+            sides: games[0]
+                .players
+                .iter()
+                .map(|(team, _)| *team)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .map(side)
+                .collect(),
+            draws: won_by(Some(0)),
+            unfinished: won_by(None),
+            mean_ticks: (games.iter().map(|game| i64::from(game.ticks)).sum::<i64>() / games.len() as i64) as i32,
+            measures: names.iter().map(|&name| (name.clone(), figure(name))).collect(),
+            margins: names
+                .iter()
+                .filter_map(|&name| Some((name.clone(), Tally::margin(&tallies(games, name))?)))
+                .collect(),
+        }
+    }
+}
+
+impl MapReport {
+    fn new(name: &str, games: &[Outcome]) -> Self {
+        let (&Outcome { size: [width, height], square, .. }, mut heat) =
+            (&games[0], BTreeMap::<_, BTreeMap<_, u32>>::new());
+        ["deaths", "routes"].into_iter().for_each(|name| _ = heat.entry(name.to_owned()).or_default());
+        for (name, squares) in games.iter().flat_map(|game| &game.heat) {
+            let sums = heat.entry(name.clone()).or_default();
+            squares.iter().for_each(|(&at, count)| *sums.entry(at).or_default() += count);
+        }
+        let listed = |squares: BTreeMap<(u32, u32), u32>| {
+            squares.into_iter().map(|((x, y), n)| [x * square, y * square, n]).collect()
+        };
+        let result = |&Outcome { seed, winner, ticks, ref measures, .. }: &Outcome| GameReport {
+            seed,
+            winner,
+            ticks,
+            measures: measures.iter().map(|(name, it)| (name.clone(), number(it))).collect(),
+        };
+        Self {
+            map: name.into(),
+            figures: Figures::new(games, games.len()),
+            results: games.iter().map(result).collect(),
+            heat: heat.into_iter().map(|(name, squares)| (name, listed(squares))).collect(),
+            width,
+            height,
+            square,
+        }
+    }
+}
+
+impl Report {
+    pub(super) fn new(test: &Playtest, games: &[Outcome]) -> Self {
+        let (scenario, seeds) = (test.setup.scenario.clone(), test.seeds.clone());
+        let maps =
+            test.maps.iter().zip(games.chunks(seeds.len())).map(|((name, _), games)| MapReport::new(name, games));
+        Self {
+            format: FORMAT,
+            figures: Figures::new(games, seeds.len()),
+            against: None,
+            maps: maps.collect(),
+            scenario,
+            seeds,
+        }
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Vec<String>> {
+        let text = Text::decode(path, bytes).map_err(|errors| errors.texts())?.text;
+        let named = |cause: String| vec![format!("{}: {cause}", path.display())];
+        let faulty = |error| named(format!("it is no report of `tabor playtest --json`: {error}"));
+        let value: serde_json::Value = serde_json::from_str(&text).map_err(faulty)?;
+        if value["format"].as_u64() > Some(FORMAT) {
+            return Err(named(format!("it is newer than this Tabor reads ({FORMAT}); update Tabor")));
+        }
+        let report = Self::deserialize(value).map_err(faulty)?;
+        if report.maps.is_empty() || report.seeds.is_empty() {
+            Err(named("it has no games".into()))
+        } else {
+            Ok(report)
+        }
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Vec<String>> {
+        Self::parse(path, &read_text(path).map_err(|errors| errors.texts())?)
+    }
+}
+
+/// With about three digits.
+pub fn shown(value: f64) -> String {
+    let decimals = if value.fract() == 0.0 {
+        0
+    } else {
+        [10.0, 10.0, 1000.0].iter().filter(|&&limit| value.abs() < limit).count()
+    };
+    format!("{value:.decimals$}")
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{} of {} on average",
+            if self.games == 1 { "1 game".into() } else { format!("{} games", self.games) },
+            Tick(self.mean_ticks)
+        )?;
+        for Side { team, bots, wins, share, interval } in &self.sides {
+            let [share, low, high] = [*share, interval[0], interval[1]].map(|share| (100.0 * share).round());
+            let bots = bots.iter().map(|bot| bot.as_deref().unwrap_or("no bot")).collect::<Vec<_>>().join(", ");
+            write!(f, "\n  team {team} ({bots}) won {wins}: {share}%, likely {low} to {high}%")?;
+        }
+        let others = [("drawn", self.draws), ("unfinished", self.unfinished)];
+        others.iter().filter(|(_, count)| *count > 0).try_for_each(|(what, count)| write!(f, "\n  {count} {what}"))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let maps = self.maps.iter().map(|it| (&it.map[..], &it.figures));
+        let columns: Vec<_> = maps.chain((self.maps.len() > 1).then_some(("all maps", &self.figures))).collect();
+        let headings = columns.iter().map(|(name, figures)| format!("{} on {name}: {figures}", self.scenario));
+        f.write_str(&headings.collect::<Vec<_>>().join("\n"))?;
+        if !self.figures.measures.is_empty() {
+            write!(f, "\n\n{:24}", "")?;
+            columns
+                .iter()
+                .try_for_each(|(name, _)| write!(f, " {:>16.16}", name.rsplit(['/', '\\']).next().unwrap_or(name)))?;
+        }
+        for name in self.figures.measures.keys() {
+            write!(f, "\n{name:24}")?;
+            for (_, figures) in &columns {
+                let value = figures.measures.get(name).and_then(Number::as_f64).map_or("-".into(), shown);
+                let margin = figures.margins.get(name).map_or(String::new(), |&margin| format!(" ±{}", shown(margin)));
+                write!(f, " {:>16}", value + &margin)?;
+            }
+        }
+        if let Some(changes) = &self.against {
+            write!(f, "\n\n{:24} {:>9} {:>9}  on the same seeds", "", "before", "after")?;
+            changes.iter().try_for_each(|(name, change)| write!(f, "\n{name:24} {change}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+// What any man can be told: to go somewhere, and to hold an area.
+
+import { bearing, distance, least, turn } from "scripts/geometry.js";
+import { BLAST, SECOND, otherSide } from "scripts/raid/terms.js";
+import { noteOf } from "./knowledge.js";
+
+/** How long he looks down one way in, and how long a noise holds him. */
+const GLANCE = 1.5 * SECOND;
+const ALERT = 3 * SECOND;
+const LAST_SECONDS = 7 * SECOND;
+const DIRECTIONS = Array.from({ length: 12 }, (_, step) => 30 * step);
+
+/** Returns whether he stands there. The order is not given twice. @type {(man: Entity, at: Cell, type?: "move" | "advance") => boolean} */
+export function go(man, at, type = "advance") {
+  const [note, goal] = [noteOf(man), `${type} ${at}`];
+  const isThere = !man.isMoving && distance(man.at, at) <= 2;
+  if (!isThere && (note.goal !== goal || !(man.isMoving || man.isFighting)) && !(man.isFighting && type === "advance")) {
+    Engine.order(man.player, [man.id], { type, at });
+    note.goal = goal;
+  }
+  return isThere;
+}
+
+/** Those that are open from where he really stands, or else the most open. @type {(man: Entity) => number[]} */
+function waysIn(man) {
+  const note = noteOf(man);
+  if (note.stand !== `${man.at}`) {
+    const { radius } = Engine.map().spotRules;
+    const lines = DIRECTIONS.map((degrees) => Engine.sightLine(man.at, degrees, radius));
+    Object.assign(note, { stand: `${man.at}`, ways: DIRECTIONS.filter((_, step) => lines[step] === Math.max(...lines)) });
+  }
+  return note.ways;
+}
+
+/** He turns between the ways in, or keeps to that nearest to `front`, and swings to a noise. @type {(man: Entity, front?: Cell) => void} */
+export function hold(man, front) {
+  const [ways, now] = [waysIn(man), Engine.tick()];
+  const sign = man.noise && now - man.noise.tick < ALERT ? man.noise.at : front;
+  const degrees = (sign && least(ways, (way) => turn(way, bearing(man.at, sign)))) ?? ways[Math.floor(now / GLANCE) % ways.length];
+  if (!man.isFighting && turn(degrees, man.facing) > 1) Engine.order(man.player, [man.id], { type: "face", degrees });
+}
+
+/** A place of his own near `site` with a view of it. @type {(site: Cell, reach: number) => Cell} */
+function postAt(site, reach) {
+  const off = () => Math.round((2 * Math.random() - 1) * reach);
+  /** @type {Cell[]} */
+  const tries = Array.from({ length: 12 }, () => [site[0] + off(), site[1] + off()]);
+  return tries.find((at) => distance(at, site) > 3 && Engine.zoneAt(at) !== null && Engine.canSee(at, site)) ?? site;
+}
+
+/** He guards `site`, facing the way that one would come from `enemy`. @type {(man: Entity, site: Cell, enemy: Cell) => void} */
+export function guard(man, site, enemy) {
+  const note = noteOf(man);
+  if (note.site !== `${site}`) {
+    const post = postAt(site, 9);
+    Object.assign(note, { site: `${site}`, post, front: Engine.path(post, enemy)?.find((at) => distance(at, post) > 6) ?? enemy });
+  }
+  if (go(man, note.post)) hold(man, note.front);
+}
+
+/** Makes the side's routes shun these places. @type {(side: PlayerId, places: Cell[]) => void} */
+export function avoid(side, places) {
+  const around = [-16, -8, 0, 8, 16].flatMap((dx) => [-16, -8, 0, 8, 16].map((dy) => [dx, dy]));
+  const zones = places.flatMap(([x, y]) => around.flatMap(([dx, dy]) => Engine.zoneAt([x + dx, y + dy]) ?? []));
+  Engine.order(side, [], { type: "avoid", zones: [...new Set(zones)].map((zone) => [zone, 800]) });
+}
+
+/** Returns whether he must leave the charge, which nobody can stop any more. @type {(view: import("./knowledge.js").View, man: Entity) => boolean} */
+export function clearBlast({ charge, left, side }, man) {
+  if (charge?.is !== "lit" || left > LAST_SECONDS || charge.work > 0) return false;
+  const exits = [Engine.player(side).start, Engine.player(otherSide(side)).start];
+  if (distance(man.at, charge.at) < BLAST + 4) go(man, exits.find((at) => distance(at, charge.at) > BLAST + 8) ?? exits[0], "move");
+  return true;
+}
