@@ -197,3 +197,17 @@ fn a_suggestion_is_accepted_with_its_reasons_on_show() {
     assert_eq!(app.state().document().map().save_positions.len(), before + 1);
     assert!(shows(&app, "Its score"));
 }
+
+#[test]
+fn a_playtest_shows_its_figures_and_heat_maps_on_a_map_of_its_size() {
+    let report = concat!(env!("CARGO_MANIFEST_DIR"), "/../formats/tests/fixtures/playtest-v1.json").as_ref();
+    assert!(Desk::new(SOURCE).open().state_mut().show_playtest(report).unwrap_err()[0].contains("another size"));
+    let desk = Desk::new(include_str!("../../samples/raid/maps/quarry.map.ron"));
+    let mut app = desk.open();
+    app.state_mut().show_playtest(report).unwrap();
+    app.run_steps(2);
+    _ = (app.get_by_label("Routes"), app.get_by_label("attacker_wins"));
+    app.get_by_label("Close the playtest").click();
+    app.run_steps(2);
+    assert!(app.query_by_label("Routes").is_none());
+}

@@ -9,6 +9,7 @@ mod games;
 mod maps;
 mod mods;
 mod pack;
+mod playtest;
 mod recipes;
 mod relay;
 mod replays;

@@ -43,10 +43,10 @@ fn the_replay_of_a_killed_game_is_whole_up_to_its_last_tick() {
 /// If a change makes this fail, the same orders give another game: see docs/formats/replay.md.
 #[test]
 fn a_replay_of_the_first_version_plays_as_it_did_and_lists_its_orders() {
-    let (sandbox, replay) = (Sandbox::new(), fixture("duel-v1.replay"));
+    let (sandbox, replay) = (Sandbox::new(), fixture("game-v1.replay"));
     assert_eq!(sandbox.json(&["replay", &replay, "--verify"])["ok"], true);
     let listing = sandbox.json(&["inspect", &replay]);
-    assert_eq!(listing["players"], json!(["Ada", "Bo"]));
+    assert_eq!(listing["players"], json!(["Ada", "Bo", "", ""]));
     assert!(listing["orders"].as_array().unwrap().iter().any(|order| order["command"]["kind"] == "house"));
 }
 

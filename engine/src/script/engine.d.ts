@@ -257,7 +257,7 @@ declare const Engine: {
 
   /** In a bot: its player. */
   me(): PlayerId;
-  /** In a bot: a decision, for `tabor replay --explain` and the window. The best option comes first. */
+  /** In a bot: a decision, for `tabor replay --explain` and the window. The option that it takes comes first. */
   explain(what: string, why: string, options?: Weighed[]): void;
   /** A value for `tabor playtest`, which reports their mean (true counts as 1), their sum, or how many are distinct. */
   measure(name: string, value: number | boolean | string, how?: "mean" | "sum" | "distinct"): void;

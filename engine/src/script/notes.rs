@@ -34,7 +34,7 @@ pub struct Decision {
     pub player: PlayerId,
     pub what: String,
     pub why: String,
-    /// The best first.
+    /// The one that is taken first.
     pub options: Vec<Weighed>,
 }
 

@@ -125,6 +125,7 @@ components! {
         slot: Place = PLACE,
         squeeze: i32 = 0..=5,
         /// A banner's own: its shape, the way that it faces and is to face, and since when it has stood still.
+        /// A unit with senses has the last of these too.
         shape: Shape = Shape::RANGE,
         heading: Angle = ANGLE,
         wanted: Angle = ANGLE,

@@ -28,11 +28,12 @@ impl Game {
 
     /// Whether it has the bonus for standing its ground.
     pub fn is_steady(&self, row: usize) -> bool {
-        self.banner_of(row).is_some_and(|banner| {
-            self.now().0 - self.state.drill[banner].since.0 >= SETTLING
-                && !self.state.motion[banner].is_busy()
-                && self.at(row).distance(self.slot(row, banner, 0)) <= BEHIND
-        })
+        let has_settled =
+            |row: usize| self.now().0 - self.state.drill[row].since.0 >= SETTLING && !self.state.motion[row].is_busy();
+        match self.banner_of(row) {
+            Some(banner) => has_settled(banner) && self.at(row).distance(self.slot(row, banner, 0)) <= BEHIND,
+            None => self.kind(row).senses.is_some() && has_settled(row),
+        }
     }
 
     #[inline]

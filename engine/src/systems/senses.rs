@@ -24,6 +24,9 @@ impl Game {
             let Some(senses) = self.kind(row).senses.filter(|_| self.state.identity[row].life == Life::UNIT) else {
                 continue;
             };
+            if self.state.motion[row].is_moving != 0 {
+                self.state.drill[row].since = self.now();
+            }
             let maker = self.listen(row, senses);
             if self.state.arms[row].foe == Entity::NONE
                 && !matches!(self.task(row), Task::MOVE | Task::GATHER | Task::BUILD)

@@ -1,9 +1,11 @@
 //! The simulation, with the sample game's definitions on small maps.
 
+mod bots;
 mod combat;
 mod definitions;
 mod determinism;
 mod economy;
 mod movement;
 mod scripts;
+mod senses;
 mod table;

@@ -159,7 +159,7 @@ fn the_declarations_list_exactly_what_the_engine_gives() {
     ] {
         assert_eq!(value(&mut running, &format!("Object.keys({example}).sort()")), members(opening));
     }
-    assert_eq!(running.complete("Engine.fi"), ["find", "findPlot"]);
+    assert_eq!(running.complete("Engine.fi"), ["find", "findPlot", "findResource"]);
     assert_eq!(
         value(&mut running, "Engine.component(Engine.find({ kind: 'hall' })[0], 'health')"),
         r#"{"wounds":0,"unbuilt":0}"#

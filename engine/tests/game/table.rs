@@ -14,6 +14,7 @@ pub const FOREST: usize = 6;
 pub fn files(texts: &[(&str, &str)]) -> Files {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game");
     let texts = [("mod.ron", r#"(name: "test", version: "1.0.0")"#)].into_iter().chain(texts.iter().copied());
+    let texts = texts.collect::<std::collections::BTreeMap<_, _>>().into_iter();
     let own = texts.map(|(name, text)| (name.to_owned(), Cow::<[u8]>::from(text.as_bytes().to_vec()).into()));
     Files::new(vec![Mod::open_folder(&folder).unwrap(), Mod::new("test".as_ref(), own).unwrap()]).unwrap()
 }
@@ -59,10 +60,16 @@ impl Table {
     }
 
     pub fn start(self) -> Game {
+        self.start_with(&[])
+    }
+
+    /// With more files in its mod.
+    pub fn start_with(self, texts: &[(&str, &str)]) -> Game {
         let plenty = r#"{"food": 5000, "wood": 5000, "stone": 5000, "gold": 5000, "iron": 5000, "coal": 5000}"#;
         let usual = format!(r#"(map: "fords", players: [(nation: "crown"), (nation: "steppe")], stock: {plenty})"#);
         let more = format!("({})", self.scenario);
-        let files = files(&[("scenarios/t.ron", &usual), ("scenarios/t.patch.ron", &more)]).into();
+        let files =
+            files(&[&[("scenarios/t.ron", &usual[..]), ("scenarios/t.patch.ron", &more)], texts].concat()).into();
         Game::new(Setup { files, scenario: "t".into(), map: Some(self.map), ..Setup::default() }, None).unwrap()
     }
 }

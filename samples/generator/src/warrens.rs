@@ -8,7 +8,7 @@ use crate::plan::{Plan, off_line, place};
 
 const SIDE: u32 = 176;
 /// Between yards.
-const PITCH: u32 = 11;
+const APART: f32 = 9.5;
 
 type Line = Vec<(u32, u32)>;
 
@@ -21,6 +21,8 @@ pub struct Warren {
     /// The attackers' and the defenders'.
     starts: [(u32, u32); 2],
     sites: [(u32, u32); 2],
+    /// Half a lane's width, and a site's. Wide lanes favour the attackers.
+    room: [f32; 2],
     lanes: &'static [&'static [(u32, u32)]],
 }
 
@@ -32,12 +34,13 @@ pub const ALL: [Warren; 3] = [
         looks: ['#', '+', ':'],
         starts: [(88, 160), (88, 22)],
         sites: [(38, 52), (140, 58)],
+        room: [3.4, 9.0],
         lanes: &[
             &[(88, 160), (88, 146), (54, 146), (54, 126), (30, 126), (30, 98), (42, 98), (42, 74), (32, 74), (32, 52)],
             &[(88, 146), (122, 146), (122, 128), (148, 128), (148, 102), (134, 102), (134, 80), (146, 80), (146, 58)],
             &[(88, 146), (88, 122), (76, 122), (76, 98), (92, 98), (92, 72), (82, 72), (82, 46), (88, 46), (88, 22)],
-            &[(82, 72), (64, 72), (64, 56), (38, 56)],
-            &[(92, 80), (112, 80), (112, 62), (140, 62)],
+            &[(76, 98), (62, 98), (62, 70), (56, 70), (56, 56), (38, 56)],
+            &[(92, 98), (106, 98), (106, 78), (118, 78), (118, 62), (140, 62)],
             &[(38, 52), (38, 32), (62, 32), (62, 22), (116, 22), (116, 36), (140, 36), (140, 58)],
         ],
     },
@@ -48,6 +51,7 @@ pub const ALL: [Warren; 3] = [
         looks: ['^', '=', ':'],
         starts: [(20, 152), (148, 30)],
         sites: [(70, 34), (142, 106)],
+        room: [2.9, 10.0],
         lanes: &[
             &[(20, 152), (30, 126), (16, 102), (32, 80), (26, 58), (48, 50), (56, 36), (70, 34)],
             &[(20, 152), (48, 146), (72, 160), (94, 144), (116, 152), (124, 128), (140, 122), (142, 106)],
@@ -64,6 +68,7 @@ pub const ALL: [Warren; 3] = [
         looks: ['T', ',', '.'],
         starts: [(16, 88), (156, 88)],
         sites: [(124, 38), (120, 138)],
+        room: [2.6, 10.5],
         lanes: &[
             &[(16, 88), (30, 66), (34, 44), (58, 42), (72, 24), (94, 34), (108, 26), (124, 38)],
             &[(16, 88), (32, 108), (32, 132), (56, 136), (68, 154), (90, 142), (104, 150), (120, 138)],
@@ -89,21 +94,24 @@ impl Warren {
     fn back_way(&self, from: (u32, u32), to: (u32, u32)) -> Line {
         let (a, b, side) = (place(from.into()), place(to.into()), chance(from.0, to.1, self.seed) - 0.5);
         let bend = match () {
-            () if self.is_built() && side < 0.0 => vec2(a.x, b.y),
+            () if self.is_built() && self.off_lanes(vec2(a.x, b.y)) > self.off_lanes(vec2(b.x, a.y)) => vec2(a.x, b.y),
             () if self.is_built() => vec2(b.x, a.y),
-            () => a.midpoint(b) + (b - a).normalize_or_zero().perp() * 2.5 * side.signum(),
+            () => a.midpoint(b) + (b - a).normalize_or_zero().perp() * 3.0 * side.signum(),
         };
         vec![from, bend.as_uvec2().into(), to]
     }
 
     /// Each ends in a yard. Most start from a lane, and the rest from a yard that is nearer to one.
     fn back_ways(&self) -> Vec<Line> {
-        let plots = (0..SIDE / PITCH - 1).flat_map(|y| (0..SIDE / PITCH - 1).map(move |x| (x, y)));
-        let jitter = |(x, y): (u32, u32), salt| (chance(x, y, self.seed * 9 + salt) * 6.0) as u32;
-        let mut yards: Vec<(u32, u32)> =
-            plots.map(|plot| (plot.0 * PITCH + 8 + jitter(plot, 0), plot.1 * PITCH + 8 + jitter(plot, 1))).collect();
-        let depth = |yard: &(u32, u32)| self.off_lanes(place((*yard).into()));
-        yards.retain(|yard| (8.5..30.0).contains(&depth(yard)));
+        let depth = |yard: &(u32, u32)| self.off_lanes(place((*yard).into())) - self.room[0];
+        let mut plots: Vec<(u32, u32)> = (6..SIDE - 6).flat_map(|y| (6..SIDE - 6).map(move |x| (x, y))).collect();
+        plots.retain(|plot| (5.5..24.0).contains(&depth(plot)));
+        plots.sort_by_cached_key(|plot| (depth(plot) + 4.0 * chance(plot.0, plot.1, self.seed)) as u32);
+        let mut yards: Vec<(u32, u32)> = Vec::new();
+        for plot in plots {
+            let is_apart = yards.iter().all(|&yard| place(yard.into()).distance(place(plot.into())) >= APART);
+            yards.extend(is_apart.then_some(plot));
+        }
         yards.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         let lane_cells = self
             .lanes
@@ -113,9 +121,10 @@ impl Warren {
         let (lane_cells, mut ways): (Vec<(u32, u32)>, _) = (lane_cells.map(Into::into).collect(), Vec::new());
         for (count, &yard) in yards.iter().enumerate() {
             let off = |other: &&(u32, u32)| (16.0 * place(yard.into()).distance(place((**other).into()))) as u32;
-            let neighbour = yards[..count].iter().min_by_key(off).filter(|other| off(other) < 16 * 15);
-            let is_inner = depth(&yard) > 15.0 || chance(yard.0, yard.1, self.seed) < 0.5;
-            let from = neighbour.filter(|_| is_inner).or(lane_cells.iter().min_by_key(off));
+            let bends = |other: &&(u32, u32)| other.0.abs_diff(yard.0).min(other.1.abs_diff(yard.1)) >= 4;
+            let neighbour = yards[..count].iter().filter(bends).min_by_key(off).filter(|other| off(other) < 16 * 14);
+            let is_inner = depth(&yard) > 11.0 || chance(yard.0, yard.1, self.seed) < 0.4;
+            let from = neighbour.filter(|_| is_inner).or(lane_cells.iter().filter(bends).min_by_key(off));
             ways.extend(from.map(|&from| self.back_way(from, yard)));
         }
         ways
@@ -133,10 +142,10 @@ impl Warren {
             if self.is_built() { way.abs().max_element() + 0.5 } else { way.length() + fray(at) }
         };
         plan.paint(solid, |_, _| true);
-        plan.paint(yard, |at, _| ways.iter().any(|way| off_line(way, at) < 1.6 || off(at, way[2]) < 3.0));
-        plan.paint(lane, |at, _| self.lanes.iter().any(|line| off_line(line, at) < 2.9 + fray(at)));
+        plan.paint(yard, |at, _| ways.iter().any(|way| off_line(way, at) < 1.5 || off(at, way[2]) < 2.7));
+        plan.paint(lane, |at, _| self.lanes.iter().any(|line| off_line(line, at) < self.room[0] + fray(at)));
         plan.paint(lane, |at, _| {
-            self.sites.iter().any(|&it| off(at, it) < 10.0) || self.starts.iter().any(|&it| off(at, it) < 7.0)
+            self.sites.iter().any(|&it| off(at, it) < self.room[1]) || self.starts.iter().any(|&it| off(at, it) < 7.0)
         });
         for (&(x, y), name) in self.sites.iter().zip(["A", "B"]) {
             plan.paint(solid, |at, _| [(x - 5, y - 4), (x + 5, y + 4)].into_iter().any(|cover| off(at, cover) < 1.8));

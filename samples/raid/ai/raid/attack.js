@@ -28,7 +28,7 @@ export function attack(view, men) {
   if (!charge) return;
   if (charge.is === "lit") {
     const guards = men.filter((man) => !clearBlast(view, man));
-    return guards.forEach((man) => (charge.work > 0 ? go(man, charge.at) : guard(man, charge.at, Engine.player(DEFENDERS).start)));
+    return guards.forEach((man) => (charge.work > 0 ? go(man, charge.at) : guard(man, charge.at)));
   }
   if (charge.is === "dropped") return men.forEach((man) => go(man, charge.at));
   const [way] = plan.ways;
@@ -37,6 +37,6 @@ export function attack(view, men) {
   for (const man of men) {
     if (plan.ways.length > 0) go(man, plan.ways[0]);
     else if (man.id === charge.carrier) go(man, plan.site);
-    else guard(man, plan.site, Engine.player(DEFENDERS).start);
+    else guard(man, plan.site);
   }
 }

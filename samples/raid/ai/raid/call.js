@@ -8,14 +8,16 @@ import { odds } from "./odds.js";
 /** @typedef {import("./knowledge.js").View} View */
 
 /** What it takes to get past each enemy who holds a site. */
-const FIGHT = 2 * SECOND;
+const FIGHT = 3 * SECOND;
 
 /** The least ticks until the fuse can be lit or out; 0 if that is not what is left to do. @type {(view: View) => number} */
 function ticksNeeded({ side, charge, men, sites, enemies }) {
   if (!charge || (side === ATTACKERS) === (charge.is === "lit")) return 0;
   if (side !== ATTACKERS) {
     const isThere = men.some(({ at }) => distance(at, charge.at) <= ARM);
-    return Math.min(...men.map((man) => ticksTo(man, charge.at))) + PUTTING_OUT - charge.work + (isThere ? 0 : FIGHT * enemies);
+    // Nobody retakes a site alone, so it is the last man who counts.
+    const runs = men.map((man) => ticksTo(man, charge.at));
+    return PUTTING_OUT - charge.work + (isThere ? 0 : (enemies > 0 ? Math.max : Math.min)(...runs) + FIGHT * enemies);
   }
   const fetching = charge.is === "dropped" ? Math.min(...men.map((man) => ticksTo(man, charge.at))) : 0;
   const carrying = Math.min(...sites.map(({ at }) => ticksTo({ ...men[0], at: charge.at }, at)));

@@ -7,15 +7,17 @@ import { noteOf } from "./knowledge.js";
 /** How long he looks down one way in, and how long a noise holds him. */
 const GLANCE = 1.5 * SECOND;
 const ALERT = 3 * SECOND;
+/** A post is at most so many cells from what it guards. */
+const POST = 10;
 const LAST_SECONDS = 7 * SECOND;
 const DIRECTIONS = Array.from({ length: 12 }, (_, step) => 30 * step);
 
-/** Returns whether he stands there. The order is not given twice. @type {(man: Entity, at: Cell, type?: "move" | "advance") => boolean} */
-export function go(man, at, type = "advance") {
+/** Returns whether he stands there. The order is not given twice. @type {(man: Entity, at: Cell, type?: "move" | "advance", facing?: number) => boolean} */
+export function go(man, at, type = "advance", facing = undefined) {
   const [note, goal] = [noteOf(man), `${type} ${at}`];
   const isThere = !man.isMoving && distance(man.at, at) <= 2;
   if (!isThere && (note.goal !== goal || !(man.isMoving || man.isFighting)) && !(man.isFighting && type === "advance")) {
-    Engine.order(man.player, [man.id], { type, at });
+    Engine.order(man.player, [man.id], { type, at, facing });
     note.goal = goal;
   }
   return isThere;
@@ -40,22 +42,21 @@ export function hold(man, front) {
   if (!man.isFighting && turn(degrees, man.facing) > 1) Engine.order(man.player, [man.id], { type: "face", degrees });
 }
 
-/** A place of his own near `site` with a view of it. @type {(site: Cell, reach: number) => Cell} */
-function postAt(site, reach) {
-  const off = () => Math.round((2 * Math.random() - 1) * reach);
+/** A place of his own with a view across `site`, on the side of his own start. @type {(man: Entity, site: Cell) => Cell} */
+function postAt(man, site) {
+  const off = () => Math.round((2 * Math.random() - 1) * POST);
   /** @type {Cell[]} */
-  const tries = Array.from({ length: 12 }, () => [site[0] + off(), site[1] + off()]);
-  return tries.find((at) => distance(at, site) > 3 && Engine.zoneAt(at) !== null && Engine.canSee(at, site)) ?? site;
+  const tries = Array.from({ length: 16 }, () => [site[0] + off(), site[1] + off()]);
+  const sound = tries.filter((at) => distance(at, site) > POST / 2 && Engine.zoneAt(at) !== null && Engine.canSee(at, site));
+  const { start } = Engine.player(man.player);
+  return least(sound.slice(0, 3), (at) => distance(at, start)) ?? site;
 }
 
-/** He guards `site`, facing the way that one would come from `enemy`. @type {(man: Entity, site: Cell, enemy: Cell) => void} */
-export function guard(man, site, enemy) {
+/** @type {(man: Entity, site: Cell) => void} */
+export function guard(man, site) {
   const note = noteOf(man);
-  if (note.site !== `${site}`) {
-    const post = postAt(site, 9);
-    Object.assign(note, { site: `${site}`, post, front: Engine.path(post, enemy)?.find((at) => distance(at, post) > 6) ?? enemy });
-  }
-  if (go(man, note.post)) hold(man, note.front);
+  if (note.site !== `${site}`) Object.assign(note, { site: `${site}`, post: postAt(man, site), front: site });
+  if (go(man, note.post)) hold(man, site);
 }
 
 /** Makes the side's routes shun these places. @type {(side: PlayerId, places: Cell[]) => void} */

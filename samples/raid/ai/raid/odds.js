@@ -1,7 +1,7 @@
 // When a side gives a round up to keep its weapons. It only reckons, and asks the game nothing.
 
 /** The chance that defenders leave a lit charge alone, by how many men they are down. */
-const BY_DEFICIT = [0, 0.08, 0.35, 0.7, 0.9];
+const BY_DEFICIT = [0, 0.35, 0.65, 0.85, 0.95];
 /** Per cent more when all have rifles to lose; and when the retake is a long run. */
 const FOR_RIFLES = 50;
 const FOR_A_LONG_RUN = 40;

@@ -1,17 +1,21 @@
 // Saving: where each man goes, and what he does there.
 
 import { distance } from "scripts/geometry.js";
-import { ATTACKERS, SECOND } from "scripts/raid/terms.js";
+import { ATTACKERS, BLAST, SECOND } from "scripts/raid/terms.js";
 import { avoid, go, hold } from "./drill.js";
 import { noteOf, recent } from "./knowledge.js";
 
 /** @typedef {import("./knowledge.js").View} View */
 
-/** Places that score no worse than this below the best are as good, and are taken in turn by chance. */
-const AS_GOOD = 40;
-/** A man who sees an enemy this near cannot turn his back. */
-const WALKED_IN = 16;
-const CALM = SECOND;
+/** Places that score no worse than this below the best are as good. */
+const AS_GOOD = 110;
+/** Hunters learn, so he keeps so many cells from the last so many places that the side has used. */
+const ELSEWHERE = 14;
+const REMEMBERED = 20;
+/** He picks by chance among so many, the nearest, since running is heard. */
+const CHOICE = 24;
+/** A man cannot turn his back on an enemy who is this near. */
+const WALKED_IN = 24;
 const WHY = {
   flee: "he must get out",
   hold: "the round is not decided, so he stays near",
@@ -24,40 +28,57 @@ function profileFor({ side, charge }, man) {
   return side === ATTACKERS && charge?.carrier !== man.id ? "escort" : "hold";
 }
 
-/** @type {(view: View, man: Entity, profile: keyof WHY, isMarkedOnly: boolean) => Cell | null} */
+/** Each wish in turn narrows the choice, unless it would leave none. @type {(all: SavePosition[], man: Entity) => SavePosition[]} */
+function shortlist(all, man) {
+  const { longSight } = Engine.map().spotRules;
+  /** @type {((spot: SavePosition, place: number, left: SavePosition[]) => boolean)[]} */
+  const wishes = [
+    ({ sightLine }) => sightLine < longSight,
+    ({ terms }, _, left) => left.every((other) => !(other.terms.band > terms.band)),
+    ({ score }, _, [best]) => score >= best.score - AS_GOOD,
+    ({ at }) => (Engine.state.used ?? []).every((/** @type {Cell} */ old) => distance(old, at) > ELSEWHERE),
+  ];
+  const left = wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), all);
+  return left.sort((a, b) => distance(a.at, man.at) - distance(b.at, man.at)).slice(0, CHOICE).sort((a, b) => b.score - a.score);
+}
+
+/** @type {(view: View, man: Entity, profile: keyof WHY, isMarkedOnly: boolean) => SavePosition | undefined} */
 function choose(view, man, profile, isMarkedOnly) {
   const dangers = profile === "flee" && view.charge ? [view.charge.at] : [];
-  const threats = [...recent(view, 12), ...dangers];
+  const threats = [...recent(view, 20), ...dangers];
   const carrier = view.men.find(({ id }) => id === view.charge?.carrier);
   const ally = carrier && (noteOf(carrier).spot ?? carrier.at);
-  const all = Engine.savePositions({ from: man.at, threats, dangers, ally, profile, most: isMarkedOnly ? undefined : 40 });
-  const [taken, { longSight }] = [view.men.map((other) => `${noteOf(other).spot}`), Engine.map().spotRules];
-  const free = all.filter(({ at, isMarked }) => !taken.includes(`${at}`) && (isMarked || !isMarkedOnly));
-  const sheltered = free.filter(({ sightLine }) => sightLine <= longSight);
-  const ranked = sheltered.length > 0 ? sheltered : free;
-  const good = ranked.filter(({ score }) => score >= ranked[0].score - AS_GOOD);
+  const all = Engine.savePositions({ from: man.at, threats, dangers, ally, profile, most: isMarkedOnly ? undefined : 160 });
+  const taken = view.men.map((other) => `${noteOf(other).spot}`);
+  const good = shortlist(all.filter(({ at, isMarked }) => !taken.includes(`${at}`) && (isMarked || !isMarkedOnly)), man);
   const spot = good[Math.floor(Math.random() * good.length)];
-  if (!spot) return null;
+  if (!spot) return undefined;
+  Engine.state.used = [spot.at, ...(Engine.state.used ?? [])].slice(0, REMEMBERED);
   avoid(view.side, threats);
-  Engine.explain(`hides a ${man.kind} at ${spot.at}`, WHY[profile], ranked.slice(0, Math.max(5, good.indexOf(spot) + 1)));
-  return spot.at;
+  Engine.explain(`hides a ${man.kind} at ${spot.at}`, WHY[profile], [spot, ...good.filter((other) => other !== spot).slice(0, 7)]);
+  return spot;
 }
+
+/** Whether he may turn his back. In the blast he cannot wait for calm. @type {(view: View, man: Entity) => boolean} */
+const isClear = (view, man) =>
+  (view.charge?.is === "lit" && distance(view.charge.at, man.at) < BLAST) || recent(view, 8).every((at) => distance(at, man.at) >= WALKED_IN);
 
 /** @type {(view: View, habits: import("./play.js").Habits) => void} */
 export function save(view, { isMarkedOnly }) {
   for (const man of view.men) {
     const [note, profile] = [noteOf(man), profileFor(view, man)];
-    if (man.isFighting || view.seen.some(({ at }) => distance(at, man.at) < WALKED_IN && Engine.canSee(man.at, at))) {
+    if (man.isFighting || recent(view, 1).some((at) => distance(at, man.at) < WALKED_IN && Engine.canSee(man.at, at))) {
       if (note.spot) {
         Engine.explain(`turns the ${man.kind} at ${man.at} to fight`, "an enemy has walked in on him");
         Engine.order(view.side, [man.id], { type: "signal", name: "found" });
       }
-      if (man.isMoving) Engine.order(view.side, [man.id], { type: "hold" });
-      Object.assign(note, { spot: null, goal: null, calm: view.now + CALM });
-    } else if ((!note.spot || note.profile !== profile) && view.now >= (note.calm ?? 0)) {
-      Object.assign(note, { spot: choose(view, man, profile, isMarkedOnly), profile, calm: view.now + CALM });
-      if (note.spot) Engine.order(view.side, [man.id], { type: "signal", name: "hide", at: note.spot });
+      Object.assign(note, { spot: null, goal: null });
+    } else if ((!note.spot || note.profile !== profile) && view.now >= (note.next ?? 0) && isClear(view, man)) {
+      const spot = choose(view, man, profile, isMarkedOnly);
+      Object.assign(note, { spot: spot?.at, facing: spot?.openDirections[0], profile, next: view.now + SECOND });
+      if (spot) Engine.order(view.side, [man.id], { type: "signal", name: "hide", at: spot.at });
     }
-    if (note.spot ? go(man, note.spot, "move") : !man.isMoving) hold(man);
+    if (!note.spot && man.isMoving) Engine.order(view.side, [man.id], { type: "hold" });
+    if (!note.spot || go(man, note.spot, "move", note.facing)) hold(man);
   }
 }

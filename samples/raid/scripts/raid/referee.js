@@ -13,8 +13,8 @@ const savers = () => Engine.state.savers;
 /** @type {(player: PlayerId) => number} */
 const count = (player) => Engine.find({ player, kind: "raider" }).length;
 
-/** @type {(side: PlayerId, spot: Cell) => void} */
-function judgeSpot(side, spot) {
+/** @type {(side: PlayerId, spot: Cell, from: Cell) => void} */
+function judgeSpot(side, spot, from) {
   const { radius, longSight } = Engine.map().spotRules;
   const { charge } = Engine.state;
   // Every other degree, so that no lane is missed.
@@ -26,13 +26,14 @@ function judgeSpot(side, spot) {
     const [own, theirs] = [DEFENDERS, ATTACKERS].map((player) => distance(spot, Engine.player(player).start));
     Engine.measure("saves_across", theirs < own);
     if (charge.is === "lit") Engine.measure("distance_from_charge", distance(spot, charge.at));
+    else Engine.measure("distance_from_post", distance(spot, from));
   }
 }
 
 Engine.on("signal", ({ player: side, ids, name, at }) => {
   if (Engine.state.isOver) return;
   if (name === "save") Engine.measure("saves_a_man_up", count(side) > count(otherSide(side)), "sum");
-  if (name === "hide" && at) judgeSpot(side, at);
+  if (name === "hide" && at) judgeSpot(side, at, Engine.get(ids[0])?.at ?? at);
   for (const id of ids) {
     // A man whom an enemy has walked in on still counts: only the leader's word takes him off the list.
     if (name === "fight") delete savers()[id];

@@ -11,7 +11,7 @@ export const ROUNDS_TO_WIN = 13;
 
 export const ROUND = 70 * SECOND;
 export const LIGHTING = 3 * SECOND;
-export const FUSE = 35 * SECOND;
+export const FUSE = 32 * SECOND;
 export const PUTTING_OUT = 5 * SECOND;
 
 export const SITE = 6;

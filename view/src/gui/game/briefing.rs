@@ -12,7 +12,7 @@ pub fn draw(ui: &Ui, painter: &Painter, game: &Game, lens: &Lens, player: Player
             [&mark["at"][0], &mark["at"][1], &mark["radius"]].map(|it| it.as_f64().unwrap_or(0.0) as f32);
         let (at, ink) = (pos2(x + 0.5, y + 0.5), if mark["isUrgent"] == true { theme::ERROR } else { theme::ACCENT });
         painter.line(lens.circle(at, radius), Stroke::new(2.0, ink));
-        let above = lens.place_above(at, 3.4) - vec2(0.0, 4.0);
+        let above = lens.place_above(at - vec2(0.0, radius), 2.7) - vec2(0.0, 16.0 + 3.0 * radius.min(6.0));
         mark["label"]
             .as_str()
             .into_iter()

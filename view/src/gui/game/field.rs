@@ -21,6 +21,8 @@ use crate::{Camera, Lens, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, pixel
 const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
 /// A game with more units than this of the player's own starts further off.
 const LARGE_ARMY: usize = 500;
+/// One who watches starts with the whole map, if it fits at this zoom.
+const LEAST_ZOOM_FOR_ALL: f32 = 5.0;
 
 pub struct Field {
     camera: Camera,
@@ -57,6 +59,12 @@ impl Field {
             zones: (None, Vec::new(), Tiles::new(4, TextureOptions::NEAREST)),
             drawn: 0,
         };
+        let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32);
+        let whole = (field.screen.size() / (size * vec2(1.0, 0.56))).min_elem();
+        if player == PlayerId::NOBODY && whole >= LEAST_ZOOM_FOR_ALL {
+            field.look_at(game, (size / 2.0).to_pos2(), Some(whole.min(PIXELS_PER_CELL)));
+            return field;
+        }
         let player = player.max(PlayerId(1));
         let own: Vec<Pos2> =
             game.rows().filter(|&row| game.owner(row) == player).map(|row| point(game.at(row))).collect();
@@ -158,6 +166,9 @@ impl Field {
             if is_selected[row] {
                 ring(&mut rings, game, &lens, row, foot);
             }
+            if game.kind(row).senses.is_some() {
+                pointer(&mut bars, &lens, foot, game.owner(row));
+            }
             if is_selected[row] || game.kind(row).is_building {
                 bar(&mut bars, game, &lens, row, foot, is_selected[row]);
             }
@@ -243,6 +254,17 @@ fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: usize, foot: Pos2) {
         let way = Vec2::angled(corner as f32 * std::f32::consts::TAU / CORNERS as f32);
         mesh.colored_vertex(foot + way * radius, Color32::from_rgba_unmultiplied(255, 250, 210, 150));
         mesh.add_triangle(first, first + 1 + corner, first + 1 + (corner + 1) % CORNERS);
+    }
+}
+
+/// Over one whom a tight map may hide.
+fn pointer(mesh: &mut Mesh, lens: &Lens, foot: Pos2, owner: PlayerId) {
+    let tip = foot - vec2(0.0, 2.7 * lens.zoom() + 4.0);
+    for (size, drop, ink) in [(6.5, 2.0, Color32::WHITE), (4.5, 0.0, theme::rgb(colour(owner)))] {
+        let first = mesh.vertices.len() as u32;
+        let corners = [vec2(0.0, drop), vec2(-size, drop - 1.6 * size), vec2(size, drop - 1.6 * size)];
+        corners.into_iter().for_each(|corner| mesh.colored_vertex(tip + corner, ink));
+        mesh.add_triangle(first, first + 1, first + 2);
     }
 }
 

@@ -90,12 +90,11 @@ impl Insight {
                 let Some(at) = option.at.map(|at| lens.place(centre_of(at))) else { continue };
                 let heat = pixels::heat(1.0 - rank as f32 / ranking.options.len() as f32).map(|level| level as u8);
                 painter.circle(at, 6.0, theme::rgb(heat), Stroke::new(2.0, tint(ranking.player)));
-                theme::caption(
-                    painter,
-                    at + vec2(13.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    format!("{}. {}", rank + 1, option.score),
-                );
+                let mut better = ranking.options[..rank].iter().filter_map(|it| it.at);
+                if better.all(|other| lens.place(centre_of(other)).distance(at) > 30.0) {
+                    let text = format!("{}{}", option.score, if rank == 0 { ", taken" } else { "" });
+                    theme::caption(painter, at + vec2(13.0, 0.0), Align2::LEFT_CENTER, text);
+                }
             }
         }
     }

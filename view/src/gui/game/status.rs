@@ -53,8 +53,15 @@ impl Play {
         self.menu_keys(ui);
         let (game, keys, pace) = (&*self.session.running.game(), &self.settings.keys, &mut self.pace);
         // One who only watches sees the stock of whoever owns what he has selected.
+        let has_economy = game
+            .scenario()
+            .sides
+            .iter()
+            .any(|side| side.stock != [0; 6] || !game.rules.nations[side.nation].buildings.is_empty());
         let selected = self.control.rows(game).map(|row| game.owner(row));
         match [self.control.player].into_iter().chain(selected).find(|&player| player != PlayerId::NOBODY) {
+            None if !has_economy => _ = ui.weak("You are watching."),
+            Some(_) if !has_economy => {}
             Some(player) => stock(ui, &game.state.players[player.index()]),
             None => _ = ui.weak("You are watching. Select something to see its owner's stock."),
         }

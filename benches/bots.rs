@@ -1,0 +1,74 @@
+//! Playtests of the sample bots: how the raiders save, and whether each level of the skirmish beats the one below.
+
+use tabor_benches::{sample_game, table};
+use tabor_engine::{Choice, Setup};
+use tabor_formats::internal::mods::{Files, Mod};
+use tabor_formats::map::Map;
+use tabor_modkit::playtest::{Playtest, Report, shown};
+
+const MEASURES: [&str; 15] = [
+    "rounds",
+    "saves",
+    "savers_alive",
+    "called_alive",
+    "save_areas",
+    "saves_across",
+    "enemy_distance",
+    "distance_from_charge",
+    "distance_from_post",
+    "wall_aim",
+    "spots_in_blast",
+    "blind_spots",
+    "saves_a_man_up",
+    "spots_on_long_lines",
+    "attacker_wins",
+];
+
+fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::RangeInclusive<u64>) -> Report {
+    let mods = [sample_game(), sample_game().with_file_name("raid")].map(|folder| Mod::open_folder(&folder));
+    let files = mods.into_iter().collect::<Result<_, _>>().and_then(Files::new).expect("the samples are sound");
+    let map = |name: &str| Map::parse(name, &files.get(&format!("maps/{name}.map.ron"))?.bytes).ok();
+    let maps = maps.map(|name| (name.into(), Some(map(name).expect("a sample map")))).into();
+    let players = bots.map(|bot| Choice { bot: Some(bot.into()), ..Choice::default() }).into();
+    let setup = Setup { files: files.into(), scenario: scenario.into(), players, ..Setup::default() };
+    Playtest { setup, maps, seeds: seeds.collect(), ticks: 90_000 }.run(&()).expect("no script fails")
+}
+
+fn raids() {
+    let runs = [("raider", 1), ("raider", 1001), ("marked-only", 1), ("no-hunting", 1)];
+    let reports = runs.map(|(bot, first)| play("raid", ["arsenal", "quarry", "thicket"], [bot; 2], first..=first + 7));
+    let cell = |report: &Report, name: &str| {
+        let maps = report.maps.iter().filter_map(|map| map.figures.measures.get(name)?.as_f64());
+        let (all, [least, most]) =
+            (report.figures.measures.get(name), [f64::min, f64::max].map(|pick| maps.clone().reduce(pick)));
+        let range = least
+            .zip(most)
+            .filter(|(least, most)| least != most)
+            .map(|(a, b)| format!(" ({} to {})", shown(a), shown(b)));
+        all.and_then(|all| all.as_f64()).map_or("none".into(), shown) + &range.unwrap_or_default()
+    };
+    let row = |name| format!("`{name}` | {}", reports.each_ref().map(|report| cell(report, name)).join(" | "));
+    table(
+        "Raids",
+        "measure | seeds 1 to 8 | seeds 1001 to 1008 | marked positions only | no hunting",
+        MEASURES.map(row),
+    );
+}
+
+fn levels() {
+    let row = |[better, worse]: [&str; 2]| {
+        let reports = [[better, worse], [worse, better]]
+            .map(|bots| play("skirmish", ["fords", "old-town", "lakeland"], bots, 1..=10));
+        let wins = |map: usize| {
+            [0, 1].map(|side| shown(100.0 * reports[side].maps[map].figures.sides[side].share) + "%").join(", ")
+        };
+        format!("`{better}` against `{worse}` | {}", [0, 1, 2].map(wins).join(" | "))
+    };
+    let rows = [["easy", "none"], ["normal", "easy"], ["hard", "normal"]].map(row);
+    table("Skirmishes won, as player 1 and as player 2", "bots | fords | old-town | lakeland", rows);
+}
+
+fn main() {
+    raids();
+    levels();
+}

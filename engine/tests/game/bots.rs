@@ -1,0 +1,174 @@
+use serde_json::{Value, json};
+use tabor_engine::desync::SyncTest;
+use tabor_engine::script::{Match, Note, Output};
+use tabor_engine::{Choice, Game, Setup};
+use tabor_formats::internal::mods::{Files, Mod};
+
+use crate::table::{Table, files, rows};
+
+const WITH_BOT: &str = r#"players: [(nation: "crown", bot: "test"), (nation: "steppe")]"#;
+
+fn start(game: Game) -> Match {
+    let mut running = Match::new(game, Default::default()).unwrap();
+    running.wait();
+    running
+}
+
+/// Gives what the bots have decided, until `is_enough` says so of a line.
+fn play(running: &mut Match, ticks: usize, is_enough: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    for _ in 0..ticks {
+        running.tick(&[]);
+        running.wait();
+        assert!(!running.output.iter().any(|line| matches!(line, Output::Error(_))), "{:?}", running.output);
+        let before = lines.len();
+        lines.extend(
+            running
+                .notes
+                .iter()
+                .filter_map(|note| if let Note::Decision(it) = note { Some(it.to_string()) } else { None }),
+        );
+        if lines[before..].iter().any(|line| is_enough(line)) {
+            break;
+        }
+    }
+    lines
+}
+
+fn ask(running: &mut Match, script: &str) -> Value {
+    running.evaluate(script);
+    running.wait();
+    let Some(Output::Value(value)) = running.output.pop() else { panic!("{script}") };
+    serde_json::from_str(&value).unwrap_or_default()
+}
+
+fn raid(seed: u64) -> Game {
+    let raid = Mod::open_folder(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/raid")).unwrap();
+    let files = Files::new([files(&[]).mods, vec![raid]].concat()).unwrap().into();
+    Game::new(Setup { files, scenario: "raid".into(), seed, ..Setup::default() }, None).unwrap()
+}
+
+fn skirmish(bots: [&str; 2], map: Option<tabor_formats::map::Map>) -> Game {
+    let players = bots.map(|bot| Choice { bot: Some(bot.into()), ..Choice::default() }).into();
+    Game::new(Setup { files: files(&[]).into(), scenario: "skirmish".into(), players, map, ..Setup::default() }, None)
+        .unwrap()
+}
+
+#[test]
+fn a_bot_knows_only_what_its_side_sees_and_remembers_buildings() {
+    let bot = "Engine.on('start', () => Engine.order(1, Engine.find({player: 1}), {type: 'move', at: [10, 100]}));
+        Engine.every(30, () => Engine.log([Engine.find({player: 2}).map((id) => Engine.get(id).kind), Engine.player(2).stock.food]));";
+    let table = Table::new(128, 128).with(WITH_BOT).put(1, "peasant", 1, (10, 10)).put(2, "house", 1, (20, 20));
+    let table = table.put(2, "peasant", 1, (16, 16)).put(2, "hall", 1, (100, 20)).put(2, "mill", 1, (20, 100));
+    let mut running = start(table.start_with(&[("ai/test.js", bot)]));
+    play(&mut running, 760, |_| false);
+    assert_eq!(
+        running.output,
+        [r#"[["house","peasant"],0]"#, r#"[["house","mill"],0]"#].map(|line| Output::Log(line.into()))
+    );
+}
+
+#[test]
+fn a_bot_can_do_nothing_but_give_its_own_orders() {
+    for call in [
+        "give(1, {food: 1})",
+        "spawn('cannon', 1, [1, 1])",
+        "order(2, [], {type: 'stop'})",
+        "setDanger(1, 0, 5)",
+        "win(1)",
+    ] {
+        let bot = format!("Engine.every(1, () => {{\n Engine.{call}; }});");
+        let mut running = start(Table::new(32, 32).with(WITH_BOT).start_with(&[("ai/test.js", &bot)]));
+        running.tick(&[]);
+        let [Output::Error(error)] = &running.output[..] else { panic!("{call}") };
+        assert!(error.contains("test.js:2") && error.contains("nothing but give its own player's orders"), "{error}");
+    }
+}
+
+#[test]
+fn games_with_bots_go_on_alike_after_loading_at_any_tick() {
+    for (game, ticks) in [(raid(1), 1500), (skirmish(["hard", "easy"], None), 700)] {
+        let (mut running, mut test) = (start(game), SyncTest::default());
+        for _ in 0..ticks {
+            assert_eq!(test.follow(&running.game(), &[]), Ok(None));
+            play(&mut running, 1, |_| false);
+        }
+    }
+}
+
+#[test]
+fn each_level_beats_the_one_below_and_nobody_fights_in_the_peace() {
+    for (bots, winner) in [(["none", "easy"], 2), (["normal", "easy"], 1), (["normal", "hard"], 2)] {
+        let mut running = start(skirmish(bots, None));
+        let early = play(&mut running, 180 * 25, |_| false);
+        assert!(!early.iter().any(|line| line.contains("attacks") || line.contains("raiders")), "{early:?}");
+        assert!((0..200).any(|_| (play(&mut running, 250, |_| false), running.game().winner().is_some()).1));
+        assert_eq!(running.game().winner(), Some(winner));
+    }
+}
+
+#[test]
+fn a_bot_breaks_a_wall_when_there_is_no_way_round() {
+    let mut map =
+        tabor_formats::map::Map::parse("", include_bytes!("../../../samples/game/maps/fords.map.ron")).unwrap();
+    let corners = [(265, 43), (345, 43), (345, 123), (265, 123), (265, 43)];
+    map.walls.extend(corners.array_windows().map(|&[from, to]| tabor_formats::map::Wall::new(from.into(), to.into())));
+    let mut running = start(skirmish(["normal", "none"], Some(map)));
+    assert!(
+        play(&mut running, 20_000, |line| line.contains("breaks the wall")).pop().unwrap().contains("no way round")
+    );
+    assert!((0..100).any(|_| (play(&mut running, 250, |_| false), running.game().winner() == Some(1)).1));
+    assert!(!rows(&running.game(), 0, "wall").is_empty());
+}
+
+#[test]
+fn hunters_sweep_the_same_places_wherever_the_saver_hides() {
+    let mut running = start(raid(1));
+    let hide_at = |at: &str| {
+        format!(
+            "Engine.find({{player: 2}}).forEach(Engine.remove); Engine.state.companies[2][0].id = Engine.spawn('recruit', 2, {at})"
+        )
+    };
+    let lit = "Object.assign(Engine.state, {charge: {is: 'lit', at: Engine.player(1).start, carrier: null, work: 0}, ends: 800})";
+    ask(&mut running, lit);
+    let spots = ask(
+        &mut running,
+        "Engine.savePositions({threats: [Engine.player(1).start]}).filter(({at}) => at[0] - at[1] > 90).map(({at}) => at)",
+    );
+    let save = running.game().save();
+    let sweep = |at: &Value| {
+        let mut running = start(Game::load(&save, None).unwrap());
+        ask(&mut running, &hide_at(&at.to_string()));
+        let lines: Vec<_> =
+            play(&mut running, 700, |_| false).into_iter().filter(|line| line.contains("player 1")).collect();
+        (
+            lines,
+            ask(&mut running, "Engine.find({player: 1}).map((id) => Engine.get(id).at)"),
+            ask(&mut running, "Engine.get(Engine.find({player: 2})[0]).at"),
+        )
+    };
+    let (first, second) = (sweep(&spots[0]), sweep(spots.as_array().unwrap().last().unwrap()));
+    assert!(
+        first.0.iter().filter(|line| line.contains("sweeps")).count() >= 3 && first.2 != second.2,
+        "{first:?} {second:?}"
+    );
+    assert_eq!(json!([first.0, first.1]), json!([second.0, second.1]));
+}
+
+#[test]
+fn a_side_that_is_a_man_up_never_saves_and_two_against_five_always_do() {
+    let check = "import { odds } from 'ai/raid/odds.js';
+        globalThis.chances = (men, enemies, fixed = {}) => [...new Set(Array.from({ length: 64 }, (_, bits) => {
+            const [attacks, isLit, isTooLate, isChargeLost, isLongRun, rifles] = [0, 1, 2, 3, 4, 5].map((bit) => (bits >> bit) & 1);
+            return odds({ men, enemies, attacks, isLit, isTooLate, isChargeLost, isLongRun, rifles, ...fixed }).chance;
+        }))];";
+    let own = files(&[("mod.ron", r#"(name: "odds", version: "1.0.0", scripts: ["check.js"])"#), ("check.js", check)])
+        .mods
+        .pop()
+        .unwrap();
+    let files = Files::new([raid(1).files.mods.clone(), vec![own]].concat()).unwrap().into();
+    let mut running = start(Game::new(Setup { files, scenario: "raid".into(), ..Setup::default() }, None).unwrap());
+    let all = "[chances(5, 4), chances(2, 1), chances(1, 5), chances(2, 5), chances(3, 3, {attacks: 1}), chances(3, 3, {attacks: 0, isTooLate: 1}),
+        chances(3, 4, {attacks: 1, isChargeLost: 1}), chances(3, 4, {attacks: 1, isChargeLost: 0, isTooLate: 0})]";
+    assert_eq!(ask(&mut running, all), json!([[0], [0], [1], [1], [0], [1], [1], [0]]));
+}
