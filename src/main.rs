@@ -4,6 +4,7 @@ mod atlas;
 mod build;
 mod bundled;
 mod check;
+mod completions;
 mod config;
 mod console;
 mod debugging;
@@ -37,7 +38,11 @@ use crate::console::{Failure, Outcome};
 
 /// Asset pipeline and modding toolchain for 2D strategy games with armies of thousands.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Examples:\n  tabor pack art/musketeer -o musketeer.tsp\n  tabor edit\n  tabor play"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -66,6 +71,7 @@ enum Command {
     Inspect(inspect::Args),
     Check(check::Args),
     Config(config::Args),
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -84,6 +90,7 @@ fn run(cli: Cli) -> Outcome {
         Command::Path(args) => path::run(args),
         Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Config(args) => config::run(args),
         Command::Play(args) => play::run(args),
         Command::Run(args) => run::run(args),

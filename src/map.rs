@@ -13,6 +13,7 @@ use crate::zoning::Source;
 
 /// Make, convert and draw maps
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tabor map generate --seed 7 -o valley.map.ron")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,

@@ -20,9 +20,7 @@ pub fn begin_atomically(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
         Some(old) if !old.is_file() => {
             return fs::File::create(&target).and_then(|mut it| it.write_all(bytes).map(|()| it));
         }
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
+        Some(old) if old.permissions().readonly() => return Err(read_only()),
         _ => fs::create_dir_all(folder_of(&target))?,
     }
     let temporary = write_beside(&target, bytes)?;
@@ -53,6 +51,9 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
 /// Replaces the folder entry at `path`, even if it is a link, without waiting for the disk.
 /// For many small files that can be made again.
 pub fn replace_entry(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if fs::symlink_metadata(path).is_ok_and(|old| old.is_file() && old.permissions().readonly()) {
+        return Err(read_only());
+    }
     write_beside(path, bytes)?.persist(path)?;
     Ok(())
 }
@@ -60,6 +61,10 @@ pub fn replace_entry(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// The folder that holds `path`, which is `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn read_only() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only")
 }
 
 fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::{Text, carry_comments, write_atomically};
+use tabor_formats::internal::{Text, carry_comments, write_file};
 use tabor_formats::map::Map;
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl MapFile {
             }
             _ => map.to_ron().into_bytes(),
         };
-        write_atomically(path, &bytes).map_err(|error| format!("{}: cannot write it: {error}", path.display()))?;
+        write_file(path, &bytes)?;
         let known = Some((bytes, map.clone()));
         *self = Self { path: Some(path.to_owned()), known, saved_version: Some(version), ..Self::unsaved(path) };
         Ok(())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tabor_formats::internal::mods::Mod;
-use tabor_formats::internal::write_atomically;
+use tabor_formats::internal::write_file;
 use tabor_formats::map::Map;
 use tabor_packer::Progress;
 use tabor_zonegen::{Mover, Navigator, Spacing, Spots};
@@ -71,7 +71,7 @@ fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, String> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Vec<String>> {
-    write_atomically(path, bytes).map_err(|error| vec![format!("{}: cannot write it: {error}", path.display())])
+    write_file(path, bytes).map_err(|error| vec![error])
 }
 
 impl Build<'_> {

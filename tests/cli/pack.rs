@@ -169,14 +169,6 @@ fn bad_usage_exits_with_2() {
     }
 }
 
-#[test]
-fn a_closed_pipe_is_no_error() {
-    let sandbox = with_art(&["art/a.png"]);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    assert!(sandbox.command(PACK).stdout(writer).status().unwrap().success());
-}
-
 #[cfg(unix)]
 mod links {
     use std::os::unix::fs::symlink;

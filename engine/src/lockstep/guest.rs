@@ -4,7 +4,7 @@ use super::lobby::tidy;
 use super::pace::Pace;
 use super::turns::Turns;
 use super::wire::{Beat, ToGuest, decode, encode};
-use super::{Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, SILENCE, Stamp, TICK, ToHost};
+use super::{Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, Stamp, TICK, ToHost, silence};
 use crate::desync::Finding;
 use crate::state::MAX_PLAYERS;
 use crate::{PlayerId, Tick, Turn};
@@ -162,8 +162,7 @@ impl Guest {
         let turns = self.turns.as_ref().filter(|turns| turns.last != Some(turns.complete) && !self.is_astray);
         self.pace.advance(now, turns.map(|turns| turns.complete.saturating_add(1)));
         let Some((heard, due)) = self.times.filter(|_| self.end.is_none()) else { return };
-        // On a bad line the snapshot can crowd out the beats.
-        if now - heard > SILENCE * if self.turns.is_some() { 1 } else { 4 } {
+        if now - heard > silence(self.turns.is_some()) {
             self.disconnected("the host has stopped answering");
         } else if now >= due {
             let echo = self.echo.take().map(|(time, at)| time.wrapping_add(((now - at) / MILLISECOND) as u16));

@@ -24,9 +24,13 @@ pub type Micros = i64;
 const MILLISECOND: Micros = 1000;
 pub const SECOND: Micros = 1000 * MILLISECOND;
 pub const TICK: Micros = SECOND / crate::TICKS_PER_SECOND as Micros;
-/// Whoever has not been heard for this long is gone.
-const SILENCE: Micros = 15 * SECOND;
 /// The most ticks that a guest keeps in hand against late turns.
 const MOST_CUSHION: i32 = 12;
 /// In characters.
 pub const LONGEST_CHAT: usize = 300;
+
+/// Whoever has not been heard for this long is gone. On a bad line the snapshot can crowd out the beats, so it is longer
+/// until the game has been loaded.
+fn silence(has_loaded: bool) -> Micros {
+    SECOND * if has_loaded { 15 } else { 45 }
+}

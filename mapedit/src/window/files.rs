@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
-use tabor_formats::internal::{folder_of, write_atomically};
+use tabor_formats::internal::{folder_of, write_file};
 use tabor_formats::map::Map;
 use tabor_inspector::{apply_heights, apply_mask, export, with_packs_of};
 use tabor_view::{Watch, theme};
@@ -110,12 +110,9 @@ impl Editor {
                 map.packs.dedup();
                 with_packs_of(&map, &self.file.suggestion, &self.bundled).1.pop().map_or(Ok(()), Err)
             }
-            Purpose::Export(_) => export(&map, &path).and_then(|files| {
-                files.iter().try_for_each(|(path, bytes)| {
-                    write_atomically(path, bytes)
-                        .map_err(|error| format!("{}: cannot write it: {error}", path.display()))
-                })
-            }),
+            Purpose::Export(_) => {
+                export(&map, &path).and_then(|files| files.iter().try_for_each(|(path, bytes)| write_file(path, bytes)))
+            }
         };
         match outcome {
             Ok(()) => {

@@ -38,8 +38,12 @@ impl Playtest {
 
     /// Returns whether it is to stay.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
-        theme::section(ui, "Playtest");
-        let mut stays = true;
+        let heading = |ui: &mut Ui| {
+            ui.colored_label(theme::ACCENT, "Playtest");
+            !theme::named(ui.small_button(icon::X), "Close the playtest").clicked()
+        };
+        ui.add_space(8.0);
+        let stays = ui.horizontal(heading).inner;
         ui.horizontal_wrapped(|ui| {
             for name in self.report.heat.keys() {
                 let is_on = self.layer.as_ref() == Some(name);
@@ -51,7 +55,6 @@ impl Playtest {
                     self.layer = (!is_on).then(|| name.clone());
                 }
             }
-            stays = !theme::named(ui.button(icon::X), "Close the playtest").clicked();
         });
         self.report.figures.to_string().lines().for_each(|line| _ = ui.small(line.trim()));
         egui::Grid::new("measures").spacing([12.0, 1.0]).min_row_height(0.0).show(ui, |ui| {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use self::checks::Checks;
 use self::sequence::Sequence;
 use super::wire::{LARGEST_MESSAGE, ToGuest, decode, encode, engine_in};
-use super::{LARGEST_FILE, Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, SILENCE, Stamp, ToHost};
+use super::{LARGEST_FILE, Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, Stamp, ToHost, silence};
 use crate::PlayerId;
 
 /// Each message costs one, with more for its size. A peer earns so many a second, and can save up so many.
@@ -225,7 +225,7 @@ impl Host {
         self.now = now;
         let is_stuck =
             |peer: &Peer| matches!(peer.stage, Stage::Greeting | Stage::Refused) && now - peer.since > PATIENCE;
-        for id in self.those(|peer| now - peer.heard > SILENCE || is_stuck(peer)) {
+        for id in self.those(|peer| now - peer.heard > silence(peer.done.is_some()) || is_stuck(peer)) {
             self.disconnected(id, "the connection was lost");
         }
         self.answer_knocks();

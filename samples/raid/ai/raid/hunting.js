@@ -11,11 +11,17 @@ import { memory, noteOf, recent } from "./knowledge.js";
 const HUNTERS = 2;
 /** Points of a place's score that a cell of the way there is worth. */
 const PER_CELL = 1;
+/** Points more for a place that the map marks, since everyone knows those. */
+const WELL_KNOWN = 60;
+/** With so little of the fuse left, a retake would have shown itself. */
+const NO_RETAKE = 20 * SECOND;
 
 /** Why the enemy has most likely given up, if he has. @type {(view: View) => string | null} */
-function sign({ side, charge, men, enemies, left }) {
+function sign(view) {
+  const { side, charge, men, enemies, left } = view;
   if (enemies === 0 || men.length < enemies || (side === ATTACKERS) !== (charge?.is === "lit")) return null;
   if (left < (side === ATTACKERS ? PUTTING_OUT + 6 * SECOND : LIGHTING + 8 * SECOND) && !charge?.work) return "it is too late for them";
+  if (side === ATTACKERS && left < NO_RETAKE && recent(view, 8).length === 0) return "nobody comes for the fuse";
   return enemies <= 2 && men.length >= enemies + 2 ? `only ${enemies} of them live` : null;
 }
 
@@ -23,10 +29,12 @@ function sign({ side, charge, men, enemies, left }) {
 function nextPlace(view, man, why) {
   const dangers = view.charge ? [view.charge.at] : [];
   const from = recent(view, 20)[0] ?? man.at;
-  const likely = Engine.savePositions({ from, threats: view.men.map(({ at }) => at), dangers, profile: view.charge ? "flee" : "hold", most: 16 });
+  const likely = Engine.savePositions({ from, threats: view.men.map(({ at }) => at), dangers, profile: view.charge ? "flee" : "hold", most: 60 });
   const options = likely.filter(({ at }) => !memory().swept.includes(`${at}`));
-  options.forEach((it) => (it.terms.way_there = -Math.round(PER_CELL * distance(it.at, man.at))));
-  options.forEach((it) => (it.score += it.terms.way_there));
+  for (const it of options) {
+    Object.assign(it.terms, { way_there: -Math.round(PER_CELL * distance(it.at, man.at)), well_known: it.isMarked ? WELL_KNOWN : 0 });
+    it.score += it.terms.way_there + it.terms.well_known;
+  }
   const at = least(options, ({ score }) => -score)?.at ?? man.at;
   memory().swept.push(`${at}`);
   Engine.explain(`sweeps ${at}`, why, options.sort((a, b) => b.score - a.score).slice(0, 5));
@@ -38,14 +46,16 @@ export function hunt(view) {
   const why = sign(view);
   if (!why) return [];
   const hunters = view.men.slice(1).slice(-HUNTERS);
+  // They keep together, for a saver who has his aim ready is a match for one.
+  const [own, [first]] = [memory(), hunters];
+  if (!first) return [];
+  const noise = recent(view, 1).find((at) => distance(at, first.at) < 30);
+  if (noise && (!own.sweep || distance(noise, own.sweep) > 6)) own.sweep = noise;
+  own.sweep ??= nextPlace(view, first, why);
   for (const man of hunters) {
-    const note = noteOf(man);
-    const noise = recent(view, 1).find((at) => distance(at, man.at) < 30);
-    if (noise && (!note.sweep || distance(noise, note.sweep) > 6)) note.sweep = noise;
-    note.sweep ??= nextPlace(view, man, why);
-    note.site = null;
-    go(man, note.sweep);
-    if (distance(man.at, note.sweep) <= 4 && view.now >= (note.next ?? 0)) Object.assign(note, { sweep: null, next: view.now + SECOND });
+    noteOf(man).site = null;
+    go(man, own.sweep);
   }
+  if (distance(first.at, own.sweep) <= 4 && view.now >= (own.next ?? 0)) Object.assign(own, { sweep: null, next: view.now + SECOND });
   return hunters;
 }

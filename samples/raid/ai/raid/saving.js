@@ -13,7 +13,7 @@ const AS_GOOD = 110;
 const ELSEWHERE = 14;
 const REMEMBERED = 20;
 /** He picks by chance among so many, the nearest, since running is heard. */
-const CHOICE = 24;
+const CHOICE = 48;
 /** A man cannot turn his back on an enemy who is this near. */
 const WALKED_IN = 24;
 const WHY = {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Align2, Color32, ProgressBar, RichText, Ui, vec2};
-use tabor_formats::internal::write_atomically;
+use tabor_formats::internal::write_file;
 use tabor_modkit::Profile;
 
 const TICKS_AVERAGED: usize = 50;
@@ -29,9 +29,6 @@ pub fn show(ui: &Ui, profile: &Profile, folder: &Path) -> Option<Result<String, 
     };
     overlay.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, contents).inner).inner.then(|| {
         let path = folder.join("trace.json");
-        let written = write_atomically(&path, profile.trace().as_bytes());
-        written
-            .map(|()| format!("Wrote {}", path.display()))
-            .map_err(|error| format!("{}: cannot write it: {error}", path.display()))
+        write_file(&path, profile.trace().as_bytes()).map(|()| format!("Wrote {}", path.display()))
     })
 }
