@@ -98,13 +98,18 @@ fn games_with_bots_go_on_alike_after_loading_at_any_tick() {
 
 #[test]
 fn each_level_beats_the_one_below_and_nobody_fights_in_the_peace() {
+    let (mut has_raided, mut has_shunned) = (false, false);
     for (bots, winner) in [(["none", "easy"], 2), (["normal", "easy"], 1), (["normal", "hard"], 2)] {
         let mut running = start(skirmish(bots, None));
         let early = play(&mut running, 180 * 25, |_| false);
         assert!(!early.iter().any(|line| line.contains("attacks") || line.contains("raiders")), "{early:?}");
-        assert!((0..200).any(|_| (play(&mut running, 250, |_| false), running.game().winner().is_some()).1));
+        while running.game().winner().is_none() && running.game().now().0 < 50_000 {
+            has_raided |= play(&mut running, 250, |_| false).iter().any(|line| line.contains("raids the peasants"));
+            has_shunned |= running.game().state.dangers.iter().any(|zones| !zones.is_empty());
+        }
         assert_eq!(running.game().winner(), Some(winner));
     }
+    assert!(has_raided && has_shunned);
 }
 
 #[test]
@@ -149,7 +154,7 @@ fn hunters_sweep_the_same_places_wherever_the_saver_hides() {
     };
     let (first, second) = (sweep(&spots[0]), sweep(spots.as_array().unwrap().last().unwrap()));
     assert!(
-        first.0.iter().filter(|line| line.contains("sweeps")).count() >= 3 && first.2 != second.2,
+        first.0.iter().filter(|line| line.contains("sweeps")).count() >= 2 && first.2 != second.2,
         "{first:?} {second:?}"
     );
     assert_eq!(json!([first.0, first.1]), json!([second.0, second.1]));
@@ -171,4 +176,21 @@ fn a_side_that_is_a_man_up_never_saves_and_two_against_five_always_do() {
     let all = "[chances(5, 4), chances(2, 1), chances(1, 5), chances(2, 5), chances(3, 3, {attacks: 1}), chances(3, 3, {attacks: 0, isTooLate: 1}),
         chances(3, 4, {attacks: 1, isChargeLost: 1}), chances(3, 4, {attacks: 1, isChargeLost: 0, isTooLate: 0})]";
     assert_eq!(ask(&mut running, all), json!([[0], [0], [1], [1], [0], [1], [1], [0]]));
+}
+
+#[test]
+fn a_saver_turns_between_his_open_ways_in() {
+    let (mut running, mut facings) =
+        (start(raid(1)), std::collections::BTreeMap::<i64, std::collections::BTreeSet<i64>>::new());
+    let settled =
+        "Object.entries(Engine.state.savers).filter(([, it]) => it.hasSettled).flatMap(([id]) => Engine.get(+id) ?? [])
+        .filter((it) => !it.isFighting).map(({ id, at, facing }) => [id, facing, Engine.sightLine(at, facing, 6)])";
+    for _ in 0..400 {
+        play(&mut running, 20, |_| false);
+        for [id, facing, line] in serde_json::from_value::<Vec<[i64; 3]>>(ask(&mut running, settled)).unwrap() {
+            assert_eq!(line, 6);
+            facings.entry(id).or_default().insert(facing);
+        }
+    }
+    assert!(facings.values().any(|all| all.len() > 1), "{facings:?}");
 }

@@ -10,8 +10,6 @@ const AREA = 16;
 
 /** @type {() => Record<EntityId, Saver>} */
 const savers = () => Engine.state.savers;
-/** @type {(player: PlayerId) => number} */
-const count = (player) => Engine.find({ player, kind: "raider" }).length;
 
 /** @type {(side: PlayerId, spot: Cell, from: Cell) => void} */
 function judgeSpot(side, spot, from) {
@@ -32,7 +30,9 @@ function judgeSpot(side, spot, from) {
 
 Engine.on("signal", ({ player: side, ids, name, at }) => {
   if (Engine.state.isOver) return;
-  if (name === "save") Engine.measure("saves_a_man_up", count(side) > count(otherSide(side)), "sum");
+  // As they stood at the last beat, when the call was made.
+  const { counts = {} } = Engine.state;
+  if (name === "save") Engine.measure("saves_a_man_up", counts[side] > counts[otherSide(side)], "sum");
   if (name === "hide" && at) judgeSpot(side, at, Engine.get(ids[0])?.at ?? at);
   for (const id of ids) {
     // A man whom an enemy has walked in on still counts: only the leader's word takes him off the list.
@@ -43,6 +43,7 @@ Engine.on("signal", ({ player: side, ids, name, at }) => {
 
 /** One beat. @type {(men: Record<PlayerId, Entity[]>) => void} */
 export function watchSavers(men) {
+  Engine.state.counts = { [ATTACKERS]: men[ATTACKERS].length, [DEFENDERS]: men[DEFENDERS].length };
   for (const { id, at, facing, isMoving, isFighting } of Object.values(men).flat()) {
     const saver = savers()[id];
     if (!saver?.spot || isMoving || distance(at, saver.spot) > 2) continue;
