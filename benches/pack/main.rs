@@ -164,5 +164,5 @@ fn main() {
     let folders = sprite_sets(&corpus);
     let sets: Vec<Measured> = folders.iter().map(|folder| measure(folder)).collect();
     report(&sets);
-    scaling::run(&sets[0].name, &Pack::open(pack(&folders[0], Profile::Fast)).expect("the pack opens"));
+    scaling::run(&Pack::open(pack(&folders[0], Profile::Fast)).expect("the pack opens"));
 }

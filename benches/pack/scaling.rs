@@ -33,7 +33,7 @@ fn write_frames(set: &Pack, count: usize, folder: &Path) {
     });
 }
 
-pub fn run(name: &str, set: &Pack) {
+pub fn run(set: &Pack) {
     let mut previous: Option<[f64; 2]> = None;
     let rows = FRAME_COUNTS.map(|count| {
         let folder = tempfile::tempdir().expect("a temporary folder");
@@ -56,5 +56,5 @@ pub fn run(name: &str, set: &Pack) {
         format!("{count} | {}", cells.join(" | "))
     });
     let header = "frames | `small` | growth | peak memory | `fast` | growth | peak memory";
-    table(&format!("Packing ten times the frames ({name}, recoloured)"), header, rows);
+    table("Packing ten times the frames", header, rows);
 }

@@ -5,6 +5,10 @@ use std::time::Instant;
 
 use peak_alloc::PeakAlloc;
 
+mod page;
+
+pub use page::table;
+
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
@@ -77,10 +81,4 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len() as f64;
     (values.map(f64::ln).sum::<f64>() / count).exp()
-}
-
-/// Prints a Markdown table. The cells of `header` and of each row are parted by ` | `.
-pub fn table(title: &str, header: &str, rows: impl IntoIterator<Item = String>) {
-    println!("\n### {title}\n\n| {header} |\n|{}", "---|".repeat(header.split('|').count()));
-    rows.into_iter().for_each(|row| println!("| {row} |"));
 }

@@ -70,10 +70,6 @@ fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, String> {
         .sum())
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Vec<String>> {
-    write_file(path, bytes).map_err(|error| vec![error])
-}
-
 impl Build<'_> {
     /// If it fails, an older `.tmod` stays as it was.
     pub fn run(&self, progress: &dyn Progress) -> Result<Built, Vec<String>> {
@@ -106,7 +102,7 @@ impl Build<'_> {
                 }
                 let baked = bake(&mut own, &source.cache).map_err(|error| vec![error])?;
                 let archive = own.to_archive().map_err(|error| vec![format!("{}: {error}", output.display())])?;
-                write(&output, &archive)?;
+                write_file(&output, &archive).map_err(|error| vec![error])?;
                 source.cache.prune();
                 let (name, version, output) =
                     (own.manifest.name, own.manifest.version.to_string(), output.display().to_string());
@@ -126,15 +122,8 @@ impl Build<'_> {
             }
         };
         if let Some(depfile) = self.depfile {
-            write(
-                depfile,
-                tabor_packer::depfile(&output, &inputs).map_err(|problem| vec![problem.to_string()])?.as_bytes(),
-            )?;
-            // It must be newer than all its inputs, or Make and Ninja would build it again and again.
-            _ = std::fs::File::options()
-                .write(true)
-                .open(&output)
-                .and_then(|file| file.set_modified(std::time::SystemTime::now()));
+            tabor_packer::with_depfile(depfile, &output, &inputs, || Ok(()))
+                .map_err(|problem| vec![problem.to_string()])?;
         }
         // Only if nothing was saved over meanwhile.
         let is_still_so = || self.kit.stack(&paths).is_ok_and(|now| now.key() == made_from);

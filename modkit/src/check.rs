@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tabor_engine::rules::Rules;
 use tabor_engine::script::check_scripts;
-use tabor_formats::internal::Library;
 use tabor_formats::internal::mods::{Config, File, Files, Mod};
+use tabor_formats::internal::{Library, SharedPack};
 use tabor_formats::map::Map;
 use tabor_packer::Progress;
 
@@ -51,59 +51,30 @@ pub fn examine(stack: &Stack, of_map: MapCheck, progress: &dyn Progress) -> Resu
     let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
     errors.extend([faults, damaged, wrong, broken].into_iter().flatten());
 
-    let own_files =
-        || files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?)));
+    let own_files: Vec<(&str, &File)> =
+        files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
     let mut findings = Findings { errors, warnings: made.warnings.clone() };
-    let mut used_sprites: BTreeSet<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
-    for (_, file) in own_files().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
-        match Map::parse(&file.origin, &file.bytes) {
-            Ok(map) => {
-                let packs = (!map.packs.is_empty())
-                    .then(|| "a game does not read its `packs`; put them in the mod's sprites".to_owned());
-                findings.warnings.extend(
-                    of_map(&map, &library)
-                        .into_iter()
-                        .chain(packs)
-                        .map(|it| format!("{}: {it}", file.origin.display())),
-                );
-                used_sprites.extend(map.objects.into_iter().map(|object| object.kind));
-            }
-            Err(errors) => findings.errors.extend(errors.texts()),
-        }
+    let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
+    let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
+    used_sprites.extend(kinds.iter().map(|kind| kind.sprite.clone()));
+    for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
+        used_sprites.extend(findings.add_map(file, &library, of_map));
     }
-    let kinds = rules.iter().flat_map(|rules| &rules.kinds);
-    used_sprites.extend(kinds.clone().map(|kind| kind.sprite.clone()));
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
-    for (path, file) in own_files() {
-        let sprite = path.strip_prefix("sprites/").and_then(|name| name.strip_suffix(".tsp"));
-        let shown = sprite.map_or(file.origin.clone(), |sprite| where_sprite_is(&own, file, sprite));
-        let mut warn = |cause: String| findings.warnings.push(format!("{}: {cause}", shown.display()));
-        if sprite.is_some_and(|sprite| !used_sprites.contains(sprite)) {
-            warn("no unit, building or map uses this sprite".into());
-        } else if path.ends_with(".js") && !used_scripts.contains(path) && findings.errors.is_empty() {
-            warn("no scenario or mod lists this script, and none imports it".into());
-        }
-        let Some(pack) = sprite.and_then(|sprite| library.number(sprite)).map(|number| library.pack(number)) else {
-            continue;
-        };
-        let played: BTreeSet<&str> =
-            kinds.clone().filter(|kind| Some(&kind.sprite[..]) == sprite).flat_map(|kind| kind.animations()).collect();
-        let headings = |name: &str| {
-            pack.animation(name).map(|it| it.directions.iter().filter_map(|way| way.heading).collect::<BTreeSet<u16>>())
-        };
-        let all: BTreeSet<u16> = played.iter().filter_map(|name| headings(name)).flatten().collect();
-        for (name, own) in played.iter().filter_map(|name| Some((name, headings(name)?))) {
-            let missing: Vec<String> = all.difference(&own).map(u16::to_string).collect();
-            if !missing.is_empty() {
-                warn(format!(
-                    "the animation `{name}` lacks the directions {} that the others have",
-                    missing.join(", ")
-                ));
-            } else if own.len() < FEWEST_DIRECTIONS {
-                warn(format!("the animation `{name}` has too few directions for a unit that turns"));
+    for (path, file) in own_files {
+        if let Some(sprite) = path.strip_prefix("sprites/").and_then(|name| name.strip_suffix(".tsp")) {
+            let (shown, pack) =
+                (where_sprite_is(&own, file, sprite), library.number(sprite).map(|it| library.pack(it)));
+            if !used_sprites.contains(sprite) {
+                findings.warn(&shown, "no unit, building or map uses this sprite");
             }
+            let Some(pack) = pack else { continue };
+            let played = kinds.iter().filter(|kind| kind.sprite == sprite).flat_map(|kind| kind.animations());
+            missing_directions(pack, played.collect()).into_iter().for_each(|cause| findings.warn(&shown, cause));
+            findings.errors.extend(pack.verify().err().map(|error| format!("{}: {error}", file.origin.display())));
+        } else if path.ends_with(".js") && !used_scripts.contains(path) && findings.errors.is_empty() {
+            findings.warn(&file.origin, "no scenario or mod lists this script, and none imports it");
         }
-        findings.errors.extend(pack.verify().err().map(|error| format!("{}: {error}", file.origin.display())));
     }
     if let Member::Folder(source) = &stack.members[0] {
         let is_tooling =
@@ -113,6 +84,42 @@ pub fn examine(stack: &Stack, of_map: MapCheck, progress: &dyn Progress) -> Resu
             .extend(source.strays.iter().filter(|path| !is_tooling(path)).map(|path| stray(path, &source.root)));
     }
     Ok((findings, own, made))
+}
+
+impl Findings {
+    fn warn(&mut self, path: &Path, cause: impl std::fmt::Display) {
+        self.warnings.push(format!("{}: {cause}", path.display()));
+    }
+
+    /// Returns the kinds of the map's objects.
+    fn add_map(&mut self, file: &File, library: &Library, of_map: MapCheck) -> Vec<String> {
+        let Ok(map) = Map::parse(&file.origin, &file.bytes).map_err(|errors| self.errors.extend(errors.texts())) else {
+            return Vec::new();
+        };
+        of_map(&map, library).into_iter().for_each(|cause| self.warn(&file.origin, cause));
+        if !map.packs.is_empty() {
+            self.warn(&file.origin, "a game does not read its `packs`; put them in the mod's sprites");
+        }
+        map.objects.into_iter().map(|object| object.kind).collect()
+    }
+}
+
+/// A warning for each of the animations that are `played` in which a unit could not face every way.
+fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Vec<String> {
+    let headings = |name: &str| {
+        pack.animation(name).map(|it| it.directions.iter().filter_map(|way| way.heading).collect::<BTreeSet<u16>>())
+    };
+    let all: BTreeSet<u16> = played.iter().filter_map(|name| headings(name)).flatten().collect();
+    let warning = |name: &str| {
+        let own = headings(name)?;
+        let missing = all.difference(&own).map(u16::to_string).collect::<Vec<_>>().join(", ");
+        if !missing.is_empty() {
+            return Some(format!("the animation `{name}` lacks the directions {missing} that the others have"));
+        }
+        (own.len() < FEWEST_DIRECTIONS)
+            .then(|| format!("the animation `{name}` has too few directions for a unit that turns"))
+    };
+    played.into_iter().filter_map(warning).collect()
 }
 
 fn where_sprite_is(own: &Mod, file: &File, sprite: &str) -> PathBuf {

@@ -8,6 +8,7 @@ use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::metadata::LoopCount;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::Size;
 
 use crate::trim::check_canvas;
@@ -44,6 +45,7 @@ pub fn decode(
     check_canvas(Size { width, height })?;
 
     if let Some((frames, loops)) = animation(format, bytes).map_err(broken)? {
+        check_animation(stated_frames(format, bytes), Size { width, height })?;
         let mut count = 0;
         for frame in frames {
             count += 1;
@@ -82,10 +84,29 @@ pub fn decode(
 }
 
 pub fn check_animation(frames: usize, canvas: Size) -> Result<(), String> {
+    if frames > MAX_FRAMES {
+        return Err(format!("it has more than {MAX_FRAMES} frames; split it"));
+    }
     if frames.saturating_mul(canvas.pixels()) > MAX_ANIMATION_PIXELS {
         return Err(format!("its frames have more than {MAX_ANIMATION_PIXELS} pixels in all; split it"));
     }
     Ok(())
+}
+
+/// How many frames an animation has, if that can be told without decoding them; else 0.
+fn stated_frames(format: ImageFormat, bytes: &[u8]) -> usize {
+    let of_gif = || {
+        let mut options = gif::DecodeOptions::new();
+        options.skip_frame_decoding(true);
+        Some(options.read_info(bytes).ok()?.into_iter().map_while(Result::ok).count())
+    };
+    let of_png =
+        || Some(png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().animation_control?.num_frames as usize);
+    match format {
+        ImageFormat::Gif => of_gif().unwrap_or(0),
+        ImageFormat::Png => of_png().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 fn format_of(path: &Path, bytes: &[u8]) -> Result<ImageFormat, &'static str> {

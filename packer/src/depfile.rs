@@ -1,12 +1,32 @@
 //! Dependency files in the form that Make and Ninja read.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::Problem;
+use crate::save::write;
+
+/// Writes the rule for `target` to `path`, and then `target` by `write_target`.
+pub fn with_depfile(
+    path: &Path,
+    target: &Path,
+    inputs: &[PathBuf],
+    write_target: impl FnOnce() -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    write(path, depfile(target, inputs)?.as_bytes())?;
+    write_target()?;
+    // Writing into a source folder makes that folder newer than the target, which would then be
+    // built again and again. If this fails, nothing worse than that happens.
+    if target.is_file() {
+        _ = File::options().write(true).open(target).and_then(|file| file.set_modified(SystemTime::now()));
+    }
+    Ok(())
+}
 
 /// A rule that makes `target` depend on `inputs`. Each input also gets an empty rule, so that Make
 /// carries on when one is deleted.
-pub fn depfile(target: &Path, inputs: &[PathBuf]) -> Result<String, Problem> {
+fn depfile(target: &Path, inputs: &[PathBuf]) -> Result<String, Problem> {
     let inputs: Vec<String> = inputs.iter().map(|input| escape(input)).collect::<Result<_, _>>()?;
     let list: String = inputs.iter().map(|input| format!(" \\\n  {input}")).collect();
     let empty_rules: String = inputs.iter().map(|input| format!("{input}:\n")).collect();

@@ -56,4 +56,4 @@ pub use team::TeamColours;
 pub use trim::Picture;
 pub use unpack::unpack;
 #[doc(hidden)]
-pub use {compose::compose, depfile::depfile, find::is_art_file, recipe::is_recipe};
+pub use {compose::compose, depfile::with_depfile, find::is_art_file, recipe::is_recipe};

@@ -1,8 +1,6 @@
 //! Writes a finished pack and its depfile, and moved pivots back to their recipes.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
 use tabor_formats::internal::write_atomically;
@@ -10,7 +8,7 @@ use tabor_formats::pack::{Frame, Point};
 
 use crate::art::Art;
 use crate::recipe::{Recipe, set_pivot};
-use crate::{Packed, Problem, Problems, depfile};
+use crate::{Packed, Problem, Problems, with_depfile};
 
 /// The way from a pack back to its recipes.
 #[derive(Debug)]
@@ -43,16 +41,8 @@ impl Packed {
         for path in [Some(output), depfile].into_iter().flatten() {
             self.refuse_to_overwrite_a_source(path)?;
         }
-        if let Some(path) = depfile {
-            write(path, depfile::depfile(output, &self.inputs)?.as_bytes())?;
-        }
-        write(output, &self.bytes)?;
-        // Writing into a source folder makes that folder newer than the pack, which would then be
-        // built again and again. If this fails, nothing worse than that happens.
-        if depfile.is_some() && output.is_file() {
-            let _ = File::options().write(true).open(output).and_then(|file| file.set_modified(SystemTime::now()));
-        }
-        Ok(())
+        let write_pack = || write(output, &self.bytes);
+        depfile.map_or_else(write_pack, |path| with_depfile(path, output, &self.inputs, write_pack))
     }
 
     /// Writes a new pivot for `frame`, which is of this pack, to its recipe, and returns the recipe's path.
@@ -80,6 +70,6 @@ impl Packed {
     }
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     write_atomically(path, bytes).map_err(|error| Problem::at(path, format!("cannot write it: {error}")))
 }

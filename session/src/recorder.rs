@@ -21,7 +21,7 @@ pub enum Destination {
 }
 
 pub struct Recorder {
-    pub path: Option<PathBuf>,
+    path: Option<PathBuf>,
     is_needed: bool,
     file: Option<File>,
     /// All that has been recorded, if it is kept.

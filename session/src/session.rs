@@ -81,10 +81,6 @@ impl Session {
         }
     }
 
-    pub fn replay_path(&self) -> Option<&std::path::Path> {
-        self.recorder.as_ref()?.path.as_deref()
-    }
-
     fn record(&mut self, record: Record) {
         self.recorder.iter_mut().for_each(|recorder| recorder.add(record));
     }

@@ -132,3 +132,15 @@ fn every_cut_and_every_wrong_byte_is_an_error_or_a_picture() {
     assert_eq!(run.stderr.lines().filter(|line| line.contains("the Aseprite file is broken")).count(), whole.len() - 6);
     sandbox.refuses(&["pack", "wrong", "-o", "out.tsp"], &["do not unpack", "linked to a later frame"]);
 }
+
+#[test]
+fn groups_too_deep_and_a_cel_too_large_are_refused() {
+    let (sandbox, pack) = (Sandbox::new(), ["pack", "a.ase", "-o", "out.tsp"]);
+    let within = |groups: u16| (0..=groups).map(|depth| layer("g", VISIBLE, GROUP, depth, 255)).collect::<Vec<_>>();
+    sandbox.write("a.ase", file(1, &[&within(32)]));
+    sandbox.ok(&pack);
+    sandbox.write("a.ase", file(1, &[&within(33)]));
+    sandbox.refuses(&pack, &["more than 32"]);
+    sandbox.write("a.ase", file(1, &[&[layer("l", VISIBLE, 0, 0, 255), cel(0, 0, 0, 2, words(&[8192, 8193]))]]));
+    sandbox.refuses(&pack, &["larger than 8192x8192"]);
+}

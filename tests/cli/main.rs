@@ -8,6 +8,7 @@ mod faults;
 mod formats;
 mod games;
 mod help;
+mod limits;
 mod maps;
 mod mods;
 mod pack;

@@ -9,10 +9,11 @@ fn write_mod(sandbox: &Sandbox, name: &str, more: &str, files: &[(&str, &str)]) 
     files.iter().for_each(|(path, text)| sandbox.write(&format!("{name}/{path}"), text));
 }
 
-fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
+pub fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
     let mut archive = zip::ZipWriter::new(std::fs::File::create(sandbox.path(name)).unwrap());
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (path, text) in [("mod.ron", r#"(name: "z", version: "1.0.0")"#)].iter().chain(entries) {
-        archive.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.start_file(*path, stored).unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap();

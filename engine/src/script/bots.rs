@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use super::host::Host;
-use super::running::on_own_thread;
+use super::loading::on_own_thread;
 use super::{Note, Output};
 use crate::rules::bot_path;
 use crate::state::{State, text_of, words_of};

@@ -194,7 +194,7 @@ impl Debugger {
     /// So that breakpoints can be set before the scripts start.
     pub fn read_scripts(&self, files: &Arc<Files>) {
         let files = files.clone();
-        let sources = super::running::on_own_thread(move || Sources::new(&files, true))
+        let sources = super::loading::on_own_thread(move || Sources::new(&files, true))
             .ok()
             .and_then(|thread| thread.join().ok());
         self.adopt(sources.unwrap_or_default().into());

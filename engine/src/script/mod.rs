@@ -12,14 +12,17 @@ mod events;
 mod facts;
 mod host;
 mod instrument;
+mod loading;
 mod maths;
 mod notes;
 mod running;
 mod sources;
+mod worker;
 
 pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, Variable};
+pub use loading::check_scripts;
 pub use notes::{Decision, Note, Summing, Weighed};
-pub use running::{Match, Output, Tools, Watch, check_scripts};
+pub use running::{Match, Output, Tools, Watch};
 
 /// The types of all that scripts can call, for editors.
 pub const DECLARATIONS: &str = include_str!("engine.d.ts");

@@ -9,7 +9,7 @@ use crate::TextErrors;
 use crate::map::{BadSize, Properties, Property};
 
 /// In all layers together.
-const MAX_TILES: usize = 1 << 28;
+const MAX_TILES: u64 = 1 << 28;
 /// Tiled keeps an infinite map's tiles in squares of this side, and draws all that are not empty.
 const CHUNK_SIDE: i32 = 16;
 const OUTLINE: [u8; 4] = [160, 160, 164, 255];
@@ -19,7 +19,6 @@ struct Reading {
     /// The place of each external tileset in the map's list.
     external: HashMap<PathBuf, usize>,
     templates: HashMap<PathBuf, Node>,
-    tiles_left: usize,
 }
 
 pub fn map(path: &Path) -> Result<Tiled, TextErrors> {
@@ -52,7 +51,10 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, String> {
         properties: Properties::new(),
         unread: Vec::new(),
     };
-    let mut reading = Reading { map, external: HashMap::new(), templates: HashMap::new(), tiles_left: MAX_TILES };
+    if tile_count(root, map.size) > MAX_TILES {
+        return Err(format!("the layers have more than {MAX_TILES} tiles in all"));
+    }
+    let mut reading = Reading { map, external: HashMap::new(), templates: HashMap::new() };
     reading.map.properties = reading.properties(root);
     root.all("tileset")
         .try_for_each(|tileset| reading.tileset(tileset, path, tileset.number("firstgid", 1)?).map(drop))?;
@@ -72,6 +74,22 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, String> {
         fit_to_chunks(&mut map);
     }
     BadSize::check(map.size[0], map.size[1]).map(|()| map).map_err(|error| error.to_string())
+}
+
+/// A layer's pieces, each as the node that has its size and the one that has its tiles.
+fn pieces<'a>(layer: &'a Node, data: &'a Node) -> impl Iterator<Item = (&'a Node, &'a Node)> {
+    let is_whole = data.child("chunk").is_none() && (data.child("tile").is_some() || !data.text.trim().is_empty());
+    data.all("chunk").map(|chunk| (chunk, chunk)).chain(is_whole.then_some((layer, data)))
+}
+
+/// By the stated sizes, so that nothing need be unpacked. A bad size is left for its layer to report.
+fn tile_count(holder: &Node, map_size: [u32; 2]) -> u64 {
+    let area = |(sized, _): (&Node, &Node)| {
+        let (width, height) = (sized.number("width", map_size[0]).ok()?, sized.number("height", map_size[1]).ok()?);
+        BadSize::check(width, height).ok().map(|()| u64::from(width) * u64::from(height))
+    };
+    let own = holder.all("layer").filter_map(|layer| Some(pieces(layer, layer.child("data")?))).flatten();
+    own.filter_map(area).chain(holder.all("group").map(|group| tile_count(group, map_size))).sum()
 }
 
 fn fit_to_chunks(map: &mut Tiled) {
@@ -222,22 +240,16 @@ impl Reading {
         Ok(())
     }
 
-    fn chunks(&mut self, layer: &Node) -> Result<Vec<Chunk>, String> {
+    fn chunks(&self, layer: &Node) -> Result<Vec<Chunk>, String> {
         let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
-        let is_whole = data.child("chunk").is_none() && (data.child("tile").is_some() || !data.text.trim().is_empty());
-        let holders = data.all("chunk").map(|chunk| (chunk, chunk)).chain(is_whole.then_some((layer, data)));
-        let mut read = |(sized, holder): (&Node, &Node)| {
+        let read = |(sized, holder): (&Node, &Node)| {
             let (width, height) = (sized.number("width", self.map.size[0])?, sized.number("height", self.map.size[1])?);
             BadSize::check(width, height).map_err(|error| error.to_string())?;
             let count = width as usize * height as usize;
-            self.tiles_left = self
-                .tiles_left
-                .checked_sub(count)
-                .ok_or(format!("the layers have more than {MAX_TILES} tiles in all"))?;
             let at = [holder.number("x", 0)?, holder.number("y", 0)?].map(|at: i32| at.clamp(-(1 << 24), 1 << 24));
             Ok(Chunk { at, width, tiles: data::tiles(data, holder, count)? })
         };
-        holders.map(&mut read).collect()
+        pieces(layer, data).map(read).collect()
     }
 
     fn objects(&mut self, layer: &Node) -> Result<Vec<Object>, String> {

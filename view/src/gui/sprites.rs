@@ -81,10 +81,6 @@ impl Sprites {
         self.pages.iter_mut().for_each(|page| page.shelves.clear());
     }
 
-    pub fn texture_bytes(&self) -> usize {
-        self.pages.iter().map(|page| page.texture.byte_size()).sum()
-    }
-
     pub fn batch<'a>(&'a mut self, painter: &'a Painter) -> Batch<'a> {
         let (now, largest) = (painter.ctx().cumulative_pass_nr(), painter.ctx().input(|input| input.max_texture_side));
         Batch { sprites: self, painter, mesh: Mesh::default(), now, largest }

@@ -12,17 +12,14 @@ pub const NEIGHBOURS: usize = 7;
 /// Weights are in 64ths.
 pub const WEIGHT_BITS: u32 = 6;
 
-/// The neighbours' order: those that lie side by side in memory are paired for one load.
+/// Places among the [`neighbours`].
 pub mod neighbour {
-    pub const NORTH_WEST: usize = 0;
     pub const NORTH: usize = 1;
-    pub const GUESS_WEST: usize = 2;
     pub const GUESS: usize = 3;
     pub const WEST: usize = 4;
-    pub const NORTH_EAST: usize = 5;
-    pub const GUESS_NORTH: usize = 6;
 }
 
+/// Those that lie side by side in memory are paired for one load.
 #[inline(always)]
 pub fn neighbours(line: &Line, above: &Line, x: u8) -> [u32; NEIGHBOURS] {
     let (pixels, guess) = (&line.pixels, &line.guess);

@@ -1,0 +1,63 @@
+//! Which scripts a game starts with, and trying them with no game to find what does not load.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use tabor_formats::internal::mods::Files;
+
+use super::host::Host;
+use crate::PlayerId;
+use crate::rules::Rules;
+
+/// Parsing is recursive. Only the part that is used takes memory.
+const THREAD_STACK_BYTES: usize = 256 << 20;
+
+pub fn on_own_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<std::thread::JoinHandle<T>, Vec<String>> {
+    let builder = std::thread::Builder::new().name("scripts".into()).stack_size(THREAD_STACK_BYTES);
+    builder.spawn(work).map_err(|error| vec![format!("cannot start the scripts: {error}")])
+}
+
+/// Those of the mods in their order, and then `of_scenario`.
+pub fn entries(files: &Files, of_scenario: &[String]) -> Vec<String> {
+    let of_mods = files.mods.iter().flat_map(|own| &own.manifest.scripts).filter(|path| files.get(path).is_some());
+    of_mods.chain(of_scenario).map(|path| Files::key(path)).collect()
+}
+
+/// Loads `paths` with no game. Returns the errors, and the scripts that were reached. With `is_thorough` the
+/// errors include those of all other scripts.
+pub fn try_loading(
+    files: Arc<Files>,
+    paths: Vec<String>,
+    is_thorough: bool,
+    bot: Option<PlayerId>,
+) -> (Vec<String>, BTreeSet<String>) {
+    let load = move || {
+        let host = Host::new(files.clone(), None, None, bot).map_err(|error| vec![error])?;
+        host.load(&paths);
+        let errors = host.take_errors().into_iter();
+        let others = files.paths().filter(|_| is_thorough).flat_map(|path| host.faults_of(path));
+        Ok((errors.chain(others).collect(), host.used()))
+    };
+    let outcome =
+        on_own_thread(load).and_then(|thread| thread.join().unwrap_or_else(|_| Err(vec!["the scripts failed".into()])));
+    outcome.unwrap_or_else(|errors| (errors, BTreeSet::new()))
+}
+
+/// The errors of all scripts, and the paths of those that a scenario or a bot uses.
+pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Vec<String>, BTreeSet<String>) {
+    let of_mods = entries(files, &[]);
+    let of_scenarios =
+        rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, &scenario.scripts));
+    let (mut errors, mut used) = (BTreeSet::new(), BTreeSet::new());
+    let of_rules = of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().map(|paths| (paths, None));
+    let bots = files.names("ai", ".js").filter(|name| !name.contains('/'));
+    for (place, (paths, bot)) in
+        of_rules.chain(bots.map(|name| (vec![format!("ai/{name}.js")], Some(PlayerId(1))))).enumerate()
+    {
+        let found = try_loading(files.clone(), paths, place == 0, bot);
+        _ = (errors.extend(found.0), used.extend(found.1));
+    }
+    (errors.into_iter().collect(), used)
+}

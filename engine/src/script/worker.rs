@@ -1,0 +1,121 @@
+//! What the scripts' thread does between two ticks.
+
+use super::bindings::Listener;
+use super::host::Host;
+use super::loading::entries;
+use super::{Note, Output, Watch, events};
+use crate::Game;
+use crate::state::{text_of, words_of};
+
+/// Handlers cause events, which have handlers. So many rounds of that follow a tick.
+const MOST_ROUNDS: usize = 8;
+
+pub enum Job {
+    Tick,
+    Evaluate(String),
+    Complete(String),
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub output: Vec<Output>,
+    pub notes: Vec<Note>,
+    pub names: Vec<String>,
+    pub listeners: Option<Vec<Listener>>,
+    pub next_timer: Option<i32>,
+}
+
+pub struct Worker {
+    host: Host,
+    watch: Option<Watch>,
+    next_timer: i32,
+}
+
+impl Worker {
+    pub fn new(host: Host, watch: Option<Watch>) -> Self {
+        Self { host, watch, next_timer: i32::MAX }
+    }
+
+    fn with_game<T>(&self, work: impl FnOnce(&mut Game) -> T) -> T {
+        work(&mut self.host.desk.game().expect("a worker has a game"))
+    }
+
+    fn tell(&self, is_its: impl Fn(&Listener) -> bool, data: &serde_json::Value) {
+        for (index, listener) in
+            self.host.desk.listeners.borrow().iter().enumerate().filter(|(_, listener)| is_its(listener))
+        {
+            self.host.handle(index, &data.to_string());
+            self.watch.iter().for_each(|watch| watch(&listener.label));
+        }
+    }
+
+    fn after_tick(&self) {
+        let now = self.with_game(|game| game.now().0);
+        for (event, data) in (self.next_timer <= now).then(|| self.host.take_timers(now)).into_iter().flatten() {
+            self.tell(|listener| listener.event == event, &data);
+        }
+        self.tell(|listener| listener.period > 0 && now % listener.period == 0, &serde_json::Value::Null);
+    }
+
+    /// Tells of the game's events after the first `told`, and leaves the game as it is between ticks.
+    fn finish(&mut self, mut told: usize) -> Report {
+        for round in 0..=MOST_ROUNDS {
+            let is_heard =
+                |name: &&str| self.host.desk.listeners.borrow().iter().any(|listener| listener.event == *name);
+            let news: Vec<_> = self.with_game(|game| {
+                if self.host.desk.has_acted.take() {
+                    game.tidy();
+                }
+                let fresh = game.events[std::mem::replace(&mut told, game.events.len())..].iter();
+                fresh
+                    .filter_map(|event| Some((events::name_of(event).filter(is_heard)?, events::data_of(event, game))))
+                    .collect()
+            });
+            if news.is_empty() || round == MOST_ROUNDS {
+                break;
+            }
+            news.iter().for_each(|(name, data)| self.tell(|listener| listener.event == *name, data));
+        }
+        if let Some((state, next_timer)) = self.host.save() {
+            self.with_game(|game| game.state.script = vec![words_of(&state)]);
+            self.next_timer = next_timer;
+        }
+        self.watch.iter().for_each(|watch| watch("script state"));
+        let (output, notes) = (self.host.desk.output.take(), self.host.desk.notes.take());
+        Report { output, notes, next_timer: Some(self.next_timer), ..Report::default() }
+    }
+
+    pub fn begin(&mut self) -> Report {
+        let (paths, state, told) = self.with_game(|game| {
+            (
+                entries(&game.files, &game.scenario().scripts),
+                game.state.script.first().map(|words| text_of(words)),
+                game.events.len(),
+            )
+        });
+        self.host.load(&paths);
+        self.host.refill();
+        match state {
+            Some(state) => self.host.restore(&state),
+            None => self.tell(|listener| listener.event == "start", &serde_json::json!({})),
+        }
+        let listeners = Some(self.host.desk.listeners.borrow().clone());
+        Report { listeners, ..self.finish(told) }
+    }
+
+    pub fn work(&mut self, job: Job) -> Report {
+        self.host.refill();
+        match job {
+            Job::Tick => {
+                self.after_tick();
+                self.finish(0)
+            }
+            Job::Evaluate(text) => {
+                self.with_game(|game| game.events.clear());
+                self.host.evaluate(&text);
+                self.finish(0)
+            }
+            Job::Complete(path) => Report { names: self.host.complete(&path), ..Report::default() },
+        }
+    }
+}
