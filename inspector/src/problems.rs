@@ -1,4 +1,4 @@
-//! What is wrong with a map. The editor and `tabor check` show the same list.
+//! What is wrong with a map, for the editor and `tabor check`.
 
 use std::collections::BTreeMap;
 

@@ -211,3 +211,14 @@ fn a_playtest_shows_its_figures_and_heat_maps_on_a_map_of_its_size() {
     app.run_steps(2);
     assert!(app.query_by_label("Routes").is_none());
 }
+
+#[test]
+fn escape_closes_a_menu() {
+    let desk = Desk::new(SOURCE);
+    let mut app = desk.open();
+    click(&mut app, "File");
+    assert!(shows(&app, "Generate"));
+    app.key_press(Key::Escape);
+    app.run_steps(3);
+    assert!(!shows(&app, "Generate"));
+}

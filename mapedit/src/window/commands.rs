@@ -106,7 +106,7 @@ impl Editor {
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
-        let is_typing = ui.ctx().text_edit_focused();
+        let is_typing = tabor_view::theme::are_keys_taken(ui);
         let commands =
             MENUS.iter().filter(|(name, _)| !is_typing || *name == "File").flat_map(|(_, commands)| *commands);
         for Command(_, shortcut, action) in commands {

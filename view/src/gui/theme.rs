@@ -89,12 +89,14 @@ pub fn set_title(context: &Context, title: String) {
     }
 }
 
-/// By a text field or a dialog.
+/// By a text field, an open menu or a dialog.
 pub fn are_keys_taken(ui: &Ui) -> bool {
-    ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some())
+    ui.ctx().text_edit_focused()
+        || egui::Popup::is_any_open(ui.ctx())
+        || ui.memory(|memory| memory.top_modal_layer().is_some())
 }
 
-/// Whether a key with no modifier was pressed, and not for a text field or a dialog.
+/// Whether a key with no modifier was pressed, while the keys are not taken.
 pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
     !are_keys_taken(ui)
         && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(egui::Modifiers::NONE, key))
