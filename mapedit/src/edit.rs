@@ -51,7 +51,8 @@ impl Edit {
                     old.iter()
                         .map(|&(place, _)| Cell::new(place as u32 % columns * step, place as u32 / columns * step)),
                 )?;
-                (Self::Heights(old), Touched::Ground(area.grown(step).within(map.area())?))
+                // A cell's slope is taken between heights two cells to either side.
+                (Self::Heights(old), Touched::Ground(area.grown(step + 2).within(map.area())?))
             }
             Self::Insert(index, thing) => {
                 let area = thing.area();

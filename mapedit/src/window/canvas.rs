@@ -11,8 +11,6 @@ use crate::edit::Touched;
 use crate::{Document, Hand, Tool};
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=48.0;
-/// A cell's look depends on others this far away.
-const LOOK_REACH: u32 = 6;
 /// Points on the screen that a click may miss a thing by.
 const CLICK_SLACK: f32 = 9.0;
 const PAN_POINTS_PER_SECOND: f32 = 900.0;
@@ -97,7 +95,7 @@ impl Canvas {
     pub fn follow(&mut self, document: &mut Document, shows_spots: bool) {
         for touched in document.settle(shows_spots || self.overlays.cover || self.overlays.spots) {
             match touched {
-                Touched::Ground(area) => self.terrain.invalidate(area.grown(LOOK_REACH)),
+                Touched::Ground(area) => self.terrain.invalidate(pixels::terrain_affected(document.map(), area)),
                 Touched::Things(_) => {}
                 Touched::Everything => self.forget(),
             }

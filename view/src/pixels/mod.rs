@@ -7,7 +7,7 @@ mod terrain;
 use tabor_formats::map::Cell;
 
 pub use self::overlay::{cover, heat, land_and_water, reach, zones};
-pub use self::terrain::terrain;
+pub use self::terrain::{terrain, terrain_affected};
 
 /// Premultiplied red, green, blue and alpha.
 pub type Pixel = [u8; 4];

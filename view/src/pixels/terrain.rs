@@ -1,21 +1,26 @@
 //! Terrain: textured, with frayed and blended edges, and lit from the left.
 
 use rayon::prelude::*;
-use tabor_formats::map::{Cell, Ground, Map, Terrain, Texture};
+use tabor_formats::map::{Area, Cell, Ground, Map, Terrain, Texture};
 
 use super::patterns::{CELLS, FINEST, Pattern, noise};
 use super::{Patch, Pixel, Samples};
 
+/// Places, shares and light are counted in 256ths: floats would take most of a pixel's time.
+const ONE: u32 = 256;
+/// How far an edge may be pushed aside for each step of the fraying pattern: 0.85 cells in all.
+const FRAY: f32 = 0.85 / 128.0;
+
 struct Paint {
-    /// Scaled for a pattern's 128ths.
-    colour: [f32; 3],
+    colour: [u8; 3],
+    /// In 128ths of the colour.
     pattern: &'static [u8],
     /// What is built has straight edges.
     is_crisp: bool,
 }
 
 /// A cell's terrain, and its light: slopes are shaded, tall things cast a shadow, and water pales by the shore.
-fn lit(map: &Map, cell: Cell) -> (u8, f32) {
+fn lit(map: &Map, cell: Cell) -> (u8, u16) {
     let near = |dx: i32, dy: i32| {
         map.area().nearest(Cell::new(cell.x.saturating_add_signed(dx), cell.y.saturating_add_signed(dy)))
     };
@@ -36,13 +41,21 @@ fn lit(map: &Map, cell: Cell) -> (u8, f32) {
             .map(|&(step, dark)| dark * f32::from(map.bare_cover(near(-step, -step / 2)).blocks_sight))
             .sum::<f32>();
     }
-    (map.terrain_at(cell).unwrap_or_default().index() as u8, light)
+    (map.terrain_at(cell).unwrap_or_default().index() as u8, (light * ONE as f32) as u16)
+}
+
+/// The cells that may look different now that those of `changed` have another terrain or slope.
+pub fn terrain_affected(map: &Map, changed: Area) -> Area {
+    // Shadows fall to the right and down, and frayed edges carry any difference two cells further.
+    let shaded = changed.union(Area::at(Cell::new(changed.last().x + 2, changed.last().y + 1)));
+    let shore = changed.grown(4).within(map.area()).into_iter().flat_map(Area::cells);
+    shore.filter(|&cell| map.bare_cover(cell).ground == Ground::Water).map(Area::at).fold(shaded, Area::union).grown(2)
 }
 
 pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
     let halvings = ((FINEST as f32 / patch.pixels_per_cell) as u32).max(1).ilog2().min(8) as usize;
     let paint = |terrain: &Terrain| Paint {
-        colour: terrain.shown_colour().map(|level| f32::from(level) / 128.0),
+        colour: terrain.shown_colour(),
         pattern: Pattern::of(terrain.shown_texture()).halved(halvings),
         is_crisp: matches!(terrain.shown_texture(), Texture::Paving | Texture::Masonry),
     };
@@ -52,29 +65,28 @@ pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
     let texel = |pixel: u32| (pixel as f32 * texels_per_pixel) as usize & (side - 1);
 
     let (width, band) = (patch.size[0] as usize, (patch.pixels_per_cell as u32 * 8).clamp(32, 64));
+    let pushes: [i32; 256] = std::array::from_fn(|step| ((step as f32 - 128.0) * FRAY * ONE as f32) as i32);
     let mut pixels = vec![[0; 4]; width * patch.size[1] as usize];
     pixels.par_chunks_mut(width * band as usize).enumerate().for_each(|(number, pixels)| {
         let top = patch.corner[1] + number as u32 * band;
         let part =
             Patch { corner: [patch.corner[0], top], size: [patch.size[0], (pixels.len() / width) as u32], ..patch };
         let samples = Samples::new(part, map.area().last(), |cell| lit(map, cell));
-        for (row, y) in pixels.chunks_mut(width).zip(top..) {
-            for (pixel, x) in row.iter_mut().zip(patch.corner[0]..) {
-                let (u, v, at) = (samples.place(x, 0), samples.place(y, 1), texel(y) * side + texel(x));
-                let own = samples.values[v as usize * samples.columns + u as usize];
-                let push = |at: usize| (f32::from(fray[at]) - 128.0) * (0.85 / 128.0);
-                let colour = if patch.pixels_per_cell > 1.0 {
-                    blend(
-                        &samples,
-                        &paints,
-                        own.0,
-                        [u - 0.5 + push(at), v - 0.5 + push(texel(x) * side + texel(y))],
-                        at,
-                    )
+        let place = |pixel: u32, axis: usize| ((samples.place(pixel, axis) * ONE as f32) as u32, texel(pixel));
+        let columns: Vec<(u32, usize)> = (patch.corner[0]..).take(width).map(|x| place(x, 0)).collect();
+        for (row, (v, down)) in pixels.chunks_mut(width).zip((top..).map(|y| place(y, 1))) {
+            // Two rows of the pattern that lie far apart push across and down.
+            let frays = [down, down ^ (side / 2)].map(|down| &fray[down * side..][..side]);
+            let cells = &samples.values[(v / ONE) as usize * samples.columns..];
+            for (pixel, &(u, across)) in row.iter_mut().zip(&columns) {
+                let ((own, light), at) = (cells[(u / ONE) as usize], down * side + across);
+                let pushed =
+                    |place: u32, fray: &[u8]| (place - ONE / 2).wrapping_add_signed(pushes[usize::from(fray[across])]);
+                *pixel = if patch.pixels_per_cell > 1.0 {
+                    blend(&samples, &paints, own, [pushed(u, frays[0]), pushed(v, frays[1])], at)
                 } else {
-                    paints[usize::from(own.0)].at(at).map(|level| level * own.1)
+                    paints[usize::from(own)].pixel(at, light.into())
                 };
-                *pixel = [colour[0] as u8, colour[1] as u8, colour[2] as u8, 255];
             }
         }
     });
@@ -83,29 +95,62 @@ pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
 
 impl Paint {
     #[inline]
-    fn at(&self, texel: usize) -> [f32; 3] {
-        self.colour.map(|level| level * f32::from(self.pattern[texel]))
+    fn pixel(&self, texel: usize, light: u32) -> Pixel {
+        let light = u32::from(self.pattern[texel]) * light;
+        let [red, green, blue] = self.colour.map(|level| (u32::from(level) * light / (128 * ONE)).min(255) as u8);
+        [red, green, blue, 255]
     }
 }
 
 /// The colour between four cells' centres.
 #[inline]
-fn blend(samples: &Samples<(u8, f32)>, paints: &[Paint], own: u8, [u, v]: [f32; 2], texel: usize) -> [f32; 3] {
-    let (first, across, down) =
-        (v as usize * samples.columns + u as usize, u - (u as u32) as f32, v - (v as u32) as f32);
-    let corners = [0, 1, samples.columns, samples.columns + 1].map(|step| samples.values[first + step]);
-    let shares = [(1.0 - across) * (1.0 - down), across * (1.0 - down), (1.0 - across) * down, across * down];
-    let light: f32 = (0..4).map(|i| corners[i].1 * shares[i]).sum();
+fn blend(samples: &Samples<(u8, u16)>, paints: &[Paint], own: u8, [u, v]: [u32; 2], texel: usize) -> Pixel {
+    let (first, across, down) = ((v / ONE) as usize * samples.columns + (u / ONE) as usize, u % ONE, v % ONE);
+    let (above, below) = (&samples.values[first..][..2], &samples.values[first + samples.columns..][..2]);
+    let corners = [above[0], above[1], below[0], below[1]];
+    let shares = [(ONE - across) * (ONE - down), across * (ONE - down), (ONE - across) * down, across * down];
+    let light = (0..4).map(|i| u32::from(corners[i].1) * shares[i]).sum::<u32>() / (ONE * ONE);
+    let plain = paints[usize::from(own)].pixel(texel, light);
     if corners.iter().all(|corner| corner.0 == own) || paints[usize::from(own)].is_crisp {
-        return paints[usize::from(own)].at(texel).map(|level| level * light);
+        return plain;
     }
     // Raising each terrain's share to a power narrows the band in which they mix.
-    let (mut sum, mut total) = (paints[usize::from(own)].at(texel).map(|level| level * 1e-4), 1e-4);
+    let shares = shares.map(|share| share as f32 / (ONE * ONE) as f32);
+    let (mut sum, mut total) = (plain.map(|level| f32::from(level) * 1e-4), 1e-4);
     for (i, paint) in (0..4).map(|i| (i, &paints[usize::from(corners[i].0)])).filter(|(_, paint)| !paint.is_crisp) {
         let weight =
             shares[i] * (0..4).filter(|&j| corners[j].0 == corners[i].0).map(|j| shares[j]).sum::<f32>().powi(3);
+        let pixel = paint.pixel(texel, light);
         (sum, total) =
-            (std::array::from_fn(|channel| sum[channel] + weight * paint.at(texel)[channel]), total + weight);
+            (std::array::from_fn(|channel| sum[channel] + weight * f32::from(pixel[channel])), total + weight);
     }
-    sum.map(|level| level * light / total)
+    sum.map(|level| (level / total + 0.5) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use tabor_zonegen::{Landscape, generate};
+
+    use super::*;
+
+    #[test]
+    fn a_changed_cell_shows_only_where_it_is_said_to() {
+        let (mut landscape, mut rng) = (Landscape::default(), fastrand::Rng::with_seed(1));
+        (landscape.width, landscape.height) = (64, 64);
+        let (mut map, patch) =
+            (generate(&landscape).unwrap(), Patch { corner: [0; 2], size: [256; 2], pixels_per_cell: 4.0 });
+        let kinds: Vec<_> = map.area().cells().filter_map(|cell| map.terrain_at(cell)).collect();
+        assert!(map.area().cells().any(|cell| map.bare_cover(cell).ground == Ground::Water));
+        let mut differences = 0;
+        for _ in 0..200 {
+            let (before, cell) = (terrain(&map, patch), Cell::new(rng.u32(..64), rng.u32(..64)));
+            map.set_terrain(cell, kinds[rng.usize(..kinds.len())]);
+            let affected = terrain_affected(&map, Area::at(cell));
+            for (_, at) in before.iter().zip(terrain(&map, patch)).zip(0..).filter(|((old, new), _)| *old != new) {
+                assert!(affected.contains(Cell::new(at % 256 / 4, at / 256 / 4)), "{cell}");
+                differences += 1;
+            }
+        }
+        assert!(differences > 1000);
+    }
 }
