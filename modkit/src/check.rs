@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tabor_engine::rules::Rules;
 use tabor_engine::script::check_scripts;
 use tabor_formats::internal::mods::{Config, File, Files, Mod};
-use tabor_formats::internal::{Library, SharedPack};
+use tabor_formats::internal::{Library, SharedPack, unknown};
 use tabor_formats::map::Map;
 use tabor_packer::Progress;
 
@@ -72,6 +72,8 @@ pub fn examine(stack: &Stack, of_map: MapCheck, progress: &dyn Progress) -> Resu
             let played = kinds.iter().filter(|kind| kind.sprite == sprite).flat_map(|kind| kind.animations());
             missing_directions(pack, played.collect()).into_iter().for_each(|cause| findings.warn(&shown, cause));
             findings.errors.extend(pack.verify().err().map(|error| format!("{}: {error}", file.origin.display())));
+        } else if let Some(cause) = rules.as_ref().and_then(|rules| missing_look(path, rules, &library)) {
+            findings.warn(&file.origin, cause);
         } else if path.ends_with(".js") && !used_scripts.contains(path) && findings.errors.is_empty() {
             findings.warn(&file.origin, "no scenario or mod lists this script, and none imports it");
         }
@@ -122,6 +124,15 @@ fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Vec<String> 
     played.into_iter().filter_map(warning).collect()
 }
 
+/// If `path` is a nation's, and it asks for a look that no building has.
+fn missing_look(path: &str, rules: &Rules, library: &Library) -> Option<String> {
+    let name = path.strip_prefix("nations/")?.strip_suffix(".ron")?;
+    let look = &rules.nations.iter().find(|nation| nation.name == name && nation.look != name)?.look;
+    let packs = rules.kinds.iter().filter(|kind| kind.is_building).filter_map(|kind| library.number(&kind.sprite));
+    let looks: BTreeSet<&str> = packs.flat_map(|pack| library.pack(pack).animations()).map(|it| &it.name[..]).collect();
+    (!looks.contains(&look[..])).then(|| unknown("look", look, &Vec::from_iter(looks)))
+}
+
 fn where_sprite_is(own: &Mod, file: &File, sprite: &str) -> PathBuf {
     if own.origin.is_dir() && !file.origin.exists() { own.origin.join("art").join(sprite) } else { file.origin.clone() }
 }
@@ -135,7 +146,7 @@ fn stray(path: &Path, root: &Path) -> String {
         .and_then(|inside| inside.iter().next())
         .map(|it| it.to_string_lossy());
     let hint = match folder.filter(|folder| !places.contains(&&folder[..])) {
-        Some(folder) => format!(": {}", tabor_formats::internal::unknown("folder", &folder, &places)),
+        Some(folder) => format!(": {}", unknown("folder", &folder, &places)),
         None => String::new(),
     };
     format!("{}: it is not used, and is left out{hint}", path.display())

@@ -71,7 +71,10 @@ impl Kit {
         paths
             .iter()
             .for_each(|path| self.open(path).map_or_else(|more| errors.extend(more), |member| members.push(member)));
-        while let Some(member) = members.get(done).filter(|_| errors.is_empty() && done < MOST_MODS) {
+        while let Some(member) = members.get(done).filter(|_| errors.is_empty()) {
+            if members.len() > MOST_MODS {
+                return Err(vec![format!("with their dependencies there are more mods than the limit of {MOST_MODS}")]);
+            }
             let beside = match member.origin().file_name() {
                 Some(_) => member.origin().with_file_name(""),
                 None => member.origin().join(".."),

@@ -197,3 +197,17 @@ fn too_many_units_are_bad_usage() {
     let run = Sandbox::new().run(&["run", "battle", "--units", "250001"]);
     assert!(run.code == Some(2) && run.stderr.contains("250000"), "{}", run.stderr);
 }
+
+#[test]
+fn too_many_mods_are_refused() {
+    let sandbox = Sandbox::new();
+    for n in 0..=256 {
+        let needs = if n < 256 { format!("\"m{}\": \"1\"", n + 1) } else { String::new() };
+        sandbox.write(
+            &format!("m{n}/mod.ron"),
+            format!("(name: \"m{n}\", version: \"1.0.0\", dependencies: {{{needs}}})"),
+        );
+    }
+    sandbox.ok(&["check", "m1"]);
+    sandbox.refuses(&["check", "m0"], &["more mods than the limit of 256"]);
+}

@@ -141,3 +141,14 @@ fn check_gives_all_findings_in_one_run() {
     ];
     sandbox.refuses(&["check", "m"], &findings);
 }
+
+#[test]
+fn check_warns_of_a_look_that_no_building_has() {
+    let sandbox = Sandbox::new();
+    let nations =
+        [("nations/a.ron", "(look: \"stepe\")"), ("nations/b.ron", "(look: \"steppe\")"), ("nations/c.ron", "()")];
+    write_mod(&sandbox, "m", "", &nations);
+    let warnings = sandbox.run(&["check", "m"]).stderr;
+    assert!(warnings.trim_end().ends_with("a.ron: unknown look `stepe`; did you mean `steppe`?"), "{warnings}");
+    assert_eq!(warnings.lines().count(), 1);
+}
