@@ -50,7 +50,10 @@ fn killed_builds_two_at_once_and_a_damaged_cache_leave_nothing_corrupt() {
     let start = || {
         sandbox.command(&["build", "m", "-o", "m.tmod"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     };
-    for milliseconds in (5..120).step_by(15) {
+    // On a slow machine it goes on until a build has come as far as the cache.
+    let is_cached =
+        || sandbox.path(".home").exists() && !crate::sandbox::files_under(&sandbox.path(".home")).is_empty();
+    for milliseconds in (5..2000).step_by(15).take_while(|&milliseconds| milliseconds < 120 || !is_cached()) {
         let mut doomed = start();
         std::thread::sleep(std::time::Duration::from_millis(milliseconds));
         doomed.kill().and_then(|()| doomed.wait()).unwrap();

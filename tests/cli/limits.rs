@@ -76,7 +76,7 @@ fn a_file_that_is_too_large_is_refused_unread() {
     ];
     for (name, args) in cases {
         hollow_file(&sandbox, name, (256 << 20) + 1);
-        sandbox.refuses(args, &[name, "limit of 256 MiB"]);
+        sandbox.refuses(args, &[&name.replace('/', std::path::MAIN_SEPARATOR_STR), "limit of 256 MiB"]);
     }
 }
 
