@@ -30,7 +30,8 @@ pub const ALL: [Warren; 3] = [
     Warren {
         name: "arsenal",
         title: "The Arsenal",
-        seed: 1,
+        // With most seeds its square yards line up, and leave few nooks out of a long line of sight.
+        seed: 5,
         looks: ['#', '+', ':'],
         starts: [(88, 160), (88, 22)],
         sites: [(38, 52), (140, 58)],
