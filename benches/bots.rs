@@ -35,7 +35,7 @@ fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::Range
 }
 
 fn raids() {
-    let runs = [("raider", 1), ("raider", 5001), ("marked-only", 1), ("no-hunting", 1)];
+    let runs = [("raider", 1), ("raider", 6001), ("marked-only", 1), ("no-hunting", 1)];
     let reports = runs.map(|(bot, first)| play("raid", ["arsenal", "quarry", "thicket"], [bot; 2], first..=first + 7));
     let cell = |report: &Report, name: &str| {
         let maps = report.maps.iter().filter_map(|map| map.figures.measures.get(name)?.as_f64());
@@ -50,7 +50,7 @@ fn raids() {
     let row = |name| format!("`{name}` | {}", reports.each_ref().map(|report| cell(report, name)).join(" | "));
     table(
         "Raids",
-        "measure | seeds 1 to 8 | seeds 5001 to 5008 | marked positions only | no hunting",
+        "measure | seeds 1 to 8 | seeds 6001 to 6008 | marked positions only | no hunting",
         MEASURES.map(row),
     );
 }

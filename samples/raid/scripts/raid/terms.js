@@ -12,7 +12,7 @@ export const ROUNDS_TO_WIN = 13;
 export const ROUND = 70 * SECOND;
 export const LIGHTING = 3 * SECOND;
 export const FUSE = 32 * SECOND;
-export const PUTTING_OUT = 5 * SECOND;
+export const PUTTING_OUT = 7 * SECOND;
 
 export const SITE = 6;
 /** From the charge, to pick it up or to put it out. */
