@@ -134,7 +134,7 @@ fn hunters_sweep_the_same_places_wherever_the_saver_hides() {
             "Engine.find({{player: 2}}).forEach(Engine.remove); Engine.state.companies[2][0].id = Engine.spawn('recruit', 2, {at})"
         )
     };
-    let lit = "Object.assign(Engine.state, {charge: {is: 'lit', at: Engine.player(1).start, carrier: null, work: 0}, ends: 800})";
+    let lit = "Object.assign(Engine.state, {charge: {is: 'lit', at: Engine.player(1).start, carrier: null, work: 0}, ends: 1100})";
     ask(&mut running, lit);
     let spots = ask(
         &mut running,
@@ -145,7 +145,7 @@ fn hunters_sweep_the_same_places_wherever_the_saver_hides() {
         let mut running = start(Game::load(&save, None).unwrap());
         ask(&mut running, &hide_at(&at.to_string()));
         let lines: Vec<_> =
-            play(&mut running, 700, |_| false).into_iter().filter(|line| line.contains("player 1")).collect();
+            play(&mut running, 1000, |_| false).into_iter().filter(|line| line.contains("player 1")).collect();
         (
             lines,
             ask(&mut running, "Engine.find({player: 1}).map((id) => Engine.get(id).at)"),
@@ -154,7 +154,7 @@ fn hunters_sweep_the_same_places_wherever_the_saver_hides() {
     };
     let (first, second) = (sweep(&spots[0]), sweep(spots.as_array().unwrap().last().unwrap()));
     assert!(
-        first.0.iter().filter(|line| line.contains("sweeps")).count() >= 2 && first.2 != second.2,
+        first.0.iter().filter(|line| line.contains("sweeps")).count() >= 3 && first.2 != second.2,
         "{first:?} {second:?}"
     );
     assert_eq!(json!([first.0, first.1]), json!([second.0, second.1]));
