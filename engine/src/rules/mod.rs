@@ -15,6 +15,7 @@ use self::catalogue::Catalogue;
 pub use self::catalogue::FOLDERS;
 pub use self::kind::{Form, Kind, Perception, Stats};
 pub use self::nation::{Nation, Upgrade};
+pub(crate) use self::scenario::bot_names;
 pub use self::scenario::{Army, Ground, NO_BOT, Scenario, Side, TimedWall, bot_path};
 pub use self::weapon::{Missile, Weapon};
 use crate::place::CELL;

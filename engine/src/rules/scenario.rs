@@ -14,10 +14,15 @@ const DAY: i32 = 24 * 3600;
 /// In place of a bot's name: a person plays, or nobody does.
 pub const NO_BOT: &str = "none";
 
+/// Modules in folders under `ai` are only there to be imported.
+pub(crate) fn bot_names(files: &Files) -> impl Iterator<Item = &str> {
+    files.names("ai", ".js").filter(|name| !name.contains('/'))
+}
+
 /// The module of the bot of this name.
 pub fn bot_path(name: &str, files: &Files) -> Result<String, String> {
     let path = Files::key(&format!("ai/{name}.js"));
-    let known = || files.names("ai", ".js").filter(|name| !name.contains('/')).collect::<Vec<_>>();
+    let known = || bot_names(files).collect::<Vec<_>>();
     if files.get(&path).is_some() { Ok(path) } else { Err(unknown("bot", name, &known())) }
 }
 

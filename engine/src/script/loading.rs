@@ -7,7 +7,7 @@ use tabor_formats::internal::mods::Files;
 
 use super::host::Host;
 use crate::PlayerId;
-use crate::rules::Rules;
+use crate::rules::{Rules, bot_names};
 
 /// Parsing is recursive. Only the part that is used takes memory.
 const THREAD_STACK_BYTES: usize = 256 << 20;
@@ -52,12 +52,11 @@ pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Vec<String>,
         rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, &scenario.scripts));
     let (mut errors, mut used) = (BTreeSet::new(), BTreeSet::new());
     let of_rules = of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().map(|paths| (paths, None));
-    let bots = files.names("ai", ".js").filter(|name| !name.contains('/'));
-    for (place, (paths, bot)) in
-        of_rules.chain(bots.map(|name| (vec![format!("ai/{name}.js")], Some(PlayerId(1))))).enumerate()
-    {
-        let found = try_loading(files.clone(), paths, place == 0, bot);
-        _ = (errors.extend(found.0), used.extend(found.1));
+    let of_bots = bot_names(files).map(|name| (vec![format!("ai/{name}.js")], Some(PlayerId(1))));
+    for (place, (paths, bot)) in of_rules.chain(of_bots).enumerate() {
+        let (faults, reached) = try_loading(files.clone(), paths, place == 0, bot);
+        errors.extend(faults);
+        used.extend(reached);
     }
     (errors.into_iter().collect(), used)
 }

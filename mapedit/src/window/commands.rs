@@ -106,16 +106,16 @@ impl Editor {
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
-        let is_typing = tabor_view::theme::are_keys_taken(ui);
+        let are_taken = tabor_view::theme::are_keys_taken(ui);
         let commands =
-            MENUS.iter().filter(|(name, _)| !is_typing || *name == "File").flat_map(|(_, commands)| *commands);
+            MENUS.iter().filter(|(name, _)| !are_taken || *name == "File").flat_map(|(_, commands)| *commands);
         for Command(_, shortcut, action) in commands {
             if shortcut.is_some_and(|shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut))) {
                 action(self, ui);
             }
         }
         // The desktop turns the clipboard's keys into events of their own.
-        for event in ui.input(|input| input.events.clone()).into_iter().filter(|_| !is_typing) {
+        for event in ui.input(|input| input.events.clone()).into_iter().filter(|_| !are_taken) {
             match event {
                 Event::Copy => self.copy(ui),
                 Event::Cut => EDIT[2].2(self, ui),
