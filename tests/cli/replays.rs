@@ -58,3 +58,30 @@ fn desync_reports_of_the_first_version_are_compared() {
         (&json!("wounds"), &json!("faulty/main.js:5"))
     );
 }
+
+/// The first release recorded these. Bots play both sides of the skirmish and of the raid.
+#[test]
+fn the_first_release_s_replay_of_each_scenario_plays_to_its_recorded_hashes() {
+    let recordings = [
+        ("battle-v1.replay", 1500, "8b6c24e9c8eedcc8"),
+        ("holdout-v1.replay", 6000, "f1487852ac6e097c"),
+        ("raid-v1.replay", 6000, "8d45eb347e10bf96"),
+        ("skirmish-v1.replay", 12_000, "c9e486bf97a67ca5"),
+    ];
+    for (name, ticks, hash) in recordings {
+        let report = Sandbox::new().json(&["replay", &fixture(name), "--verify"]);
+        assert_eq!(report["ticks"], ticks, "{name}");
+        assert_eq!(report["state_hash"], hash, "{name}");
+    }
+}
+
+#[test]
+fn the_first_release_s_save_of_a_bots_skirmish_opens_whole_and_goes_on() {
+    let sandbox = Sandbox::new();
+    let save = fixture("skirmish-v1.save");
+    let opened = sandbox.json(&["run", &save, "--ticks", "0"]);
+    assert_eq!(opened["last_tick"], 10_000);
+    assert_eq!(opened["units"], 423);
+    assert_eq!(opened["state_hash"], "6e27015ef2348084");
+    assert_eq!(sandbox.json(&["run", &save, "--ticks", "1500"])["state_hash"], "8167b9a7758b2c26");
+}
