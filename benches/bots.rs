@@ -2,8 +2,8 @@
 
 use tabor_benches::{sample_game, table};
 use tabor_engine::{Choice, Setup};
-use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::Map;
+use tabor_formats::mods::{Files, Mod};
 use tabor_modkit::playtest::{Playtest, Report, shown};
 
 const MEASURES: [&str; 15] = [

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::RgbaImage;
 use tabor_benches::{sample_game, table, timed};
-use tabor_formats::internal::mods::Mod;
+use tabor_formats::mods::Mod;
 use tabor_modkit::{Build, Folders, Kit, new_mod};
 
 const SPRITES: u32 = 200;

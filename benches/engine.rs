@@ -3,8 +3,8 @@
 use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
 use tabor_engine::script::Match;
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
-use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::{Cell, Wall};
+use tabor_formats::mods::{Files, Mod};
 use tabor_view::{Fog, Ripples};
 use tabor_zonegen::{Landscape, generate};
 

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabor_formats::pack::Profile;
-use tabor_inspector::Count;
+use tabor_formats::units::Count;
 use tabor_packer::AtlasOptions;
 
-use crate::console::{self, Outcome};
+use crate::console::{
+    Outcome, {self},
+};
 use crate::reading;
 
 /// Lay frames out on PNG pages, with the JSON that Phaser and PixiJS load

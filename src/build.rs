@@ -3,11 +3,14 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabor_inspector::{Bytes, Count, problems_of_map};
+use tabor_formats::units::{ByteSize, Count};
+use tabor_inspector::problems_of_map;
 use tabor_modkit::{Build, Built, Changes};
 
 use crate::bundled;
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
 
 /// Pack, check and archive a mod
 #[derive(clap::Args)]
@@ -48,7 +51,7 @@ impl Args {
                 Count(built.baked, "map")
             ),
         };
-        let (files, bytes) = (Count(built.files, "file"), Bytes(built.bytes as u64));
+        let (files, bytes) = (Count(built.files, "file"), ByteSize(built.bytes as u64));
         console::print(format!("{}: {} {}, {files}, {bytes}; {work}", built.output, built.name, built.version))
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::{Files, Mod};
+use tabor_formats::library::Library;
+use tabor_formats::mods::{Files, Mod};
 use tabor_modkit::{Folders, Kit, files_in};
 
 static GAME: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/game");

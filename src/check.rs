@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tabor_engine::Game;
-use tabor_formats::internal::has_ending;
+use tabor_formats::files::has_ending;
 use tabor_inspector::{Checked, problems_of_map};
 use tabor_modkit::{Findings, is_mod};
 
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
 use crate::launch::is_save;
 use crate::{bundled, replay};
 

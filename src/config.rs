@@ -1,9 +1,11 @@
 //! `tabor config`
 
 use serde_json::{Value, json};
-use tabor_formats::internal::mods::{Config, Node};
+use tabor_formats::mods::{Config, Node};
 
-use crate::console::{self, Bar, Outcome};
+use crate::console::{
+    Bar, Outcome, {self},
+};
 use crate::{bundled, launch};
 
 /// Show each setting and where it is from, and the folders that Tabor uses

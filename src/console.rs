@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tabor_formats::TextErrors;
-use tabor_formats::internal::write_file;
+use tabor_formats::files::write_file;
 use tabor_packer::{Problem, Problems, Progress};
 
 pub type Outcome<T = ()> = Result<T, Failure>;

@@ -7,10 +7,12 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
 use tabor_engine::script::{Debugger, Output};
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 use tabor_modkit::serve_debugger;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Address {

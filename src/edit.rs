@@ -22,7 +22,7 @@ pub struct Args {
 #[cfg(feature = "gui")]
 fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
     use tabor_engine::{Choice, Game, Setup};
-    use tabor_formats::internal::mods::Config;
+    use tabor_formats::mods::Config;
     use tabor_session::{Destination, Session};
 
     let kit = crate::bundled::kit();

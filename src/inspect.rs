@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::has_ending;
+use tabor_formats::files::has_ending;
 use tabor_formats::pack::Profile;
 use tabor_inspector::{ContactSheet, Diff, Document, PackReport, Report, is_art};
 use tabor_packer::Packed;
 use tabor_session::{Listing, open_replay};
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 use crate::window::open_window;
 use crate::{parse, reading};
 

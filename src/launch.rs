@@ -7,14 +7,20 @@ use tabor_engine::lockstep::Lobby;
 use tabor_engine::rules::NO_BOT;
 use tabor_engine::script::Tools;
 use tabor_engine::{Choice, Game, PlayerId, Setup};
-use tabor_formats::internal::mods::{Config, Files};
-use tabor_formats::internal::{Library, has_ending, unknown};
+use tabor_formats::files::has_ending;
+use tabor_formats::library::Library;
 use tabor_formats::map::Map;
+use tabor_formats::mods::{Config, Files};
+use tabor_formats::text::unknown;
 use tabor_modkit::{Kit, Profile};
 use tabor_session::{Destination, Gathering, Link, Session};
 
-use crate::console::{self, Bar, Failure, Outcome};
-use crate::debugging::{self, Client};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
+use crate::debugging::{
+    Client, {self},
+};
 use crate::zoning::Source;
 use crate::{bundled, network, parse};
 

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::tiled::{Tiled, is_tiled};
 use tabor_formats::map::Map;
-use tabor_inspector::{Bytes, Count, MapPicture, apply_heights, apply_mask, draw_tiled, export, is_art, map_for_image};
+use tabor_formats::tiled::{Tiled, is_tiled};
+use tabor_formats::units::{ByteSize, Count};
+use tabor_inspector::{MapPicture, apply_heights, apply_mask, draw_tiled, export, is_art, map_for_image};
 use tabor_zonegen::Landscape;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 use crate::parse;
 use crate::zoning::Source;
 
@@ -84,7 +87,7 @@ enum Command {
 }
 
 fn summarise(map: &Map, output: &Path, source: &str) -> Outcome {
-    let (starts, bytes) = (Count(map.starts.len(), "start"), Bytes(source.len() as u64));
+    let (starts, bytes) = (Count(map.starts.len(), "start"), ByteSize(source.len() as u64));
     console::print(format!("{}: {}x{} cells, {starts}, {bytes}", output.display(), map.width(), map.height()))
 }
 

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 
 use tabor_engine::lockstep::Stamp;
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 use tabor_session::{USUAL_PORT, Visitor};
 
 use crate::console::{Failure, Outcome};

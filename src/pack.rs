@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabor_formats::pack::{Pack, Profile};
-use tabor_inspector::{Bytes, Count, PackReport};
+use tabor_formats::units::{ByteSize, Count};
+use tabor_inspector::PackReport;
 
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
 use crate::reading;
 
 const ANIMATIONS_SHOWN: usize = 8;
@@ -75,7 +78,7 @@ pub fn run(args: Args) -> Outcome {
     let (frames, distinct) = (Count(report.frames, "frame"), report.distinct_frames);
     console::print(format!("{}: {frames} ({distinct} distinct), profile {}", args.output.display(), report.profile))?;
     let (from, to, dictionary) =
-        (Bytes(packed.source_bytes), Bytes(report.packed_bytes), Bytes(report.dictionary_bytes));
+        (ByteSize(packed.source_bytes), ByteSize(report.packed_bytes), ByteSize(report.dictionary_bytes));
     let share = 100.0 * to.0 as f64 / from.0 as f64;
     console::print(format!(
         "  {from} of images packed to {to} ({share:.0}%), of which the dictionary is {dictionary}"

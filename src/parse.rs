@@ -1,7 +1,7 @@
 //! The forms that the values of flags take.
 
-use tabor_formats::internal::Colour;
 use tabor_formats::map::Cell;
+use tabor_formats::values::Colour;
 
 pub fn numbers<const N: usize>(text: &str, shape: &str) -> Result<[u32; N], String> {
     let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();

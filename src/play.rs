@@ -1,7 +1,9 @@
 //! `tabor play`
 
 use crate::console::Outcome;
-use crate::launch::{self, Launched};
+use crate::launch::{
+    Launched, {self},
+};
 use crate::window::open_window;
 
 /// Play a game in a window

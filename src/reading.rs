@@ -6,7 +6,9 @@ use tabor_formats::pack::{Pack, Profile, Size};
 use tabor_inspector::{Document, is_art, pack_art};
 use tabor_packer::{Options, Packed, Sheet, TeamColours};
 
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
 use crate::parse;
 
 #[derive(clap::Args)]

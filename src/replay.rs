@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tabor_engine::script::{Decision, Note, Tools};
 use tabor_engine::{Playback, SIMULATION};
-use tabor_formats::internal::mods::{Ending, Replay};
-use tabor_inspector::Count;
+use tabor_formats::games::{Ending, Replay};
+use tabor_formats::units::Count;
 use tabor_session::{Session, open_replay};
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 use crate::launch::Layers;
 use crate::window::open_window;
 

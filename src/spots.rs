@@ -1,12 +1,15 @@
 //! `tabor spots`
 
 use serde_json::json;
-use tabor_formats::internal::unknown;
 use tabor_formats::map::{Cell, Map, Medium, SpotRules};
-use tabor_inspector::{Count, spot_json};
+use tabor_formats::text::unknown;
+use tabor_formats::units::Count;
+use tabor_inspector::spot_json;
 use tabor_zonegen::{Ranked, Situation};
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 use crate::{parse, zoning};
 
 const USUALLY_SHOWN: usize = 10;

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use tabor_inspector::{Count, Document};
+use tabor_formats::units::Count;
+use tabor_inspector::Document;
 use tabor_packer::{FilmFormat, FilmOptions};
 
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
 use crate::parse;
 
 /// Write a pack's frames out as PNG files, each on its full canvas, or its animations as GIF or APNG

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabor_formats::map::{Cell, Medium};
-use tabor_inspector::{Count, ZoneCounts};
+use tabor_formats::units::Count;
+use tabor_inspector::ZoneCounts;
 use tabor_zonegen::ZoneId;
 
-use crate::console::{self, Outcome};
-use crate::parse;
-use crate::zoning;
+use crate::console::{
+    Outcome, {self},
+};
+use crate::{parse, zoning};
 
 const MEDIA: [Medium; 2] = [Medium::Land, Medium::Water];
 

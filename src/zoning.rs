@@ -7,7 +7,9 @@ use tabor_formats::map::{Area, Cell, Ground, Map, Medium, Object, SpotRules};
 use tabor_inspector::{Document, MapPicture, open_map};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 use crate::parse;
 
 #[derive(clap::Args)]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tabor_formats::internal::mods::Files;
 use tabor_formats::map::Map;
+use tabor_formats::mods::Files;
 
 use crate::crowd::Crowd;
 use crate::desync::Trace;

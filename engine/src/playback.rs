@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabor_formats::internal::mods::{Record, Replay};
+use tabor_formats::games::{Record, Replay};
 
 use crate::script::{Match, Tools};
 use crate::{Game, Order, Tick, Turn};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::Files;
+use tabor_formats::library::Library;
+use tabor_formats::mods::Files;
 
 use crate::Game;
 use crate::rules::{KindId, Rules};

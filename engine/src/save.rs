@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::{Files, SavedGame};
+use tabor_formats::games::SavedGame;
+use tabor_formats::library::Library;
 use tabor_formats::map::Map;
+use tabor_formats::mods::Files;
 
 use crate::Game;
 use crate::rules::Rules;
@@ -24,7 +25,7 @@ impl Game {
 
     /// Each error names the file and the field.
     pub fn open(path: &std::path::Path, library: Option<&Library>) -> Result<Self, Vec<String>> {
-        let bytes = tabor_formats::internal::read_text(path).map_err(|errors| errors.texts())?;
+        let bytes = tabor_formats::text::read_text(path).map_err(|errors| errors.texts())?;
         Self::load(&bytes, library)
             .map_err(|errors| errors.iter().map(|error| format!("{}: {error}", path.display())).collect())
     }

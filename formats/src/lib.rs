@@ -2,45 +2,48 @@
 //! crate: start at [`pack::Pack`]. Maps are in [`map`], and their baked zones in [`nav`].
 
 mod bytes;
-mod comments;
 mod container;
 mod cpu;
 mod error;
-mod file;
-mod library;
 pub mod map;
-#[cfg(feature = "mods")]
-mod mods;
 pub mod nav;
 pub mod pack;
-mod spots;
-mod text;
-#[cfg(feature = "tiled")]
-mod tiled;
-mod values;
 
 pub use error::Error;
 pub use text::{TextError, TextErrors};
 
-/// What Tabor's own crates share. None of it is promised to stay; they pin this crate's version.
+// The hidden modules below serve Tabor's own crates, which pin this crate's version. Nothing in them is promised.
+
+#[doc(hidden)]
+pub mod comments;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod files;
+#[cfg(feature = "mods")]
+#[doc(hidden)]
+pub mod games;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod library;
+#[cfg(feature = "mods")]
+#[doc(hidden)]
+pub mod mods;
+#[doc(hidden)]
+pub mod text;
+#[cfg(feature = "tiled")]
+#[doc(hidden)]
+pub mod tiled;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod units;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod values;
+
+/// What an encoder shares with its decoder.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bytes::{Reader, Writer};
-    pub use crate::comments::carry_comments;
-    pub use crate::library::{Library, SharedPack};
-    #[cfg(feature = "mods")]
-    pub mod mods {
-        pub use crate::mods::*;
-    }
-    #[cfg(feature = "tiled")]
-    pub mod tiled {
-        pub use crate::tiled::*;
-    }
     pub use crate::container::{Container, FileKind, Section, Tag};
-    pub use crate::file::{
-        begin_atomically, folder_of, has_ending, replace_entry, unused_path, write_atomically, write_file,
-    };
     pub use crate::pack::internal as pack;
-    pub use crate::text::{Text, read as read_text, unknown};
-    pub use crate::values::{Colour, Entries};
 }

@@ -69,7 +69,7 @@ impl fmt::Display for TextErrors {
 impl std::error::Error for TextErrors {}
 
 /// Reads a text file's bytes, refusing an outsize one before it fills the memory.
-pub fn read(path: &Path) -> Result<Vec<u8>, TextErrors> {
+pub fn read_text(path: &Path) -> Result<Vec<u8>, TextErrors> {
     let unreadable = |error: std::io::Error| TextErrors::whole_file(path, format!("cannot read it: {error}"));
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let (stated, mut bytes) = (file.metadata().map_err(unreadable)?.len(), Vec::new());

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use tabor_engine::rules::{Ground, Rules};
 use tabor_engine::{Command, Entry, Game, Order, PlayerId, Setup, Turn};
-use tabor_formats::internal::mods::{Config, DesyncReport, Files, Mod, Record, Replay, ReplayHeader, SavedGame};
+use tabor_formats::games::{DesyncReport, Record, Replay, ReplayHeader, SavedGame};
 use tabor_formats::map::Map;
+use tabor_formats::mods::{Config, Files, Mod};
 
 use crate::pieces::{join, seeds_of, split, to_container};
 use crate::{fixture, with_files};

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
+use tabor_formats::units::Count;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::{Document, Kind, kind_by_name};
 use crate::problems::problems_of_map;
-use crate::units::Count;
 use crate::{open_map, with_packs_of};
 
 /// The verdict on one file. It is sound if `errors` is empty. Errors and warnings name the file.

@@ -6,8 +6,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 use tabor_formats::pack::{Animation, Frame, Pack, Point};
-
-use crate::units::Count;
+use tabor_formats::units::Count;
 
 #[derive(Debug, Serialize)]
 pub struct Diff {

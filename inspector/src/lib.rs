@@ -14,7 +14,6 @@ mod nav;
 mod pack;
 mod picture;
 mod problems;
-mod units;
 #[cfg(feature = "gui")]
 mod window;
 
@@ -28,6 +27,5 @@ pub use nav::ZoneCounts;
 pub use pack::PackReport;
 pub use picture::{MapPicture, draw_tiled};
 pub use problems::{MapProblem, map_problems, problems_of_map};
-pub use units::{Bytes, Count};
 #[cfg(feature = "gui")]
 pub use window::Inspector;

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use tabor_formats::map::{Cell, Ground, Map, Properties, Start};
-
-use crate::units::Count;
+use tabor_formats::units::Count;
 
 #[derive(Debug, Serialize)]
 pub struct MapReport {

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use tabor_formats::nav::{Nav, Zone};
-
-use crate::units::Count;
+use tabor_formats::units::Count;
 
 /// Pockets, and the links between them, are counted apart from the zones.
 #[derive(Clone, Copy, Debug, Serialize)]

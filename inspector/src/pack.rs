@@ -8,8 +8,7 @@ use serde::Serialize;
 use tabor_formats::internal::Tag;
 use tabor_formats::internal::pack::tag;
 use tabor_formats::pack::{Animation, Frame, Pack};
-
-use crate::units::{Bytes, Count};
+use tabor_formats::units::{ByteSize, Count};
 
 const LARGEST_SHOWN: usize = 10;
 
@@ -224,26 +223,31 @@ impl fmt::Display for PackReport {
         let (distinct, keys) = (self.distinct_frames, self.dictionary_frames);
         writeln!(f, "  {}, {distinct} distinct, {keys} in the dictionary", Count(self.frames, "frame"))?;
         self.features().iter().try_for_each(|features| writeln!(f, "  {features}"))?;
-        writeln!(f, "  {} packed, {} as trimmed RGBA", Bytes(self.packed_bytes), Bytes(self.rgba_bytes))?;
-        writeln!(f, "  {} more in memory while open", Bytes(self.memory_bytes))?;
+        writeln!(f, "  {} packed, {} as trimmed RGBA", ByteSize(self.packed_bytes), ByteSize(self.rgba_bytes))?;
+        writeln!(f, "  {} more in memory while open", ByteSize(self.memory_bytes))?;
 
         writeln!(f, "\nWhere the bytes went")?;
         for (label, bytes) in self.bytes.labelled() {
-            writeln!(f, "  {label:<18}{:>10}{:>7.1}%", Bytes(bytes), 100.0 * bytes as f64 / self.packed_bytes as f64)?;
+            writeln!(
+                f,
+                "  {label:<18}{:>10}{:>7.1}%",
+                ByteSize(bytes),
+                100.0 * bytes as f64 / self.packed_bytes as f64
+            )?;
         }
 
         if !self.animations.is_empty() {
             writeln!(f, "\nAnimations")?;
             self.animations
                 .iter()
-                .try_for_each(|animation| writeln!(f, "  {:>9}  {animation}", Bytes(animation.bytes)))?;
+                .try_for_each(|animation| writeln!(f, "  {:>9}  {animation}", ByteSize(animation.bytes)))?;
         }
 
         write!(f, "\nLargest frames")?;
         for frame in &self.largest_frames {
             let size = format!("{}x{}", frame.width, frame.height);
             let note = if frame.in_dictionary { "  (dictionary)" } else { "" };
-            write!(f, "\n  {:>9}{size:>11}  {}{note}", Bytes(frame.bytes), frame.name)?;
+            write!(f, "\n  {:>9}{size:>11}  {}{note}", ByteSize(frame.bytes), frame.name)?;
         }
         Ok(())
     }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map, Medium};
+use tabor_formats::units::Count;
 use tabor_zonegen::{Flaw, Spacing, Spots, Zones};
-
-use crate::units::Count;
 
 /// A position is at a start if it lies within this share of the map's longer side.
 const NEAR_START: u32 = 7;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::SystemTime;
 
-use tabor_formats::internal::write_atomically;
+use tabor_formats::files::write_atomically;
 use tabor_formats::map::Map;
 
 pub struct Autosave {

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::{Text, carry_comments, write_file};
+use tabor_formats::comments::carry_comments;
+use tabor_formats::files::write_file;
 use tabor_formats::map::Map;
+use tabor_formats::text::Text;
 
 #[derive(Default)]
 pub struct MapFile {

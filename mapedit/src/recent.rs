@@ -14,5 +14,5 @@ pub fn add(home: &Path, path: &Path) {
     let Ok(path) = std::path::absolute(path) else { return };
     let others = list(home).into_iter().filter(|other| *other != path);
     let text: String = [path.clone()].into_iter().chain(others).map(|path| format!("{}\n", path.display())).collect();
-    let _ = tabor_formats::internal::write_atomically(&home.join("recent-maps.txt"), text.as_bytes());
+    let _ = tabor_formats::files::write_atomically(&home.join("recent-maps.txt"), text.as_bytes());
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tabor_formats::internal::mods::Mod;
-use tabor_formats::internal::write_file;
+use tabor_formats::files::write_file;
 use tabor_formats::map::Map;
+use tabor_formats::mods::Mod;
 use tabor_packer::Progress;
 use tabor_zonegen::{Mover, Navigator, Spacing, Spots};
 

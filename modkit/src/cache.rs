@@ -8,7 +8,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
-use tabor_formats::internal::replace_entry;
+use tabor_formats::files::replace_entry;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 pub type Key = u128;

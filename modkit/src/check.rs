@@ -7,9 +7,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tabor_engine::rules::Rules;
 use tabor_engine::script::check_scripts;
-use tabor_formats::internal::mods::{Config, File, Files, Mod};
-use tabor_formats::internal::{Library, SharedPack, unknown};
+use tabor_formats::library::{Library, SharedPack};
 use tabor_formats::map::Map;
+use tabor_formats::mods::{Config, File, Files, Mod};
+use tabor_formats::text::unknown;
 use tabor_packer::Progress;
 
 use crate::Kit;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tabor_formats::internal::mods::CONFIG;
+use tabor_formats::mods::CONFIG;
 
 #[derive(Clone, Debug)]
 pub struct Folders {

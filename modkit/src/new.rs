@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use tabor_formats::internal::mods::{MANIFEST, Manifest};
-use tabor_formats::internal::write_atomically;
+use tabor_formats::files::write_atomically;
+use tabor_formats::mods::{MANIFEST, Manifest};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
 

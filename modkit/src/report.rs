@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
-use tabor_formats::internal::mods::{CONFIG, Files, MANIFEST, Node, PATCH_ENDING};
+use tabor_formats::mods::{CONFIG, Files, MANIFEST, Node, PATCH_ENDING};
 
 #[derive(Serialize)]
 struct Listed {
@@ -142,7 +142,7 @@ impl Report {
                 fields: leaves.map(field).collect(),
             });
         }
-        let listed = |own: &tabor_formats::internal::mods::Mod| Listed {
+        let listed = |own: &tabor_formats::mods::Mod| Listed {
             name: own.manifest.name.clone(),
             version: own.manifest.version.to_string(),
             origin: own.origin.display().to_string(),

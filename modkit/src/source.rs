@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
-use tabor_formats::internal::mods::{Bytes, CONFIG, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
+use tabor_formats::mods::{Bytes, CONFIG, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
 use tabor_packer::{Options, Progress, is_art_file, is_recipe};
 use xxhash_rust::xxh3::xxh3_128;
 

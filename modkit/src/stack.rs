@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::mods::{Files, Manifest, Mod, in_load_order};
+use tabor_formats::mods::{Files, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
 use crate::Folders;

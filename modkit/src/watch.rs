@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 
 use crate::Kit;
 use crate::cache::{Key, key};

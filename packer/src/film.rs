@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
+use tabor_formats::files::{replace_entry, write_atomically};
 use tabor_formats::internal::pack::{Pixel, name_fault};
-use tabor_formats::internal::{replace_entry, unknown, write_atomically};
 use tabor_formats::pack::{Animation, Frame, Pack, Point, Size, Step};
+use tabor_formats::text::unknown;
 
 use crate::animate::sequences;
 use crate::compose::compose;

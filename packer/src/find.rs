@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use tabor_formats::internal::folder_of;
+use tabor_formats::files::folder_of;
 use tabor_formats::internal::pack::name_fault;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;

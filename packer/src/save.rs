@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use tabor_formats::internal::write_atomically;
+use tabor_formats::files::write_atomically;
 use tabor_formats::pack::{Frame, Point};
 
 use crate::art::Art;

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use serde::Deserialize;
-use tabor_formats::internal::Colour;
 use tabor_formats::internal::pack::KeyRange;
+use tabor_formats::values::Colour;
 
 /// Wide enough for the rounding of a shaded ramp, and too narrow to reach another hue.
 const RANGE_TOLERANCE: u8 = 24;

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use rayon::prelude::*;
-use tabor_formats::internal::replace_entry;
+use tabor_formats::files::replace_entry;
 use tabor_formats::pack::{Frame, Pack, Size};
 
 use crate::{Problem, Problems, Progress};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tabor_engine::lockstep::{Lobby, News, ToHost};
 use tabor_engine::script::{Match, Tools};
 use tabor_engine::{Choice, Game, PlayerId, Setup};
-use tabor_formats::internal::unknown;
+use tabor_formats::text::unknown;
 
 use crate::recorder::Recorder;
 use crate::{Destination, Link, Notice, Session, Source, Together};

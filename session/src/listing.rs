@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tabor_engine::{Entry, Tick, Turn};
-use tabor_formats::internal::mods::{DesyncReport, Ending, Record, Replay};
-use tabor_formats::internal::read_text;
+use tabor_formats::games::{DesyncReport, Ending, Record, Replay};
+use tabor_formats::text::read_text;
 
 fn open<T>(path: &Path, parse: fn(&[u8]) -> Result<T, tabor_formats::Error>) -> Result<T, Vec<String>> {
     parse(&read_text(path).map_err(|errors| errors.texts())?)

@@ -12,7 +12,9 @@ use quinn_proto::{
 use tabor_engine::lockstep::{LARGEST_FILE, Micros, Parcel, PeerId};
 use tabor_formats::internal::{Reader, Writer};
 
-use crate::trust::{self, Fault};
+use crate::trust::{
+    Fault, {self},
+};
 
 /// Past the first, a newcomer must show that its address is its own; past the second it is turned away.
 const CROWDED: usize = 24;

@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use tabor_engine::{Game, SIMULATION};
-use tabor_formats::internal::mods::{Mod, Record, ReplayHeader};
-use tabor_formats::internal::{begin_atomically, unused_path};
+use tabor_formats::files::{begin_atomically, unused_path};
+use tabor_formats::games::{Record, ReplayHeader};
+use tabor_formats::mods::Mod;
 
 #[derive(Clone, Debug, Default)]
 pub enum Destination {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use tabor_engine::script::{Match, Tools};
 use tabor_engine::{CHECK_PERIOD, Entry, Game, Order, Playback, PlayerId, Tick, Turn};
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::{Files, Record, Replay};
+use tabor_formats::games::{Record, Replay};
+use tabor_formats::library::Library;
+use tabor_formats::mods::Files;
 
 use crate::recorder::Recorder;
 use crate::{Destination, Together};

@@ -7,8 +7,8 @@ use std::thread::JoinHandle;
 use tabor_engine::desync::{Finding, Journal, compare};
 use tabor_engine::lockstep::{News, ToHost};
 use tabor_engine::{Entry, Game, Packed, Tick, Turn};
-use tabor_formats::internal::mods::DesyncReport;
-use tabor_formats::internal::{unused_path, write_file};
+use tabor_formats::files::{unused_path, write_file};
+use tabor_formats::games::DesyncReport;
 
 use crate::{Link, Notice};
 

@@ -1,11 +1,13 @@
 //! A lobby with no window: everyone is ready, and the game starts when all have come.
 
 use tabor_engine::lockstep::ToHost;
-use tabor_inspector::Count;
+use tabor_formats::units::Count;
 use tabor_session::{Gathering, Session};
 
 use super::{Args, NAP, tell};
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 
 pub fn gather(mut gathering: Gathering, args: &Args) -> Outcome<Session> {
     let (mut wanted, mut is_ready) = (0, false);

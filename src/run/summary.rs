@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use tabor_engine::TICKS_PER_SECOND;
 use tabor_engine::desync::Finding;
-use tabor_inspector::{Bytes, Count};
+use tabor_formats::units::{ByteSize, Count};
 
 use super::Run;
 
@@ -102,7 +102,7 @@ impl fmt::Display for Summary {
         write!(f, "\n  a tick: median {median:.2} ms ({speed:.0}x real time), p99 {p99:.2} ms, longest {max:.2} ms")?;
         if let Some(Network { ping_ms, delay_ticks, stalled_ticks, sent_bytes, received_bytes, .. }) = &self.network {
             write!(f, "\n  network: ping {ping_ms} ms, orders run after {delay_ticks} ticks, {stalled_ticks} stalled")?;
-            write!(f, "; {} sent, {} received", Bytes(*sent_bytes), Bytes(*received_bytes))?;
+            write!(f, "; {} sent, {} received", ByteSize(*sent_bytes), ByteSize(*received_bytes))?;
         }
         if let Some(loads) = self.sync_test_loads.filter(|_| self.desync.is_none()) {
             write!(f, "\n  sync test: no difference over {}", Count(loads, "reload"))?;

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tabor_formats::internal::mods::{Record, Replay};
+use tabor_formats::games::{Record, Replay};
 
 use crate::sandbox::Sandbox;
 

@@ -9,7 +9,7 @@ use egui_kittest::kittest::Queryable;
 use tabor_engine::lockstep::{Lobby, Stamp};
 use tabor_engine::script::Tools;
 use tabor_engine::{Game, Setup};
-use tabor_formats::internal::mods::{Files, Mod};
+use tabor_formats::mods::{Files, Mod};
 use tabor_modkit::Folders;
 use tabor_session::{Destination, Gathering, Link, Session, Visitor, open_replay};
 use tabor_view::{LobbyWindow, Play, Settings, Window, theme};

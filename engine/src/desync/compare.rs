@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabor_formats::internal::mods::{Deed, DesyncReport, Moment, SavedTable};
+use tabor_formats::games::{Deed, DesyncReport, Moment, SavedTable};
 
 use crate::Tick;
 use crate::state::{State, text_of};

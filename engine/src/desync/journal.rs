@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use tabor_formats::internal::mods::{DesyncReport, MAX_WORDS, Moment, Replay};
+use tabor_formats::games::{DesyncReport, MAX_WORDS, Moment, Replay};
 
 use super::Trace;
 use crate::{CHECK_PERIOD, Game, Playback, Tick};

@@ -1,6 +1,6 @@
 //! Finds desyncs on one machine: a twin is saved and loaded again and again, and plays each tick too.
 
-use tabor_formats::internal::mods::DesyncReport;
+use tabor_formats::games::DesyncReport;
 
 use super::{Finding, compare};
 use crate::script::Match;
@@ -21,7 +21,7 @@ fn report(game: &Game, name: &str, has_played: bool) -> DesyncReport {
     let mut report = game.blank_report(name);
     report.moments.push(game.moment());
     if has_played {
-        report.moments.insert(0, tabor_formats::internal::mods::Moment { tick: game.now().0 - 1, tables: Vec::new() });
+        report.moments.insert(0, tabor_formats::games::Moment { tick: game.now().0 - 1, tables: Vec::new() });
         report.deeds.extend(game.deeds());
     }
     report

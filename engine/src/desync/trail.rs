@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use tabor_formats::internal::mods::{Deed, DesyncReport, Moment};
+use tabor_formats::games::{Deed, DesyncReport, Moment};
 
 use crate::Game;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tabor_formats::internal::mods::{Files, Mod, ModPrint};
+use tabor_formats::mods::{Files, Mod, ModPrint};
 
 const MOST_FILES_NAMED: usize = 5;
 

@@ -3,7 +3,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tabor_formats::internal::mods::ModPrint;
+use tabor_formats::mods::ModPrint;
 
 use super::{Lobby, Stamp};
 use crate::desync::Finding;

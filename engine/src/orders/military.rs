@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tabor_formats::internal::unknown;
 use tabor_formats::map::Cell;
+use tabor_formats::text::unknown;
 
 use crate::rules::Form;
 use crate::state::{Duty, Entity, Shape, Task};

@@ -1,6 +1,6 @@
 //! Every definition by name, with what it inherits laid under it.
 
-use tabor_formats::internal::mods::{Faults, Fields, Files, Node, Shape, Value};
+use tabor_formats::mods::{Faults, Fields, Files, Node, Shape, Value};
 
 use super::KindId;
 

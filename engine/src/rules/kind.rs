@@ -1,8 +1,9 @@
 //! Units and buildings.
 
-use tabor_formats::internal::mods::{Fields, Value};
-use tabor_formats::internal::{Library, unknown};
+use tabor_formats::library::Library;
 use tabor_formats::map::Medium;
+use tabor_formats::mods::{Fields, Value};
+use tabor_formats::text::unknown;
 use tabor_zonegen::Mover;
 
 use super::catalogue::{Catalogue, Entry};

@@ -7,8 +7,9 @@ mod scenario;
 mod weapon;
 
 use bytemuck::{Pod, Zeroable};
-use tabor_formats::internal::mods::{Faults, Fields, Files, Value};
-use tabor_formats::internal::{Library, unknown};
+use tabor_formats::library::Library;
+use tabor_formats::mods::{Faults, Fields, Files, Value};
+use tabor_formats::text::unknown;
 use tabor_zonegen::Mover;
 
 use self::catalogue::Catalogue;

@@ -1,6 +1,6 @@
 //! Nations and upgrades.
 
-use tabor_formats::internal::mods::{Fields, Value};
+use tabor_formats::mods::{Fields, Value};
 
 use super::catalogue::{Catalogue, Entry};
 use super::{KindId, Stats, Stock, length, stock, ticks, title};

@@ -1,8 +1,8 @@
 //! Scenarios: a map, who plays on it, and what they begin with.
 
-use tabor_formats::internal::mods::{Fields, Files, Value};
-use tabor_formats::internal::unknown;
 use tabor_formats::map::{Cell, MAX_SIDE};
+use tabor_formats::mods::{Fields, Files, Value};
+use tabor_formats::text::unknown;
 use tabor_zonegen::Landscape;
 
 use super::catalogue::{Catalogue, Entry};

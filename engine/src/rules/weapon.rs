@@ -1,6 +1,6 @@
 //! What a unit or a building fights with.
 
-use tabor_formats::internal::mods::{Fields, Value};
+use tabor_formats::mods::{Fields, Value};
 
 use super::catalogue::Catalogue;
 use super::{KindId, Stats, Stock, length, stock, ticks};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use tabor_formats::internal::unknown;
+use tabor_formats::text::unknown;
 
 use super::calls::Arguments;
 use crate::rules::RESOURCES;

@@ -8,7 +8,7 @@ use rquickjs::context::EvalOptions;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Coerced, Ctx, Exception, FromJs, Function, Object, Value};
 use serde_json::json;
-use tabor_formats::internal::unknown;
+use tabor_formats::text::unknown;
 
 use super::calls::Arguments;
 use super::debugger::Question;

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tabor_formats::internal::unknown;
 use tabor_formats::map::Cell;
+use tabor_formats::text::unknown;
 use tabor_zonegen::{Situation, ZoneId, can_see};
 
 use super::facts::describe_spot;

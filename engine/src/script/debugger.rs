@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 
 use super::sources::Sources;
 

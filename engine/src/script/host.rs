@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use rquickjs::{Context, Ctx, Module, Runtime, Value};
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 
 use super::bindings::{Desk, MOST_STEPS, Stage, caught, described, install, invoke, run_text};
 use super::instrument::instrument;

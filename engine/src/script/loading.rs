@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 
 use super::host::Host;
 use crate::PlayerId;

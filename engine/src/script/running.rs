@@ -6,8 +6,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::Files;
+use tabor_formats::library::Library;
+use tabor_formats::mods::Files;
 
 use super::bindings::Listener;
 use super::bots::Bot;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Ctx, Exception, Module};
-use tabor_formats::internal::Text;
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
+use tabor_formats::text::Text;
 
 use super::instrument::{Point, instrument};
 

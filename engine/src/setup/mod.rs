@@ -4,9 +4,10 @@ mod armies;
 
 use std::sync::Arc;
 
-use tabor_formats::internal::mods::Files;
-use tabor_formats::internal::{Library, unknown};
+use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate, Map, Properties};
+use tabor_formats::mods::Files;
+use tabor_formats::text::unknown;
 
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;

@@ -5,7 +5,7 @@ mod table;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use tabor_formats::internal::mods::SavedTable;
+use tabor_formats::games::SavedTable;
 
 pub use self::components::*;
 pub use self::table::{Field, Table};

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use tabor_engine::desync::SyncTest;
 use tabor_engine::script::{Match, Note, Output};
 use tabor_engine::{Choice, Game, Setup};
-use tabor_formats::internal::mods::{Files, Mod};
+use tabor_formats::mods::{Files, Mod};
 
 use crate::table::{Table, files, rows};
 

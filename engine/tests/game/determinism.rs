@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
-use tabor_formats::internal::mods::SavedGame;
+use tabor_formats::games::SavedGame;
 use tabor_formats::map::{Cell, Map};
 
 use crate::table::files;

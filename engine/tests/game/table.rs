@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use tabor_engine::{Command, Entity, Event, Game, Order, PlayerId, Setup};
-use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::{Cell, Map, Object, Property, Start, Wall};
+use tabor_formats::mods::{Files, Mod};
 
 pub const WATER: usize = 5;
 pub const FOREST: usize = 6;

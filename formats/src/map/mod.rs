@@ -36,14 +36,20 @@ pub use cover::Cover;
 pub use grid::Grid;
 pub use heights::Heights;
 #[doc(hidden)]
-pub use moving_ai::{Query, read_scenario};
+pub use moving_ai::Query;
+#[doc(hidden)]
+pub use moving_ai::read_scenario;
 pub use sight::Sight;
 #[doc(hidden)]
-pub use source::{from_ron, to_ron_line};
+pub use source::from_ron;
+#[doc(hidden)]
+pub use source::to_ron_line;
 pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
 pub use things::{Gate, Ground, Medium, Object, Properties, Property, SavePosition, Start, Terrain, Texture, Wall};
 
-use crate::text::{self, Text, TextErrors};
+use crate::text::{
+    Text, TextErrors, {self},
+};
 
 /// The most kinds of terrain on one map.
 pub const MAX_TERRAINS: usize = 256;
@@ -109,7 +115,7 @@ impl Map {
 
     /// Reads a `.map.ron` or a Moving AI `.map` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, TextErrors> {
-        Self::parse(&path, &text::read(path.as_ref())?)
+        Self::parse(&path, &text::read_text(path.as_ref())?)
     }
 
     /// Parses either format, going by the content. `path` is only for errors to name.

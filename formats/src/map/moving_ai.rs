@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::rows::Symbols;
 use super::{BadSize, Cell, Ground, Map, Terrain};
-use crate::text::{self, Text, TextErrors};
+use crate::text::{
+    Text, TextErrors, {self},
+};
 
 const HEADER_WORDS: [&str; 3] = ["type", "height", "width"];
 
@@ -87,7 +89,7 @@ pub struct Query {
 
 /// Reads the queries for a map of the given size.
 pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<Query>, TextErrors> {
-    let text = Text::decode(path, &text::read(path)?)?;
+    let text = Text::decode(path, &text::read_text(path)?)?;
     let read = |line: &str| {
         // From the end, since the map's name may hold spaces.
         let fields: Vec<&str> = line.split_whitespace().collect();

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::rows::{self, Symbols};
+use super::rows::{
+    Symbols, {self},
+};
 use super::things::is_default;
 use super::{
     Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain, Wall,

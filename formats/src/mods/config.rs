@@ -30,7 +30,7 @@ impl Config {
         let of_mod =
             |own: &Mod| Some(Node::parse(&own.origin.join(CONFIG), &own.manifest.name, own.files.get(CONFIG)?));
         let of_user =
-            |path: &Path| Node::parse(path, "user", &crate::text::read(path).map_err(|errors| errors.texts())?);
+            |path: &Path| Node::parse(path, "user", &crate::text::read_text(path).map_err(|errors| errors.texts())?);
         let of_set = |(name, value): &(String, String)| {
             let node = |shape| Node { file: Path::new("--set").into(), line: 1, owner: "command line".into(), shape };
             let leaf =

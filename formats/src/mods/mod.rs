@@ -2,15 +2,12 @@
 
 mod archive;
 mod config;
-mod desync;
 mod fields;
 mod files;
 mod folder;
 mod manifest;
 mod names;
 mod order;
-mod replay;
-mod saved;
 mod tree;
 
 use std::borrow::Cow;
@@ -19,14 +16,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::config::{CONFIG, Config};
-pub use self::desync::{Deed, DesyncReport, Moment};
 pub use self::fields::{Faults, Fields, Value};
 pub use self::files::{File, Files, PATCH_ENDING};
 pub use self::folder::list_folder;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::order::in_load_order;
-pub use self::replay::{Ending, ModPrint, Record, Replay, ReplayHeader};
-pub use self::saved::{MAX_WORDS, SavedGame, SavedTable};
 pub use self::tree::{Node, Shape};
 
 /// The most that the files of one mod may come to, unpacked.
@@ -34,6 +28,14 @@ pub const MAX_MOD_BYTES: u64 = 2 << 30;
 pub const MAX_MOD_FILES: usize = 200_000;
 
 pub type Bytes = Arc<Cow<'static, [u8]>>;
+
+/// Identifies a mod and its contents, so that players and replays can tell whether they have the same one.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct ModPrint {
+    pub name: String,
+    pub version: String,
+    pub hash: u64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Mod {

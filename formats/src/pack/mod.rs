@@ -51,10 +51,18 @@ pub mod internal {
     pub use super::trace::{Origin, PixelTrace};
 
     pub mod fast {
-        pub use super::super::fast::{guess::*, model::*, pattern::*};
+        pub use super::super::fast::guess::*;
+        pub use super::super::fast::model::*;
+        pub use super::super::fast::pattern::*;
     }
 
     pub mod small {
-        pub use super::super::small::{ans::*, contexts::*, model::*, palette::*, predictor::*, row::*, tiles::*};
+        pub use super::super::small::ans::*;
+        pub use super::super::small::contexts::*;
+        pub use super::super::small::model::*;
+        pub use super::super::small::palette::*;
+        pub use super::super::small::predictor::*;
+        pub use super::super::small::row::*;
+        pub use super::super::small::tiles::*;
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Content, Layer, Object, Shape, Tile, Tiled};
 use crate::TextErrors;
 use crate::map::{
-    self, Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall,
+    Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall, {self},
 };
 use crate::text::unknown;
 

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use crate::text::{self, Text, TextErrors};
+use crate::text::{
+    Text, TextErrors, {self},
+};
 
 const MAX_DEPTH: usize = 64;
 
@@ -19,7 +21,7 @@ pub struct Node {
 
 impl Node {
     pub fn load(path: &Path) -> Result<Self, TextErrors> {
-        let bytes = text::read(path)?;
+        let bytes = text::read_text(path)?;
         let text = Text::decode(path, &bytes)?;
         let at_line = |line: usize, cause: String| {
             text.fail(text.text.lines().nth(line.saturating_sub(1)).unwrap_or(&text.text), cause)

@@ -3,7 +3,9 @@
 mod tiled;
 
 use tabor_formats::map::{Cell, Gate, Map};
-use tabor_view::pixels::{self, Patch};
+use tabor_view::pixels::{
+    Patch, {self},
+};
 use tabor_zonegen::{Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 

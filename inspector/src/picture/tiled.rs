@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use tabor_formats::internal::tiled::{
-    Chunk, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Image, Layer, Object, Shape, Tiled,
-};
+use tabor_formats::tiled::{Chunk, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Image, Layer, Object, Shape, Tiled};
 use tiny_skia::{
     ColorU8, FillRule, FilterQuality, IntRect, Paint, PathBuilder, Pattern, Pixmap, Rect, SpreadMode, Stroke, Transform,
 };

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use tabor_formats::pack::Frame;
+use tabor_formats::units::{ByteSize, Count};
 use tabor_view::{Sprites, theme};
 
 use super::grid;
 use super::look::Look;
 use super::subject::Open;
-use crate::{Bytes, Count};
 
 const MOST_BARS: usize = 24;
 
@@ -17,11 +17,11 @@ const MOST_BARS: usize = 24;
 pub fn show(ui: &mut Ui, open: &Open, sprites: &mut Sprites) -> Option<usize> {
     let (report, mut picked) = (&open.report, None);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.heading(format!("{} on disk", Bytes(report.packed_bytes)));
+        ui.heading(format!("{} on disk", ByteSize(report.packed_bytes)));
         ui.weak(format!(
             "{} more in memory while open. As trimmed RGBA it would be {}.",
-            Bytes(report.memory_bytes),
-            Bytes(report.rgba_bytes)
+            ByteSize(report.memory_bytes),
+            ByteSize(report.rgba_bytes)
         ));
         ui.columns(2, |columns| {
             let parts = report.bytes.labelled().map(|(name, bytes)| (name, bytes, None));
@@ -55,7 +55,7 @@ fn bars(ui: &mut Ui, title: &str, mut rows: Vec<(&str, u64, Option<usize>)>, tot
             vec2(ui.available_width(), 21.0),
             if frame.is_some() { Sense::click() } else { Sense::hover() },
         );
-        let figure = format!("{}    {:.1}%", Bytes(bytes), 100.0 * bytes as f64 / total as f64);
+        let figure = format!("{}    {:.1}%", ByteSize(bytes), 100.0 * bytes as f64 / total as f64);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{name}: {figure}")));
         let (painter, font) = (ui.painter_at(rect), FontId::proportional(13.0));
         painter.rect_filled(rect, 3.0, theme::BACKDROP);

@@ -4,12 +4,12 @@ use egui::{
     Align2, Color32, FontId, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 use tabor_formats::pack::Frame;
+use tabor_formats::units::ByteSize;
 use tabor_view::{Dress, Sprites, theme};
 
 use super::list::matches;
 use super::look::Look;
 use super::subject::Open;
-use crate::Bytes;
 use crate::extent::Extent;
 
 const CELL: Vec2 = vec2(112.0, 130.0);
@@ -66,7 +66,8 @@ fn thumbnail(ui: &mut Ui, frame: Frame, look: Look, sprites: &mut Sprites) -> bo
     // Names differ most at their ends.
     let excess = frame.name().chars().count().saturating_sub(CAPTION_LETTERS);
     let name: String = (excess > 0).then_some('…').into_iter().chain(frame.name().chars().skip(excess)).collect();
-    let bytes = if frame.is_mirrored() { "mirror image".into() } else { Bytes(frame.image().len.into()).to_string() };
+    let bytes =
+        if frame.is_mirrored() { "mirror image".into() } else { ByteSize(frame.image().len.into()).to_string() };
     for (line, text, grey) in [(0.0, name, 220), (15.0, bytes, 140)] {
         painter.text(
             picture.center_bottom() + vec2(0.0, 3.0 + line),

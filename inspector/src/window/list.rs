@@ -1,11 +1,11 @@
 //! The list of animations, and of the frames that are in none.
 
 use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
+use tabor_formats::units::ByteSize;
 use tabor_view::icon;
 
 use super::player::{Choice, Player};
 use super::subject::Open;
-use crate::Bytes;
 
 const ROW_HEIGHT: f32 = 22.0;
 
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, open: &Open, player: &mut Player, filter: &mut String) 
             };
             let text = format!("{symbol} {}", if name.is_empty() { "(no name)" } else { name });
             let button = Button::selectable(player.choice.as_ref() == Some(&choice), text).truncate();
-            let button = button.right_text(RichText::new(Bytes(bytes).to_string()).small().weak());
+            let button = button.right_text(RichText::new(ByteSize(bytes).to_string()).small().weak());
             if ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT))).clicked() {
                 player.choose(choice);
                 was_chosen = true;

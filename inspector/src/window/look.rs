@@ -2,11 +2,13 @@
 
 use egui::{Color32, Grid, Painter, Rect, Ui, pos2, vec2};
 use tabor_formats::pack::Frame;
+use tabor_formats::units::ByteSize;
 use tabor_view::{TEAMS, theme};
 
-use super::cost::{self, Overlay};
+use super::cost::{
+    Overlay, {self},
+};
 use super::subject::Open;
-use crate::Bytes;
 
 const BACKGROUNDS: [(&str, [u8; 3]); 5] = [
     ("Grass", [104, 134, 78]),
@@ -130,7 +132,7 @@ fn facts(ui: &mut Ui, frame: Frame) {
         ("Canvas", format!("{}×{}", canvas.width, canvas.height)),
         ("Trimmed", format!("{}×{} at {}, {}", rect.width, rect.height, rect.x, rect.y)),
         ("Pivot", frame.pivot().map_or("none (the centre)".into(), |pivot| format!("{}, {}", pivot.x, pivot.y))),
-        ("Stored", format!("{}{note}", Bytes(image.len.into()))),
+        ("Stored", format!("{}{note}", ByteSize(image.len.into()))),
     ];
     Grid::new("facts").min_row_height(0.0).spacing([8.0, 3.0]).show(ui, |ui| {
         for (name, value) in rows {

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, CentralPanel, ComboBox, Key, KeyboardShortcut, Layout, Modifiers, Panel, RichText, ScrollArea, Ui};
 use tabor_formats::pack::Profile;
+use tabor_formats::units::{ByteSize, Count};
 use tabor_packer::Options;
 use tabor_view::{Chooser, Sprites, Window, icon, theme};
 
@@ -20,7 +21,6 @@ use self::look::Look;
 use self::player::Player;
 use self::stage::Stage;
 use self::subject::{Content, Open, Subject};
-use crate::{Bytes, Count};
 
 const TEXTURE_SIDE: usize = 2048;
 const COLOUR_CHOICES: [Option<u16>; 6] = [None, Some(1024), Some(256), Some(64), Some(32), Some(16)];
@@ -78,7 +78,8 @@ impl Inspector {
     fn save(&mut self, path: &Path) {
         if let Some(packed) = self.subject.open().and_then(|open| open.packed.as_ref()) {
             let saved = packed.save(path, None).map_err(|problem| problem.to_string());
-            self.news = Some(saved.map(|()| format!("Saved {}, {}", path.display(), Bytes(packed.bytes.len() as u64))));
+            self.news =
+                Some(saved.map(|()| format!("Saved {}, {}", path.display(), ByteSize(packed.bytes.len() as u64))));
         }
     }
 
@@ -147,11 +148,11 @@ impl Inspector {
             let from = open
                 .packed
                 .as_ref()
-                .map_or(String::new(), |packed| format!(", from {} of images", Bytes(packed.source_bytes)));
+                .map_or(String::new(), |packed| format!(", from {} of images", ByteSize(packed.source_bytes)));
             ui.label(format!(
                 "{}, {} as {}{from}",
                 Count(report.frames, "frame"),
-                Bytes(report.packed_bytes),
+                ByteSize(report.packed_bytes),
                 report.profile
             ));
             if let Some(error) = open.packed.as_ref().and_then(|packed| packed.colour_error) {

@@ -1,7 +1,7 @@
 //! The map on the screen: the camera, the pointer, and the order of drawing.
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, TextureOptions, Ui, pos2, vec2};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_view::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, colour_of_player, pixels, theme};
 

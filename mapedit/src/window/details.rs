@@ -2,7 +2,7 @@
 
 use egui::{DragValue, TextEdit, Ui};
 use tabor_formats::map::{Gate, Properties, Property};
-use tabor_inspector::Count;
+use tabor_formats::units::Count;
 use tabor_view::{icon, theme};
 
 use super::toolbox::footprint_fields;

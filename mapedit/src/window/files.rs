@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
-use tabor_formats::internal::{folder_of, write_file};
+use tabor_formats::files::{folder_of, write_file};
 use tabor_formats::map::Map;
 use tabor_inspector::{apply_heights, apply_mask, export, with_packs_of};
 use tabor_view::{Watch, theme};

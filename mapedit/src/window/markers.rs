@@ -1,7 +1,7 @@
 //! Draws what stands on the map, and what the hand is about to do.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate};
 use tabor_view::{Figure, Lens, Scene, Sprites, centre_of, colour_of_player, icon, theme};
 

@@ -16,9 +16,10 @@ mod toolbox;
 use std::path::PathBuf;
 
 use egui::{Align, CentralPanel, Layout, Panel, RichText, ScrollArea, Ui};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
-use tabor_inspector::{Count, MapProblem, ZoneCounts, map_problems};
+use tabor_formats::units::Count;
+use tabor_inspector::{MapProblem, ZoneCounts, map_problems};
 use tabor_view::{Chooser, Watch, Window, icon, theme};
 
 use self::canvas::Canvas;

@@ -1,7 +1,7 @@
 //! Playing the map as it is now, saved or not, in the editor's own window.
 
 use egui::{Button, Key, RichText, Ui};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_view::{Play, Window, icon, theme};
 

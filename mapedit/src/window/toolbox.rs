@@ -1,7 +1,7 @@
 //! The tools, and the choices that go with each.
 
 use egui::{Button, ComboBox, DragValue, Key, ScrollArea, Sense, Slider, Ui, vec2};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::pack::Frame;
 use tabor_view::{Dress, PIXELS_PER_CELL, Sprites, icon, theme};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use tabor_engine::Tick;
 use tabor_engine::script::Summing;
-use tabor_formats::internal::{Text, read_text};
+use tabor_formats::text::{Text, read_text};
 
 use super::against::Change;
 use super::tally::{Tally, interval};

@@ -8,8 +8,8 @@ mod read;
 
 use image::RgbaImage;
 use tabor_formats::internal::pack::MAX_FRAMES;
-use tabor_formats::internal::unknown;
 use tabor_formats::pack::{Point, Size};
+use tabor_formats::text::unknown;
 
 use self::read::{File, Tag};
 

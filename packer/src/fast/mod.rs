@@ -12,7 +12,9 @@ use self::patterns::Patterns;
 use self::quads::{Palette, Quad, quads};
 use crate::Progress;
 use crate::deduplicate::Distinct;
-use crate::dictionary::{self, Effort};
+use crate::dictionary::{
+    Effort, {self},
+};
 use crate::image::sample;
 use crate::pack::Encoded;
 

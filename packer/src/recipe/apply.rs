@@ -1,7 +1,7 @@
 //! Shapes the animations that were found as their recipe says.
 
-use tabor_formats::internal::unknown;
 use tabor_formats::pack::{Animation, Event, Point, Step};
+use tabor_formats::text::unknown;
 
 use super::{AnimationSays, Recipe};
 use crate::{Picture, Problem};

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use ron::value::RawValue;
 use serde::Deserialize;
-use tabor_formats::internal::{Entries, Text, read_text};
 use tabor_formats::pack::Point;
+use tabor_formats::text::{Text, read_text};
+use tabor_formats::values::Entries;
 
 use super::Says;
 use crate::Problems;

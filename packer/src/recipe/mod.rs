@@ -9,8 +9,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 use tabor_formats::internal::pack::{MAX_KEY_RANGES, MAX_NAME_BYTES};
-use tabor_formats::internal::{Colour, Entries, Text, read_text};
 use tabor_formats::pack::Size;
+use tabor_formats::text::{Text, read_text};
+use tabor_formats::values::{Colour, Entries};
 
 pub use self::apply::apply;
 pub use self::edit::set_pivot;

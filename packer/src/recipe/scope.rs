@@ -4,7 +4,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use tabor_formats::internal::folder_of;
+use tabor_formats::files::folder_of;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::animate::SEPARATORS;

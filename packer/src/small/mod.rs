@@ -16,7 +16,9 @@ use self::ans::{Codes, Counts};
 use self::walk::{Coder, Job};
 use crate::Progress;
 use crate::deduplicate::Distinct;
-use crate::dictionary::{self, Effort};
+use crate::dictionary::{
+    Effort, {self},
+};
 use crate::image::sample;
 use crate::pack::Encoded;
 

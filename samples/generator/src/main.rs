@@ -45,7 +45,7 @@ fn main() -> Result<(), Failure> {
     let warrens = warrens::ALL.iter().filter(|it| is_wanted(it.name)).map(|it| ("raid", it.name, it.lay_out()));
     for (own, name, plan) in fields.chain(warrens) {
         let path = root.join(format!("{own}/maps/{name}.map.ron"));
-        tabor_formats::internal::write_atomically(&path, plan.finish()?.to_ron().as_bytes())?;
+        tabor_formats::files::write_atomically(&path, plan.finish()?.to_ron().as_bytes())?;
     }
     let sprites = [soldiers::sprites(), horse::sprites(), machines::sprites(), buildings::sprites(), nature::sprites()];
     for mut sprite in

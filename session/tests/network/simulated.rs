@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use fastrand::Rng;
 use tabor_engine::lockstep::{Lobby, Micros, SECOND, Stamp, ToHost};
 use tabor_engine::{Choice, Command, Game, Order, Setup};
-use tabor_formats::internal::mods::{Files, Mod};
 use tabor_formats::map::Cell;
+use tabor_formats::mods::{Files, Mod};
 use tabor_session::{Gathering, Link, Node, Notice, Packet, Session, Visitor};
 
 const STEP: Micros = SECOND / 250;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Context};
 use egui_file_dialog::{DialogState, FileDialog};
-use tabor_formats::internal::folder_of;
+use tabor_formats::files::folder_of;
 
 /// A file dialog, drawn in the window so that it needs nothing from the desktop. `P` is what it is for.
 pub struct Chooser<P>(Option<(FileDialog, P)>);

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Mesh, Painter, Pos2, vec2};
 use rustc_hash::FxHashMap;
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate, Ground, Object, Texture, Wall};
 use tabor_formats::pack::Frame;
 

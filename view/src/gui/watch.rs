@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::Context;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use tabor_formats::internal::folder_of;
+use tabor_formats::files::folder_of;
 
 /// Programs save in several steps, so a change counts only after this much quiet.
 const QUIET: Duration = Duration::from_millis(200);

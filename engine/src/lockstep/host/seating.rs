@@ -1,6 +1,6 @@
 //! Coming in, choosing, chatting and leaving.
 
-use tabor_formats::internal::mods::ModPrint;
+use tabor_formats::mods::ModPrint;
 
 use super::{Host, Offence, Peer, PeerId, Stage};
 use crate::lockstep::lobby::tidy;

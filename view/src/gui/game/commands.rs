@@ -6,7 +6,7 @@ use egui::{Align2, Color32, FontId, ProgressBar, Response, RichText, ScrollArea,
 use tabor_engine::rules::{Form, KindId, RESOURCES};
 use tabor_engine::state::Identity;
 use tabor_engine::{CELL, Command, Game, PlayerId, TICKS_PER_SECOND};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 
 use super::control::{Aim, Control};
 use super::figures::portrait;

@@ -5,7 +5,7 @@ use egui::{
 };
 use tabor_engine::state::{Body, Life};
 use tabor_engine::{Entity, Game, PlayerId};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell};
 use tabor_zonegen::Zone;
 

@@ -4,7 +4,7 @@ use egui::{Color32, Pos2};
 use tabor_engine::rules::{Form, KindId};
 use tabor_engine::state::{Body, Identity};
 use tabor_engine::{Game, TICKS_PER_SECOND, Tick};
-use tabor_formats::internal::Library;
+use tabor_formats::library::Library;
 use tabor_formats::pack::{Animation, Frame};
 
 use super::colour;

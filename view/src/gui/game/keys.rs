@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
-use tabor_formats::internal::mods::Config;
+use tabor_formats::mods::Config;
 
 /// By the name of what they do.
 #[derive(Clone, Debug)]

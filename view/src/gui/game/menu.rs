@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Ui};
 use tabor_engine::Game;
-use tabor_formats::internal::{has_ending, unused_path, write_file};
+use tabor_formats::files::{has_ending, unused_path, write_file};
 use tabor_session::{Destination, Session};
 
 use super::Play;

@@ -26,8 +26,8 @@ use std::sync::{MutexGuard, PoisonError};
 
 use egui::{CentralPanel, Panel, Ui};
 use tabor_engine::{Entity, Game, PlayerId};
-use tabor_formats::internal::Library;
-use tabor_formats::internal::mods::Config;
+use tabor_formats::library::Library;
+use tabor_formats::mods::Config;
 use tabor_modkit::Folders;
 use tabor_session::Session;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Align2, Color32, ProgressBar, RichText, Ui, vec2};
-use tabor_formats::internal::write_file;
+use tabor_formats::files::write_file;
 use tabor_modkit::Profile;
 
 const TICKS_AVERAGED: usize = 50;

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 
 use egui::{Panel, RichText, Ui};
 use tabor_engine::script::Output;
-use tabor_formats::internal::mods::Files;
+use tabor_formats::mods::Files;
 use tabor_modkit::Profile;
 
 use super::Play;

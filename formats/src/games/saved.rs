@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::{MAX_MOD_FILES, Mod};
 use crate::Error;
 use crate::bytes::{Reader, Writer};
 use crate::container::{Container, FileKind};
+use crate::mods::{MAX_MOD_FILES, Mod};
 
 const KIND: FileKind =
     FileKind { name: "saved game", magic: *b"\x89TSG", version: 1, tags: &[*b"MODS", *b"GAME", *b"TABL"] };

@@ -4,9 +4,9 @@ use std::fmt;
 
 /// A size, shown in the unit that gives it three or four digits.
 #[derive(Clone, Copy, Debug)]
-pub struct Bytes(pub u64);
+pub struct ByteSize(pub u64);
 
-impl fmt::Display for Bytes {
+impl fmt::Display for ByteSize {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let unit = (self.0.max(1).ilog2() / 10).min(3);
         let scaled = self.0 as f64 / f64::from(1 << (10 * unit));
@@ -31,7 +31,7 @@ mod tests {
 
     #[test]
     fn sizes_take_the_unit_that_fits() {
-        let shown = [0, 1023, 1536, 300 << 10, 5 << 30].map(|bytes| Bytes(bytes).to_string());
+        let shown = [0, 1023, 1536, 300 << 10, 5 << 30].map(|bytes| ByteSize(bytes).to_string());
         assert_eq!(shown, ["0 B", "1023 B", "1.5 KiB", "300 KiB", "5.0 GiB"]);
     }
 }

@@ -1,23 +1,15 @@
 //! Replays (`.replay`): records that are appended as a game goes. docs/formats/replay.md is the specification.
 
-use serde::{Deserialize, Serialize};
-
 use super::saved::MAX_NAMES;
 use crate::Error;
 use crate::bytes::{Reader, Writer};
 use crate::error::ensure;
+use crate::mods::ModPrint;
 
 const MAGIC: [u8; 4] = *b"\x89TRP";
 const VERSION: u16 = 1;
 /// Most ticks have no orders, and are this one byte.
 const QUIET_TICK: u8 = b'.';
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ModPrint {
-    pub name: String,
-    pub version: String,
-    pub hash: u64,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReplayHeader {

@@ -1,9 +1,9 @@
 //! Save positions as a `.nav` file holds them.
 
+use super::zone::ZoneId;
 use crate::bytes::{Reader, Writer};
 use crate::error::{Error, ensure};
 use crate::map::{Cell, Map, SpotRules};
-use crate::nav::ZoneId;
 
 /// A place to hide in, with its fixed measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

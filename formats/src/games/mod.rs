@@ -1,0 +1,9 @@
+//! The files that a game leaves: saved games, replays and desync reports.
+
+mod desync;
+mod replay;
+mod saved;
+
+pub use self::desync::{Deed, DesyncReport, Moment};
+pub use self::replay::{Ending, Record, Replay, ReplayHeader};
+pub use self::saved::{MAX_WORDS, SavedGame, SavedTable};
