@@ -28,12 +28,9 @@ fn main() {
     new_mod(&folder).expect("the folder is new");
     (0..SPRITES * FRAMES).for_each(|index| draw(&folder, index / FRAMES, index % FRAMES, index.into()));
     let kit = Kit { base, samples: Vec::new(), folders: Folders::all_in(home.path().join("home")) };
-    let of_map = &tabor_inspector::problems_of_map;
     let build = || {
         timed(|| {
-            Build { kit: &kit, folder: &folder, others: &[], output: None, depfile: None, of_map }
-                .run(&())
-                .expect("it builds")
+            Build { kit: &kit, folder: &folder, others: &[], output: None, depfile: None }.run(&()).expect("it builds")
         })
     };
     let (full, unchanged) = (build(), build());

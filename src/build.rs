@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabor_formats::units::{ByteSize, Count};
-use tabor_inspector::problems_of_map;
 use tabor_modkit::{Build, Built, Changes};
 
 use crate::bundled;
@@ -58,8 +57,7 @@ impl Args {
 
 pub fn run(args: Args) -> Outcome {
     let (kit, output, depfile) = (bundled::kit(), args.output.as_deref(), args.depfile.as_deref());
-    let build =
-        Build { kit: &kit, folder: &args.folder, others: &args.mods, output, depfile, of_map: &problems_of_map };
+    let build = Build { kit: &kit, folder: &args.folder, others: &args.mods, output, depfile };
     if !args.watch || !args.folder.is_dir() {
         let built = build.run(&Bar::new())?;
         return args.print(&built);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tabor_engine::Game;
 use tabor_formats::files::has_ending;
-use tabor_inspector::{Checked, problems_of_map};
+use tabor_inspector::Checked;
 use tabor_modkit::{Findings, is_mod};
 
 use crate::console::{
@@ -49,8 +49,7 @@ fn of_game(path: &Path) -> Checked {
 pub fn run(args: Args) -> Outcome {
     let of_mod = |path: &PathBuf| {
         let needed: Vec<PathBuf> = args.mods.iter().filter(|other| *other != path).cloned().collect();
-        let Findings { errors, warnings } =
-            tabor_modkit::check(&bundled::kit(), path, &needed, &problems_of_map, &Bar::new());
+        let Findings { errors, warnings } = tabor_modkit::check(&bundled::kit(), path, &needed, &Bar::new());
         Checked { path: path.display().to_string(), summary: "mod".into(), errors, warnings }
     };
     let (own, others): (Vec<PathBuf>, Vec<PathBuf>) = args

@@ -2,7 +2,9 @@
 
 use clap::CommandFactory;
 
-use crate::console::{self, Outcome};
+use crate::console::{
+    Outcome, {self},
+};
 
 /// Print a script that makes a shell complete tabor's commands and flags
 #[derive(clap::Args)]

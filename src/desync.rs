@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use tabor_engine::desync::compare;
 use tabor_session::open_report;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 
 /// Compare two players' reports of a desync: the first tick, field and line that differ
 #[derive(clap::Args)]

@@ -142,7 +142,7 @@ impl Loaded {
         }
         let map = Source { map: path.into(), blocking_layer: None }.open()?;
         let errors;
-        (self.library, errors) = tabor_inspector::with_packs_of(&map, path, &self.library);
+        (self.library, errors) = tabor_maps::with_packs_of(&map, path, &self.library);
         Failure::unless_empty(errors).map(|()| map)
     }
 }

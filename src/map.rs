@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use tabor_formats::map::Map;
-use tabor_formats::tiled::{Tiled, is_tiled};
 use tabor_formats::units::{ByteSize, Count};
-use tabor_inspector::{MapPicture, apply_heights, apply_mask, draw_tiled, export, is_art, map_for_image};
+use tabor_inspector::is_art;
+use tabor_maps::tiled::{Tiled, is_tiled};
+use tabor_maps::{MapPicture, apply_heights, apply_mask, draw_tiled, export, map_for_image};
 use tabor_zonegen::Landscape;
 
 use crate::console::{

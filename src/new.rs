@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 
 /// Start a small mod that works
 #[derive(clap::Args)]

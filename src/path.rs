@@ -6,9 +6,13 @@ use serde_json::json;
 use tabor_formats::map::{Cell, Medium, read_scenario};
 use tabor_zonegen::{Danger, Zones};
 
-use crate::console::{self, Outcome};
+use crate::console::{
+    Outcome, {self},
+};
 use crate::parse;
-use crate::zoning::{self, timed};
+use crate::zoning::{
+    timed, {self},
+};
 
 /// Find paths on a map
 #[derive(clap::Args)]

@@ -6,7 +6,9 @@ use tabor_engine::rules::{Ground, Rules};
 use tabor_engine::{Setup, TICKS_PER_SECOND};
 use tabor_modkit::playtest::{Playtest, Report};
 
-use crate::console::{self, Bar, Failure, Outcome};
+use crate::console::{
+    Bar, Failure, Outcome, {self},
+};
 use crate::launch::{Layers, Seats};
 
 /// Measure a map by playing games on it with bots, on all cores

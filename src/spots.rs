@@ -4,7 +4,7 @@ use serde_json::json;
 use tabor_formats::map::{Cell, Map, Medium, SpotRules};
 use tabor_formats::text::unknown;
 use tabor_formats::units::Count;
-use tabor_inspector::spot_json;
+use tabor_maps::spot_json;
 use tabor_zonegen::{Ranked, Situation};
 
 use crate::console::{

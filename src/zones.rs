@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use tabor_formats::map::{Cell, Medium};
 use tabor_formats::units::Count;
-use tabor_inspector::ZoneCounts;
+use tabor_maps::ZoneCounts;
 use tabor_zonegen::ZoneId;
 
 use crate::console::{
@@ -40,8 +40,7 @@ pub fn run(args: Args) -> Outcome {
     let zoned =
         args.zoning.build(&MEDIA, &ends.map_or(Vec::new(), |(from, to)| vec![("--from", from), ("--to", to)]))?;
     if let Some(output) = &args.output {
-        let mut nav = zoned.navigator.bake();
-        nav.spots = Some(zoned.spots(zoned.map.spot_rules).bake());
+        let nav = tabor_maps::bake_zones(&zoned.navigator, &zoned.spots(zoned.map.spot_rules));
         zoned.write(output, &nav.to_bytes())?;
     }
     let on_land = zoned.zones(Medium::Land);

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use tabor_formats::map::{Area, Cell, Ground, Map, Medium, Object, SpotRules};
-use tabor_inspector::{Document, MapPicture, open_map};
+use tabor_inspector::Document;
+use tabor_maps::{MapPicture, open_map};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
 use crate::console::{

@@ -14,8 +14,6 @@ pub use text::{TextError, TextErrors};
 
 // The hidden modules below serve Tabor's own crates, which pin this crate's version. Nothing in them is promised.
 
-#[doc(hidden)]
-pub mod comments;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod files;
@@ -30,9 +28,6 @@ pub mod library;
 pub mod mods;
 #[doc(hidden)]
 pub mod text;
-#[cfg(feature = "tiled")]
-#[doc(hidden)]
-pub mod tiled;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod units;

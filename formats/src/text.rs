@@ -50,7 +50,8 @@ impl TextErrors {
         self.0.iter().map(TextError::to_string).collect()
     }
 
-    pub(crate) fn whole_file(path: &Path, message: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn whole_file(path: &Path, message: impl fmt::Display) -> Self {
         Self(vec![TextError {
             path: path.to_owned(),
             line: None,

@@ -28,15 +28,14 @@ pub fn map(input: &[u8]) -> bool {
         Some(b't') => "m.map",
         _ => "m.map.ron",
     };
-    let Ok((map, _)) = with_files(&[(name, input)], |folder| tabor_inspector::open_map(&folder.join(name), None))
-    else {
+    let Ok((map, _)) = with_files(&[(name, input)], |folder| tabor_maps::open_map(&folder.join(name), None)) else {
         return false;
     };
     if map.width() * map.height() <= MOST_CELLS {
         assert!(Map::parse("", map.to_ron().as_bytes()).expect("what is written is read").to_ron() == map.to_ron());
         let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]).expect("it is small");
         let zones = navigator.add(Mover::WALKER).expect("it is small");
-        _ = tabor_inspector::map_problems(&map, zones, &Spots::new(&map, zones), &Default::default());
+        _ = tabor_maps::map_problems(&map, zones, &Spots::new(&map, zones), &Default::default());
     }
     true
 }

@@ -9,11 +9,10 @@ use tabor_formats::map::Map;
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
 use tabor_formats::units::Count;
+use tabor_maps::{open_map, problems_of_map, with_packs_of};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::{Document, Kind, kind_by_name};
-use crate::problems::problems_of_map;
-use crate::{open_map, with_packs_of};
 
 /// The verdict on one file. It is sound if `errors` is empty. Errors and warnings name the file.
 #[derive(Debug, Default, Serialize)]

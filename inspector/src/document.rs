@@ -81,7 +81,7 @@ impl Document {
                 .and_then(|pack| pack.verify().map(|()| Self::Pack(pack.into())))
                 .map_err(|error| fault(&error)),
             Some(Kind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(&error)),
-            Some(Kind::Map) => crate::open_map(path, None).map(|(map, warnings)| Self::Map(map.into(), warnings)),
+            Some(Kind::Map) => tabor_maps::open_map(path, None).map(|(map, warnings)| Self::Map(map.into(), warnings)),
             None => Err(fault(&format_args!(
                 "not a kind of file that Tabor reads ({})",
                 ENDINGS.map(|ending| ending.0).join(", ")

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::comments::carry_comments;
 use tabor_formats::files::write_file;
 use tabor_formats::map::Map;
 use tabor_formats::text::Text;
+use tabor_maps::comments::carry_comments;
 
 #[derive(Default)]
 pub struct MapFile {
@@ -34,7 +34,7 @@ impl MapFile {
 
     /// With the map, and warnings.
     pub fn open(path: &Path) -> Result<(Self, Map, Vec<String>), String> {
-        let (map, warnings) = tabor_inspector::open_map(path, None).map_err(|errors| errors.join("\n"))?;
+        let (map, warnings) = tabor_maps::open_map(path, None).map_err(|errors| errors.join("\n"))?;
         let mut file = Self { saved_version: Some(0), ..Self::unsaved(path) };
         if file.suggestion == path {
             (file.path, file.known) =

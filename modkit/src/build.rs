@@ -9,11 +9,10 @@ use tabor_formats::files::write_file;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Mod;
 use tabor_packer::Progress;
-use tabor_zonegen::{Mover, Navigator, Spacing, Spots};
 
 use crate::Kit;
 use crate::cache::{Cache, key};
-use crate::check::{MapCheck, examine};
+use crate::check::examine;
 use crate::source::stamp;
 use crate::stack::Member;
 
@@ -25,7 +24,6 @@ pub struct Build<'a> {
     /// Or else `NAME.tmod` in its folder.
     pub output: Option<&'a Path>,
     pub depfile: Option<&'a Path>,
-    pub of_map: MapCheck<'a>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -55,11 +53,7 @@ fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, String> {
         }
         let fault = |error: &dyn std::fmt::Display| format!("{}: {error}", own.origin.join(path).display());
         let map = Map::parse(path, bytes).map_err(|error| fault(&error))?;
-        let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT])
-            .map_err(|error| fault(&error))?;
-        let mut nav = navigator.bake();
-        nav.spots = Some(Spots::new(&map, navigator.add(Mover::WALKER).map_err(|error| fault(&error))?).bake());
-        let nav = nav.to_bytes();
+        let nav = tabor_maps::bake(&map).map_err(|error| fault(&error))?.to_bytes();
         cache.put(made_from, &nav);
         Ok((name, nav, 1))
     });
@@ -96,7 +90,7 @@ impl Build<'_> {
         let built = match old {
             Some(old) => Built { up_to_date: true, packed: 0, reused: old.packed + old.reused, baked: 0, ..old },
             None => {
-                let (findings, mut own, made) = examine(&stack, self.of_map, progress)?;
+                let (findings, mut own, made) = examine(&stack, progress)?;
                 if !findings.errors.is_empty() {
                     return Err(findings.errors);
                 }

@@ -29,17 +29,14 @@ pub struct Findings {
     pub warnings: Vec<String>,
 }
 
-/// Finds a map's problems, given the sprites that there are.
-pub type MapCheck<'a> = &'a (dyn Fn(&Map, &Library) -> Vec<String> + Sync);
-
 /// Checks the mod at `path`, with `others` to meet its dependencies.
-pub fn check(kit: &Kit, path: &Path, others: &[PathBuf], of_map: MapCheck, progress: &dyn Progress) -> Findings {
-    let checked = kit.stack(&[&[path.to_owned()], others].concat()).and_then(|stack| examine(&stack, of_map, progress));
+pub fn check(kit: &Kit, path: &Path, others: &[PathBuf], progress: &dyn Progress) -> Findings {
+    let checked = kit.stack(&[&[path.to_owned()], others].concat()).and_then(|stack| examine(&stack, progress));
     checked.map_or_else(|errors| Findings { errors, warnings: Vec::new() }, |(findings, ..)| findings)
 }
 
 /// Of the stack's first member. With that mod, and what making it came to.
-pub fn examine(stack: &Stack, of_map: MapCheck, progress: &dyn Progress) -> Result<(Findings, Mod, Made), Vec<String>> {
+pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Findings, Mod, Made), Vec<String>> {
     let (mods, mut made) = stack.make(progress)?;
     let name = &stack.members[0].manifest().name;
     let own = mods.iter().find(|own| own.manifest.name == *name).cloned().ok_or(Vec::new())?;
@@ -59,7 +56,7 @@ pub fn examine(stack: &Stack, of_map: MapCheck, progress: &dyn Progress) -> Resu
     let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
     used_sprites.extend(kinds.iter().map(|kind| kind.sprite.clone()));
     for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
-        used_sprites.extend(findings.add_map(file, &library, of_map));
+        used_sprites.extend(findings.add_map(file, &library));
     }
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
     for (path, file) in own_files {
@@ -95,11 +92,11 @@ impl Findings {
     }
 
     /// Returns the kinds of the map's objects.
-    fn add_map(&mut self, file: &File, library: &Library, of_map: MapCheck) -> Vec<String> {
+    fn add_map(&mut self, file: &File, library: &Library) -> Vec<String> {
         let Ok(map) = Map::parse(&file.origin, &file.bytes).map_err(|errors| self.errors.extend(errors.texts())) else {
             return Vec::new();
         };
-        of_map(&map, library).into_iter().for_each(|cause| self.warn(&file.origin, cause));
+        tabor_maps::problems_of_map(&map, library).into_iter().for_each(|cause| self.warn(&file.origin, cause));
         if !map.packs.is_empty() {
             self.warn(&file.origin, "a game does not read its `packs`; put them in the mod's sprites");
         }

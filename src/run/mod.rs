@@ -12,9 +12,13 @@ use tabor_modkit::Profile;
 use tabor_session::{Notice, Session};
 
 use self::summary::Summary;
-use crate::console::{self, Failure, Outcome};
+use crate::console::{
+    Failure, Outcome, {self},
+};
 use crate::debugging::{Address, Client};
-use crate::launch::{self, Launched, Start};
+use crate::launch::{
+    Launched, Start, {self},
+};
 
 /// Ticks between the counts of live units.
 const COUNT_PERIOD: usize = 100;

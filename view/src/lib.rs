@@ -1,30 +1,13 @@
-//! What Tabor's windows and pictures share. [`pixels`] paints maps; the rest needs the feature `gui`.
+//! What Tabor's windows and pictures share. It needs the feature `gui`.
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
 mod fog;
 #[cfg(feature = "gui")]
 mod gui;
-pub mod pixels;
 mod ripples;
 
+pub use fog::Fog;
 #[cfg(feature = "gui")]
 pub use gui::*;
-pub use {fog::Fog, ripples::Ripples};
-
-/// The players' colours, with their names.
-pub const TEAMS: [(&str, [u8; 3]); 8] = [
-    ("Blue", [44, 92, 200]),
-    ("Red", [196, 44, 40]),
-    ("Green", [48, 140, 60]),
-    ("Yellow", [226, 188, 44]),
-    ("Purple", [132, 64, 172]),
-    ("Orange", [228, 120, 32]),
-    ("Teal", [36, 164, 168]),
-    ("White", [222, 222, 216]),
-];
-
-/// Players are counted from 1.
-pub fn colour_of_player(player: u32) -> [u8; 3] {
-    TEAMS[player.wrapping_sub(1) as usize % TEAMS.len()].1
-}
+pub use ripples::Ripples;

@@ -1,9 +1,8 @@
 //! Animations: which frames to show, for how long, facing which way.
 
+use super::limits::{MAX_FRAMES, MAX_NAME_BYTES};
 use crate::bytes::{Reader, Writer};
 use crate::error::{Error, ensure};
-
-use super::limits::{MAX_FRAMES, MAX_NAME_BYTES};
 
 /// A named movement, drawn for one or more directions.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::animation::{self, Animation};
+use super::animation::{
+    Animation, {self},
+};
 use super::dictionary::{Dictionary, Keys, Pixel, Sources};
 use super::frame::Frame;
 use super::geometry::{Point, Size};

@@ -3,7 +3,8 @@
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, TextureOptions, Ui, pos2, vec2};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
-use tabor_view::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, colour_of_player, pixels, theme};
+use tabor_maps::{colour_of_player, pixels};
+use tabor_view::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, theme};
 
 use super::markers;
 use super::overlays::Overlays;

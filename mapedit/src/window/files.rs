@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Context, ViewportCommand};
 use tabor_formats::files::{folder_of, write_file};
 use tabor_formats::map::Map;
-use tabor_inspector::{apply_heights, apply_mask, export, with_packs_of};
+use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
 use tabor_view::{Watch, theme};
 
 use super::dialogs::Dialog;
@@ -247,7 +247,7 @@ impl Editor {
         if let Some(path) = tabor_view::dropped(context).pop() {
             match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
                 Some("tsp") => self.chosen(Purpose::Pack, path),
-                _ if tabor_inspector::is_art(&path) => self.dialog = Some(Dialog::Image(path)),
+                _ if path.is_dir() || tabor_packer::is_art_file(&path) => self.dialog = Some(Dialog::Image(path)),
                 _ => self.chosen(Purpose::Open, path),
             }
         }

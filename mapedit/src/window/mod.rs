@@ -19,7 +19,7 @@ use egui::{Align, CentralPanel, Layout, Panel, RichText, ScrollArea, Ui};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
-use tabor_inspector::{MapProblem, ZoneCounts, map_problems};
+use tabor_maps::{MapProblem, ZoneCounts, map_problems};
 use tabor_view::{Chooser, Watch, Window, icon, theme};
 
 use self::canvas::Canvas;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use egui::{Color32, Mesh, Painter, Ui, pos2, vec2};
+use tabor_maps::pixels;
 use tabor_modkit::playtest::{MapReport, Report, shown};
-use tabor_view::{Lens, icon, pixels, theme};
+use tabor_view::{Lens, icon, theme};
 
 use super::Editor;
 

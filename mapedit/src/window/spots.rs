@@ -4,7 +4,8 @@ use egui::{
     Align2, Button, Color32, ComboBox, FontId, Painter, ProgressBar, RichText, ScrollArea, Stroke, Ui, Vec2, vec2,
 };
 use tabor_formats::map::{Cell, SavePosition, SpotProfile};
-use tabor_view::{Lens, centre_of, icon, pixels, theme};
+use tabor_maps::pixels;
+use tabor_view::{Lens, centre_of, icon, theme};
 use tabor_zonegen::{Advice, Ranked, Situation, Spot};
 
 use super::markers::edged_line;

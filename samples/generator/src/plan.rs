@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use tabor_formats::map::{
     Area, Cell, Gate, Ground, Map, Object, Property, SavePosition, SpotProfile, Start, Terrain, Texture, Wall,
 };
-use tabor_view::pixels::chance;
+use tabor_maps::pixels::chance;
 use tabor_zonegen::{Mover, Navigator, Situation, Spacing, Spots, usual_terrains};
 
 use crate::sheets::Failure;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use tabor_formats::map::{Ground, Object, Property, Start, Terrain, Texture};
-use tabor_view::pixels::chance;
+use tabor_maps::pixels::chance;
 
 use crate::plan::{Plan, off_line, place};
 

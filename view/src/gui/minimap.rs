@@ -1,9 +1,9 @@
 //! The whole map in a corner, with the part on the screen outlined.
 
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use tabor_maps::pixels;
 
 use super::{Lens, Tiles, theme};
-use crate::pixels;
 
 pub struct Minimap {
     pub response: Response,

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate, Ground, Object, Texture, Wall};
 use tabor_formats::pack::Frame;
+use tabor_maps::pixels::chance;
 
 use super::{Dress, Lens, PIXELS_PER_CELL, Sprites, centre_of};
-use crate::pixels::chance;
 
 /// How far from its foot a sprite may reach, in cells.
 const MARGIN: f32 = 12.0;
@@ -71,7 +71,7 @@ impl<'a> Scene<'a> {
             .properties
             .get("player")
             .and_then(|player| player.to_string().parse().ok())
-            .map(crate::colour_of_player);
+            .map(tabor_maps::colour_of_player);
         self.figure(&object.kind, object.at, at).map(|figure| self.add(Figure { team, ..figure })).is_some()
     }
 

@@ -5,9 +5,9 @@ use egui::epaint::{Mesh, Vertex};
 use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
 use rustc_hash::FxHashMap;
 use tabor_formats::map::{Area, Cell, Map};
+use tabor_maps::pixels::{Patch, Pixel};
 
 use super::Lens;
-use crate::pixels::{Patch, Pixel};
 
 const SIDE: u32 = 256;
 /// Tiles to paint in one frame; the overview stands in for the others until their turn.

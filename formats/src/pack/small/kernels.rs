@@ -1,7 +1,9 @@
 //! The steps of decoding that work on a whole span or pixel at once. The defaults are the portable
 //! definitions; `x86` has twins in vector instructions.
 
-use super::contexts::{self, CLASSES, Energy, kind};
+use super::contexts::{
+    CLASSES, Energy, kind, {self},
+};
 use super::pending::Pending;
 use super::predictor::{Predictor, neighbours};
 use super::row::{Line, Row, SPAN, Span, lanes};

@@ -7,6 +7,7 @@ use tabor_engine::state::{Body, Life};
 use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell};
+use tabor_maps::pixels;
 use tabor_zonegen::Zone;
 
 use super::control::Control;
@@ -16,7 +17,7 @@ use super::insight::Insight;
 use super::veil::Veil;
 use super::water::Water;
 use super::{Settings, colour, point};
-use crate::{Camera, Lens, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, pixels, theme};
+use crate::{Camera, Lens, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, theme};
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
 /// A game with more units than this of the player's own starts further off.

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use egui::{Align2, Color32, Mesh, Painter, RichText, Stroke, Ui, Vec2, vec2};
 use tabor_engine::script::{Decision, Note};
 use tabor_engine::{CELL, Game, PlayerId, TICKS_PER_SECOND, Tick};
+use tabor_maps::pixels;
 
 use super::{colour, point};
-use crate::{Lens, centre_of, pixels, theme};
+use crate::{Lens, centre_of, theme};
 
 const MOST_CONES: usize = 200;
 const MOST_DECISIONS: usize = 6;

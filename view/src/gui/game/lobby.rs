@@ -4,11 +4,12 @@ use egui::{Button, CentralPanel, ComboBox, DragValue, Grid, Panel, RichText, Scr
 use tabor_engine::PlayerId;
 use tabor_engine::lockstep::{Lobby, Seat, ToHost};
 use tabor_engine::state::MAX_PLAYERS;
+use tabor_maps::TEAMS;
 use tabor_session::{Gathering, Notice, Session};
 
 use super::chat::Chat;
 use super::{Play, colour};
-use crate::{TEAMS, Window, icon, theme};
+use crate::{Window, icon, theme};
 
 const MOST_LINES: usize = 200;
 

@@ -168,5 +168,5 @@ fn point(place: tabor_engine::Place) -> egui::Pos2 {
 }
 
 fn colour(player: PlayerId) -> [u8; 3] {
-    if player == PlayerId::NOBODY { [150, 146, 138] } else { crate::colour_of_player(player.0 as u32) }
+    if player == PlayerId::NOBODY { [150, 146, 138] } else { tabor_maps::colour_of_player(player.0 as u32) }
 }

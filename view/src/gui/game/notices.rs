@@ -3,7 +3,6 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
 use tabor_engine::rules::FOOD;
 use tabor_engine::{Event, Game, PlayerId, TICKS_PER_SECOND};
-
 use tabor_session::Notice as Word;
 
 use super::point;
@@ -75,7 +74,9 @@ impl Notices {
                 Event::Researched(by, upgrade) if by == player => {
                     self.say(&format!("Researched: {}.", game.rules.upgrades[upgrade].title), None)
                 }
-                Event::Defeated(who) => self.say(&format!("{} is defeated.", crate::TEAMS[who.index() - 1].0), None),
+                Event::Defeated(who) => {
+                    self.say(&format!("{} is defeated.", tabor_maps::TEAMS[who.index() - 1].0), None)
+                }
                 Event::Built(entity) if let Some(row) = own(entity).filter(|&row| !game.kind(row).form.is_line()) => {
                     self.say(&format!("Built: {}.", game.kind(row).title), Some(point(game.at(row))));
                 }

@@ -4,9 +4,9 @@ use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Mesh, Painter, Pos2, TextureHandle, TextureOptions, pos2};
 use tabor_engine::{Event, Game, Place};
 use tabor_formats::map::{Cell, Ground, Medium};
+use tabor_maps::pixels::chance;
 
 use super::point;
-use crate::pixels::chance;
 use crate::{Lens, Ripples};
 
 /// So that the square of ripples is about a screen wide.

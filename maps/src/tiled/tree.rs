@@ -4,8 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use serde_json::Value;
-
-use crate::text::{
+use tabor_formats::text::{
     Text, TextErrors, {self},
 };
 

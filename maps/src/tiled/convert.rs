@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Content, Layer, Object, Shape, Tile, Tiled};
-use crate::TextErrors;
-use crate::map::{
+use tabor_formats::TextErrors;
+use tabor_formats::map::{
     Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall, {self},
 };
-use crate::text::unknown;
+use tabor_formats::text::unknown;
+
+use super::{Content, Layer, Object, Shape, Tile, Tiled};
 
 const BLOCKING_LAYERS: [&str; 8] =
     ["collision", "collisions", "blocked", "blocking", "obstacles", "solid", "wall", "walls"];
@@ -36,7 +37,7 @@ fn plain(ground: Ground) -> Terrain {
         Ground::Land => Terrain::new('.', "open", ground, [116, 150, 72]),
         Ground::Water => Terrain::new('~', "water", ground, [62, 116, 160]),
         Ground::Shallows => Terrain::new('-', "shallows", ground, [134, 172, 176]),
-        Ground::Blocked => Terrain::new('^', "blocked", ground, [134, 130, 122]),
+        _ => Terrain::new('^', "blocked", ground, [134, 130, 122]),
     }
 }
 
@@ -57,15 +58,14 @@ fn terrain_of(tile: &Tile) -> Option<Terrain> {
         _ => blocks.unwrap_or(tile.has_collision_shape).then_some(Ground::Blocked),
     };
     let sight = flag(&tile.properties, &["blocks_sight"]);
-    let usual = plain(ground.or(sight.filter(|&blocks| blocks).map(|_| Ground::Land))?);
-    Some(match sight.filter(|&blocks| blocks != usual.blocks_sight) {
-        Some(blocks_sight) => Terrain {
-            name: format!("{}, {}", usual.name, if blocks_sight { "dense" } else { "low" }),
-            blocks_sight,
-            ..usual
-        },
-        None => usual,
-    })
+    let mut terrain = plain(ground.or(sight.filter(|&blocks| blocks).map(|_| Ground::Land))?);
+    if let Some(blocks_sight) = sight
+        && blocks_sight != terrain.blocks_sight
+    {
+        terrain.name += if blocks_sight { ", dense" } else { ", low" };
+        terrain.blocks_sight = blocks_sight;
+    }
+    Some(terrain)
 }
 
 impl Tiled {
@@ -183,16 +183,23 @@ impl Tiled {
                     .and_then(|player| player.parse().ok())
                     .or_else(in_name)
                     .unwrap_or(free);
-                map.starts.push(Start { player, at: middle, properties });
+                map.starts.push_mut(Start::new(player, middle)).properties = properties;
             }
             "save_position" => {
                 let side = take(&mut properties, "side").filter(|side| !side.is_empty());
-                map.save_positions.push(SavePosition { at: middle, name: object.name.clone(), side, properties });
+                let position = map.save_positions.push_mut(SavePosition::new(middle));
+                position.name = object.name.clone();
+                position.side = side;
+                position.properties = properties;
             }
             "wall" | "gate" if matches!(object.shape, Shape::Polyline(_)) => {
                 let is_open = take(&mut properties, "open").is_some_and(|open| open == "true");
                 let gate = (class == "gate").then_some(if is_open { Gate::Open } else { Gate::Closed });
-                map.walls.extend(lines().map(|(from, to)| Wall { from, to, gate, properties: properties.clone() }));
+                for (from, to) in lines() {
+                    let wall = map.walls.push_mut(Wall::new(from, to));
+                    wall.gate = gate;
+                    wall.properties = properties.clone();
+                }
             }
             _ if layer_blocks
                 || class.is_empty() && says_blocks == Some(true)
@@ -217,12 +224,10 @@ impl Tiled {
                 properties.remove("blocks");
                 let covered = Area::between(cell(low.map(|edge| edge + 0.5)), cell(high.map(|edge| edge - 0.5)));
                 let blocks = says_blocks.filter(|&blocks| blocks).map(|_| (covered.width(), covered.height()));
-                map.objects.push(map::Object {
-                    kind: object.class.clone(),
-                    at: if blocks.is_some() { covered.first() } else { middle },
-                    blocks,
-                    properties,
-                });
+                let at = if blocks.is_some() { covered.first() } else { middle };
+                let placed = map.objects.push_mut(map::Object::new(&object.class, at));
+                placed.blocks = blocks;
+                placed.properties = properties;
             }
         }
     }

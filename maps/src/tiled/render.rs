@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use tabor_formats::tiled::{Chunk, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Image, Layer, Object, Shape, Tiled};
 use tiny_skia::{
     ColorU8, FillRule, FilterQuality, IntRect, Paint, PathBuilder, Pattern, Pixmap, Rect, SpreadMode, Stroke, Transform,
 };
 
-use super::{MOST_SIDE, paint};
+use crate::picture::{MOST_SIDE, paint};
+use crate::tiled::{Chunk, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Image, Layer, Object, Shape, Tiled};
 
 struct Drawing<'a> {
     map: &'a Tiled,

@@ -8,7 +8,8 @@ use tabor_formats::TextErrors;
 use tabor_formats::library::Library;
 use tabor_formats::map::{Ground, Map, Terrain};
 use tabor_formats::pack::Pack;
-use tabor_formats::tiled::{Tiled, is_tiled};
+
+use crate::tiled::{Tiled, is_tiled};
 
 /// Reads a `.map.ron`, a Moving AI grid or a Tiled map. With it come warnings of what was not carried over.
 pub fn open_map(path: &Path, blocking_layer: Option<&str>) -> Result<(Map, Vec<String>), Vec<String>> {

@@ -1,19 +1,16 @@
 //! A map from above, with its zones and paths drawn over it.
 
-mod tiled;
-
 use tabor_formats::map::{Cell, Gate, Map};
-use tabor_view::pixels::{
-    Patch, {self},
-};
 use tabor_zonegen::{Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-pub use self::tiled::draw_tiled;
+use crate::pixels::{
+    Patch, {self},
+};
 
 /// Without a scale given, the longer side comes to at most this many pixels, or one a cell.
 const USUAL_SIDE: u32 = 2048;
-const MOST_SIDE: u32 = 16_384;
+pub(crate) const MOST_SIDE: u32 = 16_384;
 const INK: [u8; 4] = [24, 20, 16, 255];
 const WALL: [u8; 4] = [214, 60, 44, 255];
 const PATH: [u8; 4] = [255, 214, 40, 255];
@@ -28,7 +25,7 @@ pub struct MapPicture {
     pen: f32,
 }
 
-fn paint([red, green, blue, alpha]: [u8; 4]) -> Paint<'static> {
+pub(crate) fn paint([red, green, blue, alpha]: [u8; 4]) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, alpha);
     paint
@@ -106,7 +103,7 @@ impl MapPicture {
             self.dot(position.at, &[(6.0, INK), (5.0, WHITE), (2.0, INK)]);
         }
         for start in &map.starts {
-            let [red, green, blue] = tabor_view::colour_of_player(start.player);
+            let [red, green, blue] = crate::colour_of_player(start.player);
             self.dot(start.at, &[(13.0, INK), (12.0, WHITE), (9.0, [red, green, blue, 255])]);
         }
     }

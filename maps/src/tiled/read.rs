@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use tabor_formats::TextErrors;
+use tabor_formats::map::{BadSize, Properties, Property};
+
 use super::tree::Node;
 use super::{Chunk, Content, Image, Layer, Object, Shape, TILE_BITS, Tile, Tiled, Tileset, data};
-use crate::TextErrors;
-use crate::map::{BadSize, Properties, Property};
 
 /// In all layers together.
 const MAX_TILES: u64 = 1 << 28;

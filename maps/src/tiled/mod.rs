@@ -4,14 +4,17 @@
 mod convert;
 mod data;
 mod read;
+mod render;
 mod tree;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use tabor_formats::TextErrors;
+use tabor_formats::map::Properties;
+
 pub use self::convert::Converted;
-use crate::TextErrors;
-use crate::map::Properties;
+pub use self::render::draw_tiled;
 
 pub const FLIP_X: u32 = 1 << 31;
 pub const FLIP_Y: u32 = 1 << 30;

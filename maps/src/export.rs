@@ -6,10 +6,11 @@ use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 use tabor_formats::map::{Cell, Gate, Ground, Map, Medium, Properties, Property, SpotProfile, to_ron_line};
 use tabor_formats::nav::Layer;
-use tabor_view::pixels::{
+use tabor_zonegen::{Mover, Navigator, Ranked, Situation, Spacing, Spots};
+
+use crate::pixels::{
     Patch, {self},
 };
-use tabor_zonegen::{Mover, Navigator, Ranked, Situation, Spacing, Spots};
 
 const TILE: u32 = 16;
 
