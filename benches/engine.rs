@@ -1,11 +1,11 @@
 //! The engine against the 40 ms that a tick stands for, and fog and water against their plain twins.
 
 use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
+use tabor_client::{Fog, Ripples};
 use tabor_engine::script::Match;
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
 use tabor_formats::map::{Cell, Wall};
 use tabor_formats::mods::{Files, Mod};
-use tabor_view::{Fog, Ripples};
 use tabor_zonegen::{Landscape, generate};
 
 const TICK_MILLISECONDS: f64 = 40.0;

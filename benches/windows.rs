@@ -2,12 +2,13 @@
 
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use tabor_benches::{percentile, sample_game, table, timed};
+use tabor_client::{Play, Settings};
 use tabor_engine::{Game, Setup};
 use tabor_formats::map::{Cell, Object};
 use tabor_formats::mods::{Files, Mod};
 use tabor_mapedit::Editor;
 use tabor_modkit::Folders;
-use tabor_view::{Play, Settings, Window, theme};
+use tabor_ui::{Window, theme};
 use tabor_zonegen::{Landscape, generate};
 
 const FRAMES: usize = 400;

@@ -45,8 +45,9 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
         let tools = tabor_engine::script::Tools { debugger: None, watch: Some(profile.watch()) };
         let record = Destination::Scratch(kit.folders.replays.join("last trial.replay"));
         let session = Session::alone(Game::new(setup, Some(&library))?, tools, &record)?;
-        Ok(tabor_view::Play::new(session, library, tabor_view::Settings::new(&config, kit.folders.clone())?)
-            .with_tools(profile, None, None))
+        let settings = tabor_client::Settings::new(&config, kit.folders.clone())?;
+        let play = tabor_client::Play::new(session, library, settings).with_tools(profile, None, None);
+        Ok(Box::new(play.with_back_button("Back to the editor")))
     })))
 }
 

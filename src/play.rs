@@ -32,16 +32,16 @@ pub fn run(args: Args) -> Outcome {
             let title = format!("{} - Tabor", session.running.game().scenario().title);
             let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(loaded.kit.clone(), mods.clone()));
             open_window!(&title, {
-                let settings = tabor_view::Settings::new(&loaded.config, loaded.kit.folders)?;
-                tabor_view::Play::new(*session, loaded.library, settings).with_tools(profile, reloads, output)
+                let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
+                tabor_client::Play::new(*session, loaded.library, settings).with_tools(profile, reloads, output)
             })
         }
         launch::Start::Later(gathering) => open_window!("Tabor", {
-            let settings = tabor_view::Settings::new(&loaded.config, loaded.kit.folders)?;
+            let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
             let play = move |session| {
-                tabor_view::Play::new(session, loaded.library, settings).with_tools(profile, None, output)
+                tabor_client::Play::new(session, loaded.library, settings).with_tools(profile, None, output)
             };
-            tabor_view::LobbyWindow::new(*gathering, Box::new(play))
+            tabor_client::LobbyWindow::new(*gathering, Box::new(play))
         }),
     }
 }

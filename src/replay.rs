@@ -106,8 +106,8 @@ fn watch(args: &Args) -> Outcome {
     let profile = tabor_modkit::Profile::default();
     let session = Session::replaying(replay, Tools { watch: Some(profile.watch()), ..Tools::default() })?;
     open_window!(&format!("{} - Tabor", args.file.display()), {
-        let settings = tabor_view::Settings::new(&loaded.config, loaded.kit.folders)?;
-        tabor_view::Play::new(session, loaded.library, settings).with_tools(profile, None, None)
+        let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
+        tabor_client::Play::new(session, loaded.library, settings).with_tools(profile, None, None)
     })
 }
 

@@ -5,7 +5,7 @@ use crate::console::{Failure, Outcome};
 /// Fails if no window can be opened, before any work is done for one.
 pub fn check() -> Outcome {
     #[cfg(feature = "gui")]
-    let outcome = tabor_view::check_display();
+    let outcome = tabor_ui::check_display();
     #[cfg(not(feature = "gui"))]
     let outcome = Err("this tabor was built without windows; build it with the feature `gui`");
     outcome.map_err(Failure::new)
@@ -15,7 +15,7 @@ pub fn check() -> Outcome {
 macro_rules! open_window {
     ($title:expr, $window:expr) => {{
         #[cfg(feature = "gui")]
-        let outcome = tabor_view::open($title, $window).map_err($crate::console::Failure::new);
+        let outcome = tabor_ui::open($title, $window).map_err($crate::console::Failure::new);
         #[cfg(not(feature = "gui"))]
         let outcome = $crate::window::check();
         outcome

@@ -11,7 +11,7 @@ use image::RgbaImage;
 use tabor_formats::pack::{Pack, Profile, Size};
 use tabor_inspector::Inspector;
 use tabor_packer::{Options, Picture, pack_pictures};
-use tabor_view::{Window, theme};
+use tabor_ui::{Window, theme};
 
 type App = Harness<'static, Inspector>;
 

@@ -9,7 +9,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tabor_formats::map::{Cell, Map};
 use tabor_mapedit::Editor;
-use tabor_view::{Window, theme};
+use tabor_ui::{Window, theme};
 
 type App = Harness<'static, Editor>;
 

@@ -146,4 +146,5 @@ macro_rules! choices {
     )*};
 }
 
-pub(super) use {choices, components};
+pub(super) use choices;
+pub(super) use components;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use tabor_formats::pack::Frame;
 use tabor_formats::units::{ByteSize, Count};
-use tabor_view::{Sprites, theme};
+use tabor_ui::{Sprites, theme};
 
 use super::grid;
 use super::look::Look;

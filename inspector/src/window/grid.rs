@@ -5,7 +5,7 @@ use egui::{
 };
 use tabor_formats::pack::Frame;
 use tabor_formats::units::ByteSize;
-use tabor_view::{Dress, Sprites, theme};
+use tabor_ui::{Dress, Sprites, theme};
 
 use super::list::matches;
 use super::look::Look;

@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
 use tabor_formats::units::ByteSize;
-use tabor_view::icon;
+use tabor_ui::icon;
 
 use super::player::{Choice, Player};
 use super::subject::Open;

@@ -4,7 +4,7 @@ use egui::{Color32, Grid, Painter, Rect, Ui, pos2, vec2};
 use tabor_formats::pack::Frame;
 use tabor_formats::units::ByteSize;
 use tabor_maps::TEAMS;
-use tabor_view::theme;
+use tabor_ui::theme;
 
 use super::cost::{
     Overlay, {self},

@@ -15,7 +15,7 @@ use egui::{Align, CentralPanel, ComboBox, Key, KeyboardShortcut, Layout, Modifie
 use tabor_formats::pack::Profile;
 use tabor_formats::units::{ByteSize, Count};
 use tabor_packer::Options;
-use tabor_view::{Chooser, Sprites, Window, icon, theme};
+use tabor_ui::{Chooser, Sprites, Window, icon, theme};
 
 use self::look::Look;
 use self::player::Player;
@@ -84,7 +84,7 @@ impl Inspector {
     }
 
     fn take_files(&mut self, ui: &Ui) {
-        match (self.chooser.show(ui.ctx()), tabor_view::dropped(ui.ctx())) {
+        match (self.chooser.show(ui.ctx()), tabor_ui::dropped(ui.ctx())) {
             (Some((Purpose::Open, path)), _) => self.open(vec![path]),
             (Some((Purpose::Save, path)), _) => self.save(&path),
             (None, dropped) if !dropped.is_empty() => self.open(dropped),

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, DragValue, FontId, Key, Rect, Sense, Stroke, Ui, pos2, vec2};
 use tabor_formats::pack::{Animation, Frame, Pack, Step};
-use tabor_view::{icon, theme};
+use tabor_ui::{icon, theme};
 
 /// By name, so that it outlasts a reload.
 #[derive(Clone, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use egui::{
     Vec2, pos2, vec2,
 };
 use tabor_formats::pack::{Frame, Point};
-use tabor_view::{Camera, Dress, Sprites, icon, theme};
+use tabor_ui::{Camera, Dress, Sprites, icon, theme};
 
 use super::cost::PixelMap;
 use super::look::Look;

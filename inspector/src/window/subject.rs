@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use egui::Context;
 use tabor_formats::pack::Pack;
 use tabor_packer::{Options, Packed, Progress};
-use tabor_view::Watch;
+use tabor_ui::Watch;
 
 use crate::document::is_art;
 use crate::pack::{PackReport, loose_frames};

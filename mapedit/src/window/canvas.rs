@@ -4,7 +4,7 @@ use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, Text
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_maps::{colour_of_player, pixels};
-use tabor_view::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, theme};
+use tabor_ui::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, theme};
 
 use super::markers;
 use super::overlays::Overlays;

@@ -2,7 +2,7 @@
 
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use tabor_formats::map::{Map, Property};
-use tabor_view::{icon, theme};
+use tabor_ui::{icon, theme};
 
 use super::Editor;
 use super::dialogs::{Dialog, Shape};
@@ -78,7 +78,7 @@ const VIEW: &[Command] = &[
         editor.canvas.tilt(editor.document.map(), true);
         editor.canvas.zoom_by(
             editor.document.map(),
-            tabor_view::PIXELS_PER_CELL / editor.canvas.lens(editor.document.map()).zoom(),
+            tabor_ui::PIXELS_PER_CELL / editor.canvas.lens(editor.document.map()).zoom(),
         );
     }),
 ];
@@ -106,7 +106,7 @@ impl Editor {
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
-        let are_taken = tabor_view::theme::are_keys_taken(ui);
+        let are_taken = tabor_ui::theme::are_keys_taken(ui);
         let commands =
             MENUS.iter().filter(|(name, _)| !are_taken || *name == "File").flat_map(|(_, commands)| *commands);
         for Command(_, shortcut, action) in commands {

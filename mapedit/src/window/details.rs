@@ -3,7 +3,7 @@
 use egui::{DragValue, TextEdit, Ui};
 use tabor_formats::map::{Gate, Properties, Property};
 use tabor_formats::units::Count;
-use tabor_view::{icon, theme};
+use tabor_ui::{icon, theme};
 
 use super::toolbox::footprint_fields;
 use crate::thing::Thing;

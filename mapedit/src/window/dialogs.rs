@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Context, DragValue, Grid, Modal, Ui};
 use tabor_formats::map::{Ground, MAX_SIDE, Map, Terrain, Texture};
-use tabor_view::{icon, theme};
+use tabor_ui::{icon, theme};
 use tabor_zonegen::{Landscape, generate, usual_terrains};
 
 use super::files::{Next, Purpose};

@@ -6,7 +6,7 @@ use egui::{Context, ViewportCommand};
 use tabor_formats::files::{folder_of, write_file};
 use tabor_formats::map::Map;
 use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
-use tabor_view::{Watch, theme};
+use tabor_ui::{Watch, theme};
 
 use super::dialogs::Dialog;
 use super::{Editor, Ranking};
@@ -244,7 +244,7 @@ impl Editor {
     /// Once a frame: dialogs, drops, the close button, changes from outside, the autosave and the title.
     pub(super) fn mind_files(&mut self, context: &Context) {
         self.chooser.show(context).into_iter().for_each(|(purpose, path)| self.chosen(purpose, path));
-        if let Some(path) = tabor_view::dropped(context).pop() {
+        if let Some(path) = tabor_ui::dropped(context).pop() {
             match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
                 Some("tsp") => self.chosen(Purpose::Pack, path),
                 _ if path.is_dir() || tabor_packer::is_art_file(&path) => self.dialog = Some(Dialog::Image(path)),

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ve
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate};
 use tabor_maps::colour_of_player;
-use tabor_view::{Figure, Lens, Scene, Sprites, centre_of, icon, theme};
+use tabor_ui::{Figure, Lens, Scene, Sprites, centre_of, icon, theme};
 
 use crate::hand::area_of;
 use crate::{Document, Hand, Symmetry, Tool};

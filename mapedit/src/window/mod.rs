@@ -20,7 +20,7 @@ use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
 use tabor_maps::{MapProblem, ZoneCounts, map_problems};
-use tabor_view::{Chooser, Watch, Window, icon, theme};
+use tabor_ui::{Chooser, Watch, Window, icon, theme};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, blank_map};
@@ -56,7 +56,7 @@ pub struct Editor {
     playtest: Option<playtest::Playtest>,
     starter: Option<Starter>,
     /// While the map is being played.
-    play: Option<tabor_view::Play>,
+    play: Option<Box<dyn tabor_ui::EmbeddedWindow>>,
 }
 
 impl Editor {
@@ -96,12 +96,12 @@ impl Editor {
 
     /// Where a cell shows on the screen.
     pub fn place_of(&self, cell: Cell) -> egui::Pos2 {
-        self.canvas.lens(self.document.map()).place(tabor_view::centre_of(cell))
+        self.canvas.lens(self.document.map()).place(tabor_ui::centre_of(cell))
     }
 
     /// Looks at `cell` with so many points on the screen for each cell.
     pub fn look_at(&mut self, cell: Cell, zoom: f32) {
-        self.canvas.look_at(self.document.map(), tabor_view::centre_of(cell), Some(zoom));
+        self.canvas.look_at(self.document.map(), tabor_ui::centre_of(cell), Some(zoom));
     }
 
     fn status(&self, ui: &mut Ui) {

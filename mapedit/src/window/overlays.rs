@@ -3,7 +3,7 @@
 use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureOptions, Vec2};
 use tabor_formats::map::Cell;
 use tabor_maps::pixels;
-use tabor_view::{Lens, Tiles, centre_of};
+use tabor_ui::{Lens, Tiles, centre_of};
 use tabor_zonegen::Zone;
 
 use crate::survey::Survey;

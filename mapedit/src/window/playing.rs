@@ -3,12 +3,12 @@
 use egui::{Button, Key, RichText, Ui};
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
-use tabor_view::{Play, Window, icon, theme};
+use tabor_ui::{EmbeddedWindow, Window, icon, theme};
 
 use super::Editor;
 
 /// Starts a game on a map, with the sprites of the map's own objects.
-pub type Starter = Box<dyn Fn(Map, Library) -> Result<Play, Vec<String>>>;
+pub type Starter = Box<dyn Fn(Map, Library) -> Result<Box<dyn EmbeddedWindow>, Vec<String>>>;
 
 impl Editor {
     /// Gives it a Play button.
@@ -22,7 +22,7 @@ impl Editor {
         if theme::named(button, "Play a skirmish on this map (F5)").clicked() || theme::pressed(ui, Key::F5) {
             self.hand.cancel(&mut self.document);
             match starter(self.document.map().clone(), self.library.clone()) {
-                Ok(play) => self.play = Some(play.with_exit("Back to the editor")),
+                Ok(play) => self.play = Some(play),
                 Err(errors) => self.fail("The map cannot be played", errors.join("\n")),
             }
         }
@@ -30,7 +30,7 @@ impl Editor {
 
     /// Returns whether there is one.
     pub(super) fn show_game(&mut self, ui: &mut Ui) -> bool {
-        self.play.take_if(|play| play.has_been_left()).inspect(|_| ui.ctx().request_repaint());
+        self.play.take_if(|play| play.is_finished()).inspect(|_| ui.ctx().request_repaint());
         self.play.as_mut().map(|play| play.show(ui)).is_some()
     }
 }

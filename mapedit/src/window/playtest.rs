@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{Color32, Mesh, Painter, Ui, pos2, vec2};
 use tabor_maps::pixels;
 use tabor_modkit::playtest::{MapReport, Report, shown};
-use tabor_view::{Lens, icon, theme};
+use tabor_ui::{Lens, icon, theme};
 
 use super::Editor;
 

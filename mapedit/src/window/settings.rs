@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, DragValue, Grid, ScrollArea, TextEdit, Ui};
 use tabor_formats::map::{Ground, Map, SpotRules, Terrain, Texture};
-use tabor_view::{icon, theme};
+use tabor_ui::{icon, theme};
 
 use super::details;
 

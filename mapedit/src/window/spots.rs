@@ -5,7 +5,7 @@ use egui::{
 };
 use tabor_formats::map::{Cell, SavePosition, SpotProfile};
 use tabor_maps::pixels;
-use tabor_view::{Lens, centre_of, icon, theme};
+use tabor_ui::{Lens, centre_of, icon, theme};
 use tabor_zonegen::{Advice, Ranked, Situation, Spot};
 
 use super::markers::edged_line;

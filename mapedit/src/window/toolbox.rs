@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, DragValue, Key, ScrollArea, Sense, Slider, Ui, vec2
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::pack::Frame;
-use tabor_view::{Dress, PIXELS_PER_CELL, Sprites, icon, theme};
+use tabor_ui::{Dress, PIXELS_PER_CELL, Sprites, icon, theme};
 
 use crate::{Document, Hand, Relief, Symmetry, Tool};
 

@@ -1,0 +1,56 @@
+//! What a game over a network shows besides: the ping, who is waited for, and the chat's line.
+
+use egui::{Align2, Area, Color32, Painter, Ui, vec2};
+use tabor_engine::PlayerId;
+use tabor_session::Together;
+use tabor_ui::{icon, theme};
+
+use crate::chat::Chat;
+use crate::keys::Keys;
+use crate::notices;
+
+/// In milliseconds. A ping above it shows as a warning.
+const FAIR_PING: u16 = 250;
+
+pub fn ping(ui: &mut Ui, together: &Together, player: PlayerId) {
+    let (standing, lobby) = {
+        let guest = &together.link.node().guest;
+        (guest.standing(), guest.lobby.clone().unwrap_or_default())
+    };
+    let own = standing.pings.get(player.index().wrapping_sub(1)).copied().filter(|&ping| ping > 0);
+    let shown = own.or(standing.pings.iter().copied().max()).unwrap_or(0);
+    let colour = if shown > FAIR_PING { theme::WARNING } else { Color32::LIGHT_GRAY };
+    ui.colored_label(colour, format!("{} {shown} ms", icon::WIFI_HIGH)).on_hover_ui(|ui| {
+        for ((seat, ping), number) in
+            lobby.seats.iter().zip(&standing.pings).zip(1..).filter(|it| it.0.0.name.is_some())
+        {
+            let state = if seat.is_present { format!("{ping} ms") } else { "away".into() };
+            ui.label(format!("{}: {state}", lobby.title_of(PlayerId(number))));
+        }
+        lobby.observers.iter().for_each(|name| _ = ui.label(format!("{name} watches")));
+        ui.weak(format!("Orders run after {} ticks.", standing.delay));
+    });
+}
+
+pub fn show(ui: &mut Ui, painter: &Painter, together: &Together, chat: &mut Chat, keys: &Keys) {
+    let (awaited, end) = {
+        let guest = &together.link.node().guest;
+        (guest.standing().awaited, guest.end.clone())
+    };
+    match end {
+        Some(Err(cause)) => notices::plate(ui, painter, 1, "Disconnected", &theme::sentence(&cause)),
+        Some(Ok(())) => notices::plate(ui, painter, 1, "The game is over", "The host has ended it."),
+        None if awaited.is_empty() => {}
+        None => notices::plate(ui, painter, 1, "Waiting", &format!("for {}", awaited.join(" and "))),
+    }
+    if chat.is_open {
+        let corner = painter.clip_rect().left_bottom() + vec2(14.0, -52.0);
+        Area::new("chat".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(ui.ctx(), |ui| {
+            ui.set_width(420.0);
+            let (field, _) = chat.line(ui, &together.link);
+            if field.lost_focus() { chat.is_open = false } else { field.request_focus() }
+        });
+    } else {
+        chat.is_open = keys.pressed(ui, "chat");
+    }
+}

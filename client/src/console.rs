@@ -1,0 +1,108 @@
+//! The console: the scripts' output, and a line to type script into, with history and completion.
+
+use std::collections::VecDeque;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Color32, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
+use tabor_engine::script::{Match, Output};
+use tabor_session::Session;
+use tabor_ui::theme;
+
+const MOST_LINES: usize = 300;
+const LONGEST_SHOWN: usize = 2000;
+
+#[derive(Default)]
+pub struct Console {
+    lines: VecDeque<(String, Color32)>,
+    typed: String,
+    history: Vec<String>,
+    /// How far back in the history the line is from.
+    back: usize,
+    /// What the scripts say next is the answer to a typed line.
+    pub is_asking: bool,
+    pub has_been_shown: bool,
+}
+
+impl Console {
+    fn write(&mut self, text: &str, colour: Color32) {
+        self.lines.push_back((text.chars().take(LONGEST_SHOWN).collect(), colour));
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+    }
+
+    pub fn add(&mut self, line: Output) {
+        match line {
+            Output::Log(text) => self.write(&text, Color32::LIGHT_GRAY),
+            Output::Value(text) => self.write(&text, theme::GOOD),
+            Output::Error(text) => self.write(&text, theme::ERROR),
+        }
+    }
+
+    /// As far as all the names that fit agree. If that is no further, it lists them.
+    fn complete(&mut self, running: &mut Match) {
+        let before =
+            self.typed.trim_end_matches(|character: char| character.is_alphanumeric() || "_$.".contains(character));
+        let path = self.typed[before.len()..].to_owned();
+        let (names, start) = (running.complete(&path), path.rsplit('.').next().unwrap_or_default());
+        let Some(first) = names.first() else { return };
+        let shared = first
+            .char_indices()
+            .map(|(at, _)| &first[..at])
+            .chain([&first[..]])
+            .rfind(|part| names.iter().all(|name| name.starts_with(part)));
+        match shared.and_then(|shared| shared.get(start.len()..)).filter(|more| !more.is_empty()) {
+            Some(more) => self.typed += more,
+            None => self.write(&names.join("  "), Color32::GRAY),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let (id, is_ready) = (ui.id().with("typed"), session.running.is_ready());
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let pressed = |key| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let [up, down, tab, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter].map(pressed);
+        if up || down {
+            self.back = (self.back + usize::from(up)).saturating_sub(down.into()).min(self.history.len());
+            self.typed = self.history.get(self.history.len() - self.back).cloned().unwrap_or_default();
+        } else if tab && is_ready {
+            self.complete(&mut session.running);
+        } else if enter && is_ready && !self.typed.trim().is_empty() {
+            let line = std::mem::take(&mut self.typed);
+            self.write(&format!("> {line}"), Color32::WHITE);
+            session.evaluate(&line);
+            self.history.retain(|old| *old != line);
+            self.history.push(line);
+            (self.back, self.is_asking) = (0, true);
+            ui.ctx().request_repaint();
+        }
+        ScrollArea::vertical().max_height(ui.available_height() - 34.0).auto_shrink(false).stick_to_bottom(true).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                self.lines.iter().for_each(|(text, colour)| {
+                    _ = ui.add(egui::Label::new(RichText::new(text).monospace().color(*colour)).selectable(true))
+                });
+            },
+        );
+        if !session.is_alone() {
+            return drop(ui.weak("Script can be typed only in a game of your own, since it would change the game."));
+        }
+        let hint = if is_ready {
+            "Script, like Engine.find({kind: \"cannon\"}). Tab completes, and Up goes back."
+        } else {
+            "The debugger holds a script."
+        };
+        let mut field = TextEdit::singleline(&mut self.typed)
+            .id(id)
+            .code_editor()
+            .hint_text(hint)
+            .desired_width(f32::INFINITY)
+            .show(ui);
+        if up || down || tab {
+            field.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.typed.chars().count()))));
+            field.state.store(ui.ctx(), id);
+        }
+        if !std::mem::replace(&mut self.has_been_shown, true) {
+            field.response.request_focus();
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! The player's hand: what he has selected, and how clicks on the battlefield become orders.
+
+use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
+use tabor_engine::rules::{Form, KindId};
+use tabor_engine::state::Identity;
+use tabor_engine::{Command, Entity, Game, Order, Place, PlayerId};
+use tabor_formats::map::{Area, Cell};
+use tabor_ui::{Figure, Lens, theme};
+
+use crate::convert::point;
+use crate::field::Field;
+use crate::figures::Wardrobe;
+use crate::keys::Keys;
+
+const DIGITS: [Key; 10] =
+    [Key::Num0, Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+/// Points that the pointer must move for a drag.
+const DRAG: f32 = 8.0;
+const MARK_SECONDS: f64 = 0.6;
+
+/// What the next click on the map does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aim {
+    #[default]
+    Select,
+    Advance,
+    Build(KindId),
+}
+
+#[derive(Default)]
+pub struct Control {
+    pub player: PlayerId,
+    pub selected: Vec<Entity>,
+    pub aim: Aim,
+    /// Those of this frame.
+    pub orders: Vec<Order>,
+    groups: [Vec<Entity>; 10],
+    /// The button that is down on the map, and where on the ground it was pressed.
+    press: Option<(PointerButton, Pos2)>,
+    hover: Option<Cell>,
+    /// Where the last order was given, in what colour, and since when it shows.
+    mark: Option<(Cell, Color32, Option<f64>)>,
+}
+
+fn cell_of(at: Pos2) -> Cell {
+    Cell::new(at.x as u32, at.y as u32)
+}
+
+/// Where a unit's body shows.
+fn chest(game: &Game, lens: &Lens, row: usize) -> Pos2 {
+    lens.place_above(point(game.at(row)), 1.0)
+}
+
+/// The unit or the building that shows at `pointer`.
+fn pick(game: &Game, field: &Field, pointer: Pos2) -> Option<usize> {
+    let lens = field.lens(game);
+    let miss = |row: usize| {
+        ((chest(game, &lens, row) - pointer) * vec2(1.0, 0.6)).length()
+            - lens.zoom() * game.kind(row).radius as f32 / 200.0
+    };
+    let units = game.rows().filter(|&row| !game.kind(row).is_building && field.veil.shows(game, row));
+    let unit = units.map(|row| (miss(row), row)).filter(|(miss, _)| *miss < 3.0).min_by(|a, b| a.0.total_cmp(&b.0));
+    // A building rises above its plot, by about its depth.
+    let building = (0..8u8).find_map(|step| {
+        let row =
+            game.find(game.land.building_on(lens.cell_at(pointer + Vec2::Y * lens.zoom() * f32::from(step) / 2.0)))?;
+        (step == 0 || game.kind(row).form != Form::Flat && u32::from(step) <= game.kind(row).size[1] + 2).then_some(row)
+    });
+    unit.map(|(_, row)| row).or(building.filter(|&row| field.veil.shows(game, row)))
+}
+
+impl Control {
+    pub fn new(player: PlayerId) -> Self {
+        Self { player, ..Self::default() }
+    }
+
+    pub fn rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = usize> + Clone {
+        self.selected.iter().filter_map(|&entity| game.find(entity))
+    }
+
+    pub fn own_rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = usize> + Clone {
+        self.rows(game).filter(|&row| game.owner(row) == self.player && self.player != PlayerId::NOBODY)
+    }
+
+    pub fn forget_the_lost(&mut self, game: &Game) {
+        self.selected.retain(|&entity| game.find(entity).is_some());
+        if self.own_rows(game).next().is_none() {
+            self.aim = Aim::Select;
+        }
+    }
+
+    pub fn give(&mut self, command: Command) {
+        self.orders.push(Order { player: self.player, to: self.selected.clone(), command });
+    }
+
+    /// What a right click means: to attack an enemy, to work, or else to go there.
+    pub fn order_to(&mut self, game: &Game, at: Cell, target: Option<usize>, facing: Option<i32>) {
+        let (workers, others): (Vec<usize>, Vec<usize>) =
+            self.own_rows(game).partition(|&row| game.stats(row).carries > 0);
+        let is_foe = |&row: &usize| game.are_enemies(self.player, game.owner(row)) && !game.kind(row).capturable;
+        let is_wall = |&row: &usize| game.kind(row).form.is_line() && game.owner(row) == PlayerId::NOBODY;
+        let site = target
+            .filter(|&row| game.kind(row).is_building && game.owner(row) == self.player)
+            .map(|row| game.at(row).cell());
+        let deposit = target.filter(|&row| game.kind(row).form == Form::Deposit).zip(workers.first()).and_then(
+            |(row, &worker)| {
+                let offered = game.offers(worker).into_iter().map(|item| &game.rules[KindId(item)]);
+                Some(Command::Build {
+                    kind: offered.into_iter().find(|kind| kind.form == Form::Mine)?.name.clone(),
+                    at: game.at(row).cell(),
+                    to: None,
+                })
+            },
+        );
+        let attack =
+            target.filter(|row| is_foe(row) || is_wall(row)).map(|row| Command::Attack { target: game.name(row) });
+        let work = site.or(game.land.resource_at(at).map(|_| at)).map(|at| Command::Work { at }).or(deposit);
+        let go = Command::Move { at: site.unwrap_or(at), facing };
+        let colour = if attack.is_some() {
+            theme::ERROR
+        } else if work.is_some() && !workers.is_empty() {
+            theme::ACCENT
+        } else {
+            theme::GOOD
+        };
+        for (rows, command) in [(workers, work), (others, attack)].into_iter().filter(|(rows, _)| !rows.is_empty()) {
+            let to = rows.into_iter().map(|row| game.name(row)).collect();
+            self.orders.push(Order { player: self.player, to, command: command.unwrap_or(go.clone()) });
+            self.mark = Some((at, colour, None));
+        }
+    }
+
+    /// A formation is selected whole.
+    pub fn select(&mut self, game: &Game, rows: impl IntoIterator<Item = usize>, adds: bool) {
+        let mut leaders: Vec<usize> = rows.into_iter().map(|row| game.banner_of(row).unwrap_or(row)).collect();
+        leaders.sort_unstable();
+        leaders.dedup();
+        let rows = leaders
+            .into_iter()
+            .flat_map(|row| if game.find(game.name(row)).is_some() { vec![row] } else { game.members(row) });
+        self.selected.retain(|_| adds);
+        self.selected.extend(rows.map(|row| game.name(row)));
+        self.selected.sort_unstable();
+        self.selected.dedup();
+    }
+
+    fn own_units<'a>(&self, game: &'a Game) -> impl Iterator<Item = usize> + use<'a> {
+        let player = self.player;
+        game.rows().filter(move |&row| game.owner(row) == player && !game.kind(row).is_building)
+    }
+
+    pub fn idle_workers<'a>(&self, game: &'a Game) -> impl Iterator<Item = usize> + use<'a> {
+        let is_idle =
+            |row: usize| !game.state.motion[row].is_busy() && game.task(row).0 < tabor_engine::state::Task::GATHER.0;
+        self.own_units(game).filter(move |&row| game.stats(row).carries > 0 && is_idle(row))
+    }
+
+    fn use_keys(&mut self, ui: &Ui, game: &Game, field: &mut Field, keys: &Keys) {
+        for (digit, group) in DIGITS.into_iter().zip(&mut self.groups) {
+            if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, digit)) {
+                group.clone_from(&self.selected);
+            } else if theme::pressed(ui, digit) {
+                group.retain(|&entity| game.find(entity).is_some());
+                // A second press goes there.
+                let first = group.first().filter(|_| *group == self.selected).and_then(|&first| game.find(first));
+                first.into_iter().for_each(|row| field.look_at(game, point(game.at(row)), None));
+                self.selected.clone_from(group);
+            }
+        }
+        if keys.pressed(ui, "select_army") {
+            self.select(game, self.own_units(game).filter(|&row| game.kind(row).weapon.is_some()), false);
+        }
+        if keys.pressed(ui, "select_idle") {
+            self.select(game, self.idle_workers(game), false);
+            self.rows(game).take(1).for_each(|row| field.look_at(game, point(game.at(row)), None));
+        }
+        if keys.pressed(ui, "go_home") {
+            field.look_at(game, point(game.state.players[self.player.index()].start), None);
+        }
+        if theme::pressed(ui, Key::Escape) && std::mem::take(&mut self.aim) == Aim::Select {
+            self.selected.clear();
+        }
+    }
+
+    pub fn steer(&mut self, ui: &Ui, response: &Response, game: &Game, field: &mut Field, keys: &Keys) {
+        self.use_keys(ui, game, field, keys);
+        let (lens, pointer) = (field.lens(game), response.interact_pointer_pos().or(response.hover_pos()));
+        self.hover = pointer.map(|pointer| lens.cell_at(pointer));
+        let (Some(pointer), adds) = (pointer, ui.input(|input| input.modifiers.shift)) else {
+            return self.press = None;
+        };
+        for button in [PointerButton::Primary, PointerButton::Secondary] {
+            if ui.input(|input| input.pointer.button_pressed(button)) {
+                self.press =
+                    Some((button, lens.ground_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer))));
+            }
+        }
+        let Some((button, from)) =
+            self.press.take_if(|(button, _)| !ui.input(|input| input.pointer.button_down(*button)))
+        else {
+            return;
+        };
+        let (at, is_drag) = (lens.cell_at(pointer), lens.place(from).distance(pointer) > DRAG);
+        let aim = if adds && button == PointerButton::Primary { self.aim } else { std::mem::take(&mut self.aim) };
+        let on_screen = |rect: Rect| game.rows().filter(move |&row| rect.contains(chest(game, &lens, row)));
+        let player = self.player;
+        match (button, aim) {
+            (PointerButton::Primary, Aim::Advance) => {
+                self.give(
+                    pick(game, field, pointer)
+                        .filter(|&row| game.are_enemies(player, game.owner(row)))
+                        .map_or(Command::Advance { at, facing: None }, |row| Command::Attack {
+                            target: game.name(row),
+                        }),
+                );
+                self.mark = Some((at, theme::ERROR, None));
+            }
+            (PointerButton::Primary, Aim::Build(kind)) => {
+                let (first, to) = if game.rules[kind].form.is_line() { (cell_of(from), Some(at)) } else { (at, None) };
+                self.give(Command::Build { kind: game.rules[kind].name.clone(), at: first, to });
+            }
+            (PointerButton::Primary, _) if is_drag => {
+                let boxed = on_screen(Rect::from_two_pos(lens.place(from), pointer).expand(lens.zoom() / 2.0));
+                let is_his = |row: usize| game.owner(row) == player || player == PlayerId::NOBODY;
+                self.select(game, boxed.filter(|&row| is_his(row) && !game.kind(row).is_building), adds);
+            }
+            (PointerButton::Primary, _) => match pick(game, field, pointer) {
+                Some(row)
+                    if game.owner(row) == player
+                        && (response.double_clicked() || game.kind(row).form == Form::Gate) =>
+                {
+                    let is_alike = |&other: &usize| {
+                        game.owner(other) == player && game.state.identity[other].kind == game.state.identity[row].kind
+                    };
+                    let is_near =
+                        |&other: &usize| response.double_clicked() || game.gap(row, other) < 8 * tabor_engine::CELL;
+                    self.select(game, on_screen(lens.screen).filter(is_alike).filter(is_near), adds);
+                }
+                picked => self.select(game, picked, adds),
+            },
+            (_, Aim::Select) if is_drag => {
+                let way = lens.ground_at(pointer) - from;
+                self.order_to(game, cell_of(from), None, Some(way.x.atan2(-way.y).to_degrees() as i32));
+            }
+            (_, Aim::Select) => self.order_to(game, at, pick(game, field, pointer), None),
+            _ => {}
+        }
+    }
+
+    /// The plots that a click would build on.
+    fn plots(&self, game: &Game) -> Vec<(KindId, Area)> {
+        let (Aim::Build(kind), Some(at)) = (self.aim, self.hover) else { return Vec::new() };
+        let from = self.press.filter(|_| game.rules[kind].form.is_line()).map_or(at, |(_, from)| cell_of(from));
+        from.line_to(at).map(|cell| (kind, game.plot(kind, cell))).collect()
+    }
+
+    pub fn ghosts<'a>(&self, game: &Game, wardrobe: &mut Wardrobe<'a>) -> Vec<Figure<'a>> {
+        let builder = self.own_rows(game).next().map(|row| game.state.identity[row]).unwrap_or_default();
+        let ghost = |(kind, plot): (KindId, Area)| {
+            let tint = if game.objection(self.player, kind, plot).is_some() {
+                Color32::from_rgb(255, 90, 80)
+            } else {
+                Color32::WHITE
+            };
+            let figure = wardrobe.building(Identity { kind, ..builder }, false, point(Place::middle_of(plot)))?;
+            Some(Figure { tint: tint.gamma_multiply(0.7), ..figure })
+        };
+        self.plots(game).into_iter().filter_map(ghost).collect()
+    }
+
+    pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Field) {
+        let (lens, (now, pointer)) =
+            (field.lens(game), painter.ctx().input(|input| (input.time, input.pointer.latest_pos())));
+        let white = Stroke::new(1.5, Color32::WHITE);
+        match (self.press.zip(pointer), self.aim) {
+            (Some(((PointerButton::Primary, from), to)), Aim::Select) => {
+                painter.rect(
+                    Rect::from_two_pos(lens.place(from), to),
+                    0.0,
+                    Color32::from_white_alpha(16),
+                    white,
+                    StrokeKind::Inside,
+                );
+            }
+            (Some(((PointerButton::Secondary, from), to)), Aim::Select) => {
+                painter.arrow(lens.place(from), to - lens.place(from), white)
+            }
+            _ => {}
+        }
+        let plot = self.plots(game).pop();
+        plot.into_iter().for_each(|(_, plot)| _ = painter.line(lens.outline(plot), white));
+        let hint = plot
+            .and_then(|(kind, plot)| game.objection(self.player, kind, plot))
+            .or((self.aim == Aim::Advance).then_some("Advance to here"));
+        if let Some((hint, pointer)) = hint.zip(pointer).filter(|_| self.hover.is_some()) {
+            theme::caption(painter, pointer + vec2(16.0, 16.0), egui::Align2::LEFT_TOP, hint);
+        }
+        for row in
+            self.own_rows(game).filter(|&row| game.kind(row).is_building && game.state.duty[row].place != game.at(row))
+        {
+            let ends = [game.at(row), game.state.duty[row].place].map(|end| lens.place(point(end)));
+            painter.extend(egui::Shape::dashed_line(&ends, white, 5.0, 6.0));
+            painter.text(
+                ends[1],
+                egui::Align2::LEFT_BOTTOM,
+                tabor_ui::icon::FLAG,
+                egui::FontId::proportional(20.0),
+                Color32::WHITE,
+            );
+        }
+        if let Some((cell, colour, since)) = &mut self.mark {
+            let left = (1.0 - (now - *since.get_or_insert(now)) / MARK_SECONDS).max(0.0) as f32;
+            painter.line(
+                lens.circle(tabor_ui::centre_of(*cell), (6.0 + 20.0 * left) / lens.zoom()),
+                Stroke::new(2.5, colour.gamma_multiply(left.sqrt())),
+            );
+            self.mark.take_if(|_| left == 0.0);
+            painter.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What is only seen, and is no part of the game: the fallen, smoke, and shots in the air.
+
+use std::collections::VecDeque;
+
+use egui::{Color32, Mesh, Painter, Pos2, Vec2};
+use tabor_engine::state::{Body, Identity, Shot};
+use tabor_engine::{Event, Game, Tick};
+use tabor_formats::map::Ground;
+use tabor_ui::{Lens, Scene};
+
+use crate::convert::point;
+use crate::figures::Wardrobe;
+use crate::veil::Veil;
+
+const CORPSE_MILLISECONDS: f32 = 24_000.0;
+const FADING_MILLISECONDS: f32 = 4000.0;
+const MOST_KEPT: usize = 3000;
+const PUFF_TICKS: f32 = 55.0;
+/// In cells.
+const MUZZLE_HEIGHT: f32 = 1.7;
+
+struct Puff {
+    born: Tick,
+    at: Pos2,
+    above: f32,
+    /// In cells, when it has grown.
+    radius: f32,
+    colour: Color32,
+}
+
+#[derive(Default)]
+pub struct Effects {
+    corpses: VecDeque<(Tick, Identity, Body)>,
+    puffs: VecDeque<Puff>,
+}
+
+fn blast_of(game: &Game, shot: &Shot) -> f32 {
+    game.rules[shot.kind]
+        .weapon
+        .as_ref()
+        .and_then(|weapon| weapon.missile)
+        .map_or(0.0, |missile| missile.blast as f32 / 256.0)
+}
+
+/// A disc that fades to its edge.
+fn glow(mesh: &mut Mesh, at: Pos2, radius: f32, colour: Color32) {
+    const CORNERS: u32 = 10;
+    let first = mesh.vertices.len() as u32;
+    mesh.colored_vertex(at, colour);
+    for corner in 0..CORNERS {
+        mesh.colored_vertex(
+            at + radius * Vec2::angled(corner as f32 * std::f32::consts::TAU / CORNERS as f32),
+            Color32::TRANSPARENT,
+        );
+        mesh.add_triangle(first, first + 1 + corner, first + 1 + (corner + 1) % CORNERS);
+    }
+}
+
+impl Effects {
+    pub fn follow(&mut self, game: &Game, veil: &Veil) {
+        let born = game.now();
+        for event in &game.events {
+            let (at, above, radius, colour) = match event {
+                Event::Fired(shot) => {
+                    let muzzle = point(shot.from) + (point(shot.to) - point(shot.from)).normalized() * 1.8;
+                    (muzzle, MUZZLE_HEIGHT, 1.3 + blast_of(game, shot) * 0.7, Color32::from_gray(244))
+                }
+                Event::Landed(shot) => {
+                    let is_wet = game.land.ground(shot.to.cell()) == Ground::Water;
+                    (
+                        point(shot.to),
+                        0.4,
+                        blast_of(game, shot) * 1.5,
+                        if is_wet { Color32::WHITE } else { Color32::from_rgb(104, 86, 64) },
+                    )
+                }
+                Event::Died(identity, body) => {
+                    self.corpses.extend(veil.sees(point(body.at)).then_some((born, *identity, *body)));
+                    (
+                        point(body.at),
+                        1.0,
+                        game.rules[identity.kind].size[0] as f32 * 1.2,
+                        Color32::from_rgb(170, 160, 144),
+                    )
+                }
+                _ => continue,
+            };
+            self.puffs.extend((radius > 0.0 && veil.sees(at)).then_some(Puff { born, at, above, radius, colour }));
+        }
+        let gone = self.puffs.partition_point(|puff| (born.0 - puff.born.0) as f32 > PUFF_TICKS);
+        self.puffs.drain(..gone.max(self.puffs.len().saturating_sub(MOST_KEPT)));
+        let gone = self.corpses.partition_point(|corpse| (born.0 - corpse.0.0) as f32 * 40.0 > CORPSE_MILLISECONDS);
+        self.corpses.drain(..gone.max(self.corpses.len().saturating_sub(MOST_KEPT)));
+    }
+
+    pub fn add_corpses<'a>(&self, scene: &mut Scene<'a>, wardrobe: &mut Wardrobe<'a>) {
+        let area = scene.area;
+        for &(died, identity, body) in
+            self.corpses.iter().filter(|corpse| area.is_some_and(|area| area.contains(corpse.2.at.cell())))
+        {
+            let age = wardrobe.milliseconds_since(died);
+            if let Some(mut figure) = wardrobe.dead(identity, body, age) {
+                figure.tint =
+                    figure.tint.gamma_multiply(((CORPSE_MILLISECONDS - age) / FADING_MILLISECONDS).clamp(0.0, 1.0));
+                scene.add(figure);
+            }
+        }
+    }
+
+    pub fn draw(&self, painter: &Painter, game: &Game, lens: &Lens, veil: &Veil, share: f32) {
+        let (mut mesh, zoom, near) = (Mesh::default(), lens.zoom(), lens.screen.expand(6.0 * lens.zoom()));
+        let since = |tick: Tick| (game.now().0 - tick.0) as f32 + share;
+        for puff in &self.puffs {
+            let age = (since(puff.born) / PUFF_TICKS).min(1.0);
+            let at = lens.place_above(puff.at + Vec2::X * age * 1.5, puff.above + age * 1.6);
+            if near.contains(at) {
+                glow(
+                    &mut mesh,
+                    at,
+                    puff.radius * zoom * (0.45 + age.sqrt()),
+                    puff.colour.gamma_multiply(0.8 * (1.0 - age).powi(2)),
+                );
+                if since(puff.born) < 2.0 && puff.above != 1.0 {
+                    glow(&mut mesh, at, puff.radius * zoom * 0.6, Color32::from_rgb(255, 200, 90));
+                }
+            }
+        }
+        for shot in &game.state.shots {
+            let (flown, is_shell) = ((since(shot.fired) / shot.flight as f32).min(1.0), blast_of(game, shot) > 0.0);
+            let (from, to) = (point(shot.from), point(shot.to));
+            let arc =
+                if is_shell { from.distance(to) * 0.6 * flown * (1.0 - flown) - MUZZLE_HEIGHT * flown } else { 0.0 };
+            let at = lens.place_above(from.lerp(to, flown), MUZZLE_HEIGHT + arc);
+            if near.contains(at) && veil.sees(from.lerp(to, flown)) {
+                (0..2).for_each(|_| {
+                    glow(&mut mesh, at, (zoom * if is_shell { 0.36 } else { 0.14 }).max(1.5), Color32::from_gray(16))
+                });
+            }
+        }
+        painter.add(mesh);
+    }
+}

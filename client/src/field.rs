@@ -1,0 +1,286 @@
+//! The battlefield on the screen: the camera, the order of drawing, and the minimap.
+
+use egui::{
+    Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, TextureOptions, Ui, Vec2, vec2,
+};
+use tabor_engine::state::{Body, Life};
+use tabor_engine::{Entity, Game, PlayerId};
+use tabor_formats::library::Library;
+use tabor_formats::map::{Area, Cell};
+use tabor_maps::pixels;
+use tabor_ui::{Camera, Lens, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, theme};
+use tabor_zonegen::Zone;
+
+use crate::control::Control;
+use crate::convert::{colour, point};
+use crate::effects::Effects;
+use crate::figures::Wardrobe;
+use crate::insight::Insight;
+use crate::settings::Settings;
+use crate::veil::Veil;
+use crate::water::Water;
+
+const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
+/// A game with more units than this of the player's own starts further off.
+const LARGE_ARMY: usize = 500;
+/// One who watches starts with the whole map, if it fits at this zoom.
+const LEAST_ZOOM_FOR_ALL: f32 = 5.0;
+
+pub struct Field {
+    camera: Camera,
+    screen: Rect,
+    terrain: Tiles,
+    pub sprites: Sprites,
+    pub veil: Veil,
+    pub insight: Insight,
+    water: Water,
+    effects: Effects,
+    /// Each entity as it was a tick ago.
+    before: Vec<(Entity, Body)>,
+    pub shows_zones: bool,
+    pub shows_paths: bool,
+    /// With the land's revision that they are of.
+    zones: (Option<u64>, Vec<Zone>, Tiles),
+    pub drawn: usize,
+}
+
+impl Field {
+    pub fn new(game: &Game, player: PlayerId) -> Self {
+        let mut field = Self {
+            camera: Camera { centre: Pos2::ZERO, zoom: PIXELS_PER_CELL },
+            screen: Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 600.0)),
+            terrain: Tiles::new(16, TextureOptions::LINEAR),
+            sprites: Sprites::new(3072),
+            veil: Veil::new(game, player),
+            insight: Insight::default(),
+            water: Water::default(),
+            effects: Effects::default(),
+            before: Vec::new(),
+            shows_zones: false,
+            shows_paths: false,
+            zones: (None, Vec::new(), Tiles::new(4, TextureOptions::NEAREST)),
+            drawn: 0,
+        };
+        let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32);
+        let whole = (field.screen.size() / (size * vec2(1.0, 0.56))).min_elem();
+        if player == PlayerId::NOBODY && whole >= LEAST_ZOOM_FOR_ALL {
+            field.look_at(game, (size / 2.0).to_pos2(), Some(whole.min(PIXELS_PER_CELL)));
+            return field;
+        }
+        let player = player.max(PlayerId(1));
+        let own: Vec<Pos2> =
+            game.rows().filter(|&row| game.owner(row) == player).map(|row| point(game.at(row))).collect();
+        let middle = (own.iter().fold(Vec2::ZERO, |sum, at| sum + at.to_vec2()) / own.len().max(1) as f32).to_pos2();
+        let nearest = own.iter().copied().min_by_key(|at| at.distance(middle) as u32);
+        let zoom = (own.len() > LARGE_ARMY).then_some(PIXELS_PER_CELL / 2.0);
+        field.look_at(game, nearest.unwrap_or(point(game.state.players[player.index()].start)), zoom);
+        field
+    }
+
+    pub fn lens<'a>(&self, game: &'a Game) -> Lens<'a> {
+        Lens::new(&game.land.map, self.camera, self.screen, true)
+    }
+
+    pub fn look_at(&mut self, game: &Game, at: Pos2, zoom: Option<f32>) {
+        self.camera = Camera { centre: self.lens(game).in_scene(at, 0.0), zoom: zoom.unwrap_or(self.camera.zoom) };
+    }
+
+    /// When the definitions or the sprites have changed.
+    pub fn forget(&mut self) {
+        self.sprites.clear();
+        self.zones.2.clear();
+        (self.effects, self.zones.0) = Default::default();
+    }
+
+    /// When the game has gone to another time.
+    pub fn jump(&mut self) {
+        (self.effects, self.zones.0, self.before) = Default::default();
+    }
+
+    /// Before a tick.
+    pub fn remember(&mut self, game: &Game) {
+        self.before.clear();
+        self.before
+            .extend(game.state.identity.iter().map(|identity| identity.name).zip(game.state.body.iter().copied()));
+    }
+
+    /// After a tick.
+    pub fn follow(&mut self, game: &Game) {
+        self.veil.follow(game);
+        self.water.follow(game, &self.lens(game));
+        self.effects.follow(game, &self.veil);
+    }
+
+    pub fn steer(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        Settings { keys, pan_speed, .. }: &Settings,
+    ) -> (Response, Painter) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        self.screen = response.rect;
+        self.camera.steer(ui, &response, &[PointerButton::Middle], ZOOMS);
+        let held = |action| f32::from(keys.is_down(ui, action));
+        let way = vec2(held("pan_right") - held("pan_left"), held("pan_down") - held("pan_up"));
+        self.camera.centre += way * *pan_speed * ui.input(|input| input.stable_dt.min(0.1)) / self.camera.zoom;
+        let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32 / 2.0);
+        self.camera.centre = Rect::from_min_size(Pos2::ZERO, size).clamp(self.camera.centre);
+        if way != Vec2::ZERO {
+            ui.ctx().request_repaint();
+        }
+        self.shows_zones ^= keys.pressed(ui, "zones");
+        self.insight.is_hidden ^= keys.pressed(ui, "senses");
+        self.shows_paths ^= keys.pressed(ui, "paths");
+        (response, painter)
+    }
+
+    /// Where it is `share` of the way from the last tick to this one, and whether it has moved.
+    #[inline]
+    fn between_ticks(&self, game: &Game, row: usize, share: f32) -> (Pos2, bool) {
+        let (now, before) = (game.at(row), self.before.get(row).filter(|(name, _)| *name == game.name(row)));
+        let before = before.map_or(now, |(_, body)| body.at);
+        (point(before).lerp(point(now), share), before != now)
+    }
+
+    pub fn draw(&mut self, painter: &Painter, game: &Game, library: &Library, control: &Control, share: f32) {
+        let (lens, map) = (self.lens(game), &*game.land.map);
+        self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));
+        self.water.draw(painter, game, &lens);
+        if self.shows_zones {
+            self.draw_zones(painter, game, &lens);
+        }
+        self.insight.draw_cones(painter, game, &lens, control.player);
+        let (mut scene, mut wardrobe) = (Scene::new(lens, library), Wardrobe::new(game, library, share));
+        let Some(area) = scene.area else { return };
+        scene.add_scenery();
+        scene.add_walls(&map.walls);
+        map.objects
+            .iter()
+            .filter(|object| object.area().within(area).is_some())
+            .for_each(|object| _ = scene.add_object(object));
+        self.effects.add_corpses(&mut scene, &mut wardrobe);
+        let (mut is_selected, mut rings, mut bars) =
+            (vec![false; game.state.identity.len()], Mesh::default(), Mesh::default());
+        control.rows(game).for_each(|row| is_selected[row] = true);
+        for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.veil.shows(game, row)) {
+            let (at, has_moved) = self.between_ticks(game, row, share);
+            let Some(foot) = wardrobe.living(row, at, has_moved).and_then(|figure| scene.add(figure)) else { continue };
+            if is_selected[row] {
+                ring(&mut rings, game, &lens, row, foot);
+            }
+            if game.kind(row).senses.is_some() {
+                pointer(&mut bars, &lens, foot, game.owner(row));
+            }
+            if is_selected[row] || game.kind(row).is_building {
+                bar(&mut bars, game, &lens, row, foot, is_selected[row]);
+            }
+        }
+        control.ghosts(game, &mut wardrobe).into_iter().for_each(|ghost| _ = scene.add(ghost));
+        self.drawn = scene.draw_over(painter, &mut self.sprites, rings);
+        self.effects.draw(painter, game, &lens, &self.veil, share);
+        self.veil.draw(painter, &lens);
+        painter.add(bars);
+        self.insight.draw_rankings(painter, &lens);
+        if self.shows_paths {
+            self.draw_paths(painter, game, &lens, area);
+        }
+    }
+
+    fn draw_zones(&mut self, painter: &Painter, game: &Game, lens: &Lens) {
+        let ((revision, list, tiles), zones) = (&mut self.zones, game.land.zones(0));
+        if revision.replace(game.land.revision) != Some(game.land.revision) {
+            let old = std::mem::replace(list, zones.list());
+            let changed = list.iter().filter(|zone| {
+                old.binary_search_by_key(&zone.id, |old| old.id).ok().is_none_or(|at| old[at] != **zone)
+            });
+            changed.filter_map(|zone| zones.bounds(zone.id)).for_each(|area| tiles.invalidate(area.grown(8)));
+        }
+        tiles.draw(painter, lens, &|patch| pixels::zones(zones, list, patch));
+    }
+
+    /// Those of formations, and of units that are in none.
+    fn draw_paths(&self, painter: &Painter, game: &Game, lens: &Lens, area: Area) {
+        const MOST: usize = 400;
+        let leads = |&row: &usize| game.state.motion[row].is_moving != 0 && game.banner_of(row).is_none();
+        let rows = (0..game.state.motion.len()).filter(leads).filter(|&row| area.contains(game.at(row).cell()));
+        for row in rows.filter(|&row| self.veil.shows(game, row)).take(MOST) {
+            let way: Vec<Pos2> = [game.at(row)].into_iter().chain(game.way(row)).map(point).collect();
+            let width = if game.state.identity[row].life == Life::BANNER { 2.5 } else { 1.0 };
+            painter.line(
+                lens.line(&way),
+                Stroke::new(width, theme::rgb(colour(game.owner(row))).lerp_to_gamma(Color32::WHITE, 0.5)),
+            );
+        }
+    }
+
+    /// Returns the cell that has been given as an order.
+    pub fn minimap(&mut self, ui: &mut Ui, game: &Game, side: f32) -> Option<Cell> {
+        let lens = self.lens(game);
+        let minimap = Minimap::new(ui, side, &lens, &mut self.terrain);
+        self.veil.draw_flat(&minimap.painter, minimap.rect, game);
+        // One dot for each two points of the screen is enough, however many stand there.
+        let (across, mut mesh) = (side as usize / 2 + 1, Mesh::default());
+        let mut is_dotted = vec![false; across * across];
+        for row in game.rows() {
+            let (at, is_large) = (minimap.place(point(game.at(row))), game.kind(row).size[0] > 1);
+            let dot = (at - minimap.rect.min) / 2.0;
+            if self.veil.shows(game, row)
+                && (!std::mem::replace(&mut is_dotted[dot.y as usize * across + dot.x as usize], true) || is_large)
+            {
+                let size = Vec2::splat(if is_large { 4.0 } else { 2.0 });
+                mesh.add_colored_rect(
+                    Rect::from_center_size(at, size),
+                    theme::rgb(colour(game.owner(row))).gamma_multiply(1.3).to_opaque(),
+                );
+            }
+        }
+        minimap.painter.add(mesh);
+        minimap.outline(&lens);
+        let at = minimap.pressed()?;
+        if ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released()) {
+            self.look_at(game, at, None);
+        }
+        minimap.response.secondary_clicked().then(|| Cell::new(at.x as u32, at.y as u32))
+    }
+}
+
+/// A disc under what is selected.
+fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: usize, foot: Pos2) {
+    const CORNERS: u32 = 16;
+    let (kind, first) = (game.kind(row), mesh.vertices.len() as u32);
+    let radius = (vec2(kind.size[0] as f32, kind.size[1] as f32) * 0.72 + Vec2::splat(kind.radius as f32 / 220.0))
+        * vec2(1.0, 0.5)
+        * lens.zoom();
+    mesh.colored_vertex(foot, Color32::from_white_alpha(20));
+    for corner in 0..CORNERS {
+        let way = Vec2::angled(corner as f32 * std::f32::consts::TAU / CORNERS as f32);
+        mesh.colored_vertex(foot + way * radius, Color32::from_rgba_unmultiplied(255, 250, 210, 150));
+        mesh.add_triangle(first, first + 1 + corner, first + 1 + (corner + 1) % CORNERS);
+    }
+}
+
+/// Over one whom a tight map may hide.
+fn pointer(mesh: &mut Mesh, lens: &Lens, foot: Pos2, owner: PlayerId) {
+    let tip = foot - vec2(0.0, 2.7 * lens.zoom() + 4.0);
+    for (size, drop, ink) in [(6.5, 2.0, Color32::WHITE), (4.5, 0.0, theme::rgb(colour(owner)))] {
+        let first = mesh.vertices.len() as u32;
+        let corners = [vec2(0.0, drop), vec2(-size, drop - 1.6 * size), vec2(size, drop - 1.6 * size)];
+        corners.into_iter().for_each(|corner| mesh.colored_vertex(tip + corner, ink));
+        mesh.add_triangle(first, first + 1, first + 2);
+    }
+}
+
+/// Health, for what is hurt; and how far a building has risen.
+fn bar(mesh: &mut Mesh, game: &Game, lens: &Lens, row: usize, foot: Pos2, is_selected: bool) {
+    let (kind, health) = (game.kind(row), game.state.health[row]);
+    if health.wounds == 0 && (health.unbuilt == 0 || kind.form.is_line() && !is_selected) {
+        return;
+    }
+    let share = game.health(row) as f32 / game.stats(row).health as f32;
+    let (width, height) =
+        if kind.is_building { (kind.size[0] as f32 * 0.7 + 0.3, 2.0 + kind.size[1] as f32 * 0.5) } else { (1.1, 2.7) };
+    let whole = Rect::from_center_size(foot - vec2(0.0, height * lens.zoom()), vec2(width * lens.zoom(), 3.0));
+    let fill = if health.unbuilt > 0 { theme::ACCENT } else { theme::ERROR.lerp_to_gamma(theme::GOOD, share) };
+    mesh.add_colored_rect(whole.expand(1.0), Color32::from_black_alpha(190));
+    mesh.add_colored_rect(whole.with_max_x(whole.min.x + whole.width() * share), fill);
+}

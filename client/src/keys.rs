@@ -1,0 +1,68 @@
+//! Which key does what.
+
+use std::collections::BTreeMap;
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
+use tabor_formats::mods::Config;
+
+/// By the name of what they do.
+#[derive(Clone, Debug)]
+pub struct Keys(BTreeMap<String, KeyboardShortcut>);
+
+impl Keys {
+    pub fn new(config: &Config) -> Result<Self, Vec<String>> {
+        let parse = |text: &str| {
+            let mut parts = text.split('+').map(str::trim).rev();
+            let name = parts.next()?;
+            let key =
+                Key::from_name(name).or(Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name)))?;
+            let modifiers = parts.try_fold(Modifiers::NONE, |all, part| match &part.to_lowercase()[..] {
+                "ctrl" | "cmd" => Some(all | Modifiers::COMMAND),
+                "shift" => Some(all | Modifiers::SHIFT),
+                "alt" => Some(all | Modifiers::ALT),
+                _ => None,
+            });
+            Some(KeyboardShortcut::new(modifiers?, key))
+        };
+        let (mut keys, mut unknown) = (BTreeMap::new(), Vec::new());
+        for (name, node) in config.values() {
+            let (Some(action), text) = (name.strip_prefix("keys."), config.text(&name)) else { continue };
+            match parse(&text) {
+                Some(shortcut) => _ = keys.insert(action.to_owned(), shortcut),
+                None if text.is_empty() => {}
+                None => unknown.push(format!(
+                    "{}:{}: {name}: no key is called {text:?}; try one like \"Ctrl+F5\"",
+                    node.file.display(),
+                    node.line
+                )),
+            }
+        }
+        if unknown.is_empty() { Ok(Self(keys)) } else { Err(unknown) }
+    }
+
+    /// While a text is being typed, only the function keys count.
+    pub(crate) fn pressed(&self, ui: &Ui, action: &str) -> bool {
+        let is_heard = |key: Key| !ui.ctx().text_edit_focused() || (Key::F1..=Key::F35).contains(&key);
+        self.0.get(action).filter(|shortcut| is_heard(shortcut.logical_key)).is_some_and(|shortcut| {
+            let is_it = |event: &Event| {
+                matches!(event, Event::Key { key, modifiers, pressed: true, .. }
+                    if *key == shortcut.logical_key && modifiers.matches_exact(shortcut.modifiers))
+            };
+            ui.input_mut(|input| input.events.extract_if(.., |event| is_it(event)).count() > 0)
+        })
+    }
+
+    pub(crate) fn is_down(&self, ui: &Ui, action: &str) -> bool {
+        !ui.ctx().text_edit_focused()
+            && self.0.get(action).is_some_and(|it| ui.input(|input| input.key_down(it.logical_key)))
+    }
+
+    pub(crate) fn name(&self, ui: &Ui, action: &str) -> String {
+        self.0.get(action).map_or(String::new(), |shortcut| ui.ctx().format_shortcut(shortcut))
+    }
+
+    /// Like `Stop (S)`.
+    pub(crate) fn label(&self, ui: &Ui, title: &str, action: &str) -> String {
+        if self.0.contains_key(action) { format!("{title} ({})", self.name(ui, action)) } else { title.into() }
+    }
+}

@@ -1,0 +1,211 @@
+//! The window before a game over a network. It turns into the game's when that begins.
+
+use egui::{Button, CentralPanel, ComboBox, DragValue, Grid, Panel, RichText, ScrollArea, Ui};
+use tabor_engine::PlayerId;
+use tabor_engine::lockstep::{Lobby, Seat, ToHost};
+use tabor_engine::state::MAX_PLAYERS;
+use tabor_maps::TEAMS;
+use tabor_session::{Gathering, Notice, Session};
+use tabor_ui::{Window, icon, theme};
+
+use crate::chat::Chat;
+use crate::convert::colour;
+use crate::play::Play;
+
+const MOST_LINES: usize = 200;
+
+type Opener = Box<dyn FnOnce(Session) -> Play>;
+
+pub struct LobbyWindow {
+    waiting: Option<(Gathering, Opener)>,
+    play: Option<Play>,
+    /// Why there will be no game, or why it could not start.
+    errors: Vec<String>,
+    lines: Vec<Notice>,
+    chat: Chat,
+}
+
+fn choices(ui: &mut Ui, lobby: &Lobby, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
+    let (mut nation, mut team) = (seat.nation, seat.team);
+    ui.add_enabled_ui(may_choose, |ui| {
+        let title = lobby.nations.get(nation).map_or("", |(_, title)| title);
+        let list = ComboBox::from_id_salt(("nation", player.0)).selected_text(title).width(130.0).show_ui(ui, |ui| {
+            lobby
+                .nations
+                .iter()
+                .enumerate()
+                .for_each(|(place, (_, title))| _ = ui.selectable_value(&mut nation, place, title))
+        });
+        theme::named(list.response, &format!("Nation of player {}", player.0));
+    });
+    ui.add_enabled_ui(may_choose, |ui| {
+        let list = ComboBox::from_id_salt(("team", player.0)).selected_text(format!("Team {team}")).show_ui(ui, |ui| {
+            (1..=MAX_PLAYERS as i32)
+                .for_each(|number| _ = ui.selectable_value(&mut team, number, format!("Team {number}")))
+        });
+        theme::named(list.response, &format!("Team of player {}", player.0));
+    });
+    ((nation, team) != (seat.nation, seat.team)).then_some(ToHost::Choose { player, nation, team })
+}
+
+/// Who plays a seat that nobody takes.
+fn stand_in(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, player: PlayerId, chosen: Option<usize>) {
+    let title = |bot: Option<usize>| {
+        bot.and_then(|bot| lobby.bots.get(bot)).map_or("No bot".into(), |name| format!("Bot: {name}"))
+    };
+    ui.add_enabled_ui(gathering.offer.is_some() && !lobby.is_fixed, |ui| {
+        ComboBox::from_id_salt(("bot", player.0)).selected_text(title(chosen)).show_ui(ui, |ui| {
+            for bot in [None].into_iter().chain((0..lobby.bots.len()).map(Some)) {
+                ui.selectable_label(bot == chosen, title(bot))
+                    .clicked()
+                    .then(|| gathering.send(&ToHost::Bot(player, bot)));
+            }
+        });
+    });
+}
+
+fn seats(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) {
+    let pings = gathering.link.node().guest.standing().pings;
+    Grid::new("seats").spacing([18.0, 10.0]).min_col_width(70.0).show(ui, |ui| {
+        for (place, seat) in lobby.seats.iter().enumerate() {
+            let player = PlayerId(place as i32 + 1);
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(icon::FLAG_BANNER).size(20.0).color(theme::rgb(colour(player))));
+                ui.label(TEAMS[place].0);
+            });
+            match &seat.name {
+                Some(name) if player == own => _ = ui.strong(format!("{name} (you)")),
+                Some(name) => _ = ui.label(name),
+                None if !lobby.is_open(seat) => _ = ui.weak("A bot"),
+                None if ui.button("Take this seat").clicked() => gathering.send(&ToHost::Sit(player)),
+                None => {}
+            }
+            let may_choose = !lobby.is_fixed && (player == own || gathering.offer.is_some());
+            choices(ui, lobby, player, seat, may_choose).iter().for_each(|wish| gathering.send(wish));
+            match (seat.is_present, seat.is_ready) {
+                (true, true) => _ = ui.colored_label(theme::GOOD, format!("{} ready", icon::CHECK)),
+                (true, false) => _ = ui.colored_label(theme::WARNING, "not ready"),
+                (false, _) => stand_in(ui, gathering, lobby, player, seat.bot),
+            }
+            ui.weak(pings.get(place).filter(|_| seat.is_present).map_or(String::new(), |ping| format!("{ping} ms")));
+            ui.end_row();
+        }
+    });
+    (!lobby.observers.is_empty()).then(|| ui.weak(format!("Watching: {}", lobby.observers.join(", "))));
+}
+
+/// Returns whether the host starts the game.
+fn terms(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) -> bool {
+    let (is_host, mut peace) = (gathering.offer.is_some(), lobby.peace);
+    ui.horizontal(|ui| {
+        let title = ui.label("Peace for");
+        let seconds = DragValue::new(&mut peace).range(0..=86_400).speed(5).suffix(" s").update_while_editing(false);
+        if ui.add_enabled(is_host && !lobby.is_fixed, seconds).labelled_by(title.id).changed() {
+            gathering.send(&ToHost::Peace(peace));
+        }
+    });
+    ui.add_space(14.0);
+    let buttons = |ui: &mut Ui| {
+        let large = |text: &str| Button::new(RichText::new(text).size(16.0)).min_size([120.0, 34.0].into());
+        if let Some(seat) = lobby.seats.get(own.index().wrapping_sub(1)) {
+            ui.add(large("Ready").selected(seat.is_ready))
+                .clicked()
+                .then(|| gathering.send(&ToHost::Ready(!seat.is_ready)));
+            ui.add(large("Only watch")).clicked().then(|| gathering.send(&ToHost::Sit(PlayerId::NOBODY)));
+        }
+        let start = is_host.then(|| ui.add_enabled(lobby.ready().is_some(), large("Start")));
+        ui.weak(match lobby.ready() {
+            None => "The game can start when all are ready.",
+            Some(_) if is_host => "",
+            Some(_) => "The host starts the game.",
+        });
+        start.is_some_and(|start| start.clicked())
+    };
+    ui.horizontal(buttons).inner
+}
+
+impl LobbyWindow {
+    /// `open` makes the game's window.
+    pub fn new(gathering: Gathering, open: Opener) -> Self {
+        let (play, errors, lines, chat) = Default::default();
+        Self { waiting: Some((gathering, open)), play, errors, lines, chat }
+    }
+
+    /// Once the game has begun.
+    pub fn play(&self) -> Option<&Play> {
+        self.play.as_ref()
+    }
+
+    fn listen(&mut self) {
+        let Some((gathering, _)) = &mut self.waiting else { return };
+        self.lines.extend(gathering.take_notices());
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        let begun = gathering.has_begun();
+        if let Some((gathering, open)) = self.waiting.take_if(|_| begun != Ok(false)) {
+            match begun.map_err(|cause| vec![cause]).and_then(|_| gathering.into_session()) {
+                Ok(session) => self.play = Some(open(session)),
+                Err(errors) => self.errors = errors,
+            }
+        }
+    }
+
+    fn talk(&mut self, ui: &mut Ui) {
+        let Some((gathering, _)) = &self.waiting else { return };
+        theme::section(ui, "Chat");
+        ScrollArea::vertical().max_height(ui.available_height() - 36.0).auto_shrink(false).stick_to_bottom(true).show(
+            ui,
+            |ui| {
+                for line in &self.lines {
+                    _ = match line {
+                        Notice::Chat(who, text) => ui.label(format!("{who}: {text}")),
+                        Notice::Note(text) => ui.weak(text),
+                        Notice::Warning(text) | Notice::Error(text) => ui.colored_label(theme::WARNING, text),
+                    };
+                }
+            },
+        );
+        let (field, is_entered) = self.chat.line(ui, &gathering.link);
+        is_entered.then(|| field.request_focus());
+    }
+
+    fn gather(&mut self, ui: &mut Ui) {
+        let Some((gathering, _)) = &mut self.waiting else { return drop(ui.heading("There is no game to play")) };
+        let address = gathering.link.address.map(|address| address.to_string()).unwrap_or_default();
+        match gathering.lobby() {
+            Some((lobby, own)) if !lobby.has_started => {
+                ui.label(RichText::new(&lobby.title).size(26.0).color(theme::ACCENT));
+                ui.weak(format!(
+                    "{} {address}",
+                    if gathering.offer.is_some() { "You are hosting on" } else { "Hosted at" }
+                ));
+                ui.add_space(16.0);
+                seats(ui, gathering, &lobby, own);
+                ui.add_space(16.0);
+                if terms(ui, gathering, &lobby, own) {
+                    self.errors = gathering.start().err().unwrap_or_default();
+                }
+            }
+            Some(_) => _ = ui.horizontal(|ui| (ui.spinner(), ui.heading("Fetching the game"))),
+            None => _ = ui.horizontal(|ui| (ui.spinner(), ui.heading(format!("Calling {address}")))),
+        }
+    }
+}
+
+impl Window for LobbyWindow {
+    fn show(&mut self, ui: &mut Ui) {
+        self.listen();
+        if let Some(play) = &mut self.play {
+            return play.show(ui);
+        }
+        self.waiting
+            .is_some()
+            .then(|| Panel::bottom("talk").exact_size(210.0).resizable(false).show(ui, |ui| self.talk(ui)));
+        CentralPanel::default().frame(theme::canvas().inner_margin(28)).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                self.gather(ui);
+                self.errors.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error));
+            });
+        });
+        ui.ctx().request_repaint_after_secs(0.05);
+    }
+}

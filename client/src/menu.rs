@@ -1,0 +1,103 @@
+//! The game's menu: saving, loading and leaving.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Ui};
+use tabor_engine::Game;
+use tabor_formats::files::{has_ending, unused_path, write_file};
+use tabor_session::{Destination, Session};
+
+use crate::play::Play;
+
+const HELD: &str = "The debugger holds a script in the middle of a tick. Let it go on first.";
+const MOST_LISTED: usize = 20;
+
+/// The newest first.
+fn saved_games(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut saves: Vec<PathBuf> = paths.filter(|path| has_ending(path, "save")).collect();
+    saves.sort_by_cached_key(|path| {
+        std::cmp::Reverse((path.metadata().and_then(|it| it.modified()).ok(), path.clone()))
+    });
+    saves
+}
+
+impl Play {
+    pub(crate) fn menu(&mut self, ui: &mut Ui) {
+        let entry = |ui: &Ui, title: &str, action: &str, keys: &crate::keys::Keys| {
+            Button::new(title.to_owned()).shortcut_text(keys.name(ui, action))
+        };
+        if ui.add(entry(ui, "Save", "save", &self.settings.keys)).clicked() {
+            self.save();
+        }
+        ui.menu_button("Load", |ui| {
+            let saves = saved_games(&self.settings.folders.saves);
+            saves.is_empty().then(|| ui.weak("Nothing is saved yet"));
+            for (place, path) in saves.iter().take(MOST_LISTED).enumerate() {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy();
+                if ui.add(entry(ui, &name, if place == 0 { "load" } else { "" }, &self.settings.keys)).clicked() {
+                    self.load(path);
+                }
+            }
+        });
+        ui.separator();
+        let (zones, paths) =
+            (self.settings.keys.label(ui, "Show zones", "zones"), self.settings.keys.label(ui, "Show paths", "paths"));
+        ui.checkbox(&mut self.field.shows_zones, zones);
+        ui.checkbox(&mut self.field.shows_paths, paths);
+        let mut shows = !self.field.insight.is_hidden;
+        ui.checkbox(&mut shows, self.settings.keys.label(ui, "Show views, noises and ranked places", "senses"));
+        self.field.insight.is_hidden = !shows;
+        self.workshop_switches(ui);
+        ui.separator();
+        if ui.button(self.back_label.unwrap_or("Quit")).clicked() {
+            self.is_leaving = true;
+        }
+    }
+
+    pub(crate) fn menu_keys(&mut self, ui: &Ui) {
+        if self.settings.keys.pressed(ui, "save") {
+            self.save();
+        }
+        if self.settings.keys.pressed(ui, "load") {
+            match saved_games(&self.settings.folders.saves).first() {
+                Some(newest) => self.load(newest),
+                None => self.notices.warn("Nothing is saved yet."),
+            }
+        }
+    }
+
+    /// Never over an older save.
+    fn save(&mut self) {
+        if !self.session.running.is_ready() {
+            return self.notices.warn(HELD);
+        }
+        let game = self.session.running.game();
+        let stem = format!("{} at {}s", game.scenario().name, game.now().to_string().replace(':', "m"));
+        let path = unused_path(&self.settings.folders.saves, &stem, "save");
+        match write_file(&path, &game.save()) {
+            Ok(()) => self.notices.say(&format!("Saved as {}", path.display()), None),
+            Err(error) => self.notices.warn(&error),
+        }
+    }
+
+    /// If it cannot be loaded, the present game goes on.
+    fn load(&mut self, path: &Path) {
+        if !self.session.running.is_ready() {
+            return self.notices.warn(HELD);
+        }
+        if self.session.together().is_some() {
+            return self.notices.warn("To go on from a saved game together, host it: tabor play FILE.save --host ADDR");
+        }
+        let (tools, record) =
+            (self.session.running.tools.clone(), Destination::Folder(self.settings.folders.replays.clone()));
+        match Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record)) {
+            Ok(session) => {
+                let fresh = Self::new(session, self.library.clone(), self.settings.clone());
+                *self = Self { back_label: self.back_label, workshop: std::mem::take(&mut self.workshop), ..fresh };
+                self.notices.say(&format!("Loaded {}", path.display()), None);
+            }
+            Err(errors) => errors.iter().take(3).for_each(|error| self.notices.warn(error)),
+        }
+    }
+}

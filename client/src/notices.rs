@@ -1,0 +1,161 @@
+//! What the player is told: lines in a corner that fade, and the end of the game.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
+use tabor_engine::rules::FOOD;
+use tabor_engine::{Event, Game, PlayerId, TICKS_PER_SECOND};
+use tabor_session::Notice as Word;
+use tabor_ui::theme;
+
+use crate::convert::point;
+
+const SHOWN_SECONDS: f64 = 9.0;
+const MOST_SHOWN: usize = 6;
+/// Ticks after an alarm in which it is not given again.
+const QUIET: i32 = 30 * TICKS_PER_SECOND;
+
+struct Notice {
+    text: String,
+    colour: Color32,
+    since: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Notices {
+    lines: Vec<Notice>,
+    place: Option<Pos2>,
+    /// When the alarms for attack, for famine and for want of shot may next be given.
+    quiet_until: [i32; 3],
+}
+
+impl Notices {
+    fn add(&mut self, text: &str, colour: Color32) {
+        self.lines.retain(|line| line.text != text);
+        self.lines.extend((!text.is_empty()).then(|| Notice { text: text.into(), colour, since: None }));
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_SHOWN));
+    }
+
+    pub fn say(&mut self, text: &str, place: Option<Pos2>) {
+        self.place = place.or(self.place);
+        self.add(text, Color32::WHITE);
+    }
+
+    pub fn warn(&mut self, text: &str) {
+        self.add(text, theme::ERROR);
+    }
+
+    /// An error's first line; the console has it whole.
+    pub fn pass_on(&mut self, word: Word) {
+        match word {
+            Word::Chat(who, text) => self.add(&format!("{who}: {text}"), theme::ACCENT),
+            Word::Note(text) => self.say(&text, None),
+            Word::Warning(text) => self.add(&text, theme::WARNING),
+            Word::Error(text) => self.warn(text.lines().next().unwrap_or_default()),
+        }
+    }
+
+    /// Where the last thing that was told of happened.
+    pub fn last_place(&self) -> Option<Pos2> {
+        self.place
+    }
+
+    fn alarm(&mut self, game: &Game, which: usize, text: &str) {
+        if game.now().0 >= self.quiet_until[which] {
+            self.quiet_until[which] = game.now().0 + QUIET;
+            self.warn(text);
+        }
+    }
+
+    pub fn follow(&mut self, game: &Game, player: PlayerId) {
+        let own = |entity| game.find(entity).filter(|&row| game.owner(row) == player && player != PlayerId::NOBODY);
+        for event in &game.events {
+            match *event {
+                Event::Refused(to, ref cause) if to == player => self.warn(cause),
+                Event::Said(to, ref text) if [player, PlayerId::NOBODY].contains(&to) => self.say(text, None),
+                Event::Researched(by, upgrade) if by == player => {
+                    self.say(&format!("Researched: {}.", game.rules.upgrades[upgrade].title), None)
+                }
+                Event::Defeated(who) => {
+                    self.say(&format!("{} is defeated.", tabor_maps::TEAMS[who.index() - 1].0), None)
+                }
+                Event::Built(entity) if let Some(row) = own(entity).filter(|&row| !game.kind(row).form.is_line()) => {
+                    self.say(&format!("Built: {}.", game.kind(row).title), Some(point(game.at(row))));
+                }
+                Event::Captured(entity, from)
+                    if let Some(row) =
+                        own(entity).or(game.find(entity).filter(|_| from == player && from != PlayerId::NOBODY)) =>
+                {
+                    self.say(
+                        &format!(
+                            "{}: {}.",
+                            if from == player { "Lost to the enemy" } else { "Captured" },
+                            game.kind(row).title
+                        ),
+                        Some(point(game.at(row))),
+                    );
+                }
+                Event::Hurt(entity, by) if let Some(row) = own(entity).filter(|_| by != PlayerId::NOBODY) => {
+                    self.place = Some(point(game.at(row)));
+                    self.alarm(game, 0, "We are under attack!");
+                }
+                _ => {}
+            }
+        }
+        if player == PlayerId::NOBODY {
+            return;
+        }
+        if game.state.players[player.index()].is_starving != 0 {
+            self.alarm(
+                game,
+                1,
+                &format!("Famine! There is no {}, and our people are dying.", tabor_engine::rules::RESOURCES[FOOD]),
+            );
+        }
+        let is_dry = |row: usize| {
+            game.owner(row) == player
+                && game.kind(row).weapon.as_ref().is_some_and(|weapon| !game.can_pay(player, &weapon.cost))
+        };
+        if game.now().0 % TICKS_PER_SECOND == 0 && game.rows().any(is_dry) {
+            self.alarm(game, 2, "Our guns are silent: there is nothing to load them with.");
+        }
+    }
+
+    pub fn draw(&mut self, ui: &Ui, painter: &Painter, game: &Game, player: PlayerId, is_paused: bool) {
+        let (now, screen) = (ui.input(|input| input.time), painter.clip_rect());
+        self.lines.retain_mut(|line| now - *line.since.get_or_insert(now) < SHOWN_SECONDS);
+        let mut corner = screen.left_top() + vec2(14.0, 12.0);
+        for line in &self.lines {
+            let galley =
+                painter.layout(line.text.clone(), FontId::proportional(14.5), line.colour, screen.width() * 0.6);
+            let rect = egui::Rect::from_min_size(corner, galley.size());
+            painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4.0, Color32::from_black_alpha(185));
+            painter.galley(corner, galley, line.colour);
+            theme::painted_label(ui, rect, &line.text);
+            corner.y = rect.max.y + 9.0;
+            ui.ctx().request_repaint_after_secs(1.0);
+        }
+        let own = game.state.players[player.index()];
+        let (title, tally) = match game.state.clock[0].winner {
+            0 if own.is_defeated == 0 => (is_paused.then(|| "Paused".into()), None),
+            -1 => (Some("A draw".into()), Some(own)),
+            team if player == PlayerId::NOBODY => (Some(format!("Team {team} has won")), None),
+            team => (Some(if team == own.team { "Victory" } else { "Defeat" }.into()), Some(own)),
+        };
+        let tally =
+            tally.filter(|_| player != PlayerId::NOBODY).map(|own| format!("{} slain, {} lost", own.kills, own.losses));
+        title.into_iter().for_each(|title: String| plate(ui, painter, 0, &title, tally.as_deref().unwrap_or_default()));
+    }
+}
+
+/// A large word over the battlefield, with a line under it. `place` counts from the top.
+pub fn plate(ui: &Ui, painter: &Painter, place: u8, title: &str, detail: &str) {
+    let (screen, label) = (painter.clip_rect(), format!("{title} {detail}"));
+    let title = painter.layout_no_wrap(title.into(), FontId::proportional(30.0), theme::ACCENT);
+    let below = painter.layout(detail.into(), FontId::proportional(14.0), Color32::LIGHT_GRAY, screen.width() * 0.6);
+    let height = title.size().y + if detail.is_empty() { 0.0 } else { below.size().y };
+    let top = screen.center_top() + vec2(0.0, 84.0 + 100.0 * f32::from(place));
+    let rect = Align2::CENTER_TOP.anchor_size(top, vec2(title.size().x.max(below.size().x), height));
+    painter.rect_filled(rect.expand2(vec2(36.0, 12.0)), 8.0, Color32::from_black_alpha(200));
+    painter.galley(top + vec2(-below.size().x / 2.0, title.size().y), below, Color32::WHITE);
+    painter.galley(top - vec2(title.size().x / 2.0, 0.0), title, Color32::WHITE);
+    theme::painted_label(ui, rect, label.trim());
+}

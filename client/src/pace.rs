@@ -1,0 +1,144 @@
+//! How time passes: as the player likes when he is alone or watches a replay, and as the host says over a network.
+
+use std::time::{Duration, Instant};
+
+use egui::{Panel, Slider, Ui};
+use tabor_engine::lockstep::TICK;
+use tabor_engine::{TICKS_PER_SECOND, Tick};
+use tabor_session::Notice;
+use tabor_ui::{icon, theme};
+
+use crate::keys::Keys;
+use crate::play::Play;
+
+const SPEEDS: [f32; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+/// When frames are slow, the game slows down too, so that the window still answers.
+const MOST_TICKS_A_FRAME: f32 = 10.0;
+/// What a frame may spend on catching up with the others, or on seeking.
+const HASTE: Duration = Duration::from_millis(60);
+
+pub struct Pace {
+    /// A place in [`SPEEDS`].
+    speed: usize,
+    pub is_paused: bool,
+    /// How much of the time to the next tick has gone.
+    pub share: f32,
+    /// The tick of a replay that is being sought.
+    goal: Option<Tick>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { speed: 1, is_paused: false, share: 0.0, goal: None }
+    }
+}
+
+impl Pace {
+    /// From right to left.
+    pub fn buttons(&mut self, ui: &mut Ui, keys: &Keys) {
+        let button = |ui: &mut Ui, symbol: &str, title: &str, action: &str| {
+            theme::named(ui.button(symbol), &keys.label(ui, title, action)).clicked() | keys.pressed(ui, action)
+        };
+        self.speed = (self.speed + usize::from(button(ui, icon::PLUS, "Faster", "faster"))).min(SPEEDS.len() - 1);
+        ui.label(format!("{}×", SPEEDS[self.speed]));
+        self.speed = self.speed.saturating_sub(button(ui, icon::MINUS, "Slower", "slower").into());
+        self.is_paused ^= button(ui, if self.is_paused { icon::PLAY } else { icon::PAUSE }, "Pause", "pause");
+    }
+}
+
+impl Play {
+    /// Shows the last tick if its scripts are done. Returns whether they are.
+    fn catch_up(&mut self) -> bool {
+        let is_ready = self.session.settle();
+        if is_ready && std::mem::take(&mut self.is_behind) {
+            let game = self.session.running.game();
+            self.field.follow(&game);
+            self.field.insight.follow(&game, &self.session.running.notes, self.control.player);
+            self.notices.follow(&game, self.control.player);
+        }
+        for notice in std::mem::take(&mut self.session.notices) {
+            if let Notice::Error(text) = &notice {
+                self.show_error(text.clone());
+            }
+            self.notices.pass_on(notice);
+        }
+        self.hear_scripts();
+        is_ready
+    }
+
+    /// Returns whether there was a tick to play.
+    fn step(&mut self) -> bool {
+        self.field.remember(&self.session.running.game());
+        self.workshop.profile.begin_tick();
+        self.is_behind = self.session.tick().is_some();
+        self.is_behind
+    }
+
+    fn keep_own_time(&mut self, ui: &Ui) {
+        let ticks = ui.input(|input| input.unstable_dt.min(0.5)) * SPEEDS[self.pace.speed] * TICKS_PER_SECOND as f32;
+        if self.catch_up() {
+            self.take_reloads();
+            self.pace.share += if self.pace.is_paused { 0.0 } else { ticks.min(MOST_TICKS_A_FRAME) };
+        }
+        while self.catch_up() && self.pace.share >= 1.0 && !self.pace.is_paused {
+            if self.step() { self.pace.share -= 1.0 } else { self.pace.is_paused = true }
+        }
+        self.pace.share = self.pace.share.min(1.0);
+    }
+
+    fn keep_up(&mut self) {
+        let start = Instant::now();
+        while self.catch_up() && start.elapsed() < HASTE && self.session.can_tick() && self.step() {}
+        let since = self.session.together().map_or(0, |together| together.link.node().guest.since_turn());
+        (self.pace.share, self.pace.is_paused) = ((since as f32 / TICK as f32).clamp(0.0, 1.0), false);
+    }
+
+    /// What happens on the way is not shown.
+    fn seek(&mut self, goal: Tick) {
+        let start = Instant::now();
+        self.session.approach(goal);
+        while self.pace.goal.is_some() && start.elapsed() < HASTE {
+            let is_there = self.game().now() >= goal;
+            self.pace.goal = self.pace.goal.filter(|_| !is_there && self.session.tick().is_some());
+            self.field.insight.follow(&self.session.running.game(), &self.session.running.notes, self.control.player);
+        }
+        self.session.wait();
+        _ = (self.session.running.output.drain(..), self.session.running.notes.drain(..));
+        self.field.jump();
+        (self.notices, self.is_behind, self.pace.share) = (Default::default(), true, 1.0);
+    }
+
+    pub(crate) fn pass_time(&mut self, ui: &Ui) {
+        match self.pace.goal {
+            Some(goal) => self.seek(goal),
+            None if self.session.together().is_some() => self.keep_up(),
+            None => self.keep_own_time(ui),
+        }
+        self.control.forget_the_lost(&self.session.running.game());
+        let is_still = (self.pace.is_paused || self.is_behind) && self.pace.goal.is_none();
+        ui.ctx().request_repaint_after_secs(if is_still { 0.2 } else { 0.0 });
+    }
+
+    /// A replay's.
+    pub(crate) fn show_timeline(&mut self, ui: &mut Ui) {
+        let now = self.game().now();
+        let Some(playback) = self.session.playback() else { return };
+        let ([first, last], mut tick) =
+            (playback.replay.ticks.map(|tick| tick as i32), self.pace.goal.unwrap_or(now).0);
+        Panel::top("timeline").exact_size(30.0).show(ui, |ui| {
+            ui.horizontal_centered(|ui| {
+                let title = ui.label("Replay");
+                if let Some(tick) = playback.mismatch {
+                    ui.colored_label(theme::ERROR, format!("It plays otherwise than it was recorded from {tick} on"));
+                }
+                ui.spacing_mut().slider_width = ui.available_width() - 110.0;
+                let slider =
+                    Slider::new(&mut tick, first..=last).show_value(false).smart_aim(false).trailing_fill(true);
+                if ui.add(slider).labelled_by(title.id).changed() {
+                    self.pace.goal = Some(Tick(tick));
+                }
+                ui.label(format!("{} of {}", Tick(tick), Tick(last)));
+            });
+        });
+    }
+}

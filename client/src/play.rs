@@ -1,0 +1,142 @@
+//! The game's window.
+
+use std::sync::{MutexGuard, PoisonError};
+
+use egui::{CentralPanel, Panel, Ui};
+use tabor_engine::{Entity, Game, PlayerId};
+use tabor_formats::library::Library;
+use tabor_session::Session;
+use tabor_ui::{EmbeddedWindow, Window, theme};
+
+use crate::chat::Chat;
+use crate::control::Control;
+use crate::field::Field;
+use crate::notices::Notices;
+use crate::pace::Pace;
+use crate::settings::Settings;
+use crate::workshop::Workshop;
+use crate::{briefing, commands, company};
+
+const PANEL_HEIGHT: f32 = 172.0;
+
+pub struct Play {
+    pub(crate) session: Session,
+    /// The last tick has yet to be shown, which waits for its scripts.
+    pub(crate) is_behind: bool,
+    pub(crate) library: Library,
+    pub(crate) settings: Settings,
+    pub(crate) pace: Pace,
+    pub(crate) field: Field,
+    pub(crate) control: Control,
+    pub(crate) notices: Notices,
+    pub(crate) chat: Chat,
+    pub(crate) workshop: Workshop,
+    /// For a game inside another window: the label of the button that goes back to that window.
+    pub(crate) back_label: Option<&'static str>,
+    /// The player has chosen to leave the game.
+    pub(crate) is_leaving: bool,
+}
+
+impl Play {
+    pub fn new(mut session: Session, library: Library, settings: Settings) -> Self {
+        session.playback().into_iter().for_each(tabor_engine::Playback::keep_bookmarks);
+        let (player, mut notices) = (session.player, Notices::default());
+        notices.say(&session.running.game().scenario().description, None);
+        let field = Field::new(&session.running.game(), player);
+        let (control, (pace, chat, workshop)) = (Control::new(player), Default::default());
+        Self {
+            session,
+            is_behind: true,
+            library,
+            settings,
+            pace,
+            field,
+            control,
+            notices,
+            chat,
+            workshop,
+            back_label: None,
+            is_leaving: false,
+        }
+    }
+
+    /// For a game inside another window, which leaving it does not close.
+    pub fn with_back_button(self, label: &'static str) -> Self {
+        Self { back_label: Some(label), ..self }
+    }
+
+    pub fn game(&self) -> MutexGuard<'_, Game> {
+        self.session.running.game()
+    }
+
+    pub fn selection(&self) -> &[Entity] {
+        &self.control.selected
+    }
+
+    /// Where a place on the map, in cells, shows on the screen.
+    pub fn place_of(&self, at: egui::Pos2) -> egui::Pos2 {
+        self.field.lens(&self.game()).place(at)
+    }
+
+    /// With so many points on the screen for each cell.
+    pub fn look_at(&mut self, at: egui::Pos2, zoom: f32) {
+        self.field.look_at(&self.session.running.game(), at, Some(zoom));
+    }
+
+    /// How many sprites the last frame drew.
+    pub fn sprites_drawn(&self) -> usize {
+        self.field.drawn
+    }
+}
+
+impl EmbeddedWindow for Play {
+    fn is_finished(&self) -> bool {
+        self.is_leaving
+    }
+}
+
+impl Window for Play {
+    fn show(&mut self, ui: &mut Ui) {
+        self.pass_time(ui);
+        Panel::top("status").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
+        self.show_workshop(ui);
+        self.show_timeline(ui);
+        let shared = self.session.running.shared_game();
+        let game = &*shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let Self { session, library, settings, field, control, notices, pace, chat, .. } = self;
+        let keys = &settings.keys;
+        Panel::bottom("orders").exact_size(PANEL_HEIGHT).resizable(false).show(ui, |ui| {
+            ui.horizontal_centered(|ui| {
+                if let Some(cell) = field.minimap(ui, game, PANEL_HEIGHT - 12.0) {
+                    control.order_to(game, cell, None, None);
+                }
+                if control.selected.is_empty() && control.player == PlayerId::NOBODY && field.insight.has_decisions() {
+                    return field.insight.list(ui);
+                }
+                commands::show(
+                    ui,
+                    game,
+                    control,
+                    keys,
+                    &mut commands::Pictures { library, sprites: &mut field.sprites },
+                );
+            });
+        });
+        CentralPanel::default().frame(theme::canvas()).show(ui, |ui| {
+            let (response, painter) = field.steer(ui, game, settings);
+            control.steer(ui, &response, game, field, keys);
+            field.draw(&painter, game, library, control, pace.share);
+            control.draw(&painter, game, field);
+            briefing::draw(ui, &painter, game, &field.lens(game), control.player);
+            notices.draw(ui, &painter, game, control.player, pace.is_paused);
+            session.together().into_iter().for_each(|together| company::show(ui, &painter, together, chat, keys));
+            if keys.pressed(ui, "last_notice") {
+                notices.last_place().into_iter().for_each(|at| field.look_at(game, at, None));
+            }
+        });
+        std::mem::take(&mut self.control.orders).into_iter().for_each(|order| self.session.give(game, order));
+        if self.is_leaving && self.back_label.is_none() {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The player's settings that the window uses.
+
+use tabor_formats::mods::Config;
+use tabor_modkit::Folders;
+
+use crate::keys::Keys;
+
+#[derive(Clone)]
+pub struct Settings {
+    pub(crate) keys: Keys,
+    pub(crate) pan_speed: f32,
+    pub(crate) folders: Folders,
+}
+
+impl Settings {
+    pub fn new(config: &Config, folders: Folders) -> Result<Self, Vec<String>> {
+        Ok(Self { keys: Keys::new(config)?, pan_speed: config.number("view.pan_speed") as f32, folders })
+    }
+}

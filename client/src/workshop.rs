@@ -1,0 +1,141 @@
+//! What modders get in the game's window: live reload, and the doors to the console, the profiler and the debugger.
+
+use std::fs::File;
+use std::io::Write;
+use std::sync::mpsc::{Receiver, Sender};
+
+use egui::{Panel, RichText, Ui};
+use tabor_engine::script::Output;
+use tabor_formats::mods::Files;
+use tabor_modkit::Profile;
+use tabor_ui::theme;
+
+use crate::console::Console;
+use crate::control::Aim;
+use crate::debugging::DebuggerPanel;
+use crate::play::Play;
+
+const MOST_ERRORS_SHOWN: usize = 4;
+
+type Reloads = Receiver<Result<Files, Vec<String>>>;
+
+#[derive(Default)]
+pub struct Workshop {
+    pub profile: Profile,
+    reloads: Option<Reloads>,
+    /// A debugger outside, which gets the scripts' output too.
+    client: Option<Sender<Output>>,
+    log: Option<File>,
+    /// Why the last edit was not taken.
+    errors: Vec<String>,
+    console: Console,
+    debugger: DebuggerPanel,
+    /// The console, the profiler and the debugger.
+    is_open: [bool; 3],
+}
+
+const DOORS: [(&str, &str); 3] = [("Console", "console"), ("Profiler", "profiler"), ("Debugger", "debugger")];
+
+impl Play {
+    /// `profile` is the one that watches the game.
+    pub fn with_tools(mut self, profile: Profile, reloads: Option<Reloads>, client: Option<Sender<Output>>) -> Self {
+        self.workshop = Workshop { profile, reloads, client, ..Workshop::default() };
+        self
+    }
+
+    /// The game's log starts afresh with its first line.
+    fn record(&mut self, line: Output) {
+        let (workshop, logs) = (&mut self.workshop, &self.settings.folders.logs);
+        if workshop.log.is_none() {
+            workshop.log = std::fs::create_dir_all(logs).and_then(|()| File::create(logs.join("game.log"))).ok();
+        }
+        let (Output::Log(text) | Output::Error(text) | Output::Value(text)) = &line;
+        workshop.log.iter_mut().for_each(|log| _ = writeln!(log, "{text}"));
+        workshop.client.iter().for_each(|client| _ = client.send(line.clone()));
+        workshop.console.add(line);
+    }
+
+    /// In the console, which it opens.
+    pub(crate) fn show_error(&mut self, text: String) {
+        self.workshop.is_open[0] = true;
+        self.record(Output::Error(text));
+    }
+
+    /// A script that fails in a tick would most likely fail in the next too, so the game pauses.
+    pub(crate) fn hear_scripts(&mut self) {
+        for line in std::mem::take(&mut self.session.running.output) {
+            if matches!(line, Output::Error(_)) && !self.workshop.console.is_asking {
+                (self.pace.is_paused, self.workshop.is_open[0]) = (true, true);
+            }
+            self.record(line);
+        }
+        if self.workshop.console.is_asking && self.session.running.is_ready() && self.session.running.output.is_empty()
+        {
+            (self.workshop.console.is_asking, self.is_behind) = (false, true);
+        }
+    }
+
+    pub(crate) fn take_reloads(&mut self) {
+        let reloads = self.workshop.reloads.as_ref().filter(|_| self.session.is_alone());
+        let Some(reload) = reloads.and_then(|reloads| reloads.try_iter().last()) else { return };
+        let reloaded = reload.and_then(|files| {
+            let ((new, errors), mut library) = (files.sprites(), self.library.clone());
+            library.add_all(&new);
+            if errors.is_empty() { self.session.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
+        });
+        match reloaded {
+            Ok(library) => {
+                (self.library, self.control.aim, self.workshop.errors) = (library, Aim::Select, Vec::new());
+                self.field.forget();
+                self.notices.say("The mods have been reloaded.", None);
+            }
+            Err(errors) => {
+                errors.iter().for_each(|error| self.record(Output::Error(error.clone())));
+                self.workshop.errors = errors;
+            }
+        }
+    }
+
+    pub(crate) fn workshop_switches(&mut self, ui: &mut Ui) {
+        for ((title, action), is_open) in DOORS.into_iter().zip(&mut self.workshop.is_open) {
+            let label = self.settings.keys.label(ui, title, action);
+            ui.checkbox(is_open, label);
+        }
+    }
+
+    /// The game must not be locked, since scripts may be asked things.
+    pub(crate) fn show_workshop(&mut self, ui: &mut Ui) {
+        let (workshop, keys) = (&mut self.workshop, &self.settings.keys);
+        DOORS
+            .into_iter()
+            .zip(&mut workshop.is_open)
+            .for_each(|((_, action), is_open)| *is_open ^= keys.pressed(ui, action));
+        if !workshop.errors.is_empty() {
+            Panel::top("errors").show(ui, |ui| {
+                ui.colored_label(theme::WARNING, "The edit was not taken, and the old version plays on:");
+                for error in workshop.errors.iter().take(MOST_ERRORS_SHOWN) {
+                    ui.label(RichText::new(error).monospace().color(theme::ERROR));
+                }
+            });
+        }
+        let debugger = self.session.running.tools.debugger.clone();
+        workshop.is_open[2] |= debugger.as_ref().is_some_and(|debugger| workshop.debugger.follow(ui, debugger, keys));
+        if workshop.is_open[2] {
+            Panel::right("debugger")
+                .default_size(560.0)
+                .show(ui, |ui| workshop.debugger.show(ui, debugger.as_deref(), keys));
+        }
+        if workshop.is_open[0] {
+            Panel::top("console").exact_size(190.0).show(ui, |ui| workshop.console.show(ui, &mut self.session));
+        } else {
+            workshop.console.has_been_shown = false;
+        }
+        if workshop.is_open[1] {
+            match super::profiler::show(ui, &workshop.profile, &self.settings.folders.logs) {
+                Some(Ok(done)) => self.notices.say(&done, None),
+                Some(Err(error)) => self.notices.warn(&error),
+                None => {}
+            }
+        }
+    }
+}

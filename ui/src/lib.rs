@@ -1,0 +1,25 @@
+//! The egui parts that Tabor's windows share: the theme, the camera, sprites, the map view and dialogs.
+//!
+//! This crate serves the `tabor` command; none of its types is promised to stay.
+
+mod camera;
+mod chooser;
+mod lens;
+mod minimap;
+mod scene;
+mod sprites;
+pub mod theme;
+mod tiles;
+mod watch;
+mod window;
+
+pub use camera::Camera;
+pub use chooser::{Chooser, dropped};
+pub use egui_phosphor::regular as icon;
+pub use lens::{Lens, PIXELS_PER_CELL, centre_of};
+pub use minimap::Minimap;
+pub use scene::{Figure, Scene};
+pub use sprites::{Batch, Dress, Sprites};
+pub use tiles::Tiles;
+pub use watch::Watch;
+pub use window::{EmbeddedWindow, Window, check_display, open};
