@@ -70,7 +70,7 @@ fn main() {
     );
 
     let files = files("");
-    let faults: Vec<String> = (0..GAMES).into_par_iter().filter_map(|seed| play_any(&files, seed).err()).collect();
+    let faults: Vec<_> = (0..GAMES).into_par_iter().filter_map(|seed| play_any(&files, seed).err()).collect();
     faults.iter().for_each(|fault| eprintln!("{fault}"));
     let rows = [
         format!("of {GAMES} games in bad weather, those with a desync, a hang or a lost player | **{}**", faults.len()),

@@ -61,7 +61,9 @@ pub fn run(args: Args) -> Outcome {
     if let Some(packed) = packed {
         atlas.files.iter().try_for_each(|(path, _)| packed.refuse_to_overwrite_a_source(path))?;
     }
-    atlas.warnings.iter().for_each(console::warn);
+    for warning in &atlas.warnings {
+        console::report(warning.to_warning());
+    }
     atlas.files.iter().try_for_each(|(path, bytes)| console::write(path, bytes))?;
 
     if args.json {

@@ -8,7 +8,7 @@ use tabor_modkit::{Build, Built, Changes};
 
 use crate::bundled;
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 
 /// Pack, check and archive a mod
@@ -37,9 +37,11 @@ pub struct Args {
 
 impl Args {
     fn print(&self, built: &Built) -> Outcome {
-        built.warnings.iter().for_each(console::warn);
+        console::report(built.diagnostics.clone());
         if self.json {
-            return console::print_json(built);
+            let mut report = json!(built);
+            report["warnings"] = json!(built.diagnostics.texts());
+            return console::print_json(&report);
         }
         let work = match built.up_to_date {
             true => "up to date".into(),
@@ -55,22 +57,30 @@ impl Args {
     }
 }
 
+/// Builds once, and prints the summary. With `--json`, a failure has a summary too.
+fn build_and_print(build: &Build, args: &Args) -> Outcome {
+    let outcome = build.run(&Bar::new());
+    match outcome {
+        Ok(built) => args.print(&built),
+        Err(diagnostics) => {
+            if args.json {
+                console::print_json(&json!({ "errors": diagnostics.errors().texts(), "diagnostics": diagnostics }))?;
+            }
+            Err(diagnostics.errors())
+        }
+    }
+}
+
 pub fn run(args: Args) -> Outcome {
     let (kit, output, depfile) = (bundled::kit(), args.output.as_deref(), args.depfile.as_deref());
     let build = Build { kit: &kit, folder: &args.folder, others: &args.mods, output, depfile };
     if !args.watch || !args.folder.is_dir() {
-        let built = build.run(&Bar::new())?;
-        return args.print(&built);
+        return build_and_print(&build, &args);
     }
     let mut changes = Changes::new(kit.clone(), [std::slice::from_ref(&args.folder), &args.mods[..]].concat());
     loop {
-        let built = build.run(&Bar::new());
-        match built {
-            Ok(built) => args.print(&built)?,
-            Err(errors) => {
-                args.json.then(|| console::print_json(&json!({ "errors": errors }))).transpose()?;
-                Failure(errors).report();
-            }
+        if let Err(errors) = build_and_print(&build, &args) {
+            console::report(errors);
         }
         changes.wait();
     }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tabor_engine::Game;
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::has_ending;
-use tabor_inspector::Checked;
-use tabor_modkit::{Findings, is_mod};
+use tabor_inspector::FileCheck;
+use tabor_modkit::is_mod;
 
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 use crate::launch::is_save;
 use crate::{bundled, replay};
@@ -32,44 +33,58 @@ pub struct Args {
 /// The endings of the files that games leave.
 const OF_GAMES: [&str; 3] = ["save", "replay", "desync"];
 
-fn of_game(path: &Path) -> Checked {
-    let (summary, errors, warnings) = if has_ending(path, "replay") {
-        match replay::verify(path, &mut |_| Ok(())) {
-            Ok(verified) => ("replay", verified.errors, verified.warnings),
-            Err(Failure(errors)) => ("replay", errors, Vec::new()),
-        }
+fn check_game_file(path: &Path) -> FileCheck {
+    let (summary, diagnostics) = if has_ending(path, "replay") {
+        let verified = replay::verify(path, &mut |_| Ok(()));
+        ("replay", verified.map_or_else(|errors| errors, |verified| verified.diagnostics))
     } else if is_save(path) {
-        ("saved game", Game::open(path, None).err().unwrap_or_default(), Vec::new())
+        ("saved game", Game::open(path, None).err().unwrap_or_default())
     } else {
-        ("desync report", tabor_session::open_report(path).err().unwrap_or_default(), Vec::new())
+        ("desync report", tabor_session::open_report(path).err().unwrap_or_default())
     };
-    Checked { path: path.display().to_string(), summary: summary.into(), errors, warnings }
+    FileCheck { path: path.to_owned(), summary: summary.into(), diagnostics }
+}
+
+fn check_mod(path: &Path, mods: &[PathBuf]) -> FileCheck {
+    let needed: Vec<PathBuf> = mods.iter().filter(|other| *other != path).cloned().collect();
+    let diagnostics = tabor_modkit::check(&bundled::kit(), path, &needed, &Bar::new());
+    FileCheck { path: path.to_owned(), summary: "mod".into(), diagnostics }
+}
+
+fn file_json(file: &FileCheck) -> serde_json::Value {
+    json!({
+        "path": file.path.to_string_lossy(),
+        "summary": file.summary,
+        "errors": file.diagnostics.errors().texts(),
+        "warnings": file.diagnostics.warnings().texts(),
+    })
 }
 
 pub fn run(args: Args) -> Outcome {
-    let of_mod = |path: &PathBuf| {
-        let needed: Vec<PathBuf> = args.mods.iter().filter(|other| *other != path).cloned().collect();
-        let Findings { errors, warnings } = tabor_modkit::check(&bundled::kit(), path, &needed, &Bar::new());
-        Checked { path: path.display().to_string(), summary: "mod".into(), errors, warnings }
-    };
-    let (own, others): (Vec<PathBuf>, Vec<PathBuf>) = args
-        .paths
-        .iter()
-        .cloned()
-        .partition(|path| is_mod(path) || OF_GAMES.iter().any(|ending| has_ending(path, ending)));
-    let own = own.iter().map(|path| if is_mod(path) { of_mod(path) } else { of_game(path) });
-    let mut files: Vec<Checked> = own.collect();
-    if !others.is_empty() {
-        files.extend(tabor_inspector::check(&others, &bundled::sprites()));
-    }
-    let errors: Vec<String> = files.iter().flat_map(|file| file.errors.clone()).collect();
-    files.iter().flat_map(|file| &file.warnings).for_each(console::warn);
-    if args.json {
-        console::print_json(&json!({ "ok": errors.is_empty(), "files": files }))?;
-    } else {
-        for file in files.iter().filter(|file| file.errors.is_empty()) {
-            console::print(format!("{}: ok ({})", file.path, file.summary))?;
+    let mut files = Vec::new();
+    let mut assets = Vec::new();
+    for path in &args.paths {
+        if is_mod(path) {
+            files.push(check_mod(path, &args.mods));
+        } else if OF_GAMES.iter().any(|ending| has_ending(path, ending)) {
+            files.push(check_game_file(path));
+        } else {
+            assets.push(path.clone());
         }
     }
-    Failure::unless_empty(errors)
+    if !assets.is_empty() {
+        files.extend(tabor_inspector::check(&assets, &bundled::sprites()));
+    }
+
+    let diagnostics: Diagnostics = files.iter().flat_map(|file| file.diagnostics.clone()).collect();
+    console::report(diagnostics.warnings());
+    if args.json {
+        let files: Vec<_> = files.iter().map(file_json).collect();
+        console::print_json(&json!({ "ok": !diagnostics.has_errors(), "files": files, "diagnostics": diagnostics }))?;
+    } else {
+        for file in files.iter().filter(|file| !file.diagnostics.has_errors()) {
+            console::print(format!("{}: ok ({})", file.path.display(), file.summary))?;
+        }
+    }
+    diagnostics.errors().into_result(())
 }

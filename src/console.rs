@@ -4,93 +4,61 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tabor_formats::TextErrors;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, Severity, escape_controls};
 use tabor_formats::files::write_file;
-use tabor_packer::{Problem, Problems, Progress};
+use tabor_packer::Progress;
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type Outcome<T = ()> = Result<T, Diagnostics>;
 
-/// The errors that end a run, one for each fault.
-pub struct Failure(pub Vec<String>);
-
-impl Failure {
-    pub fn new(message: impl Display) -> Self {
-        Self(vec![message.to_string()])
-    }
-
-    pub fn at(path: &Path, message: impl Display) -> Self {
-        Self::new(format!("{}: {message}", path.display()))
-    }
-
-    pub fn unless_empty(errors: Vec<String>) -> Outcome {
-        if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
-    }
-
-    pub fn report(self) -> ExitCode {
-        self.0.iter().for_each(|message| tell("error", message));
-        ExitCode::FAILURE
-    }
-}
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self::new(problem)
-    }
-}
-
-impl From<Problems> for Failure {
-    fn from(problems: Problems) -> Self {
-        Self(problems.as_slice().iter().map(Problem::to_string).collect())
-    }
-}
-
-impl From<Vec<String>> for Failure {
-    fn from(errors: Vec<String>) -> Self {
-        Self(errors)
-    }
-}
-
-impl From<TextErrors> for Failure {
-    fn from(errors: TextErrors) -> Self {
-        Self(errors.texts())
-    }
-}
-
+/// Everything on stderr goes through here.
 fn tell(level: &str, message: impl Display) {
     // With stderr gone there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "{level}: {message}");
+    let _ = writeln!(std::io::stderr(), "{level}: {}", escape_controls(&message.to_string()));
 }
 
 pub fn note(message: impl Display) {
     tell("note", message);
 }
 
-pub fn warn(message: impl Display) {
-    tell("warning", message);
+/// Prints errors and warnings.
+pub fn report(diagnostics: impl Into<Diagnostics>) {
+    for diagnostic in diagnostics.into() {
+        let level = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        tell(level, diagnostic);
+    }
 }
 
-/// A reader that stops early, like `head`, is no error.
+/// Prints each cause as a warning.
+pub fn warn(causes: impl Into<Diagnostics>) {
+    report(causes.into().into_iter().map(Diagnostic::into_warning).collect::<Diagnostics>());
+}
+
+/// Everything on stdout goes through here. A reader that stops early, like `head`, is no error.
 pub fn print(text: impl Display) -> Outcome {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::new(format!("cannot print: {error}"))),
+    match writeln!(std::io::stdout(), "{}", escape_controls(&text.to_string())) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::new(format!("cannot print: {error}")).into())
+        }
         _ => Ok(()),
     }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Outcome {
-    print(serde_json::to_string(value).map_err(Failure::new)?)
+    print(serde_json::to_string(value).map_err(Diagnostic::new)?)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    write_file(path, bytes).map_err(Failure::new)
+    Ok(write_file(path, bytes)?)
 }
 
 pub fn refuse_to_overwrite(source: &Path, output: &Path) -> Outcome {
     if output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output)) {
-        return Err(Failure::at(output, "it is the input; choose another output"));
+        return Err(Diagnostic::at(output, "it is the input").with_help("choose another output").into());
     }
     Ok(())
 }

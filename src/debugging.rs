@@ -7,11 +7,12 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
 use tabor_engine::script::{Debugger, Output};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::Files;
 use tabor_modkit::serve_debugger;
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,11 +22,11 @@ pub enum Address {
     Port(u16),
 }
 
-pub fn parse(text: &str) -> Result<Address, &'static str> {
+pub fn parse(text: &str) -> Result<Address, Diagnostic> {
     if text == "stdio" {
         Ok(Address::Stdio)
     } else {
-        text.parse().map(Address::Port).map_err(|_| "expected a port's number, or stdio")
+        text.parse().map(Address::Port).map_err(|_| Diagnostic::new("expected a port's number, or stdio"))
     }
 }
 
@@ -46,8 +47,9 @@ impl Client {
                 serve_debugger(debugger, BufReader::new(std::io::stdin()), std::io::stdout(), &lines, &configured)
             }),
             Address::Port(port) => {
-                let fault =
-                    |error: std::io::Error| Failure::new(format!("cannot wait for a debugger on port {port}: {error}"));
+                let fault = |error: std::io::Error| {
+                    Diagnostic::new(format!("cannot wait for a debugger on port {port}: {error}"))
+                };
                 let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(fault)?;
                 console::note(format!("waiting for a debugger on {}", listener.local_addr().map_err(fault)?));
                 let (stream, _) = listener.accept().map_err(fault)?;

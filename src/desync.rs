@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use tabor_engine::desync::compare;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_session::open_report;
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 
 /// Compare two players' reports of a desync: the first tick, field and line that differ
@@ -25,9 +26,9 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let (a, b) = match [&args.first, &args.second].map(|path| open_report(path)) {
         [Ok(a), Ok(b)] => (a, b),
-        both => return Err(Failure(both.into_iter().filter_map(Result::err).flatten().collect())),
+        both => return Err(both.into_iter().filter_map(Result::err).flatten().collect()),
     };
-    let named = |cause| Failure::new(format!("{} and {}: {cause}", args.first.display(), args.second.display()));
+    let named = |cause: Diagnostic| cause.context(format!("{} and {}", args.first.display(), args.second.display()));
     let finding = compare(&a, &b).map_err(named)?;
     if args.json { console::print_json(&finding) } else { console::print(finding) }
 }

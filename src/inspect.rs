@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::has_ending;
 use tabor_formats::pack::Profile;
 use tabor_inspector::{ContactSheet, Diff, Document, PackReport, Report, is_art};
@@ -9,7 +10,7 @@ use tabor_packer::Packed;
 use tabor_session::{Listing, open_replay};
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 use crate::window::open_window;
 use crate::{parse, reading};
@@ -61,15 +62,17 @@ pub fn run(args: Args) -> Outcome {
         return args.print(file, &tabor_modkit::Report::new(&files, args.only.as_deref())?);
     }
     if has_ending(file, "replay") {
-        return args.print(file, &Listing::new(&open_replay(file)?).map_err(|cause| Failure::at(file, cause))?);
+        return args.print(file, &Listing::new(&open_replay(file)?).map_err(|cause| Diagnostic::at(file, cause))?);
     }
     if has_ending(file, "desync") {
-        return Err(Failure::at(file, "one report tells nothing; compare it with another player's, by `tabor desync`"));
+        return Err(Diagnostic::at(file, "one report tells nothing")
+            .with_help("compare it with another player's, by `tabor desync`")
+            .into());
     }
     if !is_art(file) && args.png.is_none() && args.diff.is_none() {
-        let document = Document::open(file).map_err(Failure)?;
+        let document = Document::open(file)?;
         if let Document::Map(_, warnings) = &document {
-            warnings.iter().for_each(console::warn);
+            console::report(warnings.clone());
         }
         return args.print(file, &document.report());
     }
@@ -80,7 +83,7 @@ pub fn run(args: Args) -> Outcome {
         return args.print(file, &Report::Pack(PackReport::new(&pack)));
     };
     let (new, new_packed) = args.reading.open(std::slice::from_ref(other), profile)?;
-    let diff = Diff::new(&pack, &new).map_err(Failure::new)?;
+    let diff = Diff::new(&pack, &new).map_err(Diagnostic::new)?;
     args.draw(&ContactSheet::of_diff(&diff, &pack, &new), &[(file, packed), (other, new_packed)])?;
     args.print(other, &diff)
 }
@@ -96,6 +99,6 @@ impl Args {
             console::refuse_to_overwrite(source, png)?;
             packed.iter().try_for_each(|packed| packed.refuse_to_overwrite_a_source(png))?;
         }
-        console::write(png, &sheet.png(self.team).map_err(|cause| Failure::at(png, cause))?)
+        console::write(png, &sheet.png(self.team).map_err(|cause| Diagnostic::at(png, cause))?)
     }
 }

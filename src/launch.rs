@@ -7,16 +7,16 @@ use tabor_engine::lockstep::Lobby;
 use tabor_engine::rules::NO_BOT;
 use tabor_engine::script::Tools;
 use tabor_engine::{Choice, Game, PlayerId, Setup};
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::files::has_ending;
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::mods::{Config, Files};
-use tabor_formats::text::unknown;
 use tabor_modkit::{Kit, Profile};
 use tabor_session::{Destination, Gathering, Link, Session};
 
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 use crate::debugging::{
     Client, {self},
@@ -126,7 +126,7 @@ impl Layers {
         }
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), &self.sets)?;
         let (library, errors) = files.sprites();
-        Failure::unless_empty(errors).map(|()| Loaded { kit, files: files.into(), library, config })
+        errors.into_result(()).map(|()| Loaded { kit, files: files.into(), library, config })
     }
 }
 
@@ -138,12 +138,12 @@ impl Loaded {
         }
         if !path.exists() && path.extension().is_none() {
             let known: Vec<&str> = self.files.names("maps", ".map.ron").collect();
-            return Err(Failure::new(unknown("map", &path.to_string_lossy(), &known)));
+            return Err(Diagnostic::new(unknown("map", &path.to_string_lossy(), &known)).into());
         }
         let map = Source { map: path.into(), blocking_layer: None }.open()?;
         let errors;
         (self.library, errors) = tabor_maps::with_packs_of(&map, path, &self.library);
-        Failure::unless_empty(errors).map(|()| map)
+        errors.into_result(()).map(|()| map)
     }
 }
 
@@ -204,7 +204,7 @@ impl Args {
                     Some(lobby) => Link::host(address, visitor, lobby),
                     None => Link::join(address, visitor),
                 };
-                let gathering = Gathering::new(link.map_err(Failure::new)?, offer, folders.logs.clone());
+                let gathering = Gathering::new(link.map_err(Diagnostic::new)?, offer, folders.logs.clone());
                 Start::Later(Gathering { tools, record, wish: Some(self.choice()), ..gathering }.into())
             }
             (None, offer) => {

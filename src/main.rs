@@ -32,9 +32,11 @@ mod zoning;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
+use clap::error::ContextValue;
 use clap::{Parser, Subcommand};
+use tabor_formats::diagnostic::{Diagnostic, escape_controls};
 
-use crate::console::{Failure, Outcome};
+use crate::console::Outcome;
 
 /// Asset pipeline and modding toolchain for 2D strategy games with armies of thousands.
 #[derive(Parser)]
@@ -78,7 +80,9 @@ fn run(cli: Cli) -> Outcome {
     // Zero leaves the choice to rayon.
     let threads = cli.jobs.map_or(0, |jobs| jobs.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-    pool.map_err(|error| Failure::new(format!("cannot start the threads: {error}; try a lower --jobs")))?;
+    pool.map_err(|error| {
+        Diagnostic::new(format!("cannot start the threads: {error}")).with_help("try a lower --jobs")
+    })?;
     match cli.command {
         Command::Pack(args) => pack::run(args),
         Command::Unpack(args) => unpack::run(args),
@@ -102,6 +106,33 @@ fn run(cli: Cli) -> Outcome {
     }
 }
 
+/// Exits with the usage if the arguments are wrong.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        // clap's messages quote the arguments, which may be the names of files.
+        let quoted: Vec<_> = error.context().map(|(kind, value)| (kind, value.clone())).collect();
+        for (kind, value) in quoted {
+            match value {
+                ContextValue::String(text) => {
+                    error.insert(kind, ContextValue::String(escape_controls(&text)));
+                }
+                ContextValue::StyledStrs(tips) => {
+                    let tips = tips.iter().map(|tip| escape_controls(&tip.to_string()).into());
+                    error.insert(kind, ContextValue::StyledStrs(tips.collect()));
+                }
+                _ => {}
+            }
+        }
+        error.exit()
+    })
+}
+
 fn main() -> ExitCode {
-    run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    match run(parse_arguments()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(diagnostics) => {
+            console::report(diagnostics);
+            ExitCode::FAILURE
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 use tabor_formats::units::{ByteSize, Count};
 use tabor_inspector::is_art;
@@ -10,7 +11,7 @@ use tabor_maps::{MapPicture, apply_heights, apply_mask, draw_tiled, export, map_
 use tabor_zonegen::Landscape;
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 use crate::parse;
 use crate::zoning::Source;
@@ -97,7 +98,7 @@ pub fn run(args: Args) -> Outcome {
         Command::Generate { seed, size: (width, height), players, output } => {
             let mut landscape = Landscape::default();
             (landscape.seed, landscape.width, landscape.height, landscape.players) = (seed, width, height, players);
-            let map = tabor_zonegen::generate(&landscape).map_err(Failure::new)?;
+            let map = tabor_zonegen::generate(&landscape).map_err(Diagnostic::new)?;
             let source = map.to_ron();
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
@@ -109,35 +110,37 @@ pub fn run(args: Args) -> Outcome {
                 .try_for_each(|input| console::refuse_to_overwrite(input, &output))?;
             let mut map = match map {
                 Some(map) if is_art(&map) => {
-                    return Err(Failure::at(&map, "it is no map; give an image with --heights or --mask"));
+                    return Err(Diagnostic::at(&map, "it is no map")
+                        .with_help("give an image with --heights or --mask")
+                        .into());
                 }
                 Some(map) => Source { map, blocking_layer }.open()?,
                 None => {
-                    map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output)).map_err(Failure::new)?
+                    map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output)).map_err(Diagnostic::new)?
                 }
             };
-            heights.iter().try_for_each(|image| apply_heights(&mut map, image)).map_err(Failure::new)?;
-            mask.iter().try_for_each(|image| apply_mask(&mut map, image)).map_err(Failure::new)?;
+            heights.iter().try_for_each(|image| apply_heights(&mut map, image)).map_err(Diagnostic::new)?;
+            mask.iter().try_for_each(|image| apply_mask(&mut map, image)).map_err(Diagnostic::new)?;
             let source = map.to_ron();
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
         Command::Export { source, output } => {
-            let files = export(&source.open()?, &output).map_err(|cause| Failure::at(&output, cause))?;
+            let files = export(&source.open()?, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
             files.iter().try_for_each(|(path, _)| console::refuse_to_overwrite(&source.map, path))?;
             files
                 .iter()
                 .try_for_each(|(path, bytes)| console::write(path, bytes).and_then(|()| console::print(path.display())))
         }
         Command::Render { map: path, output, scale } if is_tiled(&path) => {
-            let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Failure::at(&path, cause))?;
+            let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
             console::write_made_from(&path, &output, &png)
         }
         Command::Render { map: path, output, scale } => {
             let map = Map::load(&path)?;
-            let mut picture = MapPicture::new(&map, scale).map_err(|cause| Failure::at(&path, cause))?;
+            let mut picture = MapPicture::new(&map, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
             picture.things(&map);
-            console::write_made_from(&path, &output, &picture.to_png().map_err(Failure::new)?)
+            console::write_made_from(&path, &output, &picture.to_png().map_err(Diagnostic::new)?)
         }
     }
 }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Pack, Profile};
 use tabor_formats::units::{ByteSize, Count};
 use tabor_inspector::PackReport;
 
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 use crate::reading;
 
@@ -52,8 +53,10 @@ pub fn run(args: Args) -> Outcome {
         ProfileName::Fast => Profile::Fast,
     };
     let packed = tabor_packer::pack(&args.sources, &options, &Bar::new())?;
-    packed.warnings.iter().for_each(console::warn);
-    let report = PackReport::new(&Pack::open(&packed.bytes).map_err(|error| Failure::at(&args.output, error))?);
+    for warning in &packed.warnings {
+        console::report(warning.to_warning());
+    }
+    let report = PackReport::new(&Pack::open(&packed.bytes).map_err(|error| Diagnostic::at(&args.output, error))?);
     packed.save(&args.output, args.depfile.as_deref())?;
 
     if args.json {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Cell, Medium, read_scenario};
 use tabor_zonegen::{Danger, Zones};
 
@@ -40,9 +41,12 @@ pub struct Args {
     json: bool,
 }
 
-fn danger(text: &str) -> Result<(Cell, u16), String> {
+fn danger(text: &str) -> Result<(Cell, u16), Diagnostic> {
     let [x, y, percent] = parse::numbers(text, "X,Y,PERCENT")?;
-    Ok((Cell::new(x, y), percent.try_into().map_err(|_| format!("the percent must be at most {}", u16::MAX))?))
+    Ok((
+        Cell::new(x, y),
+        percent.try_into().map_err(|_| Diagnostic::new(format!("the percent must be at most {}", u16::MAX)))?,
+    ))
 }
 
 pub fn run(args: Args) -> Outcome {

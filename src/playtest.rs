@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use tabor_engine::rules::{Ground, Rules};
 use tabor_engine::{Setup, TICKS_PER_SECOND};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_modkit::playtest::{Playtest, Report};
 
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 use crate::launch::{Layers, Seats};
 
@@ -58,7 +59,7 @@ fn fit(test: &Playtest, old: &Report, path: &Path) -> Outcome {
         () if old.maps.len() != test.maps.len() => format!("it is of {} maps; give as many with --map", old.maps.len()),
         () => return Ok(()),
     };
-    Err(Failure::at(path, cause))
+    Err(Diagnostic::at(path, cause).into())
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -89,7 +90,7 @@ pub fn run(args: Args) -> Outcome {
     old.iter().zip(&args.against).try_for_each(|(old, path)| fit(&test, old, path))?;
     let mut report = test.run(&Bar::new())?;
     old.iter().for_each(|old| report.compare_with(old));
-    let text = serde_json::to_string(&report).map_err(Failure::new)?;
+    let text = serde_json::to_string(&report).map_err(Diagnostic::new)?;
     // A long run is not lost to a file that cannot be written.
     console::print(if args.json { text.clone() } else { report.to_string() })?;
     args.output.iter().try_for_each(|path| console::write(path, text.as_bytes()))

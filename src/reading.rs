@@ -7,7 +7,7 @@ use tabor_inspector::{Document, is_art, pack_art};
 use tabor_packer::{Options, Packed, Sheet, TeamColours};
 
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 use crate::parse;
 
@@ -58,12 +58,14 @@ impl Args {
         if let [path] = sources
             && !is_art(path)
         {
-            return Ok((*Document::open_pack(path).map_err(Failure)?, None));
+            return Ok((*Document::open_pack(path)?, None));
         }
         let mut options = self.options();
         options.profile = profile;
-        let (pack, packed) = pack_art(sources, &options, &Bar::new()).map_err(Failure)?;
-        packed.warnings.iter().for_each(console::warn);
+        let (pack, packed) = pack_art(sources, &options, &Bar::new())?;
+        for warning in &packed.warnings {
+            console::report(warning.to_warning());
+        }
         Ok((pack, Some(packed)))
     }
 }

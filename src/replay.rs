@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tabor_engine::script::{Decision, Note, Tools};
 use tabor_engine::{Playback, SIMULATION};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Ending, Replay};
 use tabor_formats::units::Count;
 use tabor_session::{Session, open_replay};
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 use crate::launch::Layers;
 use crate::window::open_window;
@@ -42,33 +43,36 @@ pub struct Verified {
     pub ticks: [u32; 2],
     pub matched: usize,
     pub hash: u64,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    pub diagnostics: Diagnostics,
 }
 
-fn warnings(path: &Path, replay: &Replay) -> Vec<String> {
-    let (last, own) = (replay.ticks[1], replay.header.simulation);
-    let all = [
-        (replay.ending == Ending::CutShort, format!("its game did not end in order; it is whole up to tick {last}")),
-        (
-            own != SIMULATION,
-            format!("it is of simulation {own} and this Tabor has {SIMULATION}, so it may play otherwise"),
-        ),
-    ];
-    all.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| format!("{}: {text}", path.display())).collect()
-}
-
-fn damage(path: &Path, replay: &Replay) -> Option<String> {
-    (replay.ending == Ending::Damaged)
-        .then(|| format!("{}: it is damaged after tick {}", path.display(), replay.ticks[1]))
+/// What is wrong with a replay's file, before it is played.
+fn check_recording(path: &Path, replay: &Replay) -> Diagnostics {
+    let [_, last_tick] = replay.ticks;
+    let simulation = replay.header.simulation;
+    let mut found = Diagnostics::default();
+    if replay.ending == Ending::CutShort {
+        let cause =
+            Diagnostic::new("its game did not end in order").with_help(format!("it is whole up to tick {last_tick}"));
+        found.push(cause.into_warning());
+    }
+    if simulation != SIMULATION {
+        let cause =
+            format!("it is of simulation {simulation} and this Tabor has {SIMULATION}, so it may play otherwise");
+        found.push(Diagnostic::new(cause).into_warning());
+    }
+    if replay.ending == Ending::Damaged {
+        found.push(Diagnostic::new(format!("it is damaged after tick {last_tick}")));
+    }
+    found.in_file(path)
 }
 
 /// `hear` gets what the bots decide.
 pub fn verify(path: &Path, hear: &mut dyn FnMut(Decision) -> Outcome) -> Outcome<Verified> {
-    let named =
-        |errors: Vec<String>| Failure(errors.iter().map(|error| format!("{}: {error}", path.display())).collect());
+    let named = |errors: Diagnostics| errors.in_file(path);
     let replay = open_replay(path)?;
-    let (ticks, warnings, mut errors) = (replay.ticks, warnings(path, &replay), Vec::from_iter(damage(path, &replay)));
+    let ticks = replay.ticks;
+    let mut diagnostics = check_recording(path, &replay);
     let (mut playback, mut running) = Playback::new(replay.into(), Tools::default()).map_err(named)?;
     let mut goes_on = true;
     while goes_on {
@@ -81,27 +85,25 @@ pub fn verify(path: &Path, hear: &mut dyn FnMut(Decision) -> Outcome) -> Outcome
             .try_for_each(|note| if let Note::Decision(decision) = note { hear(decision) } else { Ok(()) })?;
     }
     let (matched, equal_at) = playback.matched;
-    errors.extend(playback.mismatch.map(|tick| {
-        let hint = "`tabor run --sync-test` finds a mod that is to blame";
-        format!(
-            "{}: it plays as recorded up to tick {}, but not at tick {}; {hint}",
-            path.display(),
-            equal_at.0,
-            tick.0
-        )
-    }));
-    Ok(Verified { ticks, matched, hash: running.game().state.hash(), errors, warnings })
+    if let Some(tick) = playback.mismatch {
+        let cause = format!("it plays as recorded up to tick {}, but not at tick {}", equal_at.0, tick.0);
+        diagnostics.push(Diagnostic::at(path, cause).with_help("`tabor run --sync-test` finds a mod that is to blame"));
+    }
+    Ok(Verified { ticks, matched, hash: running.game().state.hash(), diagnostics })
 }
 
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 fn watch(args: &Args) -> Outcome {
     let replay = open_replay(&args.file)?;
     let loaded = args.layers.load(&replay.header.mods.iter().map(|own| &own.name[..]).collect::<Vec<_>>())?;
-    warnings(&args.file, &replay).into_iter().chain(damage(&args.file, &replay)).for_each(console::warn);
+    console::warn(check_recording(&args.file, &replay));
     for missing in
         replay.header.mods.iter().filter(|own| loaded.files.mods.iter().all(|it| it.manifest.name != own.name))
     {
-        console::warn(format!("the game had the mod `{}`; give it with --mod to see its sprites", missing.name));
+        console::warn(
+            Diagnostic::new(format!("the game had the mod `{}`", missing.name))
+                .with_help("give it with --mod to see its sprites"),
+        );
     }
     let profile = tabor_modkit::Profile::default();
     let session = Session::replaying(replay, Tools { watch: Some(profile.watch()), ..Tools::default() })?;
@@ -122,9 +124,10 @@ pub fn run(args: Args) -> Outcome {
         decisions.extend((args.explain && args.json).then_some(decision));
         Ok(())
     };
-    let Verified { ticks: [first, last], matched, hash, errors, warnings } = verify(&args.file, &mut hear)?;
+    let Verified { ticks: [first, last], matched, hash, diagnostics } = verify(&args.file, &mut hear)?;
     (args.explain && count == 0).then(|| console::note("no bot in it has explained a decision"));
-    warnings.iter().for_each(console::warn);
+    console::report(diagnostics.warnings());
+    let errors = diagnostics.errors();
     let hash = format!("{hash:016x}");
     if args.json {
         let ok = errors.is_empty();
@@ -139,5 +142,5 @@ pub fn run(args: Args) -> Outcome {
             args.file.display()
         ))?;
     }
-    Failure::unless_empty(errors)
+    errors.into_result(())
 }

@@ -1,14 +1,14 @@
 //! `tabor spots`
 
 use serde_json::json;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::map::{Cell, Map, Medium, SpotRules};
-use tabor_formats::text::unknown;
 use tabor_formats::units::Count;
 use tabor_maps::spot_json;
 use tabor_zonegen::{Ranked, Situation};
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 use crate::{parse, zoning};
 
@@ -65,16 +65,19 @@ pub fn run(args: Args) -> Outcome {
     let (map, zones, profiles) = (&zoned.map, zoned.zones(Medium::Land), zoned.map.profiles());
     let name = args.profile.as_deref().unwrap_or(if args.ally.is_some() { "escort" } else { "flee" });
     let known: Vec<&str> = profiles.keys().map(String::as_str).collect();
-    let profile = profiles.get(name).ok_or_else(|| Failure::at(path, unknown("profile", name, &known)))?;
+    let profile = profiles.get(name).ok_or_else(|| Diagnostic::at(path, unknown("profile", name, &known)))?;
     if let Some(from) = args.from.filter(|&from| zones.zone_at(from).is_none()) {
-        return Err(Failure::at(path, format!("--from {from} is blocked; give a cell that a soldier can stand on")));
+        return Err(Diagnostic::at(path, format!("--from {from} is blocked"))
+            .with_help("give a cell that a soldier can stand on")
+            .into());
     }
     let mut rules = map.spot_rules;
     rules.radius = args.radius.unwrap_or(rules.radius);
     rules.sight_limit = args.sight_limit.unwrap_or(rules.sight_limit.max(rules.radius));
     let spots = zoned.spots(rules);
-    let advice = spots.advice(zones).map(|advice| format!("{}: {advice}", path.display()));
-    advice.iter().for_each(console::warn);
+    let advice = spots.advice(zones).map(|advice| Diagnostic::at(path, advice));
+    let warnings: Diagnostics = advice.into_iter().collect();
+    console::warn(warnings.clone());
 
     let mut now = Situation::default();
     (now.from, now.ally, now.side, now.enemies) = (args.from, args.ally, args.side.as_deref(), &args.threats);
@@ -98,7 +101,7 @@ pub fn run(args: Args) -> Outcome {
         };
         let (spots, rejected, rules) = (list(sound, args.top), list(flawed, None), spots.rules());
         return console::print_json(
-            &json!({ "spots": spots, "rejected": rejected, "rules": rules, "profile": profile, "warnings": advice.as_slice() }),
+            &json!({ "spots": spots, "rejected": rejected, "rules": rules, "profile": profile, "warnings": warnings.texts() }),
         );
     }
     let used: std::collections::BTreeSet<_> = sound.iter().map(|ranked| ranked.spot.zone).collect();

@@ -7,7 +7,7 @@ use tabor_inspector::Document;
 use tabor_packer::{FilmFormat, FilmOptions};
 
 use crate::console::{
-    Bar, Failure, Outcome, {self},
+    Bar, Outcome, {self},
 };
 use crate::parse;
 
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let pack = Document::open_pack(&args.pack).map_err(Failure)?;
+    let pack = Document::open_pack(&args.pack)?;
     let written = if args.gif || args.apng {
         console::refuse_to_overwrite(&args.pack, &args.output)?;
         let mut options = FilmOptions::default();

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::map::{Area, Cell, Ground, Map, Medium, Object, SpotRules};
 use tabor_inspector::Document;
 use tabor_maps::{MapPicture, open_map};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 use crate::parse;
 
@@ -25,8 +26,8 @@ pub struct Source {
 
 impl Source {
     pub fn open(&self) -> Outcome<Map> {
-        let (map, warnings) = open_map(&self.map, self.blocking_layer.as_deref()).map_err(Failure)?;
-        warnings.iter().for_each(console::warn);
+        let (map, warnings) = open_map(&self.map, self.blocking_layer.as_deref())?;
+        console::report(warnings.clone());
         Ok(map)
     }
 }
@@ -81,23 +82,22 @@ impl Args {
         let corners = self.walls.iter().flat_map(|&(a, b)| [("--wall", a), ("--wall", b)]);
         let strays = cells.iter().copied().chain(corners).filter(|&(_, cell)| !grid.contains(cell));
         let last = Cell::new(map.width() - 1, map.height() - 1);
-        Failure::unless_empty(
-            strays
-                .map(|(flag, cell)| {
-                    format!("{}: {flag} {cell} is off the map, whose last cell is {last}", self.source.map.display())
-                })
-                .collect(),
-        )?;
+        strays
+            .map(|(flag, cell)| {
+                Diagnostic::at(&self.source.map, format!("{flag} {cell} is off the map, whose last cell is {last}"))
+            })
+            .collect::<Diagnostics>()
+            .into_result(())?;
 
-        let nav = self.nav.as_deref().map(|path| match Document::open(path).map_err(Failure)? {
+        let nav = self.nav.as_deref().map(|path| match Document::open(path)? {
             Document::Nav(nav) => Ok((path, nav)),
-            _ => Err(Failure::at(path, "not a Tabor nav file")),
+            _ => Err(Diagnostics::from(Diagnostic::at(path, "not a Tabor nav file"))),
         });
         let nav = nav.transpose()?;
         let (build_ms, navigator) = timed(|| -> Outcome<Navigator> {
-            let refuse = |error: tabor_zonegen::Error| Failure::at(&self.source.map, error);
+            let refuse = |error: tabor_zonegen::Error| Diagnostic::at(&self.source.map, error);
             let mut navigator = match nav {
-                Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|error| Failure::at(path, error))?,
+                Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|error| Diagnostic::at(path, error))?,
                 None => Navigator::new(grid, self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size), &[])
                     .map_err(refuse)?,
             };
@@ -139,12 +139,12 @@ impl Zoned<'_> {
     /// Writes the picture, if one was asked for, with the zones of `media` and whatever `add` draws.
     pub fn draw(&self, media: &[Medium], add: impl FnOnce(&mut MapPicture)) -> Outcome {
         let Some(png) = &self.args.png else { return Ok(()) };
-        let mut picture = MapPicture::new(&self.map, None).map_err(Failure::new)?;
+        let mut picture = MapPicture::new(&self.map, None).map_err(Diagnostic::new)?;
         media.iter().for_each(|&medium| picture.zones(self.zones(medium)));
         picture.things(&self.map);
         picture.walls(&self.args.walls);
         add(&mut picture);
-        self.write(png, &picture.to_png().map_err(Failure::new)?)
+        self.write(png, &picture.to_png().map_err(Diagnostic::new)?)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Align2, Color32, FontId, ProgressBar, Response, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use tabor_engine::rules::{Form, KindId, RESOURCES};
 use tabor_engine::state::Identity;
-use tabor_engine::{CELL, Command, Game, PlayerId, TICKS_PER_SECOND};
+use tabor_engine::{CELL, Command, Game, PlayerId, Refusal, TICKS_PER_SECOND};
 use tabor_formats::library::Library;
 use tabor_ui::{Dress, Sprites, icon, theme};
 
@@ -240,7 +240,7 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictur
     }
 }
 
-fn describe(ui: &mut Ui, game: &Game, item: i32, lack: Option<String>) {
+fn describe(ui: &mut Ui, game: &Game, item: i32, lack: Option<Refusal>) {
     let ((title, cost, time), kind) = (game.item(item), game.rules.kinds.get(item as usize));
     ui.strong(title);
     ui.label(kind.map_or_else(|| &game.rules.upgrades[!item as usize].description, |kind| &kind.description));
@@ -253,5 +253,5 @@ fn describe(ui: &mut Ui, game: &Game, item: i32, lack: Option<String>) {
     kind.into_iter().for_each(|kind| {
         _ = ui.weak(if kind.is_building { "Hold Shift to place several." } else { "Shift trains ten." })
     });
-    lack.into_iter().for_each(|lack| _ = ui.colored_label(theme::ERROR, lack));
+    lack.into_iter().for_each(|lack| _ = ui.colored_label(theme::ERROR, lack.to_string()));
 }

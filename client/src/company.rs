@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, painter: &Painter, together: &Together, chat: &mut Chat
         (guest.standing().awaited, guest.end.clone())
     };
     match end {
-        Some(Err(cause)) => notices::plate(ui, painter, 1, "Disconnected", &theme::sentence(&cause)),
+        Some(Err(cause)) => notices::plate(ui, painter, 1, "Disconnected", &theme::sentence(&cause.to_string())),
         Some(Ok(())) => notices::plate(ui, painter, 1, "The game is over", "The host has ended it."),
         None if awaited.is_empty() => {}
         None => notices::plate(ui, painter, 1, "Waiting", &format!("for {}", awaited.join(" and "))),

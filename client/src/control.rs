@@ -289,9 +289,9 @@ impl Control {
         }
         let plot = self.plots(game).pop();
         plot.into_iter().for_each(|(_, plot)| _ = painter.line(lens.outline(plot), white));
-        let hint = plot
-            .and_then(|(kind, plot)| game.objection(self.player, kind, plot))
-            .or((self.aim == Aim::Advance).then_some("Advance to here"));
+        let hint =
+            plot.and_then(|(kind, plot)| game.objection(self.player, kind, plot)).map(|refusal| refusal.to_string());
+        let hint = hint.or((self.aim == Aim::Advance).then(|| "Advance to here".into()));
         if let Some((hint, pointer)) = hint.zip(pointer).filter(|_| self.hover.is_some()) {
             theme::caption(painter, pointer + vec2(16.0, 16.0), egui::Align2::LEFT_TOP, hint);
         }

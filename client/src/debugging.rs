@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Button, CollapsingHeader, Color32, ComboBox, Key, Panel, RichText, ScrollArea, TextEdit, Ui};
 use tabor_engine::script::{Breakpoint, Debugger, Resume, Stop, Variable};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_ui::{icon, theme};
 
 use crate::keys::Keys;
@@ -28,7 +29,7 @@ pub struct DebuggerPanel {
     /// What has been fetched at this stop, by reference; 0 has the locals.
     variables: BTreeMap<u32, Vec<Variable>>,
     expression: String,
-    result: Option<Result<Variable, String>>,
+    result: Option<Result<Variable, Diagnostic>>,
 }
 
 impl DebuggerPanel {
@@ -191,7 +192,7 @@ impl DebuggerPanel {
         }
         match self.result.clone() {
             Some(Ok(result)) => self.variable(ui, debugger, &result),
-            Some(Err(error)) => _ = ui.colored_label(theme::ERROR, error),
+            Some(Err(error)) => _ = ui.colored_label(theme::ERROR, error.to_string()),
             None => {}
         }
         ui.spacing_mut().item_spacing.y = 2.0;

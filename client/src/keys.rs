@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Config;
 
 /// By the name of what they do.
@@ -10,7 +11,7 @@ use tabor_formats::mods::Config;
 pub struct Keys(BTreeMap<String, KeyboardShortcut>);
 
 impl Keys {
-    pub fn new(config: &Config) -> Result<Self, Vec<String>> {
+    pub fn new(config: &Config) -> Result<Self, Diagnostics> {
         let parse = |text: &str| {
             let mut parts = text.split('+').map(str::trim).rev();
             let name = parts.next()?;
@@ -24,17 +25,16 @@ impl Keys {
             });
             Some(KeyboardShortcut::new(modifiers?, key))
         };
-        let (mut keys, mut unknown) = (BTreeMap::new(), Vec::new());
+        let (mut keys, mut unknown) = (BTreeMap::new(), Diagnostics::default());
         for (name, node) in config.values() {
             let (Some(action), text) = (name.strip_prefix("keys."), config.text(&name)) else { continue };
             match parse(&text) {
                 Some(shortcut) => _ = keys.insert(action.to_owned(), shortcut),
                 None if text.is_empty() => {}
-                None => unknown.push(format!(
-                    "{}:{}: {name}: no key is called {text:?}; try one like \"Ctrl+F5\"",
-                    node.file.display(),
-                    node.line
-                )),
+                None => unknown.push(
+                    Diagnostic::at_line(&node.file, node.line, format!("{name}: no key is called {text:?}"))
+                        .with_help("try one like \"Ctrl+F5\""),
+                ),
             }
         }
         if unknown.is_empty() { Ok(Self(keys)) } else { Err(unknown) }

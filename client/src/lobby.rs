@@ -4,6 +4,7 @@ use egui::{Button, CentralPanel, ComboBox, DragValue, Grid, Panel, RichText, Scr
 use tabor_engine::PlayerId;
 use tabor_engine::lockstep::{Lobby, Seat, ToHost};
 use tabor_engine::state::MAX_PLAYERS;
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_maps::TEAMS;
 use tabor_session::{Gathering, Notice, Session};
 use tabor_ui::{Window, icon, theme};
@@ -20,7 +21,7 @@ pub struct LobbyWindow {
     waiting: Option<(Gathering, Opener)>,
     play: Option<Play>,
     /// Why there will be no game, or why it could not start.
-    errors: Vec<String>,
+    errors: Diagnostics,
     lines: Vec<Notice>,
     chat: Chat,
 }
@@ -142,7 +143,7 @@ impl LobbyWindow {
         self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
         let begun = gathering.has_begun();
         if let Some((gathering, open)) = self.waiting.take_if(|_| begun != Ok(false)) {
-            match begun.map_err(|cause| vec![cause]).and_then(|_| gathering.into_session()) {
+            match begun.map_err(Diagnostics::from).and_then(|_| gathering.into_session()) {
                 Ok(session) => self.play = Some(open(session)),
                 Err(errors) => self.errors = errors,
             }
@@ -159,7 +160,9 @@ impl LobbyWindow {
                     _ = match line {
                         Notice::Chat(who, text) => ui.label(format!("{who}: {text}")),
                         Notice::Note(text) => ui.weak(text),
-                        Notice::Warning(text) | Notice::Error(text) => ui.colored_label(theme::WARNING, text),
+                        Notice::Warning(fault) | Notice::Error(fault) => {
+                            ui.colored_label(theme::WARNING, fault.to_string())
+                        }
                     };
                 }
             },
@@ -203,7 +206,7 @@ impl Window for LobbyWindow {
         CentralPanel::default().frame(theme::canvas().inner_margin(28)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.gather(ui);
-                self.errors.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error));
+                self.errors.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error.to_string()));
             });
         });
         ui.ctx().request_repaint_after_secs(0.05);

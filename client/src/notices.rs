@@ -39,8 +39,8 @@ impl Notices {
         self.add(text, Color32::WHITE);
     }
 
-    pub fn warn(&mut self, text: &str) {
-        self.add(text, theme::ERROR);
+    pub fn warn(&mut self, text: impl std::fmt::Display) {
+        self.add(&text.to_string(), theme::ERROR);
     }
 
     /// An error's first line; the console has it whole.
@@ -48,8 +48,8 @@ impl Notices {
         match word {
             Word::Chat(who, text) => self.add(&format!("{who}: {text}"), theme::ACCENT),
             Word::Note(text) => self.say(&text, None),
-            Word::Warning(text) => self.add(&text, theme::WARNING),
-            Word::Error(text) => self.warn(text.lines().next().unwrap_or_default()),
+            Word::Warning(warning) => self.add(&warning.to_string(), theme::WARNING),
+            Word::Error(error) => self.warn(error.to_string().lines().next().unwrap_or_default()),
         }
     }
 

@@ -57,8 +57,8 @@ impl Play {
             self.notices.follow(&game, self.control.player);
         }
         for notice in std::mem::take(&mut self.session.notices) {
-            if let Notice::Error(text) = &notice {
-                self.show_error(text.clone());
+            if let Notice::Error(error) = &notice {
+                self.show_error(error.clone());
             }
             self.notices.pass_on(notice);
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::{Align2, Color32, ProgressBar, RichText, Ui, vec2};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::write_file;
 use tabor_modkit::Profile;
 
@@ -10,7 +11,7 @@ const TICKS_AVERAGED: usize = 50;
 const MOST_ROWS: usize = 16;
 
 /// Returns what came of exporting a trace to `folder`, if that was asked for.
-pub fn show(ui: &Ui, profile: &Profile, folder: &Path) -> Option<Result<String, String>> {
+pub fn show(ui: &Ui, profile: &Profile, folder: &Path) -> Option<Result<String, Diagnostic>> {
     let (parts, area) = (profile.recent(TICKS_AVERAGED), ui.available_rect_before_wrap());
     let whole = parts.iter().fold(0.0, |sum, (_, milliseconds)| sum + milliseconds);
     let overlay =

@@ -1,5 +1,6 @@
 //! The player's settings that the window uses.
 
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::mods::Config;
 use tabor_modkit::Folders;
 
@@ -13,7 +14,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(config: &Config, folders: Folders) -> Result<Self, Vec<String>> {
+    pub fn new(config: &Config, folders: Folders) -> Result<Self, Diagnostics> {
         Ok(Self { keys: Keys::new(config)?, pan_speed: config.number("view.pan_speed") as f32, folders })
     }
 }

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 
 use egui::{Panel, RichText, Ui};
 use tabor_engine::script::Output;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, escape_controls};
 use tabor_formats::mods::Files;
 use tabor_modkit::Profile;
 use tabor_ui::theme;
@@ -17,7 +18,7 @@ use crate::play::Play;
 
 const MOST_ERRORS_SHOWN: usize = 4;
 
-type Reloads = Receiver<Result<Files, Vec<String>>>;
+type Reloads = Receiver<Result<Files, Diagnostics>>;
 
 #[derive(Default)]
 pub struct Workshop {
@@ -27,7 +28,7 @@ pub struct Workshop {
     client: Option<Sender<Output>>,
     log: Option<File>,
     /// Why the last edit was not taken.
-    errors: Vec<String>,
+    errors: Diagnostics,
     console: Console,
     debugger: DebuggerPanel,
     /// The console, the profiler and the debugger.
@@ -49,16 +50,15 @@ impl Play {
         if workshop.log.is_none() {
             workshop.log = std::fs::create_dir_all(logs).and_then(|()| File::create(logs.join("game.log"))).ok();
         }
-        let (Output::Log(text) | Output::Error(text) | Output::Value(text)) = &line;
-        workshop.log.iter_mut().for_each(|log| _ = writeln!(log, "{text}"));
+        workshop.log.iter_mut().for_each(|log| _ = writeln!(log, "{}", escape_controls(&line.to_string())));
         workshop.client.iter().for_each(|client| _ = client.send(line.clone()));
         workshop.console.add(line);
     }
 
     /// In the console, which it opens.
-    pub(crate) fn show_error(&mut self, text: String) {
+    pub(crate) fn show_error(&mut self, error: Diagnostic) {
         self.workshop.is_open[0] = true;
-        self.record(Output::Error(text));
+        self.record(Output::Error(error));
     }
 
     /// A script that fails in a tick would most likely fail in the next too, so the game pauses.
@@ -85,7 +85,7 @@ impl Play {
         });
         match reloaded {
             Ok(library) => {
-                (self.library, self.control.aim, self.workshop.errors) = (library, Aim::Select, Vec::new());
+                (self.library, self.control.aim, self.workshop.errors) = (library, Aim::Select, Diagnostics::default());
                 self.field.forget();
                 self.notices.say("The mods have been reloaded.", None);
             }
@@ -114,7 +114,7 @@ impl Play {
             Panel::top("errors").show(ui, |ui| {
                 ui.colored_label(theme::WARNING, "The edit was not taken, and the old version plays on:");
                 for error in workshop.errors.iter().take(MOST_ERRORS_SHOWN) {
-                    ui.label(RichText::new(error).monospace().color(theme::ERROR));
+                    ui.label(RichText::new(error.to_string()).monospace().color(theme::ERROR));
                 }
             });
         }

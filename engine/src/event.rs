@@ -2,6 +2,7 @@
 
 use tabor_formats::map::Cell;
 
+use crate::Refusal;
 use crate::state::{Body, Entity, Identity, PlayerId, Shot};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,7 @@ pub enum Event {
     Researched(PlayerId, usize),
     Defeated(PlayerId),
     /// An order could not be carried out, and why.
-    Refused(PlayerId, String),
+    Refused(PlayerId, Refusal),
     /// For a player, or if that is nobody for all.
     Said(PlayerId, String),
     Signalled {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Files;
 
@@ -55,7 +56,7 @@ const SYSTEMS: [(&str, System); 13] = [
 
 impl Game {
     /// With an empty state.
-    pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, String> {
+    pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, Diagnostic> {
         let (land, crowd) = (Land::new(&source, &rules)?, Crowd::new(source.width(), source.height()));
         let (state, stats, events, trail) = Default::default();
         Ok(Self { files, rules: rules.into(), scenario, source, state, land, crowd, stats, events, trail })

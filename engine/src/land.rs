@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight, Texture};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
@@ -42,13 +43,12 @@ pub fn wall_and_gate(rules: &Rules) -> Option<[KindId; 2]> {
 }
 
 impl Land {
-    pub(crate) fn new(source: &Map, rules: &Rules) -> Result<Self, String> {
+    pub(crate) fn new(source: &Map, rules: &Rules) -> Result<Self, Diagnostic> {
         let mut map = source.clone();
         map.objects.retain(|object| kind_of(object, rules).is_none());
         map.walls.retain(|_| wall_and_gate(rules).is_none());
         Ok(Self {
-            navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers)
-                .map_err(|error| error.to_string())?,
+            navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers).map_err(Diagnostic::new)?,
             movers: rules.movers.clone(),
             sight: map.sight(),
             plots: vec![0; map.width() as usize * map.height() as usize],

@@ -27,7 +27,7 @@ mod systems;
 
 pub use event::Event;
 pub use game::Game;
-pub use orders::{Command, Entry, Order, Packed, Turn};
+pub use orders::{Command, Entry, Order, Packed, Refusal, Turn};
 pub use place::{Angle, CELL, Place};
 pub use playback::{CHECK_PERIOD, Playback};
 pub use setup::{Choice, Setup};

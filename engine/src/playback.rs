@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Record, Replay};
 
 use crate::script::{Match, Tools};
@@ -31,14 +32,16 @@ pub struct Playback {
     pub mismatch: Option<Tick>,
 }
 
-fn open(save: &[u8], tools: Tools) -> Result<Match, Vec<String>> {
+fn open(save: &[u8], tools: Tools) -> Result<Match, Diagnostics> {
     Match::new(Game::load(save, None)?, tools)
 }
 
 impl Playback {
-    pub fn new(replay: Arc<Replay>, tools: Tools) -> Result<(Self, Match), Vec<String>> {
+    pub fn new(replay: Arc<Replay>, tools: Tools) -> Result<(Self, Match), Diagnostics> {
         let mut place = 0;
-        let Some(Record::Snapshot { save, .. }) = replay.record(&mut place) else { return Err(Vec::new()) };
+        let Some(Record::Snapshot { save, .. }) = replay.record(&mut place) else {
+            return Err(Diagnostic::new("the replay does not start with a saved game").into());
+        };
         let (running, save) = (open(save, tools)?, save.to_vec());
         let tick = running.game().now();
         let bookmarks = vec![Bookmark { tick, place, save }];
@@ -51,13 +54,13 @@ impl Playback {
     }
 
     /// Does what was recorded up to the next tick. Returns that tick's turn and the place after it.
-    fn settle(&mut self, running: &mut Match) -> Result<Option<(Turn, usize)>, Vec<String>> {
+    fn settle(&mut self, running: &mut Match) -> Result<Option<(Turn, usize)>, Diagnostics> {
         loop {
             running.wait();
             let (mut next, now) = (self.place, running.game().now());
             match self.replay.record(&mut next) {
                 Some(Record::Tick(turn)) => {
-                    let named = |cause| vec![format!("tick {}: {cause}", now.0 + 1)];
+                    let named = |cause: Diagnostic| cause.context(format!("tick {}", now.0 + 1)).into();
                     return Turn::parse(turn).map(|turn| Some((turn, next))).map_err(named);
                 }
                 Some(Record::Snapshot { save, .. }) => *running = open(save, running.tools.clone())?,
@@ -73,7 +76,7 @@ impl Playback {
     }
 
     /// Starts the next tick and returns its orders, unless the replay is over.
-    pub fn tick(&mut self, running: &mut Match) -> Result<Option<Vec<Order>>, Vec<String>> {
+    pub fn tick(&mut self, running: &mut Match) -> Result<Option<Vec<Order>>, Diagnostics> {
         let Some((turn, next)) = self.settle(running)? else { return Ok(None) };
         let tick = running.game().now();
         if let Some((spacing, last)) = self.spacing.as_mut().zip(self.bookmarks.last())
@@ -92,7 +95,7 @@ impl Playback {
     }
 
     /// Jumps to the nearest known place at or before `goal`, unless the game is nearer. Ticks do the rest.
-    pub fn approach(&mut self, running: &mut Match, goal: Tick) -> Result<(), Vec<String>> {
+    pub fn approach(&mut self, running: &mut Match, goal: Tick) -> Result<(), Diagnostics> {
         let (now, mark) = (running.game().now(), self.bookmarks.iter().rfind(|mark| mark.tick <= goal));
         if let Some(mark) = mark.or(self.bookmarks.first()).filter(|mark| goal < now || mark.tick > now) {
             (*running, self.place) = (open(&mark.save, running.tools.clone())?, mark.place);

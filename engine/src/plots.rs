@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell, Ground};
 use crate::place::spiral;
 use crate::rules::{Form, KindId};
 use crate::state::{Entity, Life, PlayerId};
-use crate::{Game, Place};
+use crate::{Game, Place, Refusal};
 
 /// Cells from a dock to its water.
 const DOCK_REACH: u32 = 3;
@@ -30,7 +30,7 @@ impl Game {
     }
 
     /// Why `player` cannot build there, if he cannot.
-    pub fn objection(&self, player: PlayerId, kind: KindId, area: Area) -> Option<&'static str> {
+    pub fn objection(&self, player: PlayerId, kind: KindId, area: Area) -> Option<Refusal> {
         let (form, under) = (self.rules[kind].form, self.find(self.land.building_on(area.first())));
         let is_free =
             |cell: Cell| self.land.ground(cell) == Ground::Land && self.land.building_on(cell) == Entity::NONE;
@@ -39,15 +39,15 @@ impl Game {
         if !self.land.map.area().contains(area.last())
             || form != Form::Mine && !is_replaced && !area.cells().all(is_free)
         {
-            Some("There is no room there.")
+            Some(Refusal::NoRoom)
         } else if self.is_closed_to(player, Place::middle_of(area)) {
-            Some("That is another's land, and there is peace.")
+            Some(Refusal::ForeignLand)
         } else if form == Form::Mine && !is_replaced {
-            Some("A mine must stand on a deposit.")
+            Some(Refusal::NeedsDeposit)
         } else if form == Form::Dock
             && !area.grown(DOCK_REACH).cells().any(|cell| self.land.ground(cell) == Ground::Water)
         {
-            Some("That must stand by the water.")
+            Some(Refusal::NeedsWater)
         } else {
             None
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
 use tabor_formats::mods::Files;
 
@@ -17,16 +18,16 @@ struct Renumbering<'a> {
 }
 
 impl Renumbering<'_> {
-    fn get(&self, old: i32) -> Result<i32, String> {
+    fn get(&self, old: i32) -> Result<i32, Diagnostic> {
         let name = self.old[old as usize];
         let found = self.new.iter().position(|new| *new == name).map(|place| place as i32);
-        found.ok_or_else(|| format!("the {} {name:?} is gone, but this game uses it", self.what))
+        found.ok_or_else(|| Diagnostic::new(format!("the {} {name:?} is gone, but this game uses it", self.what)))
     }
 }
 
 impl Game {
     /// The same game under other rules. It keeps its map.
-    pub(crate) fn with_files(&self, files: Arc<Files>, library: &Library) -> Result<Self, Vec<String>> {
+    pub(crate) fn with_files(&self, files: Arc<Files>, library: &Library) -> Result<Self, Diagnostics> {
         let (old, new, mut state) = (&self.rules, Rules::load(&files, Some(library))?, self.state.clone());
         macro_rules! renumbering {
             ($what:literal, $list:ident) => {{
@@ -59,11 +60,13 @@ impl Game {
                 .try_for_each(|player| nations.get(player.nation).map(|new| player.nation = new))?;
             scenarios.get(self.scenario as i32)
         };
-        let cannot = |cause: String| vec![format!("{cause}; start the game again to use this change")];
+        let cannot = |cause: Diagnostic| cause.with_help("start the game again to use this change");
         let scenario = renumber().map_err(cannot)?;
         let mut game = Self::bare(files, new, scenario as usize, self.source.clone()).map_err(cannot)?;
         game.state = state;
-        game.fault().map_or(Ok(()), |field| Err(cannot(format!("the change does not fit this game's {field}"))))?;
+        game.fault().map_or(Ok(()), |field| {
+            Err(cannot(Diagnostic::new(format!("the change does not fit this game's {field}"))))
+        })?;
         game.derive(Self::settle_land);
         for row in game.rows().filter(|&row| game.health(row) == 0).collect::<Vec<_>>() {
             game.state.health[row].wounds = 0;

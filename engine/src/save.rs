@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::SavedGame;
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
@@ -24,26 +25,28 @@ impl Game {
     }
 
     /// Each error names the file and the field.
-    pub fn open(path: &std::path::Path, library: Option<&Library>) -> Result<Self, Vec<String>> {
-        let bytes = tabor_formats::text::read_text(path).map_err(|errors| errors.texts())?;
-        Self::load(&bytes, library)
-            .map_err(|errors| errors.iter().map(|error| format!("{}: {error}", path.display())).collect())
+    pub fn open(path: &std::path::Path, library: Option<&Library>) -> Result<Self, Diagnostics> {
+        let bytes = tabor_formats::text::read_text(path)?;
+        Self::load(&bytes, library).map_err(|errors| errors.in_file(path))
     }
 
-    pub fn load(bytes: &[u8], library: Option<&Library>) -> Result<Self, Vec<String>> {
+    pub fn load(bytes: &[u8], library: Option<&Library>) -> Result<Self, Diagnostics> {
         let saved = SavedGame::parse(bytes)?;
         let files = Arc::new(Files::new(saved.mods)?);
         let rules = Rules::load(&files, library)?;
         let scenario = rules.scenario_named(&saved.scenario)?;
-        let map = Map::parse("its map", saved.map.as_bytes()).map_err(|errors| errors.texts())?;
-        let damaged = |cause: String| vec![format!("the saved game is damaged: {cause}")];
+        let map = Map::parse("its map", saved.map.as_bytes())?;
+        let damaged = |cause: Diagnostic| cause.context("the saved game is damaged");
         let mut game = Self::bare(files, rules, scenario, map.into()).map_err(damaged)?;
         for (name, table) in game.state.tables_mut() {
             let Some(stored) = saved.tables.iter().find(|stored| stored.name == name) else { continue };
-            table.fill(&stored.fields, &stored.words).map_err(|cause| damaged(format!("{name}.{cause}")))?;
+            table
+                .fill(&stored.fields, &stored.words)
+                .map_err(|cause| damaged(Diagnostic::new(format!("{name}.{cause}"))))?;
         }
         game.state.complete();
-        game.fault().map_or(Ok(()), |field| Err(damaged(format!("{field}: it refers to what is not there"))))?;
+        game.fault()
+            .map_or(Ok(()), |field| Err(damaged(Diagnostic::new("it refers to what is not there").context(field))))?;
         game.derive(|game| _ = game.repair_zones());
         Ok(game)
     }

@@ -1,17 +1,17 @@
 //! Why a binary file could not be read.
 
+use crate::diagnostic::Diagnostic;
+
 /// Why a binary file, or a part of one, could not be read.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The file does not start with the format's magic bytes.
-    #[error("not a Tabor {expected}")]
     WrongKind {
         /// The kind of file that was asked for.
         expected: &'static str,
     },
     /// A later Tabor wrote the file.
-    #[error("{kind} version {found} is newer than this Tabor reads ({supported}); update Tabor")]
     NewerVersion {
         /// The kind of file.
         kind: &'static str,
@@ -21,19 +21,14 @@ pub enum Error {
         supported: u16,
     },
     /// The file holds a section that a reader must understand, and this one does not.
-    #[error("section {0:?} needs a newer Tabor; update Tabor")]
     UnknownSection(String),
     /// The file ends before its header says that it does.
-    #[error("the file is cut short; copy or build it again")]
     Truncated,
     /// The named part of the file does not match its checksum.
-    #[error("the checksum of {0} does not match: the file is damaged; copy or build it again")]
     Checksum(String),
     /// The bytes break a rule of the format.
-    #[error("the file is damaged ({0}); copy or build it again")]
     Damaged(&'static str),
     /// The caller's buffer cannot hold the frame.
-    #[error("the buffer holds {given} bytes and the frame needs {needed}")]
     BufferTooSmall {
         /// Bytes that the frame takes.
         needed: usize,
@@ -41,6 +36,34 @@ pub enum Error {
         given: usize,
     },
 }
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        let damaged = |message: String| Self::new(message).with_help("copy or build it again");
+        let too_new = |message: String| Self::new(message).with_help("update Tabor");
+        match error {
+            Error::WrongKind { expected } => Self::new(format!("not a Tabor {expected}")),
+            Error::NewerVersion { kind, found, supported } => {
+                too_new(format!("{kind} version {found} is newer than this Tabor reads ({supported})"))
+            }
+            Error::UnknownSection(tag) => too_new(format!("section {tag:?} needs a newer Tabor")),
+            Error::Truncated => damaged("the file is cut short".into()),
+            Error::Checksum(part) => damaged(format!("the checksum of {part} does not match: the file is damaged")),
+            Error::Damaged(rule) => damaged(format!("the file is damaged ({rule})")),
+            Error::BufferTooSmall { needed, given } => {
+                Self::new(format!("the buffer holds {given} bytes and the frame needs {needed}"))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        Diagnostic::from(self.clone()).fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// Fails with [`Error::Damaged`] unless `holds`.
 #[inline]

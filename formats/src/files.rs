@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::Diagnostic;
+
 /// Writes the file that `path` names, through any link, and makes its folder if need be.
 /// The bytes reach the disk before the old file is replaced.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -32,8 +34,8 @@ pub fn begin_atomically(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
 }
 
 /// [`write_atomically`], with an error that names the file.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    write_atomically(path, bytes).map_err(|error| format!("{}: cannot write it: {error}", path.display()))
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    write_atomically(path, bytes).map_err(|error| Diagnostic::at(path, format!("cannot write it: {error}")))
 }
 
 /// The first of `STEM.ENDING`, `STEM (2).ENDING` and so on that is not in `folder` yet.

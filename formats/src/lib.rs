@@ -8,12 +8,15 @@ mod error;
 pub mod map;
 pub mod nav;
 pub mod pack;
+mod text_error;
 
 pub use error::Error;
-pub use text::{TextError, TextErrors};
+pub use text_error::{TextError, TextErrors};
 
 // The hidden modules below serve Tabor's own crates, which pin this crate's version. Nothing in them is promised.
 
+#[doc(hidden)]
+pub mod diagnostic;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod files;

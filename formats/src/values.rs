@@ -8,13 +8,15 @@ use std::str::FromStr;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::diagnostic::Diagnostic;
+
 /// Red, green and blue, written `ff8000` or `#ff8000`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Colour(pub [u8; 3]);
 
 impl FromStr for Colour {
-    type Err = &'static str;
+    type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let digits = text.trim().trim_start_matches('#');
@@ -26,7 +28,7 @@ impl FromStr for Colour {
 }
 
 impl TryFrom<String> for Colour {
-    type Error = &'static str;
+    type Error = Diagnostic;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         text.parse()

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use tabor_engine::rules::{Ground, Rules};
 use tabor_engine::{Command, Entry, Game, Order, PlayerId, Setup, Turn};
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::games::{DesyncReport, Record, Replay, ReplayHeader, SavedGame};
 use tabor_formats::map::Map;
 use tabor_formats::mods::{Config, Files, Mod};
@@ -48,7 +49,7 @@ const SMALL: [(&str, &str); 9] = [
     ("scenarios/s.patch.ron", "(peace: 0.1, scripts: (add: []))"),
 ];
 
-fn mod_in(input: &[u8]) -> Result<Mod, Vec<String>> {
+fn mod_in(input: &[u8]) -> Result<Mod, Diagnostics> {
     let file = |piece: &[u8]| {
         let (name, bytes) = piece.split_at(piece.iter().position(|&byte| byte == b'\n').unwrap_or(0));
         (String::from_utf8_lossy(name).into_owned(), Cow::<[u8]>::from(bytes.to_vec()).into())

@@ -3,40 +3,40 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde::Serialize;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
 use tabor_formats::units::Count;
-use tabor_maps::{open_map, problems_of_map, with_packs_of};
+use tabor_maps::{open_map, with_packs_of};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::{Document, Kind, kind_by_name};
 
-/// The verdict on one file. It is sound if `errors` is empty. Errors and warnings name the file.
-#[derive(Debug, Default, Serialize)]
-pub struct Checked {
-    pub path: String,
+/// The result of checking one file. The file is sound if there are no errors among the diagnostics.
+#[derive(Debug)]
+pub struct FileCheck {
+    pub path: PathBuf,
+    /// What the file is, in a few words.
     pub summary: String,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    pub diagnostics: Diagnostics,
 }
 
-impl Checked {
+impl FileCheck {
     fn new(path: &Path) -> Self {
-        Self { path: path.display().to_string(), ..Self::default() }
+        Self { path: path.to_owned(), summary: String::new(), diagnostics: Diagnostics::default() }
     }
 
-    fn failed(mut self, cause: impl std::fmt::Display) -> Self {
-        self.errors.push(format!("{}: {cause}", self.path));
+    fn failed(mut self, cause: impl Into<Diagnostic>) -> Self {
+        self.diagnostics.push(Diagnostic::at(&self.path, cause));
         self
     }
 }
 
 /// Checks files, and the Tabor files in folders at any depth.
 /// `library` has the sprites that maps may use besides their own packs.
-pub fn check(paths: &[PathBuf], library: &Library) -> Vec<Checked> {
+pub fn check(paths: &[PathBuf], library: &Library) -> Vec<FileCheck> {
     // `tabor check a.map.ron b.nav` means those two together, whatever they are called.
     let maps: Vec<&PathBuf> =
         paths.iter().filter(|path| kind_by_name(path).is_some_and(|(kind, _)| kind == Kind::Map)).collect();
@@ -49,48 +49,48 @@ pub fn check(paths: &[PathBuf], library: &Library) -> Vec<Checked> {
         .collect()
 }
 
-fn check_folder(folder: &Path, library: &Library) -> Vec<Checked> {
+fn check_folder(folder: &Path, library: &Library) -> Vec<FileCheck> {
     let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry));
     let verdict = |entry: Result<DirEntry, walkdir::Error>| match entry {
         Ok(entry) => (kind_by_name(entry.path()).is_some() && !entry.file_type().is_dir())
             .then(|| check_file(entry.path(), None, library)),
-        Err(error) => Some(Checked::new(error.path().unwrap_or(folder)).failed(format!("cannot read it: {error}"))),
+        Err(error) => Some(FileCheck::new(error.path().unwrap_or(folder)).failed(format!("cannot read it: {error}"))),
     };
-    let checked: Vec<Checked> = entries.filter_map(verdict).collect();
-    if checked.is_empty() { vec![Checked::new(folder).failed("the folder holds no Tabor files")] } else { checked }
+    let checked: Vec<FileCheck> = entries.filter_map(verdict).collect();
+    if checked.is_empty() { vec![FileCheck::new(folder).failed("the folder holds no Tabor files")] } else { checked }
 }
 
-fn check_file(path: &Path, given_map: Option<&Path>, library: &Library) -> Checked {
-    let checked = Checked::new(path);
+fn check_file(path: &Path, given_map: Option<&Path>, library: &Library) -> FileCheck {
+    let checked = FileCheck::new(path);
     match Document::open(path) {
         Ok(Document::Pack(pack)) => check_pack(checked, &pack),
-        Ok(Document::Map(map, warnings)) => check_map(Checked { warnings, ..checked }, path, &map, library),
+        Ok(Document::Map(map, warnings)) => {
+            check_map(FileCheck { diagnostics: warnings, ..checked }, path, &map, library)
+        }
         Ok(Document::Nav(nav)) => check_nav(checked, &nav, given_map.map(Path::to_owned).or_else(|| map_beside(path))),
-        Err(errors) => Checked { errors, ..checked },
+        Err(errors) => FileCheck { diagnostics: errors, ..checked },
     }
 }
 
-fn check_pack(checked: Checked, pack: &Pack) -> Checked {
+fn check_pack(checked: FileCheck, pack: &Pack) -> FileCheck {
     let frames: Vec<_> = pack.frames().collect();
     let faults = frames.par_iter().map_init(Vec::new, |buffer, frame| {
         buffer.resize(frame.rect().size().rgba_bytes(), 0);
-        frame.decode(buffer).err().map(|error| format!("frame {:?}: {error}", frame.name()))
+        frame.decode(buffer).err().map(|error| Diagnostic::from(error).context(format!("frame {:?}", frame.name())))
     });
     match faults.find_map_first(|fault| fault) {
         Some(fault) => checked.failed(fault),
-        None => Checked { summary: format!("sprite pack, {}", Count(pack.len(), "frame")), ..checked },
+        None => FileCheck { summary: format!("sprite pack, {}", Count(pack.len(), "frame")), ..checked },
     }
 }
 
 /// A map's problems are only warnings: on a map of islands, starts are meant to be cut off.
-fn check_map(mut checked: Checked, path: &Path, map: &Map, library: &Library) -> Checked {
+fn check_map(mut checked: FileCheck, path: &Path, map: &Map, library: &Library) -> FileCheck {
     checked.summary = format!("map, {}x{} cells", map.width(), map.height());
     let (library, errors) = with_packs_of(map, path, library);
-    checked
-        .warnings
-        .extend(problems_of_map(map, &library).iter().map(|message| format!("{}: {message}", checked.path)));
-    checked.errors.extend(errors);
+    checked.diagnostics.extend(tabor_maps::lint_map(map, path, &library));
+    checked.diagnostics.extend(errors);
     checked
 }
 
@@ -103,14 +103,16 @@ fn map_beside(nav: &Path) -> Option<PathBuf> {
     names.filter(|path| kind_by_name(path).is_some_and(|(kind, name)| kind == Kind::Map && name == stem)).max()
 }
 
-fn check_nav(checked: Checked, nav: &Nav, map: Option<PathBuf>) -> Checked {
+fn check_nav(checked: FileCheck, nav: &Nav, map: Option<PathBuf>) -> FileCheck {
     let Some(path) = map else {
-        return Checked { summary: "baked zones; no map beside it to compare with".into(), ..checked };
+        return FileCheck { summary: "baked zones; no map beside it to compare with".into(), ..checked };
     };
     match open_map(&path, None).map(|(map, _)| nav.matches_map(&map)) {
-        Ok(true) => Checked { summary: format!("baked zones of {}", path.display()), ..checked },
-        Ok(false) => checked
-            .failed(format!("it is stale: it does not match {}; bake it again with `tabor zones`", path.display())),
+        Ok(true) => FileCheck { summary: format!("baked zones of {}", path.display()), ..checked },
+        Ok(false) => checked.failed(
+            Diagnostic::new(format!("it is stale: it does not match {}", path.display()))
+                .with_help("bake it again with `tabor zones`"),
+        ),
         Err(_) => checked.failed(format!("it cannot be compared with {}, which has errors", path.display())),
     }
 }

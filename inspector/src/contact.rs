@@ -2,6 +2,7 @@
 
 use image::{GenericImage, Pixel, Rgba, RgbaImage, imageops};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Frame, Pack, Point};
 
 use crate::diff::Diff;
@@ -62,12 +63,13 @@ impl<'a> ContactSheet<'a> {
         )
     }
 
-    pub fn png(&self, team: Option<[u8; 3]>) -> Result<Vec<u8>, String> {
+    pub fn png(&self, team: Option<[u8; 3]>) -> Result<Vec<u8>, Diagnostic> {
         let fitting =
             [LARGEST_CELL, LARGEST_CELL / 4, LARGEST_CELL / 16].into_iter().map(|largest| self.lay_out(largest));
         let mut fitting = fitting.filter(|(_, size)| size.iter().all(|&side| side <= LONGEST_SIDE));
-        let (blocks, [width, height]) =
-            fitting.next().ok_or("there are too many frames for one picture; use --window")?;
+        let (blocks, [width, height]) = fitting
+            .next()
+            .ok_or_else(|| Diagnostic::new("there are too many frames for one picture").with_help("use --window"))?;
         let mut sheet = RgbaImage::from_pixel(width, height, PAPER);
         for (strip, block) in self.0.iter().zip(blocks) {
             write(&mut sheet, block.at, &strip.title, block.size[0], TITLE);
@@ -76,12 +78,12 @@ impl<'a> ContactSheet<'a> {
                     block.at[0] + place % block.columns * block.pitch[0],
                     block.at[1] + LINE + place / block.columns * block.pitch[1],
                 ];
-                sheet.copy_from(&block.draw(*frame, team)?, x, y).map_err(|error| error.to_string())?;
+                sheet.copy_from(&block.draw(*frame, team)?, x, y).map_err(Diagnostic::new)?;
                 write(&mut sheet, [x, y + block.cell[1]], caption, block.pitch[0], CAPTION);
             }
         }
         let mut png = std::io::Cursor::new(Vec::new());
-        sheet.write_to(&mut png, image::ImageFormat::Png).map_err(|error| error.to_string())?;
+        sheet.write_to(&mut png, image::ImageFormat::Png).map_err(Diagnostic::new)?;
         Ok(png.into_inner())
     }
 
@@ -131,14 +133,14 @@ impl Block {
         Self { extent, cell, pitch, columns, at: [0; 2], size }
     }
 
-    fn draw(&self, frame: Frame, team: Option<[u8; 3]>) -> Result<RgbaImage, String> {
+    fn draw(&self, frame: Frame, team: Option<[u8; 3]>) -> Result<RgbaImage, Diagnostic> {
         let ([width, height], pivot) = (self.extent.size(), frame.pivot_or_centre());
         let mut image = RgbaImage::from_pixel(width.min(LONGEST_SIDE), height.min(LONGEST_SIDE), GROUND);
         let corner = Point {
             x: (-self.extent.min[0] - i64::from(pivot.x)) as i32,
             y: (-self.extent.min[1] - i64::from(pivot.y)) as i32,
         };
-        tabor_packer::compose(&mut image, corner, frame, team).map_err(|problem| problem.to_string())?;
+        tabor_packer::compose(&mut image, corner, frame, team).map_err(Diagnostic::from)?;
         Ok(if self.cell == [width, height] { image } else { imageops::thumbnail(&image, self.cell[0], self.cell[1]) })
     }
 }

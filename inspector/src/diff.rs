@@ -5,6 +5,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 use serde::Serialize;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Animation, Frame, Pack, Point};
 use tabor_formats::units::Count;
 
@@ -29,13 +30,15 @@ pub struct Change {
 }
 
 /// The way to each pixel of the frame's canvas.
-fn decode(frame: Frame) -> Result<impl Fn(u32, u32) -> [u8; 4] + use<>, String> {
+fn decode(frame: Frame) -> Result<impl Fn(u32, u32) -> [u8; 4] + use<>, Diagnostic> {
     let (rect, mut rgba) = (frame.rect(), vec![[0; 4]; frame.rect().size().pixels()]);
-    frame.decode(rgba.as_flattened_mut()).map_err(|error| format!("frame {:?}: {error}", frame.name()))?;
+    frame
+        .decode(rgba.as_flattened_mut())
+        .map_err(|error| Diagnostic::from(error).context(format!("frame {:?}", frame.name())))?;
     Ok(move |x, y| rect.index_of(x, y).map_or([0; 4], |index| rgba[index]))
 }
 
-fn compare(old: Frame, new: Frame) -> Result<Option<Change>, String> {
+fn compare(old: Frame, new: Frame) -> Result<Option<Change>, Diagnostic> {
     let (before, after) = (decode(old)?, decode(new)?);
     let places = |frame: Frame| {
         let rect = frame.rect();
@@ -63,7 +66,7 @@ fn outline<'a>(pack: &'a Pack, animation: &'a Animation) -> impl PartialEq + 'a 
 }
 
 impl Diff {
-    pub fn new(old: &Pack, new: &Pack) -> Result<Self, String> {
+    pub fn new(old: &Pack, new: &Pack) -> Result<Self, Diagnostic> {
         let only_in = |pack: &Pack, other: &Pack| {
             pack.frames().map(Frame::name).filter(|name| other.find(name).is_none()).map(str::to_owned).collect()
         };

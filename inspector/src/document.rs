@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::internal::pack::KIND;
 use tabor_formats::map::Map;
 use tabor_formats::nav::Nav;
@@ -47,10 +48,9 @@ pub fn pack_art(
     sources: &[PathBuf],
     options: &Options,
     progress: &dyn Progress,
-) -> Result<(Pack, Packed), Vec<String>> {
-    let packed = tabor_packer::pack(sources, options, progress);
-    let packed = packed.map_err(|problems| problems.as_slice().iter().map(ToString::to_string).collect::<Vec<_>>())?;
-    Ok((Pack::open(packed.bytes.clone()).map_err(|error| vec![error.to_string()])?, packed))
+) -> Result<(Pack, Packed), Diagnostics> {
+    let packed = tabor_packer::pack(sources, options, progress)?;
+    Ok((Pack::open(packed.bytes.clone())?, packed))
 }
 
 /// A file that has been read and whose checksums hold.
@@ -58,14 +58,14 @@ pub enum Document {
     Pack(Box<Pack>),
     Nav(Nav),
     /// With what was not carried over, if it is Tiled's.
-    Map(Box<Map>, Vec<String>),
+    Map(Box<Map>, Diagnostics),
 }
 
 impl Document {
     /// Goes by the content, and then by the name. Each error names the file.
-    pub fn open(path: &Path) -> Result<Self, Vec<String>> {
-        let fault = |cause: &dyn fmt::Display| vec![format!("{}: {cause}", path.display())];
-        let unreadable = |error: std::io::Error| fault(&format_args!("cannot read it: {error}"));
+    pub fn open(path: &Path) -> Result<Self, Diagnostics> {
+        let fault = |cause: Diagnostic| Diagnostics::from(Diagnostic::at(path, cause));
+        let unreadable = |error| Diagnostic::unreadable(path, error);
         let mut start = Vec::new();
         std::fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(unreadable)?;
         let by_magic =
@@ -79,21 +79,21 @@ impl Document {
         {
             Some(Kind::Pack) => Pack::open(bytes()?)
                 .and_then(|pack| pack.verify().map(|()| Self::Pack(pack.into())))
-                .map_err(|error| fault(&error)),
-            Some(Kind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(&error)),
+                .map_err(|error| fault(error.into())),
+            Some(Kind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(error.into())),
             Some(Kind::Map) => tabor_maps::open_map(path, None).map(|(map, warnings)| Self::Map(map.into(), warnings)),
-            None => Err(fault(&format_args!(
+            None => Err(fault(Diagnostic::new(format!(
                 "not a kind of file that Tabor reads ({})",
                 ENDINGS.map(|ending| ending.0).join(", ")
-            ))),
+            )))),
         }
     }
 
     /// Opens a file that must be a pack.
-    pub fn open_pack(path: &Path) -> Result<Box<Pack>, Vec<String>> {
+    pub fn open_pack(path: &Path) -> Result<Box<Pack>, Diagnostics> {
         match Self::open(path)? {
             Self::Pack(pack) => Ok(pack),
-            _ => Err(vec![format!("{}: not a Tabor sprite pack", path.display())]),
+            _ => Err(Diagnostic::at(path, "not a Tabor sprite pack").into()),
         }
     }
 

@@ -13,7 +13,7 @@ mod pack;
 #[cfg(feature = "gui")]
 mod window;
 
-pub use check::{Checked, check};
+pub use check::{FileCheck, check};
 pub use contact::ContactSheet;
 pub use diff::Diff;
 pub use document::{Document, Report, is_art, pack_art};

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::SystemTime;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::write_atomically;
 use tabor_formats::map::Map;
 
@@ -32,8 +33,8 @@ fn remove(stem: &Path) {
 }
 
 impl Orphan {
-    pub fn load(&self) -> Result<Map, String> {
-        Map::load(self.stem.with_extension("ron")).map_err(|errors| errors.to_string())
+    pub fn load(&self) -> Result<Map, Diagnostics> {
+        Map::load(self.stem.with_extension("ron")).map_err(Diagnostics::from)
     }
 
     pub fn discard(&self) {
@@ -70,9 +71,9 @@ impl Autosave {
     }
 
     /// Waits for the last copy, and says why it failed if it did.
-    pub fn finish(&mut self) -> Result<(), String> {
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
         let written = self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()));
-        written.map_err(|error| format!("autosave to {} failed: {error}", self.stem.display()))
+        written.map_err(|error| Diagnostic::new(format!("autosave to {} failed: {error}", self.stem.display())))
     }
 
     /// Writes a copy on another thread.

@@ -1,5 +1,6 @@
 //! Parts of maps, for copying, moving and resizing. A part is a map itself.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Area, Cell, Map, TerrainId};
 
 use crate::Document;
@@ -31,8 +32,8 @@ pub fn height_near(map: &Map, x: i32, y: i32) -> u8 {
 }
 
 /// A map of `size` that has `old` at `at`. New ground has the first terrain, and the height of the nearest edge.
-pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, String> {
-    let mut new = Map::new(size.0, size.1, old.terrains()[0].clone()).map_err(|error| error.to_string())?;
+pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, Diagnostic> {
+    let mut new = Map::new(size.0, size.1, old.terrains()[0].clone()).map_err(Diagnostic::new)?;
     old.terrains()[1..].iter().for_each(|terrain| _ = new.add_terrain(terrain.clone()));
     let area = new.area();
     for cell in area.cells() {

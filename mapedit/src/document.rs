@@ -1,5 +1,6 @@
 //! A map being edited, with its history and all that follows from it.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 
 use crate::edit::{Edit, Touched};
@@ -27,7 +28,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(map: Map) -> Result<Self, String> {
+    pub fn new(map: Map) -> Result<Self, Diagnostic> {
         let (open, undo, redo, touched) = Default::default();
         Ok(Self { survey: Survey::new(&map)?, map, open, undo, redo, version: 0, versions: 0, touched })
     }

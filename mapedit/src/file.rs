@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::write_file;
 use tabor_formats::map::Map;
 use tabor_formats::text::Text;
@@ -33,8 +34,8 @@ impl MapFile {
     }
 
     /// With the map, and warnings.
-    pub fn open(path: &Path) -> Result<(Self, Map, Vec<String>), String> {
-        let (map, warnings) = tabor_maps::open_map(path, None).map_err(|errors| errors.join("\n"))?;
+    pub fn open(path: &Path) -> Result<(Self, Map, Diagnostics), Diagnostics> {
+        let (map, warnings) = tabor_maps::open_map(path, None)?;
         let mut file = Self { saved_version: Some(0), ..Self::unsaved(path) };
         if file.suggestion == path {
             (file.path, file.known) =
@@ -61,7 +62,7 @@ impl MapFile {
     }
 
     /// An unchanged map keeps its very bytes; a changed one its comments, line ends and byte order mark.
-    pub fn save(&mut self, map: &Map, version: u64, path: &Path) -> Result<(), String> {
+    pub fn save(&mut self, map: &Map, version: u64, path: &Path) -> Result<(), Diagnostic> {
         let bytes = match &self.known {
             Some((bytes, known)) if known == map => bytes.clone(),
             Some((bytes, _)) if let Ok(old) = Text::decode(path, bytes) => {

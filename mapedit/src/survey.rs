@@ -1,5 +1,6 @@
 //! The zones and the save positions of the map being edited, kept in step by repair.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Area, Map};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zone, Zones};
 
@@ -22,7 +23,7 @@ pub struct Survey {
     /// Where the zones look different since this was last emptied.
     pub changed: Vec<Area>,
     /// Why the survey is out of date, if it is.
-    pub error: Option<String>,
+    pub error: Option<Diagnostic>,
 }
 
 const MOVERS: [Mover; 2] = [Mover::WALKER, Mover::BOAT];
@@ -37,10 +38,9 @@ fn merged(areas: impl Iterator<Item = Area>) -> Vec<Area> {
 }
 
 impl Survey {
-    pub fn new(map: &Map) -> Result<Self, String> {
-        let mut navigator =
-            Navigator::new(map.grid(), Spacing::default(), &MOVERS).map_err(|error| error.to_string())?;
-        let spots = Spots::new(map, navigator.add(Mover::WALKER).map_err(|error| error.to_string())?);
+    pub fn new(map: &Map) -> Result<Self, Diagnostic> {
+        let mut navigator = Navigator::new(map.grid(), Spacing::default(), &MOVERS).map_err(Diagnostic::new)?;
+        let spots = Spots::new(map, navigator.add(Mover::WALKER).map_err(Diagnostic::new)?);
         let lists = MOVERS.map(|mover| navigator.zones(mover).map_or(Vec::new(), Zones::list));
         Ok(Self {
             navigator,

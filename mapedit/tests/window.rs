@@ -201,7 +201,9 @@ fn a_suggestion_is_accepted_with_its_reasons_on_show() {
 #[test]
 fn a_playtest_shows_its_figures_and_heat_maps_on_a_map_of_its_size() {
     let report = concat!(env!("CARGO_MANIFEST_DIR"), "/../formats/tests/fixtures/playtest-v1.json").as_ref();
-    assert!(Desk::new(SOURCE).open().state_mut().show_playtest(report).unwrap_err()[0].contains("another size"));
+    assert!(
+        Desk::new(SOURCE).open().state_mut().show_playtest(report).unwrap_err()[0].message.contains("another size")
+    );
     let desk = Desk::new(include_str!("../../samples/raid/maps/quarry.map.ron"));
     let mut app = desk.open();
     app.state_mut().show_playtest(report).unwrap();

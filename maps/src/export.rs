@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Cell, Gate, Ground, Map, Medium, Properties, Property, SpotProfile, to_ron_line};
 use tabor_formats::nav::Layer;
 use tabor_zonegen::{Mover, Navigator, Ranked, Situation, Spacing, Spots};
@@ -15,7 +16,7 @@ use crate::pixels::{
 const TILE: u32 = 16;
 
 /// The files to write for `output`, which is a `.tmx` or a `.json`.
-pub fn export(map: &Map, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
+pub fn export(map: &Map, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
     match output.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
         Some("json") => Ok(vec![(output.to_owned(), export_json(map)?.into_bytes())]),
         Some("tmx") => {
@@ -23,7 +24,7 @@ pub fn export(map: &Map, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Strin
             let (xml, png) = export_tmx(map, &name)?;
             Ok(vec![(output.with_file_name(name), png), (output.to_owned(), xml.into_bytes())])
         }
-        _ => Err("its name must end in .tmx, for Tiled, or in .json, for zones and save positions".into()),
+        _ => Err(Diagnostic::new("its name must end in .tmx, for Tiled, or in .json, for zones and save positions")),
     }
 }
 
@@ -93,7 +94,7 @@ fn objects(map: &Map) -> Vec<(&str, String, String)> {
 }
 
 /// The `.tmx` text, and the PNG of its tileset, which it calls `image_name`.
-fn export_tmx(map: &Map, image_name: &str) -> Result<(String, Vec<u8>), String> {
+fn export_tmx(map: &Map, image_name: &str) -> Result<(String, Vec<u8>), Diagnostic> {
     let (width, height, count, objects) = (map.width(), map.height(), map.terrains().len() as u32, objects(map));
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.8\" orientation=\"orthogonal\" renderorder=\"right-down\" width=\"{width}\" \
@@ -112,7 +113,7 @@ fn export_tmx(map: &Map, image_name: &str) -> Result<(String, Vec<u8>), String> 
             ("tabor_terrain", Property::Text(to_ron_line(terrain))),
         ];
         xml += &format!("  <tile id=\"{id}\">{}</tile>\n", properties(&Properties::new(), says));
-        let swatch = Map::new(1, 1, terrain.clone()).map_err(|error| error.to_string())?;
+        let swatch = Map::new(1, 1, terrain.clone()).map_err(Diagnostic::new)?;
         for (pixel, at) in
             pixels::terrain(&swatch, Patch { corner: [0; 2], size: [TILE; 2], pixels_per_cell: TILE as f32 })
                 .into_iter()
@@ -137,7 +138,7 @@ fn export_tmx(map: &Map, image_name: &str) -> Result<(String, Vec<u8>), String> 
         xml += &format!("  <object id=\"{id}\" type=\"{}\" {attributes}>{content}</object>\n", escaped(class));
     }
     let mut png = std::io::Cursor::new(Vec::new());
-    tiles.write_to(&mut png, image::ImageFormat::Png).map_err(|error| error.to_string())?;
+    tiles.write_to(&mut png, image::ImageFormat::Png).map_err(Diagnostic::new)?;
     Ok((xml + " </objectgroup>\n</map>\n", png.into_inner()))
 }
 
@@ -162,10 +163,10 @@ pub fn spot_json(map: &Map, ranked: &Ranked) -> Value {
     })
 }
 
-fn export_json(map: &Map) -> Result<String, String> {
-    let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT])
-        .map_err(|error| error.to_string())?;
-    let (nav, zones) = (navigator.bake(), navigator.add(Mover::WALKER).map_err(|error| error.to_string())?);
+fn export_json(map: &Map) -> Result<String, Diagnostic> {
+    let mut navigator =
+        Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT]).map_err(Diagnostic::new)?;
+    let (nav, zones) = (navigator.bake(), navigator.add(Mover::WALKER).map_err(Diagnostic::new)?);
     let ranked = Spots::new(map, zones).rank(zones, &SpotProfile::default(), &Situation::default());
     let layer = |layer: &Layer| {
         let zones = layer.zones.iter().map(|zone| {

@@ -16,7 +16,7 @@ mod zone_counts;
 pub use bake::{bake, bake_zones};
 pub use export::{export, spot_json};
 pub use import::{apply_heights, apply_mask, map_for_image, open_map, with_packs_of};
-pub use lint::{MapProblem, map_problems, problems_of_map};
+pub use lint::{MapProblem, lint_map, map_problems};
 pub use picture::MapPicture;
 pub use teams::{TEAMS, colour_of_player};
 pub use tiled::draw_tiled;

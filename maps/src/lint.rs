@@ -1,7 +1,9 @@
 //! What is wrong with a map, for the editor and `tabor check`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map, Medium};
 use tabor_formats::units::Count;
@@ -13,27 +15,28 @@ const NEAR_START: u32 = 7;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MapProblem {
     pub at: Cell,
-    pub message: String,
+    pub warning: Diagnostic,
 }
 
-/// Those of [`map_problems`], and advice on the rules if it has save positions.
-pub fn problems_of_map(map: &Map, library: &Library) -> Vec<String> {
+/// Warnings of the map at `path`: its [`map_problems`], and advice on the rules if it has save positions.
+pub fn lint_map(map: &Map, path: &Path, library: &Library) -> Diagnostics {
     let grid = map.grid();
     let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
         grid.ground(cell).carries(Medium::Land)
     }) {
         Ok(zones) => zones,
-        Err(error) => return vec![error.to_string()],
+        Err(error) => return Diagnostic::at(path, error).into_warning().into(),
     };
     let spots = Spots::new(map, &zones);
-    let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(|advice| advice.to_string());
-    map_problems(map, &zones, &spots, library).into_iter().map(|problem| problem.message).chain(advice).collect()
+    let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(Diagnostic::from);
+    let problems = map_problems(map, &zones, &spots, library).into_iter().map(|problem| problem.warning);
+    problems.chain(advice).map(|cause| Diagnostic::at(path, cause).into_warning()).collect()
 }
 
 /// `zones` are the walkers'.
 pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) -> Vec<MapProblem> {
     let mut problems = Vec::new();
-    let mut add = |at: Cell, message: String| problems.push(MapProblem { at, message });
+    let mut add = |at: Cell, cause: Diagnostic| problems.push(MapProblem { at, warning: cause.into_warning() });
     let first = map.starts.iter().find(|start| zones.zone_at(start.at).is_some());
     for (place, start) in map.starts.iter().enumerate() {
         let fault = match first {
@@ -46,7 +49,7 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             }
             _ => continue,
         };
-        add(start.at, format!("player {} starts at {}, {fault}", start.player, start.at));
+        add(start.at, Diagnostic::new(format!("player {} starts at {}, {fault}", start.player, start.at)));
     }
     let pockets = if first.is_none() && !map.save_positions.is_empty() { zones.list() } else { Vec::new() };
     for (spot, position) in spots.marked().zip(&map.save_positions) {
@@ -55,7 +58,8 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             in_pocket || first.is_some() && !map.starts.iter().any(|start| zones.is_reachable(start.at, spot.at));
         let flaw = Some(Flaw::CutOff).filter(|_| is_cut_off && spot.zone.is_some()).or(spots.flaw(spot));
         let name = if position.name.is_empty() { String::new() } else { format!(" {:?}", position.name) };
-        flaw.into_iter().for_each(|flaw| add(spot.at, format!("save position{name} at {} is {flaw}", spot.at)));
+        flaw.into_iter()
+            .for_each(|flaw| add(spot.at, Diagnostic::new(format!("save position{name} at {} is {flaw}", spot.at))));
     }
     let near = map.width().max(map.height()) / NEAR_START;
     let is_at_a_start = |at: &Cell| {
@@ -70,16 +74,20 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
     if all >= 3 && 3 * bunched.len() >= 2 * all {
         add(
             bunched[0],
-            format!(
-                "{} of the {all} save positions are bunched within {near} cells of a start; mark some elsewhere",
+            Diagnostic::new(format!(
+                "{} of the {all} save positions are bunched within {near} cells of a start",
                 bunched.len()
-            ),
+            ))
+            .with_help("mark some elsewhere"),
         );
     }
     let mut kinds: BTreeMap<&str, (Cell, usize)> = BTreeMap::new();
     map.objects.iter().for_each(|object| kinds.entry(&object.kind).or_insert((object.at, 0)).1 += 1);
     for (kind, (at, count)) in kinds.into_iter().filter(|(kind, _)| library.looks(kind).is_none()) {
-        add(at, format!("the sprite {kind:?} is missing, for {} from {at} on", Count(count, "object")));
+        add(
+            at,
+            Diagnostic::new(format!("the sprite {kind:?} is missing, for {} from {at} on", Count(count, "object"))),
+        );
     }
     problems
 }

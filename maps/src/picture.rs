@@ -1,5 +1,6 @@
 //! A map from above, with its zones and paths drawn over it.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Cell, Gate, Map};
 use tabor_zonegen::{Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
@@ -33,12 +34,13 @@ pub(crate) fn paint([red, green, blue, alpha]: [u8; 4]) -> Paint<'static> {
 
 impl MapPicture {
     /// The terrain with its relief. `scale` is in pixels a cell.
-    pub fn new(map: &Map, scale: Option<u32>) -> Result<Self, String> {
+    pub fn new(map: &Map, scale: Option<u32>) -> Result<Self, Diagnostic> {
         let side = map.width().max(map.height());
         let scale = scale.unwrap_or((USUAL_SIDE / side).clamp(1, 32));
         let fits = scale <= MOST_SIDE / side;
         let pixmap = fits.then(|| Pixmap::new(map.width() * scale, map.height() * scale)).flatten();
-        let mut pixmap = pixmap.ok_or(format!("the scale must be 1 to {} for this map", MOST_SIDE / side))?;
+        let mut pixmap = pixmap
+            .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", MOST_SIDE / side)))?;
         let patch = Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: scale as f32 };
         pixmap.data_mut().copy_from_slice(pixels::terrain(map, patch).as_flattened());
         Ok(Self { pixmap, patch, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })
@@ -165,7 +167,7 @@ impl MapPicture {
         }
     }
 
-    pub fn to_png(&self) -> Result<Vec<u8>, String> {
-        self.pixmap.encode_png().map_err(|error| error.to_string())
+    pub fn to_png(&self) -> Result<Vec<u8>, Diagnostic> {
+        self.pixmap.encode_png().map_err(Diagnostic::new)
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::write_file;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Mod;
@@ -40,37 +41,40 @@ pub struct Built {
     pub baked: usize,
     /// Nothing had changed, so nothing was done.
     pub up_to_date: bool,
-    pub warnings: Vec<String>,
+    /// Its warnings.
+    pub diagnostics: Diagnostics,
 }
 
 /// Adds the zones of each map. Returns how many the cache did not have.
-fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, String> {
+fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, Diagnostics> {
     let maps: Vec<_> = own.files.iter().filter(|(path, _)| path.starts_with("maps/")).collect();
     let baked = maps.into_par_iter().map(|(path, bytes)| {
         let (name, made_from) = (format!("{}.nav", &path[..path.len() - ".map.ron".len()]), key(("nav", bytes)));
         if let Some(nav) = cache.get(made_from) {
             return Ok((name, nav, 0));
         }
-        let fault = |error: &dyn std::fmt::Display| format!("{}: {error}", own.origin.join(path).display());
-        let map = Map::parse(path, bytes).map_err(|error| fault(&error))?;
-        let nav = tabor_maps::bake(&map).map_err(|error| fault(&error))?.to_bytes();
+        let origin = own.origin.join(path);
+        let map = Map::parse(&origin, bytes)?;
+        let nav = tabor_maps::bake(&map).map_err(|error| Diagnostic::at(&origin, error))?.to_bytes();
         cache.put(made_from, &nav);
         Ok((name, nav, 1))
     });
-    let baked: Vec<(String, Vec<u8>, usize)> = baked.collect::<Result<_, String>>()?;
-    Ok(baked
-        .into_iter()
-        .map(|(name, nav, count)| (own.files.insert(name, Cow::<[u8]>::from(nav).into()), count).1)
-        .sum())
+    let baked: Vec<(String, Vec<u8>, usize)> = baked.collect::<Result<_, Diagnostics>>()?;
+    let mut newly_baked = 0;
+    for (name, nav, count) in baked {
+        own.files.insert(name, Cow::<[u8]>::from(nav).into());
+        newly_baked += count;
+    }
+    Ok(newly_baked)
 }
 
 impl Build<'_> {
     /// If it fails, an older `.tmod` stays as it was.
-    pub fn run(&self, progress: &dyn Progress) -> Result<Built, Vec<String>> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<Built, Diagnostics> {
         let paths = [&[self.folder.to_owned()], self.others].concat();
         let stack = self.kit.stack(&paths)?;
         let Member::Folder(source) = &stack.members[0] else {
-            return Err(vec![format!("{}: it is built already; give a mod's folder", self.folder.display())]);
+            return Err(Diagnostic::at(self.folder, "it is built already").with_help("give a mod's folder").into());
         };
         let output =
             self.output.map_or_else(|| self.folder.join(format!("{}.tmod", source.manifest.name)), PathBuf::from);
@@ -80,7 +84,7 @@ impl Build<'_> {
             if real.is_some()
                 && inputs.iter().any(|input| input.file_name() == path.file_name() && input.canonicalize().ok() == real)
             {
-                return Err(vec![format!("{}: it is an input; choose another output", path.display())]);
+                return Err(Diagnostic::at(path, "it is an input").with_help("choose another output").into());
             }
         }
         let (made_from, receipt) = (stack.key(), key("receipt"));
@@ -90,17 +94,17 @@ impl Build<'_> {
         let built = match old {
             Some(old) => Built { up_to_date: true, packed: 0, reused: old.packed + old.reused, baked: 0, ..old },
             None => {
-                let (findings, mut own, made) = examine(&stack, progress)?;
-                if !findings.errors.is_empty() {
-                    return Err(findings.errors);
+                let (diagnostics, mut own, made) = examine(&stack, progress)?;
+                if diagnostics.has_errors() {
+                    return Err(diagnostics);
                 }
-                let baked = bake(&mut own, &source.cache).map_err(|error| vec![error])?;
-                let archive = own.to_archive().map_err(|error| vec![format!("{}: {error}", output.display())])?;
-                write_file(&output, &archive).map_err(|error| vec![error])?;
+                let baked = bake(&mut own, &source.cache)?;
+                let archive = own.to_archive().map_err(|error| Diagnostic::at(&output, Diagnostic::new(error)))?;
+                write_file(&output, &archive)?;
                 source.cache.prune();
                 let (name, version, output) =
                     (own.manifest.name, own.manifest.version.to_string(), output.display().to_string());
-                let (files, bytes, warnings) = (own.files.len(), archive.len(), findings.warnings);
+                let (files, bytes) = (own.files.len(), archive.len());
                 Built {
                     name,
                     version,
@@ -111,13 +115,12 @@ impl Build<'_> {
                     reused: made.reused,
                     baked,
                     up_to_date: false,
-                    warnings,
+                    diagnostics,
                 }
             }
         };
         if let Some(depfile) = self.depfile {
-            tabor_packer::with_depfile(depfile, &output, &inputs, || Ok(()))
-                .map_err(|problem| vec![problem.to_string()])?;
+            tabor_packer::with_depfile(depfile, &output, &inputs, || Ok(()))?;
         }
         // Only if nothing was saved over meanwhile.
         let is_still_so = || self.kit.stack(&paths).is_ok_and(|now| now.key() == made_from);

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use tabor_engine::rules::Rules;
 use tabor_engine::script::check_scripts;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::{Library, SharedPack};
 use tabor_formats::map::Map;
 use tabor_formats::mods::{Config, File, Files, Mod};
-use tabor_formats::text::unknown;
 use tabor_packer::Progress;
 
 use crate::Kit;
@@ -22,41 +21,40 @@ const TOOLING: [&str; 7] = [".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "ma
 /// A unit that turns looks wrong with fewer directions.
 const FEWEST_DIRECTIONS: usize = 4;
 
-/// Each names its file, and its line where it has one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Findings {
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+/// Checks the mod at `path`, with `others` to meet its dependencies.
+pub fn check(kit: &Kit, path: &Path, others: &[PathBuf], progress: &dyn Progress) -> Diagnostics {
+    match kit.stack(&[&[path.to_owned()], others].concat()).and_then(|stack| examine(&stack, progress)) {
+        Ok((diagnostics, ..)) | Err(diagnostics) => diagnostics,
+    }
 }
 
-/// Checks the mod at `path`, with `others` to meet its dependencies.
-pub fn check(kit: &Kit, path: &Path, others: &[PathBuf], progress: &dyn Progress) -> Findings {
-    let checked = kit.stack(&[&[path.to_owned()], others].concat()).and_then(|stack| examine(&stack, progress));
-    checked.map_or_else(|errors| Findings { errors, warnings: Vec::new() }, |(findings, ..)| findings)
+fn warning(path: &Path, cause: impl Into<Diagnostic>) -> Diagnostic {
+    Diagnostic::at(path, cause).into_warning()
 }
 
 /// Of the stack's first member. With that mod, and what making it came to.
-pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Findings, Mod, Made), Vec<String>> {
+pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, Mod, Made), Diagnostics> {
     let (mods, mut made) = stack.make(progress)?;
     let name = &stack.members[0].manifest().name;
-    let own = mods.iter().find(|own| own.manifest.name == *name).cloned().ok_or(Vec::new())?;
-    let mut errors: Vec<String> = made.iter().flat_map(|made| made.errors.clone()).collect();
-    errors.extend(Config::load(&mods, None, &[]).err().into_iter().flatten());
+    let own =
+        mods.iter().find(|own| own.manifest.name == *name).cloned().expect("making a stack keeps all its members");
+    let mut diagnostics: Diagnostics = made.iter().flat_map(|made| made.errors.clone()).collect();
+    diagnostics.extend(Config::load(&mods, None, &[]).err().into_iter().flatten());
     let (files, faults) = Files::despite_errors(mods);
     let (files, made) = (Arc::new(files), made.swap_remove(0));
     let (library, damaged) = files.sprites();
     let (rules, wrong) = Rules::despite_errors(&files, Some(&library));
     let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
-    errors.extend([faults, damaged, wrong, broken].into_iter().flatten());
+    diagnostics.extend([faults, damaged, wrong, broken].into_iter().flatten());
 
     let own_files: Vec<(&str, &File)> =
         files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
-    let mut findings = Findings { errors, warnings: made.warnings.clone() };
+    diagnostics.extend(made.warnings.clone());
     let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
     let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
     used_sprites.extend(kinds.iter().map(|kind| kind.sprite.clone()));
     for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
-        used_sprites.extend(findings.add_map(file, &library));
+        used_sprites.extend(check_map(file, &library, &mut diagnostics));
     }
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
     for (path, file) in own_files {
@@ -64,53 +62,52 @@ pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Findings, Mod,
             let (shown, pack) =
                 (where_sprite_is(&own, file, sprite), library.number(sprite).map(|it| library.pack(it)));
             if !used_sprites.contains(sprite) {
-                findings.warn(&shown, "no unit, building or map uses this sprite");
+                diagnostics.push(warning(&shown, "no unit, building or map uses this sprite"));
             }
             let Some(pack) = pack else { continue };
             let played = kinds.iter().filter(|kind| kind.sprite == sprite).flat_map(|kind| kind.animations());
-            missing_directions(pack, played.collect()).into_iter().for_each(|cause| findings.warn(&shown, cause));
-            findings.errors.extend(pack.verify().err().map(|error| format!("{}: {error}", file.origin.display())));
+            missing_directions(pack, played.collect())
+                .into_iter()
+                .for_each(|cause| diagnostics.push(warning(&shown, cause)));
+            diagnostics.extend(pack.verify().err().map(|error| Diagnostic::at(&file.origin, error)));
         } else if let Some(cause) = rules.as_ref().and_then(|rules| missing_look(path, rules, &library)) {
-            findings.warn(&file.origin, cause);
-        } else if path.ends_with(".js") && !used_scripts.contains(path) && findings.errors.is_empty() {
-            findings.warn(&file.origin, "no scenario or mod lists this script, and none imports it");
+            diagnostics.push(warning(&file.origin, cause));
+        } else if path.ends_with(".js") && !used_scripts.contains(path) && !diagnostics.has_errors() {
+            diagnostics.push(warning(&file.origin, "no scenario or mod lists this script, and none imports it"));
         }
     }
     if let Member::Folder(source) = &stack.members[0] {
         let is_tooling =
             |path: &&PathBuf| TOOLING.iter().any(|end| path.to_string_lossy().to_lowercase().ends_with(end));
-        findings
-            .warnings
-            .extend(source.strays.iter().filter(|path| !is_tooling(path)).map(|path| stray(path, &source.root)));
+        diagnostics.extend(source.strays.iter().filter(|path| !is_tooling(path)).map(|path| stray(path, &source.root)));
     }
-    Ok((findings, own, made))
+    Ok((diagnostics, own, made))
 }
 
-impl Findings {
-    fn warn(&mut self, path: &Path, cause: impl std::fmt::Display) {
-        self.warnings.push(format!("{}: {cause}", path.display()));
-    }
-
-    /// Returns the kinds of the map's objects.
-    fn add_map(&mut self, file: &File, library: &Library) -> Vec<String> {
-        let Ok(map) = Map::parse(&file.origin, &file.bytes).map_err(|errors| self.errors.extend(errors.texts())) else {
+/// Returns the kinds of the map's objects.
+fn check_map(file: &File, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
+    let map = match Map::parse(&file.origin, &file.bytes) {
+        Ok(map) => map,
+        Err(errors) => {
+            diagnostics.extend(Diagnostics::from(errors));
             return Vec::new();
-        };
-        tabor_maps::problems_of_map(&map, library).into_iter().for_each(|cause| self.warn(&file.origin, cause));
-        if !map.packs.is_empty() {
-            self.warn(&file.origin, "a game does not read its `packs`; put them in the mod's sprites");
         }
-        map.objects.into_iter().map(|object| object.kind).collect()
+    };
+    diagnostics.extend(tabor_maps::lint_map(&map, &file.origin, library));
+    if !map.packs.is_empty() {
+        diagnostics
+            .push(warning(&file.origin, "a game does not read its `packs`").with_help("put them in the mod's sprites"));
     }
+    map.objects.into_iter().map(|object| object.kind).collect()
 }
 
 /// A warning for each of the animations that are `played` in which a unit could not face every way.
-fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Vec<String> {
+fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Diagnostics {
     let headings = |name: &str| {
         pack.animation(name).map(|it| it.directions.iter().filter_map(|way| way.heading).collect::<BTreeSet<u16>>())
     };
     let all: BTreeSet<u16> = played.iter().filter_map(|name| headings(name)).flatten().collect();
-    let warning = |name: &str| {
+    let message = |name: &str| {
         let own = headings(name)?;
         let missing = all.difference(&own).map(u16::to_string).collect::<Vec<_>>().join(", ");
         if !missing.is_empty() {
@@ -119,11 +116,11 @@ fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Vec<String> 
         (own.len() < FEWEST_DIRECTIONS)
             .then(|| format!("the animation `{name}` has too few directions for a unit that turns"))
     };
-    played.into_iter().filter_map(warning).collect()
+    played.into_iter().filter_map(message).map(Diagnostic::new).collect()
 }
 
 /// If `path` is a nation's, and it asks for a look that no building has.
-fn missing_look(path: &str, rules: &Rules, library: &Library) -> Option<String> {
+fn missing_look(path: &str, rules: &Rules, library: &Library) -> Option<Diagnostic> {
     let name = path.strip_prefix("nations/")?.strip_suffix(".ron")?;
     let look = &rules.nations.iter().find(|nation| nation.name == name && nation.look != name)?.look;
     let packs = rules.kinds.iter().filter(|kind| kind.is_building).filter_map(|kind| library.number(&kind.sprite));
@@ -135,7 +132,7 @@ fn where_sprite_is(own: &Mod, file: &File, sprite: &str) -> PathBuf {
     if own.origin.is_dir() && !file.origin.exists() { own.origin.join("art").join(sprite) } else { file.origin.clone() }
 }
 
-fn stray(path: &Path, root: &Path) -> String {
+fn stray(path: &Path, root: &Path) -> Diagnostic {
     let places = [&["art", "sprites", "maps"][..], &tabor_engine::rules::FOLDERS].concat();
     let folder = path
         .strip_prefix(root)
@@ -143,9 +140,9 @@ fn stray(path: &Path, root: &Path) -> String {
         .and_then(Path::parent)
         .and_then(|inside| inside.iter().next())
         .map(|it| it.to_string_lossy());
-    let hint = match folder.filter(|folder| !places.contains(&&folder[..])) {
-        Some(folder) => format!(": {}", unknown("folder", &folder, &places)),
-        None => String::new(),
-    };
-    format!("{}: it is not used, and is left out{hint}", path.display())
+    const LEFT_OUT: &str = "it is not used, and is left out";
+    match folder.filter(|folder| !places.contains(&&folder[..])) {
+        Some(folder) => warning(path, unknown("folder", &folder, &places).context(LEFT_OUT)),
+        None => warning(path, LEFT_OUT),
+    }
 }

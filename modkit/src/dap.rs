@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tabor_engine::script::{Breakpoint, Debugger, Output, Resume, Variable};
+use tabor_formats::diagnostic::Diagnostic;
 
 const MOST_MESSAGE_BYTES: usize = 1 << 20;
 const MOST_HEADER_BYTES: u64 = 1024;
@@ -75,13 +76,13 @@ impl<W: Write> Adapter<W> {
         referred.or(scripts.iter().find(is_it)).map(|(path, _)| path.clone())
     }
 
-    fn answer(&mut self, command: &str, given: &Value) -> Result<Value, String> {
+    fn answer(&mut self, command: &str, given: &Value) -> Result<Value, Diagnostic> {
         let (debugger, first_line) = (self.debugger.clone(), self.first_line);
         let resume = |how: Resume| {
             debugger
                 .stop()
                 .map(|_| (debugger.resume(how), json!({ "allThreadsContinued": true })).1)
-                .ok_or("the scripts are running".to_owned())
+                .ok_or_else(|| Diagnostic::new("the scripts are running"))
         };
         let number = |name: &str| given[name].as_u64().unwrap_or(0);
         let described =
@@ -155,7 +156,7 @@ impl<W: Write> Adapter<W> {
                 )?;
                 json!({ "result": result.value, "variablesReference": result.reference })
             }
-            _ => return Err(format!("Tabor does not know the request {command:?}")),
+            _ => return Err(Diagnostic::new(format!("Tabor does not know the request {command:?}"))),
         })
     }
 
@@ -165,7 +166,7 @@ impl<W: Write> Adapter<W> {
         let mut response = json!({ "type": "response", "request_seq": request["seq"], "command": command });
         match self.answer(command, &request["arguments"]) {
             Ok(body) => (response["success"], response["body"]) = (true.into(), body),
-            Err(cause) => (response["success"], response["message"]) = (false.into(), cause.into()),
+            Err(cause) => (response["success"], response["message"]) = (false.into(), cause.to_string().into()),
         }
         self.send(response);
         match command {
@@ -199,7 +200,7 @@ pub fn serve_debugger(
         }
         loop {
             let (category, text) = match lines.try_recv() {
-                Ok(Output::Error(text)) => ("stderr", text),
+                Ok(Output::Error(error)) => ("stderr", error.to_string()),
                 Ok(Output::Log(text) | Output::Value(text)) => ("stdout", text),
                 Err(std::sync::mpsc::TryRecvError::Empty) => break,
                 Err(_) => {

@@ -16,7 +16,7 @@ mod stack;
 mod watch;
 
 pub use build::{Build, Built};
-pub use check::{Findings, check};
+pub use check::check;
 pub use dap::serve_debugger;
 pub use folders::Folders;
 pub use new::{files_in, new_mod};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::write_atomically;
 use tabor_formats::mods::{MANIFEST, Manifest};
 
@@ -15,16 +16,17 @@ pub fn files_in(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
 }
 
 /// It is named after its folder, which must be new or empty. Returns what there is to edit in it.
-pub fn new_mod(folder: &Path) -> Result<Vec<String>, String> {
-    let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", folder.display());
+pub fn new_mod(folder: &Path) -> Result<Vec<String>, Diagnostic> {
+    let fault = |cause: Diagnostic| Diagnostic::at(folder, cause);
     let is_visible = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     if folder.is_file() || folder.read_dir().into_iter().flatten().flatten().any(|entry| is_visible(&entry)) {
-        return Err(fault(&"it is there already, and not empty; choose another name"));
+        return Err(fault(Diagnostic::new("it is there already, and not empty").with_help("choose another name")));
     }
     let whole = folder.canonicalize().unwrap_or_else(|_| folder.into());
     let name =
         whole.file_name().and_then(|name| name.to_str()).filter(|name| Manifest::is_name(name) && *name != "base");
-    let name = name.ok_or_else(|| fault(&"that will not do as a mod's name; choose another"))?;
+    let name =
+        name.ok_or_else(|| fault(Diagnostic::new("that will not do as a mod's name").with_help("choose another")))?;
     let manifest = format!(
         "(\n    format: 1,\n    name: \"{name}\",\n    version: \"0.1.0\",\n    dependencies: {{\"base\": \"1\"}},\n)\n"
     );
@@ -32,7 +34,7 @@ pub fn new_mod(folder: &Path) -> Result<Vec<String>, String> {
     for (path, bytes) in files_in(&TEMPLATE).into_iter().chain(more.map(|(path, text)| (path.into(), text.as_bytes())))
     {
         write_atomically(&folder.join(&path), bytes)
-            .map_err(|error| fault(&format!("cannot write {path}: {error}")))?;
+            .map_err(|error| fault(Diagnostic::new(format!("cannot write {path}: {error}"))))?;
     }
     let inside = TEMPLATE.dirs().flat_map(Dir::entries).map(|entry| entry.path().display().to_string());
     Ok([MANIFEST.to_owned()].into_iter().chain(inside).collect())

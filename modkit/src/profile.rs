@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tabor_engine::script::Watch;
+use tabor_engine::script::ProfilerHook;
 
 /// A trace holds the last so many ticks: five minutes.
 const MOST_TICKS: usize = 7500;
@@ -52,7 +52,7 @@ impl Profile {
         (record.last, record.count) = (record.began.elapsed(), record.count + 1);
     }
 
-    pub fn watch(&self) -> Watch {
+    pub fn watch(&self) -> ProfilerHook {
         let profile = self.clone();
         Arc::new(move |name| {
             let record = &mut *profile.record();

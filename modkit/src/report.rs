@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::mods::{CONFIG, Files, MANIFEST, Node, PATCH_ENDING};
 
 #[derive(Serialize)]
@@ -69,9 +70,13 @@ fn set_by(patch: &Node) -> Vec<(String, &Node)> {
 
 impl Report {
     /// Of the files that any but the first mod touch; or of `only`, with all its fields.
-    pub fn new(files: &Files, only: Option<&str>) -> Result<Self, Vec<String>> {
+    pub fn new(files: &Files, only: Option<&str>) -> Result<Self, Diagnostics> {
         let only = only.map(Files::key);
-        only.iter().try_for_each(|path| files.get(path).map(drop).ok_or_else(|| vec![files.missing(path)]))?;
+        if let Some(path) = &only
+            && files.get(path).is_none()
+        {
+            return Err(files.missing(path).into());
+        }
         let mut givers: BTreeMap<String, Vec<(&str, Option<Node>)>> = BTreeMap::new();
         for own in &files.mods {
             own.manifest

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::{Bytes, CONFIG, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
 use tabor_packer::{Options, Progress, is_art_file, is_recipe};
 use xxhash_rust::xxh3::xxh3_128;
@@ -38,8 +39,8 @@ pub struct Source {
 pub struct Made {
     pub packed: usize,
     pub reused: usize,
-    pub warnings: Vec<String>,
-    pub errors: Vec<String>,
+    pub warnings: Diagnostics,
+    pub errors: Diagnostics,
 }
 
 pub fn stamp(metadata: &Metadata) -> Key {
@@ -93,16 +94,18 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     [MANIFEST, "mod.RON", "mod.Ron"].into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    std::fs::read(path).map_err(|error| format!("{}: cannot read it: {error}", path.display()))
+fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    std::fs::read(path).map_err(|error| Diagnostic::unreadable(path, error))
 }
 
 impl Source {
     /// Only the files whose size or times have changed since the last time are read.
-    pub fn open(root: &Path, caches: &Path) -> Result<Self, Vec<String>> {
+    pub fn open(root: &Path, caches: &Path) -> Result<Self, Diagnostics> {
         let (now, cache) = (SystemTime::now(), Cache::new(caches, root));
         let Some(manifest) = manifest_in(root) else {
-            return Err(vec![format!("{}: it has no {MANIFEST}; `tabor new` starts a mod", root.display())]);
+            return Err(Diagnostic::at(root, format!("it has no {MANIFEST}"))
+                .with_help("`tabor new` starts a mod")
+                .into());
         };
         let (listed, strays): (Vec<_>, Vec<_>) = list_folder(root)?.into_iter().partition(|(name, _)| belongs(name));
         if listed
@@ -112,7 +115,7 @@ impl Source {
             .sum::<u64>()
             > MAX_MOD_BYTES
         {
-            return Err(vec![format!("{}: it is larger than the limit of 2 GiB", root.display())]);
+            return Err(Diagnostic::at(root, "it is larger than the limit of 2 GiB").into());
         }
         let old = cache.get(key("contents")).unwrap_or_default();
         let pair = |pair: &[[u8; 16]; 2]| (Key::from_le_bytes(pair[0]), Key::from_le_bytes(pair[1]));
@@ -125,12 +128,7 @@ impl Source {
                 .map_or_else(|| read(&path).map(|bytes| xxh3_128(&bytes)), Ok)?;
             Ok(((name, Input { path, stamp, content }), is_settled))
         };
-        let inputs: Vec<_> = listed
-            .into_par_iter()
-            .with_min_len(256)
-            .map(input)
-            .collect::<Result<_, String>>()
-            .map_err(|error| vec![error])?;
+        let inputs: Vec<_> = listed.into_par_iter().with_min_len(256).map(input).collect::<Result<_, Diagnostic>>()?;
         let settled = inputs.iter().filter(|(_, is_settled)| *is_settled);
         let new: Vec<u8> = settled
             .flat_map(|((name, input), _)| [key((name, input.stamp)), input.content])
@@ -139,7 +137,7 @@ impl Source {
         if new != old {
             cache.put(key("contents"), &new);
         }
-        let manifest = Manifest::parse(&manifest, &read(&manifest).map_err(|error| vec![error])?)?;
+        let manifest = Manifest::parse(&manifest, &read(&manifest)?)?;
         let (inputs, strays) = (
             inputs.into_iter().map(|(input, _)| input).collect(),
             strays.into_iter().map(|(_, (path, _))| path).collect(),
@@ -165,7 +163,7 @@ impl Source {
     }
 
     /// Each sprite's pack, its warnings, and whether it had to be made.
-    fn pack(&self, files: &[(&String, &Input)]) -> Result<(Vec<u8>, Vec<String>, bool), Vec<String>> {
+    fn pack(&self, files: &[(&String, &Input)]) -> Result<(Vec<u8>, Diagnostics, bool), Diagnostics> {
         let is_loose = |name: &str| name.split('/').count() == 2;
         // A recipe beside loose files may speak of any of them.
         let neighbours = is_loose(files[0].0).then_some(&self.inputs).into_iter().flatten();
@@ -183,14 +181,13 @@ impl Source {
         let mut sources: Vec<PathBuf> =
             files.iter().filter(|(name, _)| !is_loose(name) || !is_recipe(name.as_ref())).filter_map(top).collect();
         sources.dedup();
-        let packed = tabor_packer::pack(&sources, &Options::default(), &());
-        let packed =
-            packed.map_err(|problems| problems.as_slice().iter().map(ToString::to_string).collect::<Vec<_>>())?;
+        let packed = tabor_packer::pack(&sources, &Options::default(), &())?;
         let skipped = packed
             .skipped
             .iter()
-            .map(|path| format!("{}: it is no art that Tabor reads, so it is not used", path.display()));
-        let warnings: Vec<String> = packed.warnings.iter().map(ToString::to_string).chain(skipped).collect();
+            .map(|path| Diagnostic::at(path, "it is no art that Tabor reads, so it is not used").into_warning());
+        let warnings: Diagnostics =
+            packed.warnings.iter().map(tabor_packer::Problem::to_warning).chain(skipped).collect();
         // What was saved over meanwhile is not what was hashed.
         if files.iter().all(|(_, input)| input.path.metadata().is_ok_and(|now| stamp(&now) == input.stamp)) {
             self.cache.put(made_from, &packed.bytes);
@@ -200,18 +197,15 @@ impl Source {
     }
 
     /// Packs the art that has changed. What fails is left out, with an error in `made`.
-    pub fn make(&self, made: &mut Made, progress: &dyn Progress) -> Result<Mod, Vec<String>> {
+    pub fn make(&self, made: &mut Made, progress: &dyn Progress) -> Result<Mod, Diagnostics> {
         let (mut sprites, mut files) = (BTreeMap::<&str, Vec<_>>::new(), BTreeMap::<String, Bytes>::new());
         for (name, input) in &self.inputs {
             match sprite_of(name) {
                 Some(sprite) => sprites.entry(sprite).or_default().push((name, input)),
                 None if name.starts_with("art/") => {
-                    made.warnings.push(format!("{}: it is not used", input.path.display()))
+                    made.warnings.push(Diagnostic::at(&input.path, "it is not used").into_warning())
                 }
-                None => {
-                    _ = files
-                        .insert(name.clone(), Cow::<[u8]>::from(read(&input.path).map_err(|error| vec![error])?).into())
-                }
+                None => _ = files.insert(name.clone(), Cow::<[u8]>::from(read(&input.path)?).into()),
             }
         }
         sprites.retain(|_, files| files.iter().any(|(name, _)| !is_recipe(name.as_ref())));
@@ -229,10 +223,10 @@ impl Source {
             (made.packed, made.reused) = (made.packed + usize::from(is_new), made.reused + usize::from(!is_new));
             made.warnings.extend(warnings);
             if files.insert(format!("sprites/{sprite}.tsp"), Cow::<[u8]>::from(pack).into()).is_some() {
-                made.errors.push(format!(
-                    "{}: it has both art/{sprite} and sprites/{sprite}.tsp; remove one",
-                    self.root.display()
-                ));
+                made.errors.push(
+                    Diagnostic::at(&self.root, format!("it has both art/{sprite} and sprites/{sprite}.tsp"))
+                        .with_help("remove one"),
+                );
             }
         }
         Mod::new(&self.root, files)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::{Files, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
@@ -54,7 +55,7 @@ pub struct Stack {
 }
 
 impl Kit {
-    fn open(&self, path: &Path) -> Result<Member, Vec<String>> {
+    fn open(&self, path: &Path) -> Result<Member, Diagnostics> {
         if let Some(sample) = self.samples.iter().find(|own| own.origin == path && !is_mod(path)) {
             return Ok(Member::Built(sample.clone()));
         }
@@ -66,14 +67,17 @@ impl Kit {
 
     /// A dependency that is not among `paths` is looked for by its name beside the mod that needs it, and then
     /// among the user's mods and the samples.
-    pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<Stack, Vec<String>> {
-        let (mut members, mut errors, mut done) = (Vec::new(), Vec::new(), 0);
+    pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<Stack, Diagnostics> {
+        let (mut members, mut errors, mut done) = (Vec::new(), Diagnostics::default(), 0);
         paths
             .iter()
             .for_each(|path| self.open(path).map_or_else(|more| errors.extend(more), |member| members.push(member)));
         while let Some(member) = members.get(done).filter(|_| errors.is_empty()) {
             if members.len() > MOST_MODS {
-                return Err(vec![format!("with their dependencies there are more mods than the limit of {MOST_MODS}")]);
+                return Err(Diagnostic::new(format!(
+                    "with their dependencies there are more mods than the limit of {MOST_MODS}"
+                ))
+                .into());
             }
             let beside = match member.origin().file_name() {
                 Some(_) => member.origin().with_file_name(""),
@@ -107,7 +111,7 @@ impl Kit {
     }
 
     /// The file system of the mods at `paths`, with their art packed.
-    pub fn load(&self, paths: &[PathBuf], progress: &dyn Progress) -> Result<Files, Vec<String>> {
+    pub fn load(&self, paths: &[PathBuf], progress: &dyn Progress) -> Result<Files, Diagnostics> {
         self.stack(paths)?.load(progress)
     }
 }
@@ -126,7 +130,7 @@ impl Stack {
     }
 
     /// In load order, and what making each member came to.
-    pub fn make(&self, progress: &dyn Progress) -> Result<(Vec<Mod>, Vec<Made>), Vec<String>> {
+    pub fn make(&self, progress: &dyn Progress) -> Result<(Vec<Mod>, Vec<Made>), Diagnostics> {
         let (mut mods, mut all_made) = (Vec::from_iter(self.base.clone()), Vec::new());
         for member in &self.members {
             let made = all_made.push_mut(Made::default());
@@ -140,9 +144,9 @@ impl Stack {
         Ok((in_load_order(mods)?, all_made))
     }
 
-    pub fn load(&self, progress: &dyn Progress) -> Result<Files, Vec<String>> {
+    pub fn load(&self, progress: &dyn Progress) -> Result<Files, Diagnostics> {
         let (mods, made) = self.make(progress)?;
-        let errors: Vec<String> = made.into_iter().flat_map(|made| made.errors).collect();
+        let errors: Diagnostics = made.into_iter().flat_map(|made| made.errors).collect();
         if errors.is_empty() { Files::new(mods) } else { Err(errors) }
     }
 

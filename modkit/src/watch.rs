@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::mods::Files;
 
 use crate::Kit;
@@ -44,7 +45,7 @@ impl Changes {
 }
 
 /// The mods' file system each time that they change, or why there is none.
-pub fn reloads(kit: Kit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Vec<String>>> {
+pub fn reloads(kit: Kit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Diagnostics>> {
     let ((sender, receiver), mut changes) = (channel(), Changes::new(kit, paths));
     std::thread::spawn(move || {
         loop {

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Animation, Direction, Step};
 
 use crate::Problem;
@@ -166,15 +167,16 @@ fn doubts(name: &str, directions: &BTreeMap<Facing, &[Numbered]>) -> Vec<Problem
         let pairs = || run.windows(2).filter_map(|pair| pair[0].number.zip(pair[1].number));
         let step = pairs().map(|(before, after)| after - before).filter(|&step| step > 0).min()?;
         let (before, after) = pairs().find(|(before, after)| after - before > step)?;
-        Some(format!("its numbers jump from {before} to {after}{}; is a frame missing?", within(facing)))
+        let message = format!("its numbers jump from {before} to {after}{}", within(facing));
+        Some(Diagnostic::new(message).with_help("is a frame missing?"))
     });
     let (longest, most) =
         directions.iter().map(|(facing, run)| (facing, run.len())).rev().max_by_key(|&(_, len)| len).unzip();
     let short = directions.iter().find(|(_, run)| Some(run.len()) < most).zip(longest.zip(most));
     let short = short.map(|((facing, run), (longest, most))| {
-        format!("it has {most} frames{} but {}{}", within(longest), run.len(), within(facing))
+        Diagnostic::new(format!("it has {most} frames{} but {}{}", within(longest), run.len(), within(facing)))
     });
-    gap.into_iter().chain(short).map(|doubt| Problem::new(format!("animation {name:?}: {doubt}"))).collect()
+    gap.into_iter().chain(short).map(|doubt| Problem::new(doubt.context(format!("animation {name:?}")))).collect()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use image::{GenericImageView, RgbaImage};
 use rustc_hash::FxHashSet;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Point, Size};
 
@@ -19,7 +20,7 @@ pub struct Cut {
     pub pictures: Vec<Picture>,
     pub cues: Vec<Cue>,
     pub was_rounded: bool,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 struct Cutter<'a> {
@@ -30,7 +31,7 @@ struct Cutter<'a> {
     cut: Cut,
 }
 
-pub fn cut(file: &SourceFile, bytes: &[u8], recipe: &Recipe, options: &Options) -> Result<Cut, String> {
+pub fn cut(file: &SourceFile, bytes: &[u8], recipe: &Recipe, options: &Options) -> Result<Cut, Diagnostic> {
     let sheet = recipe.says.sheet.as_ref().and_then(|says| says.sheet()).or(options.sheet);
     let mut cutter = Cutter { file, recipe, options, sheet, cut: Cut::default() };
     if is_aseprite(bytes) {
@@ -54,7 +55,7 @@ impl Cutter<'_> {
         mut rgba: RgbaImage,
         milliseconds: Option<u32>,
         pivot: Option<Point>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Diagnostic> {
         if let Some(key) = self.recipe.says.color_key.map(|key| key.0).or(self.options.colour_key) {
             rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
         }
@@ -62,11 +63,10 @@ impl Cutter<'_> {
         let mut add = |rgba: &RgbaImage, direction: Option<&String>| {
             let frame = self.cut.pictures.len();
             if frame == MAX_FRAMES {
-                return Err(format!("it has more than {MAX_FRAMES} frames; split it"));
+                return Err(Diagnostic::new(format!("it has more than {MAX_FRAMES} frames")).with_help("split it"));
             }
             let picture = Picture::new(format!("{name}/{:04}", frame - first), size(rgba), rgba, self.options);
-            let picture =
-                Picture { pivot, recipe: self.file.recipe, ..picture.map_err(|problem| problem.to_string())? };
+            let picture = Picture { pivot, recipe: self.file.recipe, ..picture? };
             self.cut.cues.push(Cue { milliseconds, direction: direction.cloned(), ..Cue::new(&picture.name, frame) });
             self.cut.pictures.push(picture);
             Ok(())
@@ -79,7 +79,10 @@ impl Cutter<'_> {
         for (named, count, what) in [(by_row, cells.len() / columns, "rows"), (by_column, columns, "columns")] {
             if !named.is_empty() && named.len() != count {
                 let recipe = self.recipe.scope.path.display();
-                return Err(format!("it has {count} {what}, but {recipe} gives directions for {}", named.len()));
+                return Err(Diagnostic::new(format!(
+                    "it has {count} {what}, but {recipe} gives directions for {}",
+                    named.len()
+                )));
             }
         }
         cells.iter().enumerate().try_for_each(|(place, cell)| {
@@ -95,7 +98,7 @@ impl Cutter<'_> {
         }
     }
 
-    fn add_aseprite(&mut self, file: &Aseprite) -> Result<(), String> {
+    fn add_aseprite(&mut self, file: &Aseprite) -> Result<(), Diagnostic> {
         check_canvas(file.canvas())?;
         check_animation(file.frames(), file.canvas())?;
         let says = &self.recipe.says.layers;
@@ -133,7 +136,7 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    fn add_layers(&mut self, file: &Aseprite, ending: &str, layers: &Selection) -> Result<(), String> {
+    fn add_layers(&mut self, file: &Aseprite, ending: &str, layers: &Selection) -> Result<(), Diagnostic> {
         let (name, first) = (format!("{}{ending}", self.file.name), self.cut.pictures.len());
         for frame in 0..file.frames() {
             let mut rgba = file.draw(frame, layers)?;

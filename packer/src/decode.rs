@@ -8,6 +8,7 @@ use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::metadata::LoopCount;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::Size;
 
@@ -30,15 +31,16 @@ pub struct Notes {
 pub fn decode(
     path: &Path,
     bytes: &[u8],
-    mut take: impl FnMut(RgbaImage, Option<u32>) -> Result<(), String>,
-) -> Result<Notes, String> {
+    mut take: impl FnMut(RgbaImage, Option<u32>) -> Result<(), Diagnostic>,
+) -> Result<Notes, Diagnostic> {
     let format = format_of(path, bytes)?;
     let broken = |error: ImageError| match error {
         ImageError::Unsupported(_) if !format.reading_enabled() => {
-            format!("it is a {format:?} image, which Tabor does not read; save it as PNG")
+            Diagnostic::new(format!("it is a {format:?} image, which Tabor does not read")).with_help("save it as PNG")
         }
-        ImageError::Unsupported(error) => format!("{error}; save it as an 8-bit PNG"),
-        _ => format!("the image is broken ({}); export it again", error.to_string().trim_end_matches(['.', '\n'])),
+        ImageError::Unsupported(error) => Diagnostic::new(error).with_help("save it as an 8-bit PNG"),
+        _ => Diagnostic::new(format!("the image is broken ({})", error.to_string().trim_end_matches(['.', '\n'])))
+            .with_help("export it again"),
     };
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
     let (width, height) = decoder.dimensions();
@@ -63,7 +65,7 @@ pub fn decode(
             && gif::Decoder::new(bytes).is_ok_and(|gif| gif.repeat() == gif::Repeat::Finite(0));
         let plays_once = is_silent_gif || matches!(loops, LoopCount::Finite(times) if times.get() == 1);
         return if count == 0 {
-            Err("the animation has no frames; export it again".into())
+            Err(Diagnostic::new("the animation has no frames").with_help("export it again"))
         } else {
             Ok(Notes { plays_once, ..Notes::default() })
         };
@@ -75,7 +77,7 @@ pub fn decode(
         // The JPEG decoder paints what is missing grey and reports no error.
         let last_scan = bytes.windows(2).rposition(|marker| marker == [0xff, 0xda]).unwrap_or(0);
         if !bytes[last_scan..].windows(2).any(|marker| marker == [0xff, 0xd9]) {
-            return Err("the image is cut short; export it again".into());
+            return Err(Diagnostic::new("the image is cut short").with_help("export it again"));
         }
         image.apply_orientation(orientation);
     }
@@ -83,12 +85,13 @@ pub fn decode(
     Ok(Notes { was_rounded: colour.bytes_per_pixel() > colour.channel_count(), ..Notes::default() })
 }
 
-pub fn check_animation(frames: usize, canvas: Size) -> Result<(), String> {
+pub fn check_animation(frames: usize, canvas: Size) -> Result<(), Diagnostic> {
     if frames > MAX_FRAMES {
-        return Err(format!("it has more than {MAX_FRAMES} frames; split it"));
+        return Err(Diagnostic::new(format!("it has more than {MAX_FRAMES} frames")).with_help("split it"));
     }
     if frames.saturating_mul(canvas.pixels()) > MAX_ANIMATION_PIXELS {
-        return Err(format!("its frames have more than {MAX_ANIMATION_PIXELS} pixels in all; split it"));
+        return Err(Diagnostic::new(format!("its frames have more than {MAX_ANIMATION_PIXELS} pixels in all"))
+            .with_help("split it"));
     }
     Ok(())
 }
@@ -109,17 +112,17 @@ fn stated_frames(format: ImageFormat, bytes: &[u8]) -> usize {
     }
 }
 
-fn format_of(path: &Path, bytes: &[u8]) -> Result<ImageFormat, &'static str> {
+fn format_of(path: &Path, bytes: &[u8]) -> Result<ImageFormat, Diagnostic> {
     // TGA has no signature, and some of its headers look like an icon's.
     let is_tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
     match image::guess_format(bytes) {
-        _ if bytes.is_empty() => Err("the file is empty; export it again"),
+        _ if bytes.is_empty() => Err(Diagnostic::new("the file is empty").with_help("export it again")),
         _ if bytes.starts_with(b"version https://git-lfs") => {
-            Err("it is a Git LFS pointer, not the image; run `git lfs pull`")
+            Err(Diagnostic::new("it is a Git LFS pointer, not the image").with_help("run `git lfs pull`"))
         }
         Ok(format) if format.reading_enabled() || !is_tga => Ok(format),
         _ if is_tga => Ok(ImageFormat::Tga),
-        _ => Err("it is not an image that Tabor reads; export it again or remove it"),
+        _ => Err(Diagnostic::new("it is not an image that Tabor reads").with_help("export it again or remove it")),
     }
 }
 

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use tabor_formats::diagnostic::Diagnostic;
+
 use crate::Problem;
 use crate::save::write;
 
@@ -35,7 +37,8 @@ fn depfile(target: &Path, inputs: &[PathBuf]) -> Result<String, Problem> {
 
 fn escape(path: &Path) -> Result<String, Problem> {
     let text = path.to_str().filter(|text| !text.contains(char::is_control));
-    let text = text.ok_or_else(|| Problem::at(path, "a depfile cannot spell this path; rename it"))?;
+    let text = text
+        .ok_or_else(|| Problem::at(path, Diagnostic::new("a depfile cannot spell this path").with_help("rename it")))?;
     let mut escaped = String::new();
     for character in text.chars() {
         match character {

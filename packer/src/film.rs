@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::files::{replace_entry, write_atomically};
 use tabor_formats::internal::pack::{Pixel, name_fault};
 use tabor_formats::pack::{Animation, Frame, Pack, Point, Size, Step};
-use tabor_formats::text::unknown;
 
 use crate::animate::sequences;
 use crate::compose::compose;
@@ -96,7 +96,7 @@ pub fn film(
     reels.into_iter().map(write).collect()
 }
 
-fn encode(frames: &[Frame], steps: &[Step], loops: bool, options: &FilmOptions) -> Result<Vec<u8>, String> {
+fn encode(frames: &[Frame], steps: &[Step], loops: bool, options: &FilmOptions) -> Result<Vec<u8>, Diagnostic> {
     let shown: Vec<Frame> = steps.iter().map(|step| frames[step.frame]).collect();
     let (size, corners) = stage(&shown)?;
     let backdrop = options.background.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]);
@@ -105,13 +105,13 @@ fn encode(frames: &[Frame], steps: &[Step], loops: bool, options: &FilmOptions) 
         compose(image, corner, frame, options.team).map_err(|problem| problem.to_string())?;
     }
     match options.format {
-        FilmFormat::Gif => gif(size, images, steps, loops).map_err(|error| error.to_string()),
-        FilmFormat::Apng => apng(size, &images, steps, loops).map_err(|error| error.to_string()),
+        FilmFormat::Gif => gif(size, images, steps, loops).map_err(Diagnostic::new),
+        FilmFormat::Apng => apng(size, &images, steps, loops).map_err(Diagnostic::new),
     }
 }
 
 /// The least size that holds every canvas with their pivots on one spot, and each canvas's place in it.
-fn stage(frames: &[Frame]) -> Result<(Size, Vec<Point>), String> {
+fn stage(frames: &[Frame]) -> Result<(Size, Vec<Point>), Diagnostic> {
     let along = |pivot: fn(Point) -> i32, len: fn(Size) -> u32| {
         let starts: Vec<i64> = frames.iter().map(|frame| -i64::from(pivot(frame.pivot_or_centre()))).collect();
         let least = starts.iter().copied().min().unwrap_or(0);

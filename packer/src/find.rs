@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::folder_of;
 use tabor_formats::internal::pack::name_fault;
 use unicode_normalization::UnicodeNormalization;
@@ -176,9 +177,8 @@ impl Found {
             if let Some((_, rival)) =
                 covering.get(1).filter(|rival| rival.0 == closeness && told.replace(scope) != Some(scope))
             {
-                let advice = "this one is not used; name each after its art";
-                let cause = format!("it covers the same art as {}, so {advice}", scope.path.display());
-                self.warnings.push(Problem::at(&rival.path, cause));
+                let cause = format!("it covers the same art as {}, so this one is not used", scope.path.display());
+                self.warnings.push(Diagnostic::at(&rival.path, cause).with_help("name each after its art").into());
             }
             let known = self.recipes.iter().skip(1).rposition(|recipe| recipe.scope.path == scope.path);
             file.recipe = known.map_or(self.recipes.len(), |place| place + 1);
@@ -206,7 +206,9 @@ impl Found {
         let name = name_of(&relative.with_extension(""));
         match (name.as_deref().map_or(Some("its name is not valid Unicode"), name_fault), name) {
             (None, Some(name)) => self.files.push(SourceFile { path: path.to_owned(), name, recipe: 0 }),
-            (fault, _) => self.problems.push(Problem::at(path, format!("{}; rename it", fault.unwrap_or_default()))),
+            (fault, _) => self
+                .problems
+                .push(Problem::at(path, Diagnostic::new(fault.unwrap_or_default().to_string()).with_help("rename it"))),
         }
     }
 

@@ -2,6 +2,7 @@
 //! draw them.
 
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{KeyRange, Layers, Links, MAX_KEY_RANGES, Style, brightness, strength};
 
 use crate::recipe::Recipe;
@@ -96,7 +97,8 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
         shadow: picture.shadow.map(|shadow| shadow as u32),
     });
     let layers = Layers::new(recipes.iter().zip(ranges).zip(&measures).map(style).collect(), links.collect());
-    let warning = "no pixel has one of the team colours; check them, or allow more with ~N";
+    let warning =
+        Diagnostic::new("no pixel has one of the team colours").with_help("check them, or allow more with ~N");
     (layers, unmatched.then(|| Problem::new(warning)).into_iter().collect())
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::Diagnostic;
 
 use crate::animate::Cue;
 use crate::cut::{Cut, cut};
@@ -23,7 +24,7 @@ pub struct Loaded {
 pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progress: &dyn Progress) -> Loaded {
     progress.start("reading", files.len());
     let load_file = |file: &SourceFile| {
-        let bytes = std::fs::read(&file.path).map_err(|error| format!("cannot read it: {error}"))?;
+        let bytes = std::fs::read(&file.path).map_err(|error| Diagnostic::new(format!("cannot read it: {error}")))?;
         cut(file, &bytes, &recipes[file.recipe], options).map(|cut| (cut, bytes.len()))
     };
     let results: Vec<_> = files.par_iter().map(load_file).inspect(|_| progress.advance(1)).collect();
@@ -37,7 +38,7 @@ pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progres
                 paths.extend(pictures.iter().map(|_| file.path.as_path()));
                 loaded.pictures.extend(pictures);
                 loaded.source_bytes += bytes as u64;
-                loaded.warnings.extend(warnings.iter().map(|warning| Problem::at(&file.path, warning)));
+                loaded.warnings.extend(warnings.iter().map(|warning| Problem::at(&file.path, warning.clone())));
                 rounded.extend(was_rounded.then_some(file.path.as_path()));
             }
             Err(cause) => loaded.problems.push(Problem::at(&file.path, cause)),
@@ -65,11 +66,16 @@ impl Loaded {
             let other = other.display();
             if twin.is_some() {
                 let advice = "rename one, or pack a folder that holds both";
-                self.problems
-                    .push(Problem::at(path, format!("it and {other} would both be the frame {name:?}; {advice}")));
+                self.problems.push(Problem::at(
+                    path,
+                    Diagnostic::new(format!("it and {other} would both be the frame {name:?}")).with_help(advice),
+                ));
             } else {
                 let risk = "on Windows and macOS they unpack to one file";
-                self.warnings.push(Problem::at(path, format!("its name differs from {other} only in case; {risk}")));
+                self.warnings.push(Problem::at(
+                    path,
+                    Diagnostic::new(format!("its name differs from {other} only in case")).with_help(risk),
+                ));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Makes the directions that a recipe declares as mirror images of others.
 
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Animation, Direction, Point, Step};
 
 use crate::animate::{SEPARATORS, compass_heading};
@@ -17,7 +18,7 @@ pub fn mirror<'a>(
 ) {
     let mut animations: Vec<&mut Animation> = animations.collect();
     for (to, from) in recipe.says.mirror.iter() {
-        let fault = |cause: String| recipe.fault(&["mirror", &format!("{to:?}")], cause);
+        let fault = |cause: Diagnostic| recipe.fault(&["mirror", &format!("{to:?}")], cause);
         let (mut made, mut is_used) = (FxHashMap::default(), recipe.scope.is_partial);
         for animation in &mut animations {
             let find =
@@ -27,9 +28,9 @@ pub fn mirror<'a>(
             if let Some(drawn) = find(to) {
                 if drawn.steps.len() != source.steps.len() {
                     let (name, here, there) = (&animation.name, drawn.steps.len(), source.steps.len());
-                    problems.push(fault(format!(
+                    problems.push(fault(Diagnostic::new(format!(
                         "animation {name:?} has {here} frames facing {to} but {there} facing {from}"
-                    )));
+                    ))));
                 }
                 drawn.steps.iter().zip(&source.steps).for_each(|(to, from)| flip_onto(pictures, from.frame, to.frame));
                 continue;
@@ -51,7 +52,9 @@ pub fn mirror<'a>(
             ));
             animation.directions.sort_by_key(|direction| direction.heading.unwrap_or(u16::MAX));
         }
-        problems.extend((!is_used).then(|| fault(format!("no animation has the direction {from:?} to mirror"))));
+        problems.extend(
+            (!is_used).then(|| fault(Diagnostic::new(format!("no animation has the direction {from:?} to mirror")))),
+        );
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{
     Contents, KeyRange, MAX_ALL_NAMES_BYTES, MAX_DATA_BYTES, MAX_FRAMES, Pixel, index_memory_bytes, name_fault,
 };
@@ -113,7 +114,9 @@ fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Pr
         _ => small::encode(&distinct, memory, progress),
     };
     if images.iter().map(Vec::len).sum::<usize>() > MAX_DATA_BYTES {
-        return Err(Problem::new("the pack would be larger than 4 GiB; split the frames over several packs"));
+        return Err(Problem::new(
+            Diagnostic::new("the pack would be larger than 4 GiB").with_help("split the frames over several packs"),
+        ));
     }
     let images: Vec<(Size, Vec<u8>)> = distinct.images.into_iter().map(|image| image.size).zip(images).collect();
     let (profile, keeps_hidden) = (options.profile, options.keep_hidden && options.colours.is_none());
@@ -152,7 +155,10 @@ fn memory_for_codec(distinct: &Distinct, index_bytes: usize) -> usize {
 
 fn check_frame_count(frames: usize) -> Result<(), Problem> {
     if frames > MAX_FRAMES {
-        return Err(Problem::new(format!("a pack holds at most {MAX_FRAMES} frames, not {frames}; make several")));
+        return Err(Problem::new(
+            Diagnostic::new(format!("a pack holds at most {MAX_FRAMES} frames, not {frames}"))
+                .with_help("make several"),
+        ));
     }
     Ok(())
 }
@@ -160,13 +166,15 @@ fn check_frame_count(frames: usize) -> Result<(), Problem> {
 fn check_names(names: &[String]) -> Result<(), Problem> {
     let mut seen = FxHashSet::default();
     if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
-        return Err(Problem::new(format!("two frames are called {name:?}; rename one")));
+        return Err(Problem::new(Diagnostic::new(format!("two frames are called {name:?}")).with_help("rename one")));
     }
     if let Some((name, cause)) = names.iter().find_map(|name| Some((name, name_fault(name)?))) {
         return Err(Problem::new(format!("frame {name:?}: {cause}")));
     }
     if names.iter().map(String::len).sum::<usize>() > MAX_ALL_NAMES_BYTES {
-        return Err(Problem::new("the frames' names take more than 128 MiB; make several packs"));
+        return Err(Problem::new(
+            Diagnostic::new("the frames' names take more than 128 MiB").with_help("make several packs"),
+        ));
     }
     Ok(())
 }

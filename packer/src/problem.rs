@@ -1,49 +1,64 @@
 //! What is wrong with the input, in words for the person who can mend it.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tabor_formats::TextErrors;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::pack::Frame;
 
 /// One fault or warning: the file, the cause and the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    path: Option<PathBuf>,
-    /// With the path.
-    text: String,
-}
+pub struct Problem(Diagnostic);
 
 impl Problem {
-    pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { path: None, text: message.to_string() }
+    pub(crate) fn new(cause: impl Into<Diagnostic>) -> Self {
+        Self(cause.into())
     }
 
-    pub(crate) fn at(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: Some(path.to_owned()), text: format!("{}: {message}", path.display()) }
+    pub(crate) fn at(path: &Path, cause: impl Into<Diagnostic>) -> Self {
+        Self(Diagnostic::at(path, cause))
     }
 
-    pub(crate) fn at_line(path: &Path, line: usize, message: impl fmt::Display) -> Self {
-        Self { path: Some(path.to_owned()), text: format!("{}:{line}: {message}", path.display()) }
+    pub(crate) fn at_line(path: &Path, line: usize, cause: impl Into<Diagnostic>) -> Self {
+        Self(Diagnostic::at_line(path, line, cause))
     }
 
-    pub(crate) fn in_frame(frame: Frame, message: impl fmt::Display) -> Self {
-        Self::new(format!("frame {:?}: {message}", frame.name()))
+    pub(crate) fn in_frame(frame: Frame, cause: impl Into<Diagnostic>) -> Self {
+        Self(cause.into().context(format!("frame {:?}", frame.name())))
+    }
+
+    /// The problem as a warning, for Tabor's own crates.
+    #[doc(hidden)]
+    pub fn to_warning(&self) -> Diagnostic {
+        self.0.clone().into_warning()
     }
 
     /// The file or folder at fault, if there is one.
     pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+        self.0.file.as_deref()
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.text)
+        self.0.fmt(f)
     }
 }
 
 impl std::error::Error for Problem {}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(diagnostic)
+    }
+}
+
+impl From<Problem> for Diagnostic {
+    fn from(problem: Problem) -> Self {
+        problem.0
+    }
+}
 
 /// All the faults that one run found; never none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,15 +81,21 @@ impl From<Problem> for Problems {
     }
 }
 
+impl From<Diagnostic> for Problems {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Problem(diagnostic).into()
+    }
+}
+
 impl From<TextErrors> for Problems {
     fn from(errors: TextErrors) -> Self {
-        Self(
-            errors
-                .as_slice()
-                .iter()
-                .map(|error| Problem { path: Some(error.path.clone()), text: error.to_string() })
-                .collect(),
-        )
+        Self(Diagnostics::from(errors).into_iter().map(Problem).collect())
+    }
+}
+
+impl From<Problems> for Diagnostics {
+    fn from(problems: Problems) -> Self {
+        problems.0.into_iter().map(Diagnostic::from).collect()
     }
 }
 

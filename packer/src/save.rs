@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::write_atomically;
 use tabor_formats::pack::{Frame, Point};
 
@@ -64,7 +65,10 @@ impl Packed {
         let mut namesakes =
             self.inputs.iter().filter(|input| input.file_name() == real.file_name() || input.is_symlink());
         if real.is_file() && namesakes.any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
-            return Err(Problem::at(path, "it is one of the files being packed; choose another output"));
+            return Err(Problem::at(
+                path,
+                Diagnostic::new("it is one of the files being packed").with_help("choose another output"),
+            ));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Sheets: many frames on one image, in a grid.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Rect, Size};
 
@@ -43,7 +44,7 @@ impl Sheet {
         (1..=side).filter_map(fit)
     }
 
-    pub(crate) fn cut(self, image: Size) -> Result<Vec<Rect>, String> {
+    pub(crate) fn cut(self, image: Size) -> Result<Vec<Rect>, Diagnostic> {
         let (wanted, by_size, what) = match self.cells {
             Cells::Sized(wanted) => (wanted, true, "cells of"),
             Cells::Counted(wanted) => (wanted, false, "a grid of"),
@@ -56,22 +57,21 @@ impl Sheet {
             fits
         });
         let (Some(&x), Some(&y)) = (across.first(), down.first()) else {
-            return Err(format!(
+            return Err(Diagnostic::new(format!(
                 "it is {}x{}, which leaves no room within a margin of {}",
                 image.width, image.height, self.margin
-            ));
+            )));
         };
         if [pick(x), pick(y)] != wanted {
             let sizes: Vec<String> =
                 across.iter().flat_map(|&x| down.iter().map(move |&y| format!("{}x{}", pick(x), pick(y)))).collect();
             let (Size { width, height }, [a, b]) = (image, wanted);
-            return Err(format!(
-                "it is {width}x{height}, which does not divide into {what} {a}x{b}; it does into {}",
-                sizes.join(", ")
-            ));
+            return Err(Diagnostic::new(format!("it is {width}x{height}, which does not divide into {what} {a}x{b}"))
+                .with_help(format!("it does into {}", sizes.join(", "))));
         }
         if x.1 as usize * y.1 as usize > MAX_FRAMES {
-            return Err(format!("it would be cut into more than {MAX_FRAMES} frames; use larger cells"));
+            return Err(Diagnostic::new(format!("it would be cut into more than {MAX_FRAMES} frames"))
+                .with_help("use larger cells"));
         }
         let start = |index: u32, len: u32| self.margin + index * len + index * self.spacing;
         Ok((0..y.1)
@@ -105,11 +105,15 @@ mod tests {
     #[test]
     fn a_size_that_does_not_divide_gets_the_nearest_that_do() {
         let message = Sheet::of_size(size(60, 64)).cut(size(320, 128)).unwrap_err();
-        assert_eq!(message, "it is 320x128, which does not divide into cells of 60x64; it does into 64x64, 40x64");
+        assert_eq!(
+            message.to_string(),
+            "it is 320x128, which does not divide into cells of 60x64; it does into 64x64, 40x64"
+        );
         assert!(
             Sheet { margin: u32::MAX, spacing: u32::MAX, ..Sheet::of_grid(0, 1) }
                 .cut(size(9, 9))
                 .unwrap_err()
+                .message
                 .contains("no room")
         );
     }

@@ -1,5 +1,6 @@
 //! Cuts a picture down to the part that is not clear.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{MAX_SIDE, Pixel, canvas_fits, name_fault};
 use tabor_formats::pack::{Point, Rect, Size};
 
@@ -24,13 +25,13 @@ pub struct Picture {
     pub(crate) is_declared_mirror: bool,
 }
 
-pub(crate) fn check_canvas(Size { width, height }: Size) -> Result<(), String> {
+pub(crate) fn check_canvas(Size { width, height }: Size) -> Result<(), Diagnostic> {
     if canvas_fits(width, height) {
         return Ok(());
     }
-    Err(format!(
+    Err(Diagnostic::new(format!(
         "it is {width}x{height}, and a frame must be 1 to {MAX_SIDE} pixels a side and at most 8192x8192 in area"
-    ))
+    )))
 }
 
 impl Picture {
@@ -38,13 +39,13 @@ impl Picture {
     /// `name` is a relative path with `/` between its parts and no extension.
     pub fn new(name: impl Into<String>, canvas: Size, rgba: &[u8], options: &Options) -> Result<Self, Problem> {
         let name: String = name.into();
-        let fault = |cause: &str| Problem::new(format!("frame {name:?}: {cause}"));
-        check_canvas(canvas).map_err(|cause| fault(&cause))?;
+        let fault = |cause: Diagnostic| Problem::new(cause.context(format!("frame {name:?}")));
+        check_canvas(canvas).map_err(fault)?;
         if let Some(cause) = name_fault(&name) {
-            return Err(fault(cause));
+            return Err(fault(cause.into()));
         }
         if rgba.len() != canvas.rgba_bytes() {
-            return Err(fault(&format!("its canvas takes {} bytes, not {}", canvas.rgba_bytes(), rgba.len())));
+            return Err(fault(format!("its canvas takes {} bytes, not {}", canvas.rgba_bytes(), rgba.len()).into()));
         }
 
         let counts = u32::from_le_bytes(if options.keep_hidden { [255; 4] } else { [0, 0, 0, 255] });

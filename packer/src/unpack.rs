@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use rayon::prelude::*;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::replace_entry;
 use tabor_formats::pack::{Frame, Pack, Size};
 
@@ -36,7 +37,10 @@ pub(crate) fn prepare(folder: &Path, name: &str, extension: &str) -> Result<Path
         path.push(part);
         if parts.peek().is_some() {
             if path.is_symlink() {
-                return Err(Problem::at(&path, "it is a link, which could lead out of the folder; remove it"));
+                return Err(Problem::at(
+                    &path,
+                    Diagnostic::new("it is a link, which could lead out of the folder").with_help("remove it"),
+                ));
             }
             fs::create_dir_all(&path)
                 .map_err(|error| Problem::at(&path, format!("cannot make the folder: {error}")))?;
@@ -51,6 +55,6 @@ fn write(frame: Frame, path: &Path) -> Result<(), Problem> {
     frame.decode_canvas(&mut rgba).map_err(|error| Problem::in_frame(frame, error))?;
     let mut png = Vec::new();
     let encoded = PngEncoder::new(&mut png).write_image(&rgba, width, height, ExtendedColorType::Rgba8);
-    encoded.map_err(|error| Problem::at(path, error))?;
+    encoded.map_err(|error| Problem::at(path, Diagnostic::new(error)))?;
     replace_entry(path, &png).map_err(|error| Problem::at(path, format!("cannot write it: {error}")))
 }

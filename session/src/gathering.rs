@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tabor_engine::lockstep::{Lobby, News, ToHost};
 use tabor_engine::script::{Match, Tools};
 use tabor_engine::{Choice, Game, PlayerId, Setup};
-use tabor_formats::text::unknown;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 
 use crate::recorder::Recorder;
 use crate::{Destination, Link, Notice, Session, Source, Together};
@@ -51,7 +51,7 @@ impl Gathering {
     }
 
     /// For the host. Everyone, he too, begins from the snapshot that this sends.
-    pub fn start(&mut self) -> Result<(), Vec<String>> {
+    pub fn start(&mut self) -> Result<(), Diagnostics> {
         let Some(((game, setup), (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
         let (offered, players, peace) = (Lobby::new(game, false), lobby.choices(), Some(lobby.peace));
         let changed = setup.clone().filter(|_| offered.choices() != players || Some(offered.peace) != peace);
@@ -62,7 +62,7 @@ impl Gathering {
         Ok(())
     }
 
-    fn tell_wish(&mut self) -> Result<(), String> {
+    fn tell_wish(&mut self) -> Result<(), Diagnostic> {
         let Some((lobby, player)) = self.lobby() else { return Ok(()) };
         let Some((wish, seat)) = self.wish.take().zip(lobby.seats.get(player.index().wrapping_sub(1))) else {
             return Ok(());
@@ -76,31 +76,32 @@ impl Gathering {
     }
 
     /// Whether the game has come. Fails if it never will.
-    pub fn has_begun(&mut self) -> Result<bool, String> {
+    pub fn has_begun(&mut self) -> Result<bool, Diagnostic> {
         self.tell_wish()?;
         let guest = &self.link.node().guest;
-        let named = |cause: &str| self.link.address.map_or(cause.into(), |address| format!("{address}: {cause}"));
         match &guest.end {
             Some(end) if guest.beginning.is_none() => {
-                Err(named(end.as_ref().err().map_or("the game is over", String::as_str)))
+                let cause = end.clone().err().unwrap_or_else(|| Diagnostic::new("the game is over"));
+                Err(match self.link.address {
+                    Some(address) => cause.context(address),
+                    None => cause,
+                })
             }
             _ => Ok(guest.beginning.is_some()),
         }
     }
 
     /// Once it [has begun](Self::has_begun).
-    pub fn into_session(self) -> Result<Session, Vec<String>> {
+    pub fn into_session(self) -> Result<Session, Diagnostics> {
         let (beginning, name) = {
             let guest = &mut self.link.node().guest;
             (guest.beginning.take(), guest.name.clone())
         };
-        let (beginning, (lobby, player)) =
-            beginning.zip(self.lobby()).ok_or(vec!["the game has not begun".to_owned()])?;
-        let named =
-            |errors: Vec<String>| errors.iter().map(|error| format!("the host's game: {error}")).collect::<Vec<_>>();
+        let (beginning, (lobby, player)) = beginning.zip(self.lobby()).ok_or("the game has not begun")?;
+        let named = |errors: Diagnostics| errors.context("the host's game");
         let game = Game::load(&beginning.save, None).map_err(named)?;
         if game.state.players.len() != lobby.seats.len() + 1 {
-            return Err(named(vec!["it does not have the lobby's players".into()]));
+            return Err(named("it does not have the lobby's players".into()));
         }
         let title = if player == PlayerId::NOBODY { format!("{name} (observer)") } else { lobby.title_of(player) };
         let names = lobby.seats.into_iter().map(|seat| seat.name.unwrap_or_default()).collect();

@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use tabor_engine::lockstep::{Lobby, Micros};
+use tabor_formats::diagnostic::Diagnostic;
 
 use crate::{Node, Visitor};
 
@@ -86,19 +87,19 @@ impl Link {
     }
 
     /// It listens on `address` and nowhere else.
-    pub fn host(address: SocketAddr, visitor: Visitor, lobby: Lobby) -> Result<Self, String> {
+    pub fn host(address: SocketAddr, visitor: Visitor, lobby: Lobby) -> Result<Self, Diagnostic> {
         Self::open(Node::hosting(visitor, lobby)?, address, None)
-            .map_err(|error| format!("cannot listen on {address}: {error}"))
+            .map_err(|error| Diagnostic::new(format!("cannot listen on {address}: {error}")))
     }
 
-    pub fn join(host: SocketAddr, visitor: Visitor) -> Result<Self, String> {
+    pub fn join(host: SocketAddr, visitor: Visitor) -> Result<Self, Diagnostic> {
         let local = match host {
             _ if host.ip().is_loopback() => host.ip(),
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
         Self::open(Node::joining(visitor, host)?, (local, 0).into(), Some(host))
-            .map_err(|error| format!("cannot join {host}: {error}"))
+            .map_err(|error| Diagnostic::new(format!("cannot join {host}: {error}")))
     }
 
     /// Hold it only briefly.

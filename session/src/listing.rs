@@ -6,19 +6,19 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tabor_engine::{Entry, Tick, Turn};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{DesyncReport, Ending, Record, Replay};
 use tabor_formats::text::read_text;
 
-fn open<T>(path: &Path, parse: fn(&[u8]) -> Result<T, tabor_formats::Error>) -> Result<T, Vec<String>> {
-    parse(&read_text(path).map_err(|errors| errors.texts())?)
-        .map_err(|error| vec![format!("{}: {error}", path.display())])
+fn open<T>(path: &Path, parse: fn(&[u8]) -> Result<T, tabor_formats::Error>) -> Result<T, Diagnostics> {
+    parse(&read_text(path)?).map_err(|error| Diagnostic::at(path, error).into())
 }
 
-pub fn open_replay(path: &Path) -> Result<Replay, Vec<String>> {
+pub fn open_replay(path: &Path) -> Result<Replay, Diagnostics> {
     open(path, Replay::parse)
 }
 
-pub fn open_report(path: &Path) -> Result<DesyncReport, Vec<String>> {
+pub fn open_report(path: &Path) -> Result<DesyncReport, Diagnostics> {
     open(path, DesyncReport::parse)
 }
 
@@ -61,7 +61,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(replay: &Replay) -> Result<Self, String> {
+    pub fn new(replay: &Replay) -> Result<Self, Diagnostic> {
         let (header, [first_tick, last_tick]) = (replay.header.clone(), replay.ticks);
         let (mut orders, mut events, mut place, mut tick) = (Vec::new(), Vec::new(), 0, first_tick);
         replay.record(&mut place);
@@ -69,7 +69,7 @@ impl Listing {
             match record {
                 Record::Tick(turn) => {
                     tick = tick.saturating_add(1);
-                    for entry in Turn::parse(turn).map_err(|cause| format!("tick {tick}: {cause}"))?.0 {
+                    for entry in Turn::parse(turn).map_err(|cause| cause.context(format!("tick {tick}")))?.0 {
                         match entry {
                             Entry::Order { player, order, .. } => orders.push(OrderLine {
                                 tick,

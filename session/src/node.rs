@@ -4,6 +4,7 @@
 use std::net::SocketAddr;
 
 use tabor_engine::lockstep::{Guest, Host, LARGEST_FILE, Lobby, Micros, Parcel, PeerId, Proof, SECOND, Stamp};
+use tabor_formats::diagnostic::Diagnostic;
 
 use crate::quic::{Heard, Packet, Traffic, Transport};
 use crate::trust::Password;
@@ -60,18 +61,19 @@ impl Node {
         Self { guest: Guest::new(visitor.stamp, &visitor.name, visitor.observes), role, transport, password }
     }
 
-    pub fn hosting(visitor: Visitor, lobby: Lobby) -> Result<Self, String> {
+    pub fn hosting(visitor: Visitor, lobby: Lobby) -> Result<Self, Diagnostic> {
         let mut host = Host::new(visitor.stamp.clone(), lobby);
         host.connected(PeerId::OWNER, None);
-        let transport = Transport::listening().map_err(|error| format!("cannot host a game: {error}"))?;
+        let transport =
+            Transport::listening().map_err(|error| Diagnostic::new(format!("cannot host a game: {error}")))?;
         let mut node = Self::new(visitor, Role::Hosting(host.into()), transport);
         node.guest.connected(Proof::default());
         Ok(node)
     }
 
-    pub fn joining(visitor: Visitor, host: SocketAddr) -> Result<Self, String> {
+    pub fn joining(visitor: Visitor, host: SocketAddr) -> Result<Self, Diagnostic> {
         let mut transport = Transport::new(None);
-        let line = transport.dial(host).map_err(|error| format!("cannot join {host}: {error}"))?;
+        let line = transport.dial(host).map_err(|error| Diagnostic::new(format!("cannot join {host}: {error}")))?;
         Ok(Self::new(visitor, Role::Joined(Call { host, line, since: Some(0) }), transport))
     }
 

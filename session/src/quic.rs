@@ -13,7 +13,7 @@ use tabor_engine::lockstep::{LARGEST_FILE, Micros, Parcel, PeerId};
 use tabor_formats::internal::{Reader, Writer};
 
 use crate::trust::{
-    Fault, {self},
+    SetupError, {self},
 };
 
 /// Past the first, a newcomer must show that its address is its own; past the second it is turned away.
@@ -159,13 +159,13 @@ impl Transport {
         Self { endpoint, lines, last_id: PeerId::OWNER.0, epoch: now, now, outgoing, traffic }
     }
 
-    pub fn listening() -> Result<Self, Fault> {
+    pub fn listening() -> Result<Self, SetupError> {
         let mut config = ServerConfig::with_crypto(Arc::new(trust::for_host()?));
         config.transport_config(tuning());
         Ok(Self::new(Some(config)))
     }
 
-    pub fn dial(&mut self, host: SocketAddr) -> Result<PeerId, Fault> {
+    pub fn dial(&mut self, host: SocketAddr) -> Result<PeerId, SetupError> {
         let mut config = ClientConfig::new(Arc::new(trust::for_guest()?));
         config.transport_config(tuning());
         let line = self.endpoint.connect(self.now, config, host, "tabor")?;

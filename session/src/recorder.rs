@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use tabor_engine::{Game, SIMULATION};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::{begin_atomically, unused_path};
 use tabor_formats::games::{Record, ReplayHeader};
 use tabor_formats::mods::Mod;
@@ -57,9 +58,10 @@ impl Recorder {
         self.bytes.iter_mut().for_each(|all| all.extend(&bytes));
     }
 
-    /// With whether it is an error.
-    pub fn take_fault(&mut self) -> Option<(String, bool)> {
+    /// Why the recording has stopped. It is an error only if the replay was asked for.
+    pub fn take_fault(&mut self) -> Option<Diagnostic> {
         let (error, path) = self.fault.take().zip(self.path.as_ref())?;
-        Some((format!("{}: cannot write the replay: {error}", path.display()), self.is_needed))
+        let fault = Diagnostic::at(path, format!("cannot write the replay: {error}"));
+        Some(if self.is_needed { fault } else { fault.into_warning() })
     }
 }

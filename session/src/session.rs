@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tabor_engine::script::{Match, Tools};
 use tabor_engine::{CHECK_PERIOD, Entry, Game, Order, Playback, PlayerId, Tick, Turn};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Record, Replay};
 use tabor_formats::library::Library;
 use tabor_formats::mods::Files;
@@ -23,9 +24,9 @@ pub enum Notice {
     /// With who said it.
     Chat(String, String),
     Note(String),
-    Warning(String),
+    Warning(Diagnostic),
     /// The game goes on if it can, but what was asked for has failed.
-    Error(String),
+    Error(Diagnostic),
 }
 
 pub struct Session {
@@ -47,7 +48,7 @@ impl Session {
     }
 
     /// Orders are for the first player who has no bot.
-    pub fn alone(game: Game, tools: Tools, record: &Destination) -> Result<Self, Vec<String>> {
+    pub fn alone(game: Game, tools: Tools, record: &Destination) -> Result<Self, Diagnostics> {
         // The old file stays until the new game is known to start.
         let (save, title) = (game.save(), game.scenario().name.clone());
         let player = game.players().find(|&player| game.bot_of(player).is_none()).unwrap_or_default();
@@ -56,7 +57,7 @@ impl Session {
         Ok(Self::new(running, Source::Alone, player, Some(recorder)))
     }
 
-    pub fn replaying(replay: Replay, tools: Tools) -> Result<Self, Vec<String>> {
+    pub fn replaying(replay: Replay, tools: Tools) -> Result<Self, Diagnostics> {
         let (playback, running) = Playback::new(replay.into(), tools)?;
         Ok(Self::new(running, Source::Replay(playback), PlayerId::NOBODY, None))
     }
@@ -113,7 +114,8 @@ impl Session {
             }
         }
         if let Some(recorder) = &mut self.recorder {
-            let notice = |(text, is_error)| if is_error { Notice::Error(text) } else { Notice::Warning(text) };
+            let notice =
+                |fault: Diagnostic| if fault.is_error() { Notice::Error(fault) } else { Notice::Warning(fault) };
             self.notices.extend(recorder.take_fault().map(notice));
             if let Source::Together(together) = &mut self.source {
                 together.attend(&game, recorder.bytes.as_deref().unwrap_or_default(), &mut self.notices);
@@ -141,7 +143,7 @@ impl Session {
     pub fn tick(&mut self) -> Option<Vec<Order>> {
         self.wait();
         if let Source::Replay(playback) = &mut self.source {
-            let errors = |errors: Vec<String>| self.notices.extend(errors.into_iter().map(Notice::Error));
+            let errors = |errors: Diagnostics| self.notices.extend(errors.into_iter().map(Notice::Error));
             return playback.tick(&mut self.running).map_err(errors).ok()?;
         }
         let turn = self.can_tick().then(|| self.turn.take().unwrap_or_default())?;
@@ -161,7 +163,7 @@ impl Session {
     }
 
     /// New definitions and scripts for a game [alone](Self::is_alone). If they are faulty, it goes on with the old ones.
-    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<(), Vec<String>> {
+    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<(), Diagnostics> {
         self.wait();
         let save = self.running.reload(files, library)?;
         let tick = self.running.game().now().0 as u32;

@@ -5,8 +5,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use tabor_engine::desync::{Finding, Journal, compare};
-use tabor_engine::lockstep::{News, ToHost};
+use tabor_engine::lockstep::{News, ToHost, Verdict};
 use tabor_engine::{Entry, Game, Packed, Tick, Turn};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::{unused_path, write_file};
 use tabor_formats::games::DesyncReport;
 
@@ -72,18 +73,20 @@ impl Together {
                 }
                 News::Desync { tick, .. } if tick > game.now() => self.put_off.push(news),
                 News::Desync { tick, who, wants_report } => {
-                    notices.push(Notice::Error(format!(
+                    notices.push(Notice::Error(Diagnostic::new(format!(
                         "desync: by tick {} the game of {who} differs from the host's",
                         tick.0
-                    )));
+                    ))));
                     (tick >= self.first).then(|| self.report(game, tick, replay.to_vec(), wants_report));
                 }
                 News::Compare(report) => self.judge(report),
-                News::Verdict(verdict) => {
-                    self.finding = verdict.as_deref().ok().cloned();
-                    notices.push(Notice::Error(
-                        verdict.map_or_else(|cause| format!("its cause is unknown: {cause}"), |it| it.to_string()),
-                    ));
+                News::Verdict(Verdict::Found(finding)) => {
+                    notices.push(Notice::Error(Diagnostic::new(&finding)));
+                    self.finding = Some(*finding);
+                }
+                News::Verdict(Verdict::Unknown(cause)) => {
+                    notices.push(Notice::Error(Diagnostic::new(cause).context("its cause is unknown")));
+                    self.finding = None;
                 }
             }
         }
@@ -103,7 +106,7 @@ impl Together {
             let report = testimony.into_report(&replay);
             let bytes = report.to_bytes();
             let written = write_file(&path, &bytes).map(|()| format!("This player's report is {}", path.display()));
-            _ = tell.send(written.map_or_else(Notice::Warning, Notice::Note));
+            _ = tell.send(written.map_or_else(|error| Notice::Warning(error.into_warning()), Notice::Note));
             is_wanted.then(|| link.node().guest.send(&ToHost::Report(bytes)));
             Some(report)
         }));
@@ -112,9 +115,16 @@ impl Together {
     fn judge(&mut self, other: Vec<u8>) {
         let (own, link) = (self.inquiry.take(), self.link.shared());
         self.inquiry = Some(std::thread::spawn(move || {
-            let own = own.and_then(|thread| thread.join().ok().flatten()).ok_or("the host has no report".to_owned());
-            let other = DesyncReport::parse(&other).map_err(|error| format!("the other player's report: {error}"));
-            let verdict = own.and_then(|own| Ok(compare(&own, &other?)?.into()));
+            let own = own.and_then(|thread| thread.join().ok().flatten());
+            let other = DesyncReport::parse(&other)
+                .map_err(|error| Diagnostic::from(error).context("the other player's report"));
+            let verdict = match own
+                .ok_or_else(|| Diagnostic::new("the host has no report"))
+                .and_then(|own| compare(&own, &other?))
+            {
+                Ok(finding) => Verdict::Found(finding.into()),
+                Err(cause) => Verdict::Unknown(cause.to_string()),
+            };
             link.node().guest.send(&ToHost::Verdict(verdict));
             None
         }));

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use quinn_proto::Connection;
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use ring::{hmac, pbkdf2, rand::SystemRandom, signature::Ed25519KeyPair};
+use ring::rand::SystemRandom;
+use ring::signature::Ed25519KeyPair;
+use ring::{hmac, pbkdf2};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::ring::sign::any_eddsa_type;
 use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms, verify_tls13_signature_with_raw_key};
@@ -22,7 +24,7 @@ const PROTOCOL: &[u8] = b"tabor";
 /// Makes guessing slow for a false host who has been given a proof.
 const ROUNDS: NonZeroU32 = NonZeroU32::new(50_000).unwrap();
 
-pub type Fault = Box<dyn std::error::Error>;
+pub type SetupError = Box<dyn std::error::Error>;
 
 pub struct Password(hmac::Key);
 
@@ -52,7 +54,7 @@ fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
-pub fn for_host() -> Result<QuicServerConfig, Fault> {
+pub fn for_host() -> Result<QuicServerConfig, SetupError> {
     let pair =
         Ed25519KeyPair::generate_pkcs8(&SystemRandom::new()).map_err(|_| "the system gives no random numbers")?;
     let key = any_eddsa_type(&pair.as_ref().into())?;
@@ -64,7 +66,7 @@ pub fn for_host() -> Result<QuicServerConfig, Fault> {
     Ok(config.try_into()?)
 }
 
-pub fn for_guest() -> Result<QuicClientConfig, Fault> {
+pub fn for_guest() -> Result<QuicClientConfig, SetupError> {
     let verifier = Arc::new(AnyKey(provider().signature_verification_algorithms));
     let builder = ClientConfig::builder_with_provider(provider().into()).with_protocol_versions(&[&version::TLS13])?;
     let mut config = builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth();

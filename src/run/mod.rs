@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use tabor_engine::desync::{Finding, SyncTest};
 use tabor_engine::script::Output;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_modkit::Profile;
 use tabor_session::{Notice, Session};
 
 use self::summary::Summary;
 use crate::console::{
-    Failure, Outcome, {self},
+    Outcome, {self},
 };
 use crate::debugging::{Address, Client};
 use crate::launch::{
@@ -66,10 +67,10 @@ struct Run {
     /// Who the game waits for.
     awaited: Vec<String>,
     /// Those after which it goes on.
-    errors: Vec<String>,
+    errors: Diagnostics,
 }
 
-fn tell(notice: Notice, errors: &mut Vec<String>) {
+fn tell(notice: Notice, errors: &mut Diagnostics) {
     match notice {
         Notice::Chat(who, text) => console::note(format!("{who}: {text}")),
         Notice::Note(text) => console::note(text),
@@ -83,7 +84,7 @@ impl Run {
     fn hear(&mut self) -> Outcome {
         self.session.wait();
         self.session.notices.drain(..).for_each(|notice| tell(notice, &mut self.errors));
-        let mut errors = Vec::new();
+        let mut errors = Diagnostics::default();
         for line in self.session.running.output.drain(..) {
             self.client.output.iter().for_each(|client| _ = client.send(line.clone()));
             match line {
@@ -91,7 +92,7 @@ impl Run {
                 Output::Log(text) | Output::Value(text) => console::note(text),
             }
         }
-        Failure::unless_empty(errors)
+        errors.into_result(())
     }
 
     /// Returns whether there is another tick, which over a network it waits for.
@@ -120,7 +121,7 @@ impl Run {
     fn test_sync(&mut self, orders: &[tabor_engine::Order]) -> Outcome {
         if let Some(test) = &mut self.sync_test {
             self.finding = test.follow(&self.session.running.game(), orders)?;
-            self.errors.extend(self.finding.iter().map(|finding| format!("desync: {finding}")));
+            self.errors.extend(self.finding.iter().map(|finding| Diagnostic::new(finding).context("desync")));
         }
         Ok(())
     }
@@ -179,5 +180,5 @@ pub fn run(args: Args) -> Outcome {
         Some(Address::Stdio) => console::note(text),
         _ => console::print(text)?,
     }
-    Failure::unless_empty(run.errors)
+    run.errors.into_result(())
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::Context;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::folder_of;
 
 /// Programs save in several steps, so a change counts only after this much quiet.
@@ -23,7 +24,7 @@ impl Watch {
         context: &Context,
         paths: &[PathBuf],
         matter: impl Fn(&Path) -> bool + Send + 'static,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Diagnostic> {
         let last_change = Arc::new(Mutex::new(None));
         let (changed, woken) = (Arc::clone(&last_change), context.clone());
         let hear = move |event: notify::Result<notify::Event>| {

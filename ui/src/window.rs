@@ -1,6 +1,7 @@
 //! Opens a window on the desktop.
 
 use egui::{Ui, ViewportBuilder};
+use tabor_formats::diagnostic::Diagnostic;
 
 use super::theme;
 
@@ -23,17 +24,18 @@ impl<W: Window> eframe::App for App<W> {
     }
 }
 
-pub fn check_display() -> Result<(), String> {
+pub fn check_display() -> Result<(), Diagnostic> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_one = cfg!(all(unix, not(target_os = "macos")));
     if needs_one && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
-        return Err("there is no display to open a window on; run this on a desktop, or set DISPLAY".into());
+        return Err(Diagnostic::new("there is no display to open a window on")
+            .with_help("run this on a desktop, or set DISPLAY"));
     }
     Ok(())
 }
 
 /// Returns when the window is closed. An error is one line.
-pub fn open(title: &str, window: impl Window + 'static) -> Result<(), String> {
+pub fn open(title: &str, window: impl Window + 'static) -> Result<(), Diagnostic> {
     check_display()?;
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([860.0, 540.0]);
     let options = eframe::NativeOptions { viewport: viewport.with_app_id("tabor"), ..Default::default() };
@@ -53,5 +55,5 @@ pub fn open(title: &str, window: impl Window + 'static) -> Result<(), String> {
         Ok(Err(error)) => error.to_string(),
         Err(panic) => panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "the window failed".into()),
     };
-    Err(format!("cannot show a window: {}", cause.lines().next().unwrap_or_default()))
+    Err(Diagnostic::new(format!("cannot show a window: {}", cause.lines().next().unwrap_or_default())))
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::games::{Deed, DesyncReport, Moment, SavedTable};
 
 use crate::Tick;
@@ -137,7 +138,7 @@ fn first_deed(reports: [&DesyncReport; 2], after: i32, is_draw: bool) -> Option<
 }
 
 /// Fails if they show no difference, and says why.
-pub fn compare(a: &DesyncReport, b: &DesyncReport) -> Result<Finding, &'static str> {
+pub fn compare(a: &DesyncReport, b: &DesyncReport) -> Result<Finding, Diagnostic> {
     let twin = |tick: i32| b.moments.iter().find(|other| other.tick == tick);
     let pairs: Vec<[&Moment; 2]> = a.moments.iter().filter_map(|own| Some([own, twin(own.tick)?])).collect();
     let start = pairs.first().ok_or("they have no tick in common, so they are not of one desync")?[0].tick;

@@ -1,5 +1,6 @@
 //! Finds desyncs on one machine: a twin is saved and loaded again and again, and plays each tick too.
 
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::games::DesyncReport;
 
 use super::{Finding, compare};
@@ -39,7 +40,7 @@ fn difference(original: &Game, twin: &mut Match, has_played: bool) -> Option<Fin
 
 impl SyncTest {
     /// Before the first tick, and after each with its orders, when the scripts are done.
-    pub fn follow(&mut self, original: &Game, orders: &[Order]) -> Result<Option<Finding>, Vec<String>> {
+    pub fn follow(&mut self, original: &Game, orders: &[Order]) -> Result<Option<Finding>, Diagnostics> {
         if let Some((twin, age)) = &mut self.twin {
             twin.tick(orders);
             *age += 1;

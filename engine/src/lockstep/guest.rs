@@ -1,11 +1,13 @@
 //! One player's side: it gathers the turns, and says when to play each.
 
+use tabor_formats::diagnostic::Diagnostic;
+
 use super::lobby::tidy;
 use super::pace::Pace;
 use super::turns::Turns;
 use super::wire::{Beat, ToGuest, decode, encode};
 use super::{Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, Stamp, TICK, ToHost, silence};
-use crate::desync::Finding;
+use crate::lockstep::Verdict;
 use crate::state::MAX_PLAYERS;
 use crate::{PlayerId, Tick, Turn};
 
@@ -32,7 +34,7 @@ pub enum News {
         who: String,
         wants_report: bool,
     },
-    Verdict(Result<Box<Finding>, String>),
+    Verdict(Verdict),
     WantSnapshot,
     Compare(Vec<u8>),
 }
@@ -61,7 +63,7 @@ pub struct Guest {
     pub news: Vec<News>,
     pub outbox: Vec<Parcel>,
     /// Why it is over, unless the game has simply reached its end.
-    pub end: Option<Result<(), String>>,
+    pub end: Option<Result<(), Diagnostic>>,
     turns: Option<Turns>,
     pace: Pace,
     standing: Standing,
@@ -93,10 +95,10 @@ impl Guest {
     /// One who has played the last tick has lost nothing.
     pub fn disconnected(&mut self, cause: &str) {
         let is_done = !self.is_astray && self.turns.as_ref().is_some_and(|it| it.last.is_some() && it.done == it.last);
-        self.finish(if is_done { Ok(()) } else { Err(tidy(cause, LONGEST_TEXT)) });
+        self.finish(if is_done { Ok(()) } else { Err(Diagnostic::new(tidy(cause, LONGEST_TEXT))) });
     }
 
-    fn finish(&mut self, end: Result<(), String>) {
+    fn finish(&mut self, end: Result<(), Diagnostic>) {
         if self.end.is_none() {
             self.end = Some(end);
             self.outbox.push(Parcel::Close("left the game".into()));
@@ -110,14 +112,16 @@ impl Guest {
     pub fn receive(&mut self, bytes: &[u8]) {
         let in_hand = self.turns.as_ref().map_or(0, Turns::in_hand);
         let Some(message) = decode(bytes).filter(|_| in_hand + self.news.len() < MOST_IN_HAND) else {
-            return self.finish(Err("the host sent what cannot be read".into()));
+            return self.finish(Err(Diagnostic::new("the host sent what cannot be read")));
         };
         self.times.iter_mut().for_each(|(heard, _)| *heard = self.now);
         match message {
             ToGuest::Beat(beat) => self.hear_beat(beat),
             ToGuest::Turn(turn) => self.turns.as_mut().into_iter().for_each(|turns| turns.add(turn.clone())),
             ToGuest::Pings(pings, delay) => (self.standing.pings, self.standing.delay) = (pings, delay),
-            ToGuest::Mismatch(host) => self.finish(Err(tidy(&self.stamp.differences(&host), LONGEST_TEXT))),
+            ToGuest::Mismatch(host) => {
+                self.finish(Err(Diagnostic::new(tidy(&self.stamp.differences(&host), LONGEST_TEXT))))
+            }
             ToGuest::Lobby(lobby, player)
                 if lobby.seats.len() <= MAX_PLAYERS && player.index() <= lobby.seats.len() =>
             {
@@ -136,12 +140,13 @@ impl Guest {
             }
             ToGuest::Verdict(verdict) => {
                 self.news.push(News::Verdict(verdict));
-                self.is_astray.then(|| self.finish(Err("your game has come to differ from the host's".into())));
+                self.is_astray
+                    .then(|| self.finish(Err(Diagnostic::new("your game has come to differ from the host's"))));
             }
             ToGuest::End => self.disconnected("the game is over"),
             ToGuest::WantSnapshot => self.news.push(News::WantSnapshot),
             ToGuest::Compare(report) => self.news.push(News::Compare(report)),
-            _ => self.finish(Err("the host sent what makes no sense".into())),
+            _ => self.finish(Err(Diagnostic::new("the host sent what makes no sense"))),
         }
         if let Some([first, last]) = self.turns.as_mut().and_then(Turns::gather) {
             self.pace.arrive(first, last);

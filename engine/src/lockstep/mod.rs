@@ -16,7 +16,7 @@ pub use guest::{Beginning, Guest, News, Standing};
 pub use host::{Host, PeerId};
 pub use lobby::{Lobby, Seat};
 pub use stamp::Stamp;
-pub use wire::{LARGEST_FILE, Parcel, Proof, ToHost};
+pub use wire::{LARGEST_FILE, Parcel, Proof, ToHost, Verdict};
 
 /// A time on one machine's own clock, or a length of time, in microseconds.
 pub type Micros = i64;

@@ -72,7 +72,15 @@ pub enum ToHost {
         tick: i32,
         save: Vec<u8>,
     },
-    Verdict(Result<Box<Finding>, String>),
+    Verdict(Verdict),
+}
+
+/// What an inquiry into a desync has found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Verdict {
+    Found(Box<Finding>),
+    /// With why the cause could not be found, for the players to read.
+    Unknown(String),
 }
 
 /// A turn that is not empty. They are counted, so that a guest knows when he has all.
@@ -121,7 +129,7 @@ pub enum ToGuest {
         is_you: bool,
         wants_report: bool,
     },
-    Verdict(Result<Box<Finding>, String>),
+    Verdict(Verdict),
     End,
     // To the owner alone.
     WantSnapshot,

@@ -2,9 +2,9 @@
 
 use tabor_formats::map::Cell;
 
-use crate::Game;
 use crate::rules::{Form, KindId, RESOURCES, Stock};
 use crate::state::{Duty, PlayerId, Task};
+use crate::{Game, Refusal};
 
 const LONGEST_QUEUE: usize = 200;
 const LONGEST_WALL: usize = 256;
@@ -37,7 +37,7 @@ impl Game {
     }
 
     /// Why `player` cannot have an item now, if he cannot.
-    pub fn lack(&self, player: PlayerId, item: i32) -> Option<String> {
+    pub fn lack(&self, player: PlayerId, item: i32) -> Option<Refusal> {
         let (title, cost, _) = self.item(item);
         let missing = match usize::try_from(item) {
             Ok(kind) => {
@@ -51,11 +51,11 @@ impl Game {
         let short =
             (0..RESOURCES.len()).find(|&resource| self.state.players[player.index()].stock[resource] < cost[resource]);
         missing
-            .map(|need| format!("{title} needs {} first.", self.item(need).0))
-            .or(short.map(|resource| format!("There is not enough {}.", RESOURCES[resource])))
+            .map(|need| Refusal::MissingRequirement { item: title.into(), requirement: self.item(need).0.into() })
+            .or(short.map(|resource| Refusal::NotEnough(RESOURCES[resource])))
     }
 
-    fn buy(&mut self, player: PlayerId, item: i32) -> Result<(), String> {
+    fn buy(&mut self, player: PlayerId, item: i32) -> Result<(), Refusal> {
         self.lack(player, item).map_or(Ok(()), Err)?;
         let cost: Stock = *self.item(item).1;
         self.pay(player, &cost);
@@ -63,20 +63,20 @@ impl Game {
     }
 
     /// Those of `rows` that offer `item`; at least one.
-    fn offering(&self, rows: &[usize], item: Option<i32>, name: &str) -> Result<(i32, Vec<usize>), String> {
+    fn offering(&self, rows: &[usize], item: Option<i32>, name: &str) -> Result<(i32, Vec<usize>), Refusal> {
         let able = |item: i32| {
             (item, rows.iter().copied().filter(|&row| self.offers(row).contains(&item)).collect::<Vec<_>>())
         };
-        item.map(able).filter(|(_, able)| !able.is_empty()).ok_or_else(|| format!("None of them can make {name:?}."))
+        item.map(able).filter(|(_, able)| !able.is_empty()).ok_or_else(|| Refusal::CannotMake(name.into()))
     }
 
-    pub(super) fn lay_out(&mut self, workers: &[usize], name: &str, at: Cell, to: Option<Cell>) -> Result<(), String> {
+    pub(super) fn lay_out(&mut self, workers: &[usize], name: &str, at: Cell, to: Option<Cell>) -> Result<(), Refusal> {
         let (item, able) = self.offering(workers, self.rules.kind_named(name).map(|kind| kind.0), name)?;
         let (kind, player, nation) = (KindId(item), self.owner(able[0]), self.state.identity[able[0]].nation);
         let (mut sites, mut outcome) = (Vec::new(), Ok(()));
         for cell in at.line_to(to.filter(|_| self.rules[kind].form.is_line()).unwrap_or(at)).take(LONGEST_WALL) {
             let plot = self.plot(kind, cell);
-            match self.objection(player, kind, plot).map_or_else(|| self.buy(player, item), |cause| Err(cause.into())) {
+            match self.objection(player, kind, plot).map_or_else(|| self.buy(player, item), Err) {
                 Ok(()) => sites.extend(self.erect(kind, player, nation, plot)),
                 Err(cause) => outcome = Err(cause),
             }
@@ -90,49 +90,47 @@ impl Game {
     }
 
     /// Each goes to the shortest queue.
-    fn enqueue(&mut self, buildings: &[usize], item: Option<i32>, name: &str, count: u32) -> Result<(), String> {
+    fn enqueue(&mut self, buildings: &[usize], item: Option<i32>, name: &str, count: u32) -> Result<(), Refusal> {
         let (item, able) = self.offering(buildings, item, name)?;
         for _ in 0..count {
             let shortest = able.iter().copied().min_by_key(|&row| self.state.queue[row].len());
-            let row =
-                shortest.filter(|&row| self.state.queue[row].len() < LONGEST_QUEUE).ok_or("The queue is full.")?;
+            let row = shortest.filter(|&row| self.state.queue[row].len() < LONGEST_QUEUE).ok_or(Refusal::QueueFull)?;
             self.buy(self.owner(row), item)?;
             self.state.queue[row].push(item);
         }
         Ok(())
     }
 
-    pub(super) fn train(&mut self, buildings: &[usize], name: &str, count: u32) -> Result<(), String> {
+    pub(super) fn train(&mut self, buildings: &[usize], name: &str, count: u32) -> Result<(), Refusal> {
         self.enqueue(buildings, self.rules.kind_named(name).map(|kind| kind.0), name, count)
     }
 
-    pub(super) fn research(&mut self, buildings: &[usize], name: &str) -> Result<(), String> {
+    pub(super) fn research(&mut self, buildings: &[usize], name: &str) -> Result<(), Refusal> {
         let upgrade = self.rules.upgrades.iter().position(|upgrade| upgrade.name == name);
         self.enqueue(buildings, upgrade.map(|upgrade| !(upgrade as i32)), name, 1)
     }
 
-    pub(super) fn cancel(&mut self, buildings: &[usize]) -> Result<(), String> {
+    pub(super) fn cancel(&mut self, buildings: &[usize]) -> Result<(), Refusal> {
         let row = buildings.iter().copied().max_by_key(|&row| self.state.queue[row].len());
-        let (row, item) =
-            row.and_then(|row| Some((row, self.state.queue[row].pop()?))).ok_or("Nothing is being made.")?;
+        let (row, item) = row.and_then(|row| Some((row, self.state.queue[row].pop()?))).ok_or(Refusal::QueueEmpty)?;
         let cost: Stock = *self.item(item).1;
         self.earn(self.owner(row), &cost);
         self.state.work[row].progress *= i32::from(!self.state.queue[row].is_empty());
         Ok(())
     }
 
-    pub(super) fn swing_gates(&mut self, buildings: &[usize], is_open: bool) -> Result<(), String> {
+    pub(super) fn swing_gates(&mut self, buildings: &[usize], is_open: bool) -> Result<(), Refusal> {
         let is_gate = |&row: &usize| self.kind(row).form == Form::Gate && self.state.health[row].unbuilt == 0;
         let gates: Vec<usize> = buildings.iter().copied().filter(is_gate).collect();
         for &row in &gates {
             self.state.work[row].load = is_open.into();
             self.land.give(self.area(row), self.name(row));
         }
-        if gates.is_empty() { Err("None of them is a gate.".into()) } else { Ok(()) }
+        if gates.is_empty() { Err(Refusal::NotAGate) } else { Ok(()) }
     }
 
     /// A site on which no work has been done gives its cost back.
-    pub(super) fn destroy(&mut self, rows: &[usize]) -> Result<(), String> {
+    pub(super) fn destroy(&mut self, rows: &[usize]) -> Result<(), Refusal> {
         for &row in rows {
             let refund = self
                 .kind(row)

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use tabor_formats::diagnostic::unknown;
 use tabor_formats::map::Cell;
-use tabor_formats::text::unknown;
 
 use crate::rules::Form;
 use crate::state::{Duty, Entity, Shape, Task};
-use crate::{Angle, CELL, Game, Place, PlayerId};
+use crate::{Angle, CELL, Game, Place, PlayerId, Refusal};
 
 const LARGEST_FORMATION: usize = 200;
 const MOST_AVOIDED: usize = 4096;
@@ -40,7 +40,7 @@ impl Game {
         task: Task,
         to: Cell,
         facing: Option<i32>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Refusal> {
         let rally = Place::of(to);
         buildings.iter().for_each(|&row| self.state.duty[row].place = rally);
         let (banners, others) = self.banners_and_others(units);
@@ -64,15 +64,15 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn attack(&mut self, rows: &[usize], target: Entity) -> Result<(), String> {
+    pub(super) fn attack(&mut self, rows: &[usize], target: Entity) -> Result<(), Refusal> {
         let Some((foe, &first)) = self.find(target).zip(rows.first()) else { return Ok(()) };
         if self.is_peace() {
-            return Err("There is peace.".into());
+            return Err(Refusal::Peace);
         }
         if self.kind(foe).form == Form::Deposit
             || self.owner(foe).0 != 0 && !self.are_enemies(self.owner(first), self.owner(foe))
         {
-            return Err("That is no enemy.".into());
+            return Err(Refusal::NotAnEnemy);
         }
         let (buildings, units): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| self.kind(row).is_building);
         self.send(&units, &[], Task::ADVANCE, self.at(foe).cell(), None)?;
@@ -83,7 +83,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn stand(&mut self, units: &[usize], task: Task) -> Result<(), String> {
+    pub(super) fn stand(&mut self, units: &[usize], task: Task) -> Result<(), Refusal> {
         let (banners, others) = self.banners_and_others(units);
         for row in banners.into_iter().chain(others) {
             (self.state.duty[row].task, self.state.drill[row].wanted) = (task, self.state.drill[row].heading);
@@ -92,7 +92,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn face(&mut self, units: &[usize], angle: Angle) -> Result<(), String> {
+    pub(super) fn face(&mut self, units: &[usize], angle: Angle) -> Result<(), Refusal> {
         for &row in units {
             if !self.state.motion[row].is_busy() && self.state.arms[row].foe == Entity::NONE {
                 self.state.body[row].facing = angle;
@@ -101,9 +101,9 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn avoid(&mut self, player: PlayerId, zones: &[(u32, u16)]) -> Result<(), String> {
+    pub(super) fn avoid(&mut self, player: PlayerId, zones: &[(u32, u16)]) -> Result<(), Refusal> {
         if zones.len() > MOST_AVOIDED {
-            return Err(format!("At most {MOST_AVOIDED} zones can be avoided."));
+            return Err(Refusal::TooManyZones(MOST_AVOIDED));
         }
         self.state.dangers[player.index()] =
             zones.iter().flat_map(|&(zone, percent)| [zone as i32, percent.into()]).collect();
@@ -111,12 +111,11 @@ impl Game {
     }
 
     /// They face the way that they did. Foot, horse and guns form up apart, going by their size.
-    pub(super) fn form_up(&mut self, units: &[usize], name: &str) -> Result<(), String> {
+    pub(super) fn form_up(&mut self, units: &[usize], name: &str) -> Result<(), Refusal> {
         let names = [0, 1, 2, 3].map(|shape| Shape(shape).name());
-        let shape = names
-            .iter()
-            .position(|known| known == name)
-            .ok_or_else(|| unknown("shape", name, &names.each_ref().map(String::as_str)))?;
+        let shape = names.iter().position(|known| known == name).ok_or_else(|| {
+            Refusal::UnknownShape(unknown("shape", name, &names.each_ref().map(String::as_str)).into())
+        })?;
         let mut arms: BTreeMap<(usize, i32), Vec<usize>> = BTreeMap::new();
         for &row in units {
             arms.entry((self.kind(row).mover, self.kind(row).radius)).or_default().push(row);

@@ -2,13 +2,16 @@
 
 mod economy;
 mod military;
+mod refusal;
 mod rows;
 mod turn;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 
+pub use self::refusal::Refusal;
 pub use self::turn::{Entry, Packed, Turn};
 use crate::state::{Entity, Life, PlayerId, Task};
 use crate::{Angle, Event, Game};
@@ -85,10 +88,13 @@ pub enum Command {
 
 impl Command {
     /// From an object whose `type` names the command, as scripts give it.
-    pub fn from_json(mut fields: Map<String, Value>) -> Result<Self, String> {
-        let Some(Value::String(name)) = fields.remove("type") else { return Err("the command has no `type`".into()) };
+    pub fn from_json(mut fields: Map<String, Value>) -> Result<Self, Diagnostic> {
+        let Some(Value::String(name)) = fields.remove("type") else {
+            return Err(Diagnostic::new("the command has no `type`"));
+        };
         let bare = fields.is_empty().then(|| Self::deserialize(json!(name)).ok()).flatten();
-        bare.map_or_else(|| Self::deserialize(json!({ &name: fields })), Ok).map_err(|error| format!("{name}: {error}"))
+        bare.map_or_else(|| Self::deserialize(json!({ &name: fields })), Ok)
+            .map_err(|error| Diagnostic::new(format!("{name}: {error}")))
     }
 
     pub fn to_json(&self) -> Map<String, Value> {
@@ -105,9 +111,9 @@ impl Command {
 
 impl Game {
     /// Gives the reason if it is refused.
-    pub(crate) fn obey(&mut self, order: &Order) -> Result<(), String> {
+    pub(crate) fn obey(&mut self, order: &Order) -> Result<(), Refusal> {
         if !self.players().any(|player| player == order.player) {
-            return Err("Nobody gives orders.".into());
+            return Err(Refusal::NoSuchPlayer);
         }
         let mut rows: Vec<usize> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
         rows.retain(|&row| self.owner(row) == order.player);

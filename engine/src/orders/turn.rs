@@ -1,6 +1,7 @@
 //! Orders as they cross the network and lie in replays.
 
 use serde::{Deserialize, Serialize};
+use tabor_formats::diagnostic::Diagnostic;
 
 use super::{Command, Order, rows};
 use crate::state::Life;
@@ -42,11 +43,11 @@ impl Turn {
         if self.0.is_empty() { Vec::new() } else { postcard::to_stdvec(self).unwrap_or_default() }
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
         match postcard::take_from_bytes(bytes) {
             Ok((turn, [])) => Ok(turn),
             _ if bytes.is_empty() => Ok(Self::default()),
-            _ => Err("its orders cannot be read".into()),
+            _ => Err(Diagnostic::new("its orders cannot be read")),
         }
     }
 }

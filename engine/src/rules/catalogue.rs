@@ -1,6 +1,7 @@
 //! Every definition by name, with what it inherits laid under it.
 
-use tabor_formats::mods::{Faults, Fields, Files, Node, Shape, Value};
+use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::mods::{FieldReader, Fields, Files, Node, Shape, Value};
 
 use super::KindId;
 
@@ -24,7 +25,7 @@ impl AsRef<str> for Entry {
 }
 
 impl Entry {
-    pub fn fields<'a>(&'a self, faults: &'a Faults) -> Fields<'a> {
+    pub fn fields<'a>(&'a self, faults: &'a FieldReader) -> Fields<'a> {
         let mut fields = faults.value(&self.node).fields();
         _ = (fields.get("inherits"), fields.get("abstract"));
         fields
@@ -39,7 +40,7 @@ pub struct Catalogue {
     pub scenarios: Vec<Entry>,
 }
 
-fn entries(files: &Files, folder: &'static str, faults: &Faults) -> Vec<Entry> {
+fn entries(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Entry> {
     let names: Vec<&str> = files.names(folder, ".ron").collect();
     let parse =
         |name: &&str| files.definition(&format!("{folder}/{name}.ron")).map_err(|errors| faults.add(errors)).ok();
@@ -71,10 +72,10 @@ fn entries(files: &Files, folder: &'static str, faults: &Faults) -> Vec<Entry> {
 }
 
 impl Catalogue {
-    pub fn new(files: &Files, faults: &Faults) -> Self {
+    pub fn new(files: &Files, faults: &FieldReader) -> Self {
         let [mut kinds, buildings, nations, upgrades, scenarios] = FOLDERS.map(|folder| entries(files, folder, faults));
         for twin in buildings.iter().filter(|building| kinds.iter().any(|unit| unit.name == building.name)) {
-            faults.value(&twin.node).fault("a unit has this name too; rename one");
+            faults.value(&twin.node).fault(Diagnostic::new("a unit has this name too").with_help("rename one"));
         }
         kinds.extend(buildings);
         Self { kinds, nations, upgrades, scenarios }

@@ -1,9 +1,9 @@
 //! Units and buildings.
 
+use tabor_formats::diagnostic::unknown;
 use tabor_formats::library::Library;
 use tabor_formats::map::Medium;
 use tabor_formats::mods::{Fields, Value};
-use tabor_formats::text::unknown;
 use tabor_zonegen::Mover;
 
 use super::catalogue::{Catalogue, Entry};
@@ -197,7 +197,10 @@ impl Kind {
         let name = self.sprite.split('/').next().filter(|_| self.is_building).unwrap_or(&self.sprite);
         let Some(number) = library.number(name) else {
             let unknown = unknown("sprite", name, &library.names().collect::<Vec<_>>());
-            return at.fault(format!("{unknown} (there is no sprites/{name}.tsp, and no folder art/{name})"));
+            let nearest = unknown.help.clone().unwrap_or_default();
+            return at.fault(
+                unknown.with_help(format!("{nearest} (there is no sprites/{name}.tsp, and no folder art/{name})")),
+            );
         };
         if self.is_building && library.looks(&self.sprite).is_none() {
             at.fault(format!("the sprite `{name}` has no animation or frame for `{}`", self.sprite));

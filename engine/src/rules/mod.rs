@@ -7,9 +7,9 @@ mod scenario;
 mod weapon;
 
 use bytemuck::{Pod, Zeroable};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
-use tabor_formats::mods::{Faults, Fields, Files, Value};
-use tabor_formats::text::unknown;
+use tabor_formats::mods::{FieldReader, Fields, Files, Value};
 use tabor_zonegen::Mover;
 
 use self::catalogue::Catalogue;
@@ -58,14 +58,14 @@ pub struct Rules {
 
 impl Rules {
     /// Each error names its file, line and field. With a `library`, sprites and animations are checked too.
-    pub fn load(files: &Files, library: Option<&Library>) -> Result<Self, Vec<String>> {
+    pub fn load(files: &Files, library: Option<&Library>) -> Result<Self, Diagnostics> {
         let (rules, errors) = Self::despite_errors(files, library);
         rules.filter(|_| errors.is_empty()).ok_or(errors)
     }
 
     /// With stand-ins for what is wrong, so that a check can go on. No game can be played by those.
-    pub fn despite_errors(files: &Files, library: Option<&Library>) -> (Option<Self>, Vec<String>) {
-        let faults = Faults::default();
+    pub fn despite_errors(files: &Files, library: Option<&Library>) -> (Option<Self>, Diagnostics) {
+        let faults = FieldReader::default();
         let catalogue = Catalogue::new(files, &faults);
         for (what, count, most) in [
             ("nations", catalogue.nations.len(), MAX_NATIONS),
@@ -73,7 +73,10 @@ impl Rules {
             ("upgrades", catalogue.upgrades.len(), MAX_KINDS),
         ] {
             if count > most {
-                return (None, vec![format!("the mods define {count} {what}, and the limit is {most}")]);
+                return (
+                    None,
+                    Diagnostic::new(format!("the mods define {count} {what}, and the limit is {most}")).into(),
+                );
             }
         }
         let mut movers = vec![Mover::WALKER];
@@ -94,9 +97,9 @@ impl Rules {
         self.kinds.iter().any(|kind| kind.senses.is_some())
     }
 
-    pub fn scenario_named(&self, name: &str) -> Result<usize, Vec<String>> {
+    pub fn scenario_named(&self, name: &str) -> Result<usize, Diagnostics> {
         let known: Vec<&str> = self.scenarios.iter().map(|scenario| &scenario.name[..]).collect();
-        known.iter().position(|known| *known == name).ok_or_else(|| vec![unknown("scenario", name, &known)])
+        known.iter().position(|known| *known == name).ok_or_else(|| unknown("scenario", name, &known).into())
     }
 
     pub fn kind_named(&self, name: &str) -> Option<KindId> {

@@ -1,8 +1,8 @@
 //! Scenarios: a map, who plays on it, and what they begin with.
 
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::map::{Cell, MAX_SIDE};
 use tabor_formats::mods::{Fields, Files, Value};
-use tabor_formats::text::unknown;
 use tabor_zonegen::Landscape;
 
 use super::catalogue::{Catalogue, Entry};
@@ -20,7 +20,7 @@ pub(crate) fn bot_names(files: &Files) -> impl Iterator<Item = &str> {
 }
 
 /// The module of the bot of this name.
-pub fn bot_path(name: &str, files: &Files) -> Result<String, String> {
+pub fn bot_path(name: &str, files: &Files) -> Result<String, Diagnostic> {
     let path = Files::key(&format!("ai/{name}.js"));
     let known = || bot_names(files).collect::<Vec<_>>();
     if files.get(&path).is_some() { Ok(path) } else { Err(unknown("bot", name, &known())) }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use tabor_formats::text::unknown;
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 
 use super::calls::Arguments;
 use crate::rules::RESOURCES;
@@ -14,7 +14,7 @@ const MOST_SAID: usize = 1000;
 const LONGEST_BRIEFING: usize = 64 << 10;
 
 impl Game {
-    pub(super) fn order_in(&self, given: &Arguments) -> Result<Order, String> {
+    pub(super) fn order_in(&self, given: &Arguments) -> Result<Order, Diagnostic> {
         Ok(Order {
             player: self.known_player(given.get(0)?)?,
             to: given.get(1)?,
@@ -22,13 +22,13 @@ impl Game {
         })
     }
 
-    pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, String> {
+    pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, Diagnostic> {
         let player = |place: usize| self.known_player(given.get(place)?);
         match call {
             "order" => {
                 let refusal = self.obey(&self.order_in(given)?).err();
                 self.settle_land();
-                return Ok(json!(refusal));
+                return Ok(json!(refusal.map(|refusal| refusal.to_string())));
             }
             "spawn" => {
                 let row = self.put(self.known_kind(&given.get::<String>(0)?)?, player(1)?, self.cell(given.get(2)?));
@@ -62,14 +62,15 @@ impl Game {
             "brief" => {
                 let (player, text) =
                     (player(0)?, Some(given.get::<String>(1)?).filter(|text| text.len() <= LONGEST_BRIEFING));
-                self.state.briefs[player.index()] =
-                    words_of(&text.ok_or(format!("it is over {LONGEST_BRIEFING} bytes as JSON"))?);
+                self.state.briefs[player.index()] = words_of(
+                    &text.ok_or_else(|| Diagnostic::new(format!("it is over {LONGEST_BRIEFING} bytes as JSON")))?,
+                );
             }
             "win" => match given.get::<usize>(0)? {
                 _ if self.state.clock[0].winner != 0 => {}
                 0 => self.state.clock[0].winner = -1,
                 team @ ..=MAX_PLAYERS => self.state.clock[0].winner = team as i32,
-                team => return Err(format!("there is no team {team}")),
+                team => return Err(Diagnostic::new(format!("there is no team {team}"))),
             },
             "defeat" => self.defeat(player(0)?),
             "setDanger" => {
@@ -83,7 +84,7 @@ impl Game {
                 self.state.dangers[player.index()] =
                     others.chain((percent > 0).then_some([zone, percent.into()])).flatten().collect();
             }
-            _ => return Err("there is no such call".into()),
+            _ => return Err(Diagnostic::new("there is no such call")),
         }
         Ok(Value::Null)
     }

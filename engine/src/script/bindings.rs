@@ -8,7 +8,7 @@ use rquickjs::context::EvalOptions;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Coerced, Ctx, Exception, FromJs, Function, Object, Value};
 use serde_json::json;
-use tabor_formats::text::unknown;
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 
 use super::calls::Arguments;
 use super::debugger::Question;
@@ -69,7 +69,7 @@ impl Desk {
         self.game.as_ref().map(|game| game.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn note_in(&self, name: &str, given: &Arguments, game: &Game) -> Result<Note, String> {
+    fn note_in(&self, name: &str, given: &Arguments, game: &Game) -> Result<Note, Diagnostic> {
         Ok(match (name, self.bot) {
             ("explain", Some(player)) => {
                 let mut options: Vec<Weighed> = given.get::<Option<_>>(2)?.unwrap_or_default();
@@ -82,14 +82,14 @@ impl Desk {
                     options,
                 })
             }
-            ("explain", None) => return Err("only a bot can do this".into()),
+            ("explain", None) => return Err(Diagnostic::new("only a bot can do this")),
             ("plot", _) => Note::Plot(given.get(0)?, game.cell(given.get(1)?)),
             _ => Note::Measure(given.get(0)?, given.get(1)?, given.get::<Option<_>>(2)?.unwrap_or_default()),
         })
     }
 
     /// It is carried out in the bot's own copy too, so that the bot learns of a refusal and of what is left to spend.
-    fn pass_on(&self, name: &str, given: &Arguments, game: &mut Game) -> Result<serde_json::Value, String> {
+    fn pass_on(&self, name: &str, given: &Arguments, game: &mut Game) -> Result<serde_json::Value, Diagnostic> {
         let order =
             (name == "order").then(|| game.order_in(given)).transpose()?.filter(|order| Some(order.player) == self.bot);
         self.orders.borrow_mut().push(order.ok_or("a bot can do nothing but give its own player's orders")?);
@@ -97,7 +97,7 @@ impl Desk {
     }
 
     /// `site` finds the line that calls.
-    fn call(&self, name: &str, given: &Arguments, site: impl Fn() -> String) -> Result<serde_json::Value, String> {
+    fn call(&self, name: &str, given: &Arguments, site: impl Fn() -> String) -> Result<serde_json::Value, Diagnostic> {
         match (name, self.stage.get()) {
             ("log", _) => {
                 let (mut output, text) = (self.output.borrow_mut(), given.get::<String>(0)?);
@@ -110,30 +110,31 @@ impl Desk {
                     return Err(unknown("event", &event, &events::NAMES));
                 }
                 if period == 0 && event != "start" && self.bot.is_some() {
-                    return Err(
-                        "a bot gets no event but \"start\", and no timers; look at the game with Engine.every".into()
-                    );
+                    return Err(Diagnostic::new("a bot gets no event but \"start\", and no timers")
+                        .with_help("look at the game with Engine.every"));
                 }
-                let label = format!("{} ({event})", self.sources.place(given.get(2)?).unwrap_or_default());
+                let label = format!(
+                    "{} ({event})",
+                    self.sources.place(given.get(2)?).map_or(String::new(), |place| place.to_string())
+                );
                 self.listeners.borrow_mut().push(Listener { event, period, label });
             }
             ("defineComponent", Stage::Loading) | ("state", Stage::Running | Stage::Looking) => {}
             ("me", Stage::Running) => {
-                return self.bot.map(|player| json!(player)).ok_or("only a bot has a player".into());
+                return self.bot.map(|player| json!(player)).ok_or_else(|| Diagnostic::new("only a bot has a player"));
             }
             ("listen" | "defineComponent", _) => {
-                return Err("do this at the top of a module, where a loaded game does it too".into());
+                return Err(Diagnostic::new("do this at the top of a module, where a loaded game does it too"));
             }
             (_, Stage::Loading) => {
-                return Err(
-                    "the game cannot be used while a module loads; do this in a handler, like that of \"start\"".into(),
-                );
+                return Err(Diagnostic::new("the game cannot be used while a module loads")
+                    .with_help("do this in a handler, like that of \"start\""));
             }
             (_, stage) => {
                 let mut game = self.game().ok_or("there is no game")?;
                 return match game.answer(name, given)? {
                     Some(answer) => Ok(answer),
-                    None if stage == Stage::Looking => Err("a debugger cannot change the game".into()),
+                    None if stage == Stage::Looking => Err(Diagnostic::new("a debugger cannot change the game")),
                     None if ["explain", "measure", "plot"].contains(&name) => {
                         self.notes.borrow_mut().push(self.note_in(name, given, &game)?);
                         Ok(serde_json::Value::Null)
@@ -141,9 +142,9 @@ impl Desk {
                     None if name == "after" => {
                         let event: String = given.get(0)?;
                         let is_heard = self.listeners.borrow().iter().any(|listener| listener.event == event);
-                        is_heard
-                            .then(|| json!(game.now().0))
-                            .ok_or(format!("nothing handles the {event}; use Engine.onTimer"))
+                        is_heard.then(|| json!(game.now().0)).ok_or_else(|| {
+                            Diagnostic::new(format!("nothing handles the {event}")).with_help("use Engine.onTimer")
+                        })
                     }
                     None if name == "random" && self.bot.is_some() => Ok(json!(game.draw(1 << 30))),
                     None if self.bot.is_some() => self.pass_on(name, given, &mut game),
@@ -187,7 +188,7 @@ pub fn run_text<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, text: &str) -> 
 pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debugger>>) -> rquickjs::Result<()> {
     let (native, own) = (Object::new(ctx.clone())?, desk.clone());
     let call = move |ctx: Ctx<'js>, name: String, values: String| {
-        let given = serde_json::from_str(&values).map_err(|error| error.to_string());
+        let given = serde_json::from_str(&values).map_err(Diagnostic::new);
         let site = || {
             let stack = Exception::from_message(ctx.clone(), "").ok().and_then(|error| error.stack());
             stack.and_then(|stack| own.sources.caller(&stack)).unwrap_or("the console".into())
@@ -196,7 +197,8 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
         let searched = if SEARCHES.contains(&&name[..]) { 500 } else { 0 };
         let steps = STEPS_PER_CALL + searched + (values.len() + answer.as_ref().map_or(0, String::len)) / 8;
         own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != Stage::Looking));
-        let answer = if own.call_steps.get() > MOST_STEPS as usize { Err("too many steps".into()) } else { answer };
+        let answer =
+            if own.call_steps.get() > MOST_STEPS as usize { Err(Diagnostic::new("too many steps")) } else { answer };
         let shown = if name == "listen" { "on" } else { &name };
         answer.map_err(|cause| Exception::throw_message(&ctx, &format!("Engine.{shown}: {cause}")))
     };
@@ -218,7 +220,7 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
                     Question::Locals(frame, names) => invoke(&ctx, "debug.locals", (frame, json!(names).to_string())),
                     Question::Open(reference) => invoke(&ctx, "debug.open", (reference,)),
                 });
-                answer.map_err(|error| caught(&ctx, error).0)
+                answer.map_err(|error| Diagnostic::new(caught(&ctx, error).0))
             });
             _ = (desk.stage.replace(stage), desk.reports.replace(reports));
         };

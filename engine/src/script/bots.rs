@@ -7,10 +7,12 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+
 use super::host::Host;
-use super::loading::on_own_thread;
 use super::{Note, Output};
 use crate::rules::bot_path;
+use crate::script::thread::on_own_thread;
 use crate::state::{State, text_of, words_of};
 use crate::{Game, Order, PlayerId};
 
@@ -46,19 +48,20 @@ fn think(host: &Host, player: PlayerId, picture: State) -> Thought {
 
 impl Bot {
     /// Fails if its module does not load.
-    pub fn new(game: &Game, player: PlayerId, name: &str) -> Result<Self, Vec<String>> {
-        let (path, copy) = (bot_path(name, &game.files).map_err(|cause| vec![cause])?, game.twin());
+    pub fn new(game: &Game, player: PlayerId, name: &str) -> Result<Self, Diagnostics> {
+        let (path, copy) = (bot_path(name, &game.files)?, game.twin());
         let ((pictures, inbox), (outbox, thoughts), (tell, loaded)) = (channel(), channel(), channel());
         on_own_thread(move || {
             let host = Host::new(copy.files.clone(), Some(Arc::new(Mutex::new(copy))), None, Some(player));
-            let host = host.map_err(|error| tell.send(Err(vec![error]))).ok()?;
+            let host = host.map_err(|error| tell.send(Err(Diagnostics::from(error)))).ok()?;
             host.load(&[path]);
             let (errors, listeners) = (host.take_errors(), host.desk.listeners.borrow().clone());
             let periods = listeners.iter().map(|listener| listener.period).filter(|&period| period > 0).collect();
             tell.send(if errors.is_empty() { Ok(periods) } else { Err(errors) }).ok()?;
             inbox.iter().try_for_each(|picture| outbox.send(think(&host, player, picture))).ok()
         })?;
-        let periods = loaded.recv().unwrap_or_else(|_| Err(vec![format!("the bot `{name}` failed")]))?;
+        let periods =
+            loaded.recv().unwrap_or_else(|_| Err(Diagnostic::new(format!("the bot `{name}` failed")).into()))?;
         Ok(Self { player, periods, pictures, thoughts, is_thinking: false })
     }
 

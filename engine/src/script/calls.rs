@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::map::Cell;
-use tabor_formats::text::unknown;
 use tabor_zonegen::{Situation, ZoneId, can_see};
 
 use super::facts::describe_spot;
@@ -44,9 +44,9 @@ struct Plight {
 }
 
 impl Arguments {
-    pub fn get<T: DeserializeOwned>(&self, place: usize) -> Result<T, String> {
+    pub fn get<T: DeserializeOwned>(&self, place: usize) -> Result<T, Diagnostic> {
         T::deserialize(self.0.get(place).unwrap_or(&Value::Null))
-            .map_err(|error| format!("argument {}: {error}", place + 1))
+            .map_err(|error| Diagnostic::new(format!("argument {}: {error}", place + 1)))
     }
 }
 
@@ -62,17 +62,19 @@ impl Game {
         self.land.open_near(0, at).unwrap_or(at)
     }
 
-    pub(super) fn known_player(&self, player: PlayerId) -> Result<PlayerId, String> {
-        (player.index() < self.state.players.len()).then_some(player).ok_or(format!("there is no player {}", player.0))
+    pub(super) fn known_player(&self, player: PlayerId) -> Result<PlayerId, Diagnostic> {
+        (player.index() < self.state.players.len())
+            .then_some(player)
+            .ok_or_else(|| Diagnostic::new(format!("there is no player {}", player.0)))
     }
 
-    pub(super) fn known_kind(&self, name: &str) -> Result<KindId, String> {
+    pub(super) fn known_kind(&self, name: &str) -> Result<KindId, Diagnostic> {
         let names = || self.rules.kinds.iter().map(|kind| &kind.name[..]).collect::<Vec<_>>();
         self.rules.kind_named(name).ok_or_else(|| unknown("kind", name, &names()))
     }
 
     /// Gives nothing for a call that is not among those that only look.
-    pub(super) fn answer(&mut self, call: &str, given: &Arguments) -> Result<Option<Value>, String> {
+    pub(super) fn answer(&mut self, call: &str, given: &Arguments) -> Result<Option<Value>, Diagnostic> {
         let player = |place: usize| self.known_player(given.get(place)?);
         let cell = |place: usize| given.get(place).map(|at| self.cell(at));
         let zones = self.land.zones(0);
@@ -148,7 +150,7 @@ impl Game {
         }))
     }
 
-    fn query(&self, query: Query) -> Result<Vec<Entity>, String> {
+    fn query(&self, query: Query) -> Result<Vec<Entity>, Diagnostic> {
         let is_kin: Vec<bool> = self
             .rules
             .kinds
@@ -172,7 +174,7 @@ impl Game {
         Ok(rows.into_iter().map(|row| self.name(row)).collect())
     }
 
-    fn component(&self, id: Entity, name: &str) -> Result<Value, String> {
+    fn component(&self, id: Entity, name: &str) -> Result<Value, Diagnostic> {
         let mut tables = self.state.tables();
         tables.retain(|(_, table, is_own)| *is_own && !table.fields().is_empty());
         let names: Vec<&str> = tables.iter().map(|table| table.0).collect();
@@ -184,7 +186,7 @@ impl Game {
         Ok(self.find(id).map_or(Value::Null, fields))
     }
 
-    fn save_positions(&mut self, plight: Plight) -> Result<Value, String> {
+    fn save_positions(&mut self, plight: Plight) -> Result<Value, Diagnostic> {
         let (name, profiles) = (plight.profile.as_deref().unwrap_or("flee"), self.source.profiles());
         let profile = profiles
             .get(name)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::Files;
 
 use super::sources::Sources;
@@ -71,7 +72,7 @@ struct Shared {
     stop: Option<Stop>,
     stops: u64,
     question: Option<Question>,
-    answer: Option<Result<String, String>>,
+    answer: Option<Result<String, Diagnostic>>,
 }
 
 impl Shared {
@@ -161,7 +162,7 @@ impl Debugger {
         self.shared().stop.clone()
     }
 
-    pub fn locals(&self, frame: usize) -> Result<Vec<Variable>, String> {
+    pub fn locals(&self, frame: usize) -> Result<Vec<Variable>, Diagnostic> {
         let shared = self.shared();
         let point = shared.stop.as_ref().and_then(|stop| shared.sources.points.get(stop.frames.get(frame)?.statement));
         let mut names = vec!["this".to_owned()];
@@ -172,31 +173,32 @@ impl Debugger {
         self.ask(Question::Locals(frame, names))
     }
 
-    pub fn open(&self, reference: u32) -> Result<Vec<Variable>, String> {
+    pub fn open(&self, reference: u32) -> Result<Vec<Variable>, Diagnostic> {
         self.ask(Question::Open(reference))
     }
 
     /// It may look at the game, but not change it.
-    pub fn evaluate(&self, frame: usize, expression: &str) -> Result<Variable, String> {
-        self.ask(Question::Evaluate(frame, expression.into()))?.pop().ok_or("there is no answer".into())
+    pub fn evaluate(&self, frame: usize, expression: &str) -> Result<Variable, Diagnostic> {
+        self.ask(Question::Evaluate(frame, expression.into()))?
+            .pop()
+            .ok_or_else(|| Diagnostic::new("there is no answer"))
     }
 
-    fn ask(&self, question: Question) -> Result<Vec<Variable>, String> {
+    fn ask(&self, question: Question) -> Result<Vec<Variable>, Diagnostic> {
         let (_turn, mut shared) = (self.asking.lock(), self.shared());
         (shared.question, shared.answer) = (Some(question), None);
         self.changed.notify_all();
         let is_pending = |shared: &mut Shared| shared.answer.is_none() && shared.stop.is_some();
         let mut shared = self.changed.wait_while(shared, is_pending).unwrap_or_else(PoisonError::into_inner);
         shared.question = None;
-        serde_json::from_str(&shared.answer.take().ok_or("the script is running")??).map_err(|error| error.to_string())
+        serde_json::from_str(&shared.answer.take().ok_or("the script is running")??).map_err(Diagnostic::new)
     }
 
     /// So that breakpoints can be set before the scripts start.
     pub fn read_scripts(&self, files: &Arc<Files>) {
         let files = files.clone();
-        let sources = super::loading::on_own_thread(move || Sources::new(&files, true))
-            .ok()
-            .and_then(|thread| thread.join().ok());
+        let sources =
+            super::thread::on_own_thread(move || Sources::new(&files, true)).ok().and_then(|thread| thread.join().ok());
         self.adopt(sources.unwrap_or_default().into());
     }
 
@@ -225,7 +227,7 @@ impl Debugger {
         &self,
         statement: usize,
         frames: Vec<(String, usize)>,
-        answer: impl Fn(Question) -> Result<String, String>,
+        answer: impl Fn(Question) -> Result<String, Diagnostic>,
     ) {
         let condition = self.shared().breakpoint(statement).map(|breakpoint| breakpoint.condition.clone());
         // A condition that fails stops too, or nobody would learn of it.

@@ -1,16 +1,18 @@
 //! One QuickJS with the scripts loaded in it, and their budgets.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use rquickjs::{Context, Ctx, Module, Runtime, Value};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 
 use super::bindings::{Desk, MOST_STEPS, Stage, caught, described, install, invoke, run_text};
 use super::instrument::instrument;
-use super::sources::{Imports, LOCATED, Sources};
+use super::sources::{Imports, Sources};
 use super::{Debugger, Output};
 use crate::{Game, PlayerId};
 
@@ -25,7 +27,7 @@ pub struct Host {
     pub desk: Rc<Desk>,
     imports: Imports,
     /// The script that is being loaded, for an error that has no place of its own.
-    loading: Cell<Option<String>>,
+    loading: RefCell<Option<PathBuf>>,
     /// The messages and stacks of promises that have failed with nobody to hear of it.
     rejections: Rc<RefCell<Vec<(String, String)>>>,
     debugger: Option<Arc<Debugger>>,
@@ -39,11 +41,12 @@ impl Host {
         game: Option<Arc<Mutex<Game>>>,
         debugger: Option<Arc<Debugger>>,
         bot: Option<PlayerId>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Diagnostic> {
         let sources = Arc::new(Sources::new(&files, debugger.is_some()));
         debugger.iter().for_each(|debugger| debugger.adopt(sources.clone()));
         let desk = Rc::new(Desk { game, bot, sources: sources.clone(), ..Desk::default() });
-        let (imports, rejections) = (Imports { sources, files, used: Rc::default() }, Rc::<RefCell<Vec<_>>>::default());
+        let (imports, rejections) =
+            (Imports { sources, files, used: Rc::default(), failure: Rc::default() }, Rc::<RefCell<Vec<_>>>::default());
         let fault = |error: rquickjs::Error| format!("cannot start the scripts: {error}");
         let (runtime, own, failed) = (Runtime::new().map_err(fault)?, desk.clone(), rejections.clone());
         runtime.set_max_stack_size(MOST_STACK_BYTES * if debugger.is_some() { 3 } else { 1 });
@@ -58,7 +61,7 @@ impl Host {
         })));
         let context = Context::full(&runtime).map_err(fault)?;
         context.with(|ctx| install(&ctx, &desk, debugger.as_ref())).map_err(fault)?;
-        Ok(Self { desk, imports, loading: Cell::default(), rejections, debugger, context })
+        Ok(Self { desk, imports, loading: RefCell::default(), rejections, debugger, context })
     }
 
     pub fn used(&self) -> BTreeSet<String> {
@@ -66,7 +69,7 @@ impl Host {
     }
 
     /// The rest of the output is dropped.
-    pub fn take_errors(&self) -> Vec<String> {
+    pub fn take_errors(&self) -> Diagnostics {
         let error = |line| if let Output::Error(error) = line { Some(error) } else { None };
         self.desk.output.take().into_iter().filter_map(error).collect()
     }
@@ -93,7 +96,7 @@ impl Host {
         });
         runtime.set_memory_limit(0);
         let (value, faults) = (outcome.as_ref().err().cloned(), self.rejections.take());
-        let mut errors: Vec<String> = value.into_iter().chain(faults).map(|fault| self.explain(fault)).collect();
+        let mut errors: Diagnostics = value.into_iter().chain(faults).map(|fault| self.explain(fault)).collect();
         errors.dedup();
         errors.truncate(MOST_ERRORS);
         self.desk.output.borrow_mut().extend(errors.into_iter().map(Output::Error));
@@ -105,47 +108,52 @@ impl Host {
     }
 
     /// The place and the cause, and then the script's own stack.
-    fn explain(&self, (message, stack): (String, String)) -> String {
-        if let Some((_, located)) = message.split_once(LOCATED) {
-            return located.into();
+    fn explain(&self, (message, stack): (String, String)) -> Diagnostic {
+        if let Some(error) = self.imports.failure_in(&message) {
+            return error;
         }
         let is_stopped = ["too many steps", "InternalError: interrupted"].iter().any(|end| message.ends_with(end));
         let is_full = message.ends_with("out of memory") || message == "null";
-        let cause = match () {
-            () if is_stopped => {
-                format!("the script was stopped here after {MOST_STEPS} steps in one tick; does a loop never end?")
-            }
-            () if is_full => {
-                format!("the script was stopped here for taking more than {} MiB of memory", MOST_BYTES >> 20)
-            }
-            () => message,
+        let cause = if is_stopped {
+            Diagnostic::new(format!("the script was stopped here after {MOST_STEPS} steps in one tick"))
+                .with_help("does a loop never end?")
+        } else if is_full {
+            Diagnostic::new(format!(
+                "the script was stopped here for taking more than {} MiB of memory",
+                MOST_BYTES >> 20
+            ))
+        } else {
+            Diagnostic::new(message)
         };
         self.desk.reports.set(self.desk.reports.get().min(MOST_REPORTS - 2));
         let last = self.context.with(|ctx| invoke::<i32>(&ctx, "host.at", ()).inspect_err(|_| drop(ctx.catch())).ok());
         let (calls, last) =
             (self.desk.sources.stack(&stack), last.and_then(|statement| self.desk.sources.place(statement)));
-        let innermost = calls.first().map(|(_, place)| place.clone());
+        let innermost = calls.first().map(|(_, place)| *place);
         let place = if is_stopped || is_full { last.or(innermost) } else { innermost.or(last) };
-        let loading = self.loading.take().inspect(|script| self.loading.set(Some(script.clone())));
-        let place = place.or(loading);
-        let calls: String =
-            calls.iter().take(MOST_CALLS_SHOWN).map(|(name, place)| format!("\n  at {name} ({place})")).collect();
-        format!("{}{cause}{calls}", place.map_or(String::new(), |place| place + ": "))
+        let mut error = match (place, &*self.loading.borrow()) {
+            (Some(place), _) => Diagnostic::at_line(place.file, place.line, cause),
+            (None, Some(script)) => Diagnostic::at(script, cause),
+            (None, None) => cause,
+        };
+        error.details =
+            calls.iter().take(MOST_CALLS_SHOWN).map(|(name, place)| format!("at {name} ({place})")).collect();
+        error
     }
 
     /// Loads the modules in turn. After that they may use the game.
     pub fn load(&self, paths: &[String]) {
         for path in paths {
             self.refill();
-            self.loading.set(self.desk.sources.scripts.get(path).map(|script| script.origin.display().to_string()));
+            self.loading.replace(self.desk.sources.scripts.get(path).map(|script| script.origin.clone()));
             self.guarded(|ctx| Module::import(ctx, path.as_str())?.finish::<Value>().map(drop));
-            self.loading.set(None);
+            self.loading.replace(None);
         }
         self.desk.stage.set(Stage::Running);
     }
 
     /// The faults of a script, whether or not anything imports it.
-    pub fn faults_of(&self, path: &str) -> Vec<String> {
+    pub fn faults_of(&self, path: &str) -> Diagnostics {
         self.desk.sources.scripts.get(path).and_then(|script| script.rewritten.clone().err()).unwrap_or_default()
     }
 
@@ -175,7 +183,7 @@ impl Host {
             Ok((text, _)) => self
                 .guarded(|ctx| invoke(ctx, "host.show", (run_text::<Value>(ctx, "console", &text)?,)))
                 .map(Output::Value),
-            Err(faults) => Some(Output::Error(faults[0].1.clone())),
+            Err(faults) => Some(Output::Error(faults[0].clone())),
         };
         self.desk.output.borrow_mut().extend(output);
     }

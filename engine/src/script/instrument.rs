@@ -13,13 +13,16 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, SourceType, Span};
 use oxc_syntax::operator::{AssignmentOperator, BinaryOperator};
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 
 pub const MAX_BYTES: usize = 512 << 10;
 const MAX_NESTING: i32 = 256;
 const MOST_LOCALS: usize = 200;
 
-/// A line and a cause.
-type Fault = (usize, String);
+/// An error on a line of the script. The caller adds the file.
+fn error_on(line: usize, cause: impl Into<Diagnostic>) -> Diagnostic {
+    Diagnostic { line: Some(line as u32), ..cause.into() }
+}
 
 /// A statement.
 #[derive(Clone, Debug)]
@@ -42,7 +45,7 @@ struct Rewriter<'a> {
     points: Vec<Point>,
     /// What to put in place of each span, which is mostly empty.
     edits: Vec<(Span, String)>,
-    faults: Vec<Fault>,
+    faults: Vec<Diagnostic>,
     scopes: Vec<Vec<String>>,
     /// Of the last statement in this function.
     last_line: usize,
@@ -103,7 +106,7 @@ impl Rewriter<'_> {
             _ if name.starts_with("__tabor") => "names that start with `__tabor` are the engine's",
             _ => return,
         };
-        self.faults.push((self.line(at), fault.into()));
+        self.faults.push(error_on(self.line(at), fault));
     }
 }
 
@@ -196,7 +199,7 @@ impl<'a> Visit<'a> for Rewriter<'_> {
         // The target is written twice, so it must not do anything.
         let target = it.left.span().source_text(self.text);
         if ["(", "++", "--", "=", "`", "\n", "**", "yield", "await"].iter().any(|part| target.contains(part)) {
-            self.faults.push((self.line(it.span.start), "write this `**=` with `=` and `**`".into()));
+            self.faults.push(error_on(self.line(it.span.start), "write this `**=` with `=` and `**`"));
         }
         self.visit_assignment_target(&it.left);
         self.replace(Span::new(it.left.span().end, it.right.span().start), &format!("=__tabor_pow({target},"));
@@ -206,13 +209,18 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 }
 
 /// Gives the new text and its statements, which are numbered from `first_number`; or its faults.
-pub fn instrument(text: &str, first_number: usize, for_debugger: bool) -> Result<(String, Vec<Point>), Vec<Fault>> {
+pub fn instrument(text: &str, first_number: usize, for_debugger: bool) -> Result<(String, Vec<Point>), Diagnostics> {
     let depths = text.bytes().scan(0, |depth, byte| {
         *depth = (*depth + i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte))).max(0);
         Some(*depth)
     });
     if text.len() > MAX_BYTES || depths.max() > Some(MAX_NESTING) {
-        return Err(vec![(1, format!("a script may have 512 KiB, with brackets {MAX_NESTING} deep; split it up"))]);
+        return Err(error_on(
+            1,
+            Diagnostic::new(format!("a script may have 512 KiB, with brackets {MAX_NESTING} deep"))
+                .with_help("split it up"),
+        )
+        .into());
     }
     let allocator = oxc_allocator::Allocator::default();
     let parsed = oxc_parser::Parser::new(&allocator, text, SourceType::mjs()).parse();
@@ -224,17 +232,18 @@ pub fn instrument(text: &str, first_number: usize, for_debugger: bool) -> Result
         .diagnostics
         .errors()
         .map(|error| {
-            (
-                rewriter.line(error.labels.iter().map(|label| label.offset()).max().unwrap_or(0)),
-                error.message.to_string(),
-            )
+            let offset = error.labels.iter().map(|label| label.offset()).max().unwrap_or(0);
+            let line = rewriter.line(offset);
+            let before = text.get(rewriter.lines[line - 1] as usize..offset as usize);
+            let column = before.map(|before| before.chars().count() as u32 + 1);
+            Diagnostic { column, ..error_on(line, error.message.to_string()) }
         })
         .collect();
     if rewriter.faults.is_empty() {
         rewriter.visit_program(&parsed.program);
     }
     if !rewriter.faults.is_empty() {
-        return Err(rewriter.faults);
+        return Err(rewriter.faults.into_iter().collect());
     }
     rewriter.edits.sort_by_key(|(span, _)| span.start);
     let (mut rewritten, mut done) = (String::new(), 0);

@@ -3,21 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 
 use super::host::Host;
 use crate::PlayerId;
 use crate::rules::{Rules, bot_names};
-
-/// Parsing is recursive. Only the part that is used takes memory.
-const THREAD_STACK_BYTES: usize = 256 << 20;
-
-pub fn on_own_thread<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<std::thread::JoinHandle<T>, Vec<String>> {
-    let builder = std::thread::Builder::new().name("scripts".into()).stack_size(THREAD_STACK_BYTES);
-    builder.spawn(work).map_err(|error| vec![format!("cannot start the scripts: {error}")])
-}
+use crate::script::thread::on_own_thread;
 
 /// Those of the mods in their order, and then `of_scenario`.
 pub fn entries(files: &Files, of_scenario: &[String]) -> Vec<String> {
@@ -32,21 +24,21 @@ pub fn try_loading(
     paths: Vec<String>,
     is_thorough: bool,
     bot: Option<PlayerId>,
-) -> (Vec<String>, BTreeSet<String>) {
+) -> (Diagnostics, BTreeSet<String>) {
     let load = move || {
-        let host = Host::new(files.clone(), None, None, bot).map_err(|error| vec![error])?;
+        let host = Host::new(files.clone(), None, None, bot)?;
         host.load(&paths);
         let errors = host.take_errors().into_iter();
         let others = files.paths().filter(|_| is_thorough).flat_map(|path| host.faults_of(path));
         Ok((errors.chain(others).collect(), host.used()))
     };
-    let outcome =
-        on_own_thread(load).and_then(|thread| thread.join().unwrap_or_else(|_| Err(vec!["the scripts failed".into()])));
-    outcome.unwrap_or_else(|errors| (errors, BTreeSet::new()))
+    let outcome = on_own_thread(load)
+        .and_then(|thread| thread.join().unwrap_or_else(|_| Err(Diagnostic::new("the scripts failed"))));
+    outcome.unwrap_or_else(|errors| (errors.into(), BTreeSet::new()))
 }
 
 /// The errors of all scripts, and the paths of those that a scenario or a bot uses.
-pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Vec<String>, BTreeSet<String>) {
+pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Diagnostics, BTreeSet<String>) {
     let of_mods = entries(files, &[]);
     let of_scenarios =
         rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, &scenario.scripts));
@@ -58,5 +50,8 @@ pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Vec<String>,
         errors.extend(faults);
         used.extend(reached);
     }
-    (errors.into_iter().collect(), used)
+    let mut errors: Diagnostics = errors.into_iter().collect();
+    errors.sort_by_cached_key(Diagnostic::to_string);
+    errors.dedup_by_key(|error| error.to_string());
+    (errors, used)
 }

@@ -15,14 +15,19 @@ mod instrument;
 mod loading;
 mod maths;
 mod notes;
+mod output;
 mod running;
 mod sources;
+mod thread;
+mod tools;
 mod worker;
 
 pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, Variable};
 pub use loading::check_scripts;
 pub use notes::{Decision, Note, Summing, Weighed};
-pub use running::{Match, Output, Tools, Watch};
+pub use output::Output;
+pub use running::Match;
+pub use tools::{ProfilerHook, Tools};
 
 /// The types of all that scripts can call, for editors.
 pub const DECLARATIONS: &str = include_str!("engine.d.ts");

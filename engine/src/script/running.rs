@@ -6,36 +6,21 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::library::Library;
 use tabor_formats::mods::Files;
 
 use super::bindings::Listener;
 use super::bots::Bot;
 use super::host::Host;
-use super::loading::{entries, on_own_thread, try_loading};
+use super::loading::{entries, try_loading};
 use super::worker::{Job, Report, Worker};
-use super::{Debugger, Note, events};
+use super::{Note, events};
+use crate::script::thread::on_own_thread;
+use crate::script::{Output, Tools};
 use crate::{Game, Order};
 
 const POLL: Duration = Duration::from_millis(5);
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Output {
-    Log(String),
-    /// With its place and its stack.
-    Error(String),
-    /// Of a line from the console.
-    Value(String),
-}
-
-/// It is told the name of each part of a tick, and of each script's handler, when that is done.
-pub type Watch = Arc<dyn Fn(&str) + Send + Sync>;
-
-#[derive(Clone, Default)]
-pub struct Tools {
-    pub debugger: Option<Arc<Debugger>>,
-    pub watch: Option<Watch>,
-}
 
 pub struct Match {
     game: Arc<Mutex<Game>>,
@@ -58,7 +43,7 @@ pub struct Match {
 
 impl Match {
     /// Fails if a script does not load. The scripts have not started until [`Self::is_ready`] says so.
-    pub fn new(game: Game, tools: Tools) -> Result<Self, Vec<String>> {
+    pub fn new(game: Game, tools: Tools) -> Result<Self, Diagnostics> {
         // Tried apart first, since a debugger may hold the real start for as long as it likes.
         let (errors, _) = try_loading(game.files.clone(), entries(&game.files, &game.scenario().scripts), false, None);
         if !errors.is_empty() {
@@ -182,7 +167,7 @@ impl Match {
 
     /// Goes on with new definitions and scripts. If they are faulty, it goes on with the old ones. Returns the
     /// saved game that it goes on from.
-    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<Vec<u8>, Vec<String>> {
+    pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<Vec<u8>, Diagnostics> {
         self.wait();
         let game = self.game().with_files(files, library)?;
         let (save, new) = (game.save(), Self::new(game, self.tools.clone())?);

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Ctx, Exception, Module};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 use tabor_formats::text::Text;
 
@@ -19,7 +20,7 @@ pub struct Script {
     owner: String,
     pub text: String,
     /// Or its faults, each with its file and line.
-    pub rewritten: Result<String, Vec<String>>,
+    pub rewritten: Result<String, Diagnostics>,
 }
 
 #[derive(Default)]
@@ -28,6 +29,19 @@ pub struct Sources {
     pub scripts: BTreeMap<String, Script>,
     /// Every statement, with its script's path.
     pub points: Vec<(Arc<str>, Point)>,
+}
+
+/// A line of a script. It displays like `my-mod/scripts/main.js:12`.
+#[derive(Clone, Copy)]
+pub struct SourceLine<'a> {
+    pub file: &'a Path,
+    pub line: usize,
+}
+
+impl std::fmt::Display for SourceLine<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file.display(), self.line)
+    }
 }
 
 impl Sources {
@@ -42,10 +56,10 @@ impl Sources {
             } else {
                 Text::decode(&file.origin, &file.bytes).map(|text| text.text)
             };
-            let located = |(line, cause): (usize, String)| format!("{}:{line}: {cause}", file.origin.display());
-            let rewritten = text.as_ref().map_err(|errors| errors.texts()).and_then(|text| {
+            let located = |error: Diagnostic| Diagnostic { file: Some(file.origin.clone()), ..error };
+            let rewritten = text.as_ref().map_err(|error| Diagnostics::from(error.clone())).and_then(|text| {
                 let (rewritten, points) = instrument(text, sources.points.len(), for_debugger)
-                    .map_err(|faults| faults.into_iter().map(located).collect::<Vec<_>>())?;
+                    .map_err(|faults| faults.into_iter().map(located).collect::<Diagnostics>())?;
                 let path: Arc<str> = path.into();
                 sources.points.extend(points.into_iter().map(|point| (path.clone(), point)));
                 Ok(rewritten)
@@ -63,10 +77,9 @@ impl Sources {
         sources
     }
 
-    /// Like `my-mod/scripts/main.js:12`.
-    pub fn place(&self, statement: i32) -> Option<String> {
+    pub fn place(&self, statement: i32) -> Option<SourceLine<'_>> {
         let (path, point) = self.points.get(usize::try_from(statement).ok()?)?;
-        Some(format!("{}:{}", self.scripts[&**path].origin.display(), point.line))
+        Some(SourceLine { file: &self.scripts[&**path].origin, line: point.line })
     }
 
     /// The lines of a QuickJS stack that are in scripts: a function's name, a script with its path, and a line.
@@ -81,10 +94,12 @@ impl Sources {
     }
 
     /// Each call as a function's name and a place.
-    pub fn stack(&self, stack: &str) -> Vec<(String, String)> {
+    pub fn stack<'a>(&'a self, stack: &'a str) -> Vec<(&'a str, SourceLine<'a>)> {
         let calls = self.calls(stack);
         calls
-            .map(|(name, (_, script), line)| (name.to_owned(), format!("{}:{line}", script.origin.display())))
+            .filter_map(|(name, (_, script), line)| {
+                Some((name, SourceLine { file: &script.origin, line: line.parse().ok()? }))
+            })
             .collect()
     }
 
@@ -100,6 +115,23 @@ pub struct Imports {
     pub sources: Arc<Sources>,
     pub files: Arc<Files>,
     pub used: Rc<RefCell<BTreeSet<String>>>,
+    /// The last import that failed. An exception can carry only its text through QuickJS.
+    pub failure: Rc<RefCell<Option<Diagnostic>>>,
+}
+
+impl Imports {
+    fn throw(&self, ctx: &Ctx, error: Diagnostic) -> rquickjs::Error {
+        let thrown = Exception::throw_message(ctx, &format!("{LOCATED}{error}"));
+        self.failure.replace(Some(error));
+        thrown
+    }
+
+    /// The error that an exception's message stands for, if a failed import threw it.
+    pub fn failure_in(&self, message: &str) -> Option<Diagnostic> {
+        let (_, text) = message.split_once(LOCATED)?;
+        let last = self.failure.borrow().clone().filter(|error| error.to_string() == text);
+        Some(last.unwrap_or_else(|| Diagnostic::new(text)))
+    }
 }
 
 impl Resolver for Imports {
@@ -132,14 +164,12 @@ impl Resolver for Imports {
             Some(path) => self.files.missing(&path),
             None => "it leads outside the mods".into(),
         };
-        let importer = self.sources.scripts.get(base).map(|script| {
-            let line = script.text.lines().position(|line| line.contains(name)).unwrap_or(0) + 1;
-            format!("{}:{line}: ", script.origin.display())
-        });
-        Err(Exception::throw_message(
-            ctx,
-            &format!("{LOCATED}{}cannot import {name:?}: {cause}", importer.unwrap_or_default()),
-        ))
+        let mut error = cause.context(format!("cannot import {name:?}"));
+        if let Some(importer) = self.sources.scripts.get(base) {
+            let line = importer.text.lines().position(|line| line.contains(name)).unwrap_or(0) + 1;
+            error = Diagnostic::at_line(&importer.origin, line, error);
+        }
+        Err(self.throw(ctx, error))
     }
 }
 
@@ -153,10 +183,10 @@ impl Loader for Imports {
         self.used.borrow_mut().insert(name.into());
         match &self.sources.scripts[name].rewritten {
             Ok(text) => Module::declare(ctx.clone(), name, text.as_str()),
-            Err(faults) => Err(Exception::throw_message(ctx, &format!("{LOCATED}{}", faults[0]))),
+            Err(faults) => Err(self.throw(ctx, faults[0].clone())),
         }
     }
 }
 
 /// An error's message that already names its place starts with this.
-pub const LOCATED: char = '\u{1}';
+const LOCATED: char = '\u{1}';

@@ -3,7 +3,7 @@
 use super::bindings::Listener;
 use super::host::Host;
 use super::loading::entries;
-use super::{Note, Output, Watch, events};
+use super::{Note, Output, ProfilerHook, events};
 use crate::Game;
 use crate::state::{text_of, words_of};
 
@@ -27,12 +27,12 @@ pub struct Report {
 
 pub struct Worker {
     host: Host,
-    watch: Option<Watch>,
+    watch: Option<ProfilerHook>,
     next_timer: i32,
 }
 
 impl Worker {
-    pub fn new(host: Host, watch: Option<Watch>) -> Self {
+    pub fn new(host: Host, watch: Option<ProfilerHook>) -> Self {
         Self { host, watch, next_timer: i32::MAX }
     }
 

@@ -1,11 +1,12 @@
 //! Draws an army up in companies, rank behind rank, wherever the ground has room for them.
 
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 
 use crate::rules::{Army, KindId};
 use crate::state::{Shape, Task};
 use crate::systems::{slots, spacing};
-use crate::{Angle, CELL, Game, Place};
+use crate::{Angle, CELL, Game, Place, Refusal};
 
 /// Between companies.
 const GAP: i32 = 4 * CELL;
@@ -16,13 +17,13 @@ const OPEN_QUARTERS: [usize; 3] = [3, 1, 0];
 
 impl Game {
     /// The armies that are there from the start, scaled to make `wanted` units in all.
-    pub(super) fn muster(&mut self, wanted: Option<u32>) -> Result<(), String> {
+    pub(super) fn muster(&mut self, wanted: Option<u32>) -> Result<(), Diagnostic> {
         let rules = self.rules.clone();
         let armies: Vec<&Army> = rules.scenarios[self.scenario].armies.iter().filter(|army| army.after == 0).collect();
         let planned: i64 = armies.iter().flat_map(|army| &army.units).map(|&(_, count)| i64::from(count)).sum();
         let wanted = wanted.map_or(planned, |wanted| (i64::from(wanted) - self.units_alive() as i64).max(0));
         if planned == 0 && wanted > 0 {
-            return Err("it has no armies to scale; leave --units out".into());
+            return Err(Diagnostic::new("it has no armies to scale").with_help("leave --units out"));
         }
         let mut before = 0;
         for army in armies {
@@ -31,7 +32,7 @@ impl Game {
                 let share = |sum: i64| sum * wanted / planned.max(1);
                 (kind, (share(before) - share(before - i64::from(count))) as i32)
             };
-            self.deploy(army, &army.units.iter().map(scaled).collect::<Vec<_>>())?;
+            self.deploy(army, &army.units.iter().map(scaled).collect::<Vec<_>>()).map_err(Diagnostic::new)?;
         }
         Ok(())
     }
@@ -52,7 +53,7 @@ impl Game {
         (at.unwrap_or(own + Place::new(0, -BEFORE_THE_START).rotated(heading)), heading)
     }
 
-    pub(crate) fn deploy(&mut self, army: &Army, units: &[(KindId, i32)]) -> Result<(), String> {
+    pub(crate) fn deploy(&mut self, army: &Army, units: &[(KindId, i32)]) -> Result<(), Refusal> {
         let sizes = |&(kind, count): &(KindId, i32)| {
             // Larger units make smaller companies, so that all have about the same front.
             let most =
@@ -97,9 +98,8 @@ impl Game {
             let found =
                 OPEN_QUARTERS.into_iter().find_map(|quarters| plots.iter().position(|&middle| suits(middle, quarters)));
             let middle = found.map(|found| plots.remove(found)).or(home.map(Place::of));
-            let middle = middle.ok_or_else(|| {
-                format!("the map has no room for player {}'s {}", army.player.0, self.rules[kind].name)
-            })?;
+            let middle = middle
+                .ok_or_else(|| Refusal::NoRoomForArmy { player: army.player, kind: self.rules[kind].name.clone() })?;
             let stand = |slot: &Place| {
                 (0..=4)
                     .rev()

@@ -4,10 +4,10 @@ mod armies;
 
 use std::sync::Arc;
 
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate, Map, Properties};
 use tabor_formats::mods::Files;
-use tabor_formats::text::unknown;
 
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;
@@ -43,11 +43,11 @@ pub struct Choice {
     pub bot: Option<String>,
 }
 
-fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Vec<String>> {
-    known.iter().position(|known| *known == name).ok_or_else(|| vec![unknown(what, name, known)])
+fn position(what: &str, name: &str, known: &[&str]) -> Result<usize, Diagnostics> {
+    known.iter().position(|known| *known == name).ok_or_else(|| unknown(what, name, known).into())
 }
 
-fn sides(rules: &Rules, scenario: &Scenario, setup: &Setup) -> Result<Vec<Side>, Vec<String>> {
+fn sides(rules: &Rules, scenario: &Scenario, setup: &Setup) -> Result<Vec<Side>, Diagnostics> {
     let choices = &setup.players;
     let nations: Vec<&str> = rules.nations.iter().map(|nation| &nation.name[..]).collect();
     let count = choices.len().clamp(scenario.sides.len(), MAX_PLAYERS);
@@ -56,26 +56,26 @@ fn sides(rules: &Rules, scenario: &Scenario, setup: &Setup) -> Result<Vec<Side>,
         side.nation = choice.nation.as_ref().map_or(Ok(side.nation), |name| position("nation", name, &nations))?;
         side.team = choice.team.unwrap_or(side.team).clamp(1, MAX_PLAYERS as i32);
         side.bot = choice.bot.clone().or(side.bot.take()).filter(|name| name != NO_BOT);
-        side.bot.iter().try_for_each(|name| bot_path(name, &setup.files).map(drop)).map_err(|cause| vec![cause])?;
+        side.bot.iter().try_for_each(|name| bot_path(name, &setup.files).map(drop))?;
     }
     Ok(sides)
 }
 
 impl Game {
     /// With a `library`, the definitions' sprites and animations are checked too.
-    pub fn new(setup: Setup, library: Option<&Library>) -> Result<Self, Vec<String>> {
+    pub fn new(setup: Setup, library: Option<&Library>) -> Result<Self, Diagnostics> {
         let rules = Rules::load(&setup.files, library)?;
         let scenario = rules.scenario_named(&setup.scenario)?;
         let sides = sides(&rules, &rules.scenarios[scenario], &setup)?;
-        let named = |cause: String| vec![format!("scenario {}: {cause}", setup.scenario)];
+        let named = |cause: Diagnostic| cause.context(format!("scenario {}", setup.scenario));
         let map = match (setup.map, &rules.scenarios[scenario].ground) {
             (Some(map), _) => map,
             (None, Ground::Generated(landscape)) => {
-                tabor_zonegen::generate(landscape).map_err(|error| named(error.to_string()))?
+                tabor_zonegen::generate(landscape).map_err(|error| named(error.into()))?
             }
             (None, Ground::File(path)) => {
                 let file = setup.files.get(path).ok_or_else(|| named(setup.files.missing(path)))?;
-                Map::parse(&file.origin, &file.bytes).map_err(|errors| errors.texts())?
+                Map::parse(&file.origin, &file.bytes)?
             }
         };
         let mut game = Self::bare(setup.files.clone(), rules, scenario, map.into()).map_err(named)?;
@@ -99,7 +99,7 @@ impl Game {
 
     /// A player for whom the map has no start gets one on a ring round its middle, as far as may be from the others'.
     /// One who shares an army shares its start.
-    fn seat_players(&mut self, sides: &[Side]) -> Result<(), String> {
+    fn seat_players(&mut self, sides: &[Side]) -> Result<(), Diagnostic> {
         let (zones, scenario) = (self.land.zones(0), &self.rules.scenarios[self.scenario]);
         let list = zones.list();
         let reached = |from: &Cell| {
@@ -168,7 +168,7 @@ impl Game {
         fits.then(|| self.erect(kind, owner, self.state.players[owner.index()].nation, plot)).flatten()
     }
 
-    fn found_settlement(&mut self, id: PlayerId) -> Result<(), String> {
+    fn found_settlement(&mut self, id: PlayerId) -> Result<(), Diagnostic> {
         let (rules, player) = (self.rules.clone(), self.state.players[id.index()]);
         let (inwards, start) = ((Place::middle_of(self.source.area()) - player.start).angle(), player.start);
         let along = |turn: i32, cells: i32| {
@@ -195,8 +195,9 @@ impl Game {
         let units = units.into_iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));
         for (kind, cell) in units.zip(spiral(door, 64, inwards.0 >= 128).step_by(3).chain(std::iter::repeat(door))) {
             let cell = if self.land.zones(0).is_reachable(door, cell) { cell } else { door };
-            self.put(kind, id, cell)
-                .ok_or_else(|| format!("there is no room for player {}'s {}", id.0, rules[kind].name))?;
+            self.put(kind, id, cell).ok_or_else(|| {
+                Diagnostic::new(format!("there is no room for player {}'s {}", id.0, rules[kind].name))
+            })?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use bytemuck::Pod;
+use tabor_formats::diagnostic::Diagnostic;
 
 /// One integer of a row, and the values that it may have in a saved game.
 #[derive(Clone, Debug)]
@@ -23,7 +24,7 @@ pub trait Table {
     fn row(&self, row: usize) -> &[i32];
     fn words(&self) -> Cow<'_, [i32]>;
     /// Takes rows that have the fields `names`. One that a later version has added starts as 0.
-    fn fill(&mut self, names: &[String], words: &[i32]) -> Result<(), String>;
+    fn fill(&mut self, names: &[String], words: &[i32]) -> Result<(), Diagnostic>;
 }
 
 impl<C: Component> Table for Vec<C> {
@@ -43,19 +44,22 @@ impl<C: Component> Table for Vec<C> {
         Cow::Borrowed(bytemuck::cast_slice(self))
     }
 
-    fn fill(&mut self, names: &[String], words: &[i32]) -> Result<(), String> {
+    fn fill(&mut self, names: &[String], words: &[i32]) -> Result<(), Diagnostic> {
         let fields = C::fields();
         if names.is_empty() || !words.len().is_multiple_of(names.len()) {
-            return Err("its last row is not whole".into());
+            return Err(Diagnostic::new("its last row is not whole"));
         }
         *self = vec![C::default(); words.len() / names.len()];
         for (column, name) in names.iter().enumerate() {
-            let place = fields.iter().position(|field| field.name == *name).ok_or(format!("{name}: no such field"))?;
+            let place = fields
+                .iter()
+                .position(|field| field.name == *name)
+                .ok_or_else(|| Diagnostic::new(format!("{name}: no such field")))?;
             let rows = bytemuck::cast_slice_mut::<C, i32>(self).chunks_mut(fields.len());
             for (row, &value) in rows.zip(words.iter().skip(column).step_by(names.len())) {
                 row[place] = Some(value)
                     .filter(|it| fields[place].range.contains(it))
-                    .ok_or_else(|| format!("{name}: {value} is out of range"))?;
+                    .ok_or_else(|| Diagnostic::new(format!("{name}: {value} is out of range")))?;
             }
         }
         Ok(())
@@ -86,7 +90,7 @@ impl Table for Vec<Vec<i32>> {
         words.into()
     }
 
-    fn fill(&mut self, _: &[String], mut words: &[i32]) -> Result<(), String> {
+    fn fill(&mut self, _: &[String], mut words: &[i32]) -> Result<(), Diagnostic> {
         self.clear();
         while let Some(&len) = words.split_off_first() {
             self.push(words.split_off(..len as usize).ok_or("a list ends early")?.to_vec());

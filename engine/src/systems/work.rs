@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell};
 use crate::place::{CELL, spiral};
 use crate::rules::Form;
 use crate::state::{Duty, Entity, Life, MOST, Phase, TICKS_PER_SECOND, Task};
-use crate::{Event, Game, Place};
+use crate::{Event, Game, Place, Refusal};
 
 const PERIOD: i32 = 5;
 /// Ticks of work for one load.
@@ -43,7 +43,7 @@ impl Game {
     }
 
     /// Sets workers to what there is to do at `cell`. Each gets a tree or a rock of his own.
-    pub(crate) fn set_to_work(&mut self, rows: &[usize], cell: Cell) -> Result<(), String> {
+    pub(crate) fn set_to_work(&mut self, rows: &[usize], cell: Cell) -> Result<(), Refusal> {
         let Some(&first) = rows.first() else { return Ok(()) };
         let building =
             self.find(self.land.building_on(cell)).filter(|&building| self.owner(building) == self.owner(first));
@@ -52,7 +52,7 @@ impl Game {
             let task = if is_sound && self.yield_of(building).is_some() { Task::GATHER } else { Task::BUILD };
             vec![Duty { task, target: self.name(building), place: self.at(building) }]
         } else {
-            let resource = self.land.resource_at(cell).ok_or("There is no work there.")?;
+            let resource = self.land.resource_at(cell).ok_or(Refusal::NoWork)?;
             let (zones, from) = (self.land.zones(self.kind(first).mover), self.at(first).cell());
             let beside =
                 |stand: &Cell| spiral(*stand, 1, false).any(|next| self.land.resource_at(next) == Some(resource));
@@ -63,7 +63,7 @@ impl Game {
             duties
         };
         if duties.is_empty() {
-            return Err("There is no way there.".into());
+            return Err(Refusal::Unreachable);
         }
         rows.iter().zip(duties.iter().cycle()).for_each(|(&row, &duty)| self.employ(row, duty));
         Ok(())

@@ -81,7 +81,11 @@ fn a_bot_can_do_nothing_but_give_its_own_orders() {
         let mut running = start(Table::new(32, 32).with(WITH_BOT).start_with(&[("ai/test.js", &bot)]));
         running.tick(&[]);
         let [Output::Error(error)] = &running.output[..] else { panic!("{call}") };
-        assert!(error.contains("test.js:2") && error.contains("nothing but give its own player's orders"), "{error}");
+        assert!(
+            error.to_string().contains("test.js:2")
+                && error.message.contains("nothing but give its own player's orders"),
+            "{error}"
+        );
     }
 }
 

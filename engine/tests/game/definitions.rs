@@ -1,8 +1,9 @@
 use tabor_engine::rules::Rules;
+use tabor_formats::diagnostic::Diagnostics;
 
 use crate::table::files;
 
-fn load(texts: &[(&str, &str)]) -> Result<Rules, Vec<String>> {
+fn load(texts: &[(&str, &str)]) -> Result<Rules, Diagnostics> {
     let files = files(texts);
     Rules::load(&files, Some(&files.sprites().0))
 }
@@ -29,7 +30,7 @@ fn every_fault_is_named_with_its_file_line_and_field_in_one_run() {
         ("scenarios/s.ron", "(map: \"Fords\", players: [(nation: \"crown\", team: 9)])"),
     ])
     .unwrap_err()
-    .join("\n")
+    .to_string()
     .replace('\\', "/");
     for expected in [
         "test/units/a.ron:2: sprite: the sprite `tree` has no animation `walk`",

@@ -89,9 +89,9 @@ fn a_save_with_any_number_changed_is_refused_by_its_field_or_plays_on() {
         table.words[place] = rng.choice([-1, 0, 1, 3, 40, 1 << 21, 999_999_999, i32::MAX, i32::MIN]).unwrap();
         match Game::load(&saved.to_bytes(), None) {
             Ok(mut game) => (0..70).for_each(|_| game.tick(&[])),
-            Err(errors) => refused += usize::from(errors[0].contains(&name)),
+            Err(errors) => refused += usize::from(errors[0].message.contains(&name)),
         }
     }
     assert!(refused >= 20, "{refused}");
-    assert!(Game::load(&bytes[..bytes.len() - 1], None).is_err_and(|errors| errors[0].contains("cut short")));
+    assert!(Game::load(&bytes[..bytes.len() - 1], None).is_err_and(|errors| errors[0].message.contains("cut short")));
 }

@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use tabor_engine::script::{Breakpoint, DECLARATIONS, Debugger, Match, Output, Resume, Tools};
 use tabor_engine::{Game, Setup};
+use tabor_formats::diagnostic::Diagnostics;
 
 use crate::table::{Table, files, rows};
 
 const SCENARIO: &str = r#"(map: "fords", players: [(nation: "crown"), (nation: "steppe")], victory: Script,
     stock: {"food": 999}, scripts: ["scripts/main.js"])"#;
 
-fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<Match, Vec<String>> {
+fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<Match, Diagnostics> {
     let files = files(&[&[("scenarios/t.ron", SCENARIO), ("scripts/main.js", main)], more].concat()).into();
     let map = Some(Table::new(120, 60).put(1, "pikeman", 3, (10, 10)).put(2, "lancer", 1, (100, 40)).map);
     Match::new(Game::new(Setup { files, scenario: "t".into(), map, ..Setup::default() }, None)?, tools)
@@ -22,7 +23,7 @@ fn start(main: &str) -> Match {
 fn run(running: &mut Match, ticks: u32) -> String {
     (0..ticks).for_each(|_| running.tick(&[]));
     running.wait();
-    let text = |(Output::Log(text) | Output::Error(text) | Output::Value(text)): Output| text.replace('\\', "/");
+    let text = |line: Output| line.to_string().replace('\\', "/");
     running.output.drain(..).map(text).collect::<Vec<_>>().join("\n")
 }
 
@@ -124,7 +125,7 @@ fn what_cannot_load_is_named_before_the_game_starts() {
         ("Engine.on('dead', () => {});", "main.js:1: Error: Engine.on: unknown event `dead`"),
         ("\n\nEngine.state.x = 1;", "main.js:3: Error: Engine.state: the game cannot be used while a module loads"),
     ] {
-        let errors = try_start(main, &[], Tools::default()).err().unwrap().join("\n");
+        let errors = try_start(main, &[], Tools::default()).err().unwrap().to_string();
         assert!(errors.contains(expected), "{errors}");
     }
 }
@@ -225,7 +226,7 @@ fn stepping_and_looking_do_not_change_the_state_hash() {
             .join(" ")
     };
     assert_eq!((stack(), debugger.evaluate(0, "n * 2").unwrap().value), ("(anonymous):6".into(), "6".into()));
-    assert!(debugger.evaluate(0, "Math.random()").unwrap_err().contains("cannot change the game"));
+    assert!(debugger.evaluate(0, "Math.random()").unwrap_err().message.contains("cannot change the game"));
     assert!(debugger.evaluate(0, "for (;;);").is_err());
     for (how, expected) in [
         (Resume::StepIn, "twice:2 (anonymous):6"),

@@ -85,7 +85,9 @@ pub fn names(game: &Game, player: i32, kind: &str) -> Vec<Entity> {
 /// Takes a tick. Gives the reason if the order is refused.
 pub fn try_order(game: &mut Game, player: i32, kind: &str, command: Command) -> Option<String> {
     game.tick(&[Order { player: PlayerId(player), to: names(game, player, kind), command }]);
-    game.events.iter().find_map(|event| if let Event::Refused(_, cause) = event { Some(cause.clone()) } else { None })
+    game.events
+        .iter()
+        .find_map(|event| if let Event::Refused(_, cause) = event { Some(cause.to_string()) } else { None })
 }
 
 pub fn order(game: &mut Game, player: i32, kind: &str, command: Command) {

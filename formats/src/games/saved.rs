@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::Error;
 use crate::bytes::{Reader, Writer};
 use crate::container::{Container, FileKind};
+use crate::diagnostic::Diagnostics;
 use crate::mods::{MAX_MOD_FILES, Mod};
 
 const KIND: FileKind =
@@ -69,7 +70,7 @@ impl SavedGame {
         Container::write(&KIND, &[(*b"MODS", mods), (*b"GAME", game), (*b"TABL", tables)], &[])
     }
 
-    pub fn parse(file: &[u8]) -> Result<Self, Vec<String>> {
+    pub fn parse(file: &[u8]) -> Result<Self, Diagnostics> {
         let read = || {
             let container = Container::open(&KIND, file)?;
             let one_file =
@@ -84,7 +85,7 @@ impl SavedGame {
                     .read(file, *b"TABL", |reader| reader.counted(MAX_NAMES, |it| SavedTable::read(it, &mut room)))?,
             ))
         };
-        let (mods, (scenario, map), tables) = read().map_err(|error| vec![error.to_string()])?;
+        let (mods, (scenario, map), tables) = read()?;
         let named = |files| {
             Mod::new(Path::new("a mod in it"), files).map(|own| Mod { origin: own.manifest.name.clone().into(), ..own })
         };

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Diagnostic;
+
 /// The longest side of a map, in cells.
 pub const MAX_SIDE: u32 = 8192;
 
@@ -74,6 +76,12 @@ impl BadSize {
         } else {
             Err(Self { width, height })
         }
+    }
+}
+
+impl From<BadSize> for Diagnostic {
+    fn from(error: BadSize) -> Self {
+        Self::new(error)
     }
 }
 

@@ -47,8 +47,9 @@ pub use source::to_ron_line;
 pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
 pub use things::{Gate, Ground, Medium, Object, Properties, Property, SavePosition, Start, Terrain, Texture, Wall};
 
+use crate::TextErrors;
 use crate::text::{
-    Text, TextErrors, {self},
+    Text, {self},
 };
 
 /// The most kinds of terrain on one map.
@@ -115,13 +116,14 @@ impl Map {
 
     /// Reads a `.map.ron` or a Moving AI `.map` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, TextErrors> {
-        Self::parse(&path, &text::read_text(path.as_ref())?)
+        Self::parse(&path, &text::read_text(path.as_ref()).map_err(TextErrors::new)?)
     }
 
     /// Parses either format, going by the content. `path` is only for errors to name.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, TextErrors> {
-        let text = Text::decode(path.as_ref(), bytes)?;
-        if moving_ai::is_map(&text.text) { moving_ai::read_map(&text) } else { source::read(&text) }
+        let text = Text::decode(path.as_ref(), bytes).map_err(TextErrors::new)?;
+        let map = if moving_ai::is_map(&text.text) { moving_ai::read_map(&text) } else { source::read(&text) };
+        map.map_err(TextErrors::new)
     }
 
     /// The map as a `.map.ron` source: a line for each row and for each thing.

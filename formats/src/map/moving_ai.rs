@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::rows::Symbols;
 use super::{BadSize, Cell, Ground, Map, Terrain};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::text::{
-    Text, TextErrors, {self},
+    Text, {self},
 };
 
 const HEADER_WORDS: [&str; 3] = ["type", "height", "width"];
@@ -30,33 +31,35 @@ fn filled_lines<'a>(text: &'a Text) -> impl Iterator<Item = &'a str> {
     text.text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
-pub fn read_map(text: &Text) -> Result<Map, TextErrors> {
+pub fn read_map(text: &Text) -> Result<Map, Diagnostics> {
     let mut lines = filled_lines(text);
     let (mut width, mut height) = (None, None);
     for line in lines.by_ref().take_while(|line| !line.eq_ignore_ascii_case("map")) {
         let (word, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let number = || {
             value.trim().parse::<u32>().map_err(|_| {
-                text.fail(line, format!("the {word} must be a whole number from 1 to {}", super::MAX_SIDE))
+                text.error_at(line, format!("the {word} must be a whole number from 1 to {}", super::MAX_SIDE))
             })
         };
         match &word.to_ascii_lowercase()[..] {
             "type" => {}
             "width" => width = Some((number()?, line)),
             "height" => height = Some((number()?, line)),
-            _ => return Err(text.fail(line, "expected `type`, `height`, `width` or `map`")),
+            _ => return Err(text.error_at(line, "expected `type`, `height`, `width` or `map`").into()),
         }
     }
     let (Some((width, width_line)), Some((height, height_line))) = (width, height) else {
-        return Err(text.fail(&text.text, "the header needs a `height` and a `width`"));
+        return Err(text.error_at(&text.text, "the header needs a `height` and a `width`").into());
     };
     let bad_size = |error: BadSize| {
-        text.fail(if (1..=super::MAX_SIDE).contains(&width) { height_line } else { width_line }, error)
+        text.error_at(if (1..=super::MAX_SIDE).contains(&width) { height_line } else { width_line }, error)
     };
     BadSize::check(width, height).map_err(bad_size)?;
     let rows: Vec<&str> = lines.collect();
     if rows.len() != height as usize {
-        return Err(text.fail(height_line, format!("the height is {height}, but there are {} rows", rows.len())));
+        return Err(text
+            .error_at(height_line, format!("the height is {height}, but there are {} rows", rows.len()))
+            .into());
     }
 
     let terrains = terrains();
@@ -65,14 +68,16 @@ pub fn read_map(text: &Text) -> Result<Map, TextErrors> {
     let mut faults = Vec::new();
     for (y, (row, cells)) in rows.into_iter().zip(map.cells.chunks_mut(width as usize)).enumerate() {
         let read = match row.chars().count() {
-            len if len != cells.len() => Err(format!("has {len} cells, and the map's width needs {width}")),
+            len if len != cells.len() => {
+                Err(Diagnostic::new(format!("has {len} cells, and the map's width needs {width}")))
+            }
             _ => row
                 .chars()
                 .zip(cells)
                 .enumerate()
                 .try_for_each(|(x, (symbol, cell))| symbols.terrain(symbol, x).map(|id| *cell = id)),
         };
-        faults.extend(read.err().map(|cause| (row, format!("row {y} {cause}"))));
+        faults.extend(read.err().map(|cause| (row, cause.prefixed(format!("row {y}")))));
     }
     text.report(faults, |fault| fault)?;
     Ok(Map { terrains, ..map })
@@ -88,21 +93,21 @@ pub struct Query {
 }
 
 /// Reads the queries for a map of the given size.
-pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<Query>, TextErrors> {
+pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<Query>, Diagnostics> {
     let text = Text::decode(path, &text::read_text(path)?)?;
     let read = |line: &str| {
         // From the end, since the map's name may hold spaces.
         let fields: Vec<&str> = line.split_whitespace().collect();
         let shape = "expected a bucket, a map name, its width and height, start x and y, goal x and y, and a length";
-        let [_, _, .., _, _, x0, y0, x1, y1, optimum] = fields[..] else { return Err(shape.to_owned()) };
+        let [_, _, .., _, _, x0, y0, x1, y1, optimum] = fields[..] else { return Err(Diagnostic::new(shape)) };
         let cell = |x: &str, y: &str| match (x.parse(), y.parse()) {
             (Ok(x), Ok(y)) if x < width && y < height => Ok(Cell::new(x, y)),
-            _ => Err(format!("{x},{y} is not a cell of the {width}x{height} map")),
+            _ => Err(Diagnostic::new(format!("{x},{y} is not a cell of the {width}x{height} map"))),
         };
         Ok(Query {
             from: cell(x0, y0)?,
             to: cell(x1, y1)?,
-            optimum: optimum.parse().map_err(|_| format!("`{optimum}` is not a length"))?,
+            optimum: optimum.parse().map_err(|_| Diagnostic::new(format!("`{optimum}` is not a length")))?,
         })
     };
     let (mut queries, mut faults) = (Vec::new(), Vec::new());

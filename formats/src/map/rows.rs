@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::TerrainId;
 use super::things::Terrain;
+use crate::diagnostic::Diagnostic;
 
 /// Shorter runs are written out.
 const LEAST_RUN: usize = 3;
@@ -30,11 +31,11 @@ impl<'a> Symbols<'a> {
     }
 
     #[inline]
-    pub fn terrain(&self, symbol: char, column: usize) -> Result<TerrainId, String> {
+    pub fn terrain(&self, symbol: char, column: usize) -> Result<TerrainId, Diagnostic> {
         let found = self.ascii.get(symbol as usize).copied().unwrap_or_else(|| self.search(symbol));
         found.ok_or_else(|| {
             let known: String = self.terrains.iter().map(|terrain| terrain.symbol).collect();
-            format!("has {symbol:?} at x = {column}, which is no terrain's symbol ({known})")
+            Diagnostic::new(format!("has {symbol:?} at x = {column}, which is no terrain's symbol ({known})"))
         })
     }
 }
@@ -55,18 +56,18 @@ impl<T: Copy> Filler<'_, T> {
         self.filled = end;
     }
 
-    fn finish(self, things: &str) -> Result<(), String> {
+    fn finish(self, things: &str) -> Result<(), Diagnostic> {
         if self.filled == self.row.len() {
             Ok(())
         } else {
-            Err(format!("has {} {things}, and the map's width needs {}", self.filled, self.row.len()))
+            Err(Diagnostic::new(format!("has {} {things}, and the map's width needs {}", self.filled, self.row.len())))
         }
     }
 }
 
 /// Symbols, each with an optional count before it. Spaces mean nothing.
 /// An error goes on from "the row".
-pub fn read_terrain(text: &str, symbols: &Symbols, row: &mut [TerrainId]) -> Result<(), String> {
+pub fn read_terrain(text: &str, symbols: &Symbols, row: &mut [TerrainId]) -> Result<(), Diagnostic> {
     let (mut filler, mut count) = (Filler { row, filled: 0 }, None);
     for character in text.chars().filter(|character| !character.is_whitespace()) {
         match character.to_digit(10) {
@@ -74,7 +75,7 @@ pub fn read_terrain(text: &str, symbols: &Symbols, row: &mut [TerrainId]) -> Res
             None => filler.add(count.take().unwrap_or(1), symbols.terrain(character, filler.filled)?),
         }
     }
-    count.map_or(Ok(()), |count| Err(format!("ends in the count {count} with no symbol after it")))?;
+    count.map_or(Ok(()), |count| Err(Diagnostic::new(format!("ends in the count {count} with no symbol after it"))))?;
     filler.finish("cells")
 }
 
@@ -92,12 +93,14 @@ pub fn write_terrain(row: &[TerrainId], terrains: &[Terrain]) -> String {
 }
 
 /// Numbers between spaces, each with an optional count and a `*` before it.
-pub fn read_heights(text: &str, row: &mut [u8]) -> Result<(), String> {
+pub fn read_heights(text: &str, row: &mut [u8]) -> Result<(), Diagnostic> {
     let mut filler = Filler { row, filled: 0 };
     for word in text.split_whitespace() {
         let (count, height) = word.split_once('*').unwrap_or(("1", word));
         let (Ok(count), Ok(height)) = (count.parse(), height.parse()) else {
-            return Err(format!("has `{word}`, which is not a height from 0 to 255 or a run like `12*40`"));
+            return Err(Diagnostic::new(format!(
+                "has `{word}`, which is not a height from 0 to 255 or a run like `12*40`"
+            )));
         };
         filler.add(count, height);
     }

@@ -12,7 +12,8 @@ use super::things::is_default;
 use super::{
     Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain, Wall,
 };
-use crate::text::{Text, TextErrors, ron_options};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::text::{Text, ron_options};
 
 const VERSION: u32 = 1;
 
@@ -71,15 +72,16 @@ struct Outline<'a> {
 /// Picks a part out of the outline, given its place in its list.
 type Part = for<'a> fn(&Outline<'a>, usize) -> Option<&'a RawValue>;
 
+/// Errors whose lines have yet to be looked up in the outline.
 #[derive(Default)]
-struct Faults(Vec<(Part, usize, String)>);
+struct UnplacedErrors(Vec<(Part, usize, Diagnostic)>);
 
-impl Faults {
-    fn add(&mut self, part: Part, index: usize, message: String) {
-        self.0.push((part, index, message));
+impl UnplacedErrors {
+    fn add(&mut self, part: Part, index: usize, cause: impl Into<Diagnostic>) {
+        self.0.push((part, index, cause.into()));
     }
 
-    fn report(self, text: &Text) -> Result<(), TextErrors> {
+    fn report(self, text: &Text) -> Result<(), Diagnostics> {
         let outline: Outline = if self.0.is_empty() { Outline::default() } else { text.ron().unwrap_or_default() };
         text.report(self.0, |(part, index, message)| {
             (part(&outline, index).map_or(&text.text[..], |raw| raw.trim().get_ron()), message)
@@ -87,44 +89,45 @@ impl Faults {
     }
 }
 
-pub fn read(text: &Text) -> Result<Map, TextErrors> {
+pub fn read(text: &Text) -> Result<Map, Diagnostics> {
     let source: Source = text.ron().map_err(|errors| {
         // A newer version may well have fields that this one does not know.
         let version = text.ron::<Outline>().ok().and_then(|outline| outline.version?.into_rust::<u32>().ok());
-        version.and_then(|version| check_version(version, text).err()).unwrap_or(errors)
+        version.and_then(|version| check_version(version, text).err()).unwrap_or(errors.into())
     })?;
     check_version(source.version, text)?;
     let mut map = blank_map(&source, text)?;
-    let mut faults = Faults::default();
+    let mut faults = UnplacedErrors::default();
     read_rows(&source, &mut map, &mut faults);
     check_places(&source, &mut faults);
     source
         .spot_rules
         .and_then(|rules| rules.fault())
         .into_iter()
-        .for_each(|cause| faults.add(|outline, _| outline.spot_rules, 0, cause.into()));
+        .for_each(|cause| faults.add(|outline, _| outline.spot_rules, 0, cause));
     faults.report(text)?;
     let Source { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
     let spot_rules = spot_rules.unwrap_or(map.spot_rules);
     Ok(Map { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, ..map })
 }
 
-fn check_version(version: u32, text: &Text) -> Result<(), TextErrors> {
-    let mut faults = Faults::default();
+fn check_version(version: u32, text: &Text) -> Result<(), Diagnostics> {
+    let mut faults = UnplacedErrors::default();
     if version != VERSION {
         let cause = if version > VERSION {
-            format!("is newer than this Tabor reads ({VERSION}); update Tabor")
+            Diagnostic::new(format!("map version {version} is newer than this Tabor reads ({VERSION})"))
+                .with_help("update Tabor")
         } else {
-            format!("does not exist; use {VERSION}")
+            Diagnostic::new(format!("map version {version} does not exist")).with_help(format!("use {VERSION}"))
         };
-        faults.add(|outline, _| outline.version, 0, format!("map version {version} {cause}"));
+        faults.add(|outline, _| outline.version, 0, cause);
     }
     faults.report(text)
 }
 
 /// A map of the right size with its terrains. Nothing large is allocated unless the rows bear the size out.
-fn blank_map(source: &Source, text: &Text) -> Result<Map, TextErrors> {
-    let mut faults = Faults::default();
+fn blank_map(source: &Source, text: &Text) -> Result<Map, Diagnostics> {
+    let mut faults = UnplacedErrors::default();
     if let Err(error) = super::BadSize::check(source.width, source.height) {
         faults.add(|outline, _| outline.width, 0, error.to_string());
     } else if source.rows.len() != source.height as usize {
@@ -154,7 +157,7 @@ fn blank_map(source: &Source, text: &Text) -> Result<Map, TextErrors> {
     }
     faults.report(text)?;
     let map = Map::new(source.width, source.height, source.terrains[0].clone())
-        .map_err(|error| text.fail(&text.text, error))?;
+        .map_err(|error| text.error_at(&text.text, error))?;
     Ok(Map {
         terrains: source.terrains.clone(),
         heights: Heights::flat(source.width, source.height, source.height_step),
@@ -162,11 +165,11 @@ fn blank_map(source: &Source, text: &Text) -> Result<Map, TextErrors> {
     })
 }
 
-fn read_rows(source: &Source, map: &mut Map, faults: &mut Faults) {
+fn read_rows(source: &Source, map: &mut Map, faults: &mut UnplacedErrors) {
     let symbols = Symbols::new(&source.terrains);
     for (y, (text, row)) in source.rows.iter().zip(map.cells.chunks_mut(source.width as usize)).enumerate() {
         if let Err(cause) = rows::read_terrain(text, &symbols, row) {
-            faults.add(|outline, y| outline.rows.get(y).copied(), y, format!("row {y} {cause}"));
+            faults.add(|outline, y| outline.rows.get(y).copied(), y, cause.prefixed(format!("row {y}")));
         }
     }
     let columns = map.heights.columns() as usize;
@@ -181,12 +184,12 @@ fn read_rows(source: &Source, map: &mut Map, faults: &mut Faults) {
     }
     for (y, (text, row)) in source.heights.iter().zip(lattice).enumerate() {
         if let Err(cause) = rows::read_heights(text, row) {
-            faults.add(part, y, format!("row {y} of the heights {cause}"));
+            faults.add(part, y, cause.prefixed(format!("row {y} of the heights")));
         }
     }
 }
 
-fn check_places(source: &Source, faults: &mut Faults) {
+fn check_places(source: &Source, faults: &mut UnplacedErrors) {
     let Source { width, height, .. } = *source;
     let mut check = |what: &str, part: Part, index: usize, cells: &[Cell]| {
         if let Some(cell) = cells.iter().find(|cell| cell.x >= width || cell.y >= height) {

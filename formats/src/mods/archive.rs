@@ -8,13 +8,15 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{MAX_MOD_BYTES, MAX_MOD_FILES, Mod};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 impl Mod {
     /// Nothing is ever unpacked to the disk.
-    pub fn open_archive(path: &Path) -> Result<Self, Vec<String>> {
-        let fault = |cause: String| vec![format!("{}: {cause}", path.display())];
-        let damaged =
-            |error: &dyn std::fmt::Display| fault(format!("it is no sound .tmod ({error}); copy or build it again"));
+    pub fn open_archive(path: &Path) -> Result<Self, Diagnostics> {
+        let fault = |cause: String| Diagnostics::from(Diagnostic::at(path, cause));
+        let damaged = |error: &dyn std::fmt::Display| {
+            Diagnostic::at(path, format!("it is no sound .tmod ({error})")).with_help("copy or build it again")
+        };
         let file = std::fs::File::open(path).map_err(|error| fault(format!("cannot read it: {error}")))?;
         let mut archive = ZipArchive::new(std::io::BufReader::new(file)).map_err(|error| damaged(&error))?;
         if archive.len() > MAX_MOD_FILES {
@@ -34,7 +36,7 @@ impl Mod {
                 return Err(fault(format!("{name:?} is a link, which a mod may not hold")));
             }
             if entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))? as u64 != size {
-                return Err(damaged(&format!("{name:?} is not of the size that it states")));
+                return Err(damaged(&format!("{name:?} is not of the size that it states")).into());
             }
             files.extend((!name.ends_with('/')).then(|| (name, Cow::<[u8]>::from(bytes).into())));
         }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{Faults, Mod, Node, Shape, Value};
-use crate::text::unknown;
+use super::{FieldReader, Mod, Node, Shape, Value};
+use crate::diagnostic::{Diagnostics, unknown};
 
 pub const CONFIG: &str = "config.ron";
 
@@ -21,16 +21,15 @@ impl Default for Config {
 
 impl Config {
     /// `user` need not exist. Each of `sets` is a name like `keys.pause`, and its value.
-    pub fn load(mods: &[Mod], user: Option<&Path>, sets: &[(String, String)]) -> Result<Self, Vec<String>> {
-        let (usual, faults) = (Self::default(), Faults::default());
+    pub fn load(mods: &[Mod], user: Option<&Path>, sets: &[(String, String)]) -> Result<Self, Diagnostics> {
+        let (usual, faults) = (Self::default(), FieldReader::default());
         let known = usual.values();
         let is_text = |name: &str| {
             known.iter().find(|(own, _)| own == name).map(|(_, node)| faults.value(node).try_text().is_some())
         };
         let of_mod =
             |own: &Mod| Some(Node::parse(&own.origin.join(CONFIG), &own.manifest.name, own.files.get(CONFIG)?));
-        let of_user =
-            |path: &Path| Node::parse(path, "user", &crate::text::read_text(path).map_err(|errors| errors.texts())?);
+        let of_user = |path: &Path| Node::parse(path, "user", &crate::text::read_text(path)?);
         let of_set = |(name, value): &(String, String)| {
             let node = |shape| Node { file: Path::new("--set").into(), line: 1, owner: "command line".into(), shape };
             let leaf =
@@ -63,7 +62,7 @@ impl Config {
 
     fn read<T: Default>(&self, name: &str, read: fn(Value) -> T) -> T {
         let node = name.split('.').try_fold(&self.0, |node, part| node.field(part));
-        node.map(|node| read(Faults::default().value(node))).unwrap_or_default()
+        node.map(|node| read(FieldReader::default().value(node))).unwrap_or_default()
     }
 
     pub fn text(&self, name: &str) -> String {

@@ -2,29 +2,28 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::{Node, Shape};
-use crate::text::unknown;
+use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
 
 #[derive(Debug, Default)]
-pub struct Faults(RefCell<Vec<String>>);
+pub struct FieldReader(RefCell<Diagnostics>);
 
-impl Faults {
+impl FieldReader {
     pub fn value<'a>(&'a self, node: &'a Node) -> Value<'a> {
         Value { node, name: "", faults: self }
     }
 
-    pub fn add(&self, faults: impl IntoIterator<Item = String>) {
-        self.0.borrow_mut().extend(faults);
+    pub fn add(&self, faults: impl Into<Diagnostics>) {
+        self.0.borrow_mut().extend(faults.into());
     }
 
     /// What a base gets wrong is told once, however many inherit it.
-    pub fn finish<T>(&self, read: T) -> Result<T, Vec<String>> {
+    pub fn finish<T>(&self, read: T) -> Result<T, Diagnostics> {
         let (mut faults, mut seen) = (self.0.take(), BTreeSet::new());
         faults.retain(|fault| seen.insert(fault.clone()));
-        if faults.is_empty() { Ok(read) } else { Err(faults) }
+        faults.into_result(read)
     }
 }
 
@@ -33,7 +32,7 @@ pub struct Value<'a> {
     pub node: &'a Node,
     /// The field that it is in.
     name: &'a str,
-    faults: &'a Faults,
+    faults: &'a FieldReader,
 }
 
 /// A number with up to three decimals, in thousandths. No float is involved, so all machines agree.
@@ -45,17 +44,19 @@ fn thousandths(text: &str) -> Option<i64> {
 }
 
 impl<'a> Value<'a> {
-    pub fn message(self, cause: impl Display) -> String {
-        let field = if self.name.is_empty() { String::new() } else { format!(" {}:", self.name) };
-        format!("{}:{}:{field} {cause}", self.node.file.display(), self.node.line)
+    /// An error that points at this value and names its field.
+    pub fn error(self, cause: impl Into<Diagnostic>) -> Diagnostic {
+        let cause = if self.name.is_empty() { cause.into() } else { cause.into().context(self.name) };
+        Diagnostic::at_line(&self.node.file, self.node.line, cause)
     }
 
-    pub fn fault(self, cause: impl Display) {
-        self.faults.add([self.message(cause)]);
+    /// Notes an error in this value.
+    pub fn fault(self, cause: impl Into<Diagnostic>) {
+        self.faults.add(self.error(cause));
     }
 
     /// Notes `cause` if nothing was `found`.
-    pub fn check<T>(self, found: Option<T>, cause: impl Display) -> Option<T> {
+    pub fn check<T>(self, found: Option<T>, cause: impl Into<Diagnostic>) -> Option<T> {
         found.is_none().then(|| self.fault(cause));
         found
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Bytes, Mod, Node, Value, names};
+use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
 use crate::library::Library;
 use crate::pack::Pack;
-use crate::text::unknown;
 
 /// `NAME.patch.ron` changes single fields of `NAME.ron`.
 pub const PATCH_ENDING: &str = ".patch.ron";
@@ -37,20 +37,20 @@ fn plain(path: &str) -> String {
 
 impl Files {
     /// `mods` are in load order.
-    pub fn new(mods: Vec<Mod>) -> Result<Self, Vec<String>> {
+    pub fn new(mods: Vec<Mod>) -> Result<Self, Diagnostics> {
         let (files, errors) = Self::despite_errors(mods);
         if errors.is_empty() { Ok(files) } else { Err(errors) }
     }
 
     /// Leaves out what is wrong, so that a check can go on.
-    pub fn despite_errors(mods: Vec<Mod>) -> (Self, Vec<String>) {
-        let (mut files, mut errors) = (Self::default(), Vec::new());
+    pub fn despite_errors(mods: Vec<Mod>) -> (Self, Diagnostics) {
+        let (mut files, mut errors) = (Self::default(), Diagnostics::default());
         for own in &mods {
             for path in &own.manifest.deletes {
                 let is_meant = |known: &String| *known == plain(path) || path.ends_with('/') && known.starts_with(path);
                 if files.layers.extract_if(.., |known, _| is_meant(known)).count() == 0 {
                     let manifest = own.origin.join(super::MANIFEST);
-                    errors.push(format!("{}: deletes: {}", manifest.display(), files.missing(path)));
+                    errors.push(Diagnostic::at(&manifest, files.missing(path).context("deletes")));
                 }
             }
             let earlier: BTreeMap<String, String> =
@@ -60,16 +60,19 @@ impl Files {
             for (path, bytes) in whole.into_iter().chain(patches) {
                 let file =
                     File { owner: own.manifest.name.clone(), origin: own.origin.join(path), bytes: bytes.clone() };
-                let (path, origin) = (plain(path), file.origin.display().to_string());
+                let (path, origin) = (plain(path), file.origin.clone());
                 match path.strip_suffix(PATCH_ENDING).map(|stem| format!("{stem}.ron")) {
                     Some(patched) => match files.layers.get_mut(&patched) {
                         Some(layers) => layers.push(file),
-                        None => {
-                            errors.push(format!("{origin}: there is nothing to patch: {}", files.missing(&patched)))
-                        }
+                        None => errors.push(Diagnostic::at(
+                            &origin,
+                            files.missing(&patched).context("there is nothing to patch"),
+                        )),
                     },
                     None => match earlier.get(&path.to_lowercase()).filter(|other| **other != path) {
-                        Some(other) => errors.push(format!("{origin}: it differs from {other} only in letter case")),
+                        Some(other) => {
+                            errors.push(Diagnostic::at(&origin, format!("it differs from {other} only in letter case")))
+                        }
                         None => _ = files.layers.insert(path, vec![file]),
                     },
                 }
@@ -77,11 +80,7 @@ impl Files {
             for path in
                 own.manifest.scripts.iter().filter(|path| files.get(path).is_none() || !plain(path).ends_with(".js"))
             {
-                errors.push(format!(
-                    "{}: scripts: {}",
-                    own.origin.join(super::MANIFEST).display(),
-                    files.missing(path)
-                ));
+                errors.push(Diagnostic::at(&own.origin.join(super::MANIFEST), files.missing(path).context("scripts")));
             }
         }
         (Self { mods, ..files }, errors)
@@ -117,28 +116,28 @@ impl Files {
     }
 
     /// Says that there is no such file, and what may have been meant.
-    pub fn missing(&self, path: &str) -> String {
+    pub fn missing(&self, path: &str) -> Diagnostic {
         let folder = path.split('/').next();
         let known: Vec<&str> = self.paths().filter(|known| known.split('/').next() == folder).collect();
         unknown("file", path, &known)
     }
 
     /// A definition with its patches.
-    pub fn definition(&self, path: &str) -> Result<Node, Vec<String>> {
+    pub fn definition(&self, path: &str) -> Result<Node, Diagnostics> {
         let parsed = self.layers(path).iter().map(|file| Node::parse(&file.origin, &file.owner, &file.bytes));
         let (nodes, errors): (Vec<_>, Vec<_>) = parsed.partition(Result::is_ok);
-        let merged = nodes.into_iter().flatten().reduce(Node::merged).ok_or_else(|| vec![self.missing(path)]);
+        let merged = nodes.into_iter().flatten().reduce(Node::merged).ok_or_else(|| self.missing(path).into());
         if errors.is_empty() { merged } else { Err(errors.into_iter().filter_map(Result::err).flatten().collect()) }
     }
 
     /// The packs in `sprites`, and an error for each that does not open.
-    pub fn sprites(&self) -> (Library, Vec<String>) {
-        let (mut library, mut errors) = (Library::default(), Vec::new());
+    pub fn sprites(&self) -> (Library, Diagnostics) {
+        let (mut library, mut errors) = (Library::default(), Diagnostics::default());
         for name in self.names("sprites", ".tsp") {
             if let Some(file) = self.get(&format!("sprites/{name}.tsp")) {
                 match Pack::open((*file.bytes).clone()) {
                     Ok(pack) => library.add(name, pack.into()),
-                    Err(error) => errors.push(format!("{}: {error}", file.origin.display())),
+                    Err(error) => errors.push(Diagnostic::at(&file.origin, error)),
                 }
             }
         }

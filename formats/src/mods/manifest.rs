@@ -5,7 +5,8 @@ use std::path::Path;
 
 use semver::{Version, VersionReq};
 
-use super::{Faults, Node, Value, names};
+use super::{FieldReader, Node, Value, names};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 pub const MANIFEST: &str = "mod.ron";
 /// Of a mod's layout, its manifest and its definitions together.
@@ -28,11 +29,14 @@ impl Manifest {
         name.len() <= 100 && !name.contains('/') && !name.starts_with('.') && names::fault(name).is_none()
     }
 
-    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Vec<String>> {
-        let (node, faults) = (Node::parse(path, "", bytes)?, Faults::default());
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostics> {
+        let (node, faults) = (Node::parse(path, "", bytes)?, FieldReader::default());
         let mut fields = faults.value(&node).fields();
         if let Some(format) = fields.get("format").filter(|format| format.whole(1..=i32::MAX) > FORMAT) {
-            return Err(vec![format.message(format!("it is newer than this Tabor reads ({FORMAT}); update Tabor"))]);
+            return Err(Diagnostic::new(format.error(
+                Diagnostic::new(format!("it is newer than this Tabor reads ({FORMAT})")).with_help("update Tabor"),
+            ))
+            .into());
         }
         let name = fields.need("name").and_then(|name| {
             name.check(name.try_text().filter(|name| Self::is_name(name)), "give a name that would do for a folder")

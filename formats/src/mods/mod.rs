@@ -16,12 +16,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::config::{CONFIG, Config};
-pub use self::fields::{Faults, Fields, Value};
+pub use self::fields::{FieldReader, Fields, Value};
 pub use self::files::{File, Files, PATCH_ENDING};
 pub use self::folder::list_folder;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::order::in_load_order;
 pub use self::tree::{Node, Shape};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 /// The most that the files of one mod may come to, unpacked.
 pub const MAX_MOD_BYTES: u64 = 2 << 30;
@@ -48,14 +49,14 @@ pub struct Mod {
 
 impl Mod {
     /// Each error names its file.
-    pub fn new(origin: &Path, files: impl IntoIterator<Item = (String, Bytes)>) -> Result<Self, Vec<String>> {
+    pub fn new(origin: &Path, files: impl IntoIterator<Item = (String, Bytes)>) -> Result<Self, Diagnostics> {
         let files = names::checked(origin, files)?;
         let Some(manifest) = files.get(MANIFEST) else {
             let hint = match files.keys().find(|path| path.to_lowercase().ends_with(MANIFEST)) {
                 Some(near) => format!("{near} must be called {MANIFEST} and lie at the top"),
                 None => "`tabor new` starts a mod".into(),
             };
-            return Err(vec![format!("{}: it has no {MANIFEST}; {hint}", origin.display())]);
+            return Err(Diagnostic::at(origin, format!("it has no {MANIFEST}")).with_help(hint).into());
         };
         Ok(Self { manifest: Manifest::parse(&origin.join(MANIFEST), manifest)?, origin: origin.to_owned(), files })
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::MAX_MOD_FILES;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 const MAX_PATH_BYTES: usize = 1024;
 
@@ -14,7 +15,7 @@ pub fn composed(path: &str) -> String {
     if path.is_ascii() { path.to_owned() } else { path.nfc().collect() }
 }
 
-pub fn fault(path: &str) -> Option<&'static str> {
+pub fn fault(path: &str) -> Option<Diagnostic> {
     let is_device = |part: &str| {
         let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
         matches!(
@@ -23,13 +24,13 @@ pub fn fault(path: &str) -> Option<&'static str> {
         )
     };
     if path.len() > MAX_PATH_BYTES {
-        Some("its path is longer than the limit of 1,024 bytes")
+        Some(Diagnostic::new("its path is longer than the limit of 1,024 bytes"))
     } else if path.split('/').any(|part| matches!(part, "" | "." | "..")) {
-        Some("its path leads outside the mod, or is not plain")
+        Some(Diagnostic::new("its path leads outside the mod, or is not plain"))
     } else if path.contains(|c: char| c.is_control() || "\\:*?\"<>|".contains(c))
         || path.split('/').any(|part| part.ends_with(['.', ' ']) || is_device(part))
     {
-        Some("not every system allows its name; rename it")
+        Some(Diagnostic::new("not every system allows its name").with_help("rename it"))
     } else {
         None
     }
@@ -38,22 +39,24 @@ pub fn fault(path: &str) -> Option<&'static str> {
 pub fn checked<T>(
     origin: &Path,
     files: impl IntoIterator<Item = (String, T)>,
-) -> Result<BTreeMap<String, T>, Vec<String>> {
-    let (mut sound, mut folded, mut errors) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+) -> Result<BTreeMap<String, T>, Diagnostics> {
+    let (mut sound, mut folded, mut errors) = (BTreeMap::new(), BTreeMap::new(), Diagnostics::default());
     for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
         // Those that are looked up by name may have their ending in any case.
         let is_meant = |known: &&str| super::Files::key(&path) == *known;
         let path =
             [super::MANIFEST, super::CONFIG].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
         let twin = folded.insert(path.to_lowercase(), path.clone());
-        let twin = twin.map(|twin| format!("some systems cannot tell it from {twin}, by letter case; rename one"));
-        match fault(&path).map(str::to_owned).or(twin) {
-            Some(fault) => errors.push(format!("{}: {path:?}: {fault}", origin.display())),
+        let twin = twin.map(|twin| {
+            Diagnostic::new(format!("some systems cannot tell it from {twin}, by letter case")).with_help("rename one")
+        });
+        match fault(&path).or(twin) {
+            Some(fault) => errors.push(Diagnostic::at(origin, fault.context(format!("{path:?}")))),
             None => _ = sound.insert(path, content),
         }
     }
     if sound.len() + errors.len() > MAX_MOD_FILES {
-        return Err(vec![format!("{}: it has more files than the limit of {MAX_MOD_FILES}", origin.display())]);
+        return Err(Diagnostic::at(origin, format!("it has more files than the limit of {MAX_MOD_FILES}")).into());
     }
     if errors.is_empty() { Ok(sound) } else { Err(errors) }
 }

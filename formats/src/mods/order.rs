@@ -1,21 +1,30 @@
 //! The order in which mods load.
 
 use super::{MANIFEST, Mod};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 /// Each comes after those that it depends on, and otherwise they stay as they are given.
-pub fn in_load_order(mods: Vec<Mod>) -> Result<Vec<Mod>, Vec<String>> {
+pub fn in_load_order(mods: Vec<Mod>) -> Result<Vec<Mod>, Diagnostics> {
     let find = |name: &str| mods.iter().position(|other| other.manifest.name == name);
-    let (mut errors, mut needs) = (Vec::new(), vec![Vec::new(); mods.len()]);
+    let (mut errors, mut needs) = (Diagnostics::default(), vec![Vec::new(); mods.len()]);
     for (place, own) in mods.iter().enumerate() {
-        let mut fault = |cause: String| errors.push(format!("{}: {cause}", own.origin.join(MANIFEST).display()));
+        let mut fault = |cause: Diagnostic| errors.push(Diagnostic::at(&own.origin.join(MANIFEST), cause));
         if let Some(first) = find(&own.manifest.name).filter(|&first| first != place) {
-            fault(format!("{} is called {:?} too; rename one", mods[first].origin.display(), own.manifest.name));
+            fault(
+                Diagnostic::new(format!("{} is called {:?} too", mods[first].origin.display(), own.manifest.name))
+                    .with_help("rename one"),
+            );
         }
         for (name, range) in &own.manifest.dependencies {
             match find(name).map(|found| (found, &mods[found].manifest.version)) {
                 Some((found, version)) if range.matches(version) => needs[place].push(found),
-                Some((_, version)) => fault(format!("it needs the mod {name:?} at {range}, but that is at {version}")),
-                None => fault(format!("it needs the mod {name:?}, which is missing; give it with --mod")),
+                Some((_, version)) => {
+                    fault(Diagnostic::new(format!("it needs the mod {name:?} at {range}, but that is at {version}")))
+                }
+                None => fault(
+                    Diagnostic::new(format!("it needs the mod {name:?}, which is missing"))
+                        .with_help("give it with --mod"),
+                ),
             }
         }
     }
@@ -27,7 +36,11 @@ pub fn in_load_order(mods: Vec<Mod>) -> Result<Vec<Mod>, Vec<String>> {
             if let Some(start) = chain.iter().position(|&link| link == need) {
                 let cycle: Vec<&str> =
                     chain[start..].iter().chain([&need]).map(|&i| &mods[i].manifest.name[..]).collect();
-                return Err(vec![format!("the mods depend on each other in a cycle: {}", cycle.join(" needs "))]);
+                return Err(Diagnostic::new(format!(
+                    "the mods depend on each other in a cycle: {}",
+                    cycle.join(" needs ")
+                ))
+                .into());
             }
             chain.push(need);
         }

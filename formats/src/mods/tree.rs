@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ron::value::RawValue;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
-use crate::TextErrors;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::text::{Text, ron_options};
 
 const MAX_DEPTH: usize = 16;
@@ -95,10 +95,10 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn node(&self, raw: &RawValue, depth: usize) -> Result<Node, TextErrors> {
+    fn node(&self, raw: &RawValue, depth: usize) -> Result<Node, Diagnostic> {
         let mut part = raw.trim().get_ron();
         if depth > MAX_DEPTH {
-            return Err(self.text.fail(part, format!("its values nest more than {MAX_DEPTH} deep")));
+            return Err(self.text.error_at(part, format!("its values nest more than {MAX_DEPTH} deep")));
         }
         // A struct may have its type's name in front.
         let unnamed = part.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').trim_start();
@@ -107,7 +107,10 @@ impl Reading<'_> {
             let mut names = std::collections::BTreeSet::new();
             let field = |(name, raw): (String, &RawValue)| match names.insert(name.clone()) {
                 true => Ok((super::names::composed(&name), self.node(raw, depth + 1)?)),
-                false => Err(self.text.fail(raw.trim().get_ron(), format!("`{name}` is given twice; remove one"))),
+                false => Err(self.text.error_at(
+                    raw.trim().get_ron(),
+                    Diagnostic::new(format!("`{name}` is given twice")).with_help("remove one"),
+                )),
             };
             pairs.into_iter().map(field).collect::<Result<_, _>>().map(Shape::Fields)
         };
@@ -132,15 +135,13 @@ impl Reading<'_> {
 }
 
 impl Node {
-    pub fn parse(path: &Path, owner: &str, bytes: &[u8]) -> Result<Self, Vec<String>> {
+    pub fn parse(path: &Path, owner: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
         if bytes.len() > MAX_BYTES {
-            return Err(vec![format!("{}: it is larger than the limit of 1 MiB", path.display())]);
+            return Err(Diagnostic::at(path, "it is larger than the limit of 1 MiB").into());
         }
-        let read = Text::decode(path, bytes).and_then(|text| {
-            let lines = text.text.split('\n').map(|line| line.as_ptr().addr()).collect();
-            Reading { text: &text, lines, file: path.into(), owner: owner.into() }.node(text.ron()?, 0)
-        });
-        read.map_err(|errors| errors.texts())
+        let text = Text::decode(path, bytes)?;
+        let lines = text.text.split('\n').map(|line| line.as_ptr().addr()).collect();
+        Ok(Reading { text: &text, lines, file: path.into(), owner: owner.into() }.node(text.ron()?, 0)?)
     }
 
     pub fn field(&self, name: &str) -> Option<&Self> {

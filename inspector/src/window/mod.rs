@@ -12,6 +12,7 @@ mod subject;
 use std::path::{Path, PathBuf};
 
 use egui::{Align, CentralPanel, ComboBox, Key, KeyboardShortcut, Layout, Modifiers, Panel, RichText, ScrollArea, Ui};
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::pack::Profile;
 use tabor_formats::units::{ByteSize, Count};
 use tabor_packer::Options;
@@ -47,7 +48,7 @@ pub struct Inspector {
     filter: String,
     chooser: Chooser<Purpose>,
     /// What the last action came to.
-    news: Option<Result<String, String>>,
+    news: Option<Result<String, Diagnostics>>,
 }
 
 impl Inspector {
@@ -77,7 +78,7 @@ impl Inspector {
 
     fn save(&mut self, path: &Path) {
         if let Some(packed) = self.subject.open().and_then(|open| open.packed.as_ref()) {
-            let saved = packed.save(path, None).map_err(|problem| problem.to_string());
+            let saved = packed.save(path, None).map_err(Diagnostics::from);
             self.news =
                 Some(saved.map(|()| format!("Saved {}, {}", path.display(), ByteSize(packed.bytes.len() as u64))));
         }
@@ -160,7 +161,10 @@ impl Inspector {
             }
         }
         if let Some(news) = &self.news {
-            let (colour, text) = news.as_ref().map_or_else(|text| (theme::ERROR, text), |text| (theme::GOOD, text));
+            let (colour, text) = match news {
+                Ok(text) => (theme::GOOD, text.clone()),
+                Err(errors) => (theme::ERROR, errors.to_string()),
+            };
             ui.add(egui::Label::new(RichText::new(text).color(colour)).truncate());
         }
     }
@@ -179,7 +183,7 @@ impl Inspector {
                     texts
                         .iter()
                         .take(100)
-                        .for_each(|text| drop(ui.label(RichText::new(text).color(colour).monospace())));
+                        .for_each(|text| drop(ui.label(RichText::new(text.to_string()).color(colour).monospace())));
                 }
             });
         });
@@ -211,7 +215,7 @@ impl Inspector {
                         to,
                     );
                     let told = |path: &Path| format!("The pivot is now {}, {} in {}", to.x, to.y, path.display());
-                    self.news = Some(written.map(told).map_err(|problems| problems.to_string()));
+                    self.news = Some(written.map(told).map_err(Diagnostics::from));
                     self.subject.reload();
                 }
                 None

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use egui::Context;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::pack::Pack;
 use tabor_packer::{Options, Packed, Progress};
 use tabor_ui::Watch;
@@ -71,17 +72,17 @@ impl Progress for Meter {
     }
 }
 
-type Reading = Result<Content, Vec<String>>;
+type Reading = Result<Content, Diagnostics>;
 
 pub struct Subject {
     pub sources: Vec<PathBuf>,
     pub options: Options,
     /// The last that could be read.
     pub content: Option<Arc<Content>>,
-    pub errors: Vec<String>,
+    pub errors: Diagnostics,
     is_stale: bool,
     job: Option<(JoinHandle<Reading>, Arc<Meter>)>,
-    watch: Option<Result<Watch, String>>,
+    watch: Option<Result<Watch, Diagnostic>>,
 }
 
 fn read(sources: &[PathBuf], options: &Options, progress: &Meter) -> Reading {
@@ -102,7 +103,7 @@ impl Subject {
             sources,
             options,
             content: None,
-            errors: Vec::new(),
+            errors: Diagnostics::default(),
             job: None,
             watch: None,
         }
@@ -133,10 +134,10 @@ impl Subject {
         })
     }
 
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Diagnostics {
         let of_art = self.open().and_then(|open| open.packed.as_ref()).into_iter().flat_map(|packed| &packed.warnings);
         let of_watch = self.watch.as_ref().and_then(|watch| watch.as_ref().err()).filter(|_| self.errors.is_empty());
-        of_art.map(ToString::to_string).chain(of_watch.cloned()).collect()
+        of_art.map(tabor_packer::Problem::to_warning).chain(of_watch.cloned()).collect()
     }
 
     /// Beside the art, under its name.
@@ -160,10 +161,11 @@ impl Subject {
             let progress = Arc::clone(&meter);
             self.job = Some((std::thread::spawn(move || read(&sources, &options, &progress)), meter));
         }
-        match finished.map(|(job, _)| job.join().unwrap_or_else(|_| Err(vec!["reading failed without a cause".into()])))
-        {
+        match finished.map(|(job, _)| {
+            job.join().unwrap_or_else(|_| Err(Diagnostic::new("reading failed without a cause").into()))
+        }) {
             Some(Ok(content)) => {
-                (self.content, self.errors) = (Some(content.into()), Vec::new());
+                (self.content, self.errors) = (Some(content.into()), Diagnostics::default());
                 true
             }
             Some(Err(errors)) => {

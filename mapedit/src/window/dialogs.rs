@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Context, DragValue, Grid, Modal, Ui};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Ground, MAX_SIDE, Map, Terrain, Texture};
 use tabor_ui::{icon, theme};
 use tabor_zonegen::{Landscape, generate, usual_terrains};
@@ -38,9 +39,9 @@ impl Default for Shape {
 }
 
 /// Grass, with the usual terrains to paint with.
-pub fn blank_map((width, height): (u32, u32)) -> Result<Map, String> {
+pub fn blank_map((width, height): (u32, u32)) -> Result<Map, Diagnostic> {
     let [grass, others @ ..] = usual_terrains();
-    let mut map = Map::new(width, height, grass).map_err(|error| error.to_string())?;
+    let mut map = Map::new(width, height, grass).map_err(Diagnostic::new)?;
     let built = [
         ('+', "paving", Ground::Land, [172, 164, 150], Texture::Paving),
         ('#', "masonry", Ground::Blocked, [146, 126, 108], Texture::Masonry),
@@ -160,7 +161,7 @@ impl Editor {
         match (dialog, answer) {
             (Dialog::New(Shape(shape), is_generated), "Create" | "Generate") => {
                 let map = if is_generated {
-                    generate(&shape).map_err(|error| error.to_string())
+                    generate(&shape).map_err(Diagnostic::new)
                 } else {
                     blank_map((shape.width, shape.height))
                 };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::{folder_of, write_file};
 use tabor_formats::map::Map;
 use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
@@ -54,8 +55,8 @@ impl Editor {
         self.file.saved_version != Some(self.document.version()) || self.document.is_mid_step()
     }
 
-    pub(super) fn fail(&mut self, title: &str, cause: String) {
-        self.dialog = Some(Dialog::Message(title.into(), cause));
+    pub(super) fn fail(&mut self, title: &str, cause: impl Into<Diagnostics>) {
+        self.dialog = Some(Dialog::Message(title.into(), cause.into().to_string()));
     }
 
     pub(super) fn start_with(&mut self, path: Option<PathBuf>) {
@@ -99,9 +100,7 @@ impl Editor {
             }
             Purpose::SaveAs(next) => return self.save_to(&as_source(&path), next),
             Purpose::Playtest => {
-                return self
-                    .show_playtest(&path)
-                    .unwrap_or_else(|errors| self.fail("That did not work", errors.join("\n")));
+                return self.show_playtest(&path).unwrap_or_else(|errors| self.fail("That did not work", errors));
             }
             Purpose::Heights => apply_heights(&mut map, &path),
             Purpose::Mask => apply_mask(&mut map, &path),
@@ -147,14 +146,14 @@ impl Editor {
                 self.is_closing = true;
                 return self.autosave.discard();
             }
-            Next::New(map) => Ok((MapFile::unsaved("untitled".as_ref()), *map, Vec::new())),
+            Next::New(map) => Ok((MapFile::unsaved("untitled".as_ref()), *map, Diagnostics::default())),
             Next::Open(path) => MapFile::open(&path).inspect(|_| recent::add(&self.home, &path)),
         };
         match opened.and_then(|(file, map, warnings)| Ok((file, Document::new(map)?, warnings))) {
             Ok((file, document, warnings)) => {
                 self.adopt(file, document);
                 let notes =
-                    (!warnings.is_empty()).then(|| Dialog::Message("Imported from Tiled".into(), warnings.join("\n")));
+                    (!warnings.is_empty()).then(|| Dialog::Message("Imported from Tiled".into(), warnings.to_string()));
                 self.dialog = self.own_orphan().map(Dialog::Recover).or(notes);
             }
             Err(cause) => self.fail("The map cannot be opened", cause),
@@ -185,13 +184,13 @@ impl Editor {
             let unsaved = || {
                 let mut file = MapFile::unsaved(orphan.original.as_deref().unwrap_or("untitled".as_ref()));
                 file.path = orphan.original.clone();
-                (file, map.clone(), Vec::new())
+                (file, map.clone(), Diagnostics::default())
             };
             let (file, saved, _) = saved.unwrap_or_else(unsaved);
             self.adopt(file, Document::new(saved)?);
             self.become_map(map);
             self.autosave.start(self.document.map(), self.document.version(), self.file.path.as_deref());
-            self.autosave.finish()
+            Ok(self.autosave.finish()?)
         });
         match recovered {
             Ok(()) => orphan.discard(),
@@ -237,7 +236,10 @@ impl Editor {
                 self.news = Some(Ok(format!("Saved {}", path.display())));
                 next.into_iter().for_each(|next| self.proceed(next));
             }
-            Err(cause) => self.fail("The map was not saved", cause + "\n\nYour work is still here. Try File, Save as."),
+            Err(cause) => {
+                let text = format!("{cause}\n\nYour work is still here. Try File, Save as.");
+                self.dialog = Some(Dialog::Message("The map was not saved".into(), text));
+            }
         }
     }
 

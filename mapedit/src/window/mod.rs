@@ -16,6 +16,7 @@ mod toolbox;
 use std::path::PathBuf;
 
 use egui::{Align, CentralPanel, Layout, Panel, RichText, ScrollArea, Ui};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
@@ -51,7 +52,7 @@ pub struct Editor {
     chooser: Chooser<Purpose>,
     dialog: Option<Dialog>,
     /// What the last command came to.
-    news: Option<Result<String, String>>,
+    news: Option<Result<String, Diagnostic>>,
     is_closing: bool,
     playtest: Option<playtest::Playtest>,
     starter: Option<Starter>,
@@ -119,7 +120,7 @@ impl Editor {
                 ));
             }
             let text = match (&self.document.survey.error, &self.news) {
-                (Some(error), _) | (_, Some(Err(error))) => RichText::new(error).color(theme::ERROR),
+                (Some(error), _) | (_, Some(Err(error))) => RichText::new(error.to_string()).color(theme::ERROR),
                 (_, Some(Ok(news))) => RichText::new(news).color(theme::GOOD),
                 _ if self.hand.pasting.is_some() => "Click to put it down, or press Escape.".into(),
                 _ => toolbox::hint(self.hand.tool).into(),
@@ -142,8 +143,8 @@ impl Editor {
         }
         let mut chosen = None;
         ScrollArea::vertical().id_salt("problems").max_height(150.0).auto_shrink([false, true]).show(ui, |ui| {
-            for MapProblem { at, message } in self.problems.1.iter().take(200) {
-                let text = RichText::new(format!("{} {message}", icon::WARNING)).color(theme::WARNING).size(13.0);
+            for MapProblem { at, warning } in self.problems.1.iter().take(200) {
+                let text = RichText::new(format!("{} {warning}", icon::WARNING)).color(theme::WARNING).size(13.0);
                 chosen = chosen.or(ui
                     .add(egui::Button::selectable(false, text).wrap())
                     .on_hover_text("Go there")

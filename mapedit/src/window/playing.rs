@@ -1,14 +1,15 @@
 //! Playing the map as it is now, saved or not, in the editor's own window.
 
 use egui::{Button, Key, RichText, Ui};
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
-use tabor_ui::{EmbeddedWindow, Window, icon, theme};
+use tabor_ui::{EmbeddedWindow, icon, theme};
 
 use super::Editor;
 
 /// Starts a game on a map, with the sprites of the map's own objects.
-pub type Starter = Box<dyn Fn(Map, Library) -> Result<Box<dyn EmbeddedWindow>, Vec<String>>>;
+pub type Starter = Box<dyn Fn(Map, Library) -> Result<Box<dyn EmbeddedWindow>, Diagnostics>>;
 
 impl Editor {
     /// Gives it a Play button.
@@ -23,7 +24,7 @@ impl Editor {
             self.hand.cancel(&mut self.document);
             match starter(self.document.map().clone(), self.library.clone()) {
                 Ok(play) => self.play = Some(play),
-                Err(errors) => self.fail("The map cannot be played", errors.join("\n")),
+                Err(errors) => self.fail("The map cannot be played", errors),
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::{Color32, Mesh, Painter, Ui, pos2, vec2};
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_maps::pixels;
 use tabor_modkit::playtest::{MapReport, Report, shown};
 use tabor_ui::{Lens, icon, theme};
@@ -73,13 +74,13 @@ impl Playtest {
 
 impl Editor {
     /// Of a report's maps, it takes one of this map's size, and by its name if there are several.
-    pub fn show_playtest(&mut self, path: &Path) -> Result<(), Vec<String>> {
+    pub fn show_playtest(&mut self, path: &Path) -> Result<(), Diagnostics> {
         let stem = |path: &Path| path.file_prefix().map(ToOwned::to_owned);
         let (map, own) = (self.document.map(), stem(&self.file.suggestion));
         let fitting =
             Report::open(path)?.maps.into_iter().filter(|it| (it.width, it.height) == (map.width(), map.height()));
         let report = fitting.min_by_key(|it| stem(it.map.as_ref()) != own);
-        let report = report.ok_or_else(|| vec![format!("{}: it is of a map of another size", path.display())])?;
+        let report = report.ok_or_else(|| Diagnostic::at(path, "it is of a map of another size"))?;
         self.playtest = Some(Playtest { report, layer: Some("deaths".into()) });
         Ok(())
     }

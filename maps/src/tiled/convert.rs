@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use tabor_formats::TextErrors;
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::map::{
     Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall, {self},
 };
-use tabor_formats::text::unknown;
 
 use super::{Content, Layer, Object, Shape, Tile, Tiled};
 
@@ -70,15 +69,15 @@ fn terrain_of(tile: &Tile) -> Option<Terrain> {
 
 impl Tiled {
     /// `blocking_layer` names the layer that blocks, in place of the usual names.
-    pub fn convert(&self, blocking_layer: Option<&str>) -> Result<Converted, TextErrors> {
+    pub fn convert(&self, blocking_layer: Option<&str>) -> Result<Converted, Diagnostic> {
         let is_named = |layer: &Layer, names: &[&str]| {
             layer.names.iter().any(|own| names.iter().any(|name| own.trim().eq_ignore_ascii_case(name)))
         };
         if let Some(name) = blocking_layer.filter(|name| !self.layers.iter().any(|layer| is_named(layer, &[name]))) {
             let known: Vec<&str> = self.layers.iter().flat_map(|layer| &layer.names).map(String::as_str).collect();
-            return Err(TextErrors::whole_file(&self.path, unknown("layer", name, &known)));
+            return Err(Diagnostic::at(&self.path, unknown("layer", name, &known)));
         }
-        let mut converted = self.blank().map_err(|error| TextErrors::whole_file(&self.path, error))?;
+        let mut converted = self.blank().map_err(|error| Diagnostic::at(&self.path, error))?;
         for layer in &self.layers {
             let names = blocking_layer.as_ref().map_or(&BLOCKING_LAYERS[..], std::slice::from_ref);
             let blocks = flag(&layer.properties, &BLOCKING_PROPERTIES).unwrap_or_else(|| is_named(layer, names));

@@ -4,11 +4,12 @@ use std::io::Read;
 
 use base64::Engine;
 use miniz_oxide::inflate::{decompress_to_vec_with_limit, decompress_to_vec_zlib_with_limit};
+use tabor_formats::diagnostic::Diagnostic;
 
 use super::tree::Node;
 
 /// `data` says how they are encoded, and `holder`, which is it or one of its chunks, has exactly `count`.
-pub fn tiles(data: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, String> {
+pub fn tiles(data: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, Diagnostic> {
     let tiles: Vec<u32> = match data.get("encoding").unwrap_or("csv") {
         "csv" if holder.child("tile").is_some() => {
             holder.all("tile").map(|tile| tile.number("gid", 0)).collect::<Result<_, _>>()?
@@ -16,7 +17,7 @@ pub fn tiles(data: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, Strin
         "csv" => {
             let words = holder.text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
             words
-                .map(|word| word.parse().map_err(|_| format!("{word:.20?} is no tile number")))
+                .map(|word| word.parse().map_err(|_| Diagnostic::new(format!("{word:.20?} is no tile number"))))
                 .collect::<Result<_, _>>()?
         }
         "base64" => {
@@ -25,16 +26,18 @@ pub fn tiles(data: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, Strin
             let bytes = inflate(data.get("compression").unwrap_or_default(), bytes, 4 * count)?;
             bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         }
-        other => return Err(format!("its encoding {other:.20?} is unknown; save it as CSV")),
+        other => {
+            return Err(Diagnostic::new(format!("its encoding {other:.20?} is unknown")).with_help("save it as CSV"));
+        }
     };
     if tiles.len() == count {
         Ok(tiles)
     } else {
-        Err(format!("it has {} tiles, and its size needs {count}", tiles.len()))
+        Err(Diagnostic::new(format!("it has {} tiles, and its size needs {count}", tiles.len())))
     }
 }
 
-fn inflate(method: &str, bytes: Vec<u8>, len: usize) -> Result<Vec<u8>, String> {
+fn inflate(method: &str, bytes: Vec<u8>, len: usize) -> Result<Vec<u8>, Diagnostic> {
     let inflated = match method {
         "" => Some(bytes),
         "zlib" => decompress_to_vec_zlib_with_limit(&bytes, len).ok(),
@@ -43,9 +46,11 @@ fn inflate(method: &str, bytes: Vec<u8>, len: usize) -> Result<Vec<u8>, String> 
             let mut out = Vec::new();
             decoder.take(len as u64 + 4).read_to_end(&mut out).ok().map(|_| out)
         }),
-        other => return Err(format!("its compression {other:.20?} is unknown; save it as CSV")),
+        other => {
+            return Err(Diagnostic::new(format!("its compression {other:.20?} is unknown")).with_help("save it as CSV"));
+        }
     };
-    inflated.ok_or(format!("its {method} data is broken, or more than its size needs"))
+    inflated.ok_or_else(|| Diagnostic::new(format!("its {method} data is broken, or more than its size needs")))
 }
 
 fn after_gzip_header(bytes: &[u8]) -> Option<&[u8]> {

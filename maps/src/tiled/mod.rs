@@ -10,7 +10,7 @@ mod tree;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use tabor_formats::TextErrors;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Properties;
 
 pub use self::convert::Converted;
@@ -144,7 +144,7 @@ pub enum Shape {
 }
 
 impl Tiled {
-    pub fn load(path: &Path) -> Result<Self, TextErrors> {
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         read::map(path)
     }
 

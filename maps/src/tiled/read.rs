@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tabor_formats::TextErrors;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{BadSize, Properties, Property};
 
 use super::tree::Node;
@@ -22,23 +22,27 @@ struct Reading {
     templates: HashMap<PathBuf, Node>,
 }
 
-pub fn map(path: &Path) -> Result<Tiled, TextErrors> {
-    read_map(path, &Node::load(path)?).map_err(|cause| TextErrors::whole_file(path, cause))
+pub fn map(path: &Path) -> Result<Tiled, Diagnostic> {
+    read_map(path, &Node::load(path)?).map_err(|cause| Diagnostic::at(path, cause))
 }
 
-fn read_map(path: &Path, root: &Node) -> Result<Tiled, String> {
+fn read_map(path: &Path, root: &Node) -> Result<Tiled, Diagnostic> {
     if root.name != "map" {
-        return Err(format!("it is not a Tiled map but a {:.20}", root.name));
+        return Err(Diagnostic::new(format!("it is not a Tiled map but a {:.20}", root.name)));
     }
     let is_isometric = match root.get("orientation").unwrap_or("orthogonal") {
         "orthogonal" => false,
         "isometric" => true,
-        other => return Err(format!("it is {other:.20}, and Tabor reads only orthogonal and isometric maps")),
+        other => {
+            return Err(Diagnostic::new(format!(
+                "it is {other:.20}, and Tabor reads only orthogonal and isometric maps"
+            )));
+        }
     };
     let (order, tile) =
         (root.get("renderorder").unwrap_or_default(), [root.number("tilewidth", 0u16)?, root.number("tileheight", 0)?]);
     if tile.contains(&0) {
-        return Err("its tiles have no size".into());
+        return Err(Diagnostic::new("its tiles have no size"));
     }
     let map = Tiled {
         path: path.to_owned(),
@@ -53,7 +57,7 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, String> {
         unread: Vec::new(),
     };
     if tile_count(root, map.size) > MAX_TILES {
-        return Err(format!("the layers have more than {MAX_TILES} tiles in all"));
+        return Err(Diagnostic::new(format!("the layers have more than {MAX_TILES} tiles in all")));
     }
     let mut reading = Reading { map, external: HashMap::new(), templates: HashMap::new() };
     reading.map.properties = reading.properties(root);
@@ -74,7 +78,7 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, String> {
     if root.flag("infinite", false) {
         fit_to_chunks(&mut map);
     }
-    BadSize::check(map.size[0], map.size[1]).map(|()| map).map_err(|error| error.to_string())
+    BadSize::check(map.size[0], map.size[1]).map(|()| map).map_err(Diagnostic::new)
 }
 
 /// A layer's pieces, each as the node that has its size and the one that has its tiles.
@@ -148,7 +152,7 @@ impl Reading {
     }
 
     /// Returns its place in the map's list. `file` is the one that names it.
-    fn tileset(&mut self, node: &Node, file: &Path, first: u32) -> Result<usize, String> {
+    fn tileset(&mut self, node: &Node, file: &Path, first: u32) -> Result<usize, Diagnostic> {
         let place = self.map.tilesets.len();
         let set = match node.get("source").map(|source| beside(file, source)) {
             Some(path) => {
@@ -157,7 +161,7 @@ impl Reading {
                     return Ok(known);
                 }
                 self.external.insert(key, place);
-                self.read_tileset(&Node::load(&path).map_err(|error| format!("its tileset {error}"))?, &path)?
+                self.read_tileset(&Node::load(&path).map_err(|error| error.prefixed("its tileset"))?, &path)?
             }
             None => self.read_tileset(node, file)?,
         };
@@ -165,7 +169,7 @@ impl Reading {
         Ok(place)
     }
 
-    fn read_tileset(&mut self, node: &Node, file: &Path) -> Result<Tileset, String> {
+    fn read_tileset(&mut self, node: &Node, file: &Path) -> Result<Tileset, Diagnostic> {
         let offset = node.child("tileoffset").cloned().unwrap_or_default();
         let share = |name: &str, [low, high]: [&str; 2]| {
             0.5 + 0.5 * (f32::from(name.contains(high)) - f32::from(name.contains(low)))
@@ -201,7 +205,7 @@ impl Reading {
         Ok(set)
     }
 
-    fn layers(&mut self, holder: &Node, group: &Layer) -> Result<(), String> {
+    fn layers(&mut self, holder: &Node, group: &Layer) -> Result<(), Diagnostic> {
         for node in holder
             .children
             .iter()
@@ -235,17 +239,17 @@ impl Reading {
                     continue;
                 }
             };
-            layer.content = content.map_err(|cause| format!("layer {name:?}: {cause}"))?;
+            layer.content = content.map_err(|cause| cause.context(format!("layer {name:?}")))?;
             self.map.layers.push(layer);
         }
         Ok(())
     }
 
-    fn chunks(&self, layer: &Node) -> Result<Vec<Chunk>, String> {
+    fn chunks(&self, layer: &Node) -> Result<Vec<Chunk>, Diagnostic> {
         let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
         let read = |(sized, holder): (&Node, &Node)| {
             let (width, height) = (sized.number("width", self.map.size[0])?, sized.number("height", self.map.size[1])?);
-            BadSize::check(width, height).map_err(|error| error.to_string())?;
+            BadSize::check(width, height).map_err(Diagnostic::new)?;
             let count = width as usize * height as usize;
             let at = [holder.number("x", 0)?, holder.number("y", 0)?].map(|at: i32| at.clamp(-(1 << 24), 1 << 24));
             Ok(Chunk { at, width, tiles: data::tiles(data, holder, count)? })
@@ -253,7 +257,7 @@ impl Reading {
         pieces(layer, data).map(read).collect()
     }
 
-    fn objects(&mut self, layer: &Node) -> Result<Vec<Object>, String> {
+    fn objects(&mut self, layer: &Node) -> Result<Vec<Object>, Diagnostic> {
         let mut objects: Vec<Object> =
             layer.all("object").map(|object| self.object(object)).collect::<Result<_, _>>()?;
         if layer.get("draworder") != Some("index") {
@@ -262,12 +266,11 @@ impl Reading {
         Ok(objects)
     }
 
-    fn object(&mut self, own: &Node) -> Result<Object, String> {
+    fn object(&mut self, own: &Node) -> Result<Object, Diagnostic> {
         let (mut node, mut tileset) = (own.clone(), None);
         if let Some(path) = own.get("template").map(|source| beside(&self.map.path, source)) {
             if !self.templates.contains_key(&path) {
-                self.templates
-                    .insert(path.clone(), Node::load(&path).map_err(|error| format!("its template {error}"))?);
+                self.templates.insert(path.clone(), Node::load(&path).map_err(|error| error.prefixed("its template"))?);
             }
             let template = self.templates[&path].clone();
             let model = template.child("object").cloned().unwrap_or_default();

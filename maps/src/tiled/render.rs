@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use tabor_formats::diagnostic::Diagnostic;
 use tiny_skia::{
     ColorU8, FillRule, FilterQuality, IntRect, Paint, PathBuilder, Pattern, Pixmap, Rect, SpreadMode, Stroke, Transform,
 };
@@ -22,7 +23,7 @@ struct Drawing<'a> {
 
 /// Returns the PNG. `scale` is the width of a tile in pixels; by default its own, or less if the picture would
 /// be too large.
-pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, String> {
+pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, Diagnostic> {
     let ([across, down], [columns, rows]) = (map.tile.map(|len| len as f32), map.size.map(|len| len as f32));
     let size = if map.is_isometric {
         [across, down].map(|len| ((columns + rows) * len / 2.0).floor())
@@ -35,7 +36,8 @@ pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, String> {
     let most = MOST_SIDE as f32 / size[0].max(size[1]);
     let zoom = scale.map_or(if most < 1.0 { most / 2.0 } else { 1.0 }, |scale| scale as f32 / across);
     let canvas = (zoom <= most).then(|| Pixmap::new((size[0] * zoom) as u32, (size[1] * zoom) as u32)).flatten();
-    let canvas = canvas.ok_or(format!("the scale must be 1 to {} for this map", (most * across) as u32))?;
+    let canvas = canvas
+        .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", (most * across) as u32)))?;
     let mut drawing =
         Drawing { map, canvas, view: Transform::identity(), images: HashMap::new(), tiles: HashMap::new() };
     let [left, top] = map.origin.map(|at| at as f32);
@@ -58,10 +60,10 @@ pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, String> {
             }
         }
     }
-    drawing.canvas.encode_png().map_err(|error| error.to_string())
+    drawing.canvas.encode_png().map_err(Diagnostic::new)
 }
 
-fn load(image: &Image, tint: [u8; 4]) -> Result<Pixmap, String> {
+fn load(image: &Image, tint: [u8; 4]) -> Result<Pixmap, Diagnostic> {
     let fault = |error: &dyn std::fmt::Display| format!("its image {}: {error}", image.path.display());
     let reader = image::ImageReader::open(&image.path)
         .and_then(image::ImageReader::with_guessed_format)
@@ -105,14 +107,14 @@ fn stamp(
 }
 
 impl Drawing<'_> {
-    fn image(&mut self, image: &Image, tint: [u8; 4]) -> Result<&Pixmap, String> {
+    fn image(&mut self, image: &Image, tint: [u8; 4]) -> Result<&Pixmap, Diagnostic> {
         Ok(match self.images.entry((image.clone(), tint)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(load(image, tint)?),
         })
     }
 
-    fn cut(&mut self, set: usize, number: u32, tint: [u8; 4]) -> Result<Option<Pixmap>, String> {
+    fn cut(&mut self, set: usize, number: u32, tint: [u8; 4]) -> Result<Option<Pixmap>, Diagnostic> {
         let set = &self.map.tilesets[set];
         let number = set.tiles.get(&number).and_then(|tile| tile.shown_as).unwrap_or(number);
         let part = |image: &Pixmap, [x, y, width, height]: [u32; 4]| {
@@ -135,7 +137,7 @@ impl Drawing<'_> {
         layer: &Layer,
         (set, number, flips): (usize, u32, u32),
         place: impl Fn([f32; 2]) -> ([f32; 2], Transform),
-    ) -> Result<(), String> {
+    ) -> Result<(), Diagnostic> {
         if !self.tiles.contains_key(&(set, number, layer.tint)) {
             let tile = self.cut(set, number, layer.tint)?;
             self.tiles.insert((set, number, layer.tint), tile);
@@ -163,7 +165,7 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn tile_layer(&mut self, layer: &Layer, chunks: &[Chunk]) -> Result<(), String> {
+    fn tile_layer(&mut self, layer: &Layer, chunks: &[Chunk]) -> Result<(), Diagnostic> {
         let (map, [across, down]) = (self.map, self.map.tile.map(|len| len as f32));
         let mut tiles: Vec<([i32; 2], u32)> = chunks.iter().flat_map(Chunk::placed).collect();
         let turn = |at: i32, axis: usize| if map.is_reversed[axis] { -at } else { at };
@@ -191,7 +193,7 @@ impl Drawing<'_> {
         image: &Image,
         repeats: [bool; 2],
         corner: [f32; 2],
-    ) -> Result<(), String> {
+    ) -> Result<(), Diagnostic> {
         let picture = self.image(image, layer.tint)?.clone();
         // On an isometric map the image hangs from the picture's corner, not from the first tile.
         let to = if self.map.is_isometric { self.view.pre_translate(corner[0], corner[1]) } else { self.view };
@@ -206,7 +208,7 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn object(&mut self, layer: &Layer, object: &Object, [red, green, blue, _]: [u8; 4]) -> Result<(), String> {
+    fn object(&mut self, layer: &Layer, object: &Object, [red, green, blue, _]: [u8; 4]) -> Result<(), Diagnostic> {
         let skew = self.map.tile[0] as f32 / self.map.tile[1] as f32 / 2.0;
         let ground = if self.map.is_isometric {
             Transform::from_row(skew, 0.5, -skew, 0.5, 0.0, 0.0)

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use serde_json::Value;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::text::{
-    Text, TextErrors, {self},
+    Text, {self},
 };
 
 const MAX_DEPTH: usize = 64;
@@ -19,41 +20,41 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn load(path: &Path) -> Result<Self, TextErrors> {
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let bytes = text::read_text(path)?;
         let text = Text::decode(path, &bytes)?;
-        let at_line = |line: usize, cause: String| {
-            text.fail(text.text.lines().nth(line.saturating_sub(1)).unwrap_or(&text.text), cause)
-        };
+        let error_at = |line: usize, cause: String| text.error(line.max(1), None, cause.into());
         if text.text.trim_start().starts_with('{') {
             let value: Value = serde_json::from_str(&text.text)
-                .map_err(|error| at_line(error.line(), format!("the JSON is broken: {error}")))?;
+                .map_err(|error| error_at(error.line(), format!("the JSON is broken: {error}")))?;
             return Ok(from_json(
                 value["type"].as_str().unwrap_or(if value["layers"].is_array() { "map" } else { "tileset" }),
                 &value,
             ));
         }
         if depth(&text.text) > MAX_DEPTH {
-            return Err(TextErrors::whole_file(path, format!("its elements nest more than {MAX_DEPTH} deep")));
+            return Err(Diagnostic::at(path, format!("its elements nest more than {MAX_DEPTH} deep")));
         }
         // Old versions of Tiled wrote a DOCTYPE.
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text.text.trim_start(), options);
         document
             .map(|document| from_xml(document.root_element()))
-            .map_err(|error| at_line(error.pos().row as usize, format!("the XML is broken: {error}")))
+            .map_err(|error| error_at(error.pos().row as usize, format!("the XML is broken: {error}")))
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &value[..])
     }
 
-    pub fn number<T: FromStr>(&self, name: &str, default: T) -> Result<T, String> {
+    pub fn number<T: FromStr>(&self, name: &str, default: T) -> Result<T, Diagnostic> {
         let parse = |text: &str| {
             text.trim().parse().ok().filter(|_| text.trim().parse::<f64>().is_ok_and(|number| number.abs() < 1e10))
         };
         self.get(name).map_or(Ok(default), |text| {
-            parse(text).ok_or(format!("the {name} of a {} is {text:.40?}, which is no such number", self.name))
+            parse(text).ok_or_else(|| {
+                Diagnostic::new(format!("the {name} of a {} is {text:.40?}, which is no such number", self.name))
+            })
         })
     }
 

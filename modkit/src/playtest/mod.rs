@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tabor_engine::script::{Match, Note, Output};
 use tabor_engine::{Event, Game, Setup, TICKS_PER_SECOND};
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::map::{Cell, Map};
 use tabor_packer::Progress;
 
@@ -75,7 +76,7 @@ impl Outcome {
 }
 
 impl Playtest {
-    fn play(&self, map: &Option<Map>, seed: u64) -> Result<Outcome, Vec<String>> {
+    fn play(&self, map: &Option<Map>, seed: u64) -> Result<Outcome, Diagnostics> {
         let game = Game::new(Setup { map: map.clone(), seed, ..self.setup.clone() }, None)?;
         let players =
             game.players().map(|player| (game.state.players[player.index()].team, game.bot_of(player))).collect();
@@ -85,8 +86,11 @@ impl Playtest {
         let mut running = Match::new(game, Default::default())?;
         loop {
             running.wait();
-            if let Some(Output::Error(error)) = running.output.drain(..).find(|line| matches!(line, Output::Error(_))) {
-                return Err(vec![format!("{error}\n  in the game with seed {seed}, after tick {}", outcome.ticks)]);
+            if let Some(Output::Error(mut error)) =
+                running.output.drain(..).find(|line| matches!(line, Output::Error(_)))
+            {
+                error.details.push(format!("in the game with seed {seed}, after tick {}", outcome.ticks));
+                return Err(error.into());
             }
             outcome.follow(&running.game(), &running.notes);
             if outcome.winner.is_some() || outcome.ticks as u32 >= self.ticks {
@@ -97,7 +101,7 @@ impl Playtest {
     }
 
     /// The report is the same on any number of threads.
-    pub fn run(&self, progress: &dyn Progress) -> Result<Report, Vec<String>> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<Report, Diagnostics> {
         let (games, next) = (self.maps.len() * self.seeds.len(), AtomicUsize::new(0));
         progress.start("playing", games);
         let play = |place: usize| {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use tabor_engine::Tick;
 use tabor_engine::script::Summing;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::text::{Text, read_text};
 
 use super::against::Change;
@@ -168,24 +169,26 @@ impl Report {
         }
     }
 
-    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Vec<String>> {
-        let text = Text::decode(path, bytes).map_err(|errors| errors.texts())?.text;
-        let named = |cause: String| vec![format!("{}: {cause}", path.display())];
-        let faulty = |error| named(format!("it is no report of `tabor playtest --json`: {error}"));
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostics> {
+        let text = Text::decode(path, bytes)?.text;
+        let named = |cause: Diagnostic| Diagnostics::from(Diagnostic::at(path, cause));
+        let faulty = |error| named(Diagnostic::new(format!("it is no report of `tabor playtest --json`: {error}")));
         let value: serde_json::Value = serde_json::from_str(&text).map_err(faulty)?;
         if value["format"].as_u64() > Some(FORMAT) {
-            return Err(named(format!("it is newer than this Tabor reads ({FORMAT}); update Tabor")));
+            return Err(named(
+                Diagnostic::new(format!("it is newer than this Tabor reads ({FORMAT})")).with_help("update Tabor"),
+            ));
         }
         let report = Self::deserialize(value).map_err(faulty)?;
         if report.maps.is_empty() || report.seeds.is_empty() {
-            Err(named("it has no games".into()))
+            Err(named(Diagnostic::new("it has no games")))
         } else {
             Ok(report)
         }
     }
 
-    pub fn open(path: &Path) -> Result<Self, Vec<String>> {
-        Self::parse(path, &read_text(path).map_err(|errors| errors.texts())?)
+    pub fn open(path: &Path) -> Result<Self, Diagnostics> {
+        Self::parse(path, &read_text(path)?)
     }
 }
 

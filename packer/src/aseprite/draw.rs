@@ -4,17 +4,18 @@ use std::borrow::Cow;
 
 use image::RgbaImage;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{MAX_CANVAS_PIXELS, Pixel};
 
 use super::blend::{blend, scale};
 use super::read::{Cel, File, Layer, TileBits, broken};
 
 /// `drawn` says for each layer whether to draw it.
-pub fn frame(file: &File, frame: usize, drawn: &[bool]) -> Result<RgbaImage, String> {
+pub fn frame(file: &File, frame: usize, drawn: &[bool]) -> Result<RgbaImage, Diagnostic> {
     group(file, frame, drawn, None)
 }
 
-fn group(file: &File, frame: usize, drawn: &[bool], parent: Option<usize>) -> Result<RgbaImage, String> {
+fn group(file: &File, frame: usize, drawn: &[bool], parent: Option<usize>) -> Result<RgbaImage, Diagnostic> {
     let cels = &file.frames[frame].cels;
     // A layer counts as at the top if its group is not drawn, or not by itself.
     let home = |layer: usize| file.layers[layer].parent.filter(|&group| file.blends_groups && drawn[group]);
@@ -38,16 +39,22 @@ fn group(file: &File, frame: usize, drawn: &[bool], parent: Option<usize>) -> Re
 }
 
 /// `count` things of `bytes` each.
-fn unpack(data: &[u8], is_compressed: bool, count: usize, bytes: usize) -> Result<Cow<'_, [u8]>, String> {
+fn unpack(data: &[u8], is_compressed: bool, count: usize, bytes: usize) -> Result<Cow<'_, [u8]>, Diagnostic> {
     if count as u64 > MAX_CANVAS_PIXELS {
-        return Err("a cel or a tileset is larger than 8192x8192 in area; crop it".into());
+        return Err(Diagnostic::new("a cel or a tileset is larger than 8192x8192 in area").with_help("crop it"));
     }
     let inflate = || decompress_to_vec_zlib_with_limit(data, count * bytes).ok().map(Cow::Owned);
     let data = if is_compressed { inflate() } else { Some(Cow::Borrowed(data)) };
     data.filter(|data| data.len() >= count * bytes).ok_or_else(|| broken("some pixels do not unpack"))
 }
 
-fn lay(canvas: &mut RgbaImage, file: &File, palette: &[Pixel; 256], layer: &Layer, cel: &Cel) -> Result<(), String> {
+fn lay(
+    canvas: &mut RgbaImage,
+    file: &File,
+    palette: &[Pixel; 256],
+    layer: &Layer,
+    cel: &Cel,
+) -> Result<(), Diagnostic> {
     let colour = |pixels: &[u8], index: usize| match pixels[index * file.pixel_bytes..][..file.pixel_bytes] {
         [index] if index == file.clear_index && !layer.is_background => [0; 4],
         [index] => palette[usize::from(index)],
@@ -73,7 +80,9 @@ fn lay(canvas: &mut RgbaImage, file: &File, palette: &[Pixel; 256], layer: &Laye
         return Ok(());
     };
     let tileset = layer.tileset.and_then(|id| file.tilesets.get(&id)).ok_or_else(|| broken("a tileset is missing"))?;
-    let data = tileset.data.ok_or("its tileset is in another file; embed it and save again")?;
+    let data = tileset
+        .data
+        .ok_or_else(|| Diagnostic::new("its tileset is in another file").with_help("embed it and save again"))?;
     let pixels = unpack(data, true, tileset.tiles.saturating_mul(tileset.size.pixels()), file.pixel_bytes)?;
     let tiles = unpack(cel.data, true, cel.size.pixels(), bits.bytes)?;
     let (across, down) = (tileset.size.width as usize, tileset.size.height as usize);

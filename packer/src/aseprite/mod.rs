@@ -7,9 +7,9 @@ mod draw;
 mod read;
 
 use image::RgbaImage;
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Point, Size};
-use tabor_formats::text::unknown;
 
 use self::read::{File, Tag};
 
@@ -34,7 +34,7 @@ pub struct Sequence {
 }
 
 impl<'a> Aseprite<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, String> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         read::file(bytes).map(Self)
     }
 
@@ -54,7 +54,7 @@ impl<'a> Aseprite<'a> {
         self.0.layers.iter().any(|layer| layer.name == name)
     }
 
-    pub fn unknown_layer(&self, name: &str) -> String {
+    pub fn unknown_layer(&self, name: &str) -> Diagnostic {
         unknown("layer", name, &self.0.layers.iter().map(|layer| &layer.name[..]).collect::<Vec<_>>())
     }
 
@@ -77,7 +77,7 @@ impl<'a> Aseprite<'a> {
         Selection(drawn)
     }
 
-    pub fn draw(&self, frame: usize, layers: &Selection) -> Result<RgbaImage, String> {
+    pub fn draw(&self, frame: usize, layers: &Selection) -> Result<RgbaImage, Diagnostic> {
         draw::frame(&self.0, frame, &layers.0)
     }
 
@@ -94,12 +94,13 @@ impl<'a> Aseprite<'a> {
             .or(named.map(|key| key.centre))
     }
 
-    pub fn sequences(&self) -> Result<Vec<Sequence>, String> {
+    pub fn sequences(&self) -> Result<Vec<Sequence>, Diagnostic> {
         let mut steps_left = MAX_FRAMES;
         let mut sequence = |tag: &Tag| {
             let frames: Vec<usize> = play(tag).take(steps_left + 1).collect();
-            steps_left =
-                steps_left.checked_sub(frames.len()).ok_or(format!("its tags have more than {MAX_FRAMES} steps"))?;
+            steps_left = steps_left
+                .checked_sub(frames.len())
+                .ok_or_else(|| Diagnostic::new(format!("its tags have more than {MAX_FRAMES} steps")))?;
             Ok(Sequence { name: tag.name.clone(), frames, plays_once: tag.repeats > 0 })
         };
         self.0.tags.iter().map(&mut sequence).collect()

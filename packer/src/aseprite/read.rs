@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::Reader;
 use tabor_formats::internal::pack::Pixel;
 use tabor_formats::pack::{Point, Size};
@@ -100,48 +101,49 @@ pub struct SliceKey {
     pub pivot: Option<Point>,
 }
 
-struct Fault(&'static str);
+/// The rule of the file format that is broken.
+struct Malformed(&'static str);
 
-impl From<tabor_formats::Error> for Fault {
+impl From<tabor_formats::Error> for Malformed {
     fn from(_: tabor_formats::Error) -> Self {
         Self("it is cut short")
     }
 }
 
-pub fn broken(cause: &str) -> String {
-    format!("the Aseprite file is broken ({cause}); save it again")
+pub fn broken(cause: &str) -> Diagnostic {
+    Diagnostic::new(format!("the Aseprite file is broken ({cause})")).with_help("save it again")
 }
 
-pub fn file(bytes: &[u8]) -> Result<File<'_>, String> {
-    read_file(&mut Reader::new(bytes)).map_err(|Fault(cause)| broken(cause))
+pub fn file(bytes: &[u8]) -> Result<File<'_>, Diagnostic> {
+    read_file(&mut Reader::new(bytes)).map_err(|Malformed(cause)| broken(cause))
 }
 
-fn skip<'a, 'r>(reader: &'r mut Reader<'a>, bytes: usize) -> Result<&'r mut Reader<'a>, Fault> {
+fn skip<'a, 'r>(reader: &'r mut Reader<'a>, bytes: usize) -> Result<&'r mut Reader<'a>, Malformed> {
     reader.bytes(bytes)?;
     Ok(reader)
 }
 
 /// The rest of a part that starts with its own length.
-fn part<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Fault> {
+fn part<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Malformed> {
     let len = (reader.u32()? as usize).saturating_sub(size_of::<u32>());
     Ok(Reader::new(reader.bytes(len)?))
 }
 
-fn text(reader: &mut Reader) -> Result<String, Fault> {
+fn text(reader: &mut Reader) -> Result<String, Malformed> {
     let len = reader.u16()?.into();
     Ok(String::from_utf8_lossy(reader.bytes(len)?).into_owned())
 }
 
-fn size(reader: &mut Reader) -> Result<Size, Fault> {
+fn size(reader: &mut Reader) -> Result<Size, Malformed> {
     Ok(Size { width: reader.u16()?.into(), height: reader.u16()?.into() })
 }
 
-fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Fault> {
+fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Malformed> {
     let header = &mut Reader::new(reader.bytes(HEADER_BYTES)?);
     let (frames, canvas, bits) = (skip(header, 6)?.u16()?, size(header)?, header.u16()?);
     let (flags, usual_milliseconds, clear_index) = (header.u32()?, header.u16()?, skip(header, 8)?.u8()?);
     if frames == 0 || ![8, 16, 32].contains(&bits) {
-        return Err(Fault("its header is impossible"));
+        return Err(Malformed("its header is impossible"));
     }
     let mut file = File {
         canvas,
@@ -158,7 +160,7 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Fault> {
     for _ in 0..frames {
         let frame = &mut part(reader)?;
         if frame.u16()? != FRAME_MAGIC {
-            return Err(Fault("a frame does not start as it should"));
+            return Err(Malformed("a frame does not start as it should"));
         }
         let (few_chunks, milliseconds, chunks) = (frame.u16()?, frame.u16()?, skip(frame, 2)?.u32()?);
         let mut cels = FxHashMap::default();
@@ -187,7 +189,7 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Fault> {
     Ok(file)
 }
 
-fn old_palette(chunk: &mut Reader, palette: &mut [Pixel; 256], widen: fn(u8) -> u8) -> Result<(), Fault> {
+fn old_palette(chunk: &mut Reader, palette: &mut [Pixel; 256], widen: fn(u8) -> u8) -> Result<(), Malformed> {
     let mut index = 0u8;
     for _ in 0..chunk.u16()? {
         index = index.wrapping_add(chunk.u8()?);
@@ -201,7 +203,7 @@ fn old_palette(chunk: &mut Reader, palette: &mut [Pixel; 256], widen: fn(u8) -> 
     Ok(())
 }
 
-fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Fault> {
+fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Malformed> {
     let (first, last) = (skip(chunk, 4)?.u32()? as usize, chunk.u32()? as usize);
     skip(chunk, 8)?;
     // No pixel can name a later entry.
@@ -215,12 +217,12 @@ fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Fau
     Ok(())
 }
 
-fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Layer, Fault> {
+fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Layer, Malformed> {
     let (flags, kind, depth) = (chunk.u16()?, chunk.u16()?, usize::from(chunk.u16()?));
     let (mode, opacity, name) = (skip(chunk, 4)?.u16()?, chunk.u8()?, text(skip(chunk, 3)?)?);
     let line: Vec<usize> = std::iter::successors(before.len().checked_sub(1), |&layer| before[layer].parent).collect();
     if depth > line.len().min(MAX_GROUP_DEPTH) {
-        return Err(Fault("a layer lies in no group, or in more than 32"));
+        return Err(Malformed("a layer lies in no group, or in more than 32"));
     }
     let (is_background, is_reference) = (flags & 8 != 0, flags & 64 != 0);
     Ok(Layer {
@@ -229,20 +231,20 @@ fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Laye
         is_visible: flags & 1 != 0 && !is_reference,
         is_background,
         is_group: kind == 1,
-        mode: Mode::numbered(if is_background { 0 } else { mode }).ok_or(Fault("a blend mode is unknown"))?,
+        mode: Mode::numbered(if is_background { 0 } else { mode }).ok_or(Malformed("a blend mode is unknown"))?,
         opacity: if has_opacity && !is_background { opacity } else { 255 },
         tileset: if kind == 2 { Some(chunk.u32()?) } else { None },
     })
 }
 
 /// A cel with its layer's number, unless it is a link to an empty one.
-fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usize, Cel<'a>)>, Fault> {
+fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usize, Cel<'a>)>, Malformed> {
     let layer = usize::from(chunk.u16()?);
     let at = Point { x: (chunk.u16()? as i16).into(), y: (chunk.u16()? as i16).into() };
     let (opacity, kind, z_index) = (chunk.u8()?, chunk.u16()?, chunk.u16()? as i16);
     skip(chunk, 5)?;
     if kind == 1 {
-        let linked = earlier.get(usize::from(chunk.u16()?)).ok_or(Fault("a cel is linked to a later frame"))?;
+        let linked = earlier.get(usize::from(chunk.u16()?)).ok_or(Malformed("a cel is linked to a later frame"))?;
         return Ok(linked.cels.get(&layer).map(|&cel| (layer, Cel { at, opacity, z_index, ..cel })));
     }
     let size = size(chunk)?;
@@ -254,13 +256,13 @@ fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usiz
             skip(chunk, 10)?;
             Some(TileBits { bytes: bytes.clamp(1, 4), number, flip_x, flip_y, flip_diagonal })
         }
-        _ => return Err(Fault("a cel is of an unknown kind")),
+        _ => return Err(Malformed("a cel is of an unknown kind")),
     };
     Ok(Some((layer, Cel { at, opacity, z_index, size, tiles, is_compressed: kind != 0, data: chunk.rest() })))
 }
 
 /// Old versions leave tags behind that reach past the last frame.
-fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Fault> {
+fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Malformed> {
     let count = chunk.u16()?;
     skip(chunk, 8)?;
     let mut tags = Vec::new();
@@ -273,7 +275,7 @@ fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Fault> {
     Ok(tags)
 }
 
-fn slice(chunk: &mut Reader) -> Result<Slice, Fault> {
+fn slice(chunk: &mut Reader) -> Result<Slice, Malformed> {
     let (count, flags, name) = (chunk.u32()?, chunk.u32()?, text(skip(chunk, 4)?)?);
     let keys = chunk.list(count as usize, |chunk| {
         let (frame, x, y) = (chunk.u32()? as usize, chunk.u32()? as i32, chunk.u32()? as i32);
@@ -286,7 +288,7 @@ fn slice(chunk: &mut Reader) -> Result<Slice, Fault> {
     Ok(Slice { name, keys })
 }
 
-fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, Tileset<'a>), Fault> {
+fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, Tileset<'a>), Malformed> {
     let (id, flags, tiles, size) = (chunk.u32()?, chunk.u32()?, chunk.u32()? as usize, size(chunk)?);
     text(skip(chunk, 16)?)?;
     skip(chunk, if flags & 1 != 0 { 8 } else { 0 })?;

@@ -1,6 +1,7 @@
 //! A page's description in the "JSON (Hash)" form of TexturePacker, which Phaser and PixiJS load.
 
 use serde_json::{Map, Value, json};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Direction, Frame};
 
 use super::Plan;
@@ -55,8 +56,11 @@ pub fn split_animations(plan: &Plan) -> Option<Problem> {
     let mut split = sequences(plan.animations).filter(|(_, _, direction)| page_of(plan, direction).is_none());
     let (first, ..) = split.next()?;
     let advice = "allow a larger size, or look their frames up by name";
-    Some(Problem::new(format!(
-        "the JSON leaves out {first:?} and {} more animations that lie on several pages; {advice}",
-        split.count()
-    )))
+    Some(Problem::new(
+        Diagnostic::new(format!(
+            "the JSON leaves out {first:?} and {} more animations that lie on several pages",
+            split.count()
+        ))
+        .with_help(advice),
+    ))
 }

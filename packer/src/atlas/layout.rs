@@ -2,6 +2,7 @@
 //! widths, for the least area.
 
 use rayon::prelude::*;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_SIDE;
 use tabor_formats::pack::{Frame, Size};
 
@@ -46,9 +47,10 @@ impl Layout {
             let [width, height] = [size_of(frame).width, size_of(frame).height].map(|len| len + 2 * extrude + padding);
             if width.max(height) > room {
                 let (name, needed) = (frame.name(), width.max(height) - padding);
-                return Err(Problem::new(format!(
-                    "frame {name:?} needs a page of {needed} pixels, and the most is {side}; allow a larger size"
-                )));
+                return Err(Problem::new(
+                    Diagnostic::new(format!("frame {name:?} needs a page of {needed} pixels, and the most is {side}"))
+                        .with_help("allow a larger size"),
+                ));
             }
             waiting.push((frame.image_id(), Size { width, height }));
         }

@@ -10,6 +10,7 @@ mod skyline;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Animation, Frame, Pack, Size};
 
 use self::layout::Layout;
@@ -69,7 +70,9 @@ pub fn atlas(pack: &Pack<impl AsRef<[u8]>>, output: &Path, options: &AtlasOption
     let stem = output.file_stem().and_then(|stem| stem.to_str()).filter(|_| is_png);
     let stem = stem.ok_or_else(|| Problem::at(output, "an atlas's name must end in .png"))?;
     if options.godot && options.rotate {
-        return Err(Problem::new("Godot cannot show rotated frames; choose one of the two"));
+        return Err(Problem::new(
+            Diagnostic::new("Godot cannot show rotated frames").with_help("choose one of the two"),
+        ));
     }
     let frames: Vec<Frame> = pack.frames().collect();
     let layout = Layout::new(&frames, options)?;

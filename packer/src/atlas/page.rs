@@ -3,6 +3,7 @@
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgba, RgbaImage, imageops};
 use rustc_hash::FxHashSet;
+use tabor_formats::diagnostic::Diagnostic;
 
 use super::layout::size_of;
 use super::{AtlasOptions, Plan};
@@ -36,7 +37,7 @@ pub fn draw(plan: &Plan, page: usize, options: &AtlasOptions) -> Result<Vec<u8>,
     let mut png = Vec::new();
     pixels
         .write_with_encoder(PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive))
-        .map_err(Problem::new)?;
+        .map_err(Diagnostic::new)?;
     Ok(png)
 }
 

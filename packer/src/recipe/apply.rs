@@ -1,7 +1,7 @@
 //! Shapes the animations that were found as their recipe says.
 
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::pack::{Animation, Event, Point, Step};
-use tabor_formats::text::unknown;
 
 use super::{AnimationSays, Recipe};
 use crate::{Picture, Problem};
@@ -18,7 +18,7 @@ pub fn apply(
     let mut is_used = vec![false; found.len() + stills.len()];
     let mut made = Vec::new();
     for (key, says) in recipe.says.animations.iter() {
-        let fault = |field: &str, cause: String| {
+        let fault = |field: &str, cause: Diagnostic| {
             recipe.fault(&[&format!("{key:?}"), field], format!("animation {key:?}: {cause}"))
         };
         let wanted = says.from.as_ref().unwrap_or(key);
@@ -42,7 +42,7 @@ pub fn apply(
             animation.name = recipe.scope.full_name(key);
         }
         if let Err((field, cause)) = shape(&mut animation, says) {
-            problems.push(fault(field, cause));
+            problems.push(fault(field, cause.into()));
         }
         if let Some((x, y)) = says.pivot {
             let steps = animation.directions.iter().flat_map(|direction| &direction.steps);

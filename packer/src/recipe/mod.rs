@@ -8,6 +8,7 @@ mod scope;
 use std::path::Path;
 
 use serde::Deserialize;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{MAX_KEY_RANGES, MAX_NAME_BYTES};
 use tabor_formats::pack::Size;
 use tabor_formats::text::{Text, read_text};
@@ -105,7 +106,7 @@ impl Recipe {
     }
 
     /// A fault on the line where the first of `words` stands, or the next after it, and so on.
-    pub fn fault(&self, words: &[&str], message: impl std::fmt::Display) -> Problem {
+    pub fn fault(&self, words: &[&str], message: impl Into<Diagnostic>) -> Problem {
         let mut lines = self.text.lines().enumerate().filter(|(_, line)| !line.trim().starts_with("//")).peekable();
         let mut found = 0;
         for word in words {
@@ -155,5 +156,9 @@ fn newer(path: &Path, text: &Text) -> Option<Problem> {
         version: Option<u32>,
     }
     let found = text.ron::<Versioned>().ok()?.version.filter(|&version| version > VERSION)?;
-    Some(Problem::at(path, format!("recipe version {found} is newer than this Tabor reads ({VERSION}); update Tabor")))
+    Some(Problem::at(
+        path,
+        Diagnostic::new(format!("recipe version {found} is newer than this Tabor reads ({VERSION})"))
+            .with_help("update Tabor"),
+    ))
 }

@@ -20,7 +20,7 @@ fn refusal(network: &mut Network) -> String {
     assert!(network.run_until(20, |it| it.machines.last().unwrap().end.is_some()));
     let machine = network.machines.last_mut().unwrap();
     machine.is_off = true;
-    machine.end.clone().unwrap().unwrap_err()
+    machine.end.clone().unwrap().unwrap_err().to_string()
 }
 
 fn has_heard(machine: &Machine, words: &str) -> bool {
@@ -112,7 +112,7 @@ fn malformed_oversized_and_flooding_input_drops_that_peer_alone() {
     assert!(network.run_until(5, |it| it.machines[1..5].iter().all(|machine| machine.end.is_some())));
     for (machine, words) in network.machines[1..5].iter_mut().zip(["malformed", "too long", "too many", "out of place"])
     {
-        assert!(machine.end.clone().unwrap().unwrap_err().contains(words), "{:?}", machine.end);
+        assert!(machine.end.clone().unwrap().unwrap_err().to_string().contains(words), "{:?}", machine.end);
         machine.is_off = true;
     }
     network.finish(60).unwrap();

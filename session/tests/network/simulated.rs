@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use fastrand::Rng;
 use tabor_engine::lockstep::{Lobby, Micros, SECOND, Stamp, ToHost};
 use tabor_engine::{Choice, Command, Game, Order, Setup};
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 use tabor_formats::mods::{Files, Mod};
 use tabor_session::{Gathering, Link, Node, Notice, Packet, Session, Visitor};
@@ -67,7 +68,7 @@ pub struct Machine {
     pub session: Option<Session>,
     pub notices: Vec<Notice>,
     /// The last tick and its hash, or why it ended early.
-    pub end: Option<Result<(i32, u64), String>>,
+    pub end: Option<Result<(i32, u64), Diagnostic>>,
     /// One that is off does nothing at all; one that is frozen only talks.
     pub is_off: bool,
     pub is_frozen: bool,
@@ -86,7 +87,7 @@ impl Machine {
         self.session.as_ref().map_or(0, |session| session.running.game().now().0)
     }
 
-    fn gather(&mut self, players: usize) -> Result<(), String> {
+    fn gather(&mut self, players: usize) -> Result<(), Diagnostic> {
         let Some(gathering) = &mut self.gathering else { return Ok(()) };
         self.notices.extend(gathering.take_notices());
         if gathering.has_begun()? {
@@ -225,18 +226,18 @@ impl Network {
     }
 
     /// Fails if it hangs, or if any of those who are still on ends otherwise than the host.
-    pub fn finish(&mut self, seconds: i64) -> Result<(), String> {
+    pub fn finish(&mut self, seconds: i64) -> Result<(), Diagnostic> {
         let are_done = |network: &Self| network.machines.iter().all(|machine| machine.is_off || machine.end.is_some());
         let is_done = self.run_until(seconds, are_done);
         let ends: Vec<_> = self.machines.iter().filter(|it| !it.is_off).map(|it| (it.tick(), it.end.clone())).collect();
         let is_one = is_done && ends.iter().all(|(_, end)| *end == ends[0].1 && matches!(end, Some(Ok(_))));
-        if is_one { Ok(()) } else { Err(format!("{:?}: {ends:?}", self.weather)) }
+        if is_one { Ok(()) } else { Err(format!("{:?}: {ends:?}", self.weather).into()) }
     }
 }
 
 /// One seeded game of 2 to 8 players in any weather.
-pub fn play_any(files: &Arc<Files>, seed: u64) -> Result<(), String> {
+pub fn play_any(files: &Arc<Files>, seed: u64) -> Result<(), Diagnostic> {
     let mut rng = Rng::with_seed(seed);
     let mut network = Network::full(small_game(files, rng.usize(2..=8), seed), Weather::any(&mut rng), 500);
-    network.finish(900).map_err(|ends| format!("seed {seed}, {ends}"))
+    network.finish(900).map_err(|ends| ends.context(format!("seed {seed}")))
 }

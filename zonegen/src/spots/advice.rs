@@ -1,6 +1,7 @@
 //! Notices when a measure has stopped telling a map's places apart, and finds a value at which it does.
 
 use rayon::prelude::*;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::SpotRules;
 use tabor_formats::nav::Spot;
 
@@ -38,25 +39,29 @@ pub enum Advice {
     NoCover,
 }
 
+impl From<Advice> for Diagnostic {
+    fn from(advice: Advice) -> Self {
+        let (message, help) = match advice {
+            Advice::Radius { percent_blind, suggested } => (
+                format!("{percent_blind}% of the candidates read as blind, so ways in no longer tell them apart"),
+                format!("try a radius of {suggested}"),
+            ),
+            Advice::SightLimit { zones, suggested } => (
+                format!("the sight limit leaves save positions in only {zones} of the zones"),
+                format!("try a limit of {suggested}, or add cover"),
+            ),
+            Advice::NoCover => (
+                "the map has too little cover for save positions".into(),
+                "add woods, rocks or walls with corners".into(),
+            ),
+        };
+        Self::new(message).with_help(help).into_warning()
+    }
+}
+
 impl std::fmt::Display for Advice {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Radius { percent_blind, suggested } => {
-                write!(
-                    f,
-                    "{percent_blind}% of the candidates read as blind, so ways in no longer tell them apart; try a radius of {suggested}"
-                )
-            }
-            Self::SightLimit { zones, suggested } => {
-                write!(
-                    f,
-                    "the sight limit leaves save positions in only {zones} of the zones; try a limit of {suggested}, or add cover"
-                )
-            }
-            Self::NoCover => {
-                f.write_str("the map has too little cover for save positions; add woods, rocks or walls with corners")
-            }
-        }
+        Diagnostic::from(*self).fmt(f)
     }
 }
 

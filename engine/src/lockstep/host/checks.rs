@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Host, OUT_OF_PLACE, Offence, PATIENCE, Peer, PeerId, Stage};
-use crate::desync::Finding;
-use crate::lockstep::Micros;
+use super::{Host, PATIENCE, Peer, PeerId, Stage};
+use crate::lockstep::host::dismissal::Dismissal;
 use crate::lockstep::wire::ToGuest;
+use crate::lockstep::{Micros, Verdict};
 
 /// An inquiry makes everyone play the whole game again, so a guest who lies cannot have many.
 const MOST_INQUIRIES: usize = 4;
@@ -34,8 +34,8 @@ impl Checks {
 }
 
 impl Host {
-    pub(super) fn check(&mut self, id: PeerId, tick: i32, hash: u64) -> Result<(), Offence> {
-        self.sequence.as_ref().filter(|sequence| (0..=sequence.sealed).contains(&tick)).ok_or(OUT_OF_PLACE)?;
+    pub(super) fn check(&mut self, id: PeerId, tick: i32, hash: u64) -> Result<(), Dismissal> {
+        self.sequence.as_ref().filter(|sequence| (0..=sequence.sealed).contains(&tick)).ok_or(Dismissal::OutOfPlace)?;
         self.checks.owners.extend((id == PeerId::OWNER).then_some((tick, hash)));
         self.peer(id).hashes.insert(tick, hash);
         let Some(&reached) = self.checks.owners.keys().next_back() else { return Ok(()) };
@@ -65,14 +65,15 @@ impl Host {
         self.send_lobby();
     }
 
-    pub(super) fn take_report(&mut self, id: PeerId, report: Vec<u8>) -> Result<(), Offence> {
-        let inquiry = self.checks.inquiry.as_mut().filter(|inquiry| inquiry.witness == Some(id)).ok_or(OUT_OF_PLACE)?;
+    pub(super) fn take_report(&mut self, id: PeerId, report: Vec<u8>) -> Result<(), Dismissal> {
+        let inquiry =
+            self.checks.inquiry.as_mut().filter(|inquiry| inquiry.witness == Some(id)).ok_or(Dismissal::OutOfPlace)?;
         inquiry.witness = None;
         self.send(PeerId::OWNER, &ToGuest::Compare(report));
         Ok(())
     }
 
-    pub(super) fn close_inquiry(&mut self, verdict: Result<Box<Finding>, String>) {
+    pub(super) fn close_inquiry(&mut self, verdict: Verdict) {
         if self.checks.inquiry.take().is_some() {
             self.tell_all(&ToGuest::Verdict(verdict));
             self.those(|peer| peer.stage == Stage::Astray).into_iter().for_each(|id| self.enter(id, Stage::Refused));
@@ -84,7 +85,7 @@ impl Host {
             inquiry.witness.is_some_and(|id| !self.peers.contains_key(&id)) || self.now - inquiry.since > 10 * PATIENCE
         };
         if self.checks.inquiry.as_ref().is_some_and(is_vain) {
-            self.close_inquiry(Err("the other player's report did not come".into()));
+            self.close_inquiry(Verdict::Unknown("the other player's report did not come".into()));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The host: who is connected, what each may send, and how much.
 
 mod checks;
+mod dismissal;
 mod seating;
 mod sequence;
 
@@ -11,6 +12,7 @@ use self::sequence::Sequence;
 use super::wire::{LARGEST_MESSAGE, ToGuest, decode, encode, engine_in};
 use super::{LARGEST_FILE, Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, Stamp, ToHost, silence};
 use crate::PlayerId;
+use crate::lockstep::host::dismissal::Dismissal;
 
 /// Each message costs one, with more for its size. A peer earns so many a second, and can save up so many.
 const ALLOWANCE: Micros = 100;
@@ -95,13 +97,6 @@ pub struct Host {
     pub outbox: Vec<(PeerId, Parcel)>,
 }
 
-/// Why a peer is dropped.
-type Offence = &'static str;
-
-const MALFORMED: Offence = "a message was malformed";
-const OUT_OF_PLACE: Offence = "a message was out of place";
-const FLOOD: Offence = "too many messages came at once";
-
 impl Host {
     pub fn new(stamp: Stamp, lobby: Lobby) -> Self {
         let (peers, sequence, checks, now, due, outbox) = Default::default();
@@ -142,15 +137,14 @@ impl Host {
         if let Some(engine) = other {
             let cause = format!("the host has Tabor {}, and you have {engine:.40}", self.stamp.engine);
             self.disconnected(id, &cause);
-        } else if let Err(offence) = self.admissible(id, bytes).and_then(|message| self.act(id, message)) {
-            self.disconnected(id, offence);
+        } else if let Err(dismissal) = self.admissible(id, bytes).and_then(|message| self.act(id, message)) {
+            self.disconnected(id, &dismissal.to_string());
         }
     }
 
-    fn admissible(&mut self, id: PeerId, bytes: &[u8]) -> Result<ToHost, Offence> {
-        let bytes =
-            Some(bytes).filter(|bytes| bytes.len() <= self.largest_message(id)).ok_or("a message was too long")?;
-        let message = decode(bytes).ok_or(MALFORMED)?;
+    fn admissible(&mut self, id: PeerId, bytes: &[u8]) -> Result<ToHost, Dismissal> {
+        let bytes = Some(bytes).filter(|bytes| bytes.len() <= self.largest_message(id)).ok_or(Dismissal::TooLong)?;
+        let message = decode(bytes).ok_or(Dismissal::Malformed)?;
         let cost = match &message {
             _ if id == PeerId::OWNER => 0,
             ToHost::Report(_) => 1,
@@ -158,7 +152,7 @@ impl Host {
             ToHost::Order { order, .. } => 1 + bytes.len() / BYTES_PER_COST + order.count() / UNITS_PER_COST,
             _ => 1 + bytes.len() / BYTES_PER_COST,
         };
-        self.peer(id).spend(cost).then_some(message).ok_or(FLOOD)
+        self.peer(id).spend(cost).then_some(message).ok_or(Dismissal::Flood)
     }
 
     fn peer(&mut self, id: PeerId) -> &mut Peer {
@@ -172,14 +166,14 @@ impl Host {
     }
 
     /// A wish that has crossed with a change, like a choice in a lobby that has just closed, is passed over.
-    fn act(&mut self, id: PeerId, message: ToHost) -> Result<(), Offence> {
+    fn act(&mut self, id: PeerId, message: ToHost) -> Result<(), Dismissal> {
         let (stage, is_owner) = (self.peer(id).stage, id == PeerId::OWNER);
         match message {
             ToHost::Beat { done, echo } => self.hear_beat(id, done, echo),
             ToHost::Hello { mods, name, observes, proof, .. } if stage == Stage::Greeting => {
                 return self.greet(id, &mods, &name, observes, proof);
             }
-            _ if !self.peer(id).is_admitted() => return Err(OUT_OF_PLACE),
+            _ if !self.peer(id).is_admitted() => return Err(Dismissal::OutOfPlace),
             ToHost::Chat(text) => self.chat(id, &text),
             ToHost::Sit(_) | ToHost::Choose { .. } | ToHost::Ready(_) => self.choose(id, &message),
             ToHost::Order { given, order } => self.plan(id, given, order),
@@ -189,7 +183,7 @@ impl Host {
             ToHost::Start { tick, last, save } if is_owner => self.start(tick, last, save),
             ToHost::Snapshot { tick, save } if is_owner => self.hand_out(tick, &save),
             ToHost::Verdict(verdict) if is_owner => self.close_inquiry(verdict),
-            _ => return Err(OUT_OF_PLACE),
+            _ => return Err(Dismissal::OutOfPlace),
         }
         Ok(())
     }

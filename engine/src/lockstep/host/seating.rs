@@ -2,7 +2,8 @@
 
 use tabor_formats::mods::ModPrint;
 
-use super::{Host, Offence, Peer, PeerId, Stage};
+use super::{Host, Peer, PeerId, Stage};
+use crate::lockstep::host::dismissal::Dismissal;
 use crate::lockstep::lobby::tidy;
 use crate::lockstep::wire::ToGuest;
 use crate::lockstep::{LONGEST_CHAT, Micros, Proof, SECOND, Seat, ToHost};
@@ -14,10 +15,6 @@ const LONGEST_NAME: usize = 24;
 const LONGEST_PEACE: u32 = 86_400;
 /// One who has been silent for this long gives his seat up to whoever comes in his name.
 const ABSENCE: Micros = 2 * SECOND;
-const NO_SEAT: Offence = "every seat is taken; join with --observe to watch";
-const NOT_YOURS: Offence =
-    "the game has begun, and no free seat has your name; give your --name, or --observe to watch";
-
 impl Host {
     fn seat(&mut self, player: PlayerId) -> Option<&mut Seat> {
         self.lobby.seats.get_mut(player.index().wrapping_sub(1))
@@ -45,10 +42,10 @@ impl Host {
         name: &str,
         observes: bool,
         proof: Proof,
-    ) -> Result<(), Offence> {
+    ) -> Result<(), Dismissal> {
         // A proof is of use on one connection only, which a wrong one ends, so the time that this takes tells nothing.
         if self.peer(id).proof.is_some_and(|wanted| wanted != proof) {
-            return Err("the host asks for a password, and yours is not it; give it with --password");
+            return Err(Dismissal::WrongPassword);
         }
         self.peer(id).name = Some(tidy(name, LONGEST_NAME)).filter(|name| !name.is_empty()).unwrap_or("player".into());
         if mods != self.stamp.mods {
@@ -57,13 +54,11 @@ impl Host {
             let notice = format!("{} cannot join, having other mods.", self.peers[&id].name);
             self.send(PeerId::OWNER, &ToGuest::Chat(None, notice));
         } else if observes {
-            self.has_room_to_observe()
-                .then(|| self.admit(id, PlayerId::NOBODY))
-                .ok_or("there are too many observers")?;
+            self.has_room_to_observe().then(|| self.admit(id, PlayerId::NOBODY)).ok_or(Dismissal::TooManyObservers)?;
         } else if self.lobby.has_started {
             self.enter(id, Stage::Knocking);
         } else {
-            self.admit(id, self.first_seat(|seat| self.lobby.is_open(seat)).ok_or(NO_SEAT)?);
+            self.admit(id, self.first_seat(|seat| self.lobby.is_open(seat)).ok_or(Dismissal::NoSeat)?);
         }
         Ok(())
     }
@@ -77,7 +72,9 @@ impl Host {
             self.those(is_ghost).into_iter().for_each(|ghost| self.disconnected(ghost, "the connection was lost"));
             match self.first_seat(|seat| !seat.is_present && seat.name.as_ref() == Some(&name)) {
                 Some(player) => self.admit(id, player),
-                None if now - self.peers[&id].since > 2 * ABSENCE => self.disconnected(id, NOT_YOURS),
+                None if now - self.peers[&id].since > 2 * ABSENCE => {
+                    self.disconnected(id, &Dismissal::NoSeatOfThatName.to_string())
+                }
                 None => {}
             }
         }
