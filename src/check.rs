@@ -9,11 +9,11 @@ use tabor_formats::files::has_ending;
 use tabor_inspector::FileCheck;
 use tabor_modkit::is_mod;
 
+use crate::bundled;
 use crate::console::{
     Bar, Outcome, {self},
 };
 use crate::launch::is_save;
-use crate::{bundled, replay};
 
 /// Verify files from end to end, or lint a whole mod
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ const OF_GAMES: [&str; 3] = ["save", "replay", "desync"];
 
 fn check_game_file(path: &Path) -> FileCheck {
     let (summary, diagnostics) = if has_ending(path, "replay") {
-        let verified = replay::verify(path, &mut |_| Ok(()));
+        let verified = tabor_session::verify_replay(path, &mut |_| Ok(()));
         ("replay", verified.map_or_else(|errors| errors, |verified| verified.diagnostics))
     } else if is_save(path) {
         ("saved game", Game::open(path, None).err().unwrap_or_default())

@@ -21,9 +21,9 @@ pub struct Args {
 
 #[cfg(feature = "gui")]
 fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
-    use tabor_engine::{Choice, Game, Setup};
+    use tabor_engine::{Game, Setup};
     use tabor_formats::mods::Config;
-    use tabor_session::{Destination, Session};
+    use tabor_session::{Destination, Profiler, Seating, Session};
 
     let kit = crate::bundled::kit();
     let files = std::sync::Arc::new(kit.load(&args.mods, &crate::console::Bar::new())?);
@@ -33,20 +33,18 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
     args.playtest.iter().try_for_each(|path| editor.show_playtest(path))?;
     Ok(editor.with_game(Box::new(move |map, library| {
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), &[])?;
-        let players = vec![Choice { bot: Some(tabor_engine::rules::NO_BOT.into()), ..Choice::default() }];
         let setup = Setup {
             files: files.clone(),
             scenario: config.text("game.scenario"),
             map: Some(map),
-            players,
+            players: Seating { has_person: true, ..Seating::default() }.choices(),
             ..Setup::default()
         };
-        let profile = tabor_modkit::Profile::default();
-        let tools = tabor_engine::script::Tools { debugger: None, watch: Some(profile.watch()) };
+        let profiler = Profiler::default();
         let record = Destination::Scratch(kit.folders.replays.join("last trial.replay"));
-        let session = Session::alone(Game::new(setup, Some(&library))?, tools, &record)?;
+        let session = Session::alone(Game::new(setup, Some(&library))?, profiler.tools(None), &record)?;
         let settings = tabor_client::Settings::new(&config, kit.folders.clone())?;
-        let play = tabor_client::Play::new(session, library, settings).with_tools(profile, None, None);
+        let play = tabor_client::Play::new(session, library, settings).with_tools(profiler, None, None);
         Ok(Box::new(play.with_back_button("Back to the editor")))
     })))
 }

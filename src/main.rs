@@ -7,7 +7,6 @@ mod check;
 mod completions;
 mod config;
 mod console;
-mod debugging;
 mod desync;
 mod edit;
 mod inspect;

@@ -1,11 +1,8 @@
 //! The arguments for playing over a network.
 
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-
 use tabor_engine::lockstep::Stamp;
-use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::Files;
-use tabor_session::{USUAL_PORT, Visitor};
+use tabor_session::Visitor;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -31,22 +28,11 @@ pub struct Args {
     password: Option<String>,
 }
 
-/// The port may be left out. IPv4 comes first, so that a host and a guest who give one name meet.
-pub fn resolve(text: &str) -> Result<SocketAddr, Diagnostic> {
-    let found = match text.trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(address) => Ok(vec![(address, USUAL_PORT).into()].into_iter()),
-        Err(_) if text.contains(':') => text.to_socket_addrs(),
-        Err(_) if text.parse::<u16>().is_ok() => Err(std::io::Error::other("that is only a port")),
-        Err(_) => (text, USUAL_PORT).to_socket_addrs(),
-    };
-    let first = found.and_then(|all| all.min_by_key(SocketAddr::is_ipv6).ok_or(std::io::Error::other("it has none")));
-    first.map_err(|cause| {
-        Diagnostic::new(format!("{text}: not an address ({cause})"))
-            .with_help(format!("give one like 127.0.0.1:{USUAL_PORT}"))
-    })
-}
-
 impl Args {
+    /// Where to host or to join, as it was typed.
+    pub fn address(&self) -> Option<&str> {
+        self.host.as_deref().or(self.join.as_deref())
+    }
     pub fn visitor(&self, files: &Files) -> Visitor {
         let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
         Visitor {

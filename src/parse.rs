@@ -3,6 +3,7 @@
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 use tabor_formats::values::Colour;
+use tabor_modkit::DebugAddress;
 
 pub fn numbers<const N: usize>(text: &str, shape: &str) -> Result<[u32; N], Diagnostic> {
     let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
@@ -44,4 +45,11 @@ pub fn bot(text: &str) -> Result<(usize, String), Diagnostic> {
     parts
         .filter(|(player, _)| (1..=8).contains(player))
         .ok_or_else(|| Diagnostic::new("expected a player from 1 to 8 and a bot, like 2=hard"))
+}
+
+pub fn debug_address(text: &str) -> Result<DebugAddress, Diagnostic> {
+    if text == "stdio" {
+        return Ok(DebugAddress::Stdio);
+    }
+    text.parse().map(DebugAddress::Port).map_err(|_| Diagnostic::new("expected a port's number, or stdio"))
 }

@@ -1,6 +1,7 @@
 //! `tabor path`
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use serde_json::json;
 use tabor_formats::diagnostic::Diagnostic;
@@ -11,9 +12,7 @@ use crate::console::{
     Outcome, {self},
 };
 use crate::parse;
-use crate::zoning::{
-    timed, {self},
-};
+use crate::zoning::{self};
 
 /// Find paths on a map
 #[derive(clap::Args)]
@@ -69,9 +68,10 @@ pub fn run(args: Args) -> Outcome {
         }
     }
 
-    let (query_ms, paths) =
-        timed(|| queries.iter().map(|&(from, to)| zones.path_avoiding(from, to, &danger)).collect::<Vec<_>>());
-    zoned.draw(&[medium], |picture| paths.iter().flatten().for_each(|path| picture.path(path)))?;
+    let start = Instant::now();
+    let paths: Vec<_> = queries.iter().map(|&(from, to)| zones.path_avoiding(from, to, &danger)).collect();
+    let query_ms = start.elapsed().as_secs_f64() * 1e3;
+    args.zoning.draw(&zoned, &[medium], |picture| paths.iter().flatten().for_each(|path| picture.path(path)))?;
     let answers = queries.iter().zip(&paths);
     if args.json {
         let answer = |(&(from, to), path): (&(Cell, Cell), &Option<Vec<Cell>>)| match path {

@@ -1,8 +1,11 @@
 //! `tabor play`
 
+use tabor_modkit::DebugClient;
+use tabor_session::Started;
+
 use crate::console::Outcome;
 use crate::launch::{
-    Launched, {self},
+    Frontend, Launched, {self},
 };
 use crate::window::open_window;
 
@@ -25,21 +28,22 @@ pub struct Args {
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 pub fn run(args: Args) -> Outcome {
     let mods = &args.launch.layers.mods;
-    let Launched { start, loaded, profile, client } = args.launch.start(args.debug, true)?;
-    let output = client.output.clone();
-    match start {
-        launch::Start::Now(session) => {
+    let frontend = if args.debug { Frontend::DebugWindow } else { Frontend::Window };
+    let Launched { started, loaded, profiler, debug_client } = args.launch.start(frontend)?;
+    let output = debug_client.as_ref().and_then(DebugClient::output);
+    match started {
+        Started::Session(session) => {
             let title = format!("{} - Tabor", session.running.game().scenario().title);
             let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(loaded.kit.clone(), mods.clone()));
             open_window!(&title, {
                 let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
-                tabor_client::Play::new(*session, loaded.library, settings).with_tools(profile, reloads, output)
+                tabor_client::Play::new(*session, loaded.library, settings).with_tools(profiler, reloads, output)
             })
         }
-        launch::Start::Later(gathering) => open_window!("Tabor", {
+        Started::Lobby(gathering) => open_window!("Tabor", {
             let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
             let play = move |session| {
-                tabor_client::Play::new(session, loaded.library, settings).with_tools(profile, None, output)
+                tabor_client::Play::new(session, loaded.library, settings).with_tools(profiler, None, output)
             };
             tabor_client::LobbyWindow::new(*gathering, Box::new(play))
         }),

@@ -1,16 +1,17 @@
 //! `tabor playtest`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use tabor_engine::rules::{Ground, Rules};
+use tabor_engine::rules::Rules;
 use tabor_engine::{Setup, TICKS_PER_SECOND};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_modkit::playtest::{Playtest, Report};
+use tabor_session::Seating;
 
 use crate::console::{
     Bar, Outcome, {self},
 };
-use crate::launch::{Layers, Seats};
+use crate::launch::{Layers, Seats, open_map};
 
 /// Measure a map by playing games on it with bots, on all cores
 #[derive(clap::Args)]
@@ -52,16 +53,6 @@ pub struct Args {
     json: bool,
 }
 
-fn fit(test: &Playtest, old: &Report, path: &Path) -> Outcome {
-    let cause = match () {
-        () if old.scenario != test.setup.scenario => format!("it is of the scenario `{}`", old.scenario),
-        () if old.seeds != test.seeds => "it has other seeds; leave --seeds out to play those".into(),
-        () if old.maps.len() != test.maps.len() => format!("it is of {} maps; give as many with --map", old.maps.len()),
-        () => return Ok(()),
-    };
-    Err(Diagnostic::at(path, cause).into())
-}
-
 pub fn run(args: Args) -> Outcome {
     let (mut loaded, old) =
         (args.layers.load(&[&args.scenario])?, args.against.as_deref().map(Report::open).transpose()?);
@@ -70,13 +61,12 @@ pub fn run(args: Args) -> Outcome {
     let mut maps = Vec::new();
     for path in &args.maps {
         args.output.iter().try_for_each(|output| console::refuse_to_overwrite(path, output))?;
-        maps.push((path.display().to_string(), Some(loaded.map(path)?)));
+        maps.push((path.display().to_string(), Some(open_map(&mut loaded, path)?)));
     }
     if maps.is_empty() {
-        let file = if let Ground::File(path) = &scenario.ground { path.strip_prefix("maps/") } else { None };
-        maps.push((file.and_then(|file| file.strip_suffix(".map.ron")).unwrap_or("a generated map").into(), None));
+        maps.push((scenario.map_name().unwrap_or("a generated map").into(), None));
     }
-    let mut players = args.seats.choices(scenario.sides.len());
+    let mut players = Seating { bots: args.seats.bots, players: scenario.sides.len(), ..Seating::default() }.choices();
     players.iter_mut().for_each(|player| player.nation.clone_from(&args.nation));
     let first = args.first_seed.or(old.as_ref().map(|old| old.seeds[0])).unwrap_or(1);
     let given = args.seeds.map(|count| (0..count).map(|step| first.wrapping_add(step.into())).collect());
@@ -87,7 +77,9 @@ pub fn run(args: Args) -> Outcome {
         seeds: given.or(old.as_ref().map(|old| old.seeds.clone())).unwrap_or_default(),
         ticks: args.ticks,
     };
-    old.iter().zip(&args.against).try_for_each(|(old, path)| fit(&test, old, path))?;
+    if let Some((old, path)) = old.as_ref().zip(args.against.as_ref()) {
+        test.check_comparable(old).map_err(|cause| Diagnostic::at(path, cause))?;
+    }
     let mut report = test.run(&Bar::new())?;
     old.iter().for_each(|old| report.compare_with(old));
     let text = serde_json::to_string(&report).map_err(Diagnostic::new)?;

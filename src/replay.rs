@@ -1,14 +1,12 @@
 //! `tabor replay`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
-use tabor_engine::script::{Decision, Note, Tools};
-use tabor_engine::{Playback, SIMULATION};
-use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::games::{Ending, Replay};
+use tabor_engine::script::Decision;
+use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::units::Count;
-use tabor_session::{Session, open_replay};
+use tabor_session::{Session, Verified, check_recording, open_replay, verify_replay};
 
 use crate::console::{
     Outcome, {self},
@@ -38,60 +36,6 @@ pub struct Args {
     layers: Layers,
 }
 
-/// What playing a replay to its end has shown.
-pub struct Verified {
-    pub ticks: [u32; 2],
-    pub matched: usize,
-    pub hash: u64,
-    pub diagnostics: Diagnostics,
-}
-
-/// What is wrong with a replay's file, before it is played.
-fn check_recording(path: &Path, replay: &Replay) -> Diagnostics {
-    let [_, last_tick] = replay.ticks;
-    let simulation = replay.header.simulation;
-    let mut found = Diagnostics::default();
-    if replay.ending == Ending::CutShort {
-        let cause =
-            Diagnostic::new("its game did not end in order").with_help(format!("it is whole up to tick {last_tick}"));
-        found.push(cause.into_warning());
-    }
-    if simulation != SIMULATION {
-        let cause =
-            format!("it is of simulation {simulation} and this Tabor has {SIMULATION}, so it may play otherwise");
-        found.push(Diagnostic::new(cause).into_warning());
-    }
-    if replay.ending == Ending::Damaged {
-        found.push(Diagnostic::new(format!("it is damaged after tick {last_tick}")));
-    }
-    found.in_file(path)
-}
-
-/// `hear` gets what the bots decide.
-pub fn verify(path: &Path, hear: &mut dyn FnMut(Decision) -> Outcome) -> Outcome<Verified> {
-    let named = |errors: Diagnostics| errors.in_file(path);
-    let replay = open_replay(path)?;
-    let ticks = replay.ticks;
-    let mut diagnostics = check_recording(path, &replay);
-    let (mut playback, mut running) = Playback::new(replay.into(), Tools::default()).map_err(named)?;
-    let mut goes_on = true;
-    while goes_on {
-        goes_on = playback.tick(&mut running).map_err(named)?.is_some() && playback.mismatch.is_none();
-        running.wait();
-        running.output.clear();
-        running
-            .notes
-            .drain(..)
-            .try_for_each(|note| if let Note::Decision(decision) = note { hear(decision) } else { Ok(()) })?;
-    }
-    let (matched, equal_at) = playback.matched;
-    if let Some(tick) = playback.mismatch {
-        let cause = format!("it plays as recorded up to tick {}, but not at tick {}", equal_at.0, tick.0);
-        diagnostics.push(Diagnostic::at(path, cause).with_help("`tabor run --sync-test` finds a mod that is to blame"));
-    }
-    Ok(Verified { ticks, matched, hash: running.game().state.hash(), diagnostics })
-}
-
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 fn watch(args: &Args) -> Outcome {
     let replay = open_replay(&args.file)?;
@@ -105,11 +49,11 @@ fn watch(args: &Args) -> Outcome {
                 .with_help("give it with --mod to see its sprites"),
         );
     }
-    let profile = tabor_modkit::Profile::default();
-    let session = Session::replaying(replay, Tools { watch: Some(profile.watch()), ..Tools::default() })?;
+    let profiler = tabor_session::Profiler::default();
+    let session = Session::replaying(replay, profiler.tools(None))?;
     open_window!(&format!("{} - Tabor", args.file.display()), {
         let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
-        tabor_client::Play::new(session, loaded.library, settings).with_tools(profile, None, None)
+        tabor_client::Play::new(session, loaded.library, settings).with_tools(profiler, None, None)
     })
 }
 
@@ -124,7 +68,7 @@ pub fn run(args: Args) -> Outcome {
         decisions.extend((args.explain && args.json).then_some(decision));
         Ok(())
     };
-    let Verified { ticks: [first, last], matched, hash, diagnostics } = verify(&args.file, &mut hear)?;
+    let Verified { ticks: [first, last], matched, hash, diagnostics } = verify_replay(&args.file, &mut hear)?;
     (args.explain && count == 0).then(|| console::note("no bot in it has explained a decision"));
     console::report(diagnostics.warnings());
     let errors = diagnostics.errors();

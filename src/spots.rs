@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Outcome {
     now.dangers = if args.dangers.is_empty() { &args.threats } else { &args.dangers };
     let ranked = spots.rank(zones, profile, &now);
     let (sound, flawed) = ranked.split_at(ranked.partition_point(|ranked| ranked.flaw.is_none()));
-    zoned.draw(&[], |picture| {
+    args.zoning.draw(&zoned, &[], |picture| {
         now.dangers.iter().for_each(|&at| picture.threat(at, profile.blast));
         now.enemies.iter().for_each(|&at| picture.threat(at, 0));
         args.from

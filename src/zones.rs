@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use tabor_formats::map::{Cell, Medium};
 use tabor_formats::units::Count;
-use tabor_maps::ZoneCounts;
+use tabor_maps::{WallRepair, ZoneCounts};
 use tabor_zonegen::ZoneId;
 
 use crate::console::{
@@ -40,8 +40,7 @@ pub fn run(args: Args) -> Outcome {
     let zoned =
         args.zoning.build(&MEDIA, &ends.map_or(Vec::new(), |(from, to)| vec![("--from", from), ("--to", to)]))?;
     if let Some(output) = &args.output {
-        let nav = tabor_maps::bake_zones(&zoned.navigator, &zoned.spots(zoned.map.spot_rules));
-        zoned.write(output, &nav.to_bytes())?;
+        args.zoning.write(output, &zoned.bake().to_bytes())?;
     }
     let on_land = zoned.zones(Medium::Land);
     let path = ends.and_then(|(from, to)| {
@@ -50,7 +49,7 @@ pub fn run(args: Args) -> Outcome {
             None
         })
     });
-    zoned.draw(&MEDIA, |picture| path.iter().for_each(|path| picture.path(path)))?;
+    args.zoning.draw(&zoned, &MEDIA, |picture| path.iter().for_each(|path| picture.path(path)))?;
 
     let [land, water] = MEDIA.map(|medium| ZoneCounts::new(&zoned.zones(medium).list()));
     let (width, height, zone_size) = (zoned.map.width(), zoned.map.height(), on_land.zone_size());
@@ -59,7 +58,7 @@ pub fn run(args: Args) -> Outcome {
         let repairs = zoned
             .repairs
             .iter()
-            .map(|(_, repair)| json!({ "redone": numbers(&repair.redone), "removed": numbers(&repair.removed) }));
+            .map(|WallRepair { repair, .. }| json!({ "redone": numbers(&repair.redone), "removed": numbers(&repair.removed) }));
         return console::print_json(&json!({
             "width": width,
             "height": height,
@@ -68,22 +67,22 @@ pub fn run(args: Args) -> Outcome {
             "links": land.links,
             "pockets": land.pockets,
             "water": water,
-            "build_ms": zoned.build_ms,
-            "repair_ms": zoned.repairs.iter().map(|&(ms, _)| ms).collect::<Vec<_>>(),
+            "build_ms": zoned.build_milliseconds,
+            "repair_ms": zoned.repairs.iter().map(|wall| wall.milliseconds).collect::<Vec<_>>(),
             "repairs": repairs.collect::<Vec<_>>(),
         }));
     }
     let map = args.zoning.source.map.display();
     console::print(format!(
         "{map}: {width}x{height} cells, zone size {zone_size}, built in {:.0} ms\n  land: {land}",
-        zoned.build_ms
+        zoned.build_milliseconds
     ))?;
     if water.zones > 0 {
         console::print(format!("  water: {water}"))?;
     }
-    zoned.repairs.iter().zip(1..).try_for_each(|((ms, repair), wall)| {
+    zoned.repairs.iter().zip(1..).try_for_each(|(WallRepair { milliseconds, repair }, wall)| {
         console::print(format!(
-            "  wall {wall}: {} redone and {} removed in {ms:.2} ms",
+            "  wall {wall}: {} redone and {} removed in {milliseconds:.2} ms",
             Count(repair.redone.len(), "zone"),
             repair.removed.len()
         ))

@@ -1,13 +1,12 @@
 //! The arguments that `zones`, `path` and `spots` share, and the zones that they lead to.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::map::{Area, Cell, Ground, Map, Medium, Object, SpotRules};
+use tabor_formats::map::{Cell, Map, Medium};
 use tabor_inspector::Document;
-use tabor_maps::{MapPicture, open_map};
-use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
+use tabor_maps::{MapPicture, ZoneSource, ZonedMap, open_map};
+use tabor_zonegen::{Mover, Spacing};
 
 use crate::console::{
     Outcome, {self},
@@ -57,97 +56,53 @@ pub struct Args {
     png: Option<PathBuf>,
 }
 
-/// Milliseconds that `work` takes, and its result.
-pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = work();
-    (start.elapsed().as_secs_f64() * 1e3, result)
-}
-
-/// A map with its zones built and the walls in place.
-pub struct Zoned<'a> {
-    args: &'a Args,
-    pub map: Map,
-    pub navigator: Navigator,
-    pub build_ms: f64,
-    /// For each wall, the time and what was redone for all movers together.
-    pub repairs: Vec<(f64, Repair)>,
-}
-
 impl Args {
     /// Builds the zones for each of `media`. `cells` are the command's other points, with their flags.
-    pub fn build(&self, media: &[Medium], cells: &[(&str, Cell)]) -> Outcome<Zoned<'_>> {
+    pub fn build(&self, media: &[Medium], cells: &[(&str, Cell)]) -> Outcome<ZonedMap> {
         let map = self.source.open()?;
-        let grid = map.grid();
-        let corners = self.walls.iter().flat_map(|&(a, b)| [("--wall", a), ("--wall", b)]);
-        let strays = cells.iter().copied().chain(corners).filter(|&(_, cell)| !grid.contains(cell));
-        let last = Cell::new(map.width() - 1, map.height() - 1);
-        strays
-            .map(|(flag, cell)| {
-                Diagnostic::at(&self.source.map, format!("{flag} {cell} is off the map, whose last cell is {last}"))
-            })
-            .collect::<Diagnostics>()
-            .into_result(())?;
-
-        let nav = self.nav.as_deref().map(|path| match Document::open(path)? {
-            Document::Nav(nav) => Ok((path, nav)),
-            _ => Err(Diagnostics::from(Diagnostic::at(path, "not a Tabor nav file"))),
-        });
-        let nav = nav.transpose()?;
-        let (build_ms, navigator) = timed(|| -> Outcome<Navigator> {
-            let refuse = |error: tabor_zonegen::Error| Diagnostic::at(&self.source.map, error);
-            let mut navigator = match nav {
-                Some((path, nav)) => Navigator::from_nav(grid, &nav).map_err(|error| Diagnostic::at(path, error))?,
-                None => Navigator::new(grid, self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size), &[])
-                    .map_err(refuse)?,
-            };
-            for &medium in media {
-                navigator.add(Mover::new(medium, self.unit_width)).map_err(refuse)?;
-            }
-            Ok(navigator)
-        });
-        let mut navigator = navigator?;
-        let raise = |&(a, b): &(Cell, Cell)| {
-            let (ms, repairs) = timed(|| navigator.edit(a.rectangle_to(b).map(|cell| (cell, Ground::Blocked))));
-            let mut all = Repair::default();
-            for (_, repair) in repairs {
-                all.redone.extend(repair.redone);
-                all.removed.extend(repair.removed);
-            }
-            (ms, all)
+        self.check_on_map(&map, cells)?;
+        let source = match &self.nav {
+            Some(path) => match Document::open(path)? {
+                Document::Nav(nav) => ZoneSource::Baked(nav),
+                _ => return Err(Diagnostic::at(path, "not a Tabor nav file").into()),
+            },
+            None => ZoneSource::Spacing(self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size)),
         };
-        let repairs = self.walls.iter().map(raise).collect();
-        Ok(Zoned { args: self, map, navigator, build_ms, repairs })
-    }
-}
-
-impl Zoned<'_> {
-    /// `medium` is one of those that were built.
-    pub fn zones(&self, medium: Medium) -> &Zones {
-        self.navigator.zones(Mover::new(medium, self.args.unit_width)).expect("the zones were built")
-    }
-
-    /// The save positions, with the walls in place. Land is one of the media that were built.
-    pub fn spots(&self, rules: SpotRules) -> Spots {
-        let mut walled = self.map.clone();
-        for area in self.args.walls.iter().map(|&(a, b)| Area::between(a, b)) {
-            walled.objects.push_mut(Object::new("", area.first())).blocks = Some((area.width(), area.height()));
+        let input = self.nav.as_ref().unwrap_or(&self.source.map);
+        let mut zoned =
+            ZonedMap::build(map, &source, media, self.unit_width).map_err(|error| Diagnostic::at(input, error))?;
+        for &(corner, opposite) in &self.walls {
+            zoned.add_wall(corner, opposite);
         }
-        Spots::with_rules(&walled, self.zones(Medium::Land), rules)
+        Ok(zoned)
+    }
+
+    fn check_on_map(&self, map: &Map, cells: &[(&str, Cell)]) -> Outcome {
+        let corners = self.walls.iter().flat_map(|&(a, b)| [("--wall", a), ("--wall", b)]);
+        let mut errors = Diagnostics::default();
+        for (flag, cell) in cells.iter().copied().chain(corners) {
+            if !map.area().contains(cell) {
+                let message = format!("{flag} {cell} is off the map, whose last cell is {}", map.area().last());
+                errors.push(Diagnostic::at(&self.source.map, message));
+            }
+        }
+        errors.into_result(())
     }
 
     /// Writes the picture, if one was asked for, with the zones of `media` and whatever `add` draws.
-    pub fn draw(&self, media: &[Medium], add: impl FnOnce(&mut MapPicture)) -> Outcome {
-        let Some(png) = &self.args.png else { return Ok(()) };
-        let mut picture = MapPicture::new(&self.map, None).map_err(Diagnostic::new)?;
-        media.iter().for_each(|&medium| picture.zones(self.zones(medium)));
-        picture.things(&self.map);
-        picture.walls(&self.args.walls);
+    pub fn draw(&self, zoned: &ZonedMap, media: &[Medium], add: impl FnOnce(&mut MapPicture)) -> Outcome {
+        let Some(png) = &self.png else { return Ok(()) };
+        let mut picture = MapPicture::new(&zoned.map, None)?;
+        for &medium in media {
+            picture.zones(zoned.zones(medium));
+        }
+        picture.things(&zoned.map);
+        picture.walls(&self.walls);
         add(&mut picture);
-        self.write(png, &picture.to_png().map_err(Diagnostic::new)?)
+        self.write(png, &picture.to_png()?)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome {
-        console::write_made_from(&self.args.source.map, path, bytes)
+        console::write_made_from(&self.source.map, path, bytes)
     }
 }

@@ -69,7 +69,7 @@ impl Play {
     /// Returns whether there was a tick to play.
     fn step(&mut self) -> bool {
         self.field.remember(&self.session.running.game());
-        self.workshop.profile.begin_tick();
+        self.workshop.profiler.begin_tick();
         self.is_behind = self.session.tick().is_some();
         self.is_behind
     }

@@ -5,14 +5,14 @@ use std::path::Path;
 use egui::{Align2, Color32, ProgressBar, RichText, Ui, vec2};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::write_file;
-use tabor_modkit::Profile;
+use tabor_session::Profiler;
 
 const TICKS_AVERAGED: usize = 50;
 const MOST_ROWS: usize = 16;
 
 /// Returns what came of exporting a trace to `folder`, if that was asked for.
-pub fn show(ui: &Ui, profile: &Profile, folder: &Path) -> Option<Result<String, Diagnostic>> {
-    let (parts, area) = (profile.recent(TICKS_AVERAGED), ui.available_rect_before_wrap());
+pub fn show(ui: &Ui, profiler: &Profiler, folder: &Path) -> Option<Result<String, Diagnostic>> {
+    let (parts, area) = (profiler.recent(TICKS_AVERAGED), ui.available_rect_before_wrap());
     let whole = parts.iter().fold(0.0, |sum, (_, milliseconds)| sum + milliseconds);
     let overlay =
         egui::Area::new("profiler".into()).pivot(Align2::RIGHT_TOP).fixed_pos(area.right_top() + vec2(-10.0, 10.0));
@@ -30,6 +30,6 @@ pub fn show(ui: &Ui, profile: &Profile, folder: &Path) -> Option<Result<String, 
     };
     overlay.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, contents).inner).inner.then(|| {
         let path = folder.join("trace.json");
-        write_file(&path, profile.trace().as_bytes()).map(|()| format!("Wrote {}", path.display()))
+        write_file(&path, profiler.trace().as_bytes()).map(|()| format!("Wrote {}", path.display()))
     })
 }

@@ -8,7 +8,7 @@ use egui::{Panel, RichText, Ui};
 use tabor_engine::script::Output;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, escape_controls};
 use tabor_formats::mods::Files;
-use tabor_modkit::Profile;
+use tabor_session::Profiler;
 use tabor_ui::theme;
 
 use crate::console::Console;
@@ -22,7 +22,7 @@ type Reloads = Receiver<Result<Files, Diagnostics>>;
 
 #[derive(Default)]
 pub struct Workshop {
-    pub profile: Profile,
+    pub profiler: Profiler,
     reloads: Option<Reloads>,
     /// A debugger outside, which gets the scripts' output too.
     client: Option<Sender<Output>>,
@@ -38,9 +38,9 @@ pub struct Workshop {
 const DOORS: [(&str, &str); 3] = [("Console", "console"), ("Profiler", "profiler"), ("Debugger", "debugger")];
 
 impl Play {
-    /// `profile` is the one that watches the game.
-    pub fn with_tools(mut self, profile: Profile, reloads: Option<Reloads>, client: Option<Sender<Output>>) -> Self {
-        self.workshop = Workshop { profile, reloads, client, ..Workshop::default() };
+    /// `profiler` is the one that watches the game.
+    pub fn with_tools(mut self, profiler: Profiler, reloads: Option<Reloads>, client: Option<Sender<Output>>) -> Self {
+        self.workshop = Workshop { profiler, reloads, client, ..Workshop::default() };
         self
     }
 
@@ -131,7 +131,7 @@ impl Play {
             workshop.console.has_been_shown = false;
         }
         if workshop.is_open[1] {
-            match super::profiler::show(ui, &workshop.profile, &self.settings.folders.logs) {
+            match super::profiler::show(ui, &workshop.profiler, &self.settings.folders.logs) {
                 Some(Ok(done)) => self.notices.say(&done, None),
                 Some(Err(error)) => self.notices.warn(&error),
                 None => {}

@@ -11,7 +11,7 @@ use tabor_engine::script::Tools;
 use tabor_engine::{Game, Setup};
 use tabor_formats::mods::{Files, Mod};
 use tabor_modkit::Folders;
-use tabor_session::{Destination, Gathering, Link, Session, Visitor, open_replay};
+use tabor_session::{Destination, Gathering, Link, NewGame, Session, Visitor, open_replay};
 use tabor_ui::{Window, theme};
 
 type App = Harness<'static, Play>;
@@ -166,7 +166,7 @@ fn two_meet_in_the_lobby_choose_talk_and_play() {
     let game = Game::new(setup.clone(), None).unwrap();
     let host = Link::host(([127, 0, 0, 1], 0).into(), visitor("Ada"), Lobby::new(&game, false)).unwrap();
     let guest = Link::join(host.address.unwrap(), visitor("Bo")).unwrap();
-    let mut apps = [(host, Some((game, Some(setup)))), (guest, None)].map(|(link, offer)| {
+    let mut apps = [(host, Some(NewGame { game, setup: Some(setup) })), (guest, None)].map(|(link, offer)| {
         let home = home.path().to_owned();
         harness(LobbyWindow::new(
             Gathering::new(link, offer, home.clone()),

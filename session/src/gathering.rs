@@ -8,12 +8,12 @@ use tabor_engine::{Choice, Game, PlayerId, Setup};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 
 use crate::recorder::Recorder;
-use crate::{Destination, Link, Notice, Session, Source, Together};
+use crate::{Destination, Link, NewGame, Notice, Session, Source, Together};
 
 pub struct Gathering {
     pub link: Link,
-    /// For a host who has not started yet: his game, and unless it is a saved one what it was made from.
-    pub offer: Option<(Game, Option<Setup>)>,
+    /// The host's game, until the host starts it.
+    pub offer: Option<NewGame>,
     /// How long the game lasts, if it has an end.
     pub ticks: Option<u32>,
     /// What this player asks for once he has a seat.
@@ -25,7 +25,7 @@ pub struct Gathering {
 }
 
 impl Gathering {
-    pub fn new(link: Link, offer: Option<(Game, Option<Setup>)>, reports: PathBuf) -> Self {
+    pub fn new(link: Link, offer: Option<NewGame>, reports: PathBuf) -> Self {
         Self { link, offer, ticks: None, wish: None, tools: Tools::default(), record: Destination::Nowhere, reports }
     }
 
@@ -52,7 +52,7 @@ impl Gathering {
 
     /// For the host. Everyone, he too, begins from the snapshot that this sends.
     pub fn start(&mut self) -> Result<(), Diagnostics> {
-        let Some(((game, setup), (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
+        let Some((NewGame { game, setup }, (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
         let (offered, players, peace) = (Lobby::new(game, false), lobby.choices(), Some(lobby.peace));
         let changed = setup.clone().filter(|_| offered.choices() != players || Some(offered.peace) != peace);
         let anew = changed.map(|setup| Game::new(Setup { players, peace, ..setup }, None)).transpose()?;

@@ -1,22 +1,37 @@
-//! A game in progress, with the sockets, clocks and files that the engine leaves out: alone, over a network, or replayed.
+//! Starting and running a game, with the sockets, clocks and files that the engine leaves out: seating, the headless
+//! loop, replays and the network transport.
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod address;
 mod gathering;
+mod headless;
+mod launch;
 mod link;
 mod listing;
+mod new_game;
 mod node;
+mod profiler;
 mod quic;
 mod recorder;
+mod seating;
 mod session;
 mod together;
 mod trust;
+mod verify;
 
+pub use address::resolve_address;
 pub use gathering::Gathering;
-pub use link::{Link, USUAL_PORT};
+pub use headless::{FinishedRun, HeadlessRun, RunSummary};
+pub use launch::{Launch, Mode, Started};
+pub use link::Link;
 pub use listing::{Listing, open_replay, open_report};
+pub use new_game::NewGame;
 pub use node::{Node, Visitor};
+pub use profiler::Profiler;
 pub use quic::{Packet, Traffic};
 pub use recorder::Destination;
+pub use seating::Seating;
 pub use session::{Notice, Session, Source};
 pub use together::Together;
+pub use verify::{Verified, check_recording, verify_replay};

@@ -12,7 +12,6 @@ use tabor_formats::diagnostic::Diagnostic;
 
 use crate::{Node, Visitor};
 
-pub const USUAL_PORT: u16 = 24816;
 const NAP: Duration = Duration::from_millis(2);
 /// So that a flood cannot keep the game's own packets from going out.
 const MOST_PACKETS_AT_ONCE: usize = 2048;

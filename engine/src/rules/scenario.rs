@@ -156,6 +156,13 @@ impl TimedWall {
 }
 
 impl Scenario {
+    /// The name of its map in the mods, unless the map is generated.
+    pub fn map_name(&self) -> Option<&str> {
+        match &self.ground {
+            Ground::File(path) => path.strip_prefix("maps/")?.strip_suffix(".map.ron"),
+            Ground::Generated(_) => None,
+        }
+    }
     pub(super) fn read(entry: &Entry, mut fields: Fields, catalogue: &Catalogue, files: &Files) -> Self {
         let usual_stock = stock(&mut fields, "stock");
         let side = |(player, number): (Value, i32)| {

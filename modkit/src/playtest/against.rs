@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use tabor_formats::diagnostic::Diagnostic;
 
 use super::report::{GameReport, Report, shown};
 use super::tally::margin;
+use crate::playtest::Playtest;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
@@ -16,6 +18,21 @@ pub struct Change {
     per_game: f64,
     margin: Option<f64>,
     beyond_chance: bool,
+}
+
+impl Playtest {
+    /// Fails unless this playtest's games will pair up with those of `old`.
+    pub fn check_comparable(&self, old: &Report) -> Result<(), Diagnostic> {
+        if old.scenario != self.setup.scenario {
+            Err(Diagnostic::new(format!("it is of the scenario `{}`", old.scenario)))
+        } else if old.seeds != self.seeds {
+            Err(Diagnostic::new("it has other seeds").with_help("leave --seeds out to play those"))
+        } else if old.maps.len() != self.maps.len() {
+            Err(Diagnostic::new(format!("it is of {} maps", old.maps.len())).with_help("give as many with --map"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Report {

@@ -12,7 +12,7 @@ use tabor_engine::{Choice, Command, Game, Order, Setup};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 use tabor_formats::mods::{Files, Mod};
-use tabor_session::{Gathering, Link, Node, Notice, Packet, Session, Visitor};
+use tabor_session::{Gathering, Link, NewGame, Node, Notice, Packet, Session, Visitor};
 
 const STEP: Micros = SECOND / 250;
 const SCENARIO: &str = r#"(
@@ -155,7 +155,11 @@ impl Network {
         let (game, players, rng) =
             (Game::new(setup.clone(), None).unwrap(), setup.players.len(), Rng::with_seed(setup.seed));
         let mut network = Self { weather, machines: Vec::new(), now: 0, players, rng, flying: BTreeMap::new() };
-        network.add(Node::hosting(host, Lobby::new(&game, false)).unwrap(), Some((game, Some(setup))), Some(ticks));
+        network.add(
+            Node::hosting(host, Lobby::new(&game, false)).unwrap(),
+            Some(NewGame { game, setup: Some(setup) }),
+            Some(ticks),
+        );
         network
     }
 
@@ -171,7 +175,7 @@ impl Network {
         self.add(Node::joining(visitor, address(0)).unwrap(), None, None);
     }
 
-    fn add(&mut self, node: Node, offer: Option<(Game, Option<Setup>)>, ticks: Option<u32>) {
+    fn add(&mut self, node: Node, offer: Option<NewGame>, ticks: Option<u32>) {
         let node = Arc::new(Mutex::new(node));
         let gathering =
             Some(Gathering { ticks, ..Gathering::new(Link::by_hand(node.clone()), offer, std::env::temp_dir()) });

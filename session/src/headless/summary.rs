@@ -1,4 +1,4 @@
-//! What `run` prints.
+//! The results of a game that ran with no window.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,7 +8,8 @@ use tabor_engine::TICKS_PER_SECOND;
 use tabor_engine::desync::Finding;
 use tabor_formats::units::{ByteSize, Count};
 
-use super::Run;
+use super::runner::Runner;
+use crate::profiler::Profiler;
 
 #[derive(Serialize)]
 struct Times {
@@ -18,7 +19,7 @@ struct Times {
 }
 
 #[derive(Serialize)]
-struct Network {
+struct NetworkSummary {
     /// 0 for an observer.
     player: i32,
     ping_ms: u16,
@@ -29,7 +30,7 @@ struct Network {
 }
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct RunSummary {
     scenario: String,
     ticks: usize,
     last_tick: i32,
@@ -41,23 +42,24 @@ pub struct Summary {
     state_hash: String,
     tick_ms: Times,
     system_ms: BTreeMap<String, f64>,
-    network: Option<Network>,
+    network: Option<NetworkSummary>,
     /// How often the sync test has loaded the game.
     sync_test_loads: Option<usize>,
     desync: Option<Finding>,
 }
 
-impl Summary {
+impl RunSummary {
     /// `units` were there at the start.
-    pub(super) fn new(run: &Run, units: usize) -> Self {
-        let (game, mut times, together) = (run.session.running.game(), run.times.clone(), run.session.together());
+    pub(super) fn new(run: &Runner, profiler: &Profiler, units: usize) -> Self {
+        let (game, mut times, together) =
+            (run.session.running.game(), run.tick_milliseconds.clone(), run.session.together());
         times.sort_by(f64::total_cmp);
         let [median, p99, max] =
             [50, 99, 100].map(|percent| times.get(times.len().saturating_sub(1) * percent / 100).map_or(0.0, |ms| *ms));
         let network = together.map(|together| {
             let (node, player) = (together.link.node(), run.session.player);
             let (standing, traffic) = (node.guest.standing(), node.traffic());
-            Network {
+            NetworkSummary {
                 player: player.0,
                 ping_ms: standing.pings.get(player.index().wrapping_sub(1)).copied().unwrap_or(0),
                 delay_ticks: standing.delay,
@@ -72,11 +74,11 @@ impl Summary {
             last_tick: game.now().0,
             units,
             units_left: game.units_alive(),
-            units_alive: run.alive.clone(),
+            units_alive: run.units_alive.clone(),
             winner: game.winner(),
             state_hash: format!("{:016x}", game.state.hash()),
             tick_ms: Times { median, p99, max },
-            system_ms: run.profile.means(),
+            system_ms: profiler.means(),
             network,
             sync_test_loads: run.sync_test.as_ref().map(|test| test.loads),
             desync: run.finding.clone().or(together.and_then(|together| together.finding.clone())),
@@ -84,7 +86,7 @@ impl Summary {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { scenario, units_left, tick_ms: Times { median, p99, max }, .. } = self;
         write!(
@@ -100,7 +102,9 @@ impl fmt::Display for Summary {
         }
         let speed = 1e3 / f64::from(TICKS_PER_SECOND) / median.max(1e-3);
         write!(f, "\n  a tick: median {median:.2} ms ({speed:.0}x real time), p99 {p99:.2} ms, longest {max:.2} ms")?;
-        if let Some(Network { ping_ms, delay_ticks, stalled_ticks, sent_bytes, received_bytes, .. }) = &self.network {
+        if let Some(NetworkSummary { ping_ms, delay_ticks, stalled_ticks, sent_bytes, received_bytes, .. }) =
+            &self.network
+        {
             write!(f, "\n  network: ping {ping_ms} ms, orders run after {delay_ticks} ticks, {stalled_ticks} stalled")?;
             write!(f, "; {} sent, {} received", ByteSize(*sent_bytes), ByteSize(*received_bytes))?;
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tabor_engine::script::ProfilerHook;
+use tabor_engine::script::{Debugger, ProfilerHook, Tools};
 
 /// A trace holds the last so many ticks: five minutes.
 const MOST_TICKS: usize = 7500;
@@ -16,7 +16,7 @@ struct Span {
     length: Duration,
 }
 
-struct Record {
+struct Timings {
     began: Instant,
     last: Duration,
     ticks: VecDeque<Vec<Span>>,
@@ -26,12 +26,12 @@ struct Record {
 }
 
 #[derive(Clone)]
-pub struct Profile(Arc<Mutex<Record>>);
+pub struct Profiler(Arc<Mutex<Timings>>);
 
-impl Default for Profile {
+impl Default for Profiler {
     fn default() -> Self {
         let (last, ticks, totals, count) = Default::default();
-        Self(Arc::new(Mutex::new(Record { began: Instant::now(), last, ticks, totals, count })))
+        Self(Arc::new(Mutex::new(Timings { began: Instant::now(), last, ticks, totals, count })))
     }
 }
 
@@ -39,8 +39,8 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
-impl Profile {
-    fn record(&self) -> MutexGuard<'_, Record> {
+impl Profiler {
+    fn record(&self) -> MutexGuard<'_, Timings> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -52,7 +52,12 @@ impl Profile {
         (record.last, record.count) = (record.began.elapsed(), record.count + 1);
     }
 
-    pub fn watch(&self) -> ProfilerHook {
+    /// Tools that time a game with this profiler.
+    pub fn tools(&self, debugger: Option<Arc<Debugger>>) -> Tools {
+        Tools { debugger, watch: Some(self.hook()) }
+    }
+
+    fn hook(&self) -> ProfilerHook {
         let profile = self.clone();
         Arc::new(move |name| {
             let record = &mut *profile.record();

@@ -1,0 +1,61 @@
+//! The mods of a game, loaded and checked, with their sprites and settings.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tabor_formats::diagnostic::{Diagnostics, unknown};
+use tabor_formats::library::Library;
+use tabor_formats::map::Map;
+use tabor_formats::mods::{Config, Files};
+use tabor_packer::Progress;
+
+use crate::stack::Kit;
+
+pub struct LoadedMods {
+    pub kit: Kit,
+    pub files: Arc<Files>,
+    pub library: Library,
+    pub config: Config,
+}
+
+impl LoadedMods {
+    /// Loads the mods at `paths`, with `settings` from the command line on top.
+    ///
+    /// A sample mod is loaded too if `samples` names it, unless the other mods have a scenario of that name.
+    pub fn load(
+        kit: Kit,
+        paths: &[PathBuf],
+        samples: &[&str],
+        settings: &[(String, String)],
+        progress: &dyn Progress,
+    ) -> Result<Self, Diagnostics> {
+        let mut files = kit.load(paths, progress)?;
+        let is_needed = |name: &&str| samples.contains(name) && files.get(&format!("scenarios/{name}.ron")).is_none();
+        let needed: Vec<PathBuf> =
+            kit.samples.iter().map(|sample| &sample.manifest.name[..]).filter(is_needed).map(Into::into).collect();
+        if !needed.is_empty() {
+            files = kit.load(&[&needed[..], paths].concat(), progress)?;
+        }
+        let config = Config::load(&files.mods, Some(&kit.folders.config_file), settings)?;
+        let (library, errors) = files.sprites();
+        errors.into_result(Self { kit, files: files.into(), library, config })
+    }
+
+    /// Opens a map by its path, or by its name in the mods, and adds its sprite packs to the library.
+    /// Gives the map and its warnings.
+    pub fn open_map(&mut self, path: &Path) -> Result<(Map, Diagnostics), Diagnostics> {
+        if let Some(file) = self.files.get(&format!("maps/{}.map.ron", path.display()))
+            && !path.is_file()
+        {
+            return Ok((Map::parse(&file.origin, &file.bytes)?, Diagnostics::default()));
+        }
+        if !path.exists() && path.extension().is_none() {
+            let known: Vec<&str> = self.files.names("maps", ".map.ron").collect();
+            return Err(unknown("map", &path.to_string_lossy(), &known).into());
+        }
+        let (map, warnings) = tabor_maps::open_map(path, None)?;
+        let (library, errors) = tabor_maps::with_packs_of(&map, path, &self.library);
+        self.library = library;
+        errors.into_result((map, warnings))
+    }
+}
