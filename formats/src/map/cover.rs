@@ -52,7 +52,7 @@ impl Map {
 
     /// What stands in the way of the eye.
     pub fn sight(&self) -> Sight {
-        let mut sight = Sight::new(self.width, self.height);
+        let mut sight = Sight::flat(self.width, self.height);
         for (cell, cover) in self.area().cells().zip(self.cover(self.area())) {
             sight.set(cell, self.heights.at(cell), cover.blocks_sight);
         }

@@ -2,6 +2,7 @@
 
 use super::cell::Cell;
 use super::things::Ground;
+use crate::map::BadSize;
 
 /// The ground of every cell, with walls and objects in place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +13,20 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// A grid from a game's own data. `ground` is asked once for each cell, row by row.
+    ///
+    /// ```
+    /// use tabor_formats::map::{Cell, Grid, Ground};
+    ///
+    /// let grid = Grid::new(8, 4, |cell| if cell.x == 3 { Ground::Water } else { Ground::Land })?;
+    /// assert_eq!(grid.ground(Cell::new(3, 1)), Ground::Water);
+    /// # Ok::<(), tabor_formats::map::BadSize>(())
+    /// ```
+    pub fn new(width: u32, height: u32, ground: impl FnMut(Cell) -> Ground) -> Result<Self, BadSize> {
+        BadSize::check(width, height)?;
+        let cells = Cell::default().rectangle_to(Cell::new(width - 1, height - 1)).map(ground).collect();
+        Ok(Self { width, height, cells })
+    }
     /// Cells from left to right.
     pub fn width(&self) -> u32 {
         self.width

@@ -1,6 +1,7 @@
 //! A map reduced to what stands in the way of the eye.
 
 use super::cell::Cell;
+use crate::map::BadSize;
 
 const OPAQUE: u16 = 1 << 15;
 
@@ -13,7 +14,13 @@ pub struct Sight {
 }
 
 impl Sight {
-    pub(super) fn new(width: u32, height: u32) -> Self {
+    /// Flat ground with nothing in the way, for a game to fill in from its own data with [`Self::set`].
+    pub fn new(width: u32, height: u32) -> Result<Self, BadSize> {
+        BadSize::check(width, height)?;
+        Ok(Self::flat(width, height))
+    }
+
+    pub(super) fn flat(width: u32, height: u32) -> Self {
         Self { width, height, cells: vec![0; width as usize * height as usize] }
     }
 

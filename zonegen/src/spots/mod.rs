@@ -54,13 +54,35 @@ impl Spots {
     }
 
     /// Like [`Self::new`], with other rules than the map's.
-    pub fn with_rules(map: &Map, zones: &Zones, mut rules: SpotRules) -> Self {
+    pub fn with_rules(map: &Map, zones: &Zones, rules: SpotRules) -> Self {
+        let mut spots = Self::from_sight(map.sight(), zones, rules);
+        spots.set_marks(map, zones);
+        spots
+    }
+
+    /// The places to hide on a game's own grid, with no Tabor map. `zones` are those of its walkers.
+    ///
+    /// ```
+    /// use tabor_formats::map::{Cell, Grid, Ground, Sight, SpotRules};
+    /// use tabor_zonegen::{Mover, Navigator, Spacing, Spots};
+    ///
+    /// let is_house = |cell: Cell| cell.x % 12 < 9 && cell.y % 12 < 9 || (cell.x / 12 + cell.y / 12) % 2 == 0 && cell.x % 12 < 9;
+    /// let grid = Grid::new(96, 96, |cell| if is_house(cell) { Ground::Blocked } else { Ground::Land })?;
+    /// let mut sight = Sight::new(96, 96)?;
+    /// for cell in Cell::new(0, 0).rectangle_to(Cell::new(95, 95)) {
+    ///     sight.set(cell, 0, is_house(cell));
+    /// }
+    ///
+    /// let mut navigator = Navigator::new(grid, Spacing::Size(16), &[])?;
+    /// let spots = Spots::from_sight(sight, navigator.add(Mover::WALKER)?, SpotRules::default());
+    /// assert!(spots.proposed().count() > 0);
+    /// # Ok::<(), tabor_zonegen::Error>(())
+    /// ```
+    pub fn from_sight(sight: Sight, zones: &Zones, mut rules: SpotRules) -> Self {
         rules.sight_limit = rules.sight_limit.clamp(1, SpotRules::MAX_CELLS);
         rules.radius = rules.radius.clamp(1, rules.sight_limit);
-        let mut spots =
-            Self { sight: map.sight(), rules, marked: Vec::new(), proposed: BTreeMap::new(), starts: Vec::new() };
+        let mut spots = Self { sight, rules, marked: Vec::new(), proposed: BTreeMap::new(), starts: Vec::new() };
         spots.redo(zones, zones.graph.members().map(|(_, member)| member.tables.id).collect());
-        spots.set_marks(map, zones);
         spots
     }
 
