@@ -38,24 +38,21 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// Takes UTF-8, or UTF-16 with a byte order mark, which is what Windows tools write.
     pub fn decode(path: &'a Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16(&units)
-                .map_err(|_| Diagnostic::at(path, "the text is broken UTF-16").with_help("save it as UTF-8"))
-        };
-        let text = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).map_err(|error| {
-                let line = rest[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        if is_malformed && encoding != encoding_rs::UTF_8 {
+            return Err(Diagnostic::at(path, "the text is broken UTF-16").with_help("save it as UTF-8"));
+        }
+        if is_malformed {
+            let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+            return Err(
                 Diagnostic::at(path, format!("line {line} is not UTF-8 text")).with_help("save the file as UTF-8")
-            })?,
-        };
+            );
+        }
         if text.trim().is_empty() {
             return Err(Diagnostic::at(path, "the file is empty"));
         }
-        let (has_mark, has_returns) = (matches!(bytes[0], 0xef | 0xfe | 0xff), text.contains('\r'));
-        let text = if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        let (has_mark, has_returns) = (encoding_rs::Encoding::for_bom(bytes).is_some(), text.contains('\r'));
+        let text = if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
         Ok(Self { path, text, has_mark, has_returns })
     }
 

@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use base64::Engine;
-use miniz_oxide::inflate::{decompress_to_vec_with_limit, decompress_to_vec_zlib_with_limit};
 use tabor_formats::diagnostic::Diagnostic;
 
 use super::tree::Node;
@@ -40,12 +39,11 @@ pub fn tiles(data: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, Diagn
 fn inflate(method: &str, bytes: Vec<u8>, len: usize) -> Result<Vec<u8>, Diagnostic> {
     let inflated = match method {
         "" => Some(bytes),
-        "zlib" => decompress_to_vec_zlib_with_limit(&bytes, len).ok(),
-        "gzip" => after_gzip_header(&bytes).and_then(|body| decompress_to_vec_with_limit(body, len).ok()),
-        "zstd" => ruzstd::decoding::StreamingDecoder::new(&bytes[..]).ok().and_then(|decoder| {
-            let mut out = Vec::new();
-            decoder.take(len as u64 + 4).read_to_end(&mut out).ok().map(|_| out)
-        }),
+        "zlib" => read_at_most(flate2::read::ZlibDecoder::new(&bytes[..]), len),
+        "gzip" => read_at_most(flate2::read::GzDecoder::new(&bytes[..]), len),
+        "zstd" => {
+            ruzstd::decoding::StreamingDecoder::new(&bytes[..]).ok().and_then(|decoder| read_at_most(decoder, len))
+        }
         other => {
             return Err(Diagnostic::new(format!("its compression {other:.20?} is unknown")).with_help("save it as CSV"));
         }
@@ -53,14 +51,9 @@ fn inflate(method: &str, bytes: Vec<u8>, len: usize) -> Result<Vec<u8>, Diagnost
     inflated.ok_or_else(|| Diagnostic::new(format!("its {method} data is broken, or more than its size needs")))
 }
 
-fn after_gzip_header(bytes: &[u8]) -> Option<&[u8]> {
-    let ([0x1f, 0x8b, 8, flags, ..], mut rest) = bytes.split_first_chunk::<10>()? else { return None };
-    if flags & 4 != 0 {
-        rest = rest.get(2 + usize::from(u16::from_le_bytes(*rest.first_chunk()?))..)?;
-    }
-    // A name and a comment may follow, each ended by a zero, and then a checksum.
-    for _ in 0..(flags & 24).count_ones() {
-        rest = &rest[rest.iter().position(|&byte| byte == 0)? + 1..];
-    }
-    rest.get(usize::from(flags & 2)..)
+/// Nothing if the stream is broken, or longer than `limit`.
+fn read_at_most(stream: impl Read, limit: usize) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(limit as u64 + 1).read_to_end(&mut bytes).ok()?;
+    (bytes.len() <= limit).then_some(bytes)
 }

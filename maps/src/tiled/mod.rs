@@ -6,6 +6,7 @@ mod data;
 mod read;
 mod render;
 mod tree;
+mod write;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use tabor_formats::map::Properties;
 
 pub use self::convert::Converted;
 pub use self::render::draw_tiled;
+pub(crate) use self::write::{tileset_image, write_tmx};
 
 pub const FLIP_X: u32 = 1 << 31;
 pub const FLIP_Y: u32 = 1 << 30;
