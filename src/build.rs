@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabor_formats::units::{ByteSize, Count};
-use tabor_modkit::{Build, Built, Changes};
+use tabor_modkit::{Build, Built, ModWatcher};
 
 use crate::bundled;
 use crate::console::{
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Outcome {
     if !args.watch || !args.folder.is_dir() {
         return build_and_print(&build, &args);
     }
-    let mut changes = Changes::new(kit.clone(), [std::slice::from_ref(&args.folder), &args.mods[..]].concat());
+    let mut changes = ModWatcher::new(kit.clone(), [std::slice::from_ref(&args.folder), &args.mods[..]].concat());
     loop {
         if let Err(errors) = build_and_print(&build, &args) {
             console::report(errors);

@@ -37,6 +37,9 @@ pub mod units;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod values;
+#[cfg(feature = "watch")]
+#[doc(hidden)]
+pub mod watch;
 
 /// What an encoder shares with its decoder.
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Notices when mods change. It looks at the files' times, which works on every kind of disk, shared ones too.
+//! Waits for mods to change in a way that matters to the game.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
@@ -6,47 +6,63 @@ use std::time::{Duration, Instant};
 
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::mods::Files;
+use tabor_formats::watch::FileWatcher;
 
 use crate::Kit;
 use crate::cache::{Key, key};
 
-const PAUSE: Duration = Duration::from_millis(150);
+/// Shared disks report no changes, and a dependency may lie outside the watched folders. So the mods are also
+/// compared this often.
+const RECHECK_PERIOD: Duration = Duration::from_millis(500);
 
-pub struct Changes {
+pub struct ModWatcher {
     kit: Kit,
     paths: Vec<PathBuf>,
+    /// Nothing if the system cannot watch the paths, which leaves the periodic comparison.
+    files: Option<FileWatcher>,
     seen: Key,
 }
 
-impl Changes {
+impl ModWatcher {
     pub fn new(kit: Kit, paths: Vec<PathBuf>) -> Self {
-        let mut changes = Self { kit, paths, seen: 0 };
-        changes.seen = changes.look();
-        changes
+        let files = FileWatcher::new(&paths, |_| true, |_| {}).ok();
+        let mut watcher = Self { kit, paths, files, seen: 0 };
+        watcher.seen = watcher.current_key();
+        watcher
     }
 
-    fn look(&self) -> Key {
+    fn current_key(&self) -> Key {
         self.kit.stack(&self.paths).map_or_else(key, |stack| stack.key())
     }
 
     /// Returns when the mods have changed and then stayed as they are for a moment, since programs save in steps.
     pub fn wait(&mut self) {
-        let (mut last, mut pause) = (self.seen, PAUSE);
+        let mut previous = self.seen;
+        let mut period = RECHECK_PERIOD;
         loop {
-            std::thread::sleep(pause);
-            let (start, now) = (Instant::now(), self.look());
-            if now != self.seen && now == last {
-                return self.seen = now;
+            let was_reported = match &self.files {
+                Some(files) => files.wait_for_change(period),
+                None => {
+                    std::thread::sleep(period);
+                    false
+                }
+            };
+            let start = Instant::now();
+            let current = self.current_key();
+            if current != self.seen && (was_reported || current == previous) {
+                self.seen = current;
+                return;
             }
-            // However large the mods, looking takes no more than a tenth of a core.
-            (last, pause) = (now, PAUSE.max(start.elapsed() * 10));
+            previous = current;
+            // However large the mods, comparing takes no more than a tenth of a core.
+            period = RECHECK_PERIOD.max(start.elapsed() * 10);
         }
     }
 }
 
 /// The mods' file system each time that they change, or why there is none.
 pub fn reloads(kit: Kit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Diagnostics>> {
-    let ((sender, receiver), mut changes) = (channel(), Changes::new(kit, paths));
+    let ((sender, receiver), mut changes) = (channel(), ModWatcher::new(kit, paths));
     std::thread::spawn(move || {
         loop {
             changes.wait();

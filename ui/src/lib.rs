@@ -10,7 +10,6 @@ mod scene;
 mod sprites;
 pub mod theme;
 mod tiles;
-mod watch;
 mod window;
 
 pub use camera::Camera;
@@ -21,5 +20,4 @@ pub use minimap::Minimap;
 pub use scene::{Figure, Scene};
 pub use sprites::{Batch, Dress, Sprites};
 pub use tiles::Tiles;
-pub use watch::Watch;
 pub use window::{EmbeddedWindow, Window, check_display, open};

@@ -35,12 +35,18 @@ pub struct Frame {
     statement: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StopReason {
+    Breakpoint,
+    Pause,
+    Step,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stop {
     /// Tells it from the stops before.
     pub number: u64,
-    /// `breakpoint`, `step` or `pause`.
-    pub reason: &'static str,
+    pub reason: StopReason,
     /// The innermost first.
     pub frames: Vec<Frame>,
 }
@@ -234,12 +240,16 @@ impl Debugger {
         let is_hit = condition
             .is_some_and(|text| text.trim().is_empty() || answer(Question::Holds(text)).as_deref() != Ok("false"));
         let mut shared = self.shared();
-        let reason = match () {
-            () if shared.is_detached => return,
-            () if is_hit || shared.is_halt(statement) => "breakpoint",
-            () if shared.wants_pause => "pause",
-            () if shared.has_stepped(frames.len()) => "step",
-            () => return,
+        let reason = if shared.is_detached {
+            return;
+        } else if is_hit || shared.is_halt(statement) {
+            StopReason::Breakpoint
+        } else if shared.wants_pause {
+            StopReason::Pause
+        } else if shared.has_stepped(frames.len()) {
+            StopReason::Step
+        } else {
+            return;
         };
         let frame = |(name, statement): (String, usize)| {
             let (path, line) = shared.sources.points.get(statement).map_or(("", 1), |(path, point)| (path, point.line));

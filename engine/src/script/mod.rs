@@ -22,7 +22,7 @@ mod thread;
 mod tools;
 mod worker;
 
-pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, Variable};
+pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, StopReason, Variable};
 pub use loading::check_scripts;
 pub use notes::{Decision, Note, Summing, Weighed};
 pub use output::Output;

@@ -9,8 +9,8 @@ use std::thread::JoinHandle;
 use egui::Context;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::pack::Pack;
+use tabor_formats::watch::FileWatcher;
 use tabor_packer::{Options, Packed, Progress};
-use tabor_ui::Watch;
 
 use crate::document::is_art;
 use crate::pack::{PackReport, loose_frames};
@@ -82,7 +82,7 @@ pub struct Subject {
     pub errors: Diagnostics,
     is_stale: bool,
     job: Option<(JoinHandle<Reading>, Arc<Meter>)>,
-    watch: Option<Result<Watch, Diagnostic>>,
+    watch: Option<Result<FileWatcher, Diagnostic>>,
 }
 
 fn read(sources: &[PathBuf], options: &Options, progress: &Meter) -> Reading {
@@ -152,9 +152,11 @@ impl Subject {
         let watch = self.watch.get_or_insert_with(|| {
             let roots: Vec<PathBuf> =
                 self.sources.iter().filter_map(|source| std::path::absolute(source).ok()).collect();
-            Watch::new(context, &self.sources, move |path| roots.iter().any(|root| concerns(root, path)))
+            let matters = move |path: &Path| roots.iter().any(|root| concerns(root, path));
+            let context = context.clone();
+            FileWatcher::new(&self.sources, matters, move |delay| context.request_repaint_after(delay))
         });
-        self.is_stale |= watch.as_ref().is_ok_and(Watch::has_changed);
+        self.is_stale |= watch.as_ref().is_ok_and(FileWatcher::take_change);
         let finished = self.job.take_if(|(job, _)| job.is_finished());
         if self.job.is_none() && std::mem::take(&mut self.is_stale) {
             let (sources, options, meter) = (self.sources.clone(), self.options.clone(), Arc::<Meter>::default());

@@ -6,8 +6,9 @@ use egui::{Context, ViewportCommand};
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::{folder_of, write_file};
 use tabor_formats::map::Map;
+use tabor_formats::watch::FileWatcher;
 use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
-use tabor_ui::{Watch, theme};
+use tabor_ui::theme;
 
 use super::dialogs::Dialog;
 use super::{Editor, Ranking};
@@ -272,8 +273,10 @@ impl Editor {
         if self.watch.as_ref().map(|(path, _)| path) != self.file.path.as_ref() {
             self.watch = self.file.path.clone().map(|path| {
                 let name = path.file_name().map(ToOwned::to_owned);
-                let watch = Watch::new(context, std::slice::from_ref(&path), move |changed| {
-                    changed.file_name() == name.as_deref()
+                let matters = move |changed: &Path| changed.file_name() == name.as_deref();
+                let context = context.clone();
+                let watch = FileWatcher::new(std::slice::from_ref(&path), matters, move |delay| {
+                    context.request_repaint_after(delay)
                 });
                 (path, watch.ok())
             });
@@ -281,7 +284,7 @@ impl Editor {
         let watch = self.watch.as_ref().and_then(|(_, watch)| watch.as_ref());
         if self.dialog.is_none()
             && !self.hand.is_down()
-            && watch.is_some_and(Watch::has_changed)
+            && watch.is_some_and(FileWatcher::take_change)
             && self.file.take_news()
         {
             self.dialog = Some(Dialog::ChangedOutside);

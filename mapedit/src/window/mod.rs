@@ -20,8 +20,9 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
+use tabor_formats::watch::FileWatcher;
 use tabor_maps::{MapProblem, ZoneCounts, map_problems};
-use tabor_ui::{Chooser, Watch, Window, icon, theme};
+use tabor_ui::{Chooser, Window, icon, theme};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, blank_map};
@@ -47,7 +48,7 @@ pub struct Editor {
     library: Library,
     home: PathBuf,
     file: MapFile,
-    watch: Option<(PathBuf, Option<Watch>)>,
+    watch: Option<(PathBuf, Option<FileWatcher>)>,
     autosave: Autosave,
     chooser: Chooser<Purpose>,
     dialog: Option<Dialog>,

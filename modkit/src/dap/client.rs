@@ -10,7 +10,7 @@ use tabor_engine::script::{Debugger, Output};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::Files;
 
-use crate::dap::serve_debugger;
+use super::adapter::serve_debugger;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum DebugAddress {
