@@ -8,6 +8,7 @@ use simulated::{Network, Weather, files, play_any, small_game};
 use tabor_benches::{table, timed};
 use tabor_engine::desync::Journal;
 use tabor_engine::lockstep::SECOND;
+use tabor_engine::state::Row;
 use tabor_engine::{CHECK_PERIOD, Command, Entry, Game, Order, PlayerId, Setup, TICKS_PER_SECOND, Turn};
 
 const GAMES: u64 = 1000;
@@ -39,7 +40,7 @@ fn battle() -> Game {
         .expect("the samples are sound")
 }
 
-fn order_bytes(game: &Game, rows: Vec<usize>) -> usize {
+fn order_bytes(game: &Game, rows: Vec<Row>) -> usize {
     let (player, command) = (PlayerId(1), Command::Move { at: (1000, 1000).into(), facing: Some(270) });
     let order = game.pack(Order { player, to: rows.into_iter().map(|row| game.name(row)).collect(), command });
     Turn(vec![Entry::Order { player, age: 6, order }]).to_bytes().len()

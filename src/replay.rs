@@ -68,7 +68,8 @@ pub fn run(args: Args) -> Outcome {
         decisions.extend((args.explain && args.json).then_some(decision));
         Ok(())
     };
-    let Verified { ticks: [first, last], matched, hash, diagnostics } = verify_replay(&args.file, &mut hear)?;
+    let Verified { first_tick: first, last_tick: last, matched, hash, diagnostics } =
+        verify_replay(&args.file, &mut hear)?;
     (args.explain && count == 0).then(|| console::note("no bot in it has explained a decision"));
     console::report(diagnostics.warnings());
     let errors = diagnostics.errors();

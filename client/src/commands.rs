@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, FontId, ProgressBar, Response, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
-use tabor_engine::rules::{Form, KindId, RESOURCES};
-use tabor_engine::state::Identity;
-use tabor_engine::{CELL, Command, Game, PlayerId, Refusal, TICKS_PER_SECOND};
+use tabor_engine::rules::{Form, KindId, RESOURCES, SteadyBonus};
+use tabor_engine::state::{Identity, Row};
+use tabor_engine::{CELL, Command, Game, ItemFacts, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
 use tabor_formats::library::Library;
 use tabor_ui::{Dress, Sprites, icon, theme};
 
@@ -25,19 +25,29 @@ pub struct Pictures<'a> {
 
 impl Pictures<'_> {
     /// A button with the picture of an item of a queue, in the look and the colour of `like`.
-    fn tile(&mut self, ui: &mut Ui, game: &Game, item: i32, like: Identity, count: usize, is_dim: bool) -> Response {
-        let ((rect, response), title) = (ui.allocate_exact_size(TILE, Sense::click()), game.item(item).0);
+    fn tile(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        item: QueueItem,
+        like: Identity,
+        count: usize,
+        is_dim: bool,
+    ) -> Response {
+        let ((rect, response), title) = (ui.allocate_exact_size(TILE, Sense::click()), game.item(item).title);
         let (painter, tint) = (ui.painter(), Color32::WHITE.gamma_multiply(if is_dim { 0.4 } else { 1.0 }));
         painter.rect_filled(rect, 4.0, ui.style().interact(&response).weak_bg_fill);
-        let shown =
-            if item < 0 { game.rules.upgrades[!item as usize].improves.first().copied() } else { Some(KindId(item)) };
+        let shown = match item {
+            QueueItem::Kind(kind) => Some(kind),
+            QueueItem::Upgrade(upgrade) => game.rules.upgrades[upgrade].improves.first().copied(),
+        };
         if let Some((pack, frame)) =
             shown.and_then(|kind| portrait(game, self.library, kind, &game.rules.nations[like.nation as usize].look))
         {
             let dress = Dress { pack: pack as u32, team: Some(colour(like.owner)), tint, zoom: 1.0 };
             self.sprites.batch(painter).fitted(frame, rect.with_max_y(rect.max.y - 14.0).shrink(3.0), dress);
         }
-        if item < 0 {
+        if matches!(item, QueueItem::Upgrade(_)) {
             painter.text(
                 rect.left_top() + vec2(3.0, 3.0),
                 Align2::LEFT_TOP,
@@ -108,13 +118,13 @@ fn help(ui: &mut Ui, keys: &Keys, gives_orders: bool) {
 }
 
 fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictures) {
-    let mut kinds: BTreeMap<KindId, Vec<usize>> = BTreeMap::new();
+    let mut kinds: BTreeMap<KindId, Vec<Row>> = BTreeMap::new();
     control.rows(game).for_each(|row| kinds.entry(game.state.identity[row].kind).or_default().push(row));
     let is_one_kind = kinds.len() == 1;
     ui.horizontal_wrapped(|ui| {
         for (kind, rows) in kinds {
             let count = if rows.len() > 1 { rows.len() } else { 0 };
-            let tile = pictures.tile(ui, game, kind.0, game.state.identity[rows[0]], count, false);
+            let tile = pictures.tile(ui, game, QueueItem::Kind(kind), game.state.identity[rows[0]], count, false);
             if is_one_kind {
                 ui.vertical(|ui| details(ui, game, &rows));
             } else if tile.on_hover_text("Select only these").clicked() {
@@ -124,7 +134,7 @@ fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pic
     });
 }
 
-fn details(ui: &mut Ui, game: &Game, rows: &[usize]) {
+fn details(ui: &mut Ui, game: &Game, rows: &[Row]) {
     let (row, kind, stats) = (rows[0], game.kind(rows[0]), game.stats(rows[0]));
     let bar = |share: f32, text: String, fill: Color32| {
         ProgressBar::new(share)
@@ -151,8 +161,8 @@ fn details(ui: &mut Ui, game: &Game, rows: &[usize]) {
         );
     }
     if let Some(banner) = game.banner_of(row) {
-        let steady = if game.is_steady(row) && kind.steady != [0; 2] {
-            format!(", standing firm: +{}% damage, +{} armour", kind.steady[0], kind.steady[1])
+        let steady = if game.is_steady(row) && kind.steady != SteadyBonus::default() {
+            format!(", standing firm: +{}% damage, +{} armour", kind.steady.damage_percent, kind.steady.armour)
         } else {
             String::new()
         };
@@ -162,15 +172,15 @@ fn details(ui: &mut Ui, game: &Game, rows: &[usize]) {
                 .color(theme::ACCENT),
         );
     }
-    if let Some(&item) = game.state.queue[row].first() {
-        let ((title, _, time), progress) = (game.item(item), game.state.work[row].progress);
+    if let Some(item) = game.queue(row).next() {
+        let (ItemFacts { title, time, .. }, progress) = (game.item(item), game.state.work[row].progress);
         let waits = if progress == time { ": it needs a house, or room at the door" } else { "" };
         ui.add(bar(progress as f32 / time as f32, format!("{title}{waits}"), Color32::from_rgb(58, 84, 122)));
     }
 }
 
 fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys) {
-    let any = |holds: &dyn Fn(usize) -> bool| control.own_rows(game).any(holds);
+    let any = |holds: &dyn Fn(Row) -> bool| control.own_rows(game).any(holds);
     let (fights, is_gate) = (
         any(&|row| !game.kind(row).is_building && game.kind(row).weapon.is_some()),
         any(&|row| game.kind(row).form == Form::Gate),
@@ -208,19 +218,18 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys) {
 }
 
 fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictures) {
-    let (mut seen, mut items) = (Vec::new(), Vec::<(i32, Identity)>::new());
+    let (mut seen, mut items) = (Vec::new(), Vec::<(QueueItem, Identity)>::new());
     for row in control.own_rows(game).filter(|&row| game.state.health[row].unbuilt == 0) {
         let identity = game.state.identity[row];
         if !seen.contains(&(identity.kind, identity.nation)) {
             seen.push((identity.kind, identity.nation));
-            let new: Vec<i32> =
+            let new: Vec<QueueItem> =
                 game.offers(row).into_iter().filter(|item| items.iter().all(|(known, _)| known != item)).collect();
             items.extend(new.into_iter().map(|item| (item, identity)));
         }
     }
     for (item, maker) in items {
-        let queued =
-            control.own_rows(game).flat_map(|row| &game.state.queue[row]).filter(|&&queued| queued == item).count();
+        let queued = control.own_rows(game).flat_map(|row| game.queue(row)).filter(|&queued| queued == item).count();
         let lack = game.lack(control.player, item);
         if !pictures
             .tile(ui, game, item, maker, queued, lack.is_some())
@@ -229,29 +238,28 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictur
         {
             continue;
         }
-        match usize::try_from(item).map(|kind| &game.rules.kinds[kind]) {
-            Ok(kind) if kind.is_building => control.aim = Aim::Build(KindId(item)),
-            Ok(kind) => control.give(Command::Train {
-                kind: kind.name.clone(),
-                count: ui.input(|input| input.modifiers.shift).then_some(MANY),
-            }),
-            Err(_) => control.give(Command::Research { upgrade: game.rules.upgrades[!item as usize].name.clone() }),
+        let name = game.item(item).name.to_owned();
+        match item {
+            QueueItem::Kind(kind) if game.rules[kind].is_building => control.aim = Aim::Build(kind),
+            QueueItem::Kind(_) => control
+                .give(Command::Train { kind: name, count: ui.input(|input| input.modifiers.shift).then_some(MANY) }),
+            QueueItem::Upgrade(_) => control.give(Command::Research { upgrade: name }),
         }
     }
 }
 
-fn describe(ui: &mut Ui, game: &Game, item: i32, lack: Option<Refusal>) {
-    let ((title, cost, time), kind) = (game.item(item), game.rules.kinds.get(item as usize));
+fn describe(ui: &mut Ui, game: &Game, item: QueueItem, lack: Option<Refusal>) {
+    let ItemFacts { title, description, cost, time, .. } = game.item(item);
     ui.strong(title);
-    ui.label(kind.map_or_else(|| &game.rules.upgrades[!item as usize].description, |kind| &kind.description));
+    ui.label(description);
     let costs =
         cost.iter().zip(RESOURCES).filter(|(amount, _)| **amount > 0).map(|(amount, name)| format!("{amount} {name}"));
     ui.colored_label(
         theme::ACCENT,
         costs.chain([format!("{} s", time / TICKS_PER_SECOND)]).collect::<Vec<_>>().join(", "),
     );
-    kind.into_iter().for_each(|kind| {
-        _ = ui.weak(if kind.is_building { "Hold Shift to place several." } else { "Shift trains ten." })
-    });
+    if let QueueItem::Kind(kind) = item {
+        ui.weak(if game.rules[kind].is_building { "Hold Shift to place several." } else { "Shift trains ten." });
+    }
     lack.into_iter().for_each(|lack| _ = ui.colored_label(theme::ERROR, lack.to_string()));
 }

@@ -2,8 +2,8 @@
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
 use tabor_engine::rules::{Form, KindId};
-use tabor_engine::state::Identity;
-use tabor_engine::{Command, Entity, Game, Order, Place, PlayerId};
+use tabor_engine::state::{Identity, Row, Task};
+use tabor_engine::{Command, Entity, Game, Order, Place, PlayerId, QueueItem};
 use tabor_formats::map::{Area, Cell};
 use tabor_ui::{Figure, Lens, theme};
 
@@ -47,14 +47,14 @@ fn cell_of(at: Pos2) -> Cell {
 }
 
 /// Where a unit's body shows.
-fn chest(game: &Game, lens: &Lens, row: usize) -> Pos2 {
+fn chest(game: &Game, lens: &Lens, row: Row) -> Pos2 {
     lens.place_above(point(game.at(row)), 1.0)
 }
 
 /// The unit or the building that shows at `pointer`.
-fn pick(game: &Game, field: &Field, pointer: Pos2) -> Option<usize> {
+fn pick(game: &Game, field: &Field, pointer: Pos2) -> Option<Row> {
     let lens = field.lens(game);
-    let miss = |row: usize| {
+    let miss = |row: Row| {
         ((chest(game, &lens, row) - pointer) * vec2(1.0, 0.6)).length()
             - lens.zoom() * game.kind(row).radius as f32 / 200.0
     };
@@ -74,11 +74,11 @@ impl Control {
         Self { player, ..Self::default() }
     }
 
-    pub fn rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = usize> + Clone {
+    pub fn rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = Row> + Clone {
         self.selected.iter().filter_map(|&entity| game.find(entity))
     }
 
-    pub fn own_rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = usize> + Clone {
+    pub fn own_rows<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = Row> + Clone {
         self.rows(game).filter(|&row| game.owner(row) == self.player && self.player != PlayerId::NOBODY)
     }
 
@@ -94,17 +94,19 @@ impl Control {
     }
 
     /// What a right click means: to attack an enemy, to work, or else to go there.
-    pub fn order_to(&mut self, game: &Game, at: Cell, target: Option<usize>, facing: Option<i32>) {
-        let (workers, others): (Vec<usize>, Vec<usize>) =
-            self.own_rows(game).partition(|&row| game.stats(row).carries > 0);
-        let is_foe = |&row: &usize| game.are_enemies(self.player, game.owner(row)) && !game.kind(row).capturable;
-        let is_wall = |&row: &usize| game.kind(row).form.is_line() && game.owner(row) == PlayerId::NOBODY;
+    pub fn order_to(&mut self, game: &Game, at: Cell, target: Option<Row>, facing: Option<i32>) {
+        let (workers, others): (Vec<Row>, Vec<Row>) = self.own_rows(game).partition(|&row| game.stats(row).carries > 0);
+        let is_foe = |&row: &Row| game.are_enemies(self.player, game.owner(row)) && !game.kind(row).capturable;
+        let is_wall = |&row: &Row| game.kind(row).form.is_line() && game.owner(row) == PlayerId::NOBODY;
         let site = target
             .filter(|&row| game.kind(row).is_building && game.owner(row) == self.player)
             .map(|row| game.at(row).cell());
         let deposit = target.filter(|&row| game.kind(row).form == Form::Deposit).zip(workers.first()).and_then(
             |(row, &worker)| {
-                let offered = game.offers(worker).into_iter().map(|item| &game.rules[KindId(item)]);
+                let offered = game.offers(worker).into_iter().filter_map(|item| match item {
+                    QueueItem::Kind(kind) => Some(&game.rules[kind]),
+                    QueueItem::Upgrade(_) => None,
+                });
                 Some(Command::Build {
                     kind: offered.into_iter().find(|kind| kind.form == Form::Mine)?.name.clone(),
                     at: game.at(row).cell(),
@@ -131,8 +133,8 @@ impl Control {
     }
 
     /// A formation is selected whole.
-    pub fn select(&mut self, game: &Game, rows: impl IntoIterator<Item = usize>, adds: bool) {
-        let mut leaders: Vec<usize> = rows.into_iter().map(|row| game.banner_of(row).unwrap_or(row)).collect();
+    pub fn select(&mut self, game: &Game, rows: impl IntoIterator<Item = Row>, adds: bool) {
+        let mut leaders: Vec<Row> = rows.into_iter().map(|row| game.banner_of(row).unwrap_or(row)).collect();
         leaders.sort_unstable();
         leaders.dedup();
         let rows = leaders
@@ -144,14 +146,14 @@ impl Control {
         self.selected.dedup();
     }
 
-    fn own_units<'a>(&self, game: &'a Game) -> impl Iterator<Item = usize> + use<'a> {
+    fn own_units<'a>(&self, game: &'a Game) -> impl Iterator<Item = Row> + use<'a> {
         let player = self.player;
         game.rows().filter(move |&row| game.owner(row) == player && !game.kind(row).is_building)
     }
 
-    pub fn idle_workers<'a>(&self, game: &'a Game) -> impl Iterator<Item = usize> + use<'a> {
+    pub fn idle_workers<'a>(&self, game: &'a Game) -> impl Iterator<Item = Row> + use<'a> {
         let is_idle =
-            |row: usize| !game.state.motion[row].is_busy() && game.task(row).0 < tabor_engine::state::Task::GATHER.0;
+            |row: Row| !game.state.motion[row].is_busy() && !matches!(game.task(row), Task::GATHER | Task::BUILD);
         self.own_units(game).filter(move |&row| game.stats(row).carries > 0 && is_idle(row))
     }
 
@@ -221,7 +223,7 @@ impl Control {
             }
             (PointerButton::Primary, _) if is_drag => {
                 let boxed = on_screen(Rect::from_two_pos(lens.place(from), pointer).expand(lens.zoom() / 2.0));
-                let is_his = |row: usize| game.owner(row) == player || player == PlayerId::NOBODY;
+                let is_his = |row: Row| game.owner(row) == player || player == PlayerId::NOBODY;
                 self.select(game, boxed.filter(|&row| is_his(row) && !game.kind(row).is_building), adds);
             }
             (PointerButton::Primary, _) => match pick(game, field, pointer) {
@@ -229,11 +231,11 @@ impl Control {
                     if game.owner(row) == player
                         && (response.double_clicked() || game.kind(row).form == Form::Gate) =>
                 {
-                    let is_alike = |&other: &usize| {
+                    let is_alike = |&other: &Row| {
                         game.owner(other) == player && game.state.identity[other].kind == game.state.identity[row].kind
                     };
                     let is_near =
-                        |&other: &usize| response.double_clicked() || game.gap(row, other) < 8 * tabor_engine::CELL;
+                        |&other: &Row| response.double_clicked() || game.gap(row, other) < 8 * tabor_engine::CELL;
                     self.select(game, on_screen(lens.screen).filter(is_alike).filter(is_near), adds);
                 }
                 picked => self.select(game, picked, adds),

@@ -19,10 +19,36 @@ const PUFF_TICKS: f32 = 55.0;
 /// In cells.
 const MUZZLE_HEIGHT: f32 = 1.7;
 
+#[derive(Clone, Copy, PartialEq)]
+enum PuffKind {
+    Gunsmoke,
+    Blast,
+    /// Where a building has fallen.
+    Dust,
+}
+
+impl PuffKind {
+    /// Where it starts, in cells above the ground.
+    fn height(self) -> f32 {
+        match self {
+            Self::Gunsmoke => MUZZLE_HEIGHT,
+            Self::Blast => 0.4,
+            Self::Dust => 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Corpse {
+    died: Tick,
+    identity: Identity,
+    body: Body,
+}
+
 struct Puff {
+    kind: PuffKind,
     born: Tick,
     at: Pos2,
-    above: f32,
     /// In cells, when it has grown.
     radius: f32,
     colour: Color32,
@@ -30,7 +56,7 @@ struct Puff {
 
 #[derive(Default)]
 pub struct Effects {
-    corpses: VecDeque<(Tick, Identity, Body)>,
+    corpses: VecDeque<Corpse>,
     puffs: VecDeque<Puff>,
 }
 
@@ -60,43 +86,47 @@ impl Effects {
     pub fn follow(&mut self, game: &Game, veil: &Veil) {
         let born = game.now();
         for event in &game.events {
-            let (at, above, radius, colour) = match event {
+            let (at, kind, radius, colour) = match event {
                 Event::Fired(shot) => {
                     let muzzle = point(shot.from) + (point(shot.to) - point(shot.from)).normalized() * 1.8;
-                    (muzzle, MUZZLE_HEIGHT, 1.3 + blast_of(game, shot) * 0.7, Color32::from_gray(244))
+                    (muzzle, PuffKind::Gunsmoke, 1.3 + blast_of(game, shot) * 0.7, Color32::from_gray(244))
                 }
                 Event::Landed(shot) => {
                     let is_wet = game.land.ground(shot.to.cell()) == Ground::Water;
                     (
                         point(shot.to),
-                        0.4,
+                        PuffKind::Blast,
                         blast_of(game, shot) * 1.5,
                         if is_wet { Color32::WHITE } else { Color32::from_rgb(104, 86, 64) },
                     )
                 }
                 Event::Died(identity, body) => {
-                    self.corpses.extend(veil.sees(point(body.at)).then_some((born, *identity, *body)));
+                    self.corpses.extend(veil.sees(point(body.at)).then_some(Corpse {
+                        died: born,
+                        identity: *identity,
+                        body: *body,
+                    }));
                     (
                         point(body.at),
-                        1.0,
+                        PuffKind::Dust,
                         game.rules[identity.kind].size[0] as f32 * 1.2,
                         Color32::from_rgb(170, 160, 144),
                     )
                 }
                 _ => continue,
             };
-            self.puffs.extend((radius > 0.0 && veil.sees(at)).then_some(Puff { born, at, above, radius, colour }));
+            self.puffs.extend((radius > 0.0 && veil.sees(at)).then_some(Puff { born, at, kind, radius, colour }));
         }
         let gone = self.puffs.partition_point(|puff| (born.0 - puff.born.0) as f32 > PUFF_TICKS);
         self.puffs.drain(..gone.max(self.puffs.len().saturating_sub(MOST_KEPT)));
-        let gone = self.corpses.partition_point(|corpse| (born.0 - corpse.0.0) as f32 * 40.0 > CORPSE_MILLISECONDS);
+        let gone = self.corpses.partition_point(|corpse| (born.0 - corpse.died.0) as f32 * 40.0 > CORPSE_MILLISECONDS);
         self.corpses.drain(..gone.max(self.corpses.len().saturating_sub(MOST_KEPT)));
     }
 
     pub fn add_corpses<'a>(&self, scene: &mut Scene<'a>, wardrobe: &mut Wardrobe<'a>) {
         let area = scene.area;
-        for &(died, identity, body) in
-            self.corpses.iter().filter(|corpse| area.is_some_and(|area| area.contains(corpse.2.at.cell())))
+        for &Corpse { died, identity, body } in
+            self.corpses.iter().filter(|corpse| area.is_some_and(|area| area.contains(corpse.body.at.cell())))
         {
             let age = wardrobe.milliseconds_since(died);
             if let Some(mut figure) = wardrobe.dead(identity, body, age) {
@@ -112,7 +142,7 @@ impl Effects {
         let since = |tick: Tick| (game.now().0 - tick.0) as f32 + share;
         for puff in &self.puffs {
             let age = (since(puff.born) / PUFF_TICKS).min(1.0);
-            let at = lens.place_above(puff.at + Vec2::X * age * 1.5, puff.above + age * 1.6);
+            let at = lens.place_above(puff.at + Vec2::X * age * 1.5, puff.kind.height() + age * 1.6);
             if near.contains(at) {
                 glow(
                     &mut mesh,
@@ -120,7 +150,7 @@ impl Effects {
                     puff.radius * zoom * (0.45 + age.sqrt()),
                     puff.colour.gamma_multiply(0.8 * (1.0 - age).powi(2)),
                 );
-                if since(puff.born) < 2.0 && puff.above != 1.0 {
+                if since(puff.born) < 2.0 && puff.kind != PuffKind::Dust {
                     glow(&mut mesh, at, puff.radius * zoom * 0.6, Color32::from_rgb(255, 200, 90));
                 }
             }
@@ -132,6 +162,7 @@ impl Effects {
                 if is_shell { from.distance(to) * 0.6 * flown * (1.0 - flown) - MUZZLE_HEIGHT * flown } else { 0.0 };
             let at = lens.place_above(from.lerp(to, flown), MUZZLE_HEIGHT + arc);
             if near.contains(at) && veil.sees(from.lerp(to, flown)) {
+                // Twice, to make it darker.
                 (0..2).for_each(|_| {
                     glow(&mut mesh, at, (zoom * if is_shell { 0.36 } else { 0.14 }).max(1.5), Color32::from_gray(16))
                 });

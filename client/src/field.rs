@@ -3,7 +3,8 @@
 use egui::{
     Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, TextureOptions, Ui, Vec2, vec2,
 };
-use tabor_engine::state::{Body, Life};
+use tabor_engine::rules::WALKERS;
+use tabor_engine::state::{Body, EntityTable, Life, Row};
 use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell};
@@ -26,6 +27,13 @@ const LARGE_ARMY: usize = 500;
 /// One who watches starts with the whole map, if it fits at this zoom.
 const LEAST_ZOOM_FOR_ALL: f32 = 5.0;
 
+struct ZoneOverlay {
+    /// The land's revision that it shows.
+    revision: Option<u64>,
+    list: Vec<Zone>,
+    tiles: Tiles,
+}
+
 pub struct Field {
     camera: Camera,
     screen: Rect,
@@ -36,11 +44,10 @@ pub struct Field {
     water: Water,
     effects: Effects,
     /// Each entity as it was a tick ago.
-    before: Vec<(Entity, Body)>,
+    before: EntityTable<(Entity, Body)>,
     pub shows_zones: bool,
     pub shows_paths: bool,
-    /// With the land's revision that they are of.
-    zones: (Option<u64>, Vec<Zone>, Tiles),
+    zones: ZoneOverlay,
     pub drawn: usize,
 }
 
@@ -55,10 +62,10 @@ impl Field {
             insight: Insight::default(),
             water: Water::default(),
             effects: Effects::default(),
-            before: Vec::new(),
+            before: EntityTable::default(),
             shows_zones: false,
             shows_paths: false,
-            zones: (None, Vec::new(), Tiles::new(4, TextureOptions::NEAREST)),
+            zones: ZoneOverlay { revision: None, list: Vec::new(), tiles: Tiles::new(4, TextureOptions::NEAREST) },
             drawn: 0,
         };
         let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32);
@@ -88,20 +95,22 @@ impl Field {
     /// When the definitions or the sprites have changed.
     pub fn forget(&mut self) {
         self.sprites.clear();
-        self.zones.2.clear();
-        (self.effects, self.zones.0) = Default::default();
+        self.zones.tiles.clear();
+        self.effects = Effects::default();
+        self.zones.revision = None;
     }
 
     /// When the game has gone to another time.
     pub fn jump(&mut self) {
-        (self.effects, self.zones.0, self.before) = Default::default();
+        self.effects = Effects::default();
+        self.zones.revision = None;
+        self.before = EntityTable::default();
     }
 
     /// Before a tick.
     pub fn remember(&mut self, game: &Game) {
-        self.before.clear();
-        self.before
-            .extend(game.state.identity.iter().map(|identity| identity.name).zip(game.state.body.iter().copied()));
+        self.before =
+            game.state.identity.iter().map(|identity| identity.name).zip(game.state.body.iter().copied()).collect();
     }
 
     /// After a tick.
@@ -136,7 +145,7 @@ impl Field {
 
     /// Where it is `share` of the way from the last tick to this one, and whether it has moved.
     #[inline]
-    fn between_ticks(&self, game: &Game, row: usize, share: f32) -> (Pos2, bool) {
+    fn between_ticks(&self, game: &Game, row: Row, share: f32) -> (Pos2, bool) {
         let (now, before) = (game.at(row), self.before.get(row).filter(|(name, _)| *name == game.name(row)));
         let before = before.map_or(now, |(_, body)| body.at);
         (point(before).lerp(point(now), share), before != now)
@@ -160,7 +169,7 @@ impl Field {
             .for_each(|object| _ = scene.add_object(object));
         self.effects.add_corpses(&mut scene, &mut wardrobe);
         let (mut is_selected, mut rings, mut bars) =
-            (vec![false; game.state.identity.len()], Mesh::default(), Mesh::default());
+            (EntityTable::<bool>::with_rows(game.state.identity.len()), Mesh::default(), Mesh::default());
         control.rows(game).for_each(|row| is_selected[row] = true);
         for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.veil.shows(game, row)) {
             let (at, has_moved) = self.between_ticks(game, row, share);
@@ -187,7 +196,7 @@ impl Field {
     }
 
     fn draw_zones(&mut self, painter: &Painter, game: &Game, lens: &Lens) {
-        let ((revision, list, tiles), zones) = (&mut self.zones, game.land.zones(0));
+        let (ZoneOverlay { revision, list, tiles }, zones) = (&mut self.zones, game.land.zones(WALKERS));
         if revision.replace(game.land.revision) != Some(game.land.revision) {
             let old = std::mem::replace(list, zones.list());
             let changed = list.iter().filter(|zone| {
@@ -201,8 +210,8 @@ impl Field {
     /// Those of formations, and of units that are in none.
     fn draw_paths(&self, painter: &Painter, game: &Game, lens: &Lens, area: Area) {
         const MOST: usize = 400;
-        let leads = |&row: &usize| game.state.motion[row].is_moving != 0 && game.banner_of(row).is_none();
-        let rows = (0..game.state.motion.len()).filter(leads).filter(|&row| area.contains(game.at(row).cell()));
+        let leads = |&row: &Row| game.state.motion[row].is_moving != 0 && game.banner_of(row).is_none();
+        let rows = game.state.rows().filter(leads).filter(|&row| area.contains(game.at(row).cell()));
         for row in rows.filter(|&row| self.veil.shows(game, row)).take(MOST) {
             let way: Vec<Pos2> = [game.at(row)].into_iter().chain(game.way(row)).map(point).collect();
             let width = if game.state.identity[row].life == Life::BANNER { 2.5 } else { 1.0 };
@@ -245,7 +254,7 @@ impl Field {
 }
 
 /// A disc under what is selected.
-fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: usize, foot: Pos2) {
+fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2) {
     const CORNERS: u32 = 16;
     let (kind, first) = (game.kind(row), mesh.vertices.len() as u32);
     let radius = (vec2(kind.size[0] as f32, kind.size[1] as f32) * 0.72 + Vec2::splat(kind.radius as f32 / 220.0))
@@ -271,7 +280,7 @@ fn pointer(mesh: &mut Mesh, lens: &Lens, foot: Pos2, owner: PlayerId) {
 }
 
 /// Health, for what is hurt; and how far a building has risen.
-fn bar(mesh: &mut Mesh, game: &Game, lens: &Lens, row: usize, foot: Pos2, is_selected: bool) {
+fn bar(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2, is_selected: bool) {
     let (kind, health) = (game.kind(row), game.state.health[row]);
     if health.wounds == 0 && (health.unbuilt == 0 || kind.form.is_line() && !is_selected) {
         return;

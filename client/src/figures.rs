@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2};
 use tabor_engine::rules::{Form, KindId};
-use tabor_engine::state::{Body, Identity};
+use tabor_engine::state::{Body, Identity, Row};
 use tabor_engine::{Game, TICKS_PER_SECOND, Tick};
 use tabor_formats::library::Library;
 use tabor_formats::pack::{Animation, Frame};
@@ -90,17 +90,17 @@ impl<'a> Wardrobe<'a> {
     }
 
     #[inline]
-    pub fn living(&mut self, row: usize, at: Pos2, has_moved: bool) -> Option<Figure<'a>> {
+    pub fn living(&mut self, row: Row, at: Pos2, has_moved: bool) -> Option<Figure<'a>> {
         let (state, kind) = (&self.game.state, self.game.kind(row));
         if kind.is_building {
             let risen = 1.0 - state.health[row].unbuilt as f32 / kind.time as f32;
             let tint =
                 if risen < 1.0 { Color32::from_gray(200).gamma_multiply(0.35 + 0.55 * risen) } else { Color32::WHITE };
-            return Some(Figure { tint, ..self.building(state.identity[row], state.work[row].load != 0, at)? });
+            return Some(Figure { tint, ..self.building(state.identity[row], state.work[row].is_open(), at)? });
         }
         let (moves, swing) = (self.moves(state.identity[row].kind)?, self.milliseconds_since(state.arms[row].swing));
         // Each keeps his own time, or an army would move as one.
-        let own_time = self.milliseconds_since(Tick(0)) + (row * 137 % 1000) as f32;
+        let own_time = self.milliseconds_since(Tick(0)) + (row.index() * 137 % 1000) as f32;
         let (animation, time) = match moves.attack {
             _ if has_moved && state.motion[row].is_moving != 0 => (moves.walk, own_time),
             Some((attack, length, rate)) if swing * rate < length => (attack, swing * rate),

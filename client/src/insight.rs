@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use egui::{Align2, Color32, Mesh, Painter, RichText, Stroke, Ui, Vec2, vec2};
 use tabor_engine::script::{Decision, Note};
+use tabor_engine::state::Row;
 use tabor_engine::{CELL, Game, PlayerId, TICKS_PER_SECOND, Tick};
 use tabor_maps::pixels;
 use tabor_ui::{Lens, centre_of, theme};
@@ -28,7 +29,7 @@ fn tint(player: PlayerId) -> Color32 {
     theme::rgb(colour(player)).lerp_to_gamma(Color32::WHITE, 0.35)
 }
 
-fn cone(mesh: &mut Mesh, game: &Game, lens: &Lens, row: usize, half_view: i32) {
+fn cone(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, half_view: i32) {
     let (from, sight, first) = (point(game.at(row)), (game.kind(row).sight / CELL) as u32, mesh.vertices.len() as u32);
     mesh.colored_vertex(lens.place(from), tint(game.owner(row)).gamma_multiply(0.4));
     for (step, angle) in (0..).zip((-half_view..=half_view).map(|turn| game.state.body[row].facing.turned(turn))) {

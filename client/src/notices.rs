@@ -1,7 +1,10 @@
 //! What the player is told: lines in a corner that fade, and the end of the game.
 
+use std::collections::BTreeMap;
+
 use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
 use tabor_engine::rules::FOOD;
+use tabor_engine::state::{Clock, Row};
 use tabor_engine::{Event, Game, PlayerId, TICKS_PER_SECOND};
 use tabor_session::Notice as Word;
 use tabor_ui::theme;
@@ -13,6 +16,13 @@ const MOST_SHOWN: usize = 6;
 /// Ticks after an alarm in which it is not given again.
 const QUIET: i32 = 30 * TICKS_PER_SECOND;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Alarm {
+    Attack,
+    Famine,
+    NoAmmunition,
+}
+
 struct Notice {
     text: String,
     colour: Color32,
@@ -23,8 +33,8 @@ struct Notice {
 pub struct Notices {
     lines: Vec<Notice>,
     place: Option<Pos2>,
-    /// When the alarms for attack, for famine and for want of shot may next be given.
-    quiet_until: [i32; 3],
+    /// The tick from which each alarm may be given again.
+    quiet_until: BTreeMap<Alarm, i32>,
 }
 
 impl Notices {
@@ -58,9 +68,10 @@ impl Notices {
         self.place
     }
 
-    fn alarm(&mut self, game: &Game, which: usize, text: &str) {
-        if game.now().0 >= self.quiet_until[which] {
-            self.quiet_until[which] = game.now().0 + QUIET;
+    fn alarm(&mut self, game: &Game, alarm: Alarm, text: &str) {
+        let quiet_until = self.quiet_until.entry(alarm).or_default();
+        if game.now().0 >= *quiet_until {
+            *quiet_until = game.now().0 + QUIET;
             self.warn(text);
         }
     }
@@ -95,7 +106,7 @@ impl Notices {
                 }
                 Event::Hurt(entity, by) if let Some(row) = own(entity).filter(|_| by != PlayerId::NOBODY) => {
                     self.place = Some(point(game.at(row)));
-                    self.alarm(game, 0, "We are under attack!");
+                    self.alarm(game, Alarm::Attack, "We are under attack!");
                 }
                 _ => {}
             }
@@ -106,16 +117,16 @@ impl Notices {
         if game.state.players[player.index()].is_starving != 0 {
             self.alarm(
                 game,
-                1,
+                Alarm::Famine,
                 &format!("Famine! There is no {}, and our people are dying.", tabor_engine::rules::RESOURCES[FOOD]),
             );
         }
-        let is_dry = |row: usize| {
+        let is_dry = |row: Row| {
             game.owner(row) == player
                 && game.kind(row).weapon.as_ref().is_some_and(|weapon| !game.can_pay(player, &weapon.cost))
         };
         if game.now().0 % TICKS_PER_SECOND == 0 && game.rows().any(is_dry) {
-            self.alarm(game, 2, "Our guns are silent: there is nothing to load them with.");
+            self.alarm(game, Alarm::NoAmmunition, "Our guns are silent: there is nothing to load them with.");
         }
     }
 
@@ -135,8 +146,8 @@ impl Notices {
         }
         let own = game.state.players[player.index()];
         let (title, tally) = match game.state.clock[0].winner {
-            0 if own.is_defeated == 0 => (is_paused.then(|| "Paused".into()), None),
-            -1 => (Some("A draw".into()), Some(own)),
+            Clock::NO_WINNER if own.is_defeated == 0 => (is_paused.then(|| "Paused".into()), None),
+            Clock::DRAW => (Some("A draw".into()), Some(own)),
             team if player == PlayerId::NOBODY => (Some(format!("Team {team} has won")), None),
             team => (Some(if team == own.team { "Victory" } else { "Defeat" }.into()), Some(own)),
         };

@@ -123,8 +123,10 @@ impl Play {
     pub(crate) fn show_timeline(&mut self, ui: &mut Ui) {
         let now = self.game().now();
         let Some(playback) = self.session.playback() else { return };
-        let ([first, last], mut tick) =
-            (playback.replay.ticks.map(|tick| tick as i32), self.pace.goal.unwrap_or(now).0);
+        let ([first, last], mut tick) = (
+            [playback.replay.first_tick, playback.replay.last_tick].map(|tick| tick as i32),
+            self.pace.goal.unwrap_or(now).0,
+        );
         Panel::top("timeline").exact_size(30.0).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
                 let title = ui.label("Replay");

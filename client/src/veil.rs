@@ -1,6 +1,7 @@
 //! What the player can see, and the fog over the rest.
 
 use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, vec2};
+use tabor_engine::state::{EntityTable, Row};
 use tabor_engine::{CELL, Game, PlayerId};
 use tabor_ui::Lens;
 
@@ -17,7 +18,7 @@ pub struct Veil {
     player: PlayerId,
     fog: Option<Fog>,
     /// For each row, where units have senses. The fog is then only a guide.
-    unseen: Option<Vec<bool>>,
+    unseen: Option<EntityTable<bool>>,
     /// With whether it is up to date.
     texture: Option<(TextureHandle, bool)>,
 }
@@ -31,12 +32,12 @@ impl Veil {
         veil
     }
 
-    fn is_ally(game: &Game, player: PlayerId, row: usize) -> bool {
+    fn is_ally(game: &Game, player: PlayerId, row: Row) -> bool {
         game.owner(row) != PlayerId::NOBODY && !game.are_enemies(player, game.owner(row))
     }
 
     pub fn follow(&mut self, game: &Game) {
-        self.fog.take_if(|_| game.state.clock[0].winner != 0);
+        self.fog.take_if(|_| game.winner().is_some());
         let Some(fog) = &mut self.fog else { return self.unseen = None };
         fog.put_out();
         for row in
@@ -55,7 +56,7 @@ impl Veil {
     }
 
     #[inline]
-    pub fn shows(&self, game: &Game, row: usize) -> bool {
+    pub fn shows(&self, game: &Game, row: Row) -> bool {
         self.unseen.as_ref().map_or_else(|| self.sees(point(game.at(row))), |unseen| unseen.get(row) == Some(&false))
             || !game.are_enemies(self.player, game.owner(row))
             || game.is_known_to(self.player, row)

@@ -31,11 +31,26 @@ pub struct Workshop {
     errors: Diagnostics,
     console: Console,
     debugger: DebuggerPanel,
-    /// The console, the profiler and the debugger.
-    is_open: [bool; 3],
+    open: OpenPanels,
 }
 
-const DOORS: [(&str, &str); 3] = [("Console", "console"), ("Profiler", "profiler"), ("Debugger", "debugger")];
+#[derive(Default)]
+struct OpenPanels {
+    console: bool,
+    profiler: bool,
+    debugger: bool,
+}
+
+impl OpenPanels {
+    /// Each panel's title, the name of its key, and whether it is open.
+    fn switches(&mut self) -> [(&'static str, &'static str, &mut bool); 3] {
+        [
+            ("Console", "console", &mut self.console),
+            ("Profiler", "profiler", &mut self.profiler),
+            ("Debugger", "debugger", &mut self.debugger),
+        ]
+    }
+}
 
 impl Play {
     /// `profiler` is the one that watches the game.
@@ -57,7 +72,7 @@ impl Play {
 
     /// In the console, which it opens.
     pub(crate) fn show_error(&mut self, error: Diagnostic) {
-        self.workshop.is_open[0] = true;
+        self.workshop.open.console = true;
         self.record(Output::Error(error));
     }
 
@@ -65,7 +80,7 @@ impl Play {
     pub(crate) fn hear_scripts(&mut self) {
         for line in std::mem::take(&mut self.session.running.output) {
             if matches!(line, Output::Error(_)) && !self.workshop.console.is_asking {
-                (self.pace.is_paused, self.workshop.is_open[0]) = (true, true);
+                (self.pace.is_paused, self.workshop.open.console) = (true, true);
             }
             self.record(line);
         }
@@ -97,7 +112,7 @@ impl Play {
     }
 
     pub(crate) fn workshop_switches(&mut self, ui: &mut Ui) {
-        for ((title, action), is_open) in DOORS.into_iter().zip(&mut self.workshop.is_open) {
+        for (title, action, is_open) in self.workshop.open.switches() {
             let label = self.settings.keys.label(ui, title, action);
             ui.checkbox(is_open, label);
         }
@@ -106,10 +121,7 @@ impl Play {
     /// The game must not be locked, since scripts may be asked things.
     pub(crate) fn show_workshop(&mut self, ui: &mut Ui) {
         let (workshop, keys) = (&mut self.workshop, &self.settings.keys);
-        DOORS
-            .into_iter()
-            .zip(&mut workshop.is_open)
-            .for_each(|((_, action), is_open)| *is_open ^= keys.pressed(ui, action));
+        workshop.open.switches().into_iter().for_each(|(_, action, is_open)| *is_open ^= keys.pressed(ui, action));
         if !workshop.errors.is_empty() {
             Panel::top("errors").show(ui, |ui| {
                 ui.colored_label(theme::WARNING, "The edit was not taken, and the old version plays on:");
@@ -119,18 +131,19 @@ impl Play {
             });
         }
         let debugger = self.session.running.tools.debugger.clone();
-        workshop.is_open[2] |= debugger.as_ref().is_some_and(|debugger| workshop.debugger.follow(ui, debugger, keys));
-        if workshop.is_open[2] {
+        workshop.open.debugger |=
+            debugger.as_ref().is_some_and(|debugger| workshop.debugger.follow(ui, debugger, keys));
+        if workshop.open.debugger {
             Panel::right("debugger")
                 .default_size(560.0)
                 .show(ui, |ui| workshop.debugger.show(ui, debugger.as_deref(), keys));
         }
-        if workshop.is_open[0] {
+        if workshop.open.console {
             Panel::top("console").exact_size(190.0).show(ui, |ui| workshop.console.show(ui, &mut self.session));
         } else {
             workshop.console.has_been_shown = false;
         }
-        if workshop.is_open[1] {
+        if workshop.open.profiler {
             match super::profiler::show(ui, &workshop.profiler, &self.settings.folders.logs) {
                 Some(Ok(done)) => self.notices.say(&done, None),
                 Some(Err(error)) => self.notices.warn(&error),

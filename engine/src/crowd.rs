@@ -1,17 +1,21 @@
 //! Who is near whom. It is made afresh at the end of each tick.
 
 use crate::rules::Form;
-use crate::state::{Life, MAX_PLAYERS};
+use crate::state::{EntityTable, Life, MAX_PLAYERS, Row};
 use crate::{Game, Place};
 
-const NOBODY: u32 = u32::MAX;
+/// Ends a list. No table has this row.
+const NOBODY: Row = Row::new(u32::MAX as usize);
+/// The places in [`Head::next`] of the two lists that an entity can be in.
+const FINE: usize = 0;
+const COARSE: usize = 1;
 
 /// An entity as it was at the end of the last tick.
 #[derive(Clone, Copy, Default)]
 pub struct Head {
     pub at: Place,
-    /// In the fine squares, and in the coarse ones.
-    next: [u32; 2],
+    /// The next entity in the same fine square, and in the same coarse one.
+    next: [Row; 2],
     pub radius: i16,
     /// Bit `n` if it is team `n + 1`'s and fair game, and bit `n + 8` if it guards for that team.
     pub marks: u16,
@@ -24,7 +28,7 @@ struct Squares {
     shift: u32,
     columns: i32,
     rows: i32,
-    first: Vec<u32>,
+    first: Vec<Row>,
     marks: Vec<u16>,
     used: Vec<u32>,
 }
@@ -38,10 +42,10 @@ impl Squares {
     }
 
     #[inline]
-    fn add(&mut self, at: Place, row: usize) -> (usize, u32) {
+    fn add(&mut self, at: Place, row: Row) -> (usize, Row) {
         let square = ((at.y >> self.shift) * self.columns + (at.x >> self.shift)) as usize;
         self.used.push(square as u32);
-        (square, std::mem::replace(&mut self.first[square], row as u32))
+        (square, std::mem::replace(&mut self.first[square], row))
     }
 
     /// Calls `visit` with the number, the column and the row of each square within `reach`.
@@ -58,16 +62,16 @@ impl Squares {
 }
 
 pub struct Crowd {
-    pub heads: Vec<Head>,
+    pub heads: EntityTable<Head>,
     /// Of two cells a side, with the units.
     fine: Squares,
     /// Of eight, with all that has marks.
     coarse: Squares,
     /// Each player's units and buildings, walls apart.
-    pub owned: [Vec<u32>; MAX_PLAYERS + 1],
+    pub owned: [Vec<Row>; MAX_PLAYERS + 1],
     /// Each player's buildings, walls too.
-    pub buildings: [Vec<u32>; MAX_PLAYERS + 1],
-    pub banners: Vec<u32>,
+    pub buildings: [Vec<Row>; MAX_PLAYERS + 1],
+    pub banners: Vec<Row>,
 }
 
 impl Crowd {
@@ -80,15 +84,15 @@ impl Crowd {
     /// Visits the units within `reach`, and some beyond, but no more than `most` in each square: however
     /// thick the press, the cost stays bounded.
     #[inline]
-    pub fn near(&self, at: Place, reach: i32, most: usize, mut visit: impl FnMut(usize, &Head)) {
-        self.fine.around(at, reach, |square, _, _| self.walk::<0>(self.fine.first[square], most, &mut visit));
+    pub fn near(&self, at: Place, reach: i32, most: usize, mut visit: impl FnMut(Row, &Head)) {
+        self.fine.around(at, reach, |square, _, _| self.walk::<FINE>(self.fine.first[square], most, &mut visit));
     }
 
     #[inline]
-    fn walk<const LIST: usize>(&self, mut row: u32, most: usize, mut visit: impl FnMut(usize, &Head)) {
+    fn walk<const LIST: usize>(&self, mut row: Row, most: usize, mut visit: impl FnMut(Row, &Head)) {
         for _ in 0..most {
-            let Some(head) = self.heads.get(row as usize) else { break };
-            visit(row as usize, head);
+            let Some(head) = self.heads.get(row) else { break };
+            visit(row, head);
             row = head.next[LIST];
         }
     }
@@ -110,10 +114,10 @@ impl Crowd {
     }
 
     /// Those with any of `marks` in the nearest few squares that hold such.
-    pub fn nearby(&self, at: Place, reach: i32, marks: u16) -> Vec<usize> {
+    pub fn nearby(&self, at: Place, reach: i32, marks: u16) -> Vec<Row> {
         let mut rows = Vec::new();
         for square in self.squares::<8>(at, reach, marks) {
-            self.walk::<1>(self.coarse.first[square], 24, |row, head| {
+            self.walk::<COARSE>(self.coarse.first[square], 24, |row, head| {
                 rows.extend((head.marks & marks != 0).then_some(row))
             });
         }
@@ -122,11 +126,11 @@ impl Crowd {
 
     /// In each of the `N` nearest squares within `reach` that hold one with any of `marks`, the nearest such.
     #[inline]
-    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> {
+    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = Row> {
         const MOST: usize = 128;
         self.squares::<N>(at, reach, marks).filter_map(move |square| {
             let mut best = (i32::MAX, None);
-            self.walk::<1>(self.coarse.first[square], MOST, |row, head| {
+            self.walk::<COARSE>(self.coarse.first[square], MOST, |row, head| {
                 if head.marks & marks != 0 {
                     best = best.min((at.distance(head.at), Some(row)));
                 }
@@ -136,12 +140,19 @@ impl Crowd {
     }
 }
 
+/// The marks to search for, from one entity's point of view.
+pub struct Marks {
+    /// The guards of its own team.
+    pub own_guards: u16,
+    /// The entities of other teams that can be attacked.
+    pub enemies: u16,
+}
+
 impl Game {
-    /// The marks of the entities of this row's team that guard, and those of all others' that are fair game.
     #[inline]
-    pub(crate) fn marks(&self, row: usize) -> (u16, u16) {
+    pub(crate) fn marks(&self, row: Row) -> Marks {
         let own = (1u16 << self.state.players[self.owner(row).index()].team) >> 1;
-        (own << 8, if own == 0 { 0 } else { !own & 0xff })
+        Marks { own_guards: own << 8, enemies: if own == 0 { 0 } else { !own & 0xff } }
     }
 
     pub(crate) fn count_heads(&mut self) {
@@ -151,34 +162,34 @@ impl Game {
             (crowd.coarse.first[square as usize], crowd.coarse.marks[square as usize]) = (NOBODY, 0);
         }
         crowd.owned.iter_mut().chain(&mut crowd.buildings).chain([&mut crowd.banners]).for_each(Vec::clear);
-        crowd.heads.resize(state.identity.len(), Head::default());
-        for (row, identity) in state.identity.iter().enumerate() {
+        crowd.heads.0.resize(state.identity.len(), Head::default());
+        for (row, identity) in state.rows().zip(state.identity.iter()) {
             match identity.life {
                 Life::GONE => continue,
                 Life::BANNER => {
-                    crowd.banners.push(row as u32);
+                    crowd.banners.push(row);
                     continue;
                 }
-                Life::BUILDING => crowd.buildings[identity.owner.index()].push(row as u32),
+                Life::BUILDING => crowd.buildings[identity.owner.index()].push(row),
                 _ => {}
             }
             let (kind, at, is_moving) = (&rules[identity.kind], state.body[row].at, state.motion[row].is_moving != 0);
             if kind.form.is_line() || kind.form == Form::Deposit {
                 continue;
             }
-            crowd.owned[identity.owner.index()].push(row as u32);
+            crowd.owned[identity.owner.index()].push(row);
             let team = (1u16 << state.players[identity.owner.index()].team) >> 1;
             let guards = kind.guards() && state.health[row].unbuilt == 0;
             let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
             let is_firm = state.is_firm(row);
             let mut head = Head { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
             if !kind.is_building {
-                head.next[0] = crowd.fine.add(at, row).1;
+                head.next[FINE] = crowd.fine.add(at, row).1;
             }
             if marks != 0 {
                 let (square, next) = crowd.coarse.add(at, row);
                 crowd.coarse.marks[square] |= marks;
-                head.next[1] = next;
+                head.next[COARSE] = next;
             }
             crowd.heads[row] = head;
         }

@@ -4,16 +4,16 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::CELL;
 use crate::rules::{Form, KindId};
-use crate::state::{Entity, Identity, Life, MAX_ENTITIES, MOST, Mention, PlayerId, Tick};
+use crate::state::{Entity, Identity, Life, MAX_ENTITIES, MOST, Mention, PlayerId, Row, Tick};
 use crate::{Angle, Event, Game, Place};
 
 impl Game {
     /// `at` is on the map. Gives nothing past the limit of entities.
-    pub(crate) fn add(&mut self, life: Life, kind: KindId, owner: PlayerId, nation: i32, at: Place) -> Option<usize> {
+    pub(crate) fn add(&mut self, life: Life, kind: KindId, owner: PlayerId, nation: i32, at: Place) -> Option<Row> {
         let state = &mut self.state;
         let old = state.free.pop().map(|free| free.entity);
-        let row = old.map_or(state.identity.len(), Entity::row);
-        if row >= MAX_ENTITIES {
+        let row = old.map_or(Row::new(state.identity.len()), Entity::row);
+        if row.index() >= MAX_ENTITIES {
             return None;
         }
         state.clear_row(row);
@@ -28,23 +28,23 @@ impl Game {
     }
 
     /// Of the owner's nation.
-    pub(crate) fn add_unit(&mut self, kind: KindId, owner: PlayerId, at: Place) -> Option<usize> {
+    pub(crate) fn add_unit(&mut self, kind: KindId, owner: PlayerId, at: Place) -> Option<Row> {
         self.add(Life::UNIT, kind, owner, self.state.players[owner.index()].nation, at)
     }
 
     #[inline]
-    pub fn name(&self, row: usize) -> Entity {
+    pub fn name(&self, row: Row) -> Entity {
         self.state.identity[row].name
     }
 
     /// The row of a unit or a building that is still there.
     #[inline]
-    pub fn find(&self, entity: Entity) -> Option<usize> {
+    pub fn find(&self, entity: Entity) -> Option<Row> {
         self.state.find(entity).filter(|&row| self.state.identity[row].life != Life::BANNER)
     }
 
     /// A building's cells, or the one that a unit is on.
-    pub fn area(&self, row: usize) -> Area {
+    pub fn area(&self, row: Row) -> Area {
         let [width, height] = self.kind(row).size.map(|len| len.max(1));
         let first = (self.at(row) - Place::new((width as i32 - 1) * CELL / 2, (height as i32 - 1) * CELL / 2)).cell();
         Area::between(first, Cell::new(first.x.saturating_add(width - 1), first.y.saturating_add(height - 1)))
@@ -52,20 +52,20 @@ impl Game {
 
     /// The part of it that is nearest to `from`; for a unit, its middle.
     #[inline]
-    pub fn nearest_part(&self, row: usize, from: Place) -> Place {
+    pub fn nearest_part(&self, row: Row, from: Place) -> Place {
         if self.state.identity[row].life == Life::BUILDING { from.within(self.area(row)) } else { self.at(row) }
     }
 
     /// The distance between the edges of two.
     #[inline]
-    pub fn gap(&self, row: usize, other: usize) -> i32 {
+    pub fn gap(&self, row: Row, other: Row) -> i32 {
         let part = self.nearest_part(other, self.at(row));
         self.nearest_part(row, part).distance(part) - self.kind(row).radius - self.kind(other).radius
     }
 
     /// Where a unit goes to get at `other`.
     #[inline]
-    pub(crate) fn approach(&self, row: usize, other: usize) -> Place {
+    pub(crate) fn approach(&self, row: Row, other: Row) -> Place {
         match self.state.identity[other].life {
             Life::BUILDING => Place::of(self.area(other).grown(1).nearest(self.at(row).cell())),
             _ => self.at(other),
@@ -73,17 +73,17 @@ impl Game {
     }
 
     /// Armour lessens the damage, but never to nothing.
-    pub(crate) fn hit(&mut self, row: usize, damage: i32, by_kind: KindId, by: PlayerId) {
+    pub(crate) fn hit(&mut self, row: Row, damage: i32, by_kind: KindId, by: PlayerId) {
         let percent = self.rules[by_kind]
             .weapon
             .as_ref()
             .map_or(100, |weapon| weapon.percent_against(self.state.identity[row].kind));
-        let armour = self.stats(row).armour + if self.is_steady(row) { self.kind(row).steady[1] } else { 0 };
+        let armour = self.stats(row).armour + if self.is_steady(row) { self.kind(row).steady.armour } else { 0 };
         let damage = (i64::from(damage) * i64::from(percent) / 100).min(MOST.into()) as i32;
         self.wound(row, (damage - armour).max(damage.min(1)), by);
     }
 
-    pub(crate) fn wound(&mut self, row: usize, wounds: i32, by: PlayerId) {
+    pub(crate) fn wound(&mut self, row: Row, wounds: i32, by: PlayerId) {
         if self.kind(row).form == Form::Deposit || self.health(row) == 0 {
             return;
         }
@@ -106,7 +106,7 @@ impl Game {
         }
     }
 
-    pub(crate) fn kill(&mut self, row: usize) {
+    pub(crate) fn kill(&mut self, row: Row) {
         self.events.push(Event::Died(self.state.identity[row], self.state.body[row]));
         let (is_mine, deposit, at) = (self.kind(row).form == Form::Mine, self.state.work[row].deposit, self.at(row));
         self.remove(row);
@@ -115,7 +115,7 @@ impl Game {
         }
     }
 
-    pub(crate) fn remove(&mut self, row: usize) {
+    pub(crate) fn remove(&mut self, row: Row) {
         let name = self.name(row);
         if self.state.identity[row].life == Life::BUILDING {
             self.land.give(self.area(row), Entity::NONE);

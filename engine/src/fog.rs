@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tabor_formats::map::Area;
 
-use crate::state::{Entity, Health, Life, Motion, Player, Senses, State, Work};
+use crate::state::{Entity, EntityTable, Health, Life, Motion, Player, Row, Senses, State, Work};
 use crate::{CELL, Game, Place, PlayerId};
 
 /// Those without senses see all round and through everything, to within a square of this side.
@@ -18,12 +18,12 @@ impl Game {
     }
 
     /// For each of `rows`, whether `player` or an ally of his sees it now.
-    fn sighted(&self, player: PlayerId, rows: &[usize]) -> Vec<bool> {
+    fn sighted(&self, player: PlayerId, rows: &[Row]) -> Vec<bool> {
         let allies = self.players().filter(|&other| !self.are_enemies(player, other));
-        let watchers = allies.flat_map(|ally| &self.crowd.owned[ally.index()]).map(|&row| row as usize);
+        let watchers = allies.flat_map(|ally| &self.crowd.owned[ally.index()]).copied();
         let watchers =
             watchers.filter(|&row| self.state.health[row].unbuilt == 0 && self.state.identity[row].life != Life::GONE);
-        let (keen, plain): (Vec<usize>, Vec<usize>) = watchers.partition(|&row| self.kind(row).senses.is_some());
+        let (keen, plain): (Vec<Row>, Vec<Row>) = watchers.partition(|&row| self.kind(row).senses.is_some());
         let middle = |part: i32| part / SQUARE * SQUARE + SQUARE / 2;
         let plain = plain
             .into_iter()
@@ -32,7 +32,7 @@ impl Game {
         // From left to right, so that only a strip of them need be asked.
         let eyes: Vec<_> = plain.chain(keen).collect::<BTreeSet<_>>().into_iter().collect();
         let furthest = eyes.iter().map(|&(_, sight, _)| sight).max().unwrap_or(0);
-        let is_seen = |&row: &usize| {
+        let is_seen = |&row: &Row| {
             let reach = furthest + self.kind(row).size[0] as i32 * CELL;
             let strip = eyes[eyes.partition_point(|(at, ..)| at.x < self.at(row).x - reach)..].iter();
             strip.take_while(|(at, ..)| at.x <= self.at(row).x + reach).any(|&(at, sight, keen)| match keen {
@@ -44,10 +44,10 @@ impl Game {
     }
 
     /// For each row, whether it is an enemy's that his side does not see now.
-    pub fn unseen_by(&self, player: PlayerId) -> Vec<bool> {
-        let mut unseen = vec![false; self.state.identity.len()];
+    pub fn unseen_by(&self, player: PlayerId) -> EntityTable<bool> {
+        let mut unseen = EntityTable::with_rows(self.state.identity.len());
         if self.scenario().has_fog {
-            let rows: Vec<usize> = self.rows().filter(|&row| self.are_enemies(player, self.owner(row))).collect();
+            let rows: Vec<Row> = self.rows().filter(|&row| self.are_enemies(player, self.owner(row))).collect();
             rows.iter().zip(self.sighted(player, &rows)).for_each(|(&row, is_seen)| unseen[row] = !is_seen);
         }
         unseen
@@ -55,7 +55,7 @@ impl Game {
 
     /// Whether it is a building that his side has seen at some time.
     #[inline]
-    pub fn is_known_to(&self, player: PlayerId, row: usize) -> bool {
+    pub fn is_known_to(&self, player: PlayerId, row: Row) -> bool {
         self.state.senses[row].known_to & self.team_bit(player) != 0
     }
 
@@ -65,9 +65,9 @@ impl Game {
             return;
         }
         let enemies = self.players().filter(|&other| self.are_enemies(player, other));
-        let buildings = enemies.flat_map(|enemy| &self.crowd.buildings[enemy.index()]).map(|&row| row as usize);
-        let is_new = |&row: &usize| self.state.identity[row].life == Life::BUILDING && !self.is_known_to(player, row);
-        let rows: Vec<usize> = buildings.filter(is_new).collect();
+        let buildings = enemies.flat_map(|enemy| &self.crowd.buildings[enemy.index()]).copied();
+        let is_new = |&row: &Row| self.state.identity[row].life == Life::BUILDING && !self.is_known_to(player, row);
+        let rows: Vec<Row> = buildings.filter(is_new).collect();
         for (&row, is_seen) in rows.iter().zip(self.sighted(player, &rows)) {
             self.state.senses[row].known_to |= self.team_bit(player) * i32::from(is_seen);
         }
@@ -76,13 +76,13 @@ impl Game {
     /// The state with nothing in it that a person in his place could not know. Its scripts' state is his bot's.
     pub(crate) fn picture_for(&self, player: PlayerId) -> State {
         let (mut picture, real, unseen) = (self.state.clone(), &self.state, self.unseen_by(player));
-        for row in (0..unseen.len()).filter(|&row| self.are_enemies(player, self.owner(row))) {
+        for row in real.rows().filter(|&row| self.are_enemies(player, self.owner(row))) {
             picture.clear_row(row);
             if real.identity[row].life != Life::BANNER && (!unseen[row] || self.is_known_to(player, row)) {
                 (picture.identity[row], picture.body[row]) = (real.identity[row], real.body[row]);
                 picture.health[row] = if unseen[row] { Health::default() } else { real.health[row] };
                 picture.motion[row] = Motion { is_moving: real.motion[row].is_moving, ..Motion::default() };
-                let is_open = self.kind(row).form.is_line() && !unseen[row] && real.work[row].load != 0;
+                let is_open = self.kind(row).form.is_line() && !unseen[row] && real.work[row].is_open();
                 picture.work[row] = Work { deposit: real.work[row].deposit, load: is_open.into(), ..Work::default() };
             }
         }
@@ -107,7 +107,7 @@ impl Game {
     /// Each with its plot, and whether it is an open gate.
     fn buildings(&self) -> Vec<(Entity, Area, bool)> {
         let rows = self.rows().filter(|&row| self.state.identity[row].life == Life::BUILDING);
-        rows.map(|row| (self.name(row), self.area(row), self.state.work[row].load != 0)).collect()
+        rows.map(|row| (self.name(row), self.area(row), self.state.work[row].is_open())).collect()
     }
 
     /// Takes another state, and mends the land where its buildings differ.

@@ -10,7 +10,7 @@ use crate::crowd::Crowd;
 use crate::desync::Trace;
 use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
-use crate::state::{Life, PlayerId, State, Tick, text_of};
+use crate::state::{Clock, Life, PlayerId, Row, State, Tick, text_of};
 use crate::{Event, Order, Place};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
@@ -85,7 +85,7 @@ impl Game {
 
     /// The team that has won, or 0 for a draw.
     pub fn winner(&self) -> Option<i32> {
-        Some(self.state.clock[0].winner).filter(|&team| team != 0).map(|team| team.max(0))
+        Some(self.state.clock[0].winner).filter(|&team| team != Clock::NO_WINNER).map(|team| team.max(0))
     }
 
     pub fn bot_of(&self, player: PlayerId) -> Option<String> {
@@ -143,23 +143,24 @@ impl Game {
 
     /// True for each row once in `period` ticks, which is a power of two. It spreads the work.
     #[inline]
-    pub(crate) fn is_turn_of(&self, row: usize, period: usize) -> bool {
-        (row / ROWS_IN_A_TURN + self.now().0 as usize) & (period - 1) == 0
+    pub(crate) fn is_turn_of(&self, row: Row, period: usize) -> bool {
+        (row.index() / ROWS_IN_A_TURN + self.now().0 as usize) & (period - 1) == 0
     }
 
     /// The rows whose turn it is.
     #[inline]
-    pub(crate) fn rows_in_turn(&self, period: usize) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn rows_in_turn(&self, period: usize) -> impl Iterator<Item = Row> + use<> {
         let (first, rows) = ((self.now().0 as usize).wrapping_neg() & (period - 1), self.state.identity.len());
         (first * ROWS_IN_A_TURN..rows)
             .step_by(period * ROWS_IN_A_TURN)
             .flat_map(move |row| row..rows.min(row + ROWS_IN_A_TURN))
+            .map(Row::new)
     }
 
     /// The rows of the units and the buildings.
-    pub fn rows(&self) -> impl Iterator<Item = usize> {
-        let is_there = |row: &usize| matches!(self.state.identity[*row].life, Life::UNIT | Life::BUILDING);
-        (0..self.state.identity.len()).filter(is_there)
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let is_there = |row: &Row| matches!(self.state.identity[*row].life, Life::UNIT | Life::BUILDING);
+        self.state.rows().filter(is_there)
     }
 
     pub fn units_alive(&self) -> usize {
@@ -167,23 +168,23 @@ impl Game {
     }
 
     #[inline]
-    pub fn kind(&self, row: usize) -> &Kind {
+    pub fn kind(&self, row: Row) -> &Kind {
         &self.rules[self.state.identity[row].kind]
     }
 
     #[inline]
-    pub fn owner(&self, row: usize) -> PlayerId {
+    pub fn owner(&self, row: Row) -> PlayerId {
         self.state.identity[row].owner
     }
 
     #[inline]
-    pub fn at(&self, row: usize) -> Place {
+    pub fn at(&self, row: Row) -> Place {
         self.state.body[row].at
     }
 
     /// With the owner's upgrades.
     #[inline]
-    pub fn stats(&self, row: usize) -> &Stats {
+    pub fn stats(&self, row: Row) -> &Stats {
         self.stats_of(self.owner(row), self.state.identity[row].kind)
     }
 
@@ -202,7 +203,7 @@ impl Game {
     }
 
     /// What it has left. A building has a tenth of its health at first, and the rest as it rises.
-    pub fn health(&self, row: usize) -> i32 {
+    pub fn health(&self, row: Row) -> i32 {
         let (full, health) = (i64::from(self.stats(row).health), self.state.health[row]);
         let missing = full * 9 * i64::from(health.unbuilt) / (10 * i64::from(self.kind(row).time));
         (full - missing - i64::from(health.wounds)).max(0) as i32

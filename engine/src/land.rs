@@ -26,8 +26,22 @@ pub struct Land {
     pub(crate) unsettled: Vec<Area>,
     /// Counts the repairs.
     pub revision: u64,
-    /// Made when they are first asked for; with the repairs that they have yet to follow, and where those were.
-    spots: Option<(Spots, Repair, Option<Area>)>,
+    /// Made when they are first asked for.
+    spots: Option<LazySpots>,
+}
+
+/// Save positions, with the changes that they have yet to follow.
+#[derive(Clone)]
+struct LazySpots {
+    spots: Spots,
+    pending_repair: Repair,
+    pending_area: Option<Area>,
+}
+
+#[derive(Default)]
+pub struct ChangedCells {
+    pub blocked: Vec<Cell>,
+    pub opened: Vec<Cell>,
 }
 
 /// The definition that a map's object stands for. One that has no player is scenery, unless it is a deposit.
@@ -59,7 +73,7 @@ impl Land {
         })
     }
 
-    /// Those of a kind's `mover`; 0 is the walkers'.
+    /// The zones for a kind's `mover`.
     #[inline]
     pub fn zones(&self, mover: usize) -> &Zones {
         self.navigator.zones(self.movers[mover]).expect("all were built")
@@ -111,20 +125,23 @@ impl Land {
     /// The save positions as the land is now, and the walkers' zones.
     pub(crate) fn spots(&mut self) -> (&Spots, &Zones) {
         let (map, zones) = (&self.map, self.navigator.zones(Mover::WALKER).expect("it was built"));
-        let (spots, repair, near) =
-            self.spots.get_or_insert_with(|| (Spots::new(map, zones), Repair::default(), Some(map.area())));
-        let cells = near.take().into_iter().flat_map(Area::cells);
+        let LazySpots { spots, pending_repair, pending_area } = self.spots.get_or_insert_with(|| LazySpots {
+            spots: Spots::new(map, zones),
+            pending_repair: Repair::default(),
+            pending_area: Some(map.area()),
+        });
+        let cells = pending_area.take().into_iter().flat_map(Area::cells);
         spots.edit(
             zones,
-            &std::mem::take(repair),
+            &std::mem::take(pending_repair),
             cells.map(|cell| (cell, map.heights().at(cell), self.sight.at(cell).1)),
         );
         (spots, zones)
     }
 
-    /// Repairs the zones. Returns the cells that have been blocked, and those that have been opened.
-    pub(crate) fn repair(&mut self, blocks: impl Fn(Entity) -> bool) -> [Vec<Cell>; 2] {
-        let (mut edits, mut changed) = (Vec::new(), [Vec::new(), Vec::new()]);
+    /// Repairs the zones where buildings have come or gone.
+    pub(crate) fn repair(&mut self, blocks: impl Fn(Entity) -> bool) -> ChangedCells {
+        let (mut edits, mut changed) = (Vec::new(), ChangedCells::default());
         let areas = std::mem::take(&mut self.unsettled);
         for area in areas.iter().filter_map(|area| area.within(self.map.area())) {
             for (cell, bare) in area.cells().zip(self.map.cover(area)) {
@@ -132,16 +149,20 @@ impl Land {
                 self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
                 if cover.ground != self.ground(cell) {
                     edits.push((cell, cover.ground));
-                    changed[usize::from(cover.ground != Cover::SOLID.ground)].push(cell);
+                    if cover.ground == Cover::SOLID.ground {
+                        changed.blocked.push(cell);
+                    } else {
+                        changed.opened.push(cell);
+                    }
                 }
             }
         }
         let repair = self.navigator.edit(edits).swap_remove(0).1;
-        if let Some((_, unfollowed, near)) = &mut self.spots {
-            unfollowed.redone.extend(repair.redone.into_iter().chain(repair.removed));
-            unfollowed.redone.sort_unstable();
-            unfollowed.redone.dedup();
-            *near = areas.into_iter().chain(*near).reduce(Area::union);
+        if let Some(LazySpots { pending_repair, pending_area, .. }) = &mut self.spots {
+            pending_repair.redone.extend(repair.redone.into_iter().chain(repair.removed));
+            pending_repair.redone.sort_unstable();
+            pending_repair.redone.dedup();
+            *pending_area = areas.into_iter().chain(*pending_area).reduce(Area::union);
         }
         self.revision += 1;
         changed

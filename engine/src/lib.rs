@@ -17,6 +17,7 @@ mod orders;
 mod place;
 mod playback;
 mod plots;
+mod queue_item;
 mod reload;
 pub mod rules;
 mod save;
@@ -30,6 +31,7 @@ pub use game::Game;
 pub use orders::{Command, Entry, Order, Packed, Refusal, Turn};
 pub use place::{Angle, CELL, Place};
 pub use playback::{CHECK_PERIOD, Playback};
+pub use queue_item::{ItemFacts, QueueItem};
 pub use setup::{Choice, Setup};
 pub use state::{Entity, PlayerId, TICKS_PER_SECOND, Tick};
 

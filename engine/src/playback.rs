@@ -26,8 +26,10 @@ pub struct Playback {
     bookmarks: Vec<Bookmark>,
     /// Ticks between them, if they are kept.
     spacing: Option<i32>,
-    /// How many hashes have matched, and the last tick at which one did.
-    pub matched: (usize, Tick),
+    /// How many hashes have matched.
+    pub matches: usize,
+    /// The last tick at which one did.
+    pub last_match: Tick,
     /// The first tick at which one has not.
     pub mismatch: Option<Tick>,
 }
@@ -45,7 +47,7 @@ impl Playback {
         let (running, save) = (open(save, tools)?, save.to_vec());
         let tick = running.game().now();
         let bookmarks = vec![Bookmark { tick, place, save }];
-        Ok((Self { replay, place, bookmarks, spacing: None, matched: (0, tick), mismatch: None }, running))
+        Ok((Self { replay, place, bookmarks, spacing: None, matches: 0, last_match: tick, mismatch: None }, running))
     }
 
     /// From now on it keeps saves along the way, which makes going back quick.
@@ -66,7 +68,8 @@ impl Playback {
                 Some(Record::Snapshot { save, .. }) => *running = open(save, running.tools.clone())?,
                 Some(Record::Script(line)) => running.evaluate(line),
                 Some(Record::Check(hash)) if hash == running.game().state.hash() => {
-                    self.matched = (self.matched.0 + 1, now)
+                    self.matches += 1;
+                    self.last_match = now;
                 }
                 Some(Record::Check(_)) => self.mismatch = self.mismatch.or(Some(now)),
                 Some(Record::End) | None => return Ok(None),

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 
 use tabor_formats::map::{Area, Cell, Ground};
 
+use crate::land::ChangedCells;
 use crate::place::spiral;
-use crate::rules::{Form, KindId};
-use crate::state::{Entity, Life, PlayerId};
+use crate::rules::{Form, KindId, WALKERS};
+use crate::state::{Entity, Life, PlayerId, Row};
 use crate::{Game, Place, Refusal};
 
 /// Cells from a dock to its water.
@@ -24,7 +25,7 @@ impl Game {
         Area::between(first, Cell::new(first.x.saturating_add(width - 1), first.y.saturating_add(height - 1)))
     }
 
-    fn replaces(&self, kind: KindId, row: usize) -> bool {
+    fn replaces(&self, kind: KindId, row: Row) -> bool {
         let (new, old) = (&self.rules[kind], self.kind(row));
         new.size == old.size && matches!((new.form, old.form), (Form::Mine, Form::Deposit) | (Form::Gate, Form::Wall))
     }
@@ -56,19 +57,19 @@ impl Game {
     /// The nearest plot to `near` that is in reach of `from` and has `margin` free cells all round.
     pub fn find_plot(&self, player: PlayerId, kind: KindId, near: Cell, from: Cell, margin: u32) -> Option<Area> {
         const REACH: i32 = 64;
-        let is_clear = |cell: Cell| self.land.is_open(0, cell) && self.land.building_on(cell) == Entity::NONE;
+        let is_clear = |cell: Cell| self.land.is_open(WALKERS, cell) && self.land.building_on(cell) == Entity::NONE;
         let suits = |area: &Area| {
             self.objection(player, kind, *area).is_none()
                 && (matches!(self.rules[kind].form, Form::Mine | Form::Dock)
                     || area.grown(margin).cells().all(is_clear))
-                && self.land.zones(0).is_reachable(from, area.grown(1).nearest(from))
+                && self.land.zones(WALKERS).is_reachable(from, area.grown(1).nearest(from))
         };
         let is_turned = (from.y, from.x) >= (self.land.map.height() / 2, 0);
         spiral(near, REACH, is_turned).map(|cell| self.plot(kind, cell)).find(suits)
     }
 
     /// Puts a finished building on a plot to which there is no objection.
-    pub(crate) fn erect(&mut self, kind: KindId, owner: PlayerId, nation: i32, area: Area) -> Option<usize> {
+    pub(crate) fn erect(&mut self, kind: KindId, owner: PlayerId, nation: i32, area: Area) -> Option<Row> {
         let under = self.find(self.land.building_on(area.first()));
         let deposit = under.map(|row| self.state.identity[row].kind).filter(|_| self.rules[kind].form == Form::Mine);
         under.into_iter().for_each(|row| self.remove(row));
@@ -82,7 +83,7 @@ impl Game {
         if self.land.unsettled.is_empty() {
             return;
         }
-        let (areas, [blocked, opened]) = (self.land.unsettled.clone(), self.repair_zones());
+        let (areas, ChangedCells { blocked, opened }) = (self.land.unsettled.clone(), self.repair_zones());
         let touched = |cells: &[Cell]| -> Vec<Area> {
             areas.iter().copied().filter(|area| cells.iter().any(|&cell| area.contains(cell))).collect()
         };
@@ -90,12 +91,11 @@ impl Game {
         self.reroute(&touched(&blocked), &touched(&opened));
     }
 
-    /// Returns the cells that have been blocked, and those that have been opened.
-    pub(crate) fn repair_zones(&mut self) -> [Vec<Cell>; 2] {
+    pub(crate) fn repair_zones(&mut self) -> ChangedCells {
         let Self { state, rules, land, .. } = self;
         land.repair(|entity| {
             state.find(entity).is_some_and(|row| match rules[state.identity[row].kind].form {
-                Form::Gate => state.work[row].load == 0,
+                Form::Gate => !state.work[row].is_open(),
                 form => form != Form::Flat,
             })
         })
@@ -106,7 +106,7 @@ impl Game {
     fn evict(&mut self, blocked: &[Cell]) {
         let Some(near) = Area::around(blocked.iter().copied()).map(|area| area.grown(8)) else { return };
         let blocked: BTreeSet<(u32, u32)> = blocked.iter().map(|&cell| cell.into()).collect();
-        for row in 0..self.state.identity.len() {
+        for row in self.state.rows() {
             let start = self.at(row).cell();
             if !near.contains(start) || !matches!(self.state.identity[row].life, Life::UNIT | Life::BANNER) {
                 continue;

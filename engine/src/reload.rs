@@ -6,9 +6,9 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
 use tabor_formats::mods::Files;
 
-use crate::Game;
 use crate::rules::{KindId, Rules};
 use crate::state::Life;
+use crate::{Game, QueueItem};
 
 /// The new places of the definitions of one sort, by their old ones.
 struct Renumbering<'a> {
@@ -39,14 +39,18 @@ impl Game {
         let [upgrades, scenarios] = [renumbering!("upgrade", upgrades), renumbering!("scenario", scenarios)];
         let mut renumber = || {
             for (identity, work) in
-                state.identity.iter_mut().zip(&mut state.work).filter(|(it, _)| it.life != Life::GONE)
+                state.identity.iter_mut().zip(state.work.iter_mut()).filter(|(it, _)| it.life != Life::GONE)
             {
                 (identity.kind, identity.nation) =
                     (KindId(kinds.get(identity.kind.0)?), nations.get(identity.nation).unwrap_or(0));
                 work.deposit = kinds.get(work.deposit.0).map_or(identity.kind, KindId);
             }
             for item in state.queue.iter_mut().flatten() {
-                *item = if *item < 0 { !upgrades.get(!*item)? } else { kinds.get(*item)? };
+                let renumbered = match QueueItem::from_word(*item) {
+                    QueueItem::Kind(kind) => QueueItem::Kind(KindId(kinds.get(kind.0)?)),
+                    QueueItem::Upgrade(upgrade) => QueueItem::Upgrade(upgrades.get(upgrade as i32)? as usize),
+                };
+                *item = renumbered.to_word();
             }
             state.shots.retain_mut(|shot| kinds.get(shot.kind.0).map(|kind| shot.kind = KindId(kind)).is_ok());
             state

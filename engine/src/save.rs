@@ -8,9 +8,9 @@ use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Files;
 
-use crate::Game;
 use crate::rules::Rules;
-use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS};
+use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS, Row};
+use crate::{Game, QueueItem};
 
 impl Game {
     pub fn save(&self) -> Vec<u8> {
@@ -65,16 +65,21 @@ impl Game {
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let (state, rules) = (&self.state, &self.rules);
         let (rows, kinds) = (state.identity.len(), rules.kinds.len() as i32);
-        let is_item = |item: &i32| (-(rules.upgrades.len() as i32)..kinds).contains(item);
+        let is_upgrade = |upgrade: usize| upgrade < rules.upgrades.len();
+        let can_be_queued = |&word: &i32| match QueueItem::from_word(word) {
+            QueueItem::Kind(kind) => kind.0 < kinds && !rules[kind].is_building,
+            QueueItem::Upgrade(upgrade) => is_upgrade(upgrade),
+        };
         let is_player = |player: crate::PlayerId| player.index() < state.players.len();
         let is_nation = |nation: i32| (nation as usize) < rules.nations.len();
         let all =
-            |holds: &dyn Fn(usize) -> bool| (0..rows).all(|row| state.identity[row].life == Life::GONE || holds(row));
-        let mut free: Vec<usize> = state.free.iter().map(|free| free.entity.row()).collect();
+            |holds: &dyn Fn(Row) -> bool| state.rows().all(|row| state.identity[row].life == Life::GONE || holds(row));
+        let mut free: Vec<Row> = state.free.iter().map(|free| free.entity.row()).collect();
         free.sort_unstable();
         let checks: [(&str, &dyn Fn() -> bool); 13] = [
             ("identity", &|| {
-                rows <= MAX_ENTITIES && state.tables().iter().all(|(_, table, is_own)| !is_own || table.rows() == rows)
+                rows <= MAX_ENTITIES
+                    && state.tables().iter().all(|named| !named.is_per_entity || named.table.rows() == rows)
             }),
             ("clock", &|| state.clock.len() == 1),
             ("players", &|| {
@@ -87,7 +92,9 @@ impl Game {
                         .iter()
                         .all(|table| table.len() == state.players.len())
             }),
-            ("upgrades", &|| state.upgrades.iter().flatten().all(|&upgrade| upgrade >= 0 && is_item(&!upgrade))),
+            ("upgrades", &|| {
+                state.upgrades.iter().flatten().all(|&upgrade| usize::try_from(upgrade).is_ok_and(is_upgrade))
+            }),
             ("identity.kind", &|| {
                 state.identity.iter().all(|it| it.kind.0 < kinds && is_player(it.owner) && is_nation(it.nation))
             }),
@@ -103,17 +110,11 @@ impl Game {
                 })
             }),
             ("work.deposit", &|| state.work.iter().all(|work| work.deposit.0 < kinds)),
-            ("queue", &|| {
-                state
-                    .queue
-                    .iter()
-                    .flatten()
-                    .all(|item| is_item(item) && (*item < 0 || !rules.kinds[*item as usize].is_building))
-            }),
+            ("queue", &|| state.queue.iter().flatten().all(can_be_queued)),
             ("shots", &|| {
                 state.shots.iter().all(|shot| shot.kind.0 < kinds && is_player(shot.owner) && shot.damage < 1 << 24)
             }),
-            ("free", &|| free.iter().copied().eq((0..rows).filter(|&row| state.identity[row].life == Life::GONE))),
+            ("free", &|| free.iter().copied().eq(state.rows().filter(|&row| state.identity[row].life == Life::GONE))),
         ];
         checks.into_iter().find(|(_, holds)| !holds()).map(|(field, _)| field)
     }

@@ -103,9 +103,12 @@ impl Document {
         }
     }
 
-    /// Whether there is a step to undo, and one to redo.
-    pub fn history(&self) -> [bool; 2] {
-        [self.is_mid_step() || !self.undo.is_empty(), !self.redo.is_empty()]
+    pub fn can_undo(&self) -> bool {
+        self.is_mid_step() || !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
     }
 
     fn take_back(&mut self, step: Step) -> Step {

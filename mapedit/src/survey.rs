@@ -16,8 +16,8 @@ pub struct Survey {
     pub spots: Spots,
     /// The edits that the save positions have yet to follow, with their repairs of the walkers' zones.
     unfollowed: Vec<(Area, Repair)>,
-    /// Those of walkers, and those of boats.
-    pub lists: [Vec<Zone>; 2],
+    /// The zones of each of the [`MOVERS`].
+    lists: [Vec<Zone>; 2],
     /// Counts the changes.
     pub revision: u64,
     /// Where the zones look different since this was last emptied.
@@ -53,9 +53,22 @@ impl Survey {
         })
     }
 
-    /// Those of walkers, and those of boats.
-    pub fn zones(&self) -> [&Zones; 2] {
-        MOVERS.map(|mover| self.navigator.zones(mover).expect("both were built"))
+    pub fn land_zones(&self) -> &Zones {
+        self.navigator.zones(Mover::WALKER).expect("they were built")
+    }
+
+    pub fn water_zones(&self) -> &Zones {
+        self.navigator.zones(Mover::BOAT).expect("they were built")
+    }
+
+    pub fn land_list(&self) -> &[Zone] {
+        let [land, _] = &self.lists;
+        land
+    }
+
+    pub fn water_list(&self) -> &[Zone] {
+        let [_, water] = &self.lists;
+        water
     }
 
     pub fn follow(&mut self, map: &Map, touched: &[Touched]) {

@@ -37,7 +37,7 @@ fn a_stroke_leaves_no_gaps_and_is_one_step() {
     drag(&mut document, &mut hand, Tool::Brush, &[(2, 5), (20, 5), (20, 9)]);
     assert_eq!(water(document.map()).len(), 23);
     document.undo();
-    assert_eq!((water(document.map()).len(), document.history()), (0, [false, true]));
+    assert_eq!((water(document.map()).len(), [document.can_undo(), document.can_redo()]), (0, [false, true]));
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_dragged_rectangle_is_only_where_it_ends() {
 #[test]
 fn a_wall_splits_the_map_holds_a_fill_in_and_a_gate_opens_it() {
     let (mut document, mut hand) = blank(40, 40);
-    let is_joined = |document: &Document| document.survey.zones()[0].is_reachable(Cell::new(30, 2), Cell::new(2, 30));
+    let is_joined = |document: &Document| document.survey.land_zones().is_reachable(Cell::new(30, 2), Cell::new(2, 30));
     drag(&mut document, &mut hand, Tool::Wall, &[(0, 0), (39, 39)]);
     assert!(!is_joined(&document));
     drag(&mut document, &mut hand, Tool::Fill, &[(30, 2)]);
@@ -90,7 +90,7 @@ fn any_run_of_edits_can_be_undone_and_redone_and_the_survey_equals_a_fresh_one()
     use Tool::*;
     for seed in 0..6 {
         let (mut rng, (mut document, mut hand)) = (Rng::with_seed(seed), blank(90, 70));
-        let (size, mut states) = (document.survey.zones()[0].zone_size(), vec![document.map().clone()]);
+        let (size, mut states) = (document.survey.land_zones().zone_size(), vec![document.map().clone()]);
         for _ in 0..40 {
             let tool = rng.choice([Select, Brush, Line, Rectangle, Height, Wall, Gate, Object, Start, Erase, Mark]);
             (hand.radius, hand.terrain) = (rng.u32(..5), document.map().terrain_id(rng.usize(..8)).unwrap());
@@ -101,7 +101,7 @@ fn any_run_of_edits_can_be_undone_and_redone_and_the_survey_equals_a_fresh_one()
         }
         let mut fresh = Navigator::new(document.map().grid(), Spacing::Size(size), &[]).unwrap();
         let zones = fresh.add(Mover::WALKER).unwrap();
-        assert_eq!(document.survey.zones()[0], zones);
+        assert_eq!(document.survey.land_zones(), zones);
         assert!(document.survey.spots == Spots::new(document.map(), zones), "seed {seed}");
         assert_eq!(&Map::parse("", document.map().to_ron().as_bytes()).unwrap(), document.map());
         for state in states.iter().rev() {

@@ -77,7 +77,10 @@ pub fn film(
     let unwritable = |path: &Path, error| Problem::at(path, format!("cannot write it: {error}"));
     let extensions = if options.format == FilmFormat::Gif { &["gif"][..] } else { &["png", "apng"] };
     if output.extension().is_some_and(|given| extensions.iter().any(|known| given.eq_ignore_ascii_case(known))) {
-        let (loops, steps) = (reels.len() > 1 || reels[0].1, reels.into_iter().flat_map(|reel| reel.2));
+        let (loops, steps) = (
+            reels.len() > 1 || reels.iter().any(|(_, loops, _)| *loops),
+            reels.into_iter().flat_map(|(_, _, steps)| steps),
+        );
         let bytes =
             encode(&frames, &steps.collect::<Vec<_>>(), loops, options).map_err(|cause| Problem::at(output, cause))?;
         return write_atomically(output, &bytes)

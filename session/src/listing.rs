@@ -62,7 +62,8 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(replay: &Replay) -> Result<Self, Diagnostic> {
-        let (header, [first_tick, last_tick]) = (replay.header.clone(), replay.ticks);
+        let Replay { first_tick, last_tick, .. } = *replay;
+        let header = replay.header.clone();
         let (mut orders, mut events, mut place, mut tick) = (Vec::new(), Vec::new(), 0, first_tick);
         replay.record(&mut place);
         while let Some(record) = replay.record(&mut place) {

@@ -42,8 +42,8 @@ pub enum Heard {
 struct Line {
     id: PeerId,
     connection: Connection,
-    /// His stream and ours.
-    streams: [Option<StreamId>; 2],
+    incoming: Option<StreamId>,
+    outgoing: Option<StreamId>,
     unread: Vec<u8>,
     unsent: VecDeque<u8>,
 }
@@ -90,8 +90,8 @@ impl Line {
     }
 
     fn read_stream(&mut self) {
-        self.streams[0] = self.streams[0].or_else(|| self.connection.streams().accept(Dir::Uni));
-        let Some(mut stream) = self.streams[0].map(|id| self.connection.recv_stream(id)) else { return };
+        self.incoming = self.incoming.or_else(|| self.connection.streams().accept(Dir::Uni));
+        let Some(mut stream) = self.incoming.map(|id| self.connection.recv_stream(id)) else { return };
         let Ok(mut chunks) = stream.read(true) else { return };
         while let Ok(Some(chunk)) = chunks.next(usize::MAX) {
             self.unread.extend(chunk.bytes);
@@ -140,9 +140,9 @@ impl Line {
 
     fn write_stream(&mut self) {
         while !self.unsent.is_empty() {
-            self.streams[1] = self.streams[1].or_else(|| self.connection.streams().open(Dir::Uni));
+            self.outgoing = self.outgoing.or_else(|| self.connection.streams().open(Dir::Uni));
             let write = |id| self.connection.send_stream(id).write(self.unsent.as_slices().0).ok();
-            let Some(written) = self.streams[1].and_then(write) else { return };
+            let Some(written) = self.outgoing.and_then(write) else { return };
             self.unsent.drain(..written);
         }
     }
@@ -174,8 +174,11 @@ impl Transport {
 
     fn add(&mut self, (handle, connection): (ConnectionHandle, Connection)) -> PeerId {
         self.last_id += 1;
-        let (id, (streams, unread, unsent)) = (PeerId(self.last_id), Default::default());
-        self.lines.insert(handle, Line { id, connection, streams, unread, unsent });
+        let id = PeerId(self.last_id);
+        self.lines.insert(
+            handle,
+            Line { id, connection, incoming: None, outgoing: None, unread: Vec::new(), unsent: VecDeque::new() },
+        );
         id
     }
 

@@ -11,7 +11,8 @@ use crate::listing::open_replay;
 
 /// What playing a replay to its end has shown.
 pub struct Verified {
-    pub ticks: [u32; 2],
+    pub first_tick: u32,
+    pub last_tick: u32,
     pub matched: usize,
     pub hash: u64,
     pub diagnostics: Diagnostics,
@@ -19,7 +20,7 @@ pub struct Verified {
 
 /// What is wrong with a replay's file, before it is played.
 pub fn check_recording(path: &Path, replay: &Replay) -> Diagnostics {
-    let [_, last_tick] = replay.ticks;
+    let last_tick = replay.last_tick;
     let simulation = replay.header.simulation;
     let mut found = Diagnostics::default();
     if replay.ending == Ending::CutShort {
@@ -45,7 +46,7 @@ pub fn verify_replay(
 ) -> Result<Verified, Diagnostics> {
     let named = |errors: Diagnostics| errors.in_file(path);
     let replay = open_replay(path)?;
-    let ticks = replay.ticks;
+    let Replay { first_tick, last_tick, .. } = replay;
     let mut diagnostics = check_recording(path, &replay);
     let (mut playback, mut running) = Playback::new(replay.into(), Tools::default()).map_err(named)?;
     let mut goes_on = true;
@@ -58,10 +59,9 @@ pub fn verify_replay(
             .drain(..)
             .try_for_each(|note| if let Note::Decision(decision) = note { hear(decision) } else { Ok(()) })?;
     }
-    let (matched, equal_at) = playback.matched;
     if let Some(tick) = playback.mismatch {
-        let cause = format!("it plays as recorded up to tick {}, but not at tick {}", equal_at.0, tick.0);
+        let cause = format!("it plays as recorded up to tick {}, but not at tick {}", playback.last_match.0, tick.0);
         diagnostics.push(Diagnostic::at(path, cause).with_help("`tabor run --sync-test` finds a mod that is to blame"));
     }
-    Ok(Verified { ticks, matched, hash: running.game().state.hash(), diagnostics })
+    Ok(Verified { first_tick, last_tick, matched: playback.matches, hash: running.game().state.hash(), diagnostics })
 }

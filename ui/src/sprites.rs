@@ -40,24 +40,30 @@ struct Key {
     shrink: u16,
 }
 
+/// A row of images on a page. In pixels.
+struct Shelf {
+    top: usize,
+    height: usize,
+    used_width: usize,
+}
+
 struct Page {
     texture: TextureHandle,
-    /// Each shelf's top, height and used width.
-    shelves: Vec<[usize; 3]>,
+    shelves: Vec<Shelf>,
     last_used: u64,
 }
 
 impl Page {
     fn make_room(&mut self, [width, height]: [usize; 2]) -> Option<[usize; 2]> {
         let ([page_width, page_height], shelf_height) = (self.texture.size(), height.next_multiple_of(SHELF_STEP));
-        let fits = |shelf: &[usize; 3]| shelf[1] == shelf_height && shelf[2] + width <= page_width;
-        let top = self.shelves.last().map_or(0, |shelf| shelf[0] + shelf[1]);
+        let fits = |shelf: &Shelf| shelf.height == shelf_height && shelf.used_width + width <= page_width;
+        let top = self.shelves.last().map_or(0, |shelf| shelf.top + shelf.height);
         if !self.shelves.iter().any(fits) && top + height <= page_height && width <= page_width {
-            self.shelves.push([top, shelf_height, 0]);
+            self.shelves.push(Shelf { top, height: shelf_height, used_width: 0 });
         }
-        let shelf = self.shelves.iter_mut().find(|shelf| fits(shelf) && shelf[0] + height <= page_height)?;
-        shelf[2] += width;
-        Some([shelf[2] - width, shelf[0]])
+        let shelf = self.shelves.iter_mut().find(|shelf| fits(shelf) && shelf.top + height <= page_height)?;
+        shelf.used_width += width;
+        Some([shelf.used_width - width, shelf.top])
     }
 }
 

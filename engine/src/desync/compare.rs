@@ -107,7 +107,8 @@ fn entity_in(report: &DesyncReport, moment: &Moment, row: usize) -> Option<(i32,
 fn differences(reports: [&DesyncReport; 2], moments: [&Moment; 2]) -> (Vec<Difference>, usize) {
     let (mut first, mut count, state) = (Vec::new(), 0, State::default());
     for (a, b) in moments[0].tables.iter().zip(&moments[1].tables).filter(|(a, b)| a != b) {
-        let (both, is_own) = ([a, b].map(rows), state.tables().iter().any(|table| table.0 == a.name && table.2));
+        let (both, is_own) =
+            ([a, b].map(rows), state.tables().iter().any(|table| table.name == a.name && table.is_per_entity));
         for row in 0..both[0].len().max(both[1].len()) {
             let mut found = |field, values| {
                 count += 1;

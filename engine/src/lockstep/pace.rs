@@ -17,8 +17,9 @@ const FAR_BEHIND: Micros = SECOND / 2;
 
 struct Arrival {
     at: Micros,
-    /// Of the oldest and of the newest tick that it completed.
-    lateness: [Micros; 2],
+    /// How late the oldest tick was that it completed.
+    oldest_lateness: Micros,
+    newest_lateness: Micros,
 }
 
 #[derive(Default)]
@@ -37,12 +38,12 @@ impl Pace {
     /// The ticks from `first` to `last` are complete now.
     pub fn arrive(&mut self, first: i32, last: i32) {
         let now = self.now;
-        self.arrivals
-            .push_back(Arrival { at: now, lateness: [first, last].map(|tick| now - Micros::from(tick) * TICK) });
+        let lateness = |tick: i32| now - Micros::from(tick) * TICK;
+        self.arrivals.push_back(Arrival { at: now, oldest_lateness: lateness(first), newest_lateness: lateness(last) });
         self.arrivals.retain(|arrival| now - arrival.at < MEMORY);
-        let latest = self.arrivals.iter().map(|arrival| arrival.lateness[0]).max();
+        let latest = self.arrivals.iter().map(|arrival| arrival.oldest_lateness).max();
         let recent = self.arrivals.iter().filter(|arrival| now - arrival.at < SECOND);
-        let most = recent.map(|arrival| arrival.lateness[1] + Micros::from(MOST_CUSHION) * TICK).min();
+        let most = recent.map(|arrival| arrival.newest_lateness + Micros::from(MOST_CUSHION) * TICK).min();
         let wanted = latest.map(|latest| latest + TICK).min(most).unwrap_or(now);
         (self.offsets, self.stall) = (Some((self.offsets.map_or(wanted, |(offset, _)| offset), wanted)), 0);
     }

@@ -2,87 +2,105 @@
 
 use tabor_formats::map::Cell;
 
-use crate::rules::{Form, KindId, RESOURCES, Stock};
-use crate::state::{Duty, PlayerId, Task};
-use crate::{Game, Refusal};
+use crate::rules::{Form, KindId, RESOURCES};
+use crate::state::{Duty, PlayerId, Row, Task};
+use crate::{Game, ItemFacts, QueueItem, Refusal};
 
 const LONGEST_QUEUE: usize = 200;
 const LONGEST_WALL: usize = 256;
 
 impl Game {
     pub fn has_built(&self, player: PlayerId, kind: KindId) -> bool {
-        let mut rows = self.crowd.buildings[player.index()].iter().map(|&row| row as usize);
+        let mut rows = self.crowd.buildings[player.index()].iter().copied();
         rows.any(|row| {
             self.state.identity[row].kind == kind && self.owner(row) == player && self.state.health[row].unbuilt == 0
         })
     }
 
-    /// What a worker can build or a building can make, as items of a queue. That goes by its own nation, whoever
-    /// owns it.
-    pub fn offers(&self, row: usize) -> Vec<i32> {
-        let (kind, nation) = (self.kind(row), &self.rules.nations[self.state.identity[row].nation as usize]);
+    /// What a worker can build or a building can make. That goes by its own nation, whoever owns it.
+    pub fn offers(&self, row: Row) -> Vec<QueueItem> {
+        if self.state.health[row].unbuilt != 0 {
+            return Vec::new();
+        }
+        let kind = self.kind(row);
+        let owner = self.owner(row);
+        let nation = &self.rules.nations[self.state.identity[row].nation as usize];
         let built = nation.buildings.iter().filter(|_| self.stats(row).carries > 0);
         let trained = kind.trains.iter().filter(|unit| nation.units.contains(unit));
-        let is_begun = |item: i32| {
-            self.crowd.buildings[self.owner(row).index()]
-                .iter()
-                .any(|&other| self.state.queue[other as usize].contains(&item))
+        let is_queued = |item| {
+            self.crowd.buildings[owner.index()].iter().any(|&other| self.queue(other).any(|queued| queued == item))
         };
-        let is_new = |&&upgrade: &&usize| {
-            !self.state.upgrades[self.owner(row).index()].contains(&(upgrade as i32)) && !is_begun(!(upgrade as i32))
-        };
-        let upgrades = kind.researches.iter().filter(|upgrade| nation.upgrades.contains(upgrade)).filter(is_new);
-        let all = built.chain(trained).map(|kind| kind.0).chain(upgrades.map(|&upgrade| !(upgrade as i32)));
-        all.filter(|_| self.state.health[row].unbuilt == 0).collect()
+        let is_new = |&upgrade: &usize| !self.has_researched(owner, upgrade) && !is_queued(QueueItem::Upgrade(upgrade));
+        let upgrades =
+            kind.researches.iter().copied().filter(|upgrade| nation.upgrades.contains(upgrade)).filter(is_new);
+        built.chain(trained).copied().map(QueueItem::Kind).chain(upgrades.map(QueueItem::Upgrade)).collect()
     }
 
-    /// Why `player` cannot have an item now, if he cannot.
-    pub fn lack(&self, player: PlayerId, item: i32) -> Option<Refusal> {
-        let (title, cost, _) = self.item(item);
-        let missing = match usize::try_from(item) {
-            Ok(kind) => {
-                self.rules.kinds[kind].needs.iter().find(|&&need| !self.has_built(player, need)).map(|need| need.0)
-            }
-            Err(_) => {
-                let needs = self.rules.upgrades[!item as usize].needs.iter().map(|&need| need as i32);
-                needs.into_iter().find(|need| !self.state.upgrades[player.index()].contains(need)).map(|need| !need)
-            }
-        };
-        let short =
-            (0..RESOURCES.len()).find(|&resource| self.state.players[player.index()].stock[resource] < cost[resource]);
-        missing
-            .map(|need| Refusal::MissingRequirement { item: title.into(), requirement: self.item(need).0.into() })
-            .or(short.map(|resource| Refusal::NotEnough(RESOURCES[resource])))
+    fn has_researched(&self, player: PlayerId, upgrade: usize) -> bool {
+        self.state.upgrades[player.index()].contains(&(upgrade as i32))
     }
 
-    fn buy(&mut self, player: PlayerId, item: i32) -> Result<(), Refusal> {
-        self.lack(player, item).map_or(Ok(()), Err)?;
-        let cost: Stock = *self.item(item).1;
+    /// Why `player` cannot have an item now. Nothing if they can.
+    pub fn lack(&self, player: PlayerId, item: QueueItem) -> Option<Refusal> {
+        let ItemFacts { title, cost, .. } = self.item(item);
+        let missing = match item {
+            QueueItem::Kind(kind) => {
+                self.rules[kind].needs.iter().copied().find(|&need| !self.has_built(player, need)).map(QueueItem::Kind)
+            }
+            QueueItem::Upgrade(upgrade) => {
+                let mut needs = self.rules.upgrades[upgrade].needs.iter().copied();
+                needs.find(|&need| !self.has_researched(player, need)).map(QueueItem::Upgrade)
+            }
+        };
+        if let Some(need) = missing {
+            return Some(Refusal::MissingRequirement { item: title.into(), requirement: self.item(need).title.into() });
+        }
+        let stock = &self.state.players[player.index()].stock;
+        let short = (0..RESOURCES.len()).find(|&resource| stock[resource] < cost[resource])?;
+        Some(Refusal::NotEnough(RESOURCES[short]))
+    }
+
+    fn buy(&mut self, player: PlayerId, item: QueueItem) -> Result<(), Refusal> {
+        if let Some(refusal) = self.lack(player, item) {
+            return Err(refusal);
+        }
+        let cost = self.item(item).cost;
         self.pay(player, &cost);
         Ok(())
     }
 
-    /// Those of `rows` that offer `item`; at least one.
-    fn offering(&self, rows: &[usize], item: Option<i32>, name: &str) -> Result<(i32, Vec<usize>), Refusal> {
-        let able = |item: i32| {
-            (item, rows.iter().copied().filter(|&row| self.offers(row).contains(&item)).collect::<Vec<_>>())
-        };
-        item.map(able).filter(|(_, able)| !able.is_empty()).ok_or_else(|| Refusal::CannotMake(name.into()))
+    /// Those of `rows` that offer `item`. There is at least one.
+    fn offering(&self, rows: &[Row], item: QueueItem) -> Result<Vec<Row>, Refusal> {
+        let able: Vec<Row> = rows.iter().copied().filter(|&row| self.offers(row).contains(&item)).collect();
+        if able.is_empty() { Err(Refusal::CannotMake(self.item(item).name.into())) } else { Ok(able) }
     }
 
-    pub(super) fn lay_out(&mut self, workers: &[usize], name: &str, at: Cell, to: Option<Cell>) -> Result<(), Refusal> {
-        let (item, able) = self.offering(workers, self.rules.kind_named(name).map(|kind| kind.0), name)?;
-        let (kind, player, nation) = (KindId(item), self.owner(able[0]), self.state.identity[able[0]].nation);
-        let (mut sites, mut outcome) = (Vec::new(), Ok(()));
+    fn kind_to_make(&self, name: &str) -> Result<KindId, Refusal> {
+        self.rules.kind_named(name).ok_or_else(|| Refusal::CannotMake(name.into()))
+    }
+
+    pub(super) fn lay_out(&mut self, workers: &[Row], name: &str, at: Cell, to: Option<Cell>) -> Result<(), Refusal> {
+        let kind = self.kind_to_make(name)?;
+        let item = QueueItem::Kind(kind);
+        let builder = self.offering(workers, item)?[0];
+        let player = self.owner(builder);
+        let nation = self.state.identity[builder].nation;
+        let mut sites = Vec::new();
+        let mut outcome = Ok(());
         for cell in at.line_to(to.filter(|_| self.rules[kind].form.is_line()).unwrap_or(at)).take(LONGEST_WALL) {
             let plot = self.plot(kind, cell);
             match self.objection(player, kind, plot).map_or_else(|| self.buy(player, item), Err) {
                 Ok(()) => sites.extend(self.erect(kind, player, nation, plot)),
-                Err(cause) => outcome = Err(cause),
+                Err(refusal) => outcome = Err(refusal),
             }
         }
-        sites.iter().for_each(|&site| self.state.health[site].unbuilt = self.rules[kind].time);
-        for (place, &row) in workers.iter().enumerate().filter(|_| !sites.is_empty()) {
+        if sites.is_empty() {
+            return outcome;
+        }
+        for &site in &sites {
+            self.state.health[site].unbuilt = self.rules[kind].time;
+        }
+        for (place, &row) in workers.iter().enumerate() {
             let site = sites[place * sites.len() / workers.len()];
             self.employ(row, Duty { task: Task::BUILD, target: self.name(site), place: self.at(site) });
         }
@@ -90,38 +108,41 @@ impl Game {
     }
 
     /// Each goes to the shortest queue.
-    fn enqueue(&mut self, buildings: &[usize], item: Option<i32>, name: &str, count: u32) -> Result<(), Refusal> {
-        let (item, able) = self.offering(buildings, item, name)?;
+    fn enqueue(&mut self, buildings: &[Row], item: QueueItem, count: u32) -> Result<(), Refusal> {
+        let able = self.offering(buildings, item)?;
         for _ in 0..count {
             let shortest = able.iter().copied().min_by_key(|&row| self.state.queue[row].len());
             let row = shortest.filter(|&row| self.state.queue[row].len() < LONGEST_QUEUE).ok_or(Refusal::QueueFull)?;
             self.buy(self.owner(row), item)?;
-            self.state.queue[row].push(item);
+            self.state.queue[row].push(item.to_word());
         }
         Ok(())
     }
 
-    pub(super) fn train(&mut self, buildings: &[usize], name: &str, count: u32) -> Result<(), Refusal> {
-        self.enqueue(buildings, self.rules.kind_named(name).map(|kind| kind.0), name, count)
+    pub(super) fn train(&mut self, buildings: &[Row], name: &str, count: u32) -> Result<(), Refusal> {
+        self.enqueue(buildings, QueueItem::Kind(self.kind_to_make(name)?), count)
     }
 
-    pub(super) fn research(&mut self, buildings: &[usize], name: &str) -> Result<(), Refusal> {
+    pub(super) fn research(&mut self, buildings: &[Row], name: &str) -> Result<(), Refusal> {
         let upgrade = self.rules.upgrades.iter().position(|upgrade| upgrade.name == name);
-        self.enqueue(buildings, upgrade.map(|upgrade| !(upgrade as i32)), name, 1)
+        let upgrade = upgrade.ok_or_else(|| Refusal::CannotMake(name.into()))?;
+        self.enqueue(buildings, QueueItem::Upgrade(upgrade), 1)
     }
 
-    pub(super) fn cancel(&mut self, buildings: &[usize]) -> Result<(), Refusal> {
+    pub(super) fn cancel(&mut self, buildings: &[Row]) -> Result<(), Refusal> {
         let row = buildings.iter().copied().max_by_key(|&row| self.state.queue[row].len());
         let (row, item) = row.and_then(|row| Some((row, self.state.queue[row].pop()?))).ok_or(Refusal::QueueEmpty)?;
-        let cost: Stock = *self.item(item).1;
+        let cost = self.item(QueueItem::from_word(item)).cost;
         self.earn(self.owner(row), &cost);
-        self.state.work[row].progress *= i32::from(!self.state.queue[row].is_empty());
+        if self.state.queue[row].is_empty() {
+            self.state.work[row].progress = 0;
+        }
         Ok(())
     }
 
-    pub(super) fn swing_gates(&mut self, buildings: &[usize], is_open: bool) -> Result<(), Refusal> {
-        let is_gate = |&row: &usize| self.kind(row).form == Form::Gate && self.state.health[row].unbuilt == 0;
-        let gates: Vec<usize> = buildings.iter().copied().filter(is_gate).collect();
+    pub(super) fn swing_gates(&mut self, buildings: &[Row], is_open: bool) -> Result<(), Refusal> {
+        let is_gate = |&row: &Row| self.kind(row).form == Form::Gate && self.state.health[row].unbuilt == 0;
+        let gates: Vec<Row> = buildings.iter().copied().filter(is_gate).collect();
         for &row in &gates {
             self.state.work[row].load = is_open.into();
             self.land.give(self.area(row), self.name(row));
@@ -130,13 +151,12 @@ impl Game {
     }
 
     /// A site on which no work has been done gives its cost back.
-    pub(super) fn destroy(&mut self, rows: &[usize]) -> Result<(), Refusal> {
+    pub(super) fn destroy(&mut self, rows: &[Row]) -> Result<(), Refusal> {
         for &row in rows {
-            let refund = self
-                .kind(row)
-                .cost
-                .map(|amount| amount * i32::from(self.state.health[row].unbuilt == self.kind(row).time));
-            self.earn(self.owner(row), &refund);
+            if self.state.health[row].unbuilt == self.kind(row).time {
+                let cost = self.kind(row).cost;
+                self.earn(self.owner(row), &cost);
+            }
             self.kill(row);
         }
         Ok(())

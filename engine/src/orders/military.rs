@@ -6,7 +6,7 @@ use tabor_formats::diagnostic::unknown;
 use tabor_formats::map::Cell;
 
 use crate::rules::Form;
-use crate::state::{Duty, Entity, Shape, Task};
+use crate::state::{Duty, Entity, Row, Shape, Task};
 use crate::{Angle, CELL, Game, Place, PlayerId, Refusal};
 
 const LARGEST_FORMATION: usize = 200;
@@ -14,8 +14,8 @@ const MOST_AVOIDED: usize = 4096;
 
 impl Game {
     /// The banners all of whose members are among `units`, and the units that are left, who leave theirs.
-    fn banners_and_others(&mut self, units: &[usize]) -> (Vec<usize>, Vec<usize>) {
-        let mut by_banner: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
+    fn banners_and_others(&mut self, units: &[Row]) -> (Vec<Row>, Vec<Row>) {
+        let mut by_banner: BTreeMap<Option<Row>, Vec<Row>> = BTreeMap::new();
         for &row in units {
             by_banner.entry(self.banner_of(row)).or_default().push(row);
             (self.state.duty[row], self.state.arms[row].foe) = (Duty::default(), Entity::NONE);
@@ -35,8 +35,8 @@ impl Game {
     /// Formations keep their places beside each other, and the others make a block.
     pub(super) fn send(
         &mut self,
-        units: &[usize],
-        buildings: &[usize],
+        units: &[Row],
+        buildings: &[Row],
         task: Task,
         to: Cell,
         facing: Option<i32>,
@@ -45,9 +45,8 @@ impl Game {
         buildings.iter().for_each(|&row| self.state.duty[row].place = rally);
         let (banners, others) = self.banners_and_others(units);
         let heading = facing.map_or_else(|| (rally - self.middle_of(units)).angle(), Angle::from_degrees);
-        let width = |banner: usize| {
-            self.members(banner).iter().map(|&row| self.state.drill[row].slot.x.abs()).max().unwrap_or(0)
-        };
+        let width =
+            |banner: Row| self.members(banner).iter().map(|&row| self.state.drill[row].slot.x.abs()).max().unwrap_or(0);
         let pitch = banners.iter().map(|&banner| 2 * width(banner) + 3 * CELL).max().unwrap_or(0);
         let shape = if banners.len() <= 4 { Shape::LINE } else { Shape::LOOSE };
         let spacing = self.usual_spacing(&banners);
@@ -64,17 +63,17 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn attack(&mut self, rows: &[usize], target: Entity) -> Result<(), Refusal> {
+    pub(super) fn attack(&mut self, rows: &[Row], target: Entity) -> Result<(), Refusal> {
         let Some((foe, &first)) = self.find(target).zip(rows.first()) else { return Ok(()) };
         if self.is_peace() {
             return Err(Refusal::Peace);
         }
         if self.kind(foe).form == Form::Deposit
-            || self.owner(foe).0 != 0 && !self.are_enemies(self.owner(first), self.owner(foe))
+            || self.owner(foe) != PlayerId::NOBODY && !self.are_enemies(self.owner(first), self.owner(foe))
         {
             return Err(Refusal::NotAnEnemy);
         }
-        let (buildings, units): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| self.kind(row).is_building);
+        let (buildings, units): (Vec<Row>, Vec<Row>) = rows.iter().partition(|&&row| self.kind(row).is_building);
         self.send(&units, &[], Task::ADVANCE, self.at(foe).cell(), None)?;
         for row in units.into_iter().chain(buildings).filter(|&row| self.kind(row).weapon.is_some()).collect::<Vec<_>>()
         {
@@ -83,7 +82,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn stand(&mut self, units: &[usize], task: Task) -> Result<(), Refusal> {
+    pub(super) fn stand(&mut self, units: &[Row], task: Task) -> Result<(), Refusal> {
         let (banners, others) = self.banners_and_others(units);
         for row in banners.into_iter().chain(others) {
             (self.state.duty[row].task, self.state.drill[row].wanted) = (task, self.state.drill[row].heading);
@@ -92,7 +91,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn face(&mut self, units: &[usize], angle: Angle) -> Result<(), Refusal> {
+    pub(super) fn face(&mut self, units: &[Row], angle: Angle) -> Result<(), Refusal> {
         for &row in units {
             if !self.state.motion[row].is_busy() && self.state.arms[row].foe == Entity::NONE {
                 self.state.body[row].facing = angle;
@@ -111,27 +110,29 @@ impl Game {
     }
 
     /// They face the way that they did. Foot, horse and guns form up apart, going by their size.
-    pub(super) fn form_up(&mut self, units: &[usize], name: &str) -> Result<(), Refusal> {
-        let names = [0, 1, 2, 3].map(|shape| Shape(shape).name());
-        let shape = names.iter().position(|known| known == name).ok_or_else(|| {
+    pub(super) fn form_up(&mut self, units: &[Row], name: &str) -> Result<(), Refusal> {
+        let shapes = [Shape::LOOSE, Shape::LINE, Shape::COLUMN, Shape::SQUARE];
+        let names = shapes.map(Shape::name);
+        let shape = names.iter().position(|known| known == name).map(|place| shapes[place]).ok_or_else(|| {
             Refusal::UnknownShape(unknown("shape", name, &names.each_ref().map(String::as_str)).into())
         })?;
-        let mut arms: BTreeMap<(usize, i32), Vec<usize>> = BTreeMap::new();
+        let mut arms: BTreeMap<(usize, i32), Vec<Row>> = BTreeMap::new();
         for &row in units {
             arms.entry((self.kind(row).mover, self.kind(row).radius)).or_default().push(row);
         }
         for mut rows in arms.into_values() {
-            let facing = |&row: &usize| {
+            let facing = |&row: &Row| {
                 self.banner_of(row).map_or(self.state.body[row].facing, |banner| self.state.drill[banner].heading)
             };
             let heading =
                 rows.iter().map(facing).fold(Place::ZERO, |sum, angle| sum + Place::new(0, -8).rotated(angle)).angle();
             rows.iter().for_each(|&row| self.state.drill[row].banner = Entity::NONE);
             rows.sort_by_key(|&row| self.at(row).rotated(Angle(-heading.0)).x);
-            for company in
-                rows.chunks(rows.len().div_ceil(rows.len().div_ceil(LARGEST_FORMATION))).filter(|_| shape != 0)
+            for company in rows
+                .chunks(rows.len().div_ceil(rows.len().div_ceil(LARGEST_FORMATION)))
+                .filter(|_| shape != Shape::LOOSE)
             {
-                self.form(company, Shape(shape as i32), heading);
+                self.form(company, shape, heading);
             }
         }
         Ok(())

@@ -13,7 +13,7 @@ use tabor_formats::map::Cell;
 
 pub use self::refusal::Refusal;
 pub use self::turn::{Entry, Packed, Turn};
-use crate::state::{Entity, Life, PlayerId, Task};
+use crate::state::{Entity, Life, PlayerId, Row, Task};
 use crate::{Angle, Event, Game};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,13 +115,13 @@ impl Game {
         if !self.players().any(|player| player == order.player) {
             return Err(Refusal::NoSuchPlayer);
         }
-        let mut rows: Vec<usize> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
+        let mut rows: Vec<Row> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
         rows.retain(|&row| self.owner(row) == order.player);
         rows.sort_unstable();
         rows.dedup();
-        let (units, buildings): (Vec<usize>, Vec<usize>) =
+        let (units, buildings): (Vec<Row>, Vec<Row>) =
             rows.iter().partition(|&&row| self.state.identity[row].life == Life::UNIT);
-        let workers: Vec<usize> = units.iter().copied().filter(|&row| self.stats(row).carries > 0).collect();
+        let workers: Vec<Row> = units.iter().copied().filter(|&row| self.stats(row).carries > 0).collect();
         let on_map = |cell: &Cell| self.land.map.area().nearest(*cell);
         match &order.command {
             Command::Move { at, facing } => self.send(&units, &buildings, Task::MOVE, on_map(at), *facing),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tabor_formats::diagnostic::Diagnostic;
 
 use super::{Command, Order, rows};
-use crate::state::Life;
+use crate::state::{Life, Row};
 use crate::{Game, PlayerId};
 
 /// An order without its player. It names rows and not entities, which would take several times the bits.
@@ -54,10 +54,10 @@ impl Turn {
 
 impl Game {
     pub fn pack(&self, order: Order) -> Packed {
-        let mut rows: Vec<usize> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
+        let mut rows: Vec<Row> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
         rows.sort_unstable();
         rows.dedup();
-        Packed { rows: rows::pack(&rows), command: order.command }
+        Packed { rows: rows::pack(&rows.into_iter().map(Row::index).collect::<Vec<_>>()), command: order.command }
     }
 
     /// Those for the next tick. Whoever has taken over a row since an order was given is passed over.
@@ -65,7 +65,7 @@ impl Game {
         let unpacked = |entry: &Entry| {
             let Entry::Order { player, age, order } = entry else { return None };
             let given = self.now().0 + 1 - i32::from(*age);
-            let named = rows::unpack(&order.rows).map_while(|row| self.state.identity.get(row));
+            let named = rows::unpack(&order.rows).map_while(|row| self.state.identity.get(Row::new(row)));
             let to = named.filter(|it| it.life != Life::GONE && it.born.0 <= given).map(|it| it.name).collect();
             Some(Order { player: *player, to, command: order.command.clone() })
         };

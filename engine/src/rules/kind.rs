@@ -57,6 +57,13 @@ impl Form {
     }
 }
 
+/// What a unit gains while it stands its ground in a formation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SteadyBonus {
+    pub damage_percent: i32,
+    pub armour: i32,
+}
+
 /// Of a unit that sees only what it faces.
 #[derive(Clone, Copy, Debug)]
 pub struct Perception {
@@ -92,8 +99,7 @@ pub struct Kind {
     /// Thousandths of food a second.
     pub eats: i32,
     pub population: i32,
-    /// Per cent more damage, and more armour, when it stands its ground in a formation.
-    pub steady: [i32; 2],
+    pub steady: SteadyBonus,
     pub senses: Option<Perception>,
 
     pub size: [u32; 2],
@@ -151,14 +157,19 @@ impl Kind {
         self.radius = length(fields.decimal("radius", 0..=8, 550));
         (self.eats, self.population) = (fields.decimal("eats", 0..=100, 0), fields.whole("population", 0..=100, 1));
         if let Some(mut steady) = fields.get("steady").map(Value::fields) {
-            self.steady = [steady.whole("damage", 0..=1000, 0), steady.whole("armour", 0..=10_000, 0)];
+            self.steady = SteadyBonus {
+                damage_percent: steady.whole("damage", 0..=1000, 0),
+                armour: steady.whole("armour", 0..=10_000, 0),
+            };
         }
         self.senses = fields.get("senses").map(Value::fields).map(|mut senses| Perception {
             half_view: senses.whole("view", 1..=360, 120) * 128 / 360,
             hearing: length(senses.decimal("hearing", 0..=64, 15_000)),
         });
-        let medium = fields.get("moves_on").and_then(|medium| medium.choice("value", &["Land", "Water"]));
-        self.medium = if medium == Some(1) { Medium::Water } else { Medium::Land };
+        let medium = fields
+            .get("moves_on")
+            .and_then(|medium| medium.one_of(&[("Land", Medium::Land), ("Water", Medium::Water)]));
+        self.medium = medium.unwrap_or(Medium::Land);
         let mover = Mover::new(self.medium, fields.whole("width", 1..=Mover::MAX_WIDTH as i32, 1) as u32);
         self.mover = movers.iter().position(|known| *known == mover).unwrap_or(movers.len());
         if self.mover == MAX_MOVERS {
@@ -168,8 +179,7 @@ impl Kind {
     }
 
     fn read_building(&mut self, fields: &mut Fields, catalogue: &Catalogue) {
-        let form = fields.get("form").and_then(|form| form.choice("value", &FORMS.map(|(name, _)| name)));
-        self.form = form.map_or(Form::Solid, |place| FORMS[place].1);
+        self.form = fields.get("form").and_then(|form| form.one_of(&FORMS)).unwrap_or(Form::Solid);
         self.size = fields.get("size").map_or([1; 2], |size| size.pair(1..=32)).map(|side| side as u32);
         if self.form.is_line() && self.size != [1; 2] {
             fields

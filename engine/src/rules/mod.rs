@@ -14,7 +14,7 @@ use tabor_zonegen::Mover;
 
 use self::catalogue::Catalogue;
 pub use self::catalogue::FOLDERS;
-pub use self::kind::{Form, Kind, Perception, Stats};
+pub use self::kind::{Form, Kind, Perception, Stats, SteadyBonus};
 pub use self::nation::{Nation, Upgrade};
 pub(crate) use self::scenario::bot_names;
 pub use self::scenario::{Army, Ground, NO_BOT, Scenario, Side, TimedWall, bot_path};
@@ -29,6 +29,8 @@ pub const STONE: usize = 2;
 pub const MAX_NATIONS: usize = 16;
 const MAX_KINDS: usize = 4096;
 const MAX_MOVERS: usize = 8;
+/// The place in [`Rules::movers`] of walkers one cell wide.
+pub const WALKERS: usize = 0;
 
 /// An amount of each of the [`RESOURCES`].
 pub type Stock = [i32; 6];

@@ -11,6 +11,8 @@ use crate::Angle;
 use crate::state::{MAX_PLAYERS, PlayerId, Shape};
 
 const DAY: i32 = 24 * 3600;
+const FORMATIONS: [(&str, Shape); 4] =
+    [("Loose", Shape::LOOSE), ("Line", Shape::LINE), ("Column", Shape::COLUMN), ("Square", Shape::SQUARE)];
 /// In place of a bot's name: a person plays, or nobody does.
 pub const NO_BOT: &str = "none";
 
@@ -70,7 +72,8 @@ pub struct Army {
 #[derive(Debug)]
 pub struct TimedWall {
     pub kind: KindId,
-    pub ends: [Cell; 2],
+    pub from: Cell,
+    pub to: Cell,
     pub after: i32,
     pub stands: i32,
     pub every: Option<i32>,
@@ -124,14 +127,13 @@ fn ground(map: Value, players: usize, files: &Files) -> Ground {
 
 impl Army {
     fn read(mut fields: Fields, players: usize, catalogue: &Catalogue) -> Self {
-        let formation =
-            fields.get("formation").and_then(|it| it.choice("value", &["Loose", "Line", "Column", "Square"]));
+        let formation = fields.get("formation").and_then(|it| it.one_of(&FORMATIONS));
         Self {
             player: PlayerId(fields.whole("player", 1..=players.max(1) as i32, 1)),
             units: catalogue.counts(fields.entries("units"), Some("units"), 250_000),
             at: fields.get("at").map(cell),
             facing: fields.get("facing").map(|degrees| Angle::from_degrees(degrees.whole(0..=360))),
-            formation: formation.map_or(Shape::LINE, |place| Shape(place as i32)),
+            formation: formation.unwrap_or(Shape::LINE),
             company: fields.whole("company", 1..=400, 100),
             hunts: fields.flag("hunts"),
             after: fields.get("after").map_or(0, time),
@@ -147,7 +149,8 @@ impl TimedWall {
         let kind = fields.need("kind").and_then(|kind| catalogue.kind(kind, &kind.text(), Some("buildings")));
         Self {
             kind: kind.unwrap_or_default(),
-            ends: ["from", "to"].map(|end| fields.need(end).map(cell).unwrap_or_default()),
+            from: fields.need("from").map(cell).unwrap_or_default(),
+            to: fields.need("to").map(cell).unwrap_or_default(),
             after: fields.get("after").map_or(0, time),
             stands: fields.get("stands").map_or(i32::MAX, |stands| time(stands).max(1)),
             every: fields.get("every").map(|every| time(every).max(1)),
@@ -178,7 +181,8 @@ impl Scenario {
         if !(1..=MAX_PLAYERS).contains(&sides.len()) {
             fields.get("players").unwrap_or(fields.whole).fault(format!("there must be 1 to {MAX_PLAYERS} players"));
         }
-        let victory = fields.get("victory").and_then(|victory| victory.choice("value", &["Conquest", "Script"]));
+        let by_conquest =
+            fields.get("victory").and_then(|victory| victory.one_of(&[("Conquest", true), ("Script", false)]));
         let armies =
             fields.entries("armies").into_iter().map(|(_, army)| Army::read(army.fields(), sides.len(), catalogue));
         let mut bots: Vec<String> = fields.list("bots").into_iter().filter_map(|name| bot(name, files)).collect();
@@ -201,7 +205,7 @@ impl Scenario {
                 .collect(),
             scripts: fields.list("scripts").into_iter().filter_map(|path| files.script(path)).collect(),
             has_fog: fields.get("fog").is_none_or(Value::flag),
-            ends_by_conquest: victory != Some(1),
+            ends_by_conquest: by_conquest.unwrap_or(true),
             peace: fields.get("peace").map_or(0, time),
             time_limit: fields.get("time_limit").map(time),
             run_for: ticks(fields.decimal("run_for", 0..=DAY, 120_000)),

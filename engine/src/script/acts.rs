@@ -7,7 +7,7 @@ use tabor_formats::diagnostic::{Diagnostic, unknown};
 
 use super::calls::Arguments;
 use crate::rules::RESOURCES;
-use crate::state::{MAX_PLAYERS, MOST, words_of};
+use crate::state::{Clock, MAX_PLAYERS, MOST, words_of};
 use crate::{Command, Event, Game, Order, PlayerId};
 
 const MOST_SAID: usize = 1000;
@@ -67,8 +67,8 @@ impl Game {
                 );
             }
             "win" => match given.get::<usize>(0)? {
-                _ if self.state.clock[0].winner != 0 => {}
-                0 => self.state.clock[0].winner = -1,
+                _ if self.winner().is_some() => {}
+                0 => self.state.clock[0].winner = Clock::DRAW,
                 team @ ..=MAX_PLAYERS => self.state.clock[0].winner = team as i32,
                 team => return Err(Diagnostic::new(format!("there is no team {team}"))),
             },

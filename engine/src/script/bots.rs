@@ -70,7 +70,7 @@ impl Bot {
         self.hear();
         let (state, player) = (&game.state, self.player.index());
         let is_due = state.minds[player].is_empty() || self.periods.iter().any(|period| game.now().0 % period == 0);
-        if is_due && state.clock[0].winner == 0 && state.players[player].is_defeated == 0 {
+        if is_due && game.winner().is_none() && state.players[player].is_defeated == 0 {
             self.is_thinking = self.pictures.send(game.picture_for(self.player)).is_ok();
         }
     }

@@ -9,8 +9,8 @@ use tabor_zonegen::{Situation, ZoneId, can_see};
 
 use super::facts::describe_spot;
 use crate::place::spiral;
-use crate::rules::{KindId, RESOURCES};
-use crate::state::Life;
+use crate::rules::{KindId, RESOURCES, WALKERS};
+use crate::state::{Life, NamedTable, Row};
 use crate::{Angle, CELL, Entity, Game, Place, PlayerId};
 
 /// Cells within which wood or stone is looked for.
@@ -59,7 +59,7 @@ impl Game {
 
     /// The nearest that a walker can stand on, since a start lies under its hall.
     fn footing(&self, at: Cell) -> Cell {
-        self.land.open_near(0, at).unwrap_or(at)
+        self.land.open_near(WALKERS, at).unwrap_or(at)
     }
 
     pub(super) fn known_player(&self, player: PlayerId) -> Result<PlayerId, Diagnostic> {
@@ -77,7 +77,7 @@ impl Game {
     pub(super) fn answer(&mut self, call: &str, given: &Arguments) -> Result<Option<Value>, Diagnostic> {
         let player = |place: usize| self.known_player(given.get(place)?);
         let cell = |place: usize| given.get(place).map(|at| self.cell(at));
-        let zones = self.land.zones(0);
+        let zones = self.land.zones(WALKERS);
         Ok(Some(match call {
             "tick" => json!(self.now().0),
             "alive" => json!(
@@ -88,14 +88,14 @@ impl Game {
             "component" => self.component(given.get(0)?, &given.get::<String>(1)?)?,
             "formations" => {
                 let owner = player(0)?;
-                let is_his = |&row: &usize| self.state.identity[row].life == Life::BANNER && self.owner(row) == owner;
-                let formation = |row: usize| {
+                let is_his = |&row: &Row| self.state.identity[row].life == Life::BANNER && self.owner(row) == owner;
+                let formation = |row: Row| {
                     let members: Vec<Entity> = self.members(row).into_iter().map(|member| self.name(member)).collect();
                     let (shape, at) = (self.state.drill[row].shape.name(), self.at(row).cell());
                     (!members.is_empty())
                         .then(|| json!({ "shape": shape, "at": at, "task": self.task(row).name(), "members": members }))
                 };
-                (0..self.state.identity.len()).filter(is_his).filter_map(formation).collect()
+                self.state.rows().filter(is_his).filter_map(formation).collect()
             }
             "players" => self.players().map(|player| self.describe_player(player)).collect(),
             "player" => self.describe_player(player(0)?),
@@ -105,7 +105,7 @@ impl Game {
             }
             "offers" => {
                 let items = self.find(given.get(0)?).map(|row| self.offers(row)).unwrap_or_default();
-                items.into_iter().map(|item| self.item_name(item)).collect()
+                items.into_iter().map(|item| self.item(item).name).collect()
             }
             "peace" => json!((self.state.clock[0].peace_until.0 - self.now().0).max(0)),
             "briefing" => self.briefing(player(0)?),
@@ -161,27 +161,27 @@ impl Game {
             self.known_kind(name)?;
         }
         let near = query.near.map(|at| Place::of(self.cell(at)));
-        let distance = |row: usize| near.map_or(0, |near| near.distance(self.nearest_part(row, near)));
-        let suits = |&row: &usize| {
+        let distance = |row: Row| near.map_or(0, |near| near.distance(self.nearest_part(row, near)));
+        let suits = |&row: &Row| {
             is_kin[self.state.identity[row].kind.index()]
                 && query.player.is_none_or(|player| self.owner(row) == player)
                 && query.is_building.is_none_or(|wanted| self.kind(row).is_building == wanted)
                 && query.within.is_none_or(|cells| distance(row) <= i32::from(cells) * CELL)
                 && query.task.as_ref().is_none_or(|task| self.task(row).name() == *task)
         };
-        let mut rows: Vec<usize> = self.rows().filter(suits).collect();
+        let mut rows: Vec<Row> = self.rows().filter(suits).collect();
         rows.sort_by_cached_key(|&row| distance(row));
         Ok(rows.into_iter().map(|row| self.name(row)).collect())
     }
 
     fn component(&self, id: Entity, name: &str) -> Result<Value, Diagnostic> {
         let mut tables = self.state.tables();
-        tables.retain(|(_, table, is_own)| *is_own && !table.fields().is_empty());
-        let names: Vec<&str> = tables.iter().map(|table| table.0).collect();
-        let (_, table, _) =
-            tables.iter().find(|table| table.0 == name).ok_or_else(|| unknown("component", name, &names))?;
-        let fields = |row: usize| {
-            table.fields().into_iter().map(|field| field.name).zip(table.row(row).iter().copied()).collect()
+        tables.retain(|named| named.is_per_entity && !named.table.fields().is_empty());
+        let names: Vec<&str> = tables.iter().map(|table| table.name).collect();
+        let NamedTable { table, .. } =
+            tables.iter().find(|table| table.name == name).ok_or_else(|| unknown("component", name, &names))?;
+        let fields = |row: Row| {
+            table.fields().into_iter().map(|field| field.name).zip(table.row(row.index()).iter().copied()).collect()
         };
         Ok(self.find(id).map_or(Value::Null, fields))
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tabor_zonegen::Ranked;
 
 use crate::rules::{KindId, RESOURCES, Stock};
-use crate::state::Senses;
+use crate::state::{Row, Senses};
 use crate::{CELL, Entity, Game, PlayerId, TICKS_PER_SECOND};
 
 fn amounts(stock: Stock) -> Value {
@@ -25,10 +25,6 @@ pub fn describe_spot(Ranked { spot, score, terms, .. }: Ranked) -> Value {
 }
 
 impl Game {
-    pub(super) fn item_name(&self, item: i32) -> &str {
-        if item < 0 { &self.rules.upgrades[!item as usize].name } else { &self.rules.kinds[item as usize].name }
-    }
-
     pub(super) fn describe_kind(&self, id: KindId) -> Value {
         let kind = &self.rules[id];
         json!({
@@ -58,7 +54,7 @@ impl Game {
         })
     }
 
-    pub(super) fn describe(&self, row: usize) -> Value {
+    pub(super) fn describe(&self, row: Row) -> Value {
         let (state, kind) = (&self.state, self.kind(row));
         let noise = |it: Senses| json!({ "at": it.noise.cell(), "tick": it.heard.0, "isShot": it.is_shot != 0 });
         json!({
@@ -76,7 +72,7 @@ impl Game {
             "isMoving": state.motion[row].is_busy(),
             "isFighting": state.arms[row].foe != Entity::NONE,
             "noise": Some(state.senses[row]).filter(|it| it.heard.0 > 0).map(noise),
-            "queue": state.queue[row].iter().map(|&item| self.item_name(item)).collect::<Vec<_>>(),
+            "queue": self.queue(row).map(|item| self.item(item).name).collect::<Vec<_>>(),
         })
     }
 

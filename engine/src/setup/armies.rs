@@ -4,7 +4,7 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 
 use crate::rules::{Army, KindId};
-use crate::state::{Shape, Task};
+use crate::state::{Row, Shape, Task};
 use crate::systems::{slots, spacing};
 use crate::{Angle, CELL, Game, Place, Refusal};
 
@@ -108,7 +108,7 @@ impl Game {
                     .unwrap_or(middle)
             };
             let stands: Vec<Place> = slots.iter().map(stand).collect();
-            let rows: Vec<usize> = stands.into_iter().filter_map(|at| self.add_unit(kind, owner, at)).collect();
+            let rows: Vec<Row> = stands.into_iter().filter_map(|at| self.add_unit(kind, owner, at)).collect();
             rows.iter().for_each(|&row| self.state.body[row].facing = heading);
             let banner = (army.formation != Shape::LOOSE).then(|| self.form(&rows, army.formation, heading)).flatten();
             for row in banner.map_or(rows, |banner| vec![banner]).into_iter().filter(|_| army.hunts) {

@@ -11,9 +11,9 @@ use tabor_formats::mods::Files;
 
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;
-use crate::rules::{Ground, KindId, NO_BOT, Rules, Scenario, Side, bot_path};
-use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Tick, words_of};
-use crate::{Angle, CELL, Game, Place};
+use crate::rules::{Ground, KindId, NO_BOT, Rules, Scenario, Side, WALKERS, bot_path};
+use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Row, Tick, words_of};
+use crate::{Angle, CELL, Entity, Game, Place};
 
 /// Cells from a start to its deposits, and the 256ths of a turn between them.
 const DEPOSIT_DISTANCE: i32 = 26;
@@ -100,7 +100,7 @@ impl Game {
     /// A player for whom the map has no start gets one on a ring round its middle, as far as may be from the others'.
     /// One who shares an army shares its start.
     fn seat_players(&mut self, sides: &[Side]) -> Result<(), Diagnostic> {
-        let (zones, scenario) = (self.land.zones(0), &self.rules.scenarios[self.scenario]);
+        let (zones, scenario) = (self.land.zones(WALKERS), &self.rules.scenarios[self.scenario]);
         let list = zones.list();
         let reached = |from: &Cell| {
             list.iter().step_by(list.len() / 64 + 1).filter(|to| zones.is_reachable(*from, to.centre)).count()
@@ -155,14 +155,15 @@ impl Game {
     }
 
     /// Puts a unit near a cell, or a finished building on it whatever the ground, unless another is in the way.
-    pub(crate) fn put(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<usize> {
+    pub(crate) fn put(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<Row> {
         if !self.rules[kind].is_building {
             let open = self.land.open_near(self.rules[kind].mover, cell)?;
             return self.add_unit(kind, owner, Place::of(open));
         }
         let plot = self.plot(kind, cell);
         let is_free = |plot: Area| {
-            self.source.area().contains(plot.last()) && plot.cells().all(|cell| self.land.building_on(cell).0 == 0)
+            self.source.area().contains(plot.last())
+                && plot.cells().all(|cell| self.land.building_on(cell) == Entity::NONE)
         };
         let fits = is_free(plot) || self.objection(owner, kind, plot).is_none();
         fits.then(|| self.erect(kind, owner, self.state.players[owner.index()].nation, plot)).flatten()
@@ -183,7 +184,7 @@ impl Game {
         let deposits =
             deposits.map(|(&kind, place)| (kind, PlayerId::NOBODY, along(70 + DEPOSIT_TURN * place, DEPOSIT_DISTANCE)));
         let (door, all) = (along(0, 12), buildings.chain(deposits).collect::<Vec<_>>());
-        let door = self.land.zones(0).nearest_reachable(start.cell(), door).unwrap_or(door);
+        let door = self.land.zones(WALKERS).nearest_reachable(start.cell(), door).unwrap_or(door);
         for (kind, owner, near) in all {
             let plot = [3, 1]
                 .into_iter()
@@ -194,7 +195,7 @@ impl Game {
         self.settle_land();
         let units = units.into_iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));
         for (kind, cell) in units.zip(spiral(door, 64, inwards.0 >= 128).step_by(3).chain(std::iter::repeat(door))) {
-            let cell = if self.land.zones(0).is_reachable(door, cell) { cell } else { door };
+            let cell = if self.land.zones(WALKERS).is_reachable(door, cell) { cell } else { door };
             self.put(kind, id, cell).ok_or_else(|| {
                 Diagnostic::new(format!("there is no room for player {}'s {}", id.0, rules[kind].name))
             })?;

@@ -180,6 +180,19 @@ components! {
     }
 }
 
+impl Clock {
+    /// Values of `winner` that are not teams.
+    pub const NO_WINNER: i32 = 0;
+    pub const DRAW: i32 = -1;
+}
+
+impl Work {
+    /// For a gate, which keeps this in its `load`.
+    pub fn is_open(&self) -> bool {
+        self.load != 0
+    }
+}
+
 impl Motion {
     /// Whether it is on its way, or about to be.
     #[inline]

@@ -1,6 +1,7 @@
 //! All that changes in a game, as flat tables of integers. It is hashed and saved as it lies.
 
 mod components;
+mod row;
 mod table;
 
 use bytemuck::{Pod, Zeroable};
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tabor_formats::games::SavedTable;
 
 pub use self::components::*;
+pub use self::row::{EntityTable, Row};
 pub use self::table::{Field, Table};
 
 pub const TICKS_PER_SECOND: i32 = 25;
@@ -49,46 +51,57 @@ impl Entity {
     pub const NONE: Self = Self(0);
 
     #[inline]
-    pub fn row(self) -> usize {
-        self.0 as usize % MAX_ENTITIES
+    pub fn row(self) -> Row {
+        Row::new(self.0 as usize % MAX_ENTITIES)
     }
 
     /// The next name for `row`, after this one.
-    pub(crate) fn after(self, row: usize) -> Self {
-        Self(((self.0 >> INDEX_BITS) % 2047 + 1) << INDEX_BITS | row as i32)
+    pub(crate) fn after(self, row: Row) -> Self {
+        Self(((self.0 >> INDEX_BITS) % 2047 + 1) << INDEX_BITS | row.index() as i32)
     }
+}
+
+/// One of the state's tables, for code that treats them all alike.
+pub struct NamedTable<'a> {
+    pub name: &'static str,
+    pub table: &'a dyn Table,
+    /// It has a row for each entity.
+    pub is_per_entity: bool,
 }
 
 macro_rules! state {
     (each entity: $($(#[$own_doc:meta])* $own:ident: $own_type:ty,)* ; others: $($(#[$doc:meta])* $other:ident: $type:ty,)*) => {
         #[derive(Clone, Debug, Default)]
         pub struct State {
-            $($(#[$own_doc])* pub $own: Vec<$own_type>,)*
+            $($(#[$own_doc])* pub $own: EntityTable<$own_type>,)*
             $($(#[$doc])* pub $other: Vec<$type>,)*
         }
 
         impl State {
-            /// Each with its name, and whether it has a row for each entity.
-            pub fn tables(&self) -> Vec<(&'static str, &dyn Table, bool)> {
-                vec![$((stringify!($own), &self.$own, true),)* $((stringify!($other), &self.$other, false),)*]
+            pub fn tables(&self) -> Vec<NamedTable<'_>> {
+                vec![
+                    $(NamedTable { name: stringify!($own), table: &self.$own.0, is_per_entity: true },)*
+                    $(NamedTable { name: stringify!($other), table: &self.$other, is_per_entity: false },)*
+                ]
             }
 
             pub(crate) fn tables_mut(&mut self) -> Vec<(&'static str, &mut dyn Table)> {
-                vec![$((stringify!($own), &mut self.$own),)* $((stringify!($other), &mut self.$other),)*]
+                vec![$((stringify!($own), &mut self.$own.0),)* $((stringify!($other), &mut self.$other),)*]
             }
 
             /// A table that a later version has added is missing from a save, and starts as zeros.
             pub(crate) fn complete(&mut self) {
-                let (rows, players) = (self.identity.len(), self.players.len());
-                $(if self.$own.is_empty() { self.$own.resize(rows, Default::default()) })*
+                let rows = self.identity.len();
+                let players = self.players.len();
+                $(if self.$own.is_empty() { self.$own = EntityTable::with_rows(rows) })*
                 for table in self.of_players().into_iter().filter(|table| table.is_empty()) {
                     table.resize(players, Vec::new());
                 }
             }
 
             /// Empties an entity's row, or adds it at the end.
-            pub(crate) fn clear_row(&mut self, row: usize) {
-                $(if row == self.$own.len() { self.$own.push(Default::default()) } else { self.$own[row] = Default::default() })*
+            pub(crate) fn clear_row(&mut self, row: Row) {
+                $(self.$own.reset(row);)*
             }
         }
     };
@@ -107,7 +120,7 @@ state! {
     senses: Senses,
     /// The cells still to be passed, the last first, each as `y << 16 | x`.
     route: Vec<i32>,
-    /// What a building is to make: kinds, and upgrades as `!upgrade`.
+    /// What a building is to make: each is a [`QueueItem`](crate::QueueItem) as an integer.
     queue: Vec<i32>,
     /// A banner's members.
     members: Vec<i32>,
@@ -140,9 +153,15 @@ impl State {
         [&mut self.upgrades, &mut self.dangers, &mut self.bots, &mut self.minds, &mut self.briefs]
     }
 
+    /// Every row, including those of banners and those that are free.
+    #[inline]
+    pub fn rows(&self) -> impl Iterator<Item = Row> + Clone + use<> {
+        (0..self.identity.len()).map(Row::new)
+    }
+
     /// The row of `entity`, if it is still there.
     #[inline]
-    pub fn find(&self, entity: Entity) -> Option<usize> {
+    pub fn find(&self, entity: Entity) -> Option<Row> {
         let identity = self.identity.get(entity.row())?;
         (identity.name == entity && identity.life != Life::GONE).then_some(entity.row())
     }
@@ -154,13 +173,13 @@ impl State {
 
     /// Whether it fights or holds its ground, and so does not give way.
     #[inline]
-    pub(crate) fn is_firm(&self, row: usize) -> bool {
+    pub(crate) fn is_firm(&self, row: Row) -> bool {
         self.motion[row].is_moving == 0 && (self.arms[row].foe != Entity::NONE || self.duty[row].task == Task::HOLD)
     }
 
     pub fn hash(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        for (_, table, _) in self.tables() {
+        for NamedTable { table, .. } in self.tables() {
             hasher.update(&(table.rows() as u32).to_le_bytes());
             hasher.update(bytemuck::cast_slice(&table.words()));
         }
@@ -169,7 +188,7 @@ impl State {
 
     /// A copy with the names of the tables and their fields.
     pub fn saved_tables(&self) -> Vec<SavedTable> {
-        let table = |(name, table, _): (&str, &dyn Table, bool)| SavedTable {
+        let table = |NamedTable { name, table, .. }| SavedTable {
             name: name.into(),
             fields: table.fields().into_iter().map(|field| field.name).collect(),
             words: table.words().into_owned(),

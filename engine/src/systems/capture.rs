@@ -1,8 +1,8 @@
 //! Peasants and buildings that nobody guards change sides.
 
 use crate::place::CELL;
-use crate::state::{Duty, Life, Work};
-use crate::{Event, Game};
+use crate::state::{Duty, Life, Row, Work};
+use crate::{Event, Game, PlayerId};
 
 const PERIOD: usize = 16;
 /// An enemy soldier takes what is this near, unless one of its own is within the guard's reach.
@@ -10,14 +10,14 @@ const TAKER_REACH: i32 = 4 * CELL;
 const GUARD_REACH: i32 = 14 * CELL;
 
 impl Game {
-    fn taker_of(&self, row: usize) -> Option<usize> {
-        let (own, size) = (self.marks(row).0, self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL);
+    fn taker_of(&self, row: Row) -> Option<Row> {
+        let (own, size) = (self.marks(row).own_guards, self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL);
         let within = |marks: u16, reach: i32| {
             let near = self.crowd.nearest::<4>(self.at(row), reach + size, marks);
-            near.filter(move |&other| self.owner(other).0 != 0 && self.gap(other, row) <= reach)
+            near.filter(move |&other| self.owner(other) != PlayerId::NOBODY && self.gap(other, row) <= reach)
         };
         let can_get_at =
-            |&taker: &usize| !self.kind(taker).is_building && self.is_clear(taker, self.approach(taker, row));
+            |&taker: &Row| !self.kind(taker).is_building && self.is_clear(taker, self.approach(taker, row));
         within(!own & 0xff00, TAKER_REACH).find(can_get_at).filter(|_| within(own, GUARD_REACH).next().is_none())
     }
 

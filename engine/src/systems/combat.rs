@@ -3,8 +3,8 @@
 use tabor_zonegen::can_see;
 
 use crate::place::CELL;
-use crate::state::{Entity, Life, Task};
-use crate::{Game, Place};
+use crate::state::{Entity, Life, Row, Task};
+use crate::{Game, Place, PlayerId};
 
 /// Ticks between decisions in a fight, and between looks for a foe.
 const FIGHT_PERIOD: usize = 4;
@@ -31,7 +31,7 @@ impl Game {
             return;
         }
         let now = self.now().0;
-        for row in 0..self.state.arms.len() {
+        for row in self.state.rows() {
             let arms = self.state.arms[row];
             let (since, has_foe) = (now - arms.swing.0, arms.foe != Entity::NONE);
             if !has_foe && !self.is_turn_of(row, WATCH_PERIOD) {
@@ -58,7 +58,7 @@ impl Game {
     }
 
     /// For one who has just noticed an enemy, and need not wait for his turn to look.
-    pub(super) fn take_aim(&mut self, row: usize) {
+    pub(super) fn take_aim(&mut self, row: Row) {
         let since = self.now().0 - self.state.arms[row].swing.0;
         if !self.is_peace() && self.kind(row).weapon.as_ref().is_some_and(|weapon| since > weapon.windup + RECOVERY) {
             self.decide(row, since >= self.stats(row).reload);
@@ -67,7 +67,7 @@ impl Game {
 
     /// Its own task if it has been told whom to attack, and else its formation's.
     #[inline]
-    pub fn task(&self, row: usize) -> Task {
+    pub fn task(&self, row: Row) -> Task {
         let own = self.state.duty[row].task;
         let leader = self.banner_of(row).filter(|_| own != Task::ATTACK).unwrap_or(row);
         match self.state.duty[leader].task {
@@ -76,30 +76,31 @@ impl Game {
         }
     }
 
-    fn height_over(&self, row: usize, foe: usize) -> i32 {
+    fn height_over(&self, row: Row, foe: Row) -> i32 {
         (self.land.height(self.at(row).cell()) - self.land.height(self.at(foe).cell())).clamp(-MOST_HEIGHT, MOST_HEIGHT)
     }
 
     #[inline]
-    pub(super) fn shoots(&self, row: usize) -> bool {
+    pub(super) fn shoots(&self, row: Row) -> bool {
         self.kind(row).weapon.as_ref().is_some_and(|weapon| weapon.missile.is_some())
     }
 
     /// Nobody strikes through a wall, or shoots at what he cannot see.
-    fn can_reach(&self, row: usize, foe: usize) -> bool {
+    fn can_reach(&self, row: Row, foe: Row) -> bool {
         let range = self.stats(row).range + if self.shoots(row) { self.height_over(row, foe).max(0) } else { 0 };
         let part = self.nearest_part(foe, self.at(row));
         self.gap(row, foe) <= range && can_see(&self.land.sight, self.nearest_part(row, part).cell(), part.cell())
     }
 
-    fn decide(&mut self, row: usize, is_ready: bool) {
+    fn decide(&mut self, row: Row, is_ready: bool) {
         let (task, old) = (self.task(row), self.state.arms[row].foe);
-        let is_fair = |foe: &usize| !self.kind(*foe).capturable && self.are_enemies(self.owner(row), self.owner(*foe));
+        let is_fair = |foe: &Row| !self.kind(*foe).capturable && self.are_enemies(self.owner(row), self.owner(*foe));
         let has_shot = self.kind(row).weapon.as_ref().is_some_and(|weapon| self.can_pay(self.owner(row), &weapon.cost));
         let (foe, in_reach) = match task {
             Task::ATTACK => {
-                let is_friend =
-                    |foe: &usize| self.owner(*foe).0 != 0 && !self.are_enemies(self.owner(row), self.owner(*foe));
+                let is_friend = |foe: &Row| {
+                    self.owner(*foe) != PlayerId::NOBODY && !self.are_enemies(self.owner(row), self.owner(*foe))
+                };
                 let foe = self.find(self.state.duty[row].target).filter(|foe| !is_friend(foe));
                 (foe, foe.is_some_and(|foe| self.can_reach(row, foe)))
             }
@@ -138,7 +139,7 @@ impl Game {
     }
 
     #[inline]
-    fn notice(&self, row: usize, task: Task) -> i32 {
+    fn notice(&self, row: Row, task: Task) -> i32 {
         match task {
             _ if self.kind(row).is_building || self.shoots(row) => 0,
             Task::HOLD => 0,
@@ -148,26 +149,28 @@ impl Game {
     }
 
     #[inline]
-    fn would_chase(&self, row: usize, foe: usize, task: Task) -> bool {
+    fn would_chase(&self, row: Row, foe: Row, task: Task) -> bool {
         self.gap(row, foe) < self.notice(row, task) && self.is_clear(row, self.approach(row, foe))
     }
 
     /// With whether he is in reach.
-    fn look_for_foe(&self, row: usize, task: Task) -> (Option<usize>, bool) {
+    fn look_for_foe(&self, row: Row, task: Task) -> (Option<Row>, bool) {
         let reach = self.stats(row).range.max(self.notice(row, task)) + HALF_A_BUILDING;
-        let rated = |foe: usize| {
+        let rated = |foe: Row| {
             let in_reach = self.can_reach(row, foe);
             (in_reach || self.would_chase(row, foe, task)).then_some((Some(foe), in_reach))
         };
-        let is_enemy = |&foe: &usize| self.are_enemies(self.owner(row), self.owner(foe));
+        let is_enemy = |&foe: &Row| self.are_enemies(self.owner(row), self.owner(foe));
         let found = match self.kind(row).senses {
             Some(_) => self.in_view(row, reach).into_iter().filter(is_enemy).find_map(rated),
-            None => self.crowd.nearest::<3>(self.at(row), reach, self.marks(row).1).filter(is_enemy).find_map(rated),
+            None => {
+                self.crowd.nearest::<3>(self.at(row), reach, self.marks(row).enemies).filter(is_enemy).find_map(rated)
+            }
         };
         found.unwrap_or((None, false))
     }
 
-    fn chase(&mut self, row: usize, foe: usize) {
+    fn chase(&mut self, row: Row, foe: Row) {
         let (goal, motion) = (self.approach(row, foe), self.state.motion[row]);
         if self.kind(row).is_building {
             self.state.duty[row].task = Task::IDLE;
@@ -190,12 +193,12 @@ impl Game {
         }
     }
 
-    fn strike(&mut self, row: usize) {
+    fn strike(&mut self, row: Row) {
         let Some((foe, weapon)) = self.find(self.state.arms[row].foe).zip(self.kind(row).weapon.as_ref()) else {
             return;
         };
         let (missile, cost, owner) = (weapon.missile, weapon.cost, self.owner(row));
-        let steady = if self.is_steady(row) { self.kind(row).steady[0] } else { 0 };
+        let steady = if self.is_steady(row) { self.kind(row).steady.damage_percent } else { 0 };
         let damage = self.stats(row).damage * (100 + steady + self.height_over(row, foe) * HEIGHT_PERCENT / CELL) / 100;
         match missile {
             Some(missile) if self.pay(owner, &cost) => self.shoot(row, foe, missile, damage),
@@ -206,15 +209,16 @@ impl Game {
         }
     }
 
-    fn hunt(&mut self, row: usize) {
-        let (at, offset) = (self.at(row), self.now().0 as usize / HUNT_PERIOD + row);
+    fn hunt(&mut self, row: Row) {
+        let (at, offset) = (self.at(row), self.now().0 as usize / HUNT_PERIOD + row.index());
         let enemies = self.players().filter(|&player| self.are_enemies(self.owner(row), player));
         let sample = enemies.flat_map(|enemy| {
             let owned = &self.crowd.owned[enemy.index()];
             let stride = owned.len().div_ceil(PREY_SAMPLE).max(1);
-            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| self.crowd.heads[prey as usize].at)
+            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| self.crowd.heads[prey].at)
         });
-        let near = self.crowd.nearest::<1>(at, 48 * CELL, self.marks(row).1).map(|prey| self.crowd.heads[prey].at);
+        let near =
+            self.crowd.nearest::<1>(at, 48 * CELL, self.marks(row).enemies).map(|prey| self.crowd.heads[prey].at);
         let Some(prey) = sample.chain(near).min_by_key(|prey| at.distance(*prey)) else { return };
         let (motion, distance) = (self.state.motion[row], at.distance(prey));
         if !motion.is_busy() || distance < at.distance(motion.rally) * 3 / 4 || distance < 48 * CELL {

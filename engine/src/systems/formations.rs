@@ -1,7 +1,7 @@
 //! Formations. An unseen banner takes the route and turns, and its members keep their places by it.
 
 use crate::place::CELL;
-use crate::state::{Drill, Duty, Entity, Life, Shape, TICKS_PER_SECOND, Task};
+use crate::state::{Drill, Duty, Entity, Life, Row, Shape, TICKS_PER_SECOND, Task};
 use crate::{Angle, Game, Place};
 
 const REVIEW_PERIOD: usize = 8;
@@ -22,14 +22,14 @@ const SHARPEST_WHEEL: i32 = 64;
 
 impl Game {
     #[inline]
-    pub fn banner_of(&self, row: usize) -> Option<usize> {
+    pub fn banner_of(&self, row: Row) -> Option<Row> {
         self.state.find(self.state.drill[row].banner)
     }
 
     /// Whether it has the bonus for standing its ground.
-    pub fn is_steady(&self, row: usize) -> bool {
+    pub fn is_steady(&self, row: Row) -> bool {
         let has_settled =
-            |row: usize| self.now().0 - self.state.drill[row].since.0 >= SETTLING && !self.state.motion[row].is_busy();
+            |row: Row| self.now().0 - self.state.drill[row].since.0 >= SETTLING && !self.state.motion[row].is_busy();
         match self.banner_of(row) {
             Some(banner) => has_settled(banner) && self.at(row).distance(self.slot(row, banner, 0)) <= BEHIND,
             None => self.kind(row).senses.is_some() && has_settled(row),
@@ -37,13 +37,13 @@ impl Game {
     }
 
     #[inline]
-    fn slot(&self, row: usize, banner: usize, squeeze: i32) -> Place {
+    fn slot(&self, row: Row, banner: Row, squeeze: i32) -> Place {
         let slot = self.state.drill[row].slot.rotated(self.state.drill[banner].heading);
         self.at(banner) + if squeeze == 0 { slot } else { slot.scaled(4 - squeeze, 4) }
     }
 
     /// `rows` are units of one owner and one medium.
-    pub(crate) fn form(&mut self, rows: &[usize], shape: Shape, heading: Angle) -> Option<usize> {
+    pub(crate) fn form(&mut self, rows: &[Row], shape: Shape, heading: Angle) -> Option<Row> {
         let middle = self.middle_of(rows);
         let pace = *rows.iter().min_by_key(|&&row| (self.stats(row).speed, row))?;
         let (zones, nearest) = (
@@ -66,12 +66,12 @@ impl Game {
         Some(banner)
     }
 
-    pub fn members(&self, banner: usize) -> Vec<usize> {
+    pub fn members(&self, banner: Row) -> Vec<Row> {
         let rows = self.state.members[banner].iter().filter_map(|&member| self.find(Entity(member)));
         rows.filter(|&row| self.state.drill[row].banner == self.name(banner)).collect()
     }
 
-    fn close_ranks(&mut self, banner: usize, rows: &[usize]) {
+    fn close_ranks(&mut self, banner: Row, rows: &[Row]) {
         let Drill { shape, heading, .. } = self.state.drill[banner];
         self.deal(rows, shape, heading).into_iter().for_each(|(row, slot)| self.state.drill[row].slot = slot);
         self.state.drill[banner].dealt = rows.len() as i32;
@@ -79,7 +79,7 @@ impl Game {
 
     pub(crate) fn drill(&mut self) {
         for index in 0..self.crowd.banners.len() {
-            let banner = self.crowd.banners[index] as usize;
+            let banner = self.crowd.banners[index];
             if self.state.identity[banner].life == Life::BANNER && self.is_turn_of(banner, REVIEW_PERIOD) {
                 self.review(banner);
             }
@@ -87,7 +87,7 @@ impl Game {
                 self.wheel(banner);
             }
         }
-        for row in 0..self.state.drill.len() {
+        for row in self.state.rows() {
             if let Some(banner) = self.banner_of(row)
                 && self.state.arms[row].foe == Entity::NONE
                 && self.state.duty[row].task != Task::ATTACK
@@ -98,7 +98,7 @@ impl Game {
     }
 
     /// A banner waits for its stragglers, and halts while a good part of its members fight.
-    fn review(&mut self, banner: usize) {
+    fn review(&mut self, banner: Row) {
         let rows = self.members(banner);
         if rows.is_empty() {
             return self.remove(banner);
@@ -108,9 +108,8 @@ impl Game {
             self.state.members[banner] = rows.iter().map(|&row| self.name(row).0).collect();
             self.close_ranks(banner, &rows);
         }
-        let is_behind = |&&row: &&usize| {
-            self.at(row).distance(self.slot(row, banner, self.state.drill[row].squeeze.min(4))) > BEHIND
-        };
+        let is_behind =
+            |&&row: &&Row| self.at(row).distance(self.slot(row, banner, self.state.drill[row].squeeze.min(4))) > BEHIND;
         let is_waiting = 3 * rows.iter().filter(is_behind).count() > rows.len();
         self.state.motion[banner].brake = if 3 * fighting > rows.len() {
             16
@@ -121,7 +120,7 @@ impl Game {
         };
     }
 
-    fn wheel(&mut self, banner: usize) {
+    fn wheel(&mut self, banner: Row) {
         let (motion, drill) = (self.state.motion[banner], self.state.drill[banner]);
         let way = motion.aim - self.at(banner);
         let is_far = self.at(banner).distance(motion.goal) > 4 * CELL;
@@ -144,7 +143,7 @@ impl Game {
 
     /// Where the way is narrow, a member keeps nearer to the banner.
     #[inline]
-    fn keep_place(&mut self, row: usize, banner: usize) {
+    fn keep_place(&mut self, row: Row, banner: Row) {
         let (is_turn, is_marching) =
             (self.is_turn_of(row, REVIEW_PERIOD), self.state.drill[banner].since == self.now());
         if !is_turn && !is_marching {

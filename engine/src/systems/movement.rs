@@ -1,8 +1,8 @@
 //! Steps along the route, and the jostling by which units give way.
 
 use crate::place::CELL;
-use crate::state::{Life, Motion};
-use crate::{Game, Place};
+use crate::state::{Life, Motion, Row};
+use crate::{Entity, Game, Place};
 
 /// Ticks between looks at the neighbours, and at the way ahead.
 const JOSTLE_PERIOD: usize = 4;
@@ -24,9 +24,9 @@ impl Game {
             let is_calm = || {
                 let (motion, drill) = (&self.state.motion[row], &self.state.drill[row]);
                 motion.push == Place::ZERO
-                    && drill.banner.0 != 0
+                    && drill.banner != Entity::NONE
                     && drill.squeeze == 0
-                    && self.state.arms[row].foe.0 == 0
+                    && self.state.arms[row].foe == Entity::NONE
             };
             if self.state.identity[row].life == Life::UNIT && (self.is_turn_of(row, LOOK_PERIOD) || !is_calm()) {
                 self.jostle(row);
@@ -37,7 +37,7 @@ impl Game {
                 self.look_ahead(row);
             }
         }
-        for row in 0..self.state.motion.len() {
+        for row in self.state.rows() {
             let Motion { is_moving, aim, push, brake, goal, careful, .. } = self.state.motion[row];
             if is_moving == 0 {
                 if push != Place::ZERO {
@@ -70,7 +70,7 @@ impl Game {
     }
 
     /// For one with senses it matters which way he is left facing.
-    fn arrive(&mut self, row: usize) {
+    fn arrive(&mut self, row: Row) {
         let (wanted, is_sent) =
             (self.state.drill[row].wanted, self.state.duty[row].place == self.state.motion[row].goal);
         self.state.motion[row].is_moving = 0;
@@ -83,7 +83,7 @@ impl Game {
     /// A step goes into a neighbouring cell only by way of cells that share a side, so a diagonal wall is tight.
     /// Against an obstacle it slides.
     #[inline]
-    fn step(&mut self, row: usize, step: Place) {
+    fn step(&mut self, row: Row, step: Place) {
         let (at, step) = (self.at(row), Place::new(step.x.clamp(1 - CELL, CELL - 1), step.y.clamp(1 - CELL, CELL - 1)));
         let to = at + step;
         self.state.body[row].at = if to.cell() == at.cell() { to } else { self.cross(row, step) };
@@ -91,7 +91,7 @@ impl Game {
 
     /// Where a step out of its cell ends.
     #[inline(never)]
-    fn cross(&self, row: usize, step: Place) -> Place {
+    fn cross(&self, row: Row, step: Place) -> Place {
         let (at, zones, owner) = (self.at(row), self.land.zones(self.kind(row).mover), self.owner(row));
         let is_open = |to: Place| {
             to.cell() == at.cell()
@@ -106,7 +106,7 @@ impl Game {
         slides.into_iter().map(|slide| at + slide).find(|&to| to != at && is_open(to)).unwrap_or(at)
     }
 
-    fn look_ahead(&mut self, row: usize) {
+    fn look_ahead(&mut self, row: Row) {
         let (distance, has_route) =
             (self.at(row).distance(self.state.motion[row].aim), !self.state.route[row].is_empty());
         if has_route && distance < NEAR_BEND && self.state.motion[row].careful == 0 && self.sees_next(row) {
@@ -128,7 +128,7 @@ impl Game {
     }
 
     /// Those who stand give way to those who walk, and those who walk go round those who fight.
-    fn jostle(&mut self, row: usize) {
+    fn jostle(&mut self, row: Row) {
         let (at, motion, radius) = (self.at(row), self.state.motion[row], self.kind(row).radius);
         let (is_moving, is_firm) = (motion.is_moving != 0, self.state.is_firm(row));
         let (ahead, mut push, mut brake) = (motion.aim - at, Place::ZERO, 0);
@@ -139,8 +139,11 @@ impl Game {
                 return;
             }
             // Two on one spot part in a direction that their rows decide.
-            let away =
-                if away == Place::ZERO { Place::new(0, 8).rotated(crate::Angle((row * 97) as i32)) } else { away };
+            let away = if away == Place::ZERO {
+                Place::new(0, 8).rotated(crate::Angle((row.index() * 97) as i32))
+            } else {
+                away
+            };
             let distance = away.length().max(1);
             if distance >= wanted {
                 return;

@@ -1,6 +1,6 @@
 //! The places in a formation, and who gets which.
 
-use crate::state::Shape;
+use crate::state::{Row, Shape};
 use crate::{Angle, Game, Place};
 
 /// Between neighbours, in hundredths of their radius.
@@ -41,10 +41,10 @@ pub fn slots(shape: Shape, count: usize, spacing: i32) -> Vec<Place> {
 
 impl Game {
     /// Gives each of `rows` a place so that few cross each other's way, with those who shoot behind the others.
-    pub(crate) fn deal(&self, rows: &[usize], shape: Shape, heading: Angle) -> Vec<(usize, Place)> {
+    pub(crate) fn deal(&self, rows: &[Row], shape: Shape, heading: Angle) -> Vec<(Row, Place)> {
         let slots = slots(shape, rows.len(), self.usual_spacing(rows));
-        let reach = |row: usize| if shape == Shape::LOOSE { 0 } else { self.kind(row).stats.range };
-        let seen = |&row: &usize| (reach(row), self.at(row).rotated(Angle(-heading.0)), row);
+        let reach = |row: Row| if shape == Shape::LOOSE { 0 } else { self.kind(row).stats.range };
+        let seen = |&row: &Row| (reach(row), self.at(row).rotated(Angle(-heading.0)), row);
         let (mut units, mut done): (Vec<_>, _) = (rows.iter().map(seen).collect(), 0);
         units.sort_unstable_by_key(|&(reach, at, row)| (reach, at.y, row));
         for rank in slots.chunk_by(|a, b| a.y == b.y) {
@@ -55,13 +55,13 @@ impl Game {
     }
 
     /// A few large units among many small ones do not spread them all out.
-    pub(crate) fn usual_spacing(&self, rows: &[usize]) -> i32 {
+    pub(crate) fn usual_spacing(&self, rows: &[Row]) -> i32 {
         spacing(
             (rows.iter().map(|&row| i64::from(self.kind(row).radius)).sum::<i64>() / rows.len().max(1) as i64) as i32,
         )
     }
 
-    pub(crate) fn middle_of(&self, rows: &[usize]) -> Place {
+    pub(crate) fn middle_of(&self, rows: &[Row]) -> Place {
         let mean = |part: fn(Place) -> i32| {
             rows.iter().map(|&row| i64::from(part(self.at(row)))).sum::<i64>() / rows.len().max(1) as i64
         };

@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell};
 use tabor_zonegen::{Danger, Mover, ZoneId};
 
 use crate::place::CELL;
-use crate::state::{Mention, Motion, PlayerId};
+use crate::state::{Mention, Motion, PlayerId, Row};
 use crate::{Game, Place};
 
 /// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
@@ -29,18 +29,18 @@ fn unpacked(word: i32) -> Cell {
 
 impl Game {
     /// Where it is making for, and the places after that.
-    pub fn way(&self, row: usize) -> impl Iterator<Item = Place> {
+    pub fn way(&self, row: Row) -> impl Iterator<Item = Place> {
         let (motion, route) = (self.state.motion[row], self.state.route[row].iter().rev());
         (motion.is_moving != 0).then_some(motion.aim).into_iter().chain(route.map(|&word| Place::of(unpacked(word))))
     }
 
     #[inline]
-    pub(crate) fn is_clear(&self, row: usize, to: Place) -> bool {
+    pub(crate) fn is_clear(&self, row: Row, to: Place) -> bool {
         self.land.zones(self.kind(row).mover).is_clear(self.at(row).cell(), to.cell())
     }
 
     #[inline]
-    pub(crate) fn halt(&mut self, row: usize) {
+    pub(crate) fn halt(&mut self, row: Row) {
         let motion = &mut self.state.motion[row];
         (motion.is_moving, motion.is_waiting) = (0, 0);
         self.state.route[row].clear();
@@ -48,7 +48,7 @@ impl Game {
 
     /// Makes straight for a place to which the way is known to be clear.
     #[inline]
-    pub(crate) fn head_for(&mut self, row: usize, goal: Place) {
+    pub(crate) fn head_for(&mut self, row: Row, goal: Place) {
         self.halt(row);
         let motion = &mut self.state.motion[row];
         *motion = Motion {
@@ -64,12 +64,12 @@ impl Game {
         (motion.nearest, motion.stalls) = (crate::state::MOST, 0);
     }
 
-    pub(crate) fn go(&mut self, row: usize, goal: Place) {
+    pub(crate) fn go(&mut self, row: Row, goal: Place) {
         if self.is_clear(row, goal) { self.head_for(row, goal) } else { self.go_with(row, goal, Place::ZERO) }
     }
 
     /// Those who are sent to one `rally` one after another share the search.
-    pub(crate) fn go_with(&mut self, row: usize, rally: Place, lane: Place) {
+    pub(crate) fn go_with(&mut self, row: Row, rally: Place, lane: Place) {
         let was_waiting = self.state.motion[row].is_waiting;
         self.halt(row);
         let motion = &mut self.state.motion[row];
@@ -79,7 +79,7 @@ impl Game {
     }
 
     /// It goes on along its old route until its turn comes.
-    fn ask_for_route(&mut self, row: usize) {
+    fn ask_for_route(&mut self, row: Row) {
         if std::mem::replace(&mut self.state.motion[row].is_waiting, 1) == 0 {
             self.state.waiting.push(Mention { entity: self.name(row) });
         }
@@ -87,7 +87,7 @@ impl Game {
 
     /// For one who has lost his way. Lines are clear from middle to middle of their cells, so by keeping to those
     /// he is sure to get past what stopped him.
-    pub(super) fn ask_again(&mut self, row: usize) {
+    pub(super) fn ask_again(&mut self, row: Row) {
         let motion = &mut self.state.motion[row];
         motion.careful = 3;
         if self.state.route[row].is_empty() && motion.falls_short == 0 {
@@ -100,7 +100,7 @@ impl Game {
         let (mut budget, mut done) = (LEAST_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH, 0);
         let mut waiting = std::mem::take(&mut self.state.waiting);
         while budget > 0 && done < waiting.len() {
-            let (mut groups, mut rally, mut size) = (BTreeMap::<_, Vec<usize>>::new(), None, 0);
+            let (mut groups, mut rally, mut size) = (BTreeMap::<_, Vec<Row>>::new(), None, 0);
             for row in waiting[done..].iter().map(|next| self.state.find(next.entity)) {
                 if let Some(row) = row.filter(|&row| self.state.motion[row].is_waiting != 0) {
                     if size == LARGEST_GROUP
@@ -129,21 +129,21 @@ impl Game {
     }
 
     /// Returns the cost. Those who cannot reach the rally go as near to it as they can, without a search for it.
-    fn route_group(&mut self, mover: usize, mut rows: Vec<usize>, rally: Place) -> usize {
+    fn route_group(&mut self, mover: usize, mut rows: Vec<Row>, rally: Place) -> usize {
         let mut cost = 0;
         while let Some(&first) = rows.first() {
             let (zones, from) = (self.land.zones(mover), self.at(first).cell());
             let end = Some(rally.cell())
                 .filter(|&to| zones.is_reachable(from, to))
                 .or_else(|| zones.nearest_reachable(from, rally.cell()));
-            let together: Vec<usize> =
+            let together: Vec<Row> =
                 rows.extract_if(.., |row| *row == first || zones.is_reachable(from, self.at(*row).cell())).collect();
             let Some(end) = end else {
                 self.halt(first);
                 continue;
             };
             let (mut leaders, mut squares) = (Vec::new(), BTreeMap::new());
-            let leader_of = |&row: &usize| {
+            let leader_of = |&row: &Row| {
                 let cell = self.at(row).cell();
                 let shared = *squares.entry((cell.x / SHARED_SQUARE, cell.y / SHARED_SQUARE)).or_insert(leaders.len());
                 if leaders.get(shared).is_some_and(|&leader| zones.is_clear(cell, leader)) {
@@ -168,7 +168,7 @@ impl Game {
         cost
     }
 
-    fn take_route(&mut self, row: usize, path: &[Cell], middle: Place) {
+    fn take_route(&mut self, row: Row, path: &[Cell], middle: Place) {
         let (zones, lane) = (self.land.zones(self.kind(row).mover), self.state.motion[row].lane);
         let goals = [4, 3, 2, 1].into_iter().map(|quarters| middle + lane.scaled(quarters, 4));
         let goal = goals.into_iter().find(|goal| zones.is_clear(middle.cell(), goal.cell())).unwrap_or(middle);
@@ -182,11 +182,11 @@ impl Game {
     }
 
     /// Whether it could go on to the place after its aim.
-    pub(super) fn sees_next(&self, row: usize) -> bool {
+    pub(super) fn sees_next(&self, row: Row) -> bool {
         self.state.route[row].last().is_some_and(|&next| self.is_clear(row, Place::of(unpacked(next))))
     }
 
-    pub(super) fn take_next_leg(&mut self, row: usize) {
+    pub(super) fn take_next_leg(&mut self, row: Row) {
         let (Motion { goal, lane, careful, .. }, here) = (self.state.motion[row], self.at(row).cell());
         let (next, zones) = (self.state.route[row].pop().map(unpacked), self.land.zones(self.kind(row).mover));
         let aim = match (next, self.state.route[row].last().copied().map(unpacked)) {
@@ -213,7 +213,7 @@ impl Game {
     pub(crate) fn reroute(&mut self, blocked: &[Area], opened: &[Area]) {
         let Some(changed) = blocked.iter().chain(opened).copied().reduce(Area::union) else { return };
         let margin = Mover::MAX_WIDTH / 2;
-        let is_affected = |&row: &usize| {
+        let is_affected = |&row: &Row| {
             let (motion, zones) = (self.state.motion[row], self.land.zones(self.kind(row).mover));
             let (mut from, mut length) = (self.at(row), 0);
             for to in self.way(row) {
@@ -234,8 +234,8 @@ impl Game {
                 && zones.is_reachable(self.at(row).cell(), motion.rally.cell())
                 || is_bent && opened.iter().any(|area| through(area) < length - length / 16)
         };
-        let moving = (0..self.state.motion.len()).filter(|&row| self.state.motion[row].is_moving != 0);
-        let mut affected: Vec<usize> = moving.filter(is_affected).collect();
+        let moving = self.state.rows().filter(|&row| self.state.motion[row].is_moving != 0);
+        let mut affected: Vec<Row> = moving.filter(is_affected).collect();
         affected.sort_by_key(|&row| self.state.motion[row].rally);
         affected.into_iter().for_each(|row| self.ask_for_route(row));
     }

@@ -3,7 +3,7 @@
 use tabor_zonegen::{can_see, sight_along};
 
 use crate::rules::Perception;
-use crate::state::{Entity, Life, Task};
+use crate::state::{Entity, Life, Row, Task};
 use crate::{Angle, CELL, Game, Place};
 
 const PERIOD: usize = 4;
@@ -43,9 +43,9 @@ impl Game {
     }
 
     /// Notes the loudest noise. Returns who made it, if it is one to turn to: a shot, or steps that have gone on.
-    fn listen(&mut self, row: usize, senses: Perception) -> Option<usize> {
+    fn listen(&mut self, row: Row, senses: Perception) -> Option<Row> {
         let (at, now) = (self.at(row), self.now());
-        let noise = |other: usize| {
+        let noise = |other: Row| {
             let fired = self.kind(other).weapon.as_ref().map(|weapon| self.state.arms[other].swing.0 + weapon.windup);
             let is_shot =
                 self.shoots(other) && fired.is_some_and(|fired| (1..=PERIOD as i32).contains(&(now.0 - fired)));
@@ -53,7 +53,7 @@ impl Game {
             let is_heard = distance <= senses.hearing && (is_shot || self.state.motion[other].is_moving != 0);
             (is_heard && self.are_enemies(self.owner(row), self.owner(other))).then_some((!is_shot, distance, other))
         };
-        let near = self.crowd.nearby(at, senses.hearing * SHOT_CARRIES, self.marks(row).1);
+        let near = self.crowd.nearby(at, senses.hearing * SHOT_CARRIES, self.marks(row).enemies);
         let (is_step, _, maker) = near.into_iter().filter_map(noise).min()?;
         let vague = |part: i32| part / EAR_SQUARE * EAR_SQUARE + EAR_SQUARE / 2;
         let place = Place::new(vague(self.at(maker).x), vague(self.at(maker).y)).within(self.land.map.area());
@@ -64,7 +64,7 @@ impl Game {
     }
 
     /// Whether one who has senses sees the other.
-    pub(crate) fn sees(&self, row: usize, other: usize) -> bool {
+    pub(crate) fn sees(&self, row: Row, other: Row) -> bool {
         let (at, part) = (self.at(row), self.nearest_part(other, self.at(row)));
         let (distance, half_view) = (at.distance(part), self.kind(row).senses.map_or(128, |senses| senses.half_view));
         distance <= self.kind(row).sight
@@ -73,8 +73,8 @@ impl Game {
     }
 
     /// The enemies that he sees, nearest first.
-    pub(super) fn in_view(&self, row: usize, reach: i32) -> Vec<usize> {
-        let mut rows = self.crowd.nearby(self.at(row), reach, self.marks(row).1);
+    pub(super) fn in_view(&self, row: Row, reach: i32) -> Vec<Row> {
+        let mut rows = self.crowd.nearby(self.at(row), reach, self.marks(row).enemies);
         rows.retain(|&other| self.sees(row, other));
         rows.sort_by_key(|&other| self.at(row).distance(self.at(other)));
         rows

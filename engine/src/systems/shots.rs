@@ -2,15 +2,15 @@
 
 use crate::place::CELL;
 use crate::rules::Missile;
-use crate::state::{Entity, Life, Shot};
-use crate::{Event, Game, Place};
+use crate::state::{Entity, Life, Row, Shot};
+use crate::{Event, Game, Place, PlayerId};
 
 /// A ball that misses flies on for so many hundredths of the distance.
 const OVERSHOOT: i32 = 25;
 const MOST_IN_A_SQUARE: usize = 16;
 
 impl Game {
-    pub(super) fn shoot(&mut self, row: usize, foe: usize, missile: Missile, damage: i32) {
+    pub(super) fn shoot(&mut self, row: Row, foe: Row, missile: Missile, damage: i32) {
         let aim = self.nearest_part(foe, self.at(row));
         let from = self.nearest_part(row, aim);
         let spread = from.distance(aim) * missile.spread / 100;
@@ -42,9 +42,9 @@ impl Game {
     }
 
     /// What is nobody's, like a map's wall, is hurt by all.
-    fn harms(&self, shot: &Shot, row: usize) -> bool {
+    fn harms(&self, shot: &Shot, row: Row) -> bool {
         self.state.identity[row].life != Life::GONE
-            && (self.are_enemies(shot.owner, self.owner(row)) || self.owner(row).0 == 0)
+            && (self.are_enemies(shot.owner, self.owner(row)) || self.owner(row) == PlayerId::NOBODY)
     }
 
     fn hits_something(&mut self, shot: &Shot) -> bool {

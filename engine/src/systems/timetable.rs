@@ -1,6 +1,6 @@
 //! What a scenario has planned: armies that arrive, and walls that rise and fall.
 
-use crate::state::{Entity, PlayerId};
+use crate::state::{Entity, PlayerId, Row};
 use crate::{Event, Game};
 
 /// Which time round it is, if something that first happens `after` so many ticks happens `now`.
@@ -14,10 +14,10 @@ impl Game {
         let (rules, now) = (self.rules.clone(), self.now().0);
         let scenario = &rules.scenarios[self.scenario];
         for wall in &scenario.walls {
-            let cells = || wall.ends[0].line_to(wall.ends[1]);
+            let cells = || wall.from.line_to(wall.to);
             if round(now, wall.after.saturating_add(wall.stands), wall.every).is_some() {
                 let is_its_own =
-                    |&row: &usize| self.state.identity[row].kind == wall.kind && self.owner(row) == PlayerId::NOBODY;
+                    |&row: &Row| self.state.identity[row].kind == wall.kind && self.owner(row) == PlayerId::NOBODY;
                 let standing: Vec<Entity> = cells()
                     .filter_map(|cell| self.find(self.land.building_on(cell)))
                     .filter(is_its_own)

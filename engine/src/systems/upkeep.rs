@@ -1,7 +1,7 @@
 //! Once a second: armies eat, houses are counted, and the game may end.
 
 use crate::rules::{FOOD, Stock};
-use crate::state::{MOST, PlayerId, TICKS_PER_SECOND};
+use crate::state::{Clock, MOST, PlayerId, Row, TICKS_PER_SECOND};
 use crate::{Event, Game};
 
 /// In a famine, each who eats loses a fiftieth of his health a second.
@@ -15,7 +15,9 @@ impl Game {
 
     pub(crate) fn pay(&mut self, player: PlayerId, cost: &Stock) -> bool {
         let can_pay = self.can_pay(player, cost);
-        self.earn(player, &cost.map(|amount| -amount * i32::from(can_pay)));
+        if can_pay {
+            self.earn(player, &cost.map(|amount| -amount));
+        }
         can_pay
     }
 
@@ -32,17 +34,17 @@ impl Game {
         }
     }
 
-    fn owned(&self, player: PlayerId) -> impl Iterator<Item = usize> + Clone {
-        self.crowd.owned[player.index()].iter().map(|&row| row as usize).filter(move |&row| self.owner(row) == player)
+    fn owned(&self, player: PlayerId) -> impl Iterator<Item = Row> + Clone {
+        self.crowd.owned[player.index()].iter().copied().filter(move |&row| self.owner(row) == player)
     }
 
     pub(crate) fn count_houses(&mut self) {
         for player in self.players() {
             let standing = self.owned(player).filter(|&row| self.state.health[row].unbuilt == 0);
-            let add = |sums: [i32; 2], row: usize| [sums[0] + self.kind(row).population, sums[1] + self.kind(row).room];
-            let [population, room] = standing.fold([0; 2], add).map(|sum| sum.min(MOST));
-            (self.state.players[player.index()].population, self.state.players[player.index()].room) =
-                (population, room);
+            let population: i32 = standing.clone().map(|row| self.kind(row).population).sum();
+            let room: i32 = standing.map(|row| self.kind(row).room).sum();
+            self.state.players[player.index()].population = population.min(MOST);
+            self.state.players[player.index()].room = room.min(MOST);
         }
     }
 
@@ -53,7 +55,7 @@ impl Game {
         player.is_starving = i32::from(eaten > food * 1000);
         (player.stock[FOOD], player.eaten) = ((food - eaten / 1000).max(0) as i32, (eaten % 1000) as i32);
         if player.is_starving != 0 {
-            let hungry: Vec<usize> = self.owned(id).filter(|&row| self.kind(row).eats > 0).collect();
+            let hungry: Vec<Row> = self.owned(id).filter(|&row| self.kind(row).eats > 0).collect();
             hungry
                 .into_iter()
                 .for_each(|row| self.wound(row, (self.stats(row).health / STARVING_SHARE).max(1), PlayerId::NOBODY));
@@ -70,14 +72,14 @@ impl Game {
     /// A player is beaten when he has no unit, and no building that could train one. At the time limit, the team
     /// with the most kills wins.
     fn judge(&mut self) {
-        let has_ended = self.state.clock[0].winner != 0;
+        let has_ended = self.winner().is_some();
         let team = |player: PlayerId| self.state.players[player.index()].team;
         let is_contest = self.players().any(|player| team(player) != team(PlayerId(1)));
         if has_ended || !is_contest {
             return;
         }
         for player in self.players() {
-            let counts = |row: usize| {
+            let counts = |row: Row| {
                 !self.kind(row).is_building || !self.kind(row).trains.is_empty() && self.state.health[row].unbuilt == 0
             };
             if self.scenario().ends_by_conquest && !self.owned(player).any(counts) {
@@ -93,7 +95,7 @@ impl Game {
                 .filter(|(_, own)| kills.values().all(|other| other <= own))
                 .map(|(team, _)| *team)
                 .collect();
-            self.state.clock[0].winner = if let [only] = best[..] { only } else { -1 };
+            self.state.clock[0].winner = if let [only] = best[..] { only } else { Clock::DRAW };
         }
     }
 }

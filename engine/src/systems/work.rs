@@ -6,7 +6,7 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::{CELL, spiral};
 use crate::rules::Form;
-use crate::state::{Duty, Entity, Life, MOST, Phase, TICKS_PER_SECOND, Task};
+use crate::state::{Duty, Entity, Life, MOST, Phase, Row, TICKS_PER_SECOND, Task};
 use crate::{Event, Game, Place, Refusal};
 
 const PERIOD: i32 = 5;
@@ -24,7 +24,7 @@ impl Game {
             return;
         }
         let mut hands = BTreeMap::new();
-        for row in 0..self.state.duty.len() {
+        for row in self.state.rows() {
             match self.state.duty[row].task {
                 _ if self.state.identity[row].life != Life::UNIT => {}
                 Task::GATHER => self.gather(row, &mut hands),
@@ -35,7 +35,7 @@ impl Game {
     }
 
     /// What workers get from a finished building.
-    pub fn yield_of(&self, row: usize) -> Option<usize> {
+    pub fn yield_of(&self, row: Row) -> Option<usize> {
         let gives =
             self.kind(row).is_building && self.kind(row).form != Form::Deposit && self.state.health[row].unbuilt == 0;
         let mined = || self.rules[self.state.work[row].deposit].yields.filter(|_| self.kind(row).form == Form::Mine);
@@ -43,7 +43,7 @@ impl Game {
     }
 
     /// Sets workers to what there is to do at `cell`. Each gets a tree or a rock of his own.
-    pub(crate) fn set_to_work(&mut self, rows: &[usize], cell: Cell) -> Result<(), Refusal> {
+    pub(crate) fn set_to_work(&mut self, rows: &[Row], cell: Cell) -> Result<(), Refusal> {
         let Some(&first) = rows.first() else { return Ok(()) };
         let building =
             self.find(self.land.building_on(cell)).filter(|&building| self.owner(building) == self.owner(first));
@@ -70,14 +70,14 @@ impl Game {
     }
 
     /// A load of something else is dropped.
-    fn take_up(&mut self, row: usize, resource: usize) {
+    fn take_up(&mut self, row: Row, resource: usize) {
         let work = &mut self.state.work[row];
         if work.resource != resource as i32 {
             (work.resource, work.load, work.progress) = (resource as i32, 0, 0);
         }
     }
 
-    pub(crate) fn employ(&mut self, row: usize, duty: Duty) {
+    pub(crate) fn employ(&mut self, row: Row, duty: Duty) {
         (self.state.duty[row], self.state.work[row].phase, self.state.drill[row].banner) =
             (duty, Phase::GOING, Entity::NONE);
         self.state.motion[row].rally = Place::ZERO;
@@ -85,7 +85,7 @@ impl Game {
     }
 
     /// Whether he is at the building. If he has been as near as he can get and is not, he gives up.
-    fn reach(&mut self, row: usize, building: usize) -> bool {
+    fn reach(&mut self, row: Row, building: Row) -> bool {
         let (area, motion) = (self.area(building), self.state.motion[row]);
         let is_flat = self.kind(building).form == Form::Flat;
         if self.gap(row, building) <= ARM && !(is_flat && (motion.is_busy() || !area.contains(motion.rally.cell()))) {
@@ -94,7 +94,8 @@ impl Game {
             return true;
         }
         if !motion.is_busy() {
-            let own_cell = area.cells().nth(row * 7 % (area.width() * area.height()) as usize).filter(|_| is_flat);
+            let own_cell =
+                area.cells().nth(row.index() * 7 % (area.width() * area.height()) as usize).filter(|_| is_flat);
             let near = own_cell.map_or(self.approach(row, building), Place::of);
             match (motion.falls_short != 0, motion.rally) {
                 (true, rally) if rally == self.at(building) => self.state.duty[row].task = Task::IDLE,
@@ -106,7 +107,7 @@ impl Game {
     }
 
     /// `hands` counts those at work in each building.
-    fn gather(&mut self, row: usize, hands: &mut BTreeMap<usize, i32>) {
+    fn gather(&mut self, row: Row, hands: &mut BTreeMap<Row, i32>) {
         let Duty { target, place, .. } = self.state.duty[row];
         let source = self.find(target).filter(|&source| self.owner(source) == self.owner(row));
         match source.and_then(|source| self.yield_of(source)) {
@@ -114,7 +115,7 @@ impl Game {
             None if target != Entity::NONE => return self.employ(row, Duty::default()),
             None => {}
         }
-        let mut has_room = |source: usize, most: i32| *hands.entry(source).and_modify(|n| *n += 1).or_insert(1) <= most;
+        let mut has_room = |source: Row, most: i32| *hands.entry(source).and_modify(|n| *n += 1).or_insert(1) <= most;
         match (self.state.work[row].phase, source) {
             (Phase::GOING, Some(source)) if self.reach(row, source) => self.state.work[row].phase = Phase::WORKING,
             (Phase::GOING, None) if !self.state.motion[row].is_busy() => self.reach_stand(row, place),
@@ -131,7 +132,7 @@ impl Game {
         }
     }
 
-    fn reach_stand(&mut self, row: usize, stand: Place) {
+    fn reach_stand(&mut self, row: Row, stand: Place) {
         let motion = self.state.motion[row];
         if self.at(row).distance(stand) <= 2 * ARM {
             let resource = Some(self.state.work[row].resource as usize);
@@ -146,22 +147,22 @@ impl Game {
     }
 
     /// The window plays the animation from `swing`.
-    fn swing_tool(&mut self, row: usize) {
+    fn swing_tool(&mut self, row: Row) {
         if self.now().0 - self.state.arms[row].swing.0 >= TICKS_PER_SECOND {
             self.state.arms[row].swing = self.now();
         }
     }
 
     /// A mine stores its own ore.
-    fn carry(&mut self, row: usize, source: Option<usize>) {
+    fn carry(&mut self, row: Row, source: Option<Row>) {
         let (owner, resource) = (self.owner(row), self.state.work[row].resource as usize);
-        let takes = |&store: &usize| {
+        let takes = |&store: &Row| {
             self.owner(store) == owner
                 && self.state.health[store].unbuilt == 0
                 && self.kind(store).stores.contains(&resource)
         };
         let nearest = || {
-            let stores = self.crowd.buildings[owner.index()].iter().map(|&store| store as usize).filter(takes);
+            let stores = self.crowd.buildings[owner.index()].iter().copied().filter(takes);
             stores.min_by_key(|&store| self.at(row).distance(self.at(store)))
         };
         let mine = source.filter(|&source| self.kind(source).form == Form::Mine);
@@ -174,7 +175,7 @@ impl Game {
         }
     }
 
-    fn build(&mut self, row: usize) {
+    fn build(&mut self, row: Row) {
         let site = self.find(self.state.duty[row].target).filter(|&site| self.owner(site) == self.owner(row));
         let Some(site) = site.filter(|&site| self.state.health[site] != Default::default()) else {
             return self.go_on_from(row, site);
@@ -195,8 +196,8 @@ impl Game {
     }
 
     /// A builder who is done works in what he has built, or builds what is near.
-    fn go_on_from(&mut self, row: usize, done: Option<usize>) {
-        let sites = self.crowd.buildings[self.owner(row).index()].iter().map(|&site| site as usize);
+    fn go_on_from(&mut self, row: Row, done: Option<Row>) {
+        let sites = self.crowd.buildings[self.owner(row).index()].iter().copied();
         let near = sites.filter(|&site| self.state.health[site].unbuilt > 0).map(|site| (self.gap(row, site), site));
         let next = near.min().filter(|(gap, _)| *gap < NEXT_SITE).map(|(_, site)| (Task::BUILD, site));
         let next = done.filter(|&done| self.yield_of(done).is_some()).map(|done| (Task::GATHER, done)).or(next);

@@ -1,3 +1,4 @@
+use tabor_engine::rules::WALKERS;
 use tabor_engine::{Command, Event, Game};
 use tabor_formats::map::Cell;
 
@@ -43,7 +44,7 @@ fn nobody_strikes_through_a_wall_and_cannon_open_one() {
     let target = game.land.building_on(Cell::new(30, 14));
     order(&mut game, 1, "cannon", Command::Attack { target });
     wait(&mut game, 40);
-    assert!(game.land.zones(0).is_reachable(Cell::new(5, 5), Cell::new(50, 5)));
+    assert!(game.land.zones(WALKERS).is_reachable(Cell::new(5, 5), Cell::new(50, 5)));
 }
 
 #[test]
@@ -71,8 +72,8 @@ fn unguarded_peasants_and_houses_change_sides_and_go_on_building_their_own_natio
     wait(&mut game, 110);
     let offers = game.offers(rows(&game, 1, "barracks")[0]);
     assert!(
-        offers.iter().any(|&item| game.item(item).0 == "Rifleman")
-            && offers.iter().all(|&item| game.item(item).0 != "Musketeer")
+        offers.iter().any(|&item| game.item(item).title == "Rifleman")
+            && offers.iter().all(|&item| game.item(item).title != "Musketeer")
     );
 
     let mut game = village().put(2, "pikeman", 1, (41, 10)).start();

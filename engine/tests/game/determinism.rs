@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use tabor_engine::state::Row;
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
 use tabor_formats::games::SavedGame;
 use tabor_formats::map::{Cell, Map};
@@ -21,7 +22,7 @@ fn holdout(seed: u64) -> Game {
 
 /// Any order, sensible or not, to some who stand together.
 fn any_order(game: &Game, rng: &mut Rng) -> Order {
-    let rows: Vec<usize> = game.rows().collect();
+    let rows: Vec<Row> = game.rows().collect();
     let [first, other] = [(); 2].map(|()| rows[rng.usize(..rows.len())]);
     let first = if rng.bool() {
         first
@@ -31,7 +32,7 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
     };
     let to =
         rows.iter().filter(|&&row| game.at(row).distance(game.at(first)) < 3000).map(|&row| game.name(row)).collect();
-    let mut near = |row: usize| Cell::new(game.at(row).cell().x + rng.u32(..14), game.at(row).cell().y + rng.u32(..14));
+    let mut near = |row: Row| Cell::new(game.at(row).cell().x + rng.u32(..14), game.at(row).cell().y + rng.u32(..14));
     let (at, close, end) = (near(other), near(first), near(first));
     let kind = rng.choice(&game.rules.kinds).unwrap().name.clone();
     let command = match rng.u8(..16) {

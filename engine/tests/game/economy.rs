@@ -1,4 +1,5 @@
 use tabor_engine::Command;
+use tabor_engine::state::Row;
 use tabor_formats::map::{Cell, Object};
 
 use crate::table::*;
@@ -89,7 +90,7 @@ fn a_building_needs_its_place_and_what_comes_before_it() {
 fn an_army_eats_and_starves_when_the_food_is_gone() {
     let mut game = Table::new(40, 20).with(r#"stock: {"food": 20}"#).put(1, "pikeman", 40, (5, 5)).start();
     wait(&mut game, 10);
-    assert_eq!((game.state.players[1].stock[0], game.state.health[0].wounds), (0, 0));
+    assert_eq!((game.state.players[1].stock[0], game.state.health[Row::new(0)].wounds), (0, 0));
     wait(&mut game, 51);
     assert_eq!(game.units_alive(), 0);
 }

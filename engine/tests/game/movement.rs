@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use tabor_engine::rules::WALKERS;
 use tabor_engine::{CELL, Command};
 use tabor_formats::map::{Cell, Gate, Property};
 
@@ -73,7 +74,7 @@ fn a_new_wall_reroutes_in_that_tick_and_an_opened_gate_is_a_short_cut() {
     order(&mut game, 1, "gate", Command::Gate { open: true });
     assert!(lowest(&game, row) < Some(13));
     order(&mut game, 1, "peasant", build("wall", (40, 0), Some((40, 30))));
-    assert!(!game.land.is_open(0, Cell::new(40, 10)) && lowest(&game, row) > Some(30));
+    assert!(!game.land.is_open(WALKERS, Cell::new(40, 10)) && lowest(&game, row) > Some(30));
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn whoever_is_built_on_comes_out_on_his_own_side() {
     let mut game = Table::new(40, 30).wall((20, 0), (20, 29)).put(1, "peasant", 1, (19, 10)).start();
     order(&mut game, 1, "peasant", build("hall", (15, 10), None));
     let at = cells(&game, 1, "peasant")[0];
-    assert!(at.x < 20 && game.land.is_open(0, at));
+    assert!(at.x < 20 && game.land.is_open(WALKERS, at));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use tabor_engine::state::Row;
 use tabor_engine::{Command, Entity, Event, Game, Order, PlayerId, Setup};
 use tabor_formats::map::{Cell, Map, Object, Property, Start, Wall};
 use tabor_formats::mods::{Files, Mod};
@@ -74,7 +75,7 @@ impl Table {
     }
 }
 
-pub fn rows(game: &Game, player: i32, kind: &str) -> Vec<usize> {
+pub fn rows(game: &Game, player: i32, kind: &str) -> Vec<Row> {
     game.rows().filter(|&row| game.owner(row).0 == player && game.kind(row).name == kind).collect()
 }
 

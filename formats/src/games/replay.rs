@@ -50,8 +50,9 @@ pub enum Ending {
 /// A replay as far as it can be read.
 pub struct Replay {
     pub header: ReplayHeader,
-    /// The first tick is the one after the first of these.
-    pub ticks: [u32; 2],
+    /// The tick of the saved game that it starts from.
+    pub first_tick: u32,
+    pub last_tick: u32,
     pub ending: Ending,
     records: Vec<u8>,
 }
@@ -160,7 +161,13 @@ impl Replay {
                 Err(_) => break (rest, Ending::Damaged),
             }
         };
-        Ok(Self { header, ticks: [first, last], ending, records: all[..all.len() - unread.len()].to_vec() })
+        Ok(Self {
+            header,
+            first_tick: first,
+            last_tick: last,
+            ending,
+            records: all[..all.len() - unread.len()].to_vec(),
+        })
     }
 
     /// The record at `place`, which is 0 for the first and moves on to the next.
@@ -187,12 +194,15 @@ mod tests {
             Record::Check(5).write(&mut file);
         }
         Record::End.write(&mut file);
-        assert_eq!(Replay::parse(&file).map(|it| (it.ticks, it.ending)), Ok(([7, 11], Ending::Whole)));
+        assert_eq!(
+            Replay::parse(&file).map(|it| ([it.first_tick, it.last_tick], it.ending)),
+            Ok(([7, 11], Ending::Whole))
+        );
         assert!((0..start).all(|len| Replay::parse(&file[..len]).is_err()));
         for len in start..file.len() {
             let whole = 7 + ends.iter().filter(|&&end| end <= len).count() as u32;
             for cut in [file[..len].to_vec(), [&file[..len], &[0; 64]].concat()] {
-                assert_eq!(Replay::parse(&cut).map(|it| (it.ticks[1], it.ending)), Ok((whole, Ending::CutShort)));
+                assert_eq!(Replay::parse(&cut).map(|it| (it.last_tick, it.ending)), Ok((whole, Ending::CutShort)));
             }
         }
         for place in start..ends[3] {

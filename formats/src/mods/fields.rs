@@ -98,6 +98,12 @@ impl<'a> Value<'a> {
         self.find(what, &self.try_text().unwrap_or_else(|| self.node.to_string()), known)
     }
 
+    /// The value that goes with the word that it is.
+    pub fn one_of<T: Copy>(self, words: &[(&str, T)]) -> Option<T> {
+        let names: Vec<&str> = words.iter().map(|(name, _)| *name).collect();
+        self.choice("value", &names).map(|place| words[place].1)
+    }
+
     /// The place of `name` among `known`.
     pub fn find(self, what: &str, name: &str, known: &[impl AsRef<str>]) -> Option<usize> {
         let found = known.iter().position(|known| known.as_ref() == name);

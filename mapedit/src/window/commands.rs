@@ -136,7 +136,7 @@ impl Editor {
 
     fn menu(&mut self, ui: &mut Ui, commands: &[Command]) {
         let ([can_undo, can_redo], has_selection) =
-            (self.document.history(), self.hand.selection != Selection::Nothing);
+            ([self.document.can_undo(), self.document.can_redo()], self.hand.selection != Selection::Nothing);
         let mut shown: Vec<&Command> = commands.iter().collect();
         // The shifted command of a pair is listed second.
         (1..shown.len())

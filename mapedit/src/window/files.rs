@@ -132,7 +132,7 @@ impl Editor {
 
     fn load_packs(&mut self) {
         let (library, mut errors) = with_packs_of(self.document.map(), &self.file.suggestion, &self.bundled);
-        (self.library, self.problems.0, self.news) = (library, None, errors.pop().map(Err));
+        (self.library, self.problems_revision, self.news) = (library, None, errors.pop().map(Err));
         self.canvas.sprites.clear();
     }
 

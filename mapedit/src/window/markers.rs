@@ -124,7 +124,9 @@ pub fn hand(painter: &Painter, lens: &Lens, document: &Document, hand: &Hand, ho
 
 /// The way is found again for each frame, so it follows every edit.
 fn probe(painter: &Painter, lens: &Lens, document: &Document, from: Cell, to: Cell) {
-    let zones = document.survey.zones().into_iter().find(|zones| zones.zone_at(from).is_some());
+    let zones = [document.survey.land_zones(), document.survey.water_zones()]
+        .into_iter()
+        .find(|zones| zones.zone_at(from).is_some());
     let goal = zones.and_then(|zones| zones.nearest_reachable(from, to));
     let path: Vec<Pos2> = zones
         .zip(goal)

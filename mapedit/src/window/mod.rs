@@ -40,8 +40,9 @@ pub struct Editor {
     hand: Hand,
     canvas: Canvas,
     ranking: Ranking,
-    /// With the survey's revision that they are of.
-    problems: (Option<u64>, Vec<MapProblem>),
+    problems: Vec<MapProblem>,
+    /// The survey's revision that `problems` were found at.
+    problems_revision: Option<u64>,
     clipboard: Option<(Map, bool)>,
     /// The built-in sprites, and those with the map's own.
     bundled: Library,
@@ -71,7 +72,8 @@ impl Editor {
             hand,
             canvas: Canvas::default(),
             ranking: Ranking::default(),
-            problems: (None, Vec::new()),
+            problems: Vec::new(),
+            problems_revision: None,
             clipboard: None,
             library: bundled.clone(),
             bundled,
@@ -108,7 +110,7 @@ impl Editor {
 
     fn status(&self, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (map, zones) = (self.document.map(), ZoneCounts::new(&self.document.survey.lists[0]).zones);
+            let (map, zones) = (self.document.map(), ZoneCounts::new(self.document.survey.land_list()).zones);
             ui.weak(format!("{}×{}, {}", map.width(), map.height(), Count(zones, "zone")));
             if let Some((cell, id)) = self.canvas.hover.and_then(|cell| Some((cell, map.terrain_at(cell)?))) {
                 ui.separator();
@@ -132,19 +134,17 @@ impl Editor {
 
     fn problems(&mut self, ui: &mut Ui) {
         let survey = &self.document.survey;
-        if self.problems.0 != Some(survey.revision) && !self.hand.is_down() {
-            self.problems = (
-                Some(survey.revision),
-                map_problems(self.document.map(), survey.zones()[0], &survey.spots, &self.library),
-            );
+        if self.problems_revision != Some(survey.revision) && !self.hand.is_down() {
+            self.problems_revision = Some(survey.revision);
+            self.problems = map_problems(self.document.map(), survey.land_zones(), &survey.spots, &self.library);
         }
         theme::section(ui, "Problems");
-        if self.problems.1.is_empty() {
+        if self.problems.is_empty() {
             ui.colored_label(theme::GOOD, format!("{} None", icon::CHECK));
         }
         let mut chosen = None;
         ScrollArea::vertical().id_salt("problems").max_height(150.0).auto_shrink([false, true]).show(ui, |ui| {
-            for MapProblem { at, warning } in self.problems.1.iter().take(200) {
+            for MapProblem { at, warning } in self.problems.iter().take(200) {
                 let text = RichText::new(format!("{} {warning}", icon::WARNING)).color(theme::WARNING).size(13.0);
                 chosen = chosen.or(ui
                     .add(egui::Button::selectable(false, text).wrap())

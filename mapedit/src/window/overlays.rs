@@ -20,8 +20,7 @@ pub struct Overlays {
     zone_tiles: Tiles,
     reach_tiles: Tiles,
     cover_tiles: Tiles,
-    /// The survey's revision and the cell that reach was painted for, and the zones that could be reached.
-    reached: (u64, Option<Cell>, Vec<Zone>),
+    reached: PaintedReach,
 }
 
 impl Default for Overlays {
@@ -36,7 +35,7 @@ impl Default for Overlays {
             zone_tiles,
             reach_tiles,
             cover_tiles,
-            reached: (0, None, Vec::new()),
+            reached: PaintedReach::default(),
         }
     }
 }
@@ -44,7 +43,7 @@ impl Default for Overlays {
 impl Overlays {
     pub fn forget(&mut self) {
         [&mut self.zone_tiles, &mut self.reach_tiles, &mut self.cover_tiles].into_iter().for_each(Tiles::clear);
-        self.reached.1 = None;
+        self.reached.from = None;
     }
 
     pub fn follow(&mut self, survey: &mut Survey) {
@@ -57,20 +56,23 @@ impl Overlays {
 
     /// A wall can change who reaches zones far from it.
     fn follow_reach(&mut self, survey: &Survey, from: Cell) {
-        if (self.reached.0, self.reached.1) != (survey.revision, Some(from)) {
-            let zones = survey.zones()[0];
+        if (self.reached.revision, self.reached.from) != (survey.revision, Some(from)) {
+            let zones = survey.land_zones();
             let now: Vec<Zone> =
-                survey.lists[0].iter().filter(|zone| zones.is_reachable(from, zone.centre)).cloned().collect();
+                survey.land_list().iter().filter(|zone| zones.is_reachable(from, zone.centre)).cloned().collect();
             let holds = |list: &[Zone], zone: &Zone| list.binary_search_by_key(&zone.id, |other| other.id).is_ok();
-            let flipped = survey.lists[0].iter().filter(|zone| holds(&now, zone) != holds(&self.reached.2, zone));
+            let flipped =
+                survey.land_list().iter().filter(|zone| holds(&now, zone) != holds(&self.reached.zones, zone));
             flipped.filter_map(|zone| zones.bounds(zone.id)).for_each(|area| self.reach_tiles.invalidate(area));
-            self.reached = (survey.revision, Some(from), now);
+            self.reached = PaintedReach { revision: survey.revision, from: Some(from), zones: now };
         }
     }
 
     pub fn draw(&mut self, painter: &Painter, lens: &Lens, document: &Document, hand: &Hand) {
-        let (survey, [land, water]) = (&document.survey, document.survey.zones());
-        let largest = || survey.lists[0].iter().max_by_key(|zone| zone.area).map(|zone| zone.centre);
+        let survey = &document.survey;
+        let land = survey.land_zones();
+        let water = survey.water_zones();
+        let largest = || survey.land_list().iter().max_by_key(|zone| zone.area).map(|zone| zone.centre);
         if self.reach
             && let Some(from) = hand
                 .probe
@@ -85,10 +87,12 @@ impl Overlays {
             self.cover_tiles.draw(painter, lens, &|patch| pixels::cover(land, &survey.spots, patch));
         }
         if self.zones {
-            let layers = [(land, &survey.lists[0][..]), (water, &survey.lists[1][..])];
+            let layers = [(land, survey.land_list()), (water, survey.water_list())];
             self.zone_tiles.draw(painter, lens, &|patch| pixels::land_and_water(layers, patch));
             if lens.zoom() * land.zone_size() as f32 >= LEAST_ZONE_POINTS {
-                survey.lists.iter().for_each(|list| links(painter, lens, list, land.zone_size()));
+                [survey.land_list(), survey.water_list()]
+                    .iter()
+                    .for_each(|list| links(painter, lens, list, land.zone_size()));
             }
         }
     }
@@ -113,4 +117,13 @@ fn links(painter: &Painter, lens: &Lens, list: &[Zone], zone_size: u32) {
         quad([dot.left_top(), dot.right_top(), dot.right_bottom(), dot.left_bottom()], Color32::WHITE);
     }
     painter.add(mesh);
+}
+
+/// What the reach overlay was last painted for.
+#[derive(Default)]
+struct PaintedReach {
+    revision: u64,
+    from: Option<Cell>,
+    /// Those that could be reached.
+    zones: Vec<Zone>,
 }

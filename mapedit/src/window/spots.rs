@@ -61,10 +61,10 @@ impl Ranking {
         self.is_shown = is_shown;
         if is_shown && self.made_for != wanted {
             (self.ranked, self.made_for) =
-                (survey.spots.rank(survey.zones()[0], &self.profile(document), &situation(hand)), wanted);
+                (survey.spots.rank(survey.land_zones(), &self.profile(document), &situation(hand)), wanted);
         }
         if is_shown && !hand.is_down() && self.advice.0 != Some(survey.revision) {
-            self.advice = (Some(survey.revision), survey.spots.advice(survey.zones()[0]));
+            self.advice = (Some(survey.revision), survey.spots.advice(survey.land_zones()));
         }
     }
 
@@ -74,7 +74,7 @@ impl Ranking {
             (&document.survey, self.ranked.iter().filter(|ranked| self.is_shown && ranked.flaw.is_none()));
         if let Selection::Thing((Kind::Mark, index)) = hand.selection {
             return Some(survey.spots.score(
-                survey.zones()[0],
+                survey.land_zones(),
                 &self.profile(document),
                 &situation(hand),
                 survey.spots.marked().nth(index)?,

@@ -111,12 +111,41 @@ struct Scoring<'a> {
     anchors: &'a [Cell],
     /// Each term's best, which is 0 if it does not count. They add up to 1,000.
     most: [u32; 6],
+    /// Whether the route counts. It takes a search.
+    scores_route: bool,
     /// Those that a place may lie in.
     regions: Vec<u32>,
 }
 
-/// For each term, what was measured and its share of [`FULL`].
-type Measures = [(u32, u32); 6];
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Measure {
+    measured: u32,
+    /// How good that is, up to [`FULL`].
+    share: u32,
+}
+
+/// One for each term.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Measures {
+    ways_in: Measure,
+    sight_line: Measure,
+    band: Measure,
+    enemy_distance: Measure,
+    route: Measure,
+    unseen: Measure,
+}
+
+impl Measure {
+    /// For a term that has not been measured.
+    const BEST: Self = Self { measured: 0, share: FULL };
+}
+
+impl Measures {
+    /// In the order of [`NAMES`].
+    fn in_order(&self) -> [Measure; 6] {
+        [self.ways_in, self.sight_line, self.band, self.enemy_distance, self.route, self.unseen]
+    }
+}
 /// A score, and a place in the list to break ties.
 type Standing = (u32, Reverse<usize>);
 
@@ -138,7 +167,8 @@ impl<'a> Scoring<'a> {
             *most = 1000 * sum / total - 1000 * before / total;
         }
         let regions = spots.regions(zones, now.from);
-        Self { spots, zones, profile, now, anchors, most, regions }
+        let [.., most_for_route, _] = most;
+        Self { spots, zones, profile, now, anchors, most, scores_route: most_for_route > 0, regions }
     }
 
     fn flaw(&self, spot: &Spot) -> Option<Flaw> {
@@ -159,15 +189,22 @@ impl<'a> Scoring<'a> {
 
     /// What takes no search. The route and the enemies' sight are taken at their best.
     fn at_a_glance(&self, spot: &Spot) -> Measures {
-        let (SpotProfile { band: (least, most), safe_distance, .. }, mut measures) = (*self.profile, [(0, FULL); 6]);
-        measures[0] = (spot.ways_in(), of_ways_in(spot.ways_in()));
-        measures[1] = (spot.sight_line, of_sight_line(spot.sight_line, self.spots.rules));
+        let SpotProfile { band: (least, most), safe_distance, .. } = *self.profile;
+        let mut measures = Measures {
+            ways_in: Measure { measured: spot.ways_in(), share: of_ways_in(spot.ways_in()) },
+            sight_line: Measure { measured: spot.sight_line, share: of_sight_line(spot.sight_line, self.spots.rules) },
+            band: Measure::BEST,
+            enemy_distance: Measure::BEST,
+            route: Measure::BEST,
+            unseen: Measure::BEST,
+        };
         if let Some(cells) = nearest(self.anchors, spot.at).map(root) {
             let outside = least.saturating_sub(cells).max(cells.saturating_sub(most)).min(1 << 16);
-            measures[2] = (cells, FULL * BAND_SLACK / (BAND_SLACK + outside));
+            measures.band = Measure { measured: cells, share: FULL * BAND_SLACK / (BAND_SLACK + outside) };
         }
         if let Some(cells) = nearest(self.now.enemies, spot.at).map(root) {
-            measures[3] = (cells, (FULL * cells).checked_div(safe_distance).map_or(FULL, |share| share.min(FULL)));
+            let share = (FULL * cells).checked_div(safe_distance).map_or(FULL, |share| share.min(FULL));
+            measures.enemy_distance = Measure { measured: cells, share };
         }
         measures
     }
@@ -184,12 +221,12 @@ impl<'a> Scoring<'a> {
             .filter(in_range)
             .filter(|&&enemy| can_see(&self.spots.sight, spot.at, enemy))
             .count() as u32;
-        measures[5] = (seen_by, if seen_by == 0 { FULL } else { 0 });
+        measures.unseen = Measure { measured: seen_by, share: if seen_by == 0 { FULL } else { 0 } };
     }
 
     /// A route is not blamed for how near an enemy it starts.
     fn add_route(&self, spot: &Spot, measures: &mut Measures) {
-        let Some(from) = self.now.from.filter(|_| self.most[4] > 0) else { return };
+        let Some(from) = self.now.from.filter(|_| self.scores_route) else { return };
         let path = self.zones.path(from, spot.at).unwrap_or_default();
         let rate = |&enemy: &Cell| {
             let start = root(squared(from, enemy));
@@ -199,18 +236,19 @@ impl<'a> Scoring<'a> {
                 cells,
             )
         };
-        measures[4] = self.now.enemies.iter().map(rate).min().map_or((0, FULL), |(share, cells)| (cells, share));
+        let worst = self.now.enemies.iter().map(rate).min();
+        measures.route = worst.map_or(Measure::BEST, |(share, cells)| Measure { measured: cells, share });
     }
 
     fn score(&self, measures: &Measures) -> u32 {
-        measures.iter().zip(self.most).map(|((_, share), most)| share * most / FULL).sum()
+        measures.in_order().iter().zip(self.most).map(|(measure, most)| measure.share * most / FULL).sum()
     }
 
     fn ranked(&self, spot: &Spot, measures: &Measures, flaw: Option<Flaw>) -> Ranked {
         let term = |i: usize| Term {
             name: NAMES[i],
-            measured: measures[i].0,
-            points: measures[i].1 * self.most[i] / FULL,
+            measured: measures.in_order()[i].measured,
+            points: measures.in_order()[i].share * self.most[i] / FULL,
             most: self.most[i],
         };
         Ranked {
@@ -282,7 +320,7 @@ impl Spots {
                 scoring.add_sight(spot, &mut measures);
                 if best.is_none_or(|(best, _)| (scoring.score(&measures), place) > best) {
                     scoring.add_route(spot, &mut measures);
-                    routes += usize::from(measures[4].1 < FULL);
+                    routes += usize::from(measures.route.share < FULL);
                     best = best.max(Some(((scoring.score(&measures), place), measures)));
                 }
             }

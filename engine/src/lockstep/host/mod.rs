@@ -92,24 +92,45 @@ pub struct Host {
     sequence: Option<Sequence>,
     checks: Checks,
     now: Micros,
-    /// When the next beat and the next list of pings are due.
-    due: [Micros; 2],
+    next_beat: Micros,
+    /// When the players' pings are next sent round.
+    next_pings: Micros,
     pub outbox: Vec<(PeerId, Parcel)>,
 }
 
 impl Host {
     pub fn new(stamp: Stamp, lobby: Lobby) -> Self {
-        let (peers, sequence, checks, now, due, outbox) = Default::default();
-        Self { stamp, lobby, peers, sequence, checks, now, due, outbox }
+        Self {
+            stamp,
+            lobby,
+            peers: BTreeMap::new(),
+            sequence: None,
+            checks: Checks::default(),
+            now: 0,
+            next_beat: 0,
+            next_pings: 0,
+            outbox: Vec::new(),
+        }
     }
 
     /// With the proof that he must give, if there is a password.
     pub fn connected(&mut self, id: PeerId, proof: Option<Proof>) {
         let (name, player, ping, done, planned, hashes, checked) = Default::default();
-        let (stage, [since, heard, progressed], credit) =
-            (Stage::Greeting, [self.now; 3], SAVINGS * SECOND / ALLOWANCE);
-        let peer =
-            Peer { stage, since, heard, name, player, proof, credit, ping, done, progressed, planned, hashes, checked };
+        let peer = Peer {
+            stage: Stage::Greeting,
+            since: self.now,
+            heard: self.now,
+            name,
+            player,
+            proof,
+            credit: SAVINGS * SECOND / ALLOWANCE,
+            ping,
+            done,
+            progressed: self.now,
+            planned,
+            hashes,
+            checked,
+        };
         self.peers.insert(id, peer);
     }
 

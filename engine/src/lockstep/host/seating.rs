@@ -115,7 +115,9 @@ impl Host {
         let (own, before, has_room) = (self.peer(id).player, self.lobby.clone(), self.has_room_to_observe());
         match *wish {
             _ if before.has_started => {}
-            ToHost::Sit(player) if self.seat(player).map_or(player.0 == 0 && has_room, |seat| before.is_open(seat)) => {
+            ToHost::Sit(player)
+                if self.seat(player).map_or(player == PlayerId::NOBODY && has_room, |seat| before.is_open(seat)) =>
+            {
                 self.sit(id, player)
             }
             ToHost::Ready(is_ready) => self.seat(own).into_iter().for_each(|seat| seat.is_ready = is_ready),

@@ -148,13 +148,13 @@ impl Host {
             [Beat::default(), beat.unwrap_or_default()].map(|beat| encode(&ToGuest::Beat(Beat { time, ..beat })));
         let for_peer = |(&id, peer): (&PeerId, &Peer)| (id, Parcel::Beat(both[usize::from(peer.gets_turns())].clone()));
         self.outbox.extend(self.peers.iter().map(for_peer));
-        self.due[0] = self.now + if self.sequence.is_some() { 2 * TICK } else { LOBBY_BEAT_PERIOD };
-        if self.now >= self.due[1] {
+        self.next_beat = self.now + if self.sequence.is_some() { 2 * TICK } else { LOBBY_BEAT_PERIOD };
+        if self.now >= self.next_pings {
             let of_seat = |player: i32| self.peers.values().find(|peer| peer.player.0 == player)?.ping;
             let pings = (1..=self.lobby.seats.len() as i32).map(|it| (of_seat(it).unwrap_or(0) / MILLISECOND) as u16);
             let bytes = encode(&ToGuest::Pings(pings.collect(), self.delay() as u8));
             self.outbox.extend(self.those(Peer::is_admitted).into_iter().map(|id| (id, Parcel::Beat(bytes.clone()))));
-            self.due[1] = self.now + SECOND;
+            self.next_pings = self.now + SECOND;
         }
     }
 
@@ -167,9 +167,9 @@ impl Host {
             sequence.asked = Some((now, true));
             self.send(PeerId::OWNER, &ToGuest::WantSnapshot);
         }
-        for id in
-            self.those(|peer| peer.stage == Stage::Following && peer.player.0 != 0 && !peer.lags(sealed, MOST_LAG / 2))
-        {
+        for id in self.those(|peer| {
+            peer.stage == Stage::Following && peer.player != PlayerId::NOBODY && !peer.lags(sealed, MOST_LAG / 2)
+        }) {
             self.enter(id, Stage::Playing);
             self.announce(id, Entry::Returned(self.peers[&id].player));
         }
@@ -199,7 +199,7 @@ impl Host {
 
     pub(super) fn keep_time(&mut self) {
         self.tend_latecomers();
-        if self.seal() || self.now >= self.due[0] {
+        if self.seal() || self.now >= self.next_beat {
             self.send_beats();
         }
         self.end_in_time();
