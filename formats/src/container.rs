@@ -63,7 +63,8 @@ impl Container {
         }
         let fixed = file.get(kind.magic.len()..FIXED_HEADER_BYTES);
         let mut reader = Reader::new(fixed.ok_or(Error::Truncated)?);
-        let (version, count) = (reader.u16()?, usize::from(reader.u16()?));
+        let version = reader.u16()?;
+        let count = usize::from(reader.u16()?);
         if version > kind.version {
             return Err(Error::NewerVersion { kind: kind.name, found: version, supported: kind.version });
         }
@@ -76,7 +77,8 @@ impl Container {
         ensure(version > 0, "the version is 0")?;
 
         let sections = Reader::new(&header[FIXED_HEADER_BYTES..]).list(count, |entry| {
-            let (tag, start): (Tag, usize) = (entry.array()?, end);
+            let tag: Tag = entry.array()?;
+            let start: usize = end;
             end = start.checked_add(entry.u32()? as usize).ok_or(Error::Truncated)?;
             Ok(Section { tag, range: start..end, inflated_len: entry.u32()? as usize, checksum: entry.u32()? })
         })?;
@@ -141,7 +143,10 @@ impl Container {
     }
 
     pub fn verify(&self, file: &[u8]) -> Result<(), Error> {
-        self.sections.iter().try_for_each(|section| section.verify(file))
+        for section in self.sections.iter() {
+            section.verify(file)?;
+        }
+        Ok(())
     }
 
     /// Writes a file. `tables` are deflated where that pays and `in_place` sections never are.

@@ -20,7 +20,9 @@ impl Library {
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        other.names().enumerate().for_each(|(number, name)| self.add(name, other.pack(number).clone()));
+        for (number, name) in other.names().enumerate() {
+            self.add(name, other.pack(number).clone());
+        }
     }
 
     pub fn number(&self, name: &str) -> Option<usize> {

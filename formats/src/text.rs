@@ -51,7 +51,8 @@ impl<'a> Text<'a> {
         if text.trim().is_empty() {
             return Err(Diagnostic::at(path, "the file is empty"));
         }
-        let (has_mark, has_returns) = (encoding_rs::Encoding::for_bom(bytes).is_some(), text.contains('\r'));
+        let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+        let has_returns = text.contains('\r');
         let text = if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
         Ok(Self { path, text, has_mark, has_returns })
     }

@@ -131,7 +131,8 @@ fn a_source_cut_anywhere_or_nested_deeply_is_an_error() {
 
 #[test]
 fn a_version_1_nav_opens_whole_and_knows_its_map() {
-    let (nav, mut grid) = (Nav::from_bytes(NAV).unwrap(), parse(SOURCE).grid());
+    let nav = Nav::from_bytes(NAV).unwrap();
+    let mut grid = parse(SOURCE).grid();
     assert_eq!(
         nav.layers.iter().map(|layer| (layer.medium, layer.unit_width, layer.zone_size)).collect::<Vec<_>>(),
         [(Medium::Land, 1, 8), (Medium::Water, 1, 8)]

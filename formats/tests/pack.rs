@@ -76,7 +76,8 @@ fn version_1_packs_keep_their_pivots_events_and_layers() {
         assert_eq!((bounce.loops, &bounce.events[0].name[..], bounce.events[0].step), (false, "bounce", 2));
         assert_eq!((ball.shadow().unwrap().name(), ball.shadow_opacity()), ("ball_shadow/0", 102));
         assert!(flag.team_mask().unwrap().is_layer() && !flag.is_layer() && band.is_mirrored());
-        let (mut rgba, mut scratch) = (vec![0; 4096], vec![0; 4096]);
+        let mut rgba = vec![0; 4096];
+        let mut scratch = vec![0; 4096];
         let green =
             |rgba: &[u8]| rgba.chunks(4).map(|pixel| pixel[1] > pixel[0] && pixel[0] == pixel[2]).collect::<Vec<_>>();
         assert_eq!(green(flag.decode_team([0, 200, 0], &mut rgba, &mut scratch).unwrap())[..3], [true, true, false]);
@@ -88,14 +89,19 @@ fn version_1_packs_keep_their_pivots_events_and_layers() {
 fn many_threads_decode_from_one_pack() {
     for (bytes, _) in FIXTURES {
         let pack = Pack::open(bytes).unwrap();
-        std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| assert_holds_the_art(&pack)))));
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                drop(scope.spawn(|| assert_holds_the_art(&pack)));
+            }
+        });
     }
 }
 
 #[test]
 fn finding_and_decoding_a_frame_allocates_nothing() {
     for (bytes, _) in FIXTURES {
-        let (pack, mut buffer) = (Pack::open(bytes).unwrap(), vec![0; 1 << 16]);
+        let pack = Pack::open(bytes).unwrap();
+        let mut buffer = vec![0; 1 << 16];
         let before = ALLOCATED.get();
         for frame in pack.frames() {
             pack.find(frame.name()).unwrap().decode_canvas(&mut buffer).unwrap();
@@ -127,7 +133,8 @@ fn survive(bytes: &[u8]) -> bool {
     let opened = Pack::open(bytes).and_then(|fast| Ok((fast, Pack::open_portable(bytes)?)));
     assert!(ALLOCATED.get().0 < 16 << 20);
     let Ok((pack, portable)) = opened else { return true };
-    let (mut a, mut b) = (vec![0; 1 << 14], vec![0; 1 << 14]);
+    let mut a = vec![0; 1 << 14];
+    let mut b = vec![0; 1 << 14];
     for (frame, twin) in pack.frames().zip(portable.frames()) {
         assert_eq!(frame.decode_canvas(&mut a), twin.decode_canvas(&mut b));
         let _ = frame.decode_team([1, 2, 3], &mut a, &mut b);

@@ -49,10 +49,14 @@ impl DesyncReport {
     pub const MAX_DEEDS: usize = 1 << 20;
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut peer, mut ticks, mut deeds) = (Vec::new(), Vec::new(), Vec::new());
+        let mut peer = Vec::new();
+        let mut ticks = Vec::new();
+        let mut deeds = Vec::new();
         peer.blob(&self.peer);
         peer.count(self.kinds.len());
-        self.kinds.iter().for_each(|kind| peer.blob(kind));
+        for kind in self.kinds.iter() {
+            peer.blob(kind);
+        }
         ticks.count(self.moments.len());
         for (moment, before) in self.moments.iter().zip([None].into_iter().chain(self.moments.iter().map(Some))) {
             ticks.signed(moment.tick);
@@ -60,20 +64,25 @@ impl DesyncReport {
             for (place, table) in moment.tables.iter().enumerate() {
                 table.write_head(&mut ticks);
                 let pairs = table.words.iter().zip(Moment::words_of(before, place));
-                pairs.for_each(|(word, old)| ticks.signed(word.wrapping_sub(old)));
+                for (word, old) in pairs {
+                    ticks.signed(word.wrapping_sub(old));
+                }
             }
         }
         deeds.count(self.deeds.len());
         for deed in &self.deeds {
             deeds.signed(deed.tick);
             deeds.push(deed.is_draw.into());
-            [&deed.site, &deed.what].into_iter().for_each(|text| deeds.blob(text));
+            for text in [&deed.site, &deed.what] {
+                deeds.blob(text);
+            }
         }
         Container::write(&KIND, &[(*b"PEER", peer), (*b"TICK", ticks), (*b"DEED", deeds)], &[])
     }
 
     pub fn parse(file: &[u8]) -> Result<Self, Error> {
-        let (container, mut room) = (Container::open(&KIND, file)?, MAX_WORDS);
+        let container = Container::open(&KIND, file)?;
+        let mut room = MAX_WORDS;
         let (peer, kinds) =
             container.read(file, *b"PEER", |it| Ok((it.text()?, it.counted(MAX_KINDS, Reader::text)?)))?;
         let moment = |it: &mut Reader| {
@@ -84,7 +93,9 @@ impl DesyncReport {
             let (before, after) = moments.split_at_mut(next);
             for (place, table) in after[0].tables.iter_mut().enumerate() {
                 let pairs = table.words.iter_mut().zip(Moment::words_of(before.last(), place));
-                pairs.for_each(|(word, old)| *word = word.wrapping_add(old));
+                for (word, old) in pairs {
+                    *word = word.wrapping_add(old);
+                }
             }
         }
         let deed = |it: &mut Reader| {

@@ -80,17 +80,22 @@ fn unframe<'a>(reader: &mut Reader<'a>) -> Result<(u8, &'a [u8]), Error> {
 impl ReplayHeader {
     /// The start of a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut file, mut body) = ([&MAGIC[..], &VERSION.to_le_bytes()].concat(), Vec::new());
+        let mut file = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        let mut body = Vec::new();
         body.varint(self.simulation);
         body.extend(self.seed.to_le_bytes());
         body.blob(&self.scenario);
         body.count(self.mods.len());
         for own in &self.mods {
-            [&own.name, &own.version].into_iter().for_each(|text| body.blob(text));
+            for text in [&own.name, &own.version] {
+                body.blob(text);
+            }
             body.extend(own.hash.to_le_bytes());
         }
         body.count(self.players.len());
-        self.players.iter().for_each(|name| body.blob(name));
+        for name in self.players.iter() {
+            body.blob(name);
+        }
         frame(&mut file, b'H', &body);
         file
     }
@@ -143,11 +148,13 @@ impl Replay {
         }
         let (tag, body) = unframe(&mut reader)?;
         ensure(tag == b'H', "it has no header")?;
-        let (header, all) = (ReplayHeader::read(&mut Reader::new(body))?, reader.rest());
+        let header = ReplayHeader::read(&mut Reader::new(body))?;
+        let all = reader.rest();
         let Record::Snapshot { tick: first, .. } = Record::read(&mut reader)? else {
             return Err(Error::Damaged("it does not start with a saved game"));
         };
-        let (mut last, mut end) = (first, Vec::new());
+        let mut last = first;
+        let mut end = Vec::new();
         Record::End.write(&mut end);
         let (unread, ending) = loop {
             let rest = reader.rest();
@@ -185,7 +192,8 @@ mod tests {
 
     #[test]
     fn a_replay_is_read_to_its_last_whole_tick_and_damage_is_told_from_a_crash() {
-        let (mut file, mut ends) = (ReplayHeader::default().to_bytes(), Vec::new());
+        let mut file = ReplayHeader::default().to_bytes();
+        let mut ends = Vec::new();
         Record::Snapshot { tick: 7, save: b"game" }.write(&mut file);
         let start = file.len();
         for turn in [&b""[..], b"orders", b"", b"more"] {

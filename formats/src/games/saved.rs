@@ -36,13 +36,16 @@ impl SavedTable {
     pub(super) fn write_head(&self, out: &mut Vec<u8>) {
         out.blob(&self.name);
         out.count(self.fields.len());
-        self.fields.iter().for_each(|field| out.blob(field));
+        for field in self.fields.iter() {
+            out.blob(field);
+        }
         out.count(self.words.len());
     }
 
     /// `room` is how many integers may yet be read.
     pub(super) fn read(reader: &mut Reader, room: &mut usize) -> Result<Self, Error> {
-        let (name, fields) = (reader.text()?, reader.counted(MAX_NAMES, Reader::text)?);
+        let name = reader.text()?;
+        let fields = reader.counted(MAX_NAMES, Reader::text)?;
         let words = reader.counted(*room, Reader::signed)?;
         *room -= words.len();
         Ok(Self { name, fields, words })
@@ -51,7 +54,9 @@ impl SavedTable {
 
 impl SavedGame {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut mods, mut game, mut tables) = (Vec::new(), Vec::new(), Vec::new());
+        let mut mods = Vec::new();
+        let mut game = Vec::new();
+        let mut tables = Vec::new();
         mods.count(self.mods.len());
         for own in &self.mods {
             mods.count(own.files.len());
@@ -61,11 +66,15 @@ impl SavedGame {
                 mods.blob(if ends(".js") || ends(".ron") && !ends(".map.ron") { &bytes[..] } else { &[] });
             }
         }
-        [&self.scenario, &self.map].into_iter().for_each(|text| game.blob(text));
+        for text in [&self.scenario, &self.map] {
+            game.blob(text);
+        }
         tables.count(self.tables.len());
         for table in &self.tables {
             table.write_head(&mut tables);
-            table.words.iter().for_each(|&word| tables.signed(word));
+            for &word in table.words.iter() {
+                tables.signed(word);
+            }
         }
         Container::write(&KIND, &[(*b"MODS", mods), (*b"GAME", game), (*b"TABL", tables)], &[])
     }

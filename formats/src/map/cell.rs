@@ -91,7 +91,8 @@ mod tests {
 
     #[test]
     fn a_line_has_the_same_cells_from_either_end() {
-        let (a, b) = (Cell::new(5, 0), Cell::new(1, 2));
+        let a = Cell::new(5, 0);
+        let b = Cell::new(1, 2);
         let forwards: Vec<(u32, u32)> = a.line_to(b).map(Into::into).collect();
         assert_eq!(forwards, [(5, 0), (4, 1), (3, 1), (2, 2), (1, 2)]);
         assert!(b.line_to(a).map(<(u32, u32)>::from).eq(forwards.into_iter().rev()));

@@ -27,7 +27,11 @@ impl Map {
     /// The cover of each cell of `area`, row by row, with the walls, the closed gates and the objects in place.
     pub fn cover(&self, area: Area) -> Vec<Cover> {
         let mut cover: Vec<Cover> = area.cells().map(|cell| self.bare_cover(cell)).collect();
-        let mut set = |cell: Cell, new: Cover| area.index_of(cell).into_iter().for_each(|index| cover[index] = new);
+        let mut set = |cell: Cell, new: Cover| {
+            if let Some(index) = area.index_of(cell) {
+                cover[index] = new;
+            }
+        };
         for layer in [None, Some(Gate::Open), Some(Gate::Closed)] {
             for wall in self.walls.iter().filter(|wall| wall.gate == layer && wall.area().within(area).is_some()) {
                 for cell in self.area().nearest(wall.from).line_to(self.area().nearest(wall.to)) {
@@ -37,7 +41,9 @@ impl Map {
         }
         let blocked =
             self.objects.iter().filter_map(|object| Area::between(object.at, object.far_corner()?).within(area));
-        blocked.flat_map(Area::cells).for_each(|cell| set(cell, Cover::SOLID));
+        for cell in blocked.flat_map(Area::cells) {
+            set(cell, Cover::SOLID);
+        }
         cover
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::rows::Symbols;
 use super::{BadSize, Cell, Ground, Map, Terrain};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::map::TerrainId;
 use crate::text::{
     Text, {self},
 };
@@ -29,6 +30,18 @@ pub fn is_map(text: &str) -> bool {
 
 fn filled_lines<'a>(text: &'a Text) -> impl Iterator<Item = &'a str> {
     text.text.lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// An error's message goes on from "the row".
+fn read_row(row: &str, symbols: &Symbols, cells: &mut [TerrainId]) -> Result<(), Diagnostic> {
+    let length = row.chars().count();
+    if length != cells.len() {
+        return Err(Diagnostic::new(format!("has {length} cells, and the map's width needs {}", cells.len())));
+    }
+    for (x, (symbol, cell)) in row.chars().zip(cells).enumerate() {
+        *cell = symbols.terrain(symbol, x)?;
+    }
+    Ok(())
 }
 
 pub fn read_map(text: &Text) -> Result<Map, Diagnostics> {
@@ -67,16 +80,7 @@ pub fn read_map(text: &Text) -> Result<Map, Diagnostics> {
     let mut map = Map::new(width, height, terrains[0].clone()).map_err(bad_size)?;
     let mut faults = Vec::new();
     for (y, (row, cells)) in rows.into_iter().zip(map.cells.chunks_mut(width as usize)).enumerate() {
-        let read = match row.chars().count() {
-            len if len != cells.len() => {
-                Err(Diagnostic::new(format!("has {len} cells, and the map's width needs {width}")))
-            }
-            _ => row
-                .chars()
-                .zip(cells)
-                .enumerate()
-                .try_for_each(|(x, (symbol, cell))| symbols.terrain(symbol, x).map(|id| *cell = id)),
-        };
+        let read = read_row(row, &symbols, cells);
         faults.extend(read.err().map(|cause| (row, cause.prefixed(format!("row {y}")))));
     }
     text.report(faults, |fault| fault)?;
@@ -110,7 +114,8 @@ pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<Query>,
             optimum: optimum.parse().map_err(|_| Diagnostic::new(format!("`{optimum}` is not a length")))?,
         })
     };
-    let (mut queries, mut faults) = (Vec::new(), Vec::new());
+    let mut queries = Vec::new();
+    let mut faults = Vec::new();
     for line in filled_lines(&text).skip_while(|line| line.to_ascii_lowercase().starts_with("version")) {
         match read(line) {
             Ok(query) => queries.push(query),

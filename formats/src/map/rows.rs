@@ -68,7 +68,8 @@ impl<T: Copy> Filler<'_, T> {
 /// Symbols, each with an optional count before it. Spaces mean nothing.
 /// An error goes on from "the row".
 pub fn read_terrain(text: &str, symbols: &Symbols, row: &mut [TerrainId]) -> Result<(), Diagnostic> {
-    let (mut filler, mut count) = (Filler { row, filled: 0 }, None);
+    let mut filler = Filler { row, filled: 0 };
+    let mut count = None;
     for character in text.chars().filter(|character| !character.is_whitespace()) {
         match character.to_digit(10) {
             Some(digit) => count = Some(count.unwrap_or(0usize).saturating_mul(10).saturating_add(digit as usize)),

@@ -36,6 +36,13 @@ impl Sight {
         (value & !OPAQUE, value & OPAQUE != 0)
     }
 
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_opaque(&self, cell: Cell) -> bool {
+        let (_, blocks_sight) = self.at(cell);
+        blocks_sight
+    }
+
     /// Changes a cell, if it is on the map. `height` is as [`Heights::at`](super::Heights::at) gives it.
     /// Returns whether that made a difference.
     pub fn set(&mut self, cell: Cell, height: u16, blocks_sight: bool) -> bool {

@@ -100,11 +100,9 @@ pub fn read(text: &Text) -> Result<Map, Diagnostics> {
     let mut faults = UnplacedErrors::default();
     read_rows(&source, &mut map, &mut faults);
     check_places(&source, &mut faults);
-    source
-        .spot_rules
-        .and_then(|rules| rules.fault())
-        .into_iter()
-        .for_each(|cause| faults.add(|outline, _| outline.spot_rules, 0, cause));
+    if let Some(cause) = source.spot_rules.and_then(|rules| rules.fault()) {
+        faults.add(|outline, _| outline.spot_rules, 0, cause);
+    }
     faults.report(text)?;
     let Source { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
     let spot_rules = spot_rules.unwrap_or(map.spot_rules);
@@ -241,7 +239,9 @@ pub fn write(map: &Map) -> String {
         heights,
     } = map.clone();
     let rows = cells.chunks(width as usize).map(|row| rows::write_terrain(row, &terrains)).collect();
-    let (version, height_step, heights) = (VERSION, heights.step(), height_rows(&heights));
+    let version = VERSION;
+    let height_step = heights.step();
+    let heights = height_rows(&heights);
     let source = Source {
         version,
         width,
@@ -285,8 +285,9 @@ impl Map {
     /// The heights, the packs and the rules for save positions as one line of text.
     #[doc(hidden)]
     pub fn extras(&self) -> String {
-        let (packs, spot_profiles, heights) =
-            (self.packs.clone(), self.spot_profiles.clone(), height_rows(&self.heights));
+        let packs = self.packs.clone();
+        let spot_profiles = self.spot_profiles.clone();
+        let heights = height_rows(&self.heights);
         to_ron_line(&Extras {
             packs,
             spot_rules: self.spot_rules,
@@ -303,7 +304,9 @@ impl Map {
             (1..=Heights::MAX_STEP).contains(&extras.height_step) && extras.spot_rules.fault().is_none()
         };
         let Some(extras) = from_ron(text).filter(is_sound) else { return false };
-        (self.packs, self.spot_rules, self.spot_profiles) = (extras.packs, extras.spot_rules, extras.spot_profiles);
+        self.packs = extras.packs;
+        self.spot_rules = extras.spot_rules;
+        self.spot_profiles = extras.spot_profiles;
         let mut heights = Heights::flat(self.width, self.height, extras.height_step);
         let columns = heights.columns() as usize;
         let lattice = heights.values_mut().chunks_mut(columns);

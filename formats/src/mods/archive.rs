@@ -30,15 +30,18 @@ impl Mod {
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(|error| damaged(&error))?;
             // Archivers that do not mark their names as UTF-8 write it all the same.
-            let (name, size, mut bytes) =
-                (String::from_utf8_lossy(entry.name_raw()).into_owned(), entry.size(), Vec::new());
+            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+            let size = entry.size();
+            let mut bytes = Vec::new();
             if entry.is_symlink() {
                 return Err(fault(format!("{name:?} is a link, which a mod may not hold")));
             }
             if entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))? as u64 != size {
                 return Err(damaged(&format!("{name:?} is not of the size that it states")).into());
             }
-            files.extend((!name.ends_with('/')).then(|| (name, Cow::<[u8]>::from(bytes).into())));
+            if !name.ends_with('/') {
+                files.push((name, Cow::<[u8]>::from(bytes).into()));
+            }
         }
         Self::new(path, files)
     }

@@ -22,7 +22,8 @@ impl Default for Config {
 impl Config {
     /// `user` need not exist. Each of `sets` is a name like `keys.pause`, and its value.
     pub fn load(mods: &[Mod], user: Option<&Path>, sets: &[(String, String)]) -> Result<Self, Diagnostics> {
-        let (usual, faults) = (Self::default(), FieldReader::default());
+        let usual = Self::default();
+        let faults = FieldReader::default();
         let known = usual.values();
         let is_text = |name: &str| {
             known.iter().find(|(own, _)| own == name).map(|(_, node)| faults.value(node).try_text().is_some())
@@ -45,8 +46,12 @@ impl Config {
         for (name, node) in layers.iter().flat_map(Node::leaves) {
             let value = faults.value(node);
             match is_text(&name) {
-                Some(true) => _ = value.text(),
-                Some(false) => _ = value.whole(1..=100_000),
+                Some(true) => {
+                    value.text();
+                }
+                Some(false) => {
+                    value.whole(1..=100_000);
+                }
                 None => {
                     value.fault(unknown("setting", &name, &known.iter().map(|(name, _)| &name[..]).collect::<Vec<_>>()))
                 }

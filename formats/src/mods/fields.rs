@@ -21,7 +21,8 @@ impl FieldReader {
 
     /// What a base gets wrong is told once, however many inherit it.
     pub fn finish<T>(&self, read: T) -> Result<T, Diagnostics> {
-        let (mut faults, mut seen) = (self.0.take(), BTreeSet::new());
+        let mut faults = self.0.take();
+        let mut seen = BTreeSet::new();
         faults.retain(|fault| seen.insert(fault.clone()));
         faults.into_result(read)
     }
@@ -57,7 +58,9 @@ impl<'a> Value<'a> {
 
     /// Notes `cause` if nothing was `found`.
     pub fn check<T>(self, found: Option<T>, cause: impl Into<Diagnostic>) -> Option<T> {
-        found.is_none().then(|| self.fault(cause));
+        if found.is_none() {
+            self.fault(cause);
+        }
         found
     }
 
@@ -107,7 +110,9 @@ impl<'a> Value<'a> {
     /// The place of `name` among `known`.
     pub fn find(self, what: &str, name: &str, known: &[impl AsRef<str>]) -> Option<usize> {
         let found = known.iter().position(|known| known.as_ref() == name);
-        found.is_none().then(|| self.fault(unknown(what, name, &known.iter().map(AsRef::as_ref).collect::<Vec<_>>())));
+        if found.is_none() {
+            self.fault(unknown(what, name, &known.iter().map(AsRef::as_ref).collect::<Vec<_>>()));
+        }
         found
     }
 

@@ -44,7 +44,8 @@ impl Files {
 
     /// Leaves out what is wrong, so that a check can go on.
     pub fn despite_errors(mods: Vec<Mod>) -> (Self, Diagnostics) {
-        let (mut files, mut errors) = (Self::default(), Diagnostics::default());
+        let mut files = Self::default();
+        let mut errors = Diagnostics::default();
         for own in &mods {
             for path in &own.manifest.deletes {
                 let is_meant = |known: &String| *known == plain(path) || path.ends_with('/') && known.starts_with(path);
@@ -60,7 +61,8 @@ impl Files {
             for (path, bytes) in whole.into_iter().chain(patches) {
                 let file =
                     File { owner: own.manifest.name.clone(), origin: own.origin.join(path), bytes: bytes.clone() };
-                let (path, origin) = (plain(path), file.origin.clone());
+                let path = plain(path);
+                let origin = file.origin.clone();
                 match path.strip_suffix(PATCH_ENDING).map(|stem| format!("{stem}.ron")) {
                     Some(patched) => match files.layers.get_mut(&patched) {
                         Some(layers) => layers.push(file),
@@ -73,7 +75,9 @@ impl Files {
                         Some(other) => {
                             errors.push(Diagnostic::at(&origin, format!("it differs from {other} only in letter case")))
                         }
-                        None => _ = files.layers.insert(path, vec![file]),
+                        None => {
+                            files.layers.insert(path, vec![file]);
+                        }
                     },
                 }
             }
@@ -132,7 +136,8 @@ impl Files {
 
     /// The packs in `sprites`, and an error for each that does not open.
     pub fn sprites(&self) -> (Library, Diagnostics) {
-        let (mut library, mut errors) = (Library::default(), Diagnostics::default());
+        let mut library = Library::default();
+        let mut errors = Diagnostics::default();
         for name in self.names("sprites", ".tsp") {
             if let Some(file) = self.get(&format!("sprites/{name}.tsp")) {
                 match Pack::open((*file.bytes).clone()) {

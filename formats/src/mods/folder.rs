@@ -30,7 +30,9 @@ impl Mod {
 /// The files of the mod in `root` by their paths in it. A link may lead only to somewhere in the folder.
 pub fn list_folder(root: &Path) -> Result<BTreeMap<String, (PathBuf, Metadata)>, Diagnostics> {
     let real_root = root.canonicalize().map_err(|error| Diagnostic::unreadable(root, error))?;
-    let (mut files, mut errors, mut escapes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut errors = Vec::new();
+    let mut escapes = Vec::new();
     let stays_inside = |entry: &DirEntry| {
         let is_wanted = !is_left_out(entry);
         let leaves = entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|to| to.starts_with(&real_root));

@@ -30,7 +30,8 @@ impl Manifest {
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostics> {
-        let (node, faults) = (Node::parse(path, "", bytes)?, FieldReader::default());
+        let node = Node::parse(path, "", bytes)?;
+        let faults = FieldReader::default();
         let mut fields = faults.value(&node).fields();
         if let Some(format) = fields.get("format").filter(|format| format.whole(1..=i32::MAX) > FORMAT) {
             return Err(Diagnostic::new(format.error(

@@ -81,7 +81,8 @@ impl Mod {
         for (path, hash) in self.file_hashes() {
             listing.extend([path.as_bytes(), &[0], &hash.to_le_bytes()].concat());
         }
-        let (name, version) = (self.manifest.name.clone(), self.manifest.version.to_string());
+        let name = self.manifest.name.clone();
+        let version = self.manifest.version.to_string();
         ModPrint { name, version, hash: xxhash_rust::xxh64::xxh64(&listing, 0) }
     }
 

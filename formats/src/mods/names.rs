@@ -40,7 +40,9 @@ pub fn checked<T>(
     origin: &Path,
     files: impl IntoIterator<Item = (String, T)>,
 ) -> Result<BTreeMap<String, T>, Diagnostics> {
-    let (mut sound, mut folded, mut errors) = (BTreeMap::new(), BTreeMap::new(), Diagnostics::default());
+    let mut sound = BTreeMap::new();
+    let mut folded = BTreeMap::new();
+    let mut errors = Diagnostics::default();
     for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
         // Those that are looked up by name may have their ending in any case.
         let is_meant = |known: &&str| super::Files::key(&path) == *known;
@@ -52,7 +54,9 @@ pub fn checked<T>(
         });
         match fault(&path).or(twin) {
             Some(fault) => errors.push(Diagnostic::at(origin, fault.context(format!("{path:?}")))),
-            None => _ = sound.insert(path, content),
+            None => {
+                sound.insert(path, content);
+            }
         }
     }
     if sound.len() + errors.len() > MAX_MOD_FILES {

@@ -6,7 +6,8 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 /// Each comes after those that it depends on, and otherwise they stay as they are given.
 pub fn in_load_order(mods: Vec<Mod>) -> Result<Vec<Mod>, Diagnostics> {
     let find = |name: &str| mods.iter().position(|other| other.manifest.name == name);
-    let (mut errors, mut needs) = (Diagnostics::default(), vec![Vec::new(); mods.len()]);
+    let mut errors = Diagnostics::default();
+    let mut needs = vec![Vec::new(); mods.len()];
     for (place, own) in mods.iter().enumerate() {
         let mut fault = |cause: Diagnostic| errors.push(Diagnostic::at(&own.origin.join(MANIFEST), cause));
         if let Some(first) = find(&own.manifest.name).filter(|&first| first != place) {

@@ -105,12 +105,15 @@ impl Reading<'_> {
         part = if unnamed.starts_with('(') && !part.starts_with("Some") { unnamed } else { part };
         let fields = |pairs: Vec<(String, &RawValue)>| {
             let mut names = std::collections::BTreeSet::new();
-            let field = |(name, raw): (String, &RawValue)| match names.insert(name.clone()) {
-                true => Ok((super::names::composed(&name), self.node(raw, depth + 1)?)),
-                false => Err(self.text.error_at(
-                    raw.trim().get_ron(),
-                    Diagnostic::new(format!("`{name}` is given twice")).with_help("remove one"),
-                )),
+            let field = |(name, raw): (String, &RawValue)| {
+                if names.insert(name.clone()) {
+                    Ok((super::names::composed(&name), self.node(raw, depth + 1)?))
+                } else {
+                    Err(self.text.error_at(
+                        raw.trim().get_ron(),
+                        Diagnostic::new(format!("`{name}` is given twice")).with_help("remove one"),
+                    ))
+                }
             };
             pairs.into_iter().map(field).collect::<Result<_, _>>().map(Shape::Fields)
         };

@@ -64,9 +64,9 @@ impl Layer {
         out.varint(self.zone_size);
         out.count(self.zones.len());
         for zone in &self.zones {
-            [zone.id.0, zone.centre.x, zone.centre.y, zone.area, zone.is_pocket.into()]
-                .into_iter()
-                .for_each(|field| out.varint(field));
+            for field in [zone.id.0, zone.centre.x, zone.centre.y, zone.area, zone.is_pocket.into()] {
+                out.varint(field);
+            }
             out.count(zone.links.len());
             for &(other, distance) in &zone.links {
                 out.count(number(other));
@@ -85,12 +85,17 @@ impl Layer {
         let medium = *[Medium::Land, Medium::Water]
             .get(usize::from(reader.u8()?))
             .ok_or(Error::Damaged("a medium is unknown"))?;
-        let (unit_width, zone_size, cells) = (reader.varint()?, reader.varint()?, width * height);
+        let unit_width = reader.varint()?;
+        let zone_size = reader.varint()?;
+        let cells = width * height;
         let count = reader.count(cells as usize)?;
         // Links hold zone numbers until all the ids are known.
         let mut zones = reader.list(count, |reader| {
-            let (id, centre) = (ZoneId(reader.varint()?), Cell::new(reader.varint()?, reader.varint()?));
-            let (area, is_pocket, links) = (reader.varint()?, reader.varint()? & 1 != 0, reader.count(count)?);
+            let id = ZoneId(reader.varint()?);
+            let centre = Cell::new(reader.varint()?, reader.varint()?);
+            let area = reader.varint()?;
+            let is_pocket = reader.varint()? & 1 != 0;
+            let links = reader.count(count)?;
             let links = reader.list(links, |reader| Ok((ZoneId(reader.varint()?), Distance(reader.varint()?))))?;
             Ok(Zone { id, centre, area, is_pocket, links })
         })?;
@@ -100,7 +105,8 @@ impl Layer {
         for link in zones.iter_mut().flat_map(|zone| &mut zone.links) {
             link.0 = id_of(link.0.0)?;
         }
-        let (count, mut end) = (reader.count(cells as usize)?, 0u32);
+        let count = reader.count(cells as usize)?;
+        let mut end = 0u32;
         let runs = reader.list(count, |reader| {
             end = end.saturating_add(reader.varint()?);
             Ok((end, reader.varint()?.checked_sub(1).map(id_of).transpose()?))
@@ -168,12 +174,15 @@ impl Nav {
 
     /// The bytes of a `.nav` file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut grid, mut layers) = (Vec::new(), Vec::new());
+        let mut grid = Vec::new();
+        let mut layers = Vec::new();
         grid.varint(self.width);
         grid.varint(self.height);
         grid.extend(self.grid_hash.to_le_bytes());
         layers.count(self.layers.len());
-        self.layers.iter().for_each(|layer| layer.write(&mut layers));
+        for layer in self.layers.iter() {
+            layer.write(&mut layers);
+        }
         let spots = self.spots.as_ref().map(|spots| (SPOTS, spots.write()));
         Container::write(&KIND, &[(GRID, grid), (LAYERS, layers)].into_iter().chain(spots).collect::<Vec<_>>(), &[])
     }

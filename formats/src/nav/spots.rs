@@ -69,15 +69,16 @@ impl BakedSpots {
 
     pub(crate) fn write(&self) -> Vec<u8> {
         let mut out = self.sight_hash.to_le_bytes().to_vec();
-        [self.rules.radius, self.rules.long_sight, self.rules.sight_limit]
-            .into_iter()
-            .for_each(|cells| out.varint(cells));
+        for cells in [self.rules.radius, self.rules.long_sight, self.rules.sight_limit] {
+            out.varint(cells);
+        }
         out.count(self.spots.len());
         for spot in &self.spots {
-            let (zone, mark) = (spot.zone.map_or(0, |zone| zone.0 + 1), spot.mark.map_or(0, |mark| mark as u32 + 1));
-            [spot.at.x, spot.at.y, zone, spot.open.into(), spot.sight_line, mark]
-                .into_iter()
-                .for_each(|field| out.varint(field));
+            let zone = spot.zone.map_or(0, |zone| zone.0 + 1);
+            let mark = spot.mark.map_or(0, |mark| mark as u32 + 1);
+            for field in [spot.at.x, spot.at.y, zone, spot.open.into(), spot.sight_line, mark] {
+                out.varint(field);
+            }
         }
         out
     }
@@ -87,10 +88,11 @@ impl BakedSpots {
         let rules = SpotRules { radius: reader.varint()?, long_sight: reader.varint()?, sight_limit: reader.varint()? };
         let count = reader.count(usize::MAX)?;
         let spots = reader.list(count, |reader| {
-            let (at, zone) =
-                (Cell::new(reader.varint()?, reader.varint()?), reader.varint()?.checked_sub(1).map(ZoneId));
-            let (open, sight_line, mark) =
-                (reader.varint()?, reader.varint()?, (reader.varint()? as usize).checked_sub(1));
+            let at = Cell::new(reader.varint()?, reader.varint()?);
+            let zone = reader.varint()?.checked_sub(1).map(ZoneId);
+            let open = reader.varint()?;
+            let sight_line = reader.varint()?;
+            let mark = (reader.varint()? as usize).checked_sub(1);
             ensure(at.x < width && at.y < height && open >> Spot::RAYS == 0, "a save position is impossible")?;
             Ok(Spot { at, zone, open: open as u16, sight_line, mark })
         })?;

@@ -127,7 +127,8 @@ fn read_text(reader: &mut Reader) -> Result<String, Error> {
 
 /// `animations` are in order of name.
 pub fn write(animations: &[Animation]) -> Vec<u8> {
-    let (mut out, mut previous) = (Vec::new(), 0);
+    let mut out = Vec::new();
+    let mut previous = 0;
     out.count(animations.len());
     for animation in animations {
         write_text(&mut out, &animation.name);
@@ -152,9 +153,12 @@ pub fn write(animations: &[Animation]) -> Vec<u8> {
 }
 
 pub fn read(reader: &mut Reader, frames: usize) -> Result<Vec<Animation>, Error> {
-    let (mut frame, mut steps_left) = (0usize, MAX_FRAMES);
+    let mut frame = 0usize;
+    let mut steps_left = MAX_FRAMES;
     let mut read_direction = |reader: &mut Reader| {
-        let (name, heading, count) = (read_text(reader)?, reader.varint()?, reader.count(steps_left)?);
+        let name = read_text(reader)?;
+        let heading = reader.varint()?;
+        let count = reader.count(steps_left)?;
         ensure(heading <= 360 && count > 0, "a direction is impossible")?;
         steps_left -= count;
         let steps = reader.list(count, |reader| {
@@ -167,12 +171,16 @@ pub fn read(reader: &mut Reader, frames: usize) -> Result<Vec<Animation>, Error>
     };
     let count = reader.count(MAX_FRAMES)?;
     let animations = reader.list(count, |reader| {
-        let (name, loops, count) = (read_text(reader)?, reader.varint()? & 1 != 0, reader.count(MAX_FRAMES)?);
+        let name = read_text(reader)?;
+        let loops = reader.varint()? & 1 != 0;
+        let count = reader.count(MAX_FRAMES)?;
         ensure(count > 0, "an animation has no directions")?;
         let directions = reader.list(count, &mut read_direction)?;
-        let (count, steps) = (reader.count(MAX_FRAMES)?, directions.iter().map(|d| d.steps.len()).min());
+        let count = reader.count(MAX_FRAMES)?;
+        let steps = directions.iter().map(|d| d.steps.len()).min();
         let events = reader.list(count, |reader| {
-            let (name, step) = (read_text(reader)?, reader.varint()? as usize);
+            let name = read_text(reader)?;
+            let step = reader.varint()? as usize;
             ensure(Some(step) < steps, "an event comes after its animation's end").map(|()| Event { name, step })
         })?;
         Ok(Animation { name, loops, directions, events })

@@ -48,7 +48,8 @@ impl<'a> Frame<'a> {
 
     /// The part of the canvas that is not clear. It is empty if the whole frame is clear.
     pub fn rect(self) -> Rect {
-        let (entry, size) = (self.entry(), self.image().size);
+        let entry = self.entry();
+        let size = self.image().size;
         Rect { x: entry.x, y: entry.y, width: size.width, height: size.height }
     }
 
@@ -111,7 +112,9 @@ impl<'a> Frame<'a> {
 
     fn flip_back<T>(self, pixels: &mut [T]) {
         if self.is_mirrored() {
-            pixels.chunks_mut(self.image().size.width.max(1) as usize).for_each(<[T]>::reverse);
+            for pixel in pixels.chunks_mut(self.image().size.width.max(1) as usize) {
+                <[T]>::reverse(pixel);
+            }
         }
     }
 
@@ -150,7 +153,8 @@ impl<'a> Frame<'a> {
     /// Decodes the whole [`Self::canvas`] into the start of `buffer`, and returns that part.
     /// Allocates nothing.
     pub fn decode_canvas(self, buffer: &mut [u8]) -> Result<&mut [u8], Error> {
-        let (canvas, rect) = (self.canvas(), self.rect());
+        let canvas = self.canvas();
+        let rect = self.rect();
         let out = start_of(buffer, canvas)?;
         self.decode(out)?;
         // Rows only ever move towards the end, so the last goes first.
@@ -168,7 +172,8 @@ impl<'a> Frame<'a> {
 }
 
 fn start_of(buffer: &mut [u8], size: Size) -> Result<&mut [u8], Error> {
-    let (needed, given) = (size.rgba_bytes(), buffer.len());
+    let needed = size.rgba_bytes();
+    let given = buffer.len();
     buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed, given })
 }
 

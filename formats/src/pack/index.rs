@@ -29,11 +29,16 @@ pub struct FrameEntry {
 }
 
 fn write_column<T>(out: &mut Vec<u8>, rows: &[T], field: impl Fn(&T) -> u32) {
-    rows.iter().for_each(|row| out.varint(field(row)));
+    for row in rows.iter() {
+        out.varint(field(row));
+    }
 }
 
 fn read_column<T>(reader: &mut Reader, rows: &mut [T], field: impl Fn(&mut T) -> &mut u32) -> Result<(), Error> {
-    rows.iter_mut().try_for_each(|row| reader.varint().map(|value| *field(row) = value))
+    for row in rows.iter_mut() {
+        reader.varint().map(|value| *field(row) = value)?;
+    }
+    Ok(())
 }
 
 pub fn write_images(images: &[(Size, Vec<u8>)]) -> Vec<u8> {
@@ -92,7 +97,8 @@ pub fn read_frames(reader: &mut Reader, images: &[ImageEntry]) -> Result<Vec<Fra
     read_column(reader, &mut frames, |frame| &mut frame.y)?;
     for frame in &mut frames {
         frame.is_mirrored = reader.varint()? & 1 != 0;
-        let (size, canvas) = (images[frame.image as usize].size, frame.canvas);
+        let size = images[frame.image as usize].size;
+        let canvas = frame.canvas;
         ensure(canvas_fits(canvas.width, canvas.height), "a canvas has an impossible size")?;
         let inside =
             frame.x.saturating_add(size.width) <= canvas.width && frame.y.saturating_add(size.height) <= canvas.height;

@@ -36,7 +36,9 @@ impl Layers {
     pub fn new(styles: Vec<Style>, links: Vec<Links>) -> Self {
         let mut is_layer = vec![false; links.len()];
         let layers = links.iter().flat_map(|links| [links.mask, links.shadow]).flatten();
-        layers.for_each(|layer| is_layer[layer as usize] = true);
+        for layer in layers {
+            is_layer[layer as usize] = true;
+        }
         Self { styles, links, is_layer }
     }
 
@@ -79,7 +81,8 @@ impl Layers {
     pub(super) fn read(reader: &mut Reader, frames: &[FrameEntry]) -> Result<Self, Error> {
         let count = reader.count(MAX_FRAMES)?;
         let styles = reader.list(count, |reader| {
-            let ([team_brightness, shadow_opacity], ranges) = (reader.array()?, reader.count(MAX_KEY_RANGES)?);
+            let [team_brightness, shadow_opacity] = reader.array()?;
+            let ranges = reader.count(MAX_KEY_RANGES)?;
             ensure(team_brightness > 0, "a style is impossible")?;
             let key_ranges = reader.list(ranges, |reader| {
                 Ok(KeyRange { from: reader.array()?, to: reader.array()?, tolerance: reader.u8()? })
@@ -88,7 +91,8 @@ impl Layers {
         })?;
         let mut next = 0;
         let links = reader.list(frames.len(), |reader| {
-            let (frame, style) = (next, reader.varint()?);
+            let frame = next;
+            let style = reader.varint()?;
             next += 1;
             ensure((style as usize) < styles.len(), "a frame has no style")?;
             let mut layer = || {

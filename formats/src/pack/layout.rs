@@ -109,7 +109,9 @@ impl Contents<'_> {
     pub fn write(self) -> Vec<u8> {
         let mut keys = Vec::new();
         keys.count(self.keys.len());
-        self.keys.iter().for_each(|&image| keys.varint(image));
+        for &image in self.keys.iter() {
+            keys.varint(image);
+        }
         let mut tables = vec![
             (tag::INFO, vec![u8::from(self.profile == Profile::Small), u8::from(self.keeps_hidden)]),
             (tag::IMAGES, write_images(self.images)),
@@ -118,9 +120,15 @@ impl Contents<'_> {
             (tag::KEYS, keys),
             (tag::MODEL, self.model),
         ];
-        tables.extend((!self.animations.is_empty()).then(|| (tag::ANIMATIONS, animation::write(self.animations))));
-        tables.extend((!self.pivots.is_empty()).then(|| (tag::PIVOTS, pivots::write(self.pivots))));
-        tables.extend((!self.layers.is_empty()).then(|| (tag::LAYERS, self.layers.write())));
+        if !self.animations.is_empty() {
+            tables.push((tag::ANIMATIONS, animation::write(self.animations)));
+        }
+        if !self.pivots.is_empty() {
+            tables.push((tag::PIVOTS, pivots::write(self.pivots)));
+        }
+        if !self.layers.is_empty() {
+            tables.push((tag::LAYERS, self.layers.write()));
+        }
         let mut data: Vec<&[u8]> = self.images.iter().map(|(_, data)| &data[..]).collect();
         data.push(&[0; DATA_PADDING]);
         Container::write(&KIND, &tables, &[(tag::DATA, &data.concat())])

@@ -5,7 +5,8 @@ use crate::bytes::{Reader, Writer};
 use crate::error::Error;
 
 pub fn write(pivots: &[Option<Point>]) -> Vec<u8> {
-    let (mut out, mut previous) = (Vec::new(), Point::default());
+    let mut out = Vec::new();
+    let mut previous = Point::default();
     for pivot in pivots {
         out.push(pivot.is_some().into());
         if let Some(pivot) = *pivot {

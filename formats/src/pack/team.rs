@@ -15,7 +15,8 @@ impl KeyRange {
     pub fn holds(self, pixel: Pixel) -> bool {
         let less_from = |colour: &[u8]| [0, 1, 2].map(|i| i64::from(colour[i]) - i64::from(self.from[i]));
         let dot = |a: [i64; 3], b: [i64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-        let (line, offset) = (less_from(&self.to), less_from(&pixel));
+        let line = less_from(&self.to);
+        let offset = less_from(&pixel);
         // Everything is scaled by the line's squared length, which keeps the numbers whole.
         let scale = dot(line, line).max(1);
         let along = dot(line, offset).clamp(0, scale);
@@ -47,7 +48,8 @@ pub fn paint(pixel: &mut Pixel, team: [u8; 3], plain: u8, strength: u8) {
     if strength == 0 {
         return;
     }
-    let (light, plain) = (u32::from(brightness(*pixel)), u32::from(plain));
+    let light = u32::from(brightness(*pixel));
+    let plain = u32::from(plain);
     for (channel, team) in pixel.iter_mut().zip(team) {
         let shaded = match light.checked_sub(plain) {
             Some(above) => mix(team.into(), 255, above, 255),

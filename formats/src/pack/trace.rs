@@ -30,7 +30,9 @@ impl Origin {
     /// The origin of a copy of what lies in `source` under the image's pixel (`x`, `y`).
     pub(super) fn under(source: Option<&Source>, keys: Keys, x: i32, y: i32) -> Self {
         let Some(&Source { key, dx, dy }) = source else { return Self::Clear };
-        let (size, x, y) = (keys.places[key as usize].size, (x + dx) as u32, (y + dy) as u32);
+        let size = keys.places[key as usize].size;
+        let x = (x + dx) as u32;
+        let y = (y + dy) as u32;
         let is_inside = x < size.width && y < size.height;
         if is_inside && keys.pixels_of(key as usize)[(y * size.width + x) as usize] != [0; 4] {
             Self::Key { key, x, y }

@@ -109,7 +109,8 @@ impl Decoder {
                 let block = self.block(&mut job.reader, &mut scratch, 0)?.to_vec();
                 Ok((block, 8.0 * (before - job.reader.rest().len()) as f32))
             };
-            let ((patterns, pattern_bits), (data, data_bits)) = (read()?, read()?);
+            let (patterns, pattern_bits) = read()?;
+            let (data, data_bits) = read()?;
             let busy = QUAD * patterns.iter().filter(|&&pattern| pattern != 0).count();
             for (i, (pixel, &pattern)) in pixels.iter_mut().zip(patterns.iter().flat_map(|p| [p; QUAD])).enumerate() {
                 let (Way(base, change), _) = self.plain[usize::from(pattern)][i % QUAD];
@@ -196,7 +197,8 @@ impl Chunk<'_> {
             while busy != 0 {
                 let index = busy.trailing_zeros() as usize;
                 busy &= busy - 1;
-                let (pattern, bytes) = (patterns[index % GROUP], data.first_chunk()?);
+                let pattern = patterns[index % GROUP];
+                let bytes = data.first_chunk()?;
                 data = &data[usize::from(self.tables.lengths[usize::from(pattern)]).min(QUAD_BYTES)..];
                 let at = first + index * QUAD;
                 if at >= reach
@@ -210,7 +212,9 @@ impl Chunk<'_> {
                     let above = at.checked_sub(reach).and_then(|above| out[above..].first_chunk().copied());
                     let guess = std::array::from_fn(|i| out.get(at + i).copied().unwrap_or_default());
                     let made = make(pattern, bytes, guess, above.unwrap_or_default());
-                    out[at..].iter_mut().zip(made).for_each(|(pixel, made)| *pixel = made);
+                    for (pixel, made) in out[at..].iter_mut().zip(made) {
+                        *pixel = made;
+                    }
                 }
             }
         }

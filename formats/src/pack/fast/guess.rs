@@ -8,7 +8,8 @@ pub fn fill_guess(out: &mut [Pixel], width: usize, source: Option<&Source>, keys
     let Some(&Source { key, dx, dy }) = source else { return };
     let size = keys.places[key as usize].size;
     let overlap = |shift: i32, len: usize, key_len: u32| (-shift).max(0)..(key_len as i32 - shift).min(len as i32);
-    let (columns, rows) = (overlap(dx, width, size.width), overlap(dy, out.len() / width, size.height));
+    let columns = overlap(dx, width, size.width);
+    let rows = overlap(dy, out.len() / width, size.height);
     if columns.is_empty() {
         return;
     }

@@ -27,7 +27,8 @@ pub struct Shuffles {
 
 impl Shuffles {
     pub fn new(pattern: Pattern) -> Self {
-        let (ways, offsets) = (pattern.ways(), pattern.offsets());
+        let ways = pattern.ways();
+        let offsets = pattern.offsets();
         let term = |of: fn(Way, u8) -> Pixel| cast([0, 1, 2, 3].map(|i| of(ways[i], offsets[i] as u8)));
         Self {
             bytes: term(|Way(_, change), at| match change {

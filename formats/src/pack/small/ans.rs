@@ -22,7 +22,8 @@ pub struct Token {
 /// double in width with every fourth beyond them.
 pub const TOKENS: [Token; TOKEN_COUNT] = {
     let mut tokens = [Token { first: 0, raw_bits: 0 }; TOKEN_COUNT];
-    let (mut i, mut first) = (0, 0u8);
+    let mut i = 0;
+    let mut first = 0u8;
     while i < TOKEN_COUNT {
         let from_zero = if i < TOKEN_COUNT / 2 { i } else { TOKEN_COUNT - 1 - i };
         let raw_bits = (from_zero / 4).saturating_sub(1) as u8;

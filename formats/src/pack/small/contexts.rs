@@ -64,12 +64,16 @@ pub fn flag_context(changed_above: u32, span: usize, guess_is_visible: bool) -> 
 /// no pixel inside can have.
 #[inline(always)]
 pub fn kind_contexts(above: &Line, x: u8, guess: Span<u32>, inside: Span<u32>) -> Span<u32> {
-    let (west, north, east) = (above.pixels.span(x, -1), above.pixels.span(x, 0), above.pixels.span(x, 1));
-    let (north_kinds, east_kinds) = (above.kinds.span(x, 0), above.kinds.span(x, 1));
+    let west = above.pixels.span(x, -1);
+    let north = above.pixels.span(x, 0);
+    let east = above.pixels.span(x, 1);
+    let north_kinds = above.kinds.span(x, 0);
+    let east_kinds = above.kinds.span(x, 1);
     let bit = |set: bool, value: u32| if set { value } else { 0 };
     lanes(|i| {
         let kinds = u32::from(north_kinds[i]) | u32::from(east_kinds[i]).min(3) << 3;
-        let (coloured, opaque) = (guess[i] << 8 != 0, guess[i] >> 24 == 255);
+        let coloured = guess[i] << 8 != 0;
+        let opaque = guess[i] >> 24 == 255;
         let cover = bit(coloured, 32) | bit((guess[i] != 0) & !(coloured & opaque), 64);
         let alike = bit(north[i] == guess[i], 128) | bit(north[i] == west[i], 256) | bit(north[i] == east[i], 512);
         (kinds | cover | alike) & inside[i]

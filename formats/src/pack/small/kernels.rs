@@ -67,7 +67,9 @@ pub trait Kernels: Copy {
     /// The pixels that are copies of the guess or of the row above; zero for the rest.
     #[inline(always)]
     fn copies(self, line: &Line, above: &Line, x: u8) -> Span<u32> {
-        let (kinds, guess, north) = (line.kinds.span(x, 0), line.guess.span(x, 0), above.pixels.span(x, 0));
+        let kinds = line.kinds.span(x, 0);
+        let guess = line.guess.span(x, 0);
+        let north = above.pixels.span(x, 0);
         let only = |i: usize, kind: u8, pixel: u32| if kinds[i] == kind { pixel } else { 0 };
         lanes(|i| only(i, kind::GUESS, guess[i]) | only(i, kind::ABOVE, north[i]))
     }

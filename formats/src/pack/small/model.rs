@@ -56,7 +56,9 @@ impl Tables {
     fn write(&self, family: Family, out: &mut Vec<u8>) {
         out.count(self.counts.len() / (family.distributions * family.symbols));
         out.extend(&self.by_context);
-        self.counts.iter().for_each(|&count| out.varint(count.into()));
+        for &count in self.counts.iter() {
+            out.varint(count.into());
+        }
     }
 
     fn read(family: Family, reader: &mut Reader) -> Result<Self, Error> {
@@ -95,13 +97,16 @@ impl Model {
         let mut out = Vec::new();
         self.choices.write(CHOICES, &mut out);
         self.values.write(VALUES, &mut out);
-        stored_weights().for_each(|(class, channel)| self.weights[class][channel].write(&mut out));
+        for (class, channel) in stored_weights() {
+            self.weights[class][channel].write(&mut out);
+        }
         self.palette.write(&mut out);
         out
     }
 
     pub fn read(reader: &mut Reader) -> Result<Self, Error> {
-        let (choices, values) = (Tables::read(CHOICES, reader)?, Tables::read(VALUES, reader)?);
+        let choices = Tables::read(CHOICES, reader)?;
+        let values = Tables::read(VALUES, reader)?;
         let mut weights = vec![[Weights::default(); 4]; CLASSES];
         for (class, channel) in stored_weights() {
             weights[class][channel] = Weights::read(reader)?;

@@ -33,8 +33,12 @@ impl Palette {
         for channel in 0..4 {
             out.extend(self.colours.iter().map(|colour| colour.to_le_bytes()[channel]));
         }
-        self.shortlists.iter().for_each(|list| out.count(list.len()));
-        self.shortlists.iter().flatten().for_each(|&index| out.varint(index.into()));
+        for list in self.shortlists.iter() {
+            out.count(list.len());
+        }
+        for &index in self.shortlists.iter().flatten() {
+            out.varint(index.into());
+        }
     }
 
     pub(super) fn read(reader: &mut Reader) -> Result<Self, Error> {

@@ -22,7 +22,8 @@ pub mod neighbour {
 /// Those that lie side by side in memory are paired for one load.
 #[inline(always)]
 pub fn neighbours(line: &Line, above: &Line, x: u8) -> [u32; NEIGHBOURS] {
-    let (pixels, guess) = (&line.pixels, &line.guess);
+    let pixels = &line.pixels;
+    let guess = &line.guess;
     let north = |shift: isize| above.pixels.at(x, shift);
     [north(-1), north(0), guess.at(x, -1), guess.at(x, 0), pixels.at(x, -1), north(1), above.guess.at(x, 0)]
 }
@@ -78,7 +79,9 @@ impl Predictor {
         const ONE: i16 = 1 << WEIGHT_BITS;
         if pixel_kind == kind::LEFT {
             weights = [Weights::default(); 4];
-            weights.iter_mut().for_each(|channel| channel.neighbours[neighbour::WEST] = ONE as i8);
+            for channel in weights.iter_mut() {
+                channel.neighbours[neighbour::WEST] = ONE as i8;
+            }
         }
         let [red, green, blue, alpha] = weights;
         let mut factors = [[0, red.green, 0, 0, blue.red, blue.green, 0, 0]; NEIGHBOURS + 1];

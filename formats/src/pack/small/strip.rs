@@ -57,8 +57,10 @@ impl<K: Kernels> Strip<'_, K> {
         let inside = inside_mask(width);
         let tiles = &mut [Tile::default(); STRIP_SPANS][..spans];
         let band = &mut [[[0; SPAN]; SPAN]; STRIP_SPANS][..spans];
-        let (mut line, mut above) = (&mut Line::default(), &mut Line::default());
-        let (pending, energy) = (&mut Pending::default(), &mut Energy::default());
+        let mut line = &mut Line::default();
+        let mut above = &mut Line::default();
+        let pending = &mut Pending::default();
+        let energy = &mut Energy::default();
 
         for y in 0..out.len() / self.job.width {
             stream.note(Purpose::Row { left: self.left, y });
@@ -135,10 +137,12 @@ impl<K: Kernels> Strip<'_, K> {
     #[inline(always)]
     fn read_flags(&self, stream: &mut Stream<K>, band: &Band, row: usize, line: &mut Line, above: &Line) {
         let choices = self.decoder.choices.view();
-        let (mut changed, changed_above) = (0, above.changed);
+        let mut changed = 0;
+        let changed_above = above.changed;
         stream.follow(0, 0);
         for (span, tile) in band.iter().enumerate() {
-            let (x, guess) = ((span * SPAN) as u8, tile[row]);
+            let x = (span * SPAN) as u8;
+            let guess = tile[row];
             let kinds = self.kernels.unchanged_kinds(&guess);
             line.guess.set_span(x, guess);
             line.pixels.set_span(x, guess);
@@ -190,7 +194,8 @@ impl<K: Kernels> Strip<'_, K> {
         }
         for &x in pending.coloured.columns() {
             stream.refill();
-            let (class, levels) = (pending.classes.at(x, 0), pending.levels.at(x, 0));
+            let class = pending.classes.at(x, 0);
+            let levels = pending.levels.at(x, 0);
             let red = stream.value(values, residual_context(class, RED, levels));
             let green = stream.value(values, residual_context(class, GREEN, levels));
             let blue = stream.value(values, residual_context(class, BLUE, levels));

@@ -26,16 +26,23 @@ impl<'a> Ledger<'a> {
     /// Shares `bits` out over a rectangle that starts in the current row. Past the image's right edge,
     /// its last column pays.
     fn charge(&mut self, x: usize, (columns, rows): (usize, usize), bits: f32) {
-        let (width, x) = (self.job.width, (self.left + x).min(self.job.width - 1));
-        let (columns, rows) = (columns.min(width - x), rows.min(self.pixels.len() / width - self.y));
+        let width = self.job.width;
+        let x = (self.left + x).min(self.job.width - 1);
+        let columns = columns.min(width - x);
+        let rows = rows.min(self.pixels.len() / width - self.y);
         for row in self.pixels.chunks_mut(width).skip(self.y).take(rows) {
-            row[x..][..columns].iter_mut().for_each(|pixel| pixel.bits += bits / (columns * rows) as f32);
+            for pixel in row[x..][..columns].iter_mut() {
+                pixel.bits += bits / (columns * rows) as f32;
+            }
         }
     }
 
     fn set_origin(&mut self, x: usize, kind: u8) {
-        let (tile, x) = (self.tiles[x / SPAN], self.left + x);
-        let (source, dx, dy) = (self.job.sources.get(usize::from(tile.source)), i32::from(tile.dx), i32::from(tile.dy));
+        let tile = self.tiles[x / SPAN];
+        let x = self.left + x;
+        let source = self.job.sources.get(usize::from(tile.source));
+        let dx = i32::from(tile.dx);
+        let dy = i32::from(tile.dy);
         if x < self.job.width {
             self.pixels[self.y * self.job.width + x].origin = match kind {
                 kind::CLEAR => Origin::Clear,
@@ -54,14 +61,19 @@ impl Kernels for &RefCell<Ledger<'_>> {
         let mut ledger = self.borrow_mut();
         let bits = bits_read.saturating_sub(std::mem::replace(&mut ledger.bits_charged, bits_read)) as f32;
         match purpose {
-            Purpose::Row { left, y } => (ledger.left, ledger.y) = (left, y),
+            Purpose::Row { left, y } => {
+                ledger.left = left;
+                ledger.y = y;
+            }
             Purpose::Tile { span, tile } => {
                 ledger.tiles[span] = tile;
                 ledger.charge(span * SPAN, (SPAN, SPAN), bits);
             }
             Purpose::Flag { span } => {
                 ledger.charge(span * SPAN, (SPAN, 1), bits);
-                (span * SPAN..(span + 1) * SPAN).for_each(|x| ledger.set_origin(x, kind::GUESS));
+                for x in span * SPAN..(span + 1) * SPAN {
+                    ledger.set_origin(x, kind::GUESS);
+                }
             }
             Purpose::Kind { x, kind } => {
                 ledger.charge(x.into(), (1, 1), bits);

@@ -143,7 +143,8 @@ const fn picks(first: [usize; 8], second: [usize; 8]) -> [u8; 16] {
     let mut shuffle = [0; 16];
     let mut i = 0;
     while i < 8 {
-        (shuffle[i], shuffle[i + 8]) = (first[i] as u8, second[i] as u8 + 4);
+        shuffle[i] = first[i] as u8;
+        shuffle[i + 8] = second[i] as u8 + 4;
         i += 1;
     }
     shuffle
