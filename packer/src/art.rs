@@ -32,7 +32,8 @@ pub fn arrange(mut pictures: Vec<Picture>, cues: Vec<Cue>, recipes: &[Recipe]) -
         picture.pivot = recipes[picture.recipe].says.pivot.map(|(x, y)| Point { x, y }).or(picture.pivot);
     }
 
-    let (mut named, mut problems) = (Vec::new(), Vec::new());
+    let mut named = Vec::new();
+    let mut problems = Vec::new();
     for (recipe, cues) in recipes.iter().zip(&groups) {
         let (found, doubts) = animate(cues);
         warnings.extend(doubts);
@@ -43,7 +44,9 @@ pub fn arrange(mut pictures: Vec<Picture>, cues: Vec<Cue>, recipes: &[Recipe]) -
     }
     for frame in 0..pictures.len() {
         let Picture { mask, shadow, pivot, .. } = pictures[frame];
-        [mask, shadow].into_iter().flatten().for_each(|layer| pictures[layer].pivot = pivot);
+        for layer in [mask, shadow].into_iter().flatten() {
+            pictures[layer].pivot = pivot;
+        }
     }
     named.sort_by(|a, b| a.0.name.cmp(&b.0.name));
     let recipe_names = named.iter().map(|(animation, key)| (animation.name.clone(), key.clone())).collect();

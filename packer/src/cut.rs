@@ -40,7 +40,9 @@ pub fn cut(file: &SourceFile, bytes: &[u8], recipe: &Recipe, options: &Options) 
         let notes =
             decode(&file.path, bytes, |rgba, milliseconds| cutter.add(&file.name, 0, rgba, milliseconds, None))?;
         cutter.name_if_alone(&file.name, 0);
-        cutter.cut.cues.iter_mut().for_each(|cue| cue.plays_once = notes.plays_once);
+        for cue in cutter.cut.cues.iter_mut() {
+            cue.plays_once = notes.plays_once;
+        }
         cutter.cut.was_rounded = notes.was_rounded;
     }
     Ok(cutter.cut)
@@ -57,7 +59,9 @@ impl Cutter<'_> {
         pivot: Option<Point>,
     ) -> Result<(), Diagnostic> {
         if let Some(key) = self.recipe.says.color_key.map(|key| key.0).or(self.options.colour_key) {
-            rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
+            for pixel in rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key) {
+                pixel.0 = [0; 4];
+            }
         }
         let size = |rgba: &RgbaImage| Size { width: rgba.width(), height: rgba.height() };
         let mut add = |rgba: &RgbaImage, direction: Option<&String>| {
@@ -85,16 +89,18 @@ impl Cutter<'_> {
                 )));
             }
         }
-        cells.iter().enumerate().try_for_each(|(place, cell)| {
+        for (place, cell) in cells.iter().enumerate() {
             let direction = by_row.get(place / columns).or(by_column.get(place % columns));
-            add(&rgba.view(cell.x, cell.y, cell.width, cell.height).to_image(), direction)
-        })
+            add(&rgba.view(cell.x, cell.y, cell.width, cell.height).to_image(), direction)?;
+        }
+        Ok(())
     }
 
     /// A still image's frame has no number.
     fn name_if_alone(&mut self, name: &str, first: usize) {
         if let ([only], Some(cue), None) = (&mut self.cut.pictures[first..], self.cut.cues.last_mut(), self.sheet) {
-            (only.name, cue.label) = (name.to_owned(), name.to_owned());
+            only.name = name.to_owned();
+            cue.label = name.to_owned();
         }
     }
 
@@ -137,11 +143,14 @@ impl Cutter<'_> {
     }
 
     fn add_layers(&mut self, file: &Aseprite, ending: &str, layers: &Selection) -> Result<(), Diagnostic> {
-        let (name, first) = (format!("{}{ending}", self.file.name), self.cut.pictures.len());
+        let name = format!("{}{ending}", self.file.name);
+        let first = self.cut.pictures.len();
         for frame in 0..file.frames() {
             let mut rgba = file.draw(frame, layers)?;
             if ending == MASK_ENDING {
-                rgba.pixels_mut().filter(|pixel| pixel[3] > 0).for_each(|pixel| pixel.0[..3].fill(255));
+                for pixel in rgba.pixels_mut().filter(|pixel| pixel[3] > 0) {
+                    pixel.0[..3].fill(255);
+                }
             }
             self.add(&name, first, rgba, Some(file.milliseconds(frame)), file.pivot(frame))?;
         }

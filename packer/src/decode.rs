@@ -71,7 +71,8 @@ pub fn decode(
         };
     }
 
-    let (colour, orientation) = (decoder.color_type(), decoder.orientation().map_err(broken)?);
+    let colour = decoder.color_type();
+    let orientation = decoder.orientation().map_err(broken)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
     if format == ImageFormat::Jpeg {
         // The JPEG decoder paints what is missing grey and reports no error.

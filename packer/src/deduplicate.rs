@@ -22,7 +22,8 @@ pub fn deduplicate(pictures: Vec<Picture>) -> Distinct {
     let mut seen: FxHashMap<_, u32> = FxHashMap::default();
     let mut ids: Vec<(u32, bool)> = Vec::with_capacity(pictures.len());
     for Picture { image, .. } in &pictures {
-        let (key, next) = ((image.size, image.pixels.as_flattened()), seen.len() as u32);
+        let key = (image.size, image.pixels.as_flattened());
+        let next = seen.len() as u32;
         let mirrored = || seen.get(&(image.size, image.flipped().pixels.as_flattened())).map(|&id| (id, true));
         let known = seen.get(&key).map(|&id| (id, false)).or_else(mirrored);
         ids.push(known.unwrap_or_else(|| (*seen.entry(key).or_insert(next), false)));

@@ -77,10 +77,8 @@ pub fn film(
     let unwritable = |path: &Path, error| Problem::at(path, format!("cannot write it: {error}"));
     let extensions = if options.format == FilmFormat::Gif { &["gif"][..] } else { &["png", "apng"] };
     if output.extension().is_some_and(|given| extensions.iter().any(|known| given.eq_ignore_ascii_case(known))) {
-        let (loops, steps) = (
-            reels.len() > 1 || reels.iter().any(|(_, loops, _)| *loops),
-            reels.into_iter().flat_map(|(_, _, steps)| steps),
-        );
+        let loops = reels.len() > 1 || reels.iter().any(|(_, loops, _)| *loops);
+        let steps = reels.into_iter().flat_map(|(_, _, steps)| steps);
         let bytes =
             encode(&frames, &steps.collect::<Vec<_>>(), loops, options).map_err(|cause| Problem::at(output, cause))?;
         return write_atomically(output, &bytes)
@@ -125,7 +123,8 @@ fn stage(frames: &[Frame]) -> Result<(Size, Vec<Point>), Diagnostic> {
             starts.into_iter().map(move |start| (start - least) as i32),
         )
     };
-    let ((width, xs), (height, ys)) = (along(|at| at.x, |size| size.width), along(|at| at.y, |size| size.height));
+    let (width, xs) = along(|at| at.x, |size| size.width);
+    let (height, ys) = along(|at| at.y, |size| size.height);
     let size = Size { width, height };
     check_canvas(size).and(check_animation(frames.len(), size))?;
     Ok((size, xs.zip(ys).map(|(x, y)| Point { x, y }).collect()))
@@ -137,7 +136,8 @@ fn gif(size: Size, mut images: Vec<RgbaImage>, steps: &[Step], loops: bool) -> R
         *pixel = if pixel[3] < 128 { [0; 4] } else { [pixel[0], pixel[1], pixel[2], 255] };
     }
     quantise(&mut images, 256, &[]);
-    let (mut indices, mut palette) = (FxHashMap::from_iter([([0; 4], 0)]), vec![0; 3]);
+    let mut indices = FxHashMap::from_iter([([0; 4], 0)]);
+    let mut palette = vec![0; 3];
     let mut index_of = |pixel: &Pixel| {
         *indices.entry(*pixel).or_insert_with(|| {
             palette.extend(&pixel[..3]);
@@ -152,7 +152,8 @@ fn gif(size: Size, mut images: Vec<RgbaImage>, steps: &[Step], loops: bool) -> R
         encoder.set_repeat(gif::Repeat::Infinite)?;
     }
     // Each delay is rounded so that the sum stays right.
-    let (mut due, mut shown) = (0, 0);
+    let mut due = 0;
+    let mut shown = 0;
     for (image, step) in images.into_iter().zip(steps) {
         due += u64::from(step.milliseconds);
         let delay = ((due + 5) / 10).saturating_sub(shown).clamp(LEAST_CENTISECONDS, u16::MAX.into());

@@ -40,7 +40,8 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     found.recipes.push(Recipe::empty(Scope::for_new(home)));
     let mut beside: FxHashMap<&Path, Vec<Scope>> = FxHashMap::default();
     for source in sources.iter().map(AsRef::as_ref) {
-        let (start, mut scopes) = (found.files.len(), Vec::new());
+        let start = found.files.len();
+        let mut scopes = Vec::new();
         match source.metadata() {
             Ok(metadata) if metadata.is_dir() => found.add_folder(source, &mut scopes),
             // A shell's `art/*` names the recipe too, which its art finds by itself.
@@ -128,7 +129,8 @@ fn natural_order(a: &str, b: &str) -> Ordering {
 
 impl Found {
     fn add_folder(&mut self, root: &Path, scopes: &mut Vec<Scope>) {
-        let (files, problems) = (self.files.len(), self.problems.len());
+        let files = self.files.len();
+        let problems = self.problems.len();
         let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
             match entry {

@@ -21,7 +21,9 @@ impl Image {
     /// From left to right.
     pub fn flipped(&self) -> Self {
         let mut flipped = self.clone();
-        flipped.pixels.chunks_mut(self.width().max(1)).for_each(<[Pixel]>::reverse);
+        for pixel in flipped.pixels.chunks_mut(self.width().max(1)) {
+            <[Pixel]>::reverse(pixel);
+        }
         flipped
     }
 

@@ -42,15 +42,19 @@ pub fn link(pictures: &mut [Picture], recipes: &[Recipe]) -> Vec<Problem> {
     }
     let mut warnings = Vec::new();
     for (index, base, is_mask) in found {
-        let (layer, frame) = (&pictures[index], &pictures[base]);
+        let layer = &pictures[index];
+        let frame = &pictures[base];
         if layer.canvas != frame.canvas {
-            let (what, size) = (if is_mask { "team-colour mask" } else { "shadow" }, frame.canvas);
+            let what = if is_mask { "team-colour mask" } else { "shadow" };
+            let size = frame.canvas;
             let cause = format!(
                 "it is not {}x{} like {:?}, so it is not used as its {what}",
                 size.width, size.height, frame.name
             );
             // The frames of one sheet would all say the same.
-            warnings.extend(warnings.is_empty().then(|| Problem::new(format!("frame {:?}: {cause}", layer.name))));
+            if warnings.is_empty() {
+                warnings.push(Problem::new(format!("frame {:?}: {cause}", layer.name)));
+            }
             continue;
         }
         pictures[index].is_layer = true;
@@ -116,7 +120,8 @@ impl Measures {
         self.has_art = true;
         let is_soft = |shadow: usize| pictures[shadow].image.pixels.iter().any(|pixel| (1..255).contains(&pixel[3]));
         self.has_soft_shadow = self.has_soft_shadow || picture.shadow.is_some_and(is_soft);
-        let (mask, rect) = (picture.mask.map(|mask| &pictures[mask]), picture.rect());
+        let mask = picture.mask.map(|mask| &pictures[mask]);
+        let rect = picture.rect();
         let places = (rect.y..rect.y + rect.height).flat_map(|y| (rect.x..rect.x + rect.width).map(move |x| (x, y)));
         for (&pixel, (x, y)) in picture.image.pixels.iter().zip(places).filter(|(pixel, _)| pixel[3] > 0) {
             let masked = mask.and_then(|mask| Some(mask.image.pixels[mask.rect().index_of(x, y)?]));

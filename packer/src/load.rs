@@ -30,7 +30,8 @@ pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progres
     let results: Vec<_> = files.par_iter().map(load_file).inspect(|_| progress.advance(1)).collect();
 
     let mut loaded = Loaded::default();
-    let (mut paths, mut rounded): (Vec<&Path>, Vec<&Path>) = Default::default();
+    let mut paths: Vec<&Path> = Vec::new();
+    let mut rounded: Vec<&Path> = Vec::new();
     for (file, result) in files.iter().zip(results) {
         match result {
             Ok((Cut { pictures, cues, was_rounded, warnings }, bytes)) => {
@@ -39,7 +40,9 @@ pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progres
                 loaded.pictures.extend(pictures);
                 loaded.source_bytes += bytes as u64;
                 loaded.warnings.extend(warnings.iter().map(|warning| Problem::at(&file.path, warning.clone())));
-                rounded.extend(was_rounded.then_some(file.path.as_path()));
+                if was_rounded {
+                    rounded.push(file.path.as_path());
+                }
             }
             Err(cause) => loaded.problems.push(Problem::at(&file.path, cause)),
         }
@@ -59,7 +62,8 @@ impl Loaded {
         let mut folded: FxHashMap<String, &Path> = FxHashMap::default();
         let mut told = None;
         for (Picture { name, .. }, &path) in self.pictures.iter().zip(paths) {
-            let (twin, alike) = (exact.insert(name, path), folded.insert(name.to_lowercase(), path));
+            let twin = exact.insert(name, path);
+            let alike = folded.insert(name.to_lowercase(), path);
             let Some(other) = twin.or(alike).filter(|&other| told.replace((other, path)) != Some((other, path))) else {
                 continue;
             };

@@ -19,7 +19,8 @@ pub fn mirror<'a>(
     let mut animations: Vec<&mut Animation> = animations.collect();
     for (to, from) in recipe.says.mirror.iter() {
         let fault = |cause: Diagnostic| recipe.fault(&["mirror", &format!("{to:?}")], cause);
-        let (mut made, mut is_used) = (FxHashMap::default(), recipe.scope.is_partial);
+        let mut made = FxHashMap::default();
+        let mut is_used = recipe.scope.is_partial;
         for animation in &mut animations {
             let find =
                 |name: &str| animation.directions.iter().find(|direction| direction.name.eq_ignore_ascii_case(name));
@@ -27,12 +28,16 @@ pub fn mirror<'a>(
             is_used = true;
             if let Some(drawn) = find(to) {
                 if drawn.steps.len() != source.steps.len() {
-                    let (name, here, there) = (&animation.name, drawn.steps.len(), source.steps.len());
+                    let name = &animation.name;
+                    let here = drawn.steps.len();
+                    let there = source.steps.len();
                     problems.push(fault(Diagnostic::new(format!(
                         "animation {name:?} has {here} frames facing {to} but {there} facing {from}"
                     ))));
                 }
-                drawn.steps.iter().zip(&source.steps).for_each(|(to, from)| flip_onto(pictures, from.frame, to.frame));
+                for (to, from) in drawn.steps.iter().zip(&source.steps) {
+                    flip_onto(pictures, from.frame, to.frame);
+                }
                 continue;
             }
             let mut step = |step: &Step| {
@@ -52,9 +57,9 @@ pub fn mirror<'a>(
             ));
             animation.directions.sort_by_key(|direction| direction.heading.unwrap_or(u16::MAX));
         }
-        problems.extend(
-            (!is_used).then(|| fault(Diagnostic::new(format!("no animation has the direction {from:?} to mirror")))),
-        );
+        if !is_used {
+            problems.push(fault(Diagnostic::new(format!("no animation has the direction {from:?} to mirror"))));
+        }
     }
 }
 
@@ -97,9 +102,14 @@ fn flip_onto(pictures: &mut Vec<Picture>, from: usize, to: usize) {
 
 fn flip_pixels(pictures: &mut [Picture], from: usize, to: usize) {
     let Picture { canvas, x, y, pivot, ref image, .. } = pictures[from];
-    let (x, image) = (canvas.width - x - image.size.width, image.flipped());
+    let x = canvas.width - x - image.size.width;
+    let image = image.flipped();
     let pivot = pivot.map(|pivot| Point { x: (canvas.width as i32).saturating_sub(pivot.x), ..pivot });
     let picture = &mut pictures[to];
-    (picture.canvas, picture.x, picture.y, picture.image) = (canvas, x, y, image);
-    (picture.pivot, picture.is_declared_mirror) = (pivot, true);
+    picture.canvas = canvas;
+    picture.x = x;
+    picture.y = y;
+    picture.image = image;
+    picture.pivot = pivot;
+    picture.is_declared_mirror = true;
 }

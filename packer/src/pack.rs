@@ -105,7 +105,9 @@ fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Pr
     let origins = Origins::new(&art, recipes);
 
     let distinct = deduplicate(art.pictures);
-    let (frames, names, animations) = (&distinct.frames, &distinct.names, &art.animations);
+    let frames = &distinct.frames;
+    let names = &distinct.names;
+    let animations = &art.animations;
     check_names(names)?;
     let index = index_memory_bytes(distinct.images.len(), names, animations);
     let memory = memory_for_codec(&distinct, index + size_of_val(&pivots[..]) + layers.memory_bytes());
@@ -119,8 +121,12 @@ fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Pr
         ));
     }
     let images: Vec<(Size, Vec<u8>)> = distinct.images.into_iter().map(|image| image.size).zip(images).collect();
-    let (profile, keeps_hidden) = (options.profile, options.keep_hidden && options.colours.is_none());
-    let (pivots, layers, images, keys) = (&pivots, &layers, &images, &keys);
+    let profile = options.profile;
+    let keeps_hidden = options.keep_hidden && options.colours.is_none();
+    let pivots = &pivots;
+    let layers = &layers;
+    let images = &images;
+    let keys = &keys;
     Ok(Packed {
         bytes: Contents { profile, keeps_hidden, frames, names, animations, pivots, layers, images, keys, model }
             .write(),
@@ -138,11 +144,9 @@ fn reduce_colours(pictures: &mut [Picture], most: u16, recipes: &[Recipe], optio
     let masks: FxHashSet<usize> = pictures.iter().filter_map(|picture| picture.mask).collect();
     let coloured = pictures.iter_mut().enumerate().filter(|(frame, _)| !masks.contains(frame));
     let mut images: Vec<&mut [Pixel]> = coloured.map(|(_, picture)| &mut picture.image.pixels[..]).collect();
-    images
-        .iter_mut()
-        .flat_map(|image| image.iter_mut())
-        .filter(|pixel| pixel[3] == 0)
-        .for_each(|pixel| *pixel = [0; 4]);
+    for pixel in images.iter_mut().flat_map(|image| image.iter_mut()).filter(|pixel| pixel[3] == 0) {
+        *pixel = [0; 4];
+    }
     let key_ranges: Vec<KeyRange> = recipes.iter().flat_map(|recipe| layers::key_ranges(recipe, options)).collect();
     quantise(&mut images, most.min(MOST_COLOURS).into(), &key_ranges)
 }

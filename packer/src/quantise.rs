@@ -75,7 +75,8 @@ pub fn quantise(images: &mut [&mut [Pixel]], most: usize, key_ranges: &[KeyRange
     }
     // Trimming has taken most clear pixels away, so there is always room left for them.
     counts.remove(&CLEAR);
-    let (before, room) = (counts.len() + 1, most.max(2) - 1);
+    let before = counts.len() + 1;
+    let room = most.max(2) - 1;
     if counts.len() <= room {
         return ColourError { before, after: before, mean: 0.0, worst: 0 };
     }
@@ -94,19 +95,21 @@ pub fn quantise(images: &mut [&mut [Pixel]], most: usize, key_ranges: &[KeyRange
     let sample = thin(&used, ROUND_EFFORT / room);
     for _ in 0..ROUNDS {
         let mut groups = vec![Vec::new(); palette.len()];
-        sample.iter().zip(nearest(&sample, &palette)).for_each(|(&used, place)| groups[place].push(used));
-        palette
-            .iter_mut()
-            .zip(groups)
-            .filter(|(_, group)| !group.is_empty())
-            .for_each(|(old, group)| *old = entry(&group));
+        for (&used, place) in sample.iter().zip(nearest(&sample, &palette)) {
+            groups[place].push(used);
+        }
+        for (old, group) in palette.iter_mut().zip(groups).filter(|(_, group)| !group.is_empty()) {
+            *old = entry(&group);
+        }
     }
 
     let becomes: Vec<Used> = nearest(&used, &palette).into_iter().map(|place| palette[place]).collect();
     let map: FxHashMap<Pixel, Pixel> = used.iter().zip(&becomes).map(|(old, new)| (old.pixel, new.pixel)).collect();
-    images
-        .par_iter_mut()
-        .for_each(|image| image.iter_mut().for_each(|pixel| *pixel = *map.get(pixel).unwrap_or(&CLEAR)));
+    images.par_iter_mut().for_each(|image| {
+        for pixel in image.iter_mut() {
+            *pixel = *map.get(pixel).unwrap_or(&CLEAR);
+        }
+    });
     measure(&used, &becomes)
 }
 
@@ -129,7 +132,9 @@ fn widest(group: &[Used]) -> (u128, usize, i32) {
         group.iter().map(|used| u128::from(used.count) * value(used) as u128).sum::<u128>()
     };
     let spread = |i: usize| {
-        let (count, plain, squared) = (sum(&|_| 1), sum(&|used| used.point[i]), sum(&|used| used.point[i].pow(2)));
+        let count = sum(&|_| 1);
+        let plain = sum(&|used| used.point[i]);
+        let squared = sum(&|used| used.point[i].pow(2));
         (squared - plain * plain / count, i, (plain / count) as i32)
     };
     (0..4).map(spread).max().unwrap_or_default()

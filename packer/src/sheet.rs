@@ -65,7 +65,8 @@ impl Sheet {
         if [pick(x), pick(y)] != wanted {
             let sizes: Vec<String> =
                 across.iter().flat_map(|&x| down.iter().map(move |&y| format!("{}x{}", pick(x), pick(y)))).collect();
-            let (Size { width, height }, [a, b]) = (image, wanted);
+            let Size { width, height } = image;
+            let [a, b] = wanted;
             return Err(Diagnostic::new(format!("it is {width}x{height}, which does not divide into {what} {a}x{b}"))
                 .with_help(format!("it does into {}", sizes.join(", "))));
         }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 /// does not depend on the hash table's order.
 pub fn commonest<T: Copy + Hash + Ord>(things: impl Iterator<Item = T>, most: usize) -> Vec<(T, u32)> {
     let mut counts: FxHashMap<T, u32> = FxHashMap::default();
-    things.for_each(|thing| *counts.entry(thing).or_default() += 1);
+    for thing in things {
+        *counts.entry(thing).or_default() += 1;
+    }
     let mut ranked: Vec<(T, u32)> = counts.into_iter().collect();
     let order = |&(thing, count): &(T, u32)| (Reverse(count), thing);
     if most < ranked.len() {

@@ -22,7 +22,8 @@ impl FromStr for TeamColours {
         let (ends, tolerance) = text.split_once('~').map_or((text, None), |(ends, tolerance)| (ends, Some(tolerance)));
         let (from, to) = ends.split_once('-').unwrap_or((ends, ends));
         let range = || {
-            let (Colour(from), Colour(to)) = (from.parse().ok()?, to.parse().ok()?);
+            let Colour(from) = from.parse().ok()?;
+            let Colour(to) = to.parse().ok()?;
             let usual = if from == to { 0 } else { RANGE_TOLERANCE };
             Some(KeyRange { from, to, tolerance: tolerance.map_or(Some(usual), |text| text.trim().parse().ok())? })
         };

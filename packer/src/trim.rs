@@ -51,13 +51,20 @@ impl Picture {
         let counts = u32::from_le_bytes(if options.keep_hidden { [255; 4] } else { [0, 0, 0, 255] });
         let is_kept = |pixel: &Pixel| u32::from_le_bytes(*pixel) & counts != 0;
         let rows = rgba.as_chunks().0.chunks_exact(canvas.width as usize);
-        let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
+        let mut left = usize::MAX;
+        let mut top = usize::MAX;
+        let mut right = 0;
+        let mut bottom = 0;
         for (y, row) in rows.clone().enumerate() {
             if let (Some(first), Some(last)) = (row.iter().position(is_kept), row.iter().rposition(is_kept)) {
-                (left, top, right, bottom) = (left.min(first), top.min(y), right.max(last + 1), y + 1);
+                left = left.min(first);
+                top = top.min(y);
+                right = right.max(last + 1);
+                bottom = y + 1;
             }
         }
-        (left, top) = (left.min(right), top.min(bottom));
+        left = left.min(right);
+        top = top.min(bottom);
 
         let size = Size { width: (right - left) as u32, height: (bottom - top) as u32 };
         let mut pixels = Vec::with_capacity(size.pixels());

@@ -100,7 +100,8 @@ fn a_short_buffer_is_an_error() {
 
 #[test]
 fn bad_pictures_are_refused_with_their_name() {
-    let (options, one) = (Options::default(), Size { width: 1, height: 1 });
+    let options = Options::default();
+    let one = Size { width: 1, height: 1 };
     let refusal = |name: &str, size, rgba: &[u8]| Picture::new(name, size, rgba, &options).unwrap_err().to_string();
     assert!(refusal("../up", one, &[0; 4]).contains("`..`"));
     assert_eq!(refusal("short", one, &[0; 3]), "frame \"short\": its canvas takes 4 bytes, not 3");
@@ -130,7 +131,8 @@ fn a_trace_accounts_for_the_bytes_and_names_true_copies() {
         let pixels = |frame: Frame| frame.decode(&mut vec![0; 1 << 16]).unwrap().as_chunks::<4>().0.to_vec();
         let mut copies = 0;
         for frame in pack.frames() {
-            let (trace, own) = (frame.trace().unwrap(), pixels(frame));
+            let trace = frame.trace().unwrap();
+            let own = pixels(frame);
             let unaccounted =
                 f64::from(frame.image().len) - trace.iter().map(|pixel| f64::from(pixel.bits)).sum::<f64>() / 8.0;
             assert!((0.0..48.0).contains(&unaccounted), "{unaccounted}");

@@ -42,7 +42,9 @@ impl Mode {
 }
 
 pub fn blend(under: Pixel, over: Pixel, mode: Mode, opacity: u8) -> Pixel {
-    let (under, over, opacity) = (under.map(i32::from), over.map(i32::from), i32::from(opacity));
+    let under = under.map(i32::from);
+    let over = over.map(i32::from);
+    let opacity = i32::from(opacity);
     let plain = cover(under, over, opacity);
     let unit = |pixel: [i32; 4]| [0, 1, 2].map(|i| f64::from(pixel[i]) / 255.0);
     let [red, green, blue] = match mode {
@@ -85,7 +87,8 @@ fn hard_light(under: i32, over: i32) -> i32 {
 }
 
 fn soft_light(under: i32, over: i32) -> i32 {
-    let (under, push) = (f64::from(under) / 255.0, 2.0 * (f64::from(over) / 255.0) - 1.0);
+    let under = f64::from(under) / 255.0;
+    let push = 2.0 * (f64::from(over) / 255.0) - 1.0;
     let lightest = if under > 0.25 { under.sqrt() } else { ((16.0 * under - 12.0) * under + 4.0) * under };
     let change = if push > 0.0 { push * (lightest - under) } else { push * under * (1.0 - under) };
     ((under + change) * 255.0 + 0.5) as i32
@@ -100,22 +103,27 @@ fn luminosity([red, green, blue]: Rgb) -> f64 {
 }
 
 fn saturated_like(colour: Rgb, model: Rgb) -> Rgb {
-    let ((low, high), saturation) = (extremes(colour), extremes(model).1 - extremes(model).0);
+    let (low, high) = extremes(colour);
+    let saturation = extremes(model).1 - extremes(model).0;
     let stretch = |level: f64| match level {
         _ if level == low => 0.0,
         _ if level == high => saturation,
         _ => (level - low) * saturation / (high - low),
     };
     // Aseprite leaves a channel as it is if it ties with the next for the lowest.
-    let (mut stretched, tie) = (colour.map(stretch), colour.windows(2).position(|pair| pair == [low; 2]));
-    tie.into_iter().for_each(|channel| stretched[channel] = low);
+    let mut stretched = colour.map(stretch);
+    let tie = colour.windows(2).position(|pair| pair == [low; 2]);
+    if let Some(channel) = tie {
+        stretched[channel] = low;
+    }
     stretched
 }
 
 fn lit_like(colour: Rgb, model: Rgb) -> Rgb {
     let shift = luminosity(model) - luminosity(colour);
     let shifted = colour.map(|level| level + shift);
-    let (light, (low, high)) = (luminosity(shifted), extremes(shifted));
+    let light = luminosity(shifted);
+    let (low, high) = extremes(shifted);
     shifted.map(|level| {
         let level = if low < 0.0 { light + (level - light) * light / (light - low) } else { level };
         if high > 1.0 { light + (level - light) * (1.0 - light) / (high - light) } else { level }

@@ -85,12 +85,13 @@ fn lay(
         .ok_or_else(|| Diagnostic::new("its tileset is in another file").with_help("embed it and save again"))?;
     let pixels = unpack(data, true, tileset.tiles.saturating_mul(tileset.size.pixels()), file.pixel_bytes)?;
     let tiles = unpack(cel.data, true, cel.size.pixels(), bits.bytes)?;
-    let (across, down) = (tileset.size.width as usize, tileset.size.height as usize);
+    let across = tileset.size.width as usize;
+    let down = tileset.size.height as usize;
     paint(width * across, height * down, &|x, y| {
         let tile = &tiles[(y / down * width + x / across) * bits.bytes..][..bits.bytes];
         let tile = tile.iter().rev().fold(0, |tile, &byte| tile << 8 | u32::from(byte));
-        let (number, (x, y)) =
-            ((tile & bits.number) as usize, flip(bits, tile, (x % across, y % down), (across, down)));
+        let number = (tile & bits.number) as usize;
+        let (x, y) = flip(bits, tile, (x % across, y % down), (across, down));
         let exists = number < tileset.tiles && x < across && y < down;
         if exists { colour(&pixels, (number * down + y) * across + x) } else { [0; 4] }
     });

@@ -140,8 +140,12 @@ fn size(reader: &mut Reader) -> Result<Size, Malformed> {
 
 fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Malformed> {
     let header = &mut Reader::new(reader.bytes(HEADER_BYTES)?);
-    let (frames, canvas, bits) = (skip(header, 6)?.u16()?, size(header)?, header.u16()?);
-    let (flags, usual_milliseconds, clear_index) = (header.u32()?, header.u16()?, skip(header, 8)?.u8()?);
+    let frames = skip(header, 6)?.u16()?;
+    let canvas = size(header)?;
+    let bits = header.u16()?;
+    let flags = header.u32()?;
+    let usual_milliseconds = header.u16()?;
+    let clear_index = skip(header, 8)?.u8()?;
     if frames == 0 || ![8, 16, 32].contains(&bits) {
         return Err(Malformed("its header is impossible"));
     }
@@ -156,13 +160,16 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Malformed> {
         tags: Vec::new(),
         slices: Vec::new(),
     };
-    let (mut palette, mut has_new_palette) = (Rc::new([[0; 4]; 256]), false);
+    let mut palette = Rc::new([[0; 4]; 256]);
+    let mut has_new_palette = false;
     for _ in 0..frames {
         let frame = &mut part(reader)?;
         if frame.u16()? != FRAME_MAGIC {
             return Err(Malformed("a frame does not start as it should"));
         }
-        let (few_chunks, milliseconds, chunks) = (frame.u16()?, frame.u16()?, skip(frame, 2)?.u32()?);
+        let few_chunks = frame.u16()?;
+        let milliseconds = frame.u16()?;
+        let chunks = skip(frame, 2)?.u32()?;
         let mut cels = FxHashMap::default();
         for _ in 0..if chunks == 0 { few_chunks.into() } else { chunks } {
             let chunk = &mut part(frame)?;
@@ -204,7 +211,8 @@ fn old_palette(chunk: &mut Reader, palette: &mut [Pixel; 256], widen: fn(u8) -> 
 }
 
 fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Malformed> {
-    let (first, last) = (skip(chunk, 4)?.u32()? as usize, chunk.u32()? as usize);
+    let first = skip(chunk, 4)?.u32()? as usize;
+    let last = chunk.u32()? as usize;
     skip(chunk, 8)?;
     // No pixel can name a later entry.
     for entry in palette.iter_mut().take(last.saturating_add(1)).skip(first) {
@@ -218,13 +226,18 @@ fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Mal
 }
 
 fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Layer, Malformed> {
-    let (flags, kind, depth) = (chunk.u16()?, chunk.u16()?, usize::from(chunk.u16()?));
-    let (mode, opacity, name) = (skip(chunk, 4)?.u16()?, chunk.u8()?, text(skip(chunk, 3)?)?);
+    let flags = chunk.u16()?;
+    let kind = chunk.u16()?;
+    let depth = usize::from(chunk.u16()?);
+    let mode = skip(chunk, 4)?.u16()?;
+    let opacity = chunk.u8()?;
+    let name = text(skip(chunk, 3)?)?;
     let line: Vec<usize> = std::iter::successors(before.len().checked_sub(1), |&layer| before[layer].parent).collect();
     if depth > line.len().min(MAX_GROUP_DEPTH) {
         return Err(Malformed("a layer lies in no group, or in more than 32"));
     }
-    let (is_background, is_reference) = (flags & 8 != 0, flags & 64 != 0);
+    let is_background = flags & 8 != 0;
+    let is_reference = flags & 64 != 0;
     Ok(Layer {
         name,
         parent: line.get(line.len() - depth).copied(),
@@ -241,7 +254,9 @@ fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Laye
 fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usize, Cel<'a>)>, Malformed> {
     let layer = usize::from(chunk.u16()?);
     let at = Point { x: (chunk.u16()? as i16).into(), y: (chunk.u16()? as i16).into() };
-    let (opacity, kind, z_index) = (chunk.u8()?, chunk.u16()?, chunk.u16()? as i16);
+    let opacity = chunk.u8()?;
+    let kind = chunk.u16()?;
+    let z_index = chunk.u16()? as i16;
     skip(chunk, 5)?;
     if kind == 1 {
         let linked = earlier.get(usize::from(chunk.u16()?)).ok_or(Malformed("a cel is linked to a later frame"))?;
@@ -251,8 +266,11 @@ fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usiz
     let tiles = match kind {
         0 | 2 => None,
         3 => {
-            let (bytes, number) = (usize::from(chunk.u16()? / 8), chunk.u32()?);
-            let (flip_x, flip_y, flip_diagonal) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
+            let bytes = usize::from(chunk.u16()? / 8);
+            let number = chunk.u32()?;
+            let flip_x = chunk.u32()?;
+            let flip_y = chunk.u32()?;
+            let flip_diagonal = chunk.u32()?;
             skip(chunk, 10)?;
             Some(TileBits { bytes: bytes.clamp(1, 4), number, flip_x, flip_y, flip_diagonal })
         }
@@ -267,18 +285,28 @@ fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Malformed> {
     skip(chunk, 8)?;
     let mut tags = Vec::new();
     for _ in 0..count {
-        let (first, last) = (usize::from(chunk.u16()?), usize::from(chunk.u16()?).min(frames - 1));
-        let (direction, repeats, name) = (chunk.u8()?, chunk.u16()?.into(), text(skip(chunk, 10)?)?);
-        let (is_reversed, bounces) = (direction & 1 != 0, direction & 2 != 0);
-        tags.extend((first <= last).then_some(Tag { name, first, last, is_reversed, bounces, repeats }));
+        let first = usize::from(chunk.u16()?);
+        let last = usize::from(chunk.u16()?).min(frames - 1);
+        let direction = chunk.u8()?;
+        let repeats = chunk.u16()?.into();
+        let name = text(skip(chunk, 10)?)?;
+        let is_reversed = direction & 1 != 0;
+        let bounces = direction & 2 != 0;
+        if first <= last {
+            tags.push(Tag { name, first, last, is_reversed, bounces, repeats });
+        }
     }
     Ok(tags)
 }
 
 fn slice(chunk: &mut Reader) -> Result<Slice, Malformed> {
-    let (count, flags, name) = (chunk.u32()?, chunk.u32()?, text(skip(chunk, 4)?)?);
+    let count = chunk.u32()?;
+    let flags = chunk.u32()?;
+    let name = text(skip(chunk, 4)?)?;
     let keys = chunk.list(count as usize, |chunk| {
-        let (frame, x, y) = (chunk.u32()? as usize, chunk.u32()? as i32, chunk.u32()? as i32);
+        let frame = chunk.u32()? as usize;
+        let x = chunk.u32()? as i32;
+        let y = chunk.u32()? as i32;
         let inside = |dx: u32, dy: u32| Point { x: x.wrapping_add(dx as i32), y: y.wrapping_add(dy as i32) };
         let (width, height) = (chunk.u32()?, chunk.u32()?);
         chunk.bytes(if flags & 1 != 0 { 16 } else { 0 })?;
@@ -289,7 +317,10 @@ fn slice(chunk: &mut Reader) -> Result<Slice, Malformed> {
 }
 
 fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, Tileset<'a>), Malformed> {
-    let (id, flags, tiles, size) = (chunk.u32()?, chunk.u32()?, chunk.u32()? as usize, size(chunk)?);
+    let id = chunk.u32()?;
+    let flags = chunk.u32()?;
+    let tiles = chunk.u32()? as usize;
+    let size = size(chunk)?;
     text(skip(chunk, 16)?)?;
     skip(chunk, if flags & 1 != 0 { 8 } else { 0 })?;
     let data = if flags & 2 != 0 { Some(skip(chunk, 4)?.rest()) } else { None };

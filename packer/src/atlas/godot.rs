@@ -30,7 +30,10 @@ pub fn describe(plan: &Plan, images: &[String]) -> String {
         text += &format!("[ext_resource type=\"Texture2D\" path={} id=\"page_{page}\"]\n", quoted(image));
     }
     for &frame in &plan.frames {
-        let (place, size, rect, canvas) = (plan.layout.place(frame), size_of(frame), frame.rect(), frame.canvas());
+        let place = plan.layout.place(frame);
+        let size = size_of(frame);
+        let rect = frame.rect();
+        let canvas = frame.canvas();
         text += &format!(
             "\n[sub_resource type=\"AtlasTexture\" id=\"frame_{}\"]\natlas = ExtResource(\"page_{}\")\n",
             frame.index(),
@@ -50,7 +53,9 @@ pub fn describe(plan: &Plan, images: &[String]) -> String {
     let mut animations = Vec::new();
     for (name, whole, direction) in sequences(plan.animations) {
         let steps: Vec<(usize, u32)> = direction.steps.iter().map(|step| (step.frame, step.milliseconds)).collect();
-        steps.iter().for_each(|step| is_loose[step.0] = false);
+        for step in steps.iter() {
+            is_loose[step.0] = false;
+        }
         animations.push(animation(&name, whole.loops, &steps));
     }
     // The resource holds only animations, so a frame in none becomes one.

@@ -21,7 +21,10 @@ fn page_of(plan: &Plan, direction: &Direction) -> Option<usize> {
 
 pub fn describe(plan: &Plan, page: usize, image: &str) -> Vec<u8> {
     let entry = |&frame: &Frame| {
-        let (spot, size, rect, canvas) = (plan.layout.place(frame).spot, size_of(frame), frame.rect(), frame.canvas());
+        let spot = plan.layout.place(frame).spot;
+        let size = size_of(frame);
+        let rect = frame.rect();
+        let canvas = frame.canvas();
         let mut entry = json!({
             // The size is that before any turn.
             "frame": { "x": spot.x, "y": spot.y, "w": size.width, "h": size.height },

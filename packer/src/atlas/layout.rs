@@ -37,7 +37,8 @@ pub fn size_of(frame: Frame) -> Size {
 
 impl Layout {
     pub fn new(frames: &[Frame], options: &AtlasOptions) -> Result<Self, Problem> {
-        let (padding, extrude) = (u32::from(options.padding), u32::from(options.extrude));
+        let padding = u32::from(options.padding);
+        let extrude = u32::from(options.extrude);
         let side = options.max_size.clamp(1, MAX_SIDE);
         let side = if options.power_of_two { 1 << side.ilog2() } else { side };
         // Each image is taken with its padding to the right and below, so the page is that much larger.
@@ -46,7 +47,8 @@ impl Layout {
         for &frame in frames {
             let [width, height] = [size_of(frame).width, size_of(frame).height].map(|len| len + 2 * extrude + padding);
             if width.max(height) > room {
-                let (name, needed) = (frame.name(), width.max(height) - padding);
+                let name = frame.name();
+                let needed = width.max(height) - padding;
                 return Err(Problem::new(
                     Diagnostic::new(format!("frame {name:?} needs a page of {needed} pixels, and the most is {side}"))
                         .with_help("allow a larger size"),

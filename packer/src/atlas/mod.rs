@@ -93,10 +93,8 @@ pub fn atlas(pack: &Pack<impl AsRef<[u8]>>, output: &Path, options: &AtlasOption
             json::describe(&plan, page, &images[page]),
         ));
     }
-    files.extend(
-        options
-            .godot
-            .then(|| (output.with_file_name(format!("{stem}.tres")), godot::describe(&plan, &images).into_bytes())),
-    );
+    if options.godot {
+        files.push((output.with_file_name(format!("{stem}.tres")), godot::describe(&plan, &images).into_bytes()));
+    }
     Ok(Atlas { pages: plan.layout.pages.clone(), files, warnings: json::split_animations(&plan).into_iter().collect() })
 }

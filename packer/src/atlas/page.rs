@@ -19,7 +19,8 @@ pub fn draw(plan: &Plan, page: usize, options: &AtlasOptions) -> Result<Vec<u8>,
     {
         let mut image = RgbaImage::new(size_of(frame).width, size_of(frame).height);
         frame.decode(&mut image).map_err(|error| Problem::in_frame(frame, error))?;
-        let (spot, extrude) = (plan.layout.place(frame).spot, u32::from(options.extrude));
+        let spot = plan.layout.place(frame).spot;
+        let extrude = u32::from(options.extrude);
         if spot.is_turned {
             image = imageops::rotate90(&image);
         }

@@ -38,10 +38,9 @@ struct Ledge {
 /// `rectangles` are numbers and sizes.
 pub fn fill(rectangles: &[(usize, Size)], page: Size, may_turn: bool, prefer: Prefer) -> Filled {
     let mut by_size: BTreeMap<(u32, u32), Vec<usize>> = BTreeMap::new();
-    rectangles
-        .iter()
-        .rev()
-        .for_each(|&(number, size)| by_size.entry((size.width, size.height)).or_default().push(number));
+    for &(number, size) in rectangles.iter().rev() {
+        by_size.entry((size.width, size.height)).or_default().push(number);
+    }
     // Each size in each allowed turn, with its place in `stock`.
     let turns = by_size
         .keys()

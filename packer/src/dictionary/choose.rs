@@ -13,7 +13,9 @@ const LEAST_GAIN: u64 = 64 * COST_OF_A_BIT as u64;
 pub fn keys(costs_alone: &[Cost], matches: &[Vec<Match>], sizes: &[usize], allowance: &mut usize) -> Vec<usize> {
     let mut users: Vec<Vec<(usize, Cost)>> = vec![Vec::new(); matches.len()];
     for (user, matches) in matches.iter().enumerate() {
-        matches.iter().for_each(|found| users[found.image].push((user, found.cost)));
+        for found in matches.iter() {
+            users[found.image].push((user, found.cost));
+        }
     }
     let mut costs = costs_alone.to_vec();
     let mut keys = Vec::new();
@@ -33,7 +35,9 @@ pub fn keys(costs_alone: &[Cost], matches: &[Vec<Match>], sizes: &[usize], allow
         keys.push(key);
         // A key cannot draw on later ones, so nothing more is to be gained on it.
         costs[key] = 0;
-        users[key].iter().for_each(|&(user, cost)| costs[user] = costs[user].min(cost));
+        for &(user, cost) in users[key].iter() {
+            costs[user] = costs[user].min(cost);
+        }
     }
     keys
 }

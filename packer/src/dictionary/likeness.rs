@@ -49,7 +49,9 @@ fn thumbnail(image: &Image) -> Thumbnail {
             for pixel in &image.row(y)[from..to] {
                 let [red, green, blue, alpha] = pixel.map(u32::from);
                 let terms = [(red * alpha) >> 8, (green * alpha) >> 8, (blue * alpha) >> 8, alpha / 2, 1];
-                sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+                for (sum, term) in sum.iter_mut().zip(terms) {
+                    *sum += term;
+                }
             }
         }
     }
@@ -132,7 +134,8 @@ impl Batch {
 
     /// Starts from the canvases' centres and from the images' corners, and walks downhill.
     fn line_up(&self, image: usize, other: usize) -> Match {
-        let (a, b) = (&self.0[image], &self.0[other]);
+        let a = &self.0[image];
+        let b = &self.0[other];
         let mut tried: Vec<(i32, i32)> = Vec::new();
         let mut best = (Cost::MAX, (0, 0));
         let mut next = [

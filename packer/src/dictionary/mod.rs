@@ -68,7 +68,9 @@ pub fn train<T: Send>(
     let memory = memory.min(useful).min(MAX_DICTIONARY_PIXELS * size_of::<Pixel>());
 
     progress.start("matching", images.len());
-    let (mut keys, mut plans, mut allowance) = (Vec::new(), Vec::with_capacity(images.len()), 0);
+    let mut keys = Vec::new();
+    let mut plans = Vec::with_capacity(images.len());
+    let mut allowance = 0;
     let batches = images.len().div_ceil(BATCH_IMAGES);
     for batch in 0..batches {
         let range = batch * images.len() / batches..(batch + 1) * images.len() / batches;

@@ -44,7 +44,9 @@ impl Plane {
         let mut shades = vec![0; stride * (image.height() + 2 * SPAN)];
         for y in 0..image.height() {
             let row = &mut shades[(y + SPAN) * stride + SPAN..];
-            row.iter_mut().zip(image.row(y)).for_each(|(out, &pixel)| *out = shade(pixel));
+            for (out, &pixel) in row.iter_mut().zip(image.row(y)) {
+                *out = shade(pixel);
+            }
         }
         Self { width: image.width() as i32, height: image.height() as i32, shades }
     }
@@ -70,7 +72,8 @@ impl Plane {
     /// What a block costs with no key, going by its own neighbouring pixels.
     pub fn cost_alone(&self, x: i32, y: i32) -> Cost {
         let block = self.block(x, y);
-        let (west, north) = (self.block(x - 1, y), self.block(x, y - 1));
+        let west = self.block(x - 1, y);
+        let north = self.block(x, y - 1);
         (block_cost(&block, &west) + block_cost(&block, &north)) / 2
     }
 

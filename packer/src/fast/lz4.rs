@@ -44,7 +44,9 @@ pub fn train(blocks: &[Vec<u8>], scale: usize) -> Vec<u8> {
         let worth = |segment: &[u8]| runs(segment).map(|run| users[run].0.max(1).ilog2()).sum::<u32>();
         let best = stretch.iter().map(|&segment| (worth(segment), segment)).max();
         if let Some((_, segment)) = best.filter(|&(worth, _)| worth as usize > 2 * SEGMENT) {
-            runs(segment).for_each(|run| users[run].0 = 0);
+            for run in runs(segment) {
+                users[run].0 = 0;
+            }
             dictionary.extend(segment);
         }
     }

@@ -45,16 +45,16 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
     let lz4_dictionary = lz4::train(&blocks, sources.len().div_ceil(sample.len().max(1)));
 
     let encode_image = |index: usize| {
-        let (mut out, mut quads) = (Vec::new(), quads_of(index).peekable());
+        let mut out = Vec::new();
+        let mut quads = quads_of(index).peekable();
         if quads.peek().is_some() {
             Sources::write(sources[index].as_slice(), &mut out);
         }
         while quads.peek().is_some() {
             let chunk: Vec<Quad> = quads.by_ref().take(CHUNK_QUADS).collect();
-            patterns
-                .blocks(&chunk, &palette)
-                .iter()
-                .for_each(|block| lz4::write_block(block, &lz4_dictionary, &mut out));
+            for block in patterns.blocks(&chunk, &palette).iter() {
+                lz4::write_block(block, &lz4_dictionary, &mut out);
+            }
         }
         progress.advance(1);
         out

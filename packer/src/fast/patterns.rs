@@ -79,7 +79,9 @@ impl Patterns {
         let adopt = |pattern: Pattern, lengths: &mut [usize], longer: &mut [Vec<u64>]| {
             let length = pattern.data_bytes();
             fits.each(pattern, &longer[length].clone(), |quad| {
-                longer[length..lengths[quad]].iter_mut().for_each(|set| set[quad / 64] &= !(1 << (quad % 64)));
+                for set in longer[length..lengths[quad]].iter_mut() {
+                    set[quad / 64] &= !(1 << (quad % 64));
+                }
                 lengths[quad] = length;
             });
         };
@@ -91,10 +93,13 @@ impl Patterns {
         while list.len() < 256
             && let Some((believed, Reverse(pattern))) = heap.pop()
         {
-            let (length, mut gain) = (pattern.data_bytes(), 0);
+            let length = pattern.data_bytes();
+            let mut gain = 0;
             fits.each(pattern, &longer[length], |quad| gain += (lengths[quad] - length) * quads[quad].1 as usize);
             if gain < believed {
-                heap.extend((gain > 0).then_some((gain, Reverse(pattern))));
+                if gain > 0 {
+                    heap.push((gain, Reverse(pattern)));
+                }
                 continue;
             }
             list.push(pattern);
@@ -129,11 +134,13 @@ impl Patterns {
 
     /// A chunk's pattern bytes and data bytes.
     pub fn blocks(&self, chunk: &[Quad], palette: &Palette) -> [Vec<u8>; 2] {
-        let (mut numbers, mut data) = (Vec::with_capacity(chunk.len()), Vec::new());
+        let mut numbers = Vec::with_capacity(chunk.len());
+        let mut data = Vec::new();
         for quad in chunk {
             let number = self.cheapest(quad.map(|place| place.ways(palette)));
             numbers.push(number as u8);
-            let (start, (offsets, length)) = (data.len(), self.offsets[number]);
+            let start = data.len();
+            let (offsets, length) = self.offsets[number];
             if length > 0 {
                 data.resize(start + length, 0);
                 for ((place, way), offset) in quad.iter().zip(self.list[number].ways()).zip(offsets) {

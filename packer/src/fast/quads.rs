@@ -21,7 +21,8 @@ pub type Quad = [Place; QUAD];
 pub type WaySet = u16;
 
 pub fn quads<'a>(image: &'a Image, source: Option<&Source>, keys: Keys) -> impl Iterator<Item = Quad> + use<'a> {
-    let (pixels, width) = (&image.pixels, image.width());
+    let pixels = &image.pixels;
+    let width = image.width();
     let mut guess = vec![[0; 4]; pixels.len()];
     if !pixels.is_empty() {
         fill_guess(&mut guess, width, source, keys);

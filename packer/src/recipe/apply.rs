@@ -33,7 +33,9 @@ pub fn apply(
             let known =
                 found.iter().chain(stills).filter_map(|found| recipe.scope.short_names(&found.name).next_back());
             let cause = unknown("animation", wanted, &known.collect::<Vec<_>>());
-            problems.extend((!recipe.scope.is_partial).then(|| recipe.fault(&[&format!("{wanted:?}")], cause)));
+            if !recipe.scope.is_partial {
+                problems.push(recipe.fault(&[&format!("{wanted:?}")], cause));
+            }
             continue;
         };
         is_used[place] = true;
@@ -46,7 +48,9 @@ pub fn apply(
         }
         if let Some((x, y)) = says.pivot {
             let steps = animation.directions.iter().flat_map(|direction| &direction.steps);
-            steps.for_each(|step| pictures[step.frame].pivot = Some(Point { x, y }));
+            for step in steps {
+                pictures[step.frame].pivot = Some(Point { x, y });
+            }
         }
         made.push((animation, key.clone()));
     }

@@ -27,7 +27,8 @@ pub fn set_pivot(path: &Path, animation: Option<&str>, pivot: Point) -> Result<V
     let text = Text::decode(path, &old)?;
     text.ron::<Says>()?;
     let value = format!("({}, {})", pivot.x, pivot.y);
-    let (whole, outline) = (text.ron::<&RawValue>()?, text.ron::<Outline>()?);
+    let whole = text.ron::<&RawValue>()?;
+    let outline = text.ron::<Outline>()?;
     let set = |within: &RawValue, old: Option<&RawValue>| match old {
         Some(old) => splice(&text.text, old.trim().get_ron(), &value),
         None => add_first(&text.text, within, &format!("pivot: {value}")),
@@ -72,7 +73,9 @@ mod tests {
     fn edited(old: Option<&str>, animation: Option<&str>) -> String {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.sprite.ron");
-        old.into_iter().for_each(|old| std::fs::write(&path, old).unwrap());
+        if let Some(old) = old {
+            std::fs::write(&path, old).unwrap();
+        }
         String::from_utf8(set_pivot(&path, animation, Point { x: 3, y: -4 }).unwrap()).unwrap()
     }
 

@@ -85,7 +85,8 @@ impl SheetSays {
     pub fn sheet(&self) -> Option<Sheet> {
         let by_size = self.size.map(|(width, height)| Sheet::of_size(Size { width, height }));
         let mut sheet = by_size.xor(self.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)))?;
-        (sheet.margin, sheet.spacing) = (self.margin, self.spacing);
+        sheet.margin = self.margin;
+        sheet.spacing = self.spacing;
         Some(sheet)
     }
 }
@@ -117,9 +118,13 @@ impl Recipe {
     }
 
     fn faults(&self) -> Vec<Problem> {
-        let (says, mut faults) = (&self.says, Vec::new());
-        let mut require =
-            |holds: bool, word: &str, message: &str| faults.extend((!holds).then(|| self.fault(&[word], message)));
+        let says = &self.says;
+        let mut faults = Vec::new();
+        let mut require = |holds: bool, word: &str, message: &str| {
+            if !holds {
+                faults.push(self.fault(&[word], message));
+            }
+        };
         let is_word = |name: &String| (1..=64).contains(&name.len()) && name.chars().all(char::is_alphanumeric);
         let direction = "a direction's name must be up to 64 letters and digits, like \"ne\" or \"135\"";
         if let Some(sheet) = &says.sheet {

@@ -9,7 +9,8 @@ use super::walk::Sink;
 /// The token of each byte.
 const TOKEN_OF: [u8; 256] = {
     let mut tokens = [0; 256];
-    let (mut byte, mut token) = (0, 0);
+    let mut byte = 0;
+    let mut token = 0;
     while byte < 256 {
         if token + 1 < TOKENS.len() && TOKENS[token + 1].first as usize == byte {
             token += 1;
@@ -40,7 +41,9 @@ impl Default for Counts {
 impl Counts {
     pub fn merge(mut self, other: Self) -> Self {
         let theirs = other.choices.iter().chain(&other.values);
-        self.choices.iter_mut().chain(&mut self.values).zip(theirs).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in self.choices.iter_mut().chain(&mut self.values).zip(theirs) {
+            *sum += count;
+        }
         self
     }
 }
@@ -85,7 +88,8 @@ type Bits = (u16, u8);
 
 impl<'a> Code<'a> {
     fn new(family: Family, tables: &'a Tables) -> Self {
-        let (mut starts, mut states) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut states = Vec::new();
         for counts in tables.counts.chunks(family.symbols) {
             starts.extend(
                 counts
@@ -105,7 +109,8 @@ impl<'a> Code<'a> {
     #[inline]
     fn step_back(&self, state: &mut u16, context: u16, distribution: u8, symbol: u8) -> Bits {
         let slot = slot(self.family, self.tables.by_context[usize::from(context)].into(), distribution, symbol);
-        let (count, target) = (self.tables.counts[slot], *state + (1 << self.family.state_bits));
+        let count = self.tables.counts[slot];
+        let target = *state + (1 << self.family.state_bits);
         let most = self.family.state_bits - count.ilog2();
         let bits = most - u32::from(target >> most < count);
         *state = self.states[self.starts[slot] as usize + usize::from((target >> bits) - count)];
@@ -125,7 +130,8 @@ impl<'a> Codes<'a> {
 
     /// ANS is last in, first out: the symbols are coded backwards so that they decode forwards.
     pub fn encode(&self, symbols: &[Symbol]) -> Vec<u8> {
-        let (mut choice_states, mut value_states) = ([0; CHOICE_STATES], [0; VALUE_STATES]);
+        let mut choice_states = [0; CHOICE_STATES];
+        let mut value_states = [0; VALUE_STATES];
         let mut pieces: Vec<Bits> = Vec::with_capacity(symbols.len() + CHOICE_STATES + VALUE_STATES);
         pieces.extend(symbols.iter().rev().map(|symbol| match *symbol {
             Symbol::Choice { state, context, previous, symbol } => {
@@ -143,13 +149,16 @@ impl<'a> Codes<'a> {
         pieces.extend(value_states.iter().rev().map(|&state| (state, VALUES.state_bits as u8)));
         pieces.extend(choice_states.iter().rev().map(|&state| (state, CHOICES.state_bits as u8)));
 
-        let (mut out, mut buffer, mut buffered) = (Vec::new(), 0u64, 0);
+        let mut out = Vec::new();
+        let mut buffer = 0u64;
+        let mut buffered = 0;
         for &(bits, len) in pieces.iter().rev() {
             buffer |= u64::from(bits) << buffered;
             buffered += usize::from(len);
             if buffered >= 32 {
                 out.extend((buffer as u32).to_le_bytes());
-                (buffer, buffered) = (buffer >> 32, buffered - 32);
+                buffer >>= 32;
+                buffered -= 32;
             }
         }
         out.extend(&buffer.to_le_bytes()[..buffered.div_ceil(8)]);

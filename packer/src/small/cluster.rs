@@ -36,7 +36,9 @@ fn coded_bits(family: Family, counts: &[u64]) -> f32 {
 }
 
 fn add(sum: &mut [u64], counts: &[u64]) {
-    sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+    for (sum, count) in sum.iter_mut().zip(counts) {
+        *sum += count;
+    }
 }
 
 /// `counts` is by context, distribution and symbol. Makes at most `most` tables.
@@ -58,7 +60,9 @@ pub fn tables(family: Family, counts: &[u64], most: usize) -> Tables {
         .collect();
     let sums = |groups: &[usize]| {
         let mut sums = vec![vec![0; size]; groups.iter().max().map_or(1, |last| last + 1)];
-        contexts.iter().zip(groups).for_each(|(context, &group)| add(&mut sums[group], counts_of(context)));
+        for (context, &group) in contexts.iter().zip(groups) {
+            add(&mut sums[group], counts_of(context));
+        }
         sums
     };
 
@@ -72,7 +76,8 @@ pub fn tables(family: Family, counts: &[u64], most: usize) -> Tables {
         for (i, context) in contexts.iter().enumerate() {
             let loss = context.loss(&bits);
             if loss < losses[i] {
-                (losses[i], groups[i]) = (loss, group);
+                losses[i] = loss;
+                groups[i] = group;
             }
         }
     }
@@ -124,7 +129,9 @@ fn merge(family: Family, mut sums: Vec<Vec<u64>>, most: usize) -> Vec<usize> {
         add(&mut sums[kept], &absorbed);
         own[kept] = bits(&sums[kept]);
         alive.retain(|&group| group != gone);
-        leaders.iter_mut().filter(|leader| **leader == gone).for_each(|leader| *leader = kept);
+        for leader in leaders.iter_mut().filter(|leader| **leader == gone) {
+            *leader = kept;
+        }
         pairs.retain(|&(_, a, b)| ![a, b].contains(&kept) && ![a, b].contains(&gone));
         pairs.extend(alive.iter().filter(|&&other| other != kept).map(|&other| loss(&sums, &own, kept, other)));
     }

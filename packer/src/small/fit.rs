@@ -43,16 +43,21 @@ pub fn fit(jobs: &[Job], sample: &[usize], coder: &Coder) -> Vec<[Weights; 4]> {
     let literals_of = |&index: &usize| {
         let mut literals = Vec::new();
         // One vast image must not fill the memory with samples.
-        let (step, mut seen) = (jobs[index].image.pixels.len().div_ceil(super::SAMPLE_PIXELS), 0);
+        let step = jobs[index].image.pixels.len().div_ceil(super::SAMPLE_PIXELS);
+        let mut seen = 0;
         coder.walk(&jobs[index], &mut |literal: Literal| {
-            literals.extend((seen % step == 0).then_some(literal));
+            if seen % step == 0 {
+                literals.push(literal);
+            }
             seen += 1;
         });
         literals
     };
     let sampled: Vec<Vec<Literal>> = sample.par_iter().map(literals_of).collect();
     let mut by_class: Vec<Vec<&Literal>> = vec![Vec::new(); CLASSES];
-    sampled.iter().flatten().for_each(|literal| by_class[usize::from(literal.class)].push(literal));
+    for literal in sampled.iter().flatten() {
+        by_class[usize::from(literal.class)].push(literal);
+    }
 
     let mut weights = first_guess();
     weights.par_iter_mut().zip(by_class).enumerate().with_max_len(1).for_each(|(class, (weights, literals))| {
@@ -108,7 +113,9 @@ fn refit(rows: &[(Vector, f64)], current: &Vector, prior: &Vector) -> Vector {
         for i in 0..INPUTS {
             let scaled = trust * inputs[i];
             right[i] += scaled * target;
-            matrix[i].iter_mut().zip(inputs).for_each(|(cell, input)| *cell += scaled * input);
+            for (cell, input) in matrix[i].iter_mut().zip(inputs) {
+                *cell += scaled * input;
+            }
         }
     }
     // Gauss-Jordan. The matrix is positive definite, so it needs no pivoting.

@@ -32,7 +32,8 @@ impl Lookup {
     }
 
     pub fn write(&self, colour: u32, above: u32, sink: &mut impl Sink) {
-        let (index, shortlist) = (self.indices[&colour], &self.palette.shortlists[shortlist_under(above)]);
+        let index = self.indices[&colour];
+        let shortlist = &self.palette.shortlists[shortlist_under(above)];
         let rank = shortlist.iter().position(|&listed| listed == index);
         sink.value(rank_context(shortlist.len()), ordinal_to_byte(rank.map_or(0, |rank| rank as u8 + 1)));
         if rank.is_none() {
@@ -73,7 +74,9 @@ pub fn train(jobs: &mut [Job], sample: &[usize], coder: &Coder) -> Lookup {
         RESIDUAL_BITS.0 + RESIDUAL_BITS.1 * libm::log2f(f32::from((byte as i8).unsigned_abs()) + 1.0)
     });
     jobs.par_iter_mut().for_each(|job| {
-        let (mut saved, mut literals, mut listed) = (0.0f64, 0usize, 0usize);
+        let mut saved = 0.0f64;
+        let mut literals = 0usize;
+        let mut listed = 0usize;
         coder.walk(job, &mut |literal: Literal| {
             literals += 1;
             if let Some(bits) = trial.get(&literal.pixel) {

@@ -77,7 +77,9 @@ pub fn plan(plane: &Plane, offers: &[Offer]) -> Plan {
         let found: Vec<(Cost, (i8, i8))> = targets.iter().zip(&costs).map(search).collect();
         let gain: u64 = costs.iter().zip(&found).map(|(old, new)| u64::from(old.saturating_sub(new.0))).sum();
         if gain > u64::from(SOURCE_COST) + costs.iter().copied().map(u64::from).sum::<u64>() / LEAST_GAIN {
-            costs.iter_mut().zip(&found).for_each(|(cost, found)| *cost = found.0.min(*cost));
+            for (cost, found) in costs.iter_mut().zip(&found) {
+                *cost = found.0.min(*cost);
+            }
             kept.push((offer, found.into_iter().map(|(_, shift)| shift).collect()));
         }
     }

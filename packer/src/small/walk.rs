@@ -57,7 +57,9 @@ pub struct Coder {
 
 impl Coder {
     pub fn walk(&self, job: &Job, sink: &mut impl Sink) {
-        job.strips().for_each(|left| self.walk_strip(job, left, sink));
+        for left in job.strips() {
+            self.walk_strip(job, left, sink);
+        }
     }
 
     pub fn walk_strip(&self, job: &Job, left: usize, sink: &mut impl Sink) {
@@ -66,7 +68,8 @@ impl Coder {
         let inside = inside_mask(width);
         let mut tiles = [Tile::default(); STRIP_SPANS];
         let mut guesses = vec![[[0; SPAN]; SPAN]; spans];
-        let (mut line, mut above) = (&mut Line::default(), &mut Line::default());
+        let mut line = &mut Line::default();
+        let mut above = &mut Line::default();
         let mut energy = Energy::default();
 
         for y in 0..job.image.height() {
@@ -80,7 +83,8 @@ impl Coder {
             line.changed = 0;
             let mut previous = 0;
             for (span, (tile, pixels)) in guesses.iter().zip(row.chunks(SPAN)).enumerate() {
-                let (x, guess) = ((span * SPAN) as u8, tile[y % SPAN]);
+                let x = (span * SPAN) as u8;
+                let guess = tile[y % SPAN];
                 let pixels = lanes(|i| pixels.get(i).map_or(0, |&pixel| u32::from_le_bytes(pixel)));
                 line.guess.set_span(x, guess);
                 line.pixels.set_span(x, pixels);
@@ -126,7 +130,8 @@ impl Coder {
         let mut residuals: Row<[u8; 4]> = Row::default();
         let mut coded: Vec<(Literal, u8, [u8; 4])> = Vec::new();
         for first in spans_in(line.changed) {
-            let (kinds, levels) = (line.kinds.span(first, 0), energy.levels(first));
+            let kinds = line.kinds.span(first, 0);
+            let levels = energy.levels(first);
             let unchanged = unchanged_kinds(line.guess.span(first, 0));
             let classes = classes(kinds, line.kinds.at(first, -1), above.kinds.span(first, 0), unchanged);
             for i in (0..SPAN).filter(|&i| kinds[i] == kind::SHADOW || kinds[i] >= kind::PALETTE) {
@@ -147,7 +152,9 @@ impl Coder {
                 }
             }
         }
-        spans_in(line.changed).for_each(|x| energy.update(x, residuals.span(x, 0)));
+        for x in spans_in(line.changed) {
+            energy.update(x, residuals.span(x, 0));
+        }
     }
 
     fn literal(&self, pixel: u32, class: u8, kind: u8, neighbours: [u32; NEIGHBOURS]) -> Literal {
@@ -177,6 +184,7 @@ fn write_tiles(band: &[Tile], tiles: &mut [Tile], sources: usize, sink: &mut imp
                 sink.value(context::TILE_DY, tile.dy as u8);
             }
         }
-        (left, *above) = (tile, tile);
+        left = tile;
+        *above = tile;
     }
 }

@@ -58,7 +58,8 @@ pub fn ball(style: Style, width: u32, height: u32, frames: usize, seed: u64) -> 
 
 pub fn pack(art: &[Art], profile: Profile, keep_hidden: bool) -> Vec<u8> {
     let mut options = Options::default();
-    (options.profile, options.keep_hidden) = (profile, keep_hidden);
+    options.profile = profile;
+    options.keep_hidden = keep_hidden;
     let pictures = art.iter().map(|art| Picture::new(&art.name, art.size, &art.rgba, &options).unwrap()).collect();
     pack_pictures(pictures, &options, &()).unwrap()
 }
