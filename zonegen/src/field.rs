@@ -45,7 +45,8 @@ impl Field {
         let mut field =
             Self { frame, runs: Vec::with_capacity(runs.len()), open_sides: vec![0; cells], distances: Vec::new() };
         for run in runs {
-            let (first, len) = (Point::new(run.start, run.y), (run.end - run.start) as usize);
+            let first = Point::new(run.start, run.y);
+            let len = (run.end - run.start) as usize;
             let start = field.index(first);
             let [north, west, east, south] =
                 crate::geometry::SIDES.map(|side| labels.open_from(first.offset(side), len));
@@ -103,7 +104,7 @@ impl Field {
                 (&after[stride - len - 1..][..len + 2], row)
             };
             let cells = row.iter_mut().zip(done.array_windows()).zip(&self.open_sides[start..end]);
-            let relax = |((cell, [west, over, east]), &open): ((&mut i16x8, &[i16x8; 3]), &u8)| {
+            let mut relax = |((cell, [west, over, east]), &open): ((&mut i16x8, &[i16x8; 3]), &u8)| {
                 let [to_west, to_east] = costs[usize::from(open & 15)];
                 let from_done =
                     west.saturating_add(to_west).min(east.saturating_add(to_east)).min(over.saturating_add(straight));
@@ -111,7 +112,15 @@ impl Field {
                 changes |= beside ^ *cell;
                 *cell = beside;
             };
-            if DOWN { cells.for_each(relax) } else { cells.rev().for_each(relax) }
+            if DOWN {
+                for cell in cells {
+                    relax(cell);
+                }
+            } else {
+                for cell in cells.rev() {
+                    relax(cell);
+                }
+            }
         }
         changes != i16x8::splat(0)
     }
@@ -126,7 +135,9 @@ impl Field {
     /// Adds the shortest way from `from` to the lane's source, as its bends and its end.
     pub fn descend(&self, lane: usize, from: Point, points: &mut Vec<Point>) {
         let stride = self.frame.width() as isize;
-        let (mut point, mut index, mut heading) = (from, self.index(from), None);
+        let mut point = from;
+        let mut index = self.index(from);
+        let mut heading = None;
         let distance = |index: usize| i32::from(self.distances[index].as_array()[lane]);
         let next =
             |index: usize, (dx, dy, _): (i32, i32, u8)| index.wrapping_add_signed(dy as isize * stride + dx as isize);
@@ -138,8 +149,12 @@ impl Field {
             };
             // Keeping the heading for as long as it leads down gives the fewest bends.
             let Some(step) = heading.filter(leads_down).or_else(|| MOVES.into_iter().find(leads_down)) else { break };
-            points.extend(heading.is_some_and(|heading| heading != step).then_some(point));
-            (point, index, heading) = (point.offset((step.0, step.1)), next(index, step), Some(step));
+            if heading.is_some_and(|heading| heading != step) {
+                points.push(point);
+            }
+            point = point.offset((step.0, step.1));
+            index = next(index, step);
+            heading = Some(step);
         }
         points.push(point);
     }

@@ -37,7 +37,9 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
             let covers = others.iter().take_while(|other| other.y <= run.y + dy).filter(|other| other.y == run.y + dy);
             let mut x = run.start;
             for (from, to) in covers.map(|other| (other.start, other.end)).chain([(run.end, run.end)]) {
-                (x..from.min(run.end)).for_each(|x| touch(Point::new(x, run.y), Point::new(x, run.y + dy)));
+                for x in x..from.min(run.end) {
+                    touch(Point::new(x, run.y), Point::new(x, run.y + dy));
+                }
                 x = x.max(to);
             }
         }
@@ -97,7 +99,8 @@ fn place(labels: &Labels, crossings: &[Crossing], spacing: usize) -> Vec<Point> 
     if bounds.width() > bounds.height() {
         stretch.sort_unstable_by_key(|cell| (cell.x, cell.y));
     }
-    let (mut gates, mut rest) = (Vec::new(), &stretch[..]);
+    let mut gates = Vec::new();
+    let mut rest = &stretch[..];
     if stretch.len() >= WIDE {
         // Short ways bend at obstacles, so an end that meets one gets a gate of its own.
         let meets_obstacle =

@@ -142,10 +142,15 @@ pub struct Shape {
 
 impl Shape {
     pub fn of(runs: &[Run]) -> Self {
-        let (mut area, mut x, mut y, mut bounds) = (0, 0, 0, Rect::EMPTY);
+        let mut area = 0;
+        let mut x = 0;
+        let mut y = 0;
+        let mut bounds = Rect::EMPTY;
         for run in runs {
             let len = i64::from(run.end - run.start);
-            (area, x, y) = (area + len, x + len * i64::from(run.start + run.end), y + len * i64::from(2 * run.y + 1));
+            area += len;
+            x += len * i64::from(run.start + run.end);
+            y += len * i64::from(2 * run.y + 1);
             bounds = bounds.union(run.rect());
         }
         let mean = |twice: i64| (twice / (2 * area).max(1)) as i32;

@@ -96,7 +96,8 @@ impl Graph {
         }
         for &slot in &added {
             for number in 0..self[slot].nodes.len() {
-                let (id, gate) = (self[slot].tables.id, self[slot].tables.gates[number].clone());
+                let id = self[slot].tables.id;
+                let gate = self[slot].tables.gates[number].clone();
                 let other = self.slot(gate.other).expect("a gate leads to a zone");
                 let twin = self[other].tables.gates.binary_search_by_key(&(id, gate.at), |twin| (twin.other, twin.at));
                 let mut sides = [(slot, number), (other, twin.expect("both zones find the same gates"))];

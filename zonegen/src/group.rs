@@ -29,7 +29,9 @@ impl Zones {
                 self.locate(start).filter(|start| self.graph[start.1].region == self.graph[goal.1].region)
             {
                 paths[member] = self.straight_path(point, goal.0, danger);
-                by_zone.entry(slot).or_default().extend(paths[member].is_none().then_some((member, point)));
+                if paths[member].is_none() {
+                    by_zone.entry(slot).or_default().push((member, point));
+                }
             }
         }
         by_zone.retain(|_, members| !members.is_empty());
@@ -54,7 +56,9 @@ impl Zones {
                 from_goal: &from_goal,
                 ways: FxHashMap::default(),
             };
-            by_zone.iter().for_each(|(&slot, members)| rally.lead_out(slot, members, &mut paths));
+            for (&slot, members) in by_zone.iter() {
+                rally.lead_out(slot, members, &mut paths);
+            }
         });
         paths
     }

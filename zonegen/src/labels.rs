@@ -56,7 +56,9 @@ impl Labels {
         for y in 0..bounds.height() {
             runs.clear();
             passable.runs(Run { y, start: 0, end: bounds.width() }.rect(), &mut runs);
-            runs.iter().for_each(|&run| labels.run_mut(run).fill(UNCLAIMED));
+            for &run in runs.iter() {
+                labels.run_mut(run).fill(UNCLAIMED);
+            }
         }
         let patch = |seed: &Point| (seed.y / PATCH, seed.x / PATCH);
         seeds.sort_by_key(patch);
@@ -64,9 +66,9 @@ impl Labels {
             labels.grow(seeds, Vec::new(), |_, _| {});
         }
         for y in (0..bounds.height()).step_by(TILE as usize) {
-            (0..bounds.width())
-                .step_by(TILE as usize)
-                .for_each(|x| labels.claim_remnants(Point::new(x, y), &mut Log::new()));
+            for x in (0..bounds.width()).step_by(TILE as usize) {
+                labels.claim_remnants(Point::new(x, y), &mut Log::new());
+            }
         }
         labels
     }
@@ -120,8 +122,8 @@ impl Labels {
     #[inline]
     pub fn for_each_run(&self, rect: Rect, mut visit: impl FnMut(ZoneId, Run)) {
         for y in rect.min.y..=rect.max.y {
-            let (row, mut start) =
-                (&self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize], rect.min.x);
+            let row = &self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize];
+            let mut start = rect.min.x;
             for same in row.chunk_by(|a, b| a.wrapping_sub(*b) & OFFSETS == Label::from(*a != BLOCKED)) {
                 let end = start + same.len() as i32;
                 if let Some(zone) = self.zone_of(Point::new(start, y), same[0]) {
@@ -135,7 +137,11 @@ impl Labels {
     /// The cells of a zone that lies within `bounds`.
     pub fn runs_of(&self, zone: ZoneId, bounds: Rect) -> Vec<Run> {
         let mut runs = Vec::with_capacity(2 * bounds.height() as usize);
-        self.for_each_run(bounds, |owner, run| runs.extend((owner == zone).then_some(run)));
+        self.for_each_run(bounds, |owner, run| {
+            if owner == zone {
+                runs.push(run);
+            }
+        });
         runs
     }
 
@@ -150,7 +156,9 @@ impl Labels {
         for &(point, open) in edits {
             let index = self.index(point);
             self.labels[index] = if open { UNCLAIMED } else { BLOCKED };
-            log.extend(open.then_some((point, None)));
+            if open {
+                log.push((point, None));
+            }
         }
         // The zones around the gap grow into it from where they stand.
         let mut rim = Vec::new();
@@ -164,14 +172,20 @@ impl Labels {
             );
         }
         let mut taken = Vec::new();
-        self.grow(seeds, rim, |index, label| taken.extend((label != UNCLAIMED).then_some((index, label))));
+        self.grow(seeds, rim, |index, label| {
+            if label != UNCLAIMED {
+                taken.push((index, label));
+            }
+        });
 
         let mut tiles = Vec::new();
         let tile_of = |point: Point| Point::new(point.x / TILE * TILE, point.y / TILE * TILE);
         for (index, label) in taken {
             let point = Point::new((index % self.stride()) as i32 - 1, (index / self.stride()) as i32 - 1);
             log.push((point, self.zone_of(point, label)));
-            tiles.extend((label >= REMNANT).then(|| tile_of(point)));
+            if label >= REMNANT {
+                tiles.push(tile_of(point));
+            }
         }
         tiles.extend(
             log.iter()
@@ -180,7 +194,9 @@ impl Labels {
         );
         tiles.sort_unstable();
         tiles.dedup();
-        tiles.into_iter().for_each(|tile| self.claim_remnants(tile, &mut log));
+        for tile in tiles {
+            self.claim_remnants(tile, &mut log);
+        }
         log.retain(|&(point, zone)| self.zone_at(point) != zone);
         log
     }
@@ -195,7 +211,8 @@ impl Labels {
             taken(index as usize, std::mem::replace(&mut self.labels[index as usize], SEED));
         }
         rim.sort_unstable();
-        let (mut rim, mut next) = (rim.into_iter().peekable(), Vec::new());
+        let mut rim = rim.into_iter().peekable();
+        let mut next = Vec::new();
         for steps in 0..self.reach {
             front.extend(std::iter::from_fn(|| rim.next_if(|cell| cell.0 == steps)).map(|cell| cell.1));
             next.resize(next.len().max(front.len() * moves.len()), 0);
@@ -203,7 +220,8 @@ impl Labels {
             for &index in &front {
                 let label = self.labels[index as usize];
                 for (offset, change) in moves {
-                    let (neighbour, claim) = ((index as usize).wrapping_add_signed(offset), label.wrapping_add(change));
+                    let neighbour = (index as usize).wrapping_add_signed(offset);
+                    let claim = label.wrapping_add(change);
                     let old = self.labels[neighbour];
                     if claim < old {
                         taken(neighbour, old);
@@ -224,11 +242,13 @@ impl Labels {
         let rect = Rect { min: tile, max: tile.offset((TILE - 1, TILE - 1)) }.intersection(self.bounds);
         let mut runs = Vec::new();
         for y in rect.min.y..=rect.max.y {
-            let (row, mut start) =
-                (&self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize], rect.min.x);
+            let row = &self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize];
+            let mut start = rect.min.x;
             if row.iter().max().is_some_and(|&label| label >= REMNANT) {
                 for same in row.chunk_by(|a, b| (*a >= REMNANT) == (*b >= REMNANT)) {
-                    runs.extend((same[0] >= REMNANT).then_some(Run { y, start, end: start + same.len() as i32 }));
+                    if same[0] >= REMNANT {
+                        runs.push(Run { y, start, end: start + same.len() as i32 });
+                    }
                     start += same.len() as i32;
                 }
             }

@@ -40,14 +40,16 @@ impl Mover {
         if self.width == 1 {
             return grid.ground(at).carries(self.medium);
         }
-        let (before, after) = ((self.width - 1) / 2, self.width / 2);
+        let before = (self.width - 1) / 2;
+        let after = self.width / 2;
         let square = || Cell::new(at.x - before, at.y - before).rectangle_to(Cell::new(at.x + after, at.y + after));
         at.x.min(at.y) >= before && square().all(|cell| grid.ground(cell).carries(self.medium))
     }
 
     /// The positions whose square holds any of `cells`, each once.
     fn positions_over(self, cells: &[Cell]) -> Vec<Cell> {
-        let (before, after) = ((self.width - 1) / 2, self.width / 2);
+        let before = (self.width - 1) / 2;
+        let after = self.width / 2;
         // Along the rows and then, with x and y swapped, along the columns.
         let widen_and_swap = |cells: &[Cell]| {
             let mut sorted = cells.to_vec();
@@ -75,7 +77,9 @@ impl Navigator {
     /// Builds zones for each of `movers`. The first that has any ground sets the size from `spacing`.
     pub fn new(grid: Grid, spacing: Spacing, movers: &[Mover]) -> Result<Self, Error> {
         let mut navigator = Self { grid, spacing, layers: Vec::new() };
-        movers.iter().try_for_each(|&mover| navigator.add(mover).map(drop))?;
+        for &mover in movers.iter() {
+            navigator.add(mover)?;
+        }
         Ok(navigator)
     }
 

@@ -48,19 +48,26 @@ impl Bits {
     /// time; where it passes exactly through a corner, all four cells there count.
     #[inline]
     fn line_is_clear(&self, (x0, y0): (i32, i32), (x1, y1): (i32, i32)) -> bool {
-        let (dx, dy, down) = (x1 - x0, (y1 - y0).abs(), (y1 - y0).signum());
-        let (mut first, mut y) = (x0, y0);
+        let dx = x1 - x0;
+        let dy = (y1 - y0).abs();
+        let down = (y1 - y0).signum();
+        let mut first = x0;
+        let mut y = y0;
         if dy > 0 {
             // The line leaves the row at `last + excess / (2 dy) - 1/2`.
-            let (mut last, mut excess) = (x0 + (dx + dy) / (2 * dy), (dx + dy) % (2 * dy));
-            let (step, more) = (dx / dy, 2 * (dx % dy));
+            let mut last = x0 + (dx + dy) / (2 * dy);
+            let mut excess = (dx + dy) % (2 * dy);
+            let step = dx / dy;
+            let more = 2 * (dx % dy);
             while y != y1 {
                 if !self.all(first, last, y) {
                     return false;
                 }
                 first = last - i32::from(excess == 0);
                 let carry = i32::from(excess + more >= 2 * dy);
-                (last, excess, y) = (last + step + carry, excess + more - carry * 2 * dy, y + down);
+                last = last + step + carry;
+                excess = excess + more - carry * 2 * dy;
+                y += down;
             }
         }
         self.all(first, x1, y1)
@@ -77,7 +84,8 @@ pub struct Passable {
 
 impl Passable {
     pub fn new(width: u32, height: u32, is_open: impl Fn(Cell) -> bool + Sync) -> Self {
-        let (mut rows, mut columns) = (Bits::new(width, height), Bits::new(height, width));
+        let mut rows = Bits::new(width, height);
+        let mut columns = Bits::new(height, width);
         rows.bytes.par_chunks_mut(rows.stride).enumerate().for_each(|(y, row)| {
             for (byte, first) in row.iter_mut().zip((0..width).step_by(8)) {
                 *byte = (0..8.min(width - first))

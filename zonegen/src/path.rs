@@ -31,7 +31,9 @@ impl<'a> End<'a> {
         let sees_all = tables.is_open
             || tables.gates.iter().map(|gate| gate.at).chain(also).all(|to| zones.passable.is_clear(point, to));
         let mut field = (!sees_all).then(|| tables.field(&zones.labels));
-        field.iter_mut().for_each(|field| field.spread([(0, point, 0)]));
+        for field in field.iter_mut() {
+            field.spread([(0, point, 0)]);
+        }
         Self { point, tables, field }
     }
 
@@ -72,7 +74,8 @@ impl Zones {
 
     /// Like [`Self::path`], with detours round dangerous zones where they pay.
     pub fn path_avoiding(&self, from: Cell, to: Cell, danger: &Danger) -> Option<Vec<Cell>> {
-        let (start, goal) = (self.locate(from)?, self.locate(to)?);
+        let start = self.locate(from)?;
+        let goal = self.locate(to)?;
         if self.graph[start.1].region != self.graph[goal.1].region {
             return None;
         }
@@ -95,8 +98,8 @@ impl Zones {
 
     /// The search runs from the goal, so that tracing it back gives the path in order.
     fn route(&self, start: (Point, Slot), goal: (Point, Slot), danger: &Danger) -> Vec<Point> {
-        let (from_start, from_goal) =
-            (End::new(self, start, None), End::new(self, goal, (start.1 == goal.1).then_some(start.0)));
+        let from_start = End::new(self, start, None);
+        let from_goal = End::new(self, goal, (start.1 == goal.1).then_some(start.0));
         let percent = danger.get(from_start.tables.id);
         Search::run(&self.graph, danger, goal.1, &from_goal.gate_distances(), Rect::at(start.0), |search| {
             let mut best = if start.1 == goal.1 {

@@ -22,11 +22,14 @@ impl Regions {
 
     pub fn label_all(&mut self, graph: &mut Graph) {
         let slots: Vec<Slot> = graph.members().map(|(slot, _)| slot).collect();
-        slots.iter().for_each(|&slot| graph[slot].region = NONE);
+        for &slot in slots.iter() {
+            graph[slot].region = NONE;
+        }
         self.last = NONE;
         for slot in slots {
             if graph[slot].region == NONE {
-                let (region, mut open) = (self.fresh(), vec![slot]);
+                let region = self.fresh();
+                let mut open = vec![slot];
                 while let Some(slot) = open.pop() {
                     if std::mem::replace(&mut graph[slot].region, region) == NONE {
                         open.extend(graph.neighbours(slot).filter(|&next| graph[next].region == NONE));
@@ -42,13 +45,15 @@ impl Regions {
         let mut waiting: Vec<Slot> = added.iter().flat_map(|&slot| graph.neighbours(slot).chain([slot])).collect();
         waiting.sort_unstable();
         waiting.dedup();
-        let (mut labels, mut kept): (FxHashMap<Slot, u32>, Vec<u32>) = Default::default();
+        let mut labels: FxHashMap<Slot, u32> = Default::default();
+        let mut kept: Vec<u32> = Vec::new();
         let mut searches = Vec::new();
         for &first in &waiting {
             if labels.contains_key(&first) {
                 continue;
             }
-            let (mut found, mut done) = (vec![first], 0);
+            let mut found = vec![first];
+            let mut done = 0;
             labels.insert(first, NONE);
             while let Some(&slot) = found.get(done).filter(|_| done < MOST_VISITS + added.len()) {
                 found.extend(graph.neighbours(slot).filter(|&next| labels.insert(next, NONE).is_none()));
@@ -72,7 +77,9 @@ impl Regions {
                 Some(region) if kept.is_empty() && old.all(|other| other == region) => region,
                 _ => return self.label_all(graph),
             };
-            kept.extend((!is_whole).then_some(region));
+            if !is_whole {
+                kept.push(region);
+            }
             for slot in found {
                 graph[slot].region = region;
                 labels.insert(slot, region);

@@ -45,7 +45,11 @@ impl Zones {
             let existed = self.graph.remove(id).is_some();
             match self.tables(id, bounds) {
                 Some(new) => tables.push(new),
-                None => repair.removed.extend(existed.then_some(id)),
+                None => {
+                    if existed {
+                        repair.removed.push(id);
+                    }
+                }
             }
         }
         repair.redone = tables.iter().map(|tables| tables.id).collect();
@@ -67,7 +71,9 @@ impl Zones {
             blocks.iter().flat_map(|&block| zones.lattice.seeds_in(&zones.passable, block)).collect::<Vec<_>>()
         };
         let old_seeds = seeds_now(self);
-        edits.iter().for_each(|&(point, open)| self.passable.set(point, open));
+        for &(point, open) in edits.iter() {
+            self.passable.set(point, open);
+        }
         let mut seeds = seeds_now(self);
         seeds.sort_unstable();
 
@@ -98,9 +104,13 @@ impl Zones {
             *bounds = bounds.union(gained);
         };
         for &(point, before) in moved {
-            self.labels.zone_at(point).into_iter().for_each(|id| touch(id, Rect::at(point)));
+            if let Some(id) = self.labels.zone_at(point) {
+                touch(id, Rect::at(point));
+            }
             let beside = SIDES.map(|side| self.labels.zone_at(point.offset(side)));
-            beside.into_iter().chain([before]).flatten().for_each(|id| touch(id, Rect::EMPTY));
+            for id in beside.into_iter().chain([before]).flatten() {
+                touch(id, Rect::EMPTY);
+            }
         }
         // A straight way between two gates may leave its zone, but not the zone's bounds.
         let all = Rect::around(edits.iter().map(|&(point, _)| point));

@@ -70,7 +70,8 @@ impl Search<'_> {
     /// Offers each gate of a zone a way that has cost `spent` so far.
     #[inline]
     fn cross(&mut self, slot: Slot, distances: impl Iterator<Item = u32>, spent: u64, parent: u32) {
-        let (member, floor) = (&self.graph[slot], self.scratch.floor);
+        let member = &self.graph[slot];
+        let floor = self.scratch.floor;
         let percent = self.danger.get(member.tables.id);
         for (&index, distance) in member.nodes.iter().zip(distances) {
             let visit = &mut self.scratch.visits[index as usize];
@@ -84,7 +85,8 @@ impl Search<'_> {
                 cost += weighted(STRAIGHT, self.danger.get(self.graph[node.sides[0].0 as Slot].tables.id))
                     - u64::from(STRAIGHT);
             }
-            let (cost, was_reached) = (cost.min(MOST_COST), visit.cost <= floor + MOST_COST);
+            let cost = cost.min(MOST_COST);
+            let was_reached = visit.cost <= floor + MOST_COST;
             if floor + cost >= visit.cost || was_reached && visit.is_settled {
                 continue;
             }
@@ -111,8 +113,8 @@ impl Search<'_> {
             if !std::mem::replace(&mut visit.is_settled, true) {
                 // Going on within the zone just crossed is never shorter than the direct way there.
                 let (slot, gate) = self.graph.nodes[index as usize].sides[usize::from(visit.onward)];
-                let (spent, costs) =
-                    (visit.cost - self.scratch.floor, self.graph[slot as Slot].tables.costs_from(gate as usize));
+                let spent = visit.cost - self.scratch.floor;
+                let costs = self.graph[slot as Slot].tables.costs_from(gate as usize);
                 self.cross(slot as Slot, costs.iter().map(|&cost| cost.into()), spent, index);
                 return Some((index, (key >> 64) as u64 >> RANK_BITS));
             }

@@ -47,7 +47,8 @@ impl Lattice {
         };
         let nearest_root = |square: u64| (4 * square).isqrt().div_ceil(2) as u32;
         let first = Self::sized(nearest_root(passable.open_cells() * 8 / 7 / wanted));
-        let (mut next, mut tried) = (first, Vec::<(u64, i32)>::new());
+        let mut next = first;
+        let mut tried = Vec::<(u64, i32)>::new();
         while tried.len() < MOST_TRIES && tried.iter().all(|&(_, size)| size != next.size) {
             let count = next.all_seeds(passable).len() as u64;
             tried.push((count.abs_diff(wanted), next.size));
@@ -122,7 +123,8 @@ pub fn for_each_piece(runs: &[Run], mut visit: impl FnMut(&[Run])) {
             above += 1;
         }
         for other in (above..index).take_while(|&other| runs[other].y < run.y && runs[other].start < run.end) {
-            let (a, b) = (find(&mut leaders, other), find(&mut leaders, index));
+            let a = find(&mut leaders, other);
+            let b = find(&mut leaders, index);
             leaders[a.max(b)] = a.min(b);
         }
     }

@@ -13,10 +13,14 @@ const ONE: i32 = 1 << 16;
 #[inline]
 pub fn furthest_seen(sight: &Sight, from: Point, (dx, dy): (i32, i32), steps: i32) -> i32 {
     let at = |x: i32, y: i32| sight.at(Cell::new(x as u32, y as u32));
-    let (longer, eye) = (dx.abs().max(dy.abs()).max(1), i32::from(at(from.x, from.y).0) + EYE_HEIGHT);
-    let (stride_x, stride_y) = (dx * ONE / longer, dy * ONE / longer);
+    let longer = dx.abs().max(dy.abs()).max(1);
+    let eye = i32::from(at(from.x, from.y).0) + EYE_HEIGHT;
+    let stride_x = dx * ONE / longer;
+    let stride_y = dy * ONE / longer;
     // The steepest that the ground has risen to the eye so far, as a rise over a number of steps.
-    let (mut before, mut horizon, mut furthest) = (from, (-ONE, 1), 0);
+    let mut before = from;
+    let mut horizon = (-ONE, 1);
+    let mut furthest = 0;
     for step in 1..=steps {
         let here = from.offset(((stride_x * step + ONE / 2) >> 16, (stride_y * step + ONE / 2) >> 16));
         let (height, is_opaque) = at(here.x, here.y);
@@ -38,8 +42,9 @@ pub fn furthest_seen(sight: &Sight, from: Point, (dx, dy): (i32, i32), steps: i3
 /// Whether a man on `from` sees one on `to`, however far off. What stands on those two cells does not count.
 pub fn can_see(sight: &Sight, from: Cell, to: Cell) -> bool {
     let point = |cell: Cell| Point::new(cell.x.min(1 << 14) as i32, cell.y.min(1 << 14) as i32);
-    let (a, b) = (point(from), point(to));
+    let a = point(from);
+    let b = point(to);
     // Looking at a wall or a building is seeing the cell before it.
-    let steps = a.steps(b) - i32::from(sight.at(to).1);
+    let steps = a.steps(b) - i32::from(sight.is_opaque(to));
     steps <= 0 || furthest_seen(sight, a, (b.x - a.x, b.y - a.y), steps) == steps
 }

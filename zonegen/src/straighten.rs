@@ -47,11 +47,14 @@ impl Straightener<'_> {
 
     /// Moves a bend towards its neighbour `to` for as long as its other neighbour still sees it.
     fn slide(&self, anchor: Point, bend: Point, to: Point) -> Point {
-        let (passable, steps) = (&self.zones.passable, bend.steps(to));
+        let passable = &self.zones.passable;
+        let steps = bend.steps(to);
         let is_seen = |step: i32| passable.is_clear(bend.towards(to, step), anchor);
-        let (mut good, mut bad) = (0, 1);
+        let mut good = 0;
+        let mut bad = 1;
         while bad < steps && is_seen(bad) {
-            (good, bad) = (bad, steps.min(bad * 3 + 1));
+            good = bad;
+            bad = steps.min(bad * 3 + 1);
         }
         while bad - good > 1 {
             let middle = good.midpoint(bad);

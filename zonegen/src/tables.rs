@@ -92,10 +92,11 @@ impl Tables {
                 let distance = |point: Point| field.distance(lane, point).map_or(u16::MAX, |distance| distance as u16);
                 self.gates[to].to_centre = distance(self.centre);
                 for from in 0..to {
-                    let (start, end) = (self.gates[from].at, self.gates[to].at);
+                    let start = self.gates[from].at;
+                    let end = self.gates[to].at;
                     if !passable.is_clear(start, end) {
-                        (self.costs[from * count + to], self.costs[to * count + from]) =
-                            (distance(start), distance(start));
+                        self.costs[from * count + to] = distance(start);
+                        self.costs[to * count + from] = distance(start);
                         way.clear();
                         field.descend(lane, start, &mut way);
                         self.bends.extend(way[..way.len() - 1].iter().map(|bend| (bend.x as i16, bend.y as i16)));
@@ -116,7 +117,9 @@ impl Tables {
 
     /// Adds the way between two gates, as its bends and its end.
     pub fn add_way(&self, from: usize, to: usize, points: &mut Vec<Point>) {
-        let (early, late, first) = (from.min(to), from.max(to), points.len());
+        let early = from.min(to);
+        let late = from.max(to);
+        let first = points.len();
         if let Some(&[start, end]) = self
             .bend_ends
             .get(late * late.saturating_sub(1) / 2 + early..)

@@ -11,7 +11,10 @@ const fn at(x: u32, y: u32) -> Cell {
 
 fn generated(seed: u64, width: u32, height: u32, players: u32) -> Map {
     let mut landscape = Landscape::default();
-    (landscape.seed, landscape.width, landscape.height, landscape.players) = (seed, width, height, players);
+    landscape.seed = seed;
+    landscape.width = width;
+    landscape.height = height;
+    landscape.players = players;
     generate(&landscape).unwrap()
 }
 
@@ -41,7 +44,8 @@ fn a_wall_across_a_ford_splits_the_map_until_a_gate_opens() {
 #[test]
 fn boats_keep_to_the_water_and_walkers_to_the_land() {
     let navigator = river();
-    let (boats, walkers) = (navigator.zones(Mover::BOAT).unwrap(), navigator.zones(Mover::WALKER).unwrap());
+    let boats = navigator.zones(Mover::BOAT).unwrap();
+    let walkers = navigator.zones(Mover::WALKER).unwrap();
     assert_eq!(boats.path(at(30, 0), at(30, 59)), Some(vec![at(30, 0), at(30, 59)]));
     assert_eq!(boats.path(at(30, 0), at(0, 0)), None);
     assert_eq!(walkers.nearest_reachable(at(0, 0), at(27, 5)), Some(at(24, 5)));
@@ -84,9 +88,9 @@ fn a_short_wall_redoes_few_zones_and_no_change_redoes_none() {
 #[test]
 fn a_walled_in_yard_is_a_pocket() {
     let mut plain = Plain::open(100, 100);
-    at(40, 40)
-        .rectangle_to(at(44, 44))
-        .for_each(|cell| plain.set(cell, (41..44).contains(&cell.x) && (41..44).contains(&cell.y)));
+    for cell in at(40, 40).rectangle_to(at(44, 44)) {
+        plain.set(cell, (41..44).contains(&cell.x) && (41..44).contains(&cell.y));
+    }
     let pockets: Vec<_> = plain.zones(Spacing::Size(20)).list().into_iter().filter(|zone| zone.is_pocket).collect();
     assert_eq!(
         pockets.iter().map(|zone| (zone.centre, zone.area, zone.links.len())).collect::<Vec<_>>(),
@@ -97,11 +101,14 @@ fn a_walled_in_yard_is_a_pocket() {
 #[test]
 fn a_route_goes_round_danger_only_when_that_pays() {
     let zones = Plain::open(200, 120).zones(Spacing::Size(20));
-    let (from, to) = (at(5, 60), at(195, 60));
+    let from = at(5, 60);
+    let to = at(195, 60);
     let enemy: Vec<_> = at(100, 45).line_to(at(100, 75)).filter_map(|cell| zones.zone_at(cell)).collect();
     for (percent, is_avoided) in [(1000, true), (2, false)] {
         let mut danger = Danger::default();
-        enemy.iter().for_each(|&zone| danger.set(zone, percent));
+        for &zone in enemy.iter() {
+            danger.set(zone, percent);
+        }
         for path in [zones.path_avoiding(from, to, &danger), zones.group_paths(&[from], to, &danger).remove(0)] {
             let cells: Vec<Cell> = path.unwrap().windows(2).flat_map(|pair| pair[0].line_to(pair[1])).collect();
             let exposed = cells.iter().filter(|&&cell| enemy.contains(&zones.zone_at(cell).unwrap())).count();
@@ -127,8 +134,13 @@ fn the_smallest_and_the_emptiest_grids_work() {
 #[test]
 fn the_largest_zones_hold_the_longest_ways() {
     let mut plain = Plain::open(700, 600);
-    (1..600).step_by(2).for_each(|y| (0..700).for_each(|x| plain.set(at(x, y), x == y / 2 % 2 * 699)));
-    let (from, to) = (at(699, 0), at(0, 598));
+    for y in (1..600).step_by(2) {
+        for x in 0..700 {
+            plain.set(at(x, y), x == y / 2 % 2 * 699);
+        }
+    }
+    let from = at(699, 0);
+    let to = at(0, 598);
     let length = plain.walk(&plain.zones(Spacing::Size(500)).path(from, to).unwrap(), from, to);
     assert_eq!(length, plain.distances(to, |_| true)[plain.index(from)].unwrap());
 }
@@ -150,7 +162,8 @@ fn generated_reference_maps_have_about_700_zones_and_every_kind_of_terrain() {
 fn generated_starts_reach_one_another_at_any_size() {
     let sizes = [(1, 1), (5, 300), (40, 40), (64, 200), (256, 256), (333, 120)];
     for seed in 0..48 {
-        let ((width, height), players) = (sizes[seed % sizes.len()], 2 + seed as u32 % 7);
+        let (width, height) = sizes[seed % sizes.len()];
+        let players = 2 + seed as u32 % 7;
         let map = generated(seed as u64, width, height, players);
         let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]).unwrap();
         let zones = navigator.add(Mover::WALKER).unwrap();
@@ -193,8 +206,11 @@ fn on_cluttered_ground_no_gap_between_two_zones_is_overlooked() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..12 {
         let mut plain = Plain::open(160, 160);
-        plain.open.iter_mut().for_each(|open| *open = rng.u32(..100) >= 36);
-        let (zones, to) = (plain.zones(Spacing::Size(12)), plain.any_cell(&mut rng));
+        for open in plain.open.iter_mut() {
+            *open = rng.u32(..100) >= 36;
+        }
+        let zones = plain.zones(Spacing::Size(12));
+        let to = plain.any_cell(&mut rng);
         let shortest = plain.distances(to, |_| true);
         for (from, shortest) in
             plain.cells().zip(shortest).step_by(23).filter_map(|(from, shortest)| Some((from, shortest?)))
@@ -212,7 +228,8 @@ fn a_grid_of_millions_of_pockets_is_refused() {
 
 #[test]
 fn edits_under_wide_units_equal_a_fresh_build() {
-    let (mut rng, shapes) = (fastrand::Rng::with_seed(1), Plain::open(60, 60));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let shapes = Plain::open(60, 60);
     let movers = [Mover::new(Medium::Land, 2), Mover::new(Medium::Land, 5), Mover::new(Medium::Water, 4)];
     let build = |grid| Navigator::new(grid, Spacing::Size(12), &movers).unwrap();
     let mut navigator = build(river().grid().clone());

@@ -45,16 +45,23 @@ fn a_hill_and_a_diagonal_wall_block_sight() {
 
 #[test]
 fn a_choice_is_sound_and_nearly_always_the_best_and_its_terms_add_up() {
-    let (map, mut rng, profile) = (valley(), Rng::with_seed(1), SpotProfile::default());
-    let ((zones, spots), mut used) = (survey(&map), std::collections::BTreeSet::new());
+    let map = valley();
+    let mut rng = Rng::with_seed(1);
+    let profile = SpotProfile::default();
+    let (zones, spots) = survey(&map);
+    let mut used = std::collections::BTreeSet::new();
     let mut missed = 0;
     for _ in 0..150 {
         let near = |x: u32, y: u32| zones.nearest_reachable(map.starts[0].at, Cell::new(x, y));
         let threat = [near(rng.u32(..384), rng.u32(..384)).unwrap()];
         let mut now = Situation::default();
-        (now.from, now.enemies, now.dangers) = (near(threat[0].x + rng.u32(..30), threat[0].y), &threat, &threat);
-        let (chosen, best) = (spots.choose(&zones, &profile, &now).unwrap(), spots.rank(&zones, &profile, &now));
-        let (at, from) = (chosen.spot.at, now.from.unwrap());
+        now.from = near(threat[0].x + rng.u32(..30), threat[0].y);
+        now.enemies = &threat;
+        now.dangers = &threat;
+        let chosen = spots.choose(&zones, &profile, &now).unwrap();
+        let best = spots.rank(&zones, &profile, &now);
+        let at = chosen.spot.at;
+        let from = now.from.unwrap();
         assert!(at.x.abs_diff(threat[0].x).pow(2) + at.y.abs_diff(threat[0].y).pow(2) > profile.blast.pow(2));
         assert!(
             chosen.spot.ways_in() > 0
@@ -71,7 +78,9 @@ fn a_choice_is_sound_and_nearly_always_the_best_and_its_terms_add_up() {
 
 #[test]
 fn a_marked_place_scores_as_it_would_unmarked_and_keeps_to_its_side() {
-    let (mut map, profile, mut now) = (valley(), SpotProfile::default(), Situation::default());
+    let mut map = valley();
+    let profile = SpotProfile::default();
+    let mut now = Situation::default();
     let (zones, spots) = survey(&map);
     let proposed = spots.choose(&zones, &profile, &now).unwrap();
     map.save_positions.push(SavePosition::new(proposed.spot.at));

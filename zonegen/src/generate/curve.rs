@@ -36,7 +36,8 @@ pub fn smooth(points: &[Point]) -> Vec<Point> {
     }
     let coarse: Vec<Point> = fine.iter().map(|point| Point::new(point.x / FINE, point.y / FINE)).collect();
     let between = |pair: &[Point]| {
-        let (from, to) = (pair[0], pair[1]);
+        let from = pair[0];
+        let to = pair[1];
         (0..from.steps(to)).map(move |step| from.towards(to, step))
     };
     coarse.windows(2).flat_map(between).chain(coarse.last().copied()).collect()

@@ -117,8 +117,12 @@ pub fn generate(landscape: &Landscape) -> Result<Map, BadSize> {
     });
     let radius = CLEARING.min(bounds.width().min(bounds.height()) / 10);
     let starts = roads::place_starts(&cover, landscape.players, radius, noise.fork(4));
-    fords.iter().for_each(|&ford| clear(&mut cover, ford, radius / 2, noise.fork(5), false));
-    starts.iter().for_each(|&start| clear(&mut cover, start, radius, noise.fork(5), true));
+    for &ford in fords.iter() {
+        clear(&mut cover, ford, radius / 2, noise.fork(5), false);
+    }
+    for &start in starts.iter() {
+        clear(&mut cover, start, radius, noise.fork(5), true);
+    }
     roads::join(&mut cover, &heights, &starts, noise.fork(6));
 
     let ids: Vec<_> = map
@@ -126,8 +130,11 @@ pub fn generate(landscape: &Landscape) -> Result<Map, BadSize> {
         .into_iter()
         .chain(others.into_iter().filter_map(|terrain| map.add_terrain(terrain)))
         .collect();
-    bounds.points().for_each(|point| map.set_terrain(point.into(), ids[cover.at(point) as usize]));
-    let (step, columns) = (map.heights().step() as i32, map.heights().columns() as i32);
+    for point in bounds.points() {
+        map.set_terrain(point.into(), ids[cover.at(point) as usize]);
+    }
+    let step = map.heights().step() as i32;
+    let columns = map.heights().columns() as i32;
     for (value, index) in map.heights_mut().iter_mut().zip(0..) {
         *value = heights.at(Point::new(index % columns * step, index / columns * step));
     }

@@ -33,7 +33,8 @@ impl Noise {
     /// Smooth bumps about `wavelength` cells apart, mostly within half of [`ONE`] of zero.
     fn gradient(self, point: Point, wavelength: i32) -> i32 {
         let point = point.offset((self.below(wavelength), self.fork(0).below(wavelength)));
-        let (column, row) = (point.x.div_euclid(wavelength), point.y.div_euclid(wavelength));
+        let column = point.x.div_euclid(wavelength);
+        let row = point.y.div_euclid(wavelength);
         let [u, v] = [point.x, point.y].map(|at| at.rem_euclid(wavelength) * ONE / wavelength);
         let corner = |dx: i32, dy: i32| {
             let bits = self.fork(u64::from((column + dx) as u32) << 32 | u64::from((row + dy) as u32)).0;

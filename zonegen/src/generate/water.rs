@@ -32,7 +32,9 @@ pub fn flood(bounds: Rect, noise: Noise) -> (Plane<Cover>, Vec<Point>) {
             let radius = ((grown + 3 * noise.fractal(point, 50, 2)) / ONE).clamp(2, 2 + side / 100);
             cover.paint(point, radius, |_, _| Cover::Water);
             let spacing = FORD_SPACING.min(course.len() / 2).max(1);
-            banks.extend((step % spacing == spacing / 2 && bounds.contains(point)).then_some((point, radius)));
+            if step % spacing == spacing / 2 && bounds.contains(point) {
+                banks.push((point, radius));
+            }
         }
         main.extend(course.into_iter().filter(|&point| bounds.contains(point)));
     }

@@ -86,7 +86,8 @@ pub fn rough_sight_line(sight: &Sight, at: Point, limit: u32, first: &mut usize)
 
 /// Up to one past `limit`. There is a ray to each cell on the edge of a square of that radius, so none is missed.
 pub fn sight_line(sight: &Sight, at: Point, limit: u32) -> u32 {
-    let (side, mut longest) = (limit as i32 + 1, rough_sight_line(sight, at, limit, &mut 0).unwrap_or(limit + 1));
+    let side = limit as i32 + 1;
+    let mut longest = rough_sight_line(sight, at, limit, &mut 0).unwrap_or(limit + 1);
     // Coarse to fine, since the first long line settles it.
     for along in [0, 2, 1, 3].into_iter().flat_map(|start| (start - side..side).step_by(4)) {
         let length = ((along * along + side * side) * 256).isqrt();

@@ -129,7 +129,8 @@ impl Spots {
         for place in 0..self.marked.len() {
             let old = self.marked[place].0;
             let mut new = if near.contains(point(old.at)) { self.measure(zones, old.at) } else { old };
-            (new.mark, new.zone) = (old.mark, zones.zone_at(old.at));
+            new.mark = old.mark;
+            new.zone = zones.zone_at(old.at);
             self.marked[place].0 = new;
         }
     }

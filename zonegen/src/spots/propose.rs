@@ -23,13 +23,15 @@ pub fn candidates<'a>(sight: &'a Sight, zone: &'a Tables) -> impl Iterator<Item 
     cells.filter(|at| {
         (at.x | at.y) % OPEN_GROUND_STEP == 0
             || *at == zone.centre
-            || SIDES.iter().any(|&side| sight.at(at.offset(side).into()).1)
+            || SIDES.iter().any(|&side| sight.is_opaque(at.offset(side).into()))
     })
 }
 
 impl Spots {
     pub(super) fn propose(&self, zone: &Tables) -> Vec<Spot> {
-        let (sight, rules, mut ray) = (&self.sight, self.rules, 0);
+        let sight = &self.sight;
+        let rules = self.rules;
+        let mut ray = 0;
         let rate = |open: u16, line: u32| Reverse(of_ways_in(open.count_ones()) + of_sight_line(line, rules));
         let rough = |at: Point| {
             let line = rough_sight_line(sight, at, rules.sight_limit, &mut ray).filter(|&line| line >= rules.radius)?;
@@ -39,7 +41,8 @@ impl Spots {
         let mut hopeful: Vec<_> = candidates(sight, zone).filter_map(rough).collect();
         hopeful.sort_unstable();
 
-        let (mut looked, mut spots): (Vec<Point>, Vec<(Point, Spot)>) = Default::default();
+        let mut looked: Vec<Point> = Vec::new();
+        let mut spots: Vec<(Point, Spot)> = Vec::new();
         for (_, _, at, open) in hopeful {
             let is_crowded = looked.iter().any(|other| other.steps(at) < 2)
                 || spots.iter().any(|(other, _)| other.steps(at) < rules.radius as i32);

@@ -93,7 +93,8 @@ fn root(squared: u64) -> u32 {
 fn closest(a: Cell, b: Cell, to: Cell) -> u32 {
     let [(dx, dy), (tx, ty)] = [b, to]
         .map(|cell| (i64::from(cell.x.min(1 << 14)) - i64::from(a.x), i64::from(cell.y.min(1 << 14)) - i64::from(a.y)));
-    let (length, along) = (dx * dx + dy * dy, dx * tx + dy * ty);
+    let length = dx * dx + dy * dy;
+    let along = dx * tx + dy * ty;
     root(if along <= 0 {
         squared(a, to)
     } else if along >= length {
@@ -156,11 +157,13 @@ impl<'a> Scoring<'a> {
             Anchor::Ally => now.ally.as_slice(),
             _ => now.dangers,
         };
-        let (w, has_enemies) = (profile.weights, !now.enemies.is_empty());
+        let w = profile.weights;
+        let has_enemies = !now.enemies.is_empty();
         let counts = [true, true, !anchors.is_empty(), has_enemies, has_enemies && now.from.is_some(), has_enemies];
         let weights = [w.ways_in, w.sight_line, w.band, w.enemy_distance, w.route, w.unseen];
         let mut most: [u32; 6] = std::array::from_fn(|i| u32::from(weights[i]) * u32::from(counts[i]));
-        let (total, mut sum) = (most.iter().sum::<u32>().max(1), 0);
+        let total = most.iter().sum::<u32>().max(1);
+        let mut sum = 0;
         for most in &mut most {
             let before = sum;
             sum += *most;
@@ -310,7 +313,8 @@ impl Spots {
         let spots: Vec<&Spot> = self.marked().chain(self.proposed()).collect();
         let hope = |(place, spot): (usize, &&Spot)| (scoring.score(&scoring.at_a_glance(spot)), Reverse(place));
         let mut hopes: BinaryHeap<Standing> = spots.iter().enumerate().map(hope).collect();
-        let (mut best, mut routes): (Option<(Standing, Measures)>, usize) = (None, 0);
+        let mut best: Option<(Standing, Measures)> = None;
+        let mut routes: usize = 0;
         while routes < MOST_ROUTES
             && let Some((_, place)) = hopes.pop().filter(|hope| best.is_none_or(|(best, _)| *hope > best))
         {

@@ -23,15 +23,28 @@ impl Plain {
     /// Scattered cells, boxes, slanted walls or a winding corridor, by the seed.
     pub fn random(width: u32, height: u32, rng: &mut Rng) -> Self {
         let mut plain = Self::open(width, height);
-        let (style, density) = (rng.u8(..4), rng.u32(..45));
+        let style = rng.u8(..4);
+        let density = rng.u32(..45);
         match style {
-            0 => plain.open.iter_mut().for_each(|open| *open = rng.u32(..100) >= density),
-            3 => (0..height)
-                .skip(1)
-                .step_by(2)
-                .for_each(|y| (0..width).for_each(|x| plain.set(Cell::new(x, y), x == y / 2 % 2 * (width - 1)))),
-            _ => (0..density * width * height / 4000)
-                .for_each(|_| plain.shape(style == 1, rng).into_iter().for_each(|cell| plain.set(cell, false))),
+            0 => {
+                for open in plain.open.iter_mut() {
+                    *open = rng.u32(..100) >= density;
+                }
+            }
+            3 => {
+                for y in (0..height).skip(1).step_by(2) {
+                    for x in 0..width {
+                        plain.set(Cell::new(x, y), x == y / 2 % 2 * (width - 1));
+                    }
+                }
+            }
+            _ => {
+                for _ in 0..density * width * height / 4000 {
+                    for cell in plain.shape(style == 1, rng) {
+                        plain.set(cell, false);
+                    }
+                }
+            }
         }
         plain
     }
@@ -42,7 +55,8 @@ impl Plain {
 
     /// A box or a line.
     pub fn shape(&self, is_box: bool, rng: &mut Rng) -> Vec<Cell> {
-        let (from, reach) = (self.any_cell(rng), if is_box { 7 } else { 30 });
+        let from = self.any_cell(rng);
+        let reach = if is_box { 7 } else { 30 };
         let mut near = |at: u32, len: u32| at.saturating_add_signed(rng.i32(-reach..=reach)).min(len - 1);
         let to = Cell::new(near(from.x, self.width), near(from.y, self.height));
         if is_box { from.rectangle_to(to).collect() } else { from.line_to(to).collect() }
