@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 /// The text's comments, each with the line of code that it stands beside or above; none for those at the top.
 fn comments(text: &str) -> Vec<(&str, Option<String>)> {
-    let (mut found, mut code, mut rest) = (Vec::new(), String::new(), text);
+    let mut found = Vec::new();
+    let mut code = String::new();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let up_to = |end: &str, from: usize| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
         let len = match first {
@@ -32,10 +34,12 @@ fn comments(text: &str) -> Vec<(&str, Option<String>)> {
 
 /// Block comments nest.
 fn block_len(text: &str) -> usize {
-    let (mut depth, mut at) = (0, 0);
+    let mut depth = 0;
+    let mut at = 0;
     while let Some(pair) = text.as_bytes().get(at..at + 2) {
         let step = i32::from(pair == b"/*") - i32::from(pair == b"*/");
-        (depth, at) = (depth + step, at + 1 + step.unsigned_abs() as usize);
+        depth += step;
+        at = at + 1 + step.unsigned_abs() as usize;
         if depth == 0 {
             return at;
         }

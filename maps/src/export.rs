@@ -16,7 +16,8 @@ pub fn export(map: &Map, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagn
         Some("json") => Ok(vec![(output.to_owned(), export_json(map)?.into_bytes())]),
         Some("tmx") => {
             let name = format!("{}-terrains.png", output.file_stem().unwrap_or_default().display());
-            let (xml, png) = (write_tmx(map, &name).map_err(Diagnostic::new)?, tileset_image(map)?);
+            let xml = write_tmx(map, &name).map_err(Diagnostic::new)?;
+            let png = tileset_image(map)?;
             Ok(vec![(output.with_file_name(name), png), (output.to_owned(), xml)])
         }
         _ => Err(Diagnostic::new("its name must end in .tmx, for Tiled, or in .json, for zones and save positions")),
@@ -24,7 +25,8 @@ pub fn export(map: &Map, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagn
 }
 
 pub fn spot_json(map: &Map, ranked: &Ranked) -> Value {
-    let (spot, mark) = (ranked.spot, ranked.spot.mark.and_then(|mark| map.save_positions.get(mark)));
+    let spot = ranked.spot;
+    let mark = ranked.spot.mark.and_then(|mark| map.save_positions.get(mark));
     let terms = ranked
         .terms
         .iter()
@@ -47,7 +49,8 @@ pub fn spot_json(map: &Map, ranked: &Ranked) -> Value {
 fn export_json(map: &Map) -> Result<String, Diagnostic> {
     let mut navigator =
         Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT]).map_err(Diagnostic::new)?;
-    let (nav, zones) = (navigator.bake(), navigator.add(Mover::WALKER).map_err(Diagnostic::new)?);
+    let nav = navigator.bake();
+    let zones = navigator.add(Mover::WALKER).map_err(Diagnostic::new)?;
     let ranked = Spots::new(map, zones).rank(zones, &SpotProfile::default(), &Situation::default());
     let layer = |layer: &Layer| {
         let zones = layer.zones.iter().map(|zone| {
@@ -64,7 +67,8 @@ fn export_json(map: &Map) -> Result<String, Diagnostic> {
     };
     let starts = map.starts.iter().map(|start| json!({ "player": start.player, "at": start.at }));
     let spots = ranked.iter().filter(|ranked| ranked.flaw.is_none()).map(|ranked| spot_json(map, ranked));
-    let (layers, starts, spots): (Vec<_>, Vec<_>, Vec<_>) =
-        (nav.layers.iter().map(layer).collect(), starts.collect(), spots.collect());
+    let layers: Vec<_> = nav.layers.iter().map(layer).collect();
+    let starts: Vec<_> = starts.collect();
+    let spots: Vec<_> = spots.collect();
     Ok(json!({ "version": 1, "width": map.width(), "height": map.height(), "starts": starts, "layers": layers, "spots": spots }).to_string() + "\n")
 }

@@ -63,13 +63,16 @@ fn grey(path: &Path, behind: u8) -> Result<GrayImage, Diagnostic> {
 
 /// Flat grass, with a cell for each of the image's pixels.
 pub fn map_for_image(path: &Path) -> Result<Map, Diagnostic> {
-    let ([grass, ..], image) = (tabor_zonegen::usual_terrains(), grey(path, 0)?);
+    let [grass, ..] = tabor_zonegen::usual_terrains();
+    let image = grey(path, 0)?;
     Map::new(image.width(), image.height(), grass).map_err(|error| Diagnostic::at(path, error))
 }
 
 /// Black is lowest and white highest. The image is stretched over the map.
 pub fn apply_heights(map: &mut Map, path: &Path) -> Result<(), Diagnostic> {
-    let (step, columns, last) = (map.heights().step(), map.heights().columns(), map.area().last());
+    let step = map.heights().step();
+    let columns = map.heights().columns();
+    let last = map.area().last();
     let image = resize(&grey(path, 0)?, map.width(), map.height(), FilterType::Triangle);
     for (height, index) in map.heights_mut().iter_mut().zip(0..) {
         *height = image[((index % columns * step).min(last.x), (index / columns * step).min(last.y))][0];
@@ -83,10 +86,8 @@ pub fn apply_mask(map: &mut Map, path: &Path) -> Result<(), Diagnostic> {
     let rock = map
         .adopt_terrain(&Terrain::new('^', "rock", Ground::Blocked, [134, 130, 122]))
         .ok_or("the map has no room for another terrain")?;
-    map.area()
-        .cells()
-        .zip(image.iter())
-        .filter(|(_, level)| **level < 128)
-        .for_each(|(cell, _)| map.set_terrain(cell, rock));
+    for (cell, _) in map.area().cells().zip(image.iter()).filter(|(_, level)| **level < 128) {
+        map.set_terrain(cell, rock);
+    }
     Ok(())
 }

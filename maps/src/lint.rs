@@ -58,8 +58,9 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             in_pocket || first.is_some() && !map.starts.iter().any(|start| zones.is_reachable(start.at, spot.at));
         let flaw = Some(Flaw::CutOff).filter(|_| is_cut_off && spot.zone.is_some()).or(spots.flaw(spot));
         let name = if position.name.is_empty() { String::new() } else { format!(" {:?}", position.name) };
-        flaw.into_iter()
-            .for_each(|flaw| add(spot.at, Diagnostic::new(format!("save position{name} at {} is {flaw}", spot.at))));
+        if let Some(flaw) = flaw {
+            add(spot.at, Diagnostic::new(format!("save position{name} at {} is {flaw}", spot.at)));
+        }
     }
     let near = map.width().max(map.height()) / NEAR_START;
     let is_at_a_start = |at: &Cell| {
@@ -67,10 +68,8 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             .iter()
             .any(|start| start.at.x.abs_diff(at.x).pow(2) + start.at.y.abs_diff(at.y).pow(2) <= near * near)
     };
-    let (all, bunched) = (
-        map.save_positions.len(),
-        map.save_positions.iter().map(|position| position.at).filter(is_at_a_start).collect::<Vec<_>>(),
-    );
+    let all = map.save_positions.len();
+    let bunched = map.save_positions.iter().map(|position| position.at).filter(is_at_a_start).collect::<Vec<_>>();
     if all >= 3 && 3 * bunched.len() >= 2 * all {
         add(
             bunched[0],
@@ -82,7 +81,9 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
         );
     }
     let mut kinds: BTreeMap<&str, (Cell, usize)> = BTreeMap::new();
-    map.objects.iter().for_each(|object| kinds.entry(&object.kind).or_insert((object.at, 0)).1 += 1);
+    for object in map.objects.iter() {
+        kinds.entry(&object.kind).or_insert((object.at, 0)).1 += 1;
+    }
     for (kind, (at, count)) in kinds.into_iter().filter(|(kind, _)| library.looks(kind).is_none()) {
         add(
             at,

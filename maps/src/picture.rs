@@ -132,8 +132,8 @@ impl MapPicture {
 
     /// Each place by its score, from blue through yellow to red for the best, which also shows its ways in.
     pub fn spots(&mut self, ranked: &[Ranked], radius: u32) {
-        let (best, worst) =
-            (ranked.first().map_or(0, |best| best.score), ranked.iter().map(|ranked| ranked.score).min().unwrap_or(0));
+        let best = ranked.first().map_or(0, |best| best.score);
+        let worst = ranked.iter().map(|ranked| ranked.score).min().unwrap_or(0);
         for Ranked { spot, score, flaw, .. } in ranked.iter().rev() {
             let [red, green, blue] =
                 pixels::heat(score.saturating_sub(worst) as f32 / best.saturating_sub(worst).max(1) as f32)
@@ -163,7 +163,9 @@ impl MapPicture {
         self.line(points, 7.0 * self.pen, INK);
         self.line(points, 4.0 * self.pen, PATH);
         for (end, heart) in [(points.first(), PATH), (points.last(), INK)] {
-            end.into_iter().for_each(|&end| self.dot(end, &[(8.5, INK), (7.0, PATH), (3.5, heart)]));
+            if let Some(&end) = end {
+                self.dot(end, &[(8.5, INK), (7.0, PATH), (3.5, heart)]);
+            }
         }
     }
 

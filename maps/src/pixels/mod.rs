@@ -33,8 +33,8 @@ struct Samples<T> {
 impl<T> Samples<T> {
     /// `sample` is given no cell beyond `last`.
     fn new(patch: Patch, last: Cell, sample: impl Fn(Cell) -> T) -> Self {
-        let (per_pixel, stride) =
-            ((1.0 / patch.pixels_per_cell).min(1.0), (1.0 / patch.pixels_per_cell).max(1.0) as i32);
+        let per_pixel = (1.0 / patch.pixels_per_cell).min(1.0);
+        let stride = (1.0 / patch.pixels_per_cell).max(1.0) as i32;
         let first = patch.corner.map(|at| (at as f32 * per_pixel) as i32 - 2);
         let [columns, rows] = patch.size.map(|len| (len as f32 * per_pixel) as i32 + 6);
         let cell = |at: i32, last: u32| ((at * stride).max(0) as u32).min(last);

@@ -20,7 +20,8 @@ fn by_cell(zones: &Zones, patch: Patch, look: impl Fn(Cell) -> (Pixel, Option<Zo
             |pixel: u32| (samples.place(pixel, axis) as usize, samples.place(pixel, axis).fract() < samples.per_pixel);
         (patch.corner[axis]..patch.corner[axis] + patch.size[axis]).map(place).collect::<Vec<_>>()
     };
-    let (columns, mut pixels) = (line(0), Vec::with_capacity((patch.size[0] * patch.size[1]) as usize));
+    let columns = line(0);
+    let mut pixels = Vec::with_capacity((patch.size[0] * patch.size[1]) as usize);
     for (row, is_top) in line(1) {
         pixels.extend(columns.iter().map(|&(column, is_left)| {
             let at = row * samples.columns + column;

@@ -60,15 +60,19 @@ pub fn noise(x: f32, y: f32, size: (usize, usize), salt: u32) -> f32 {
         chance((u as u32 + dx) & ((SIDE / size.0) as u32 - 1), (v as u32 + dy) & ((SIDE / size.1) as u32 - 1), salt)
     };
     let ease = |from: f32, to: f32, t: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
-    let (across, down) = (u - (u as u32) as f32, v - (v as u32) as f32);
+    let across = u - (u as u32) as f32;
+    let down = v - (v as u32) as f32;
     2.0 * ease(ease(at(0, 0), at(1, 0), across), ease(at(0, 1), at(1, 1), across), down) - 1.0
 }
 
 /// Of scattered points about `size` apart, the nearest: the way from it in shares of `size`, how much further
 /// the next is, and a chance that is its own.
 fn nearest_point(x: f32, y: f32, size: usize) -> ([f32; 2], f32, f32) {
-    let (u, v, count) = (x / size as f32, y / size as f32, (SIDE / size) as i32);
-    let (mut nearest, mut next) = ((f32::MAX, [0.0; 2], 0.0), f32::MAX);
+    let u = x / size as f32;
+    let v = y / size as f32;
+    let count = (SIDE / size) as i32;
+    let mut nearest = (f32::MAX, [0.0; 2], 0.0);
+    let mut next = f32::MAX;
     for (column, row) in (0..9).map(|near| (u as i32 + near % 3 - 1, v as i32 + near / 3 - 1)) {
         let own = |salt| chance(column.rem_euclid(count) as u32, row.rem_euclid(count) as u32, salt);
         let from = [u - column as f32 - 0.1 - 0.8 * own(1), v - row as f32 - 0.1 - 0.8 * own(2)];
@@ -106,7 +110,8 @@ fn light(texture: Texture, x: f32, y: f32) -> f32 {
             0.74 + 0.14 * own + gap.min(0.2) - 0.06 * (dx + dy) + 0.04 * noise((64, 64), 11)
         }
         Texture::Masonry => {
-            let (row, along) = (y as u32 / 8, (x as u32 + y as u32 / 8 * 8) % SIDE as u32);
+            let row = y as u32 / 8;
+            let along = (x as u32 + y as u32 / 8 * 8) % SIDE as u32;
             if (y as u32).is_multiple_of(8) || along.is_multiple_of(16) {
                 0.72
             } else {

@@ -24,8 +24,10 @@ fn lit(map: &Map, cell: Cell) -> (u8, u16) {
     let near = |dx: i32, dy: i32| {
         map.area().nearest(Cell::new(cell.x.saturating_add_signed(dx), cell.y.saturating_add_signed(dy)))
     };
-    let (here, height) = (map.bare_cover(cell), |cell: Cell| f32::from(map.heights().at(cell)) / 256.0);
-    let (ahead, behind) = (height(near(2, 1)), height(near(-2, -1)));
+    let here = map.bare_cover(cell);
+    let height = |cell: Cell| f32::from(map.heights().at(cell)) / 256.0;
+    let ahead = height(near(2, 1));
+    let behind = height(near(-2, -1));
     let mut light = 1.0
         + ((ahead - behind) * 0.03).clamp(-0.35, 0.3)
         + ahead * 0.0006
@@ -60,11 +62,13 @@ pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
         is_crisp: matches!(terrain.shown_texture(), Texture::Paving | Texture::Masonry),
     };
     let paints: Vec<Paint> = map.terrains().iter().map(paint).collect();
-    let (fray, side) = (Pattern::fray().halved(halvings), (FINEST * CELLS) >> halvings);
+    let fray = Pattern::fray().halved(halvings);
+    let side = (FINEST * CELLS) >> halvings;
     let texels_per_pixel = FINEST as f32 / (1 << halvings) as f32 / patch.pixels_per_cell;
     let texel = |pixel: u32| (pixel as f32 * texels_per_pixel) as usize & (side - 1);
 
-    let (width, band) = (patch.size[0] as usize, (patch.pixels_per_cell as u32 * 8).clamp(32, 64));
+    let width = patch.size[0] as usize;
+    let band = (patch.pixels_per_cell as u32 * 8).clamp(32, 64);
     let pushes: [i32; 256] = std::array::from_fn(|step| ((step as f32 - 128.0) * FRAY * ONE as f32) as i32);
     let mut pixels = vec![[0; 4]; width * patch.size[1] as usize];
     pixels.par_chunks_mut(width * band as usize).enumerate().for_each(|(number, pixels)| {
@@ -79,7 +83,8 @@ pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
             let frays = [down, down ^ (side / 2)].map(|down| &fray[down * side..][..side]);
             let cells = &samples.values[(v / ONE) as usize * samples.columns..];
             for (pixel, &(u, across)) in row.iter_mut().zip(&columns) {
-                let ((own, light), at) = (cells[(u / ONE) as usize], down * side + across);
+                let (own, light) = cells[(u / ONE) as usize];
+                let at = down * side + across;
                 let pushed =
                     |place: u32, fray: &[u8]| (place - ONE / 2).wrapping_add_signed(pushes[usize::from(fray[across])]);
                 *pixel = if patch.pixels_per_cell > 1.0 {
@@ -105,8 +110,11 @@ impl Paint {
 /// The colour between four cells' centres.
 #[inline]
 fn blend(samples: &Samples<(u8, u16)>, paints: &[Paint], own: u8, [u, v]: [u32; 2], texel: usize) -> Pixel {
-    let (first, across, down) = ((v / ONE) as usize * samples.columns + (u / ONE) as usize, u % ONE, v % ONE);
-    let (above, below) = (&samples.values[first..][..2], &samples.values[first + samples.columns..][..2]);
+    let first = (v / ONE) as usize * samples.columns + (u / ONE) as usize;
+    let across = u % ONE;
+    let down = v % ONE;
+    let above = &samples.values[first..][..2];
+    let below = &samples.values[first + samples.columns..][..2];
     let corners = [above[0], above[1], below[0], below[1]];
     let shares = [(ONE - across) * (ONE - down), across * (ONE - down), (ONE - across) * down, across * down];
     let light = (0..4).map(|i| u32::from(corners[i].1) * shares[i]).sum::<u32>() / (ONE * ONE);
@@ -116,13 +124,14 @@ fn blend(samples: &Samples<(u8, u16)>, paints: &[Paint], own: u8, [u, v]: [u32; 
     }
     // Raising each terrain's share to a power narrows the band in which they mix.
     let shares = shares.map(|share| share as f32 / (ONE * ONE) as f32);
-    let (mut sum, mut total) = (plain.map(|level| f32::from(level) * 1e-4), 1e-4);
+    let mut sum = plain.map(|level| f32::from(level) * 1e-4);
+    let mut total = 1e-4;
     for (i, paint) in (0..4).map(|i| (i, &paints[usize::from(corners[i].0)])).filter(|(_, paint)| !paint.is_crisp) {
         let weight =
             shares[i] * (0..4).filter(|&j| corners[j].0 == corners[i].0).map(|j| shares[j]).sum::<f32>().powi(3);
         let pixel = paint.pixel(texel, light);
-        (sum, total) =
-            (std::array::from_fn(|channel| sum[channel] + weight * f32::from(pixel[channel])), total + weight);
+        sum = std::array::from_fn(|channel| sum[channel] + weight * f32::from(pixel[channel]));
+        total += weight;
     }
     sum.map(|level| (level / total + 0.5) as u8)
 }
@@ -135,15 +144,18 @@ mod tests {
 
     #[test]
     fn a_changed_cell_shows_only_where_it_is_said_to() {
-        let (mut landscape, mut rng) = (Landscape::default(), fastrand::Rng::with_seed(1));
-        (landscape.width, landscape.height) = (64, 64);
-        let (mut map, patch) =
-            (generate(&landscape).unwrap(), Patch { corner: [0; 2], size: [256; 2], pixels_per_cell: 4.0 });
+        let mut landscape = Landscape::default();
+        let mut rng = fastrand::Rng::with_seed(1);
+        landscape.width = 64;
+        landscape.height = 64;
+        let mut map = generate(&landscape).unwrap();
+        let patch = Patch { corner: [0; 2], size: [256; 2], pixels_per_cell: 4.0 };
         let kinds: Vec<_> = map.area().cells().filter_map(|cell| map.terrain_at(cell)).collect();
         assert!(map.area().cells().any(|cell| map.bare_cover(cell).ground == Ground::Water));
         let mut differences = 0;
         for _ in 0..200 {
-            let (before, cell) = (terrain(&map, patch), Cell::new(rng.u32(..64), rng.u32(..64)));
+            let before = terrain(&map, patch);
+            let cell = Cell::new(rng.u32(..64), rng.u32(..64));
             map.set_terrain(cell, kinds[rng.usize(..kinds.len())]);
             let affected = terrain_affected(&map, Area::at(cell));
             for (_, at) in before.iter().zip(terrain(&map, patch)).zip(0..).filter(|((old, new), _)| *old != new) {

@@ -86,9 +86,13 @@ impl Tiled {
                     self.lay_tiles(&mut converted, chunks.iter().flat_map(super::Chunk::placed), blocks)
                 }
                 Content::Objects(objects, _) => {
-                    objects.iter().for_each(|object| self.place(&mut converted, layer, object, blocks))
+                    for object in objects.iter() {
+                        self.place(&mut converted, layer, object, blocks);
+                    }
                 }
-                Content::Image(..) => _ = converted.dropped.insert("image layers"),
+                Content::Image(..) => {
+                    converted.dropped.insert("image layers");
+                }
             }
         }
         converted.map.starts.sort_by_key(|start| start.player);
@@ -104,7 +108,9 @@ impl Tiled {
             .filter(|tile| tile.properties.contains_key("tabor_terrain"));
         let mut terrains = exported.filter_map(terrain_of);
         let mut map = Map::new(self.size[0], self.size[1], terrains.next().unwrap_or(plain(Ground::Land)))?;
-        terrains.for_each(|terrain| _ = map.add_terrain(terrain));
+        for terrain in terrains {
+            map.add_terrain(terrain);
+        }
         let mut dropped: BTreeSet<&str> = self.unread.iter().copied().collect();
         if take(&mut properties, "tabor_extras").is_some_and(|extras| !map.restore_extras(&extras)) {
             dropped.insert("the heights, which no longer fit the map");
@@ -125,13 +131,16 @@ impl Tiled {
                 converted.terrain(terrain.or(blocks.then(|| plain(Ground::Blocked)))?)
             });
             let cell = Cell::new((at[0] - self.origin[0]) as u32, (at[1] - self.origin[1]) as u32);
-            terrain.into_iter().for_each(|terrain| converted.map.set_terrain(cell, terrain));
+            if let Some(terrain) = terrain {
+                converted.map.set_terrain(cell, terrain);
+            }
         }
     }
 
     /// An object's corners, in cells.
     fn outline(&self, layer: &Layer, object: &Object) -> Vec<[f32; 2]> {
-        let ([width, height], [across, down]) = (object.size, self.tile.map(|len| len as f32));
+        let [width, height] = object.size;
+        let [across, down] = self.tile.map(|len| len as f32);
         let corners = |[x, y]: [f32; 2]| {
             [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|[u, v]| [(u - x) * width, (v - y) * height]).into()
         };
@@ -147,8 +156,8 @@ impl Tiled {
             Shape::Tile(set, ..) => corners(self.alignment(*set)),
             _ => corners([0.0; 2]),
         };
-        let ((sin, cos), [dx, dy]) =
-            (object.rotation.to_radians().sin_cos(), [layer.offset[0] / across, layer.offset[1] / down]);
+        let (sin, cos) = object.rotation.to_radians().sin_cos();
+        let [dx, dy] = [layer.offset[0] / across, layer.offset[1] / down];
         // Objects on an isometric map are measured in tile heights both ways, but offsets on the screen.
         let (across, shift) = if self.is_isometric { (down, [dy + dx, dy - dx]) } else { (across, [dx, dy]) };
         let place =
@@ -157,18 +166,22 @@ impl Tiled {
     }
 
     fn place(&self, converted: &mut Converted, layer: &Layer, object: &Object, layer_blocks: bool) {
-        let (outline, area) = (self.outline(layer, object), converted.map.area());
+        let outline = self.outline(layer, object);
+        let area = converted.map.area();
         let extreme = |pick: fn(f32, f32) -> f32| {
             [0, 1].map(|i| outline.iter().map(|point| point[i]).reduce(pick).unwrap_or(-1.0))
         };
-        let (low, high) = (extreme(f32::min), extreme(f32::max));
+        let low = extreme(f32::min);
+        let high = extreme(f32::max);
         let cell = |[x, y]: [f32; 2]| area.nearest(Cell::new(x as u32, y as u32));
         if high[0] < 0.0 || high[1] < 0.0 || low[0] > area.width() as f32 || low[1] > area.height() as f32 {
             converted.dropped.insert("objects off the map");
             return;
         }
-        let (middle, map) = (cell([0, 1].map(|i| low[i].midpoint(high[i]))), &mut converted.map);
-        let (class, mut properties) = (object.class.to_lowercase().replace([' ', '-'], "_"), object.properties.clone());
+        let middle = cell([0, 1].map(|i| low[i].midpoint(high[i])));
+        let map = &mut converted.map;
+        let class = object.class.to_lowercase().replace([' ', '-'], "_");
+        let mut properties = object.properties.clone();
         let says_blocks = flag(&properties, &BLOCKING_PROPERTIES);
         if class != "save_position" && !object.name.is_empty() {
             properties.entry("name".into()).or_insert(Property::Text(object.name.clone()));
@@ -214,11 +227,15 @@ impl Tiled {
                     cells.extend(cell(low.map(|edge| edge + 0.01)).line_to(cell(high.map(|edge| edge - 0.01))));
                 }
                 let blocked = converted.terrain(plain(Ground::Blocked));
-                blocked
-                    .into_iter()
-                    .for_each(|blocked| cells.iter().for_each(|&cell| converted.map.set_terrain(cell, blocked)));
+                if let Some(blocked) = blocked {
+                    for &cell in cells.iter() {
+                        converted.map.set_terrain(cell, blocked);
+                    }
+                }
             }
-            "" => _ = converted.dropped.insert("objects with no class"),
+            "" => {
+                converted.dropped.insert("objects with no class");
+            }
             _ => {
                 properties.remove("blocks");
                 let covered = Area::between(cell(low.map(|edge| edge + 0.5)), cell(high.map(|edge| edge - 0.5)));

@@ -39,8 +39,8 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, Diagnostic> {
             )));
         }
     };
-    let (order, tile) =
-        (root.get("renderorder").unwrap_or_default(), [root.number("tilewidth", 0u16)?, root.number("tileheight", 0)?]);
+    let order = root.get("renderorder").unwrap_or_default();
+    let tile = [root.number("tilewidth", 0u16)?, root.number("tileheight", 0)?];
     if tile.contains(&0) {
         return Err(Diagnostic::new("its tiles have no size"));
     }
@@ -61,8 +61,9 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, Diagnostic> {
     }
     let mut reading = Reading { map, external: HashMap::new(), templates: HashMap::new() };
     reading.map.properties = reading.properties(root);
-    root.all("tileset")
-        .try_for_each(|tileset| reading.tileset(tileset, path, tileset.number("firstgid", 1)?).map(drop))?;
+    for tileset in root.all("tileset") {
+        reading.tileset(tileset, path, tileset.number("firstgid", 1)?)?;
+    }
     let content = Content::Tiles(Vec::new());
     let top = Layer {
         names: Vec::new(),
@@ -105,7 +106,8 @@ fn fit_to_chunks(map: &mut Tiled) {
     if let Some([low, high]) =
         corners.reduce(|[a, b], [c, d]| [[0, 1].map(|i| a[i].min(c[i])), [0, 1].map(|i| b[i].max(d[i]))])
     {
-        (map.origin, map.size) = (low, [0, 1].map(|i| high[i].abs_diff(low[i]) + CHUNK_SIDE as u32));
+        map.origin = low;
+        map.size = [0, 1].map(|i| high[i].abs_diff(low[i]) + CHUNK_SIDE as u32);
     }
 }
 
@@ -145,7 +147,9 @@ impl Reading {
                 "class" | "list" => None,
                 _ => Some(Property::Text(text.into())),
             };
-            self.map.unread.extend(value.is_none().then_some("properties that are classes or lists"));
+            if value.is_none() {
+                self.map.unread.push("properties that are classes or lists");
+            }
             properties.extend(value.map(|value| (property.get("name").unwrap_or_default().to_owned(), value)));
         }
         properties
@@ -211,8 +215,8 @@ impl Reading {
             .iter()
             .filter(|node| ["layer", "objectgroup", "imagelayer", "group"].contains(&&node.name[..]))
         {
-            let (name, tint) =
-                (node.get("name").unwrap_or_default(), colour(node.get("tintcolor")).unwrap_or([255; 4]));
+            let name = node.get("name").unwrap_or_default();
+            let tint = colour(node.get("tintcolor")).unwrap_or([255; 4]);
             let mut layer = Layer {
                 names: group.names.iter().cloned().chain([name.to_owned()]).collect(),
                 is_visible: group.is_visible && node.flag("visible", true),
@@ -267,7 +271,8 @@ impl Reading {
     }
 
     fn object(&mut self, own: &Node) -> Result<Object, Diagnostic> {
-        let (mut node, mut tileset) = (own.clone(), None);
+        let mut node = own.clone();
+        let mut tileset = None;
         if let Some(path) = own.get("template").map(|source| beside(&self.map.path, source)) {
             if !self.templates.contains_key(&path) {
                 self.templates.insert(path.clone(), Node::load(&path).map_err(|error| error.prefixed("its template"))?);
@@ -287,9 +292,11 @@ impl Reading {
             .map(|(set, first)| (set, (gid & TILE_BITS).saturating_sub(first)))
             .or(self.map.find(gid))
             .filter(|_| gid != 0);
-        let (mut class, mut properties) = (class(&node), Properties::new());
+        let mut class = class(&node);
+        let mut properties = Properties::new();
         if let Some(tile) = tile.and_then(|(set, number)| self.map.tilesets[set].tiles.get(&number)) {
-            (class, properties) = (if class.is_empty() { tile.class.clone() } else { class }, tile.properties.clone());
+            class = if class.is_empty() { tile.class.clone() } else { class };
+            properties = tile.properties.clone();
         }
         properties.extend(self.properties(&node));
         Ok(Object {

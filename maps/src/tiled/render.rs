@@ -24,7 +24,8 @@ struct Drawing<'a> {
 /// Returns the PNG. `scale` is the width of a tile in pixels; by default its own, or less if the picture would
 /// be too large.
 pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, Diagnostic> {
-    let ([across, down], [columns, rows]) = (map.tile.map(|len| len as f32), map.size.map(|len| len as f32));
+    let [across, down] = map.tile.map(|len| len as f32);
+    let [columns, rows] = map.size.map(|len| len as f32);
     let size = if map.is_isometric {
         [across, down].map(|len| ((columns + rows) * len / 2.0).floor())
     } else {
@@ -56,7 +57,9 @@ pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, Diagnostic
                 .filter(|object| object.is_visible)
                 .try_for_each(|object| drawing.object(layer, object, *colour))?,
             Content::Image(image, repeats) => {
-                image.iter().try_for_each(|image| drawing.image_layer(layer, image, *repeats, corner))?
+                if let Some(image) = image {
+                    drawing.image_layer(layer, image, *repeats, corner)?;
+                }
             }
         }
     }
@@ -91,7 +94,8 @@ fn stamp(
 ) {
     let is_plain = [to.sx, to.sy, to.kx, to.ky].iter().all(|part| [0.0, 1.0].contains(&part.abs()));
     if is_plain {
-        (to.tx, to.ty) = (to.tx.round(), to.ty.round());
+        to.tx = to.tx.round();
+        to.ty = to.ty.round();
     }
     let quality = if is_plain { FilterQuality::Nearest } else { FilterQuality::Bilinear };
     let shader = Pattern::new(picture.as_ref(), spread, quality, opacity, Transform::identity());
@@ -143,10 +147,12 @@ impl Drawing<'_> {
             self.tiles.insert((set, number, layer.tint), tile);
         }
         let Some(tile) = &self.tiles[&(set, number, layer.tint)] else { return Ok(()) };
-        let (own, offset) = ([tile.width() as f32, tile.height() as f32], self.map.tilesets[set].offset);
-        let ((size, corner), is_turned) = (place(own), flips & FLIP_DIAGONAL != 0);
-        let ([width, height], [sx, sy]) =
-            (if is_turned { [size[1], size[0]] } else { size }, [0, 1].map(|i| size[i] / own[i]));
+        let own = [tile.width() as f32, tile.height() as f32];
+        let offset = self.map.tilesets[set].offset;
+        let (size, corner) = place(own);
+        let is_turned = flips & FLIP_DIAGONAL != 0;
+        let [width, height] = if is_turned { [size[1], size[0]] } else { size };
+        let [sx, sy] = [0, 1].map(|i| size[i] / own[i]);
         let sign = |flip: u32| if flips & flip != 0 { -1.0 } else { 1.0 };
         let to = self
             .view
@@ -166,7 +172,8 @@ impl Drawing<'_> {
     }
 
     fn tile_layer(&mut self, layer: &Layer, chunks: &[Chunk]) -> Result<(), Diagnostic> {
-        let (map, [across, down]) = (self.map, self.map.tile.map(|len| len as f32));
+        let map = self.map;
+        let [across, down] = self.map.tile.map(|len| len as f32);
         let mut tiles: Vec<([i32; 2], u32)> = chunks.iter().flat_map(Chunk::placed).collect();
         let turn = |at: i32, axis: usize| if map.is_reversed[axis] { -at } else { at };
         tiles.sort_by_key(|&([x, y], _)| if map.is_isometric { (x + y, x) } else { (turn(y, 1), turn(x, 0)) });
@@ -200,10 +207,8 @@ impl Drawing<'_> {
         let span = |axis: usize, own: u32, canvas: u32, shift: f32| {
             if repeats[axis] { (-shift / to.sx, canvas as f32 / to.sx) } else { (0.0, own as f32) }
         };
-        let ((x, width), (y, height)) = (
-            span(0, picture.width(), self.canvas.width(), to.tx),
-            span(1, picture.height(), self.canvas.height(), to.ty),
-        );
+        let (x, width) = span(0, picture.width(), self.canvas.width(), to.tx);
+        let (y, height) = span(1, picture.height(), self.canvas.height(), to.ty);
         stamp(&mut self.canvas, &picture, Rect::from_xywh(x, y, width, height), layer.opacity, SpreadMode::Repeat, to);
         Ok(())
     }
@@ -216,14 +221,12 @@ impl Drawing<'_> {
             Transform::identity()
         };
         let foot = ground.pre_translate(object.at[0], object.at[1]);
-        let (at, [width, height]) =
-            (Transform::from_translate(foot.tx, foot.ty).pre_rotate(object.rotation), object.size);
-        let (mut path, rect) = (
-            PathBuilder::new(),
-            Rect::from_xywh(0.0, 0.0, width, height)
-                .filter(|_| width + height > 0.0)
-                .or(Rect::from_xywh(-10.0, -10.0, 20.0, 20.0)),
-        );
+        let at = Transform::from_translate(foot.tx, foot.ty).pre_rotate(object.rotation);
+        let [width, height] = object.size;
+        let mut path = PathBuilder::new();
+        let rect = Rect::from_xywh(0.0, 0.0, width, height)
+            .filter(|_| width + height > 0.0)
+            .or(Rect::from_xywh(-10.0, -10.0, 20.0, 20.0));
         match &object.shape {
             &Shape::Tile(set, number, flips) => {
                 let [x, y] = self.map.alignment(set);
@@ -232,18 +235,27 @@ impl Drawing<'_> {
                     (size(own), at.pre_translate(-x * size(own)[0], (1.0 - y) * size(own)[1]))
                 });
             }
-            Shape::Rectangle => rect.into_iter().for_each(|rect| path.push_rect(rect)),
-            Shape::Ellipse => rect.into_iter().for_each(|rect| path.push_oval(rect)),
+            Shape::Rectangle => {
+                if let Some(rect) = rect {
+                    path.push_rect(rect);
+                }
+            }
+            Shape::Ellipse => {
+                if let Some(rect) = rect {
+                    path.push_oval(rect);
+                }
+            }
             Shape::Polygon(points) | Shape::Polyline(points) => {
-                points
-                    .iter()
-                    .enumerate()
-                    .for_each(|(place, &[x, y])| if place == 0 { path.move_to(x, y) } else { path.line_to(x, y) });
+                for (place, &[x, y]) in points.iter().enumerate() {
+                    if place == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+                }
             }
             Shape::Point => {
                 path.push_circle(0.0, -20.0, 10.0);
                 path.move_to(-8.7, -15.0);
-                [(0.0, 0.0), (8.7, -15.0)].into_iter().for_each(|(x, y)| path.line_to(x, y));
+                for (x, y) in [(0.0, 0.0), (8.7, -15.0)] {
+                    path.line_to(x, y);
+                }
             }
             Shape::Text => {}
         }
@@ -257,7 +269,8 @@ impl Drawing<'_> {
                 .all(|edge| edge.abs() < 1e6)
         };
         let Some(path) = path.finish().and_then(|path| path.transform(to)).filter(is_near) else { return Ok(()) };
-        let (pen, faded) = (Stroke { width: 2.0, ..Stroke::default() }, |alpha: f32| (alpha * layer.opacity) as u8);
+        let pen = Stroke { width: 2.0, ..Stroke::default() };
+        let faded = |alpha: f32| (alpha * layer.opacity) as u8;
         self.canvas.stroke_path(
             &path,
             &paint([0, 0, 0, faded(255.0)]),
