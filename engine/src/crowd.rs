@@ -36,7 +36,8 @@ struct Squares {
 impl Squares {
     fn new(width: u32, height: u32, cells: u32, has_marks: bool) -> Self {
         let [columns, rows] = [width, height].map(|len| len.div_ceil(cells) as i32);
-        let (shift, count) = (8 + cells.ilog2(), (columns * rows) as usize);
+        let shift = 8 + cells.ilog2();
+        let count = (columns * rows) as usize;
         let marks = vec![0; if has_marks { count } else { 0 }];
         Self { shift, columns, rows, first: vec![NOBODY; count], marks, used: Vec::new() }
     }
@@ -76,9 +77,16 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn new(width: u32, height: u32) -> Self {
-        let (fine, coarse) = (Squares::new(width, height, 2, false), Squares::new(width, height, 8, true));
-        let (heads, owned, buildings, banners) = Default::default();
-        Self { heads, fine, coarse, owned, buildings, banners }
+        let fine = Squares::new(width, height, 2, false);
+        let coarse = Squares::new(width, height, 8, true);
+        Self {
+            heads: EntityTable::default(),
+            fine,
+            coarse,
+            owned: Default::default(),
+            buildings: Default::default(),
+            banners: Vec::new(),
+        }
     }
 
     /// Visits the units within `reach`, and some beyond, but no more than `most` in each square: however
@@ -100,7 +108,8 @@ impl Crowd {
     /// The `N` nearest squares within `reach` that hold one with any of `marks`.
     #[inline]
     fn squares<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> + use<N> {
-        let (mut squares, side) = ([(i32::MAX, 0); N], 1 << self.coarse.shift);
+        let mut squares = [(i32::MAX, 0); N];
+        let side = 1 << self.coarse.shift;
         self.coarse.around(at, reach, |square, x, y| {
             if self.coarse.marks[square] & marks != 0 {
                 let found = (at.distance(Place::new(x * side + side / 2, y * side + side / 2)), square);
@@ -118,7 +127,9 @@ impl Crowd {
         let mut rows = Vec::new();
         for square in self.squares::<8>(at, reach, marks) {
             self.walk::<COARSE>(self.coarse.first[square], 24, |row, head| {
-                rows.extend((head.marks & marks != 0).then_some(row))
+                if head.marks & marks != 0 {
+                    rows.push(row);
+                }
             });
         }
         rows
@@ -157,11 +168,16 @@ impl Game {
 
     pub(crate) fn count_heads(&mut self) {
         let Self { crowd, state, rules, .. } = self;
-        crowd.fine.used.drain(..).for_each(|square| crowd.fine.first[square as usize] = NOBODY);
-        for square in crowd.coarse.used.drain(..) {
-            (crowd.coarse.first[square as usize], crowd.coarse.marks[square as usize]) = (NOBODY, 0);
+        for square in crowd.fine.used.drain(..) {
+            crowd.fine.first[square as usize] = NOBODY;
         }
-        crowd.owned.iter_mut().chain(&mut crowd.buildings).chain([&mut crowd.banners]).for_each(Vec::clear);
+        for square in crowd.coarse.used.drain(..) {
+            crowd.coarse.first[square as usize] = NOBODY;
+            crowd.coarse.marks[square as usize] = 0;
+        }
+        for building in crowd.owned.iter_mut().chain(&mut crowd.buildings).chain([&mut crowd.banners]) {
+            Vec::clear(building);
+        }
         crowd.heads.0.resize(state.identity.len(), Head::default());
         for (row, identity) in state.rows().zip(state.identity.iter()) {
             match identity.life {
@@ -173,7 +189,9 @@ impl Game {
                 Life::BUILDING => crowd.buildings[identity.owner.index()].push(row),
                 _ => {}
             }
-            let (kind, at, is_moving) = (&rules[identity.kind], state.body[row].at, state.motion[row].is_moving != 0);
+            let kind = &rules[identity.kind];
+            let at = state.body[row].at;
+            let is_moving = state.motion[row].is_moving != 0;
             if kind.form.is_line() || kind.form == Form::Deposit {
                 continue;
             }
@@ -184,7 +202,8 @@ impl Game {
             let is_firm = state.is_firm(row);
             let mut head = Head { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
             if !kind.is_building {
-                head.next[FINE] = crowd.fine.add(at, row).1;
+                let (_, next) = crowd.fine.add(at, row);
+                head.next[FINE] = next;
             }
             if marks != 0 {
                 let (square, next) = crowd.coarse.add(at, row);

@@ -17,9 +17,12 @@ impl Game {
             return None;
         }
         state.clear_row(row);
-        let (name, born) = (old.unwrap_or_default().after(row), state.now());
+        let name = old.unwrap_or_default().after(row);
+        let born = state.now();
         state.identity[row] = Identity { name, life, kind, owner, nation, born };
-        (state.body[row].at, state.body[row].facing, state.duty[row].place) = (at, Angle(112), at);
+        state.body[row].at = at;
+        state.body[row].facing = Angle(112);
+        state.duty[row].place = at;
         state.arms[row].swing = Tick(-MOST);
         if life == Life::BUILDING {
             self.land.give(self.area(row), self.name(row));
@@ -108,7 +111,9 @@ impl Game {
 
     pub(crate) fn kill(&mut self, row: Row) {
         self.events.push(Event::Died(self.state.identity[row], self.state.body[row]));
-        let (is_mine, deposit, at) = (self.kind(row).form == Form::Mine, self.state.work[row].deposit, self.at(row));
+        let is_mine = self.kind(row).form == Form::Mine;
+        let deposit = self.state.work[row].deposit;
+        let at = self.at(row);
         self.remove(row);
         if is_mine && self.rules[deposit].form == Form::Deposit {
             self.add(Life::BUILDING, deposit, PlayerId::NOBODY, 0, at);

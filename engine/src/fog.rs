@@ -48,7 +48,9 @@ impl Game {
         let mut unseen = EntityTable::with_rows(self.state.identity.len());
         if self.scenario().has_fog {
             let rows: Vec<Row> = self.rows().filter(|&row| self.are_enemies(player, self.owner(row))).collect();
-            rows.iter().zip(self.sighted(player, &rows)).for_each(|(&row, is_seen)| unseen[row] = !is_seen);
+            for (&row, is_seen) in rows.iter().zip(self.sighted(player, &rows)) {
+                unseen[row] = !is_seen;
+            }
         }
         unseen
     }
@@ -69,27 +71,36 @@ impl Game {
         let is_new = |&row: &Row| self.state.identity[row].life == Life::BUILDING && !self.is_known_to(player, row);
         let rows: Vec<Row> = buildings.filter(is_new).collect();
         for (&row, is_seen) in rows.iter().zip(self.sighted(player, &rows)) {
-            self.state.senses[row].known_to |= self.team_bit(player) * i32::from(is_seen);
+            if is_seen {
+                self.state.senses[row].known_to |= self.team_bit(player);
+            }
         }
     }
 
     /// The state with nothing in it that a person in his place could not know. Its scripts' state is his bot's.
     pub(crate) fn picture_for(&self, player: PlayerId) -> State {
-        let (mut picture, real, unseen) = (self.state.clone(), &self.state, self.unseen_by(player));
+        let mut picture = self.state.clone();
+        let real = &self.state;
+        let unseen = self.unseen_by(player);
         for row in real.rows().filter(|&row| self.are_enemies(player, self.owner(row))) {
             picture.clear_row(row);
             if real.identity[row].life != Life::BANNER && (!unseen[row] || self.is_known_to(player, row)) {
-                (picture.identity[row], picture.body[row]) = (real.identity[row], real.body[row]);
+                picture.identity[row] = real.identity[row];
+                picture.body[row] = real.body[row];
                 picture.health[row] = if unseen[row] { Health::default() } else { real.health[row] };
                 picture.motion[row] = Motion { is_moving: real.motion[row].is_moving, ..Motion::default() };
                 let is_open = self.kind(row).form.is_line() && !unseen[row] && real.work[row].is_open();
                 picture.work[row] = Work { deposit: real.work[row].deposit, load: is_open.into(), ..Work::default() };
             }
         }
-        picture.senses.iter_mut().for_each(|senses| *senses = Senses { known_to: 0, ..*senses });
+        for senses in picture.senses.iter_mut() {
+            *senses = Senses { known_to: 0, ..*senses };
+        }
         for other in (0..real.players.len() as i32).map(PlayerId).filter(|&other| other != player) {
             let is_enemy = self.are_enemies(player, other);
-            picture.of_players().into_iter().skip((!is_enemy).into()).for_each(|table| table[other.index()].clear());
+            for table in picture.of_players().into_iter().skip((!is_enemy).into()) {
+                table[other.index()].clear();
+            }
             let Player { nation, team, start, kills, losses, is_defeated, .. } = real.players[other.index()];
             if is_enemy {
                 picture.players[other.index()] =
@@ -100,7 +111,10 @@ impl Game {
         let [low, high] = real.clock[0].seed;
         let seed = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&[low, high, self.now().0, player.0]));
         picture.clock[0].random = bytemuck::cast(seed);
-        (picture.script, picture.shots, picture.waiting, picture.free) = Default::default();
+        picture.script.clear();
+        picture.shots.clear();
+        picture.waiting.clear();
+        picture.free.clear();
         picture
     }
 
@@ -112,16 +126,27 @@ impl Game {
 
     /// Takes another state, and mends the land where its buildings differ.
     pub(crate) fn adopt(&mut self, picture: State) {
-        let (old, has_learnt) = (self.buildings(), self.state.upgrades != picture.upgrades);
-        (self.state, self.events, self.trail) = (picture, Vec::new(), Vec::new());
+        let old = self.buildings();
+        let has_learnt = self.state.upgrades != picture.upgrades;
+        self.state = picture;
+        self.events = Vec::new();
+        self.trail = Vec::new();
         let new = self.buildings();
         let lacks = |all: &[(Entity, Area, bool)], one: &(Entity, Area, bool)| {
             all.binary_search_by_key(&one.0.row(), |it| it.0.row()).ok().is_none_or(|place| all[place] != *one)
         };
-        old.iter().filter(|it| lacks(&new, it)).for_each(|&(_, plot, _)| self.land.give(plot, Entity::NONE));
-        new.iter().filter(|it| lacks(&old, it)).for_each(|&(name, plot, _)| self.land.give(plot, name));
-        (!self.land.unsettled.is_empty()).then(|| self.repair_zones());
-        has_learnt.then(|| self.apply_upgrades());
+        for &(_, plot, _) in old.iter().filter(|it| lacks(&new, it)) {
+            self.land.give(plot, Entity::NONE);
+        }
+        for &(name, plot, _) in new.iter().filter(|it| lacks(&old, it)) {
+            self.land.give(plot, name);
+        }
+        if !self.land.unsettled.is_empty() {
+            self.repair_zones();
+        }
+        if has_learnt {
+            self.apply_upgrades();
+        }
         self.count_heads();
     }
 }

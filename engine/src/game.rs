@@ -57,16 +57,31 @@ const SYSTEMS: [(&str, System); 13] = [
 impl Game {
     /// With an empty state.
     pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, Diagnostic> {
-        let (land, crowd) = (Land::new(&source, &rules)?, Crowd::new(source.width(), source.height()));
-        let (state, stats, events, trail) = Default::default();
-        Ok(Self { files, rules: rules.into(), scenario, source, state, land, crowd, stats, events, trail })
+        let land = Land::new(&source, &rules)?;
+        let crowd = Crowd::new(source.width(), source.height());
+        Ok(Self {
+            files,
+            rules: rules.into(),
+            scenario,
+            source,
+            state: State::default(),
+            land,
+            crowd,
+            stats: Vec::new(),
+            events: Vec::new(),
+            trail: Vec::new(),
+        })
     }
 
     /// A copy, between ticks.
     pub(crate) fn twin(&self) -> Self {
-        let (files, rules, source, state) =
-            (self.files.clone(), self.rules.clone(), self.source.clone(), self.state.clone());
-        let (land, crowd, stats) = (self.land.clone(), Crowd::new(source.width(), source.height()), self.stats.clone());
+        let files = self.files.clone();
+        let rules = self.rules.clone();
+        let source = self.source.clone();
+        let state = self.state.clone();
+        let land = self.land.clone();
+        let crowd = Crowd::new(source.width(), source.height());
+        let stats = self.stats.clone();
         let mut twin = Self {
             files,
             rules,
@@ -150,7 +165,8 @@ impl Game {
     /// The rows whose turn it is.
     #[inline]
     pub(crate) fn rows_in_turn(&self, period: usize) -> impl Iterator<Item = Row> + use<> {
-        let (first, rows) = ((self.now().0 as usize).wrapping_neg() & (period - 1), self.state.identity.len());
+        let first = (self.now().0 as usize).wrapping_neg() & (period - 1);
+        let rows = self.state.identity.len();
         (first * ROWS_IN_A_TURN..rows)
             .step_by(period * ROWS_IN_A_TURN)
             .flat_map(move |row| row..rows.min(row + ROWS_IN_A_TURN))
@@ -204,7 +220,8 @@ impl Game {
 
     /// What it has left. A building has a tenth of its health at first, and the rest as it rises.
     pub fn health(&self, row: Row) -> i32 {
-        let (full, health) = (i64::from(self.stats(row).health), self.state.health[row]);
+        let full = i64::from(self.stats(row).health);
+        let health = self.state.health[row];
         let missing = full * 9 * i64::from(health.unbuilt) / (10 * i64::from(self.kind(row).time));
         (full - missing - i64::from(health.wounds)).max(0) as i32
     }

@@ -104,7 +104,9 @@ impl Land {
     }
 
     pub(crate) fn give(&mut self, area: Area, to: Entity) {
-        area.cells().filter_map(|cell| self.map.area().index_of(cell)).for_each(|index| self.plots[index] = to.0);
+        for index in area.cells().filter_map(|cell| self.map.area().index_of(cell)) {
+            self.plots[index] = to.0;
+        }
         match self.unsettled.last_mut() {
             Some(last) if last.grown(1).within(area).is_some() && last.width().max(last.height()) < 32 => {
                 *last = last.union(area)
@@ -124,7 +126,8 @@ impl Land {
 
     /// The save positions as the land is now, and the walkers' zones.
     pub(crate) fn spots(&mut self) -> (&Spots, &Zones) {
-        let (map, zones) = (&self.map, self.navigator.zones(Mover::WALKER).expect("it was built"));
+        let map = &self.map;
+        let zones = self.navigator.zones(Mover::WALKER).expect("it was built");
         let LazySpots { spots, pending_repair, pending_area } = self.spots.get_or_insert_with(|| LazySpots {
             spots: Spots::new(map, zones),
             pending_repair: Repair::default(),
@@ -134,14 +137,15 @@ impl Land {
         spots.edit(
             zones,
             &std::mem::take(pending_repair),
-            cells.map(|cell| (cell, map.heights().at(cell), self.sight.at(cell).1)),
+            cells.map(|cell| (cell, map.heights().at(cell), self.sight.is_opaque(cell))),
         );
         (spots, zones)
     }
 
     /// Repairs the zones where buildings have come or gone.
     pub(crate) fn repair(&mut self, blocks: impl Fn(Entity) -> bool) -> ChangedCells {
-        let (mut edits, mut changed) = (Vec::new(), ChangedCells::default());
+        let mut edits = Vec::new();
+        let mut changed = ChangedCells::default();
         let areas = std::mem::take(&mut self.unsettled);
         for area in areas.iter().filter_map(|area| area.within(self.map.area())) {
             for (cell, bare) in area.cells().zip(self.map.cover(area)) {

@@ -17,16 +17,23 @@ pub struct Angle(pub i32);
 /// In shares of [`ONE`], from the sine's series.
 const SINES: [i32; 256] = {
     const STEP: i64 = 26_353_589; // a 256th of a turn in radians, times 2^30
-    let (mut sines, mut step) = ([0; 256], 0);
+    let mut sines = [0; 256];
+    let mut step = 0;
     while step <= 64 {
         let x = STEP * step as i64;
-        let (mut term, mut sum, mut n) = (x, x, 2);
+        let mut term = x;
+        let mut sum = x;
+        let mut n = 2;
         while n < 14 {
             term = -((((term * x) >> 30) * x) >> 30) / (n * (n + 1));
-            (sum, n) = (sum + term, n + 2);
+            sum = sum + term;
+            n = n + 2;
         }
         let sine = ((sum + (1 << 15)) >> 16) as i32;
-        (sines[step], sines[128 - step], sines[128 + step], sines[(256 - step) % 256]) = (sine, sine, -sine, -sine);
+        sines[step] = sine;
+        sines[128 - step] = sine;
+        sines[128 + step] = -sine;
+        sines[(256 - step) % 256] = -sine;
         step += 1;
     }
     sines
@@ -34,12 +41,15 @@ const SINES: [i32; 256] = {
 
 /// The angle of each slope from 0 to 1, in 64ths.
 const SLOPES: [i32; 65] = {
-    let (mut angles, mut slope, mut angle) = ([0; 65], 0, 0);
+    let mut angles = [0; 65];
+    let mut slope = 0;
+    let mut angle = 0;
     while slope <= 64 {
         while 64 * (SINES[angle] + SINES[angle + 1]) < slope as i32 * (SINES[angle + 64] + SINES[angle + 65]) {
             angle += 1;
         }
-        (angles[slope], slope) = (angle as i32, slope + 1);
+        angles[slope] = angle as i32;
+        slope = slope + 1;
     }
     angles
 };
@@ -96,7 +106,8 @@ impl Place {
     /// Within 1.3% of the true one, which would take a root.
     #[inline]
     pub fn length(self) -> i32 {
-        let (long, short) = (self.x.abs().max(self.y.abs()), self.x.abs().min(self.y.abs()));
+        let long = self.x.abs().max(self.y.abs());
+        let short = self.x.abs().min(self.y.abs());
         (long + short * 5 / 32).max((long * 108 + short * 71) / 128)
     }
 
@@ -124,7 +135,8 @@ impl Place {
 
     #[inline]
     pub fn angle(self) -> Angle {
-        let (across, up) = (self.x.abs(), self.y.abs());
+        let across = self.x.abs();
+        let up = self.y.abs();
         let slope = SLOPES[((across.min(up) * 128 / across.max(up).max(1) + 1) / 2) as usize];
         let angle = if across > up { 64 - slope } else { slope };
         let angle = if self.y > 0 { 128 - angle } else { angle };
@@ -142,7 +154,8 @@ impl Place {
     /// The nearest place to it in `area`.
     #[inline]
     pub fn within(self, area: Area) -> Self {
-        let (first, last) = (Self::of(area.first()), Self::of(area.last()));
+        let first = Self::of(area.first());
+        let last = Self::of(area.last());
         let clamp = |at: i32, first: i32, last: i32| at.clamp(first - CELL / 2, last + CELL / 2 - 1);
         Self::new(clamp(self.x, first.x, last.x), clamp(self.y, first.y, last.y))
     }

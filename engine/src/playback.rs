@@ -44,7 +44,8 @@ impl Playback {
         let Some(Record::Snapshot { save, .. }) = replay.record(&mut place) else {
             return Err(Diagnostic::new("the replay does not start with a saved game").into());
         };
-        let (running, save) = (open(save, tools)?, save.to_vec());
+        let running = open(save, tools)?;
+        let save = save.to_vec();
         let tick = running.game().now();
         let bookmarks = vec![Bookmark { tick, place, save }];
         Ok((Self { replay, place, bookmarks, spacing: None, matches: 0, last_match: tick, mismatch: None }, running))
@@ -59,7 +60,8 @@ impl Playback {
     fn settle(&mut self, running: &mut Match) -> Result<Option<(Turn, usize)>, Diagnostics> {
         loop {
             running.wait();
-            let (mut next, now) = (self.place, running.game().now());
+            let mut next = self.place;
+            let now = running.game().now();
             match self.replay.record(&mut next) {
                 Some(Record::Tick(turn)) => {
                     let named = |cause: Diagnostic| cause.context(format!("tick {}", now.0 + 1)).into();
@@ -99,9 +101,11 @@ impl Playback {
 
     /// Jumps to the nearest known place at or before `goal`, unless the game is nearer. Ticks do the rest.
     pub fn approach(&mut self, running: &mut Match, goal: Tick) -> Result<(), Diagnostics> {
-        let (now, mark) = (running.game().now(), self.bookmarks.iter().rfind(|mark| mark.tick <= goal));
+        let now = running.game().now();
+        let mark = self.bookmarks.iter().rfind(|mark| mark.tick <= goal);
         if let Some(mark) = mark.or(self.bookmarks.first()).filter(|mark| goal < now || mark.tick > now) {
-            (*running, self.place) = (open(&mark.save, running.tools.clone())?, mark.place);
+            *running = open(&mark.save, running.tools.clone())?;
+            self.place = mark.place;
         }
         Ok(())
     }

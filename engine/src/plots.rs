@@ -26,13 +26,15 @@ impl Game {
     }
 
     fn replaces(&self, kind: KindId, row: Row) -> bool {
-        let (new, old) = (&self.rules[kind], self.kind(row));
+        let new = &self.rules[kind];
+        let old = self.kind(row);
         new.size == old.size && matches!((new.form, old.form), (Form::Mine, Form::Deposit) | (Form::Gate, Form::Wall))
     }
 
     /// Why `player` cannot build there, if he cannot.
     pub fn objection(&self, player: PlayerId, kind: KindId, area: Area) -> Option<Refusal> {
-        let (form, under) = (self.rules[kind].form, self.find(self.land.building_on(area.first())));
+        let form = self.rules[kind].form;
+        let under = self.find(self.land.building_on(area.first()));
         let is_free =
             |cell: Cell| self.land.ground(cell) == Ground::Land && self.land.building_on(cell) == Entity::NONE;
         let is_replaced =
@@ -72,7 +74,9 @@ impl Game {
     pub(crate) fn erect(&mut self, kind: KindId, owner: PlayerId, nation: i32, area: Area) -> Option<Row> {
         let under = self.find(self.land.building_on(area.first()));
         let deposit = under.map(|row| self.state.identity[row].kind).filter(|_| self.rules[kind].form == Form::Mine);
-        under.into_iter().for_each(|row| self.remove(row));
+        if let Some(row) = under {
+            self.remove(row);
+        }
         let row = self.add(Life::BUILDING, kind, owner, nation, Place::middle_of(area))?;
         self.state.work[row].deposit = deposit.unwrap_or(kind);
         Some(row)
@@ -83,7 +87,8 @@ impl Game {
         if self.land.unsettled.is_empty() {
             return;
         }
-        let (areas, ChangedCells { blocked, opened }) = (self.land.unsettled.clone(), self.repair_zones());
+        let areas = self.land.unsettled.clone();
+        let ChangedCells { blocked, opened } = self.repair_zones();
         let touched = |cells: &[Cell]| -> Vec<Area> {
             areas.iter().copied().filter(|area| cells.iter().any(|&cell| area.contains(cell))).collect()
         };
@@ -115,7 +120,8 @@ impl Game {
             if self.land.is_open(kind.mover, start) {
                 continue;
             }
-            let (mut seen, mut queue) = (BTreeSet::from([start.into()]), VecDeque::from([start]));
+            let mut seen = BTreeSet::from([start.into()]);
+            let mut queue = VecDeque::from([start]);
             while let Some(cell) = queue.pop_front().filter(|_| seen.len() < MOST_SEARCHED) {
                 if self.land.is_open(kind.mover, cell) {
                     self.state.body[row].at = Place::of(cell);

@@ -28,7 +28,9 @@ impl Renumbering<'_> {
 impl Game {
     /// The same game under other rules. It keeps its map.
     pub(crate) fn with_files(&self, files: Arc<Files>, library: &Library) -> Result<Self, Diagnostics> {
-        let (old, new, mut state) = (&self.rules, Rules::load(&files, Some(library))?, self.state.clone());
+        let old = &self.rules;
+        let new = Rules::load(&files, Some(library))?;
+        let mut state = self.state.clone();
         macro_rules! renumbering {
             ($what:literal, $list:ident) => {{
                 let [old, new] = [&old.$list, &new.$list].map(|list| list.iter().map(|it| &it.name).collect());
@@ -41,8 +43,8 @@ impl Game {
             for (identity, work) in
                 state.identity.iter_mut().zip(state.work.iter_mut()).filter(|(it, _)| it.life != Life::GONE)
             {
-                (identity.kind, identity.nation) =
-                    (KindId(kinds.get(identity.kind.0)?), nations.get(identity.nation).unwrap_or(0));
+                identity.kind = KindId(kinds.get(identity.kind.0)?);
+                identity.nation = nations.get(identity.nation).unwrap_or(0);
                 work.deposit = kinds.get(work.deposit.0).map_or(identity.kind, KindId);
             }
             for item in state.queue.iter_mut().flatten() {
@@ -53,15 +55,12 @@ impl Game {
                 *item = renumbered.to_word();
             }
             state.shots.retain_mut(|shot| kinds.get(shot.kind.0).map(|kind| shot.kind = KindId(kind)).is_ok());
-            state
-                .upgrades
-                .iter_mut()
-                .for_each(|own| *own = own.iter().filter_map(|&it| upgrades.get(it).ok()).collect());
-            state
-                .players
-                .iter_mut()
-                .skip(1)
-                .try_for_each(|player| nations.get(player.nation).map(|new| player.nation = new))?;
+            for own in state.upgrades.iter_mut() {
+                *own = own.iter().filter_map(|&it| upgrades.get(it).ok()).collect();
+            }
+            for player in state.players.iter_mut().skip(1) {
+                nations.get(player.nation).map(|new| player.nation = new)?;
+            }
             scenarios.get(self.scenario as i32)
         };
         let cannot = |cause: Diagnostic| cause.with_help("start the game again to use this change");

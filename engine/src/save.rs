@@ -63,8 +63,10 @@ impl Game {
 
     /// The first field that points outside its table or off the map.
     pub(crate) fn fault(&self) -> Option<&'static str> {
-        let (state, rules) = (&self.state, &self.rules);
-        let (rows, kinds) = (state.identity.len(), rules.kinds.len() as i32);
+        let state = &self.state;
+        let rules = &self.rules;
+        let rows = state.identity.len();
+        let kinds = rules.kinds.len() as i32;
         let is_upgrade = |upgrade: usize| upgrade < rules.upgrades.len();
         let can_be_queued = |&word: &i32| match QueueItem::from_word(word) {
             QueueItem::Kind(kind) => kind.0 < kinds && !rules[kind].is_building,

@@ -72,7 +72,9 @@ fn in_json(path: String, [a, b]: [Option<&Value>; 2], found: &mut dyn FnMut(Stri
             }
         }
         (Some(Value::Array(a)), Some(Value::Array(b))) => {
-            (0..a.len().max(b.len())).for_each(|at| in_json(format!("{path}[{at}]"), [a.get(at), b.get(at)], found))
+            for at in 0..a.len().max(b.len()) {
+                in_json(format!("{path}[{at}]"), [a.get(at), b.get(at)], found);
+            }
         }
         _ => found(path, [shown(a), shown(b)]),
     }
@@ -91,7 +93,9 @@ fn in_row(table: &SavedTable, [a, b]: [Option<&[i32]>; 2], found: &mut dyn FnMut
     } else {
         for (column, field) in table.fields.iter().enumerate() {
             let [a, b] = [a, b].map(|row| row.and_then(|row| row.get(column)));
-            (a != b).then(|| found(field.clone(), [shown(a), shown(b)]));
+            if a != b {
+                found(field.clone(), [shown(a), shown(b)]);
+            }
         }
     }
 }
@@ -105,10 +109,12 @@ fn entity_in(report: &DesyncReport, moment: &Moment, row: usize) -> Option<(i32,
 }
 
 fn differences(reports: [&DesyncReport; 2], moments: [&Moment; 2]) -> (Vec<Difference>, usize) {
-    let (mut first, mut count, state) = (Vec::new(), 0, State::default());
+    let mut first = Vec::new();
+    let mut count = 0;
+    let state = State::default();
     for (a, b) in moments[0].tables.iter().zip(&moments[1].tables).filter(|(a, b)| a != b) {
-        let (both, is_own) =
-            ([a, b].map(rows), state.tables().iter().any(|table| table.name == a.name && table.is_per_entity));
+        let both = [a, b].map(rows);
+        let is_own = state.tables().iter().any(|table| table.name == a.name && table.is_per_entity);
         for row in 0..both[0].len().max(both[1].len()) {
             let mut found = |field, values| {
                 count += 1;
@@ -121,7 +127,9 @@ fn differences(reports: [&DesyncReport; 2], moments: [&Moment; 2]) -> (Vec<Diffe
                 }
             };
             let pair = both.each_ref().map(|rows| rows.get(row).copied());
-            (pair[0] != pair[1]).then(|| in_row(a, pair, &mut found));
+            if pair[0] != pair[1] {
+                in_row(a, pair, &mut found);
+            }
         }
     }
     (first, count)
@@ -154,7 +162,8 @@ pub fn compare(a: &DesyncReport, b: &DesyncReport) -> Result<Finding, Diagnostic
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let ([a, b], tick) = (&self.peers, self.tick);
+        let [a, b] = &self.peers;
+        let tick = self.tick;
         match self.equal_at {
             Some(before) if before < tick.saturating_sub(1) => {
                 write!(f, "{a} and {b} are equal at tick {before} and differ at tick {tick} ({})", Tick(tick))?

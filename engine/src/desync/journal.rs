@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use tabor_formats::games::{DesyncReport, MAX_WORDS, Moment, Replay};
 
 use super::Trace;
+use crate::script::Tools;
 use crate::{CHECK_PERIOD, Game, Playback, Tick};
 
 /// Enough for word of a desync to come back over the slowest line.
@@ -31,13 +32,16 @@ impl Journal {
     pub fn note(&mut self, game: &Game, is_checked: bool) {
         self.trails.push_back((game.now(), game.trail.clone()));
         self.trails.drain(..self.trails.len().saturating_sub(KEPT_CHECKS * CHECK_PERIOD as usize));
-        self.moments.extend(is_checked.then(|| game.moment()));
+        if is_checked {
+            self.moments.push_back(game.moment());
+        }
         self.moments.drain(..self.moments.len().saturating_sub(KEPT_CHECKS));
     }
 
     /// For a hash that differed at `tick`.
     pub fn testify(&self, game: &Game, peer: &str, tick: Tick) -> Testimony {
-        let (mut report, agreed) = (game.blank_report(peer), (tick.0 - 1) / CHECK_PERIOD * CHECK_PERIOD);
+        let mut report = game.blank_report(peer);
+        let agreed = (tick.0 - 1) / CHECK_PERIOD * CHECK_PERIOD;
         report.moments = self.moments.iter().filter(|it| (agreed..=tick.0).contains(&it.tick)).cloned().collect();
         let trails = self.trails.iter().filter(|(own, _)| (agreed + 1..=tick.0).contains(&own.0));
         report.deeds = trails.flat_map(|(own, trail)| trail.iter().map(|trace| trace.deed(own.0))).collect();
@@ -47,15 +51,17 @@ impl Journal {
 
 impl Testimony {
     fn repeat(&self, replay: Replay) -> Option<DesyncReport> {
-        let ([agreed, last], (mut playback, mut running)) =
-            (self.ticks, Playback::new(replay.into(), Default::default()).ok()?);
+        let [agreed, last] = self.ticks;
+        let (mut playback, mut running) = Playback::new(replay.into(), Tools::default()).ok()?;
         let mut report = running.game().blank_report(&self.report.peer);
         loop {
             running.wait();
             running.output.clear();
             let game = running.game();
             report.deeds.extend(game.deeds().take(if report.moments.is_empty() { 0 } else { usize::MAX }));
-            report.moments.extend((game.now().0 >= agreed).then(|| game.moment()));
+            if game.now().0 >= agreed {
+                report.moments.push(game.moment());
+            }
             if game.now().0 >= last {
                 return Some(report);
             }

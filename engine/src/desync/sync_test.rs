@@ -4,7 +4,7 @@ use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::games::DesyncReport;
 
 use super::{Finding, compare};
-use crate::script::Match;
+use crate::script::{Match, Tools};
 use crate::{Game, Order};
 
 /// Ticks that a twin lives. It is prime, so that loading falls on every phase of the scripts' periods in time.
@@ -49,7 +49,7 @@ impl SyncTest {
                 return Ok(found);
             }
         }
-        let twin = Match::new(Game::load(&original.save(), None)?, Default::default())?;
+        let twin = Match::new(Game::load(&original.save(), None)?, Tools::default())?;
         self.loads += 1;
         Ok(difference(original, &mut self.twin.insert((twin, 0)).0, false))
     }

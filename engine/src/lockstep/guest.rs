@@ -82,7 +82,9 @@ impl Guest {
     }
 
     pub fn connected(&mut self, proof: Proof) {
-        let (engine, mods, name) = (self.stamp.engine.clone(), self.stamp.mods.clone(), self.name.clone());
+        let engine = self.stamp.engine.clone();
+        let mods = self.stamp.mods.clone();
+        let name = self.name.clone();
         self.send(&ToHost::Hello { engine, mods, name, observes: self.observes, proof });
         self.times = Some((self.now, self.now));
     }
@@ -106,7 +108,9 @@ impl Guest {
     }
 
     pub fn send(&mut self, message: &ToHost) {
-        self.outbox.extend(self.end.is_none().then(|| Parcel::Letter(encode(message))));
+        if self.end.is_none() {
+            self.outbox.push(Parcel::Letter(encode(message)));
+        }
     }
 
     pub fn receive(&mut self, bytes: &[u8]) {
@@ -114,18 +118,28 @@ impl Guest {
         let Some(message) = decode(bytes).filter(|_| in_hand + self.news.len() < MOST_IN_HAND) else {
             return self.finish(Err(Diagnostic::new("the host sent what cannot be read")));
         };
-        self.times.iter_mut().for_each(|(heard, _)| *heard = self.now);
+        for (heard, _) in self.times.iter_mut() {
+            *heard = self.now;
+        }
         match message {
             ToGuest::Beat(beat) => self.hear_beat(beat),
-            ToGuest::Turn(turn) => self.turns.as_mut().into_iter().for_each(|turns| turns.add(turn.clone())),
-            ToGuest::Pings(pings, delay) => (self.standing.pings, self.standing.delay) = (pings, delay),
+            ToGuest::Turn(turn) => {
+                if let Some(turns) = self.turns.as_mut() {
+                    turns.add(turn.clone());
+                }
+            }
+            ToGuest::Pings(pings, delay) => {
+                self.standing.pings = pings;
+                self.standing.delay = delay;
+            }
             ToGuest::Mismatch(host) => {
                 self.finish(Err(Diagnostic::new(tidy(&self.stamp.differences(&host), LONGEST_TEXT))))
             }
             ToGuest::Lobby(lobby, player)
                 if lobby.seats.len() <= MAX_PLAYERS && player.index() <= lobby.seats.len() =>
             {
-                (self.lobby, self.player) = (Some(lobby), player)
+                self.lobby = Some(lobby);
+                self.player = player;
             }
             ToGuest::Chat(who, text) => {
                 self.news.push(News::Chat(who.map(|who| tidy(&who, 64)), tidy(&text, LONGEST_TEXT)))
@@ -140,8 +154,9 @@ impl Guest {
             }
             ToGuest::Verdict(verdict) => {
                 self.news.push(News::Verdict(verdict));
-                self.is_astray
-                    .then(|| self.finish(Err(Diagnostic::new("your game has come to differ from the host's"))));
+                if self.is_astray {
+                    self.finish(Err(Diagnostic::new("your game has come to differ from the host's")));
+                }
             }
             ToGuest::End => self.disconnected("the game is over"),
             ToGuest::WantSnapshot => self.news.push(News::WantSnapshot),
@@ -154,9 +169,12 @@ impl Guest {
     }
 
     fn hear_beat(&mut self, beat: Beat) {
-        (self.echo, self.awaited) = (Some((beat.time, self.now)), beat.awaited);
+        self.echo = Some((beat.time, self.now));
+        self.awaited = beat.awaited;
         if let Some(turns) = &mut self.turns {
-            beat.repeated.into_iter().for_each(|turn| turns.add(turn));
+            for turn in beat.repeated {
+                turns.add(turn);
+            }
             turns.seal(beat.count, beat.sealed);
         }
     }
@@ -194,7 +212,9 @@ impl Guest {
 
     /// The game has played this tick, or has been loaded at it.
     pub fn played(&mut self, tick: Tick) {
-        self.turns.iter_mut().for_each(|turns| turns.done = Some(tick.0));
+        for turns in self.turns.iter_mut() {
+            turns.done = Some(tick.0);
+        }
     }
 
     pub fn standing(&self) -> Standing {
@@ -202,7 +222,9 @@ impl Guest {
         if let Some(lobby) = self.lobby.as_ref().filter(|_| self.end.is_none()) {
             let players = (0..=lobby.seats.len() as i32).filter(|player| self.awaited >> player & 1 != 0);
             awaited.extend(players.map(|player| lobby.title_of(PlayerId(player))));
-            awaited.extend((awaited.is_empty() && self.pace.stall > NOTICEABLE).then(|| "the host".into()));
+            if awaited.is_empty() && self.pace.stall > NOTICEABLE {
+                awaited.push("the host".into());
+            }
         }
         Standing { awaited, stalled_ticks: self.pace.stalled_ticks, ..self.standing.clone() }
     }

@@ -41,7 +41,10 @@ impl Lobby {
         let mut bots = game.scenario().bots.clone();
         let seat = |player: PlayerId| {
             let place = |name: String| {
-                bots.iter().position(|known| *known == name).unwrap_or_else(|| (bots.len(), bots.push(name)).0)
+                bots.iter().position(|known| *known == name).unwrap_or_else(|| {
+                    bots.push(name);
+                    bots.len() - 1
+                })
             };
             let own = game.state.players[player.index()];
             Seat { nation: own.nation as usize, team: own.team, bot: game.bot_of(player).map(place), ..Seat::default() }

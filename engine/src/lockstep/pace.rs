@@ -45,7 +45,8 @@ impl Pace {
         let recent = self.arrivals.iter().filter(|arrival| now - arrival.at < SECOND);
         let most = recent.map(|arrival| arrival.newest_lateness + Micros::from(MOST_CUSHION) * TICK).min();
         let wanted = latest.map(|latest| latest + TICK).min(most).unwrap_or(now);
-        (self.offsets, self.stall) = (Some((self.offsets.map_or(wanted, |(offset, _)| offset), wanted)), 0);
+        self.offsets = Some((self.offsets.map_or(wanted, |(offset, _)| offset), wanted));
+        self.stall = 0;
     }
 
     /// `missing` is the first tick that has yet to arrive, if there is one.
@@ -59,7 +60,8 @@ impl Pace {
         let overdue = missing.map_or(0, |tick| now - *offset - Micros::from(tick) * TICK).max(0);
         let ticks = |time: Micros| ((time + TICK - 1) / TICK) as u32;
         self.stalled_ticks += ticks(self.stall + overdue.min(passed)) - ticks(self.stall);
-        (*offset, self.stall) = (*offset + overdue, self.stall + overdue.min(passed));
+        *offset += overdue;
+        self.stall += overdue.min(passed);
     }
 
     /// How long ago `tick` was due; negative if it is not yet.

@@ -52,9 +52,9 @@ impl Stamp {
             let named = differing.take(MOST_FILES_NAMED).collect::<Vec<_>>().join(", ");
             let versions =
                 if own.version == *version { "".into() } else { format!(" ({} against {version})", own.version) };
-            found.extend(
-                (own.hash != *hash).then(|| format!("your mod `{name}` differs from the host's{versions}: {named}")),
-            );
+            if own.hash != *hash {
+                found.push(format!("your mod `{name}` differs from the host's{versions}: {named}"));
+            }
         }
         let extra = self.mods.iter().filter(|own| place(host, &own.name).is_none());
         found.extend(extra.map(|own| format!("you have the mod `{}`, and the host does not; leave it out", own.name)));

@@ -23,8 +23,16 @@ pub struct Turns {
 impl Turns {
     /// From a snapshot at `tick`, before which there have been `count` turns.
     pub fn new(tick: i32, count: u32, last: Option<i32>) -> Self {
-        let (done, by_tick, early, seals) = Default::default();
-        Self { last, taken: tick, done, complete: tick, count, by_tick, early, seals }
+        Self {
+            last,
+            taken: tick,
+            done: None,
+            complete: tick,
+            count,
+            by_tick: BTreeMap::new(),
+            early: BTreeMap::new(),
+            seals: BTreeMap::new(),
+        }
     }
 
     pub fn in_hand(&self) -> usize {
@@ -53,7 +61,8 @@ impl Turns {
         let before = self.complete;
         while let Some((tick, turn)) = self.early.remove(&self.count) {
             self.by_tick.insert(tick, turn);
-            (self.count, self.complete) = (self.count.saturating_add(1), self.complete.max(tick));
+            self.count = self.count.saturating_add(1);
+            self.complete = self.complete.max(tick);
         }
         self.complete =
             self.seals.extract_if(..=self.count, |_, _| true).map(|(_, tick)| tick).fold(self.complete, i32::max);

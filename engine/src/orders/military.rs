@@ -18,17 +18,21 @@ impl Game {
         let mut by_banner: BTreeMap<Option<Row>, Vec<Row>> = BTreeMap::new();
         for &row in units {
             by_banner.entry(self.banner_of(row)).or_default().push(row);
-            (self.state.duty[row], self.state.arms[row].foe) = (Duty::default(), Entity::NONE);
+            self.state.duty[row] = Duty::default();
+            self.state.arms[row].foe = Entity::NONE;
             self.halt(row);
         }
-        let (mut banners, mut others) = (Vec::new(), Vec::new());
+        let mut banners = Vec::new();
+        let mut others = Vec::new();
         for (banner, rows) in by_banner {
             match banner.filter(|&banner| self.members(banner).len() == rows.len()) {
                 Some(banner) => banners.push(banner),
                 None => others.extend(rows),
             }
         }
-        others.iter().for_each(|&row| self.state.drill[row].banner = Entity::NONE);
+        for &row in others.iter() {
+            self.state.drill[row].banner = Entity::NONE;
+        }
         (banners, others)
     }
 
@@ -42,7 +46,9 @@ impl Game {
         facing: Option<i32>,
     ) -> Result<(), Refusal> {
         let rally = Place::of(to);
-        buildings.iter().for_each(|&row| self.state.duty[row].place = rally);
+        for &row in buildings.iter() {
+            self.state.duty[row].place = rally;
+        }
         let (banners, others) = self.banners_and_others(units);
         let heading = facing.map_or_else(|| (rally - self.middle_of(units)).angle(), Angle::from_degrees);
         let width =
@@ -56,8 +62,8 @@ impl Game {
         let lanes: Vec<_> = lanes.chain(self.deal(&others, Shape::LOOSE, heading)).collect();
         for (row, lane) in lanes {
             let lane = (rally + lane.capped(1 << 20).rotated(heading)).within(self.land.map.area()) - rally;
-            (self.state.duty[row], self.state.drill[row].wanted) =
-                (Duty { task, target: Entity::NONE, place: rally + lane }, heading);
+            self.state.duty[row] = Duty { task, target: Entity::NONE, place: rally + lane };
+            self.state.drill[row].wanted = heading;
             self.go_with(row, rally, lane);
         }
         Ok(())
@@ -77,7 +83,8 @@ impl Game {
         self.send(&units, &[], Task::ADVANCE, self.at(foe).cell(), None)?;
         for row in units.into_iter().chain(buildings).filter(|&row| self.kind(row).weapon.is_some()).collect::<Vec<_>>()
         {
-            (self.state.duty[row].task, self.state.duty[row].target) = (Task::ATTACK, target);
+            self.state.duty[row].task = Task::ATTACK;
+            self.state.duty[row].target = target;
         }
         Ok(())
     }
@@ -85,7 +92,8 @@ impl Game {
     pub(super) fn stand(&mut self, units: &[Row], task: Task) -> Result<(), Refusal> {
         let (banners, others) = self.banners_and_others(units);
         for row in banners.into_iter().chain(others) {
-            (self.state.duty[row].task, self.state.drill[row].wanted) = (task, self.state.drill[row].heading);
+            self.state.duty[row].task = task;
+            self.state.drill[row].wanted = self.state.drill[row].heading;
             self.halt(row);
         }
         Ok(())
@@ -126,7 +134,9 @@ impl Game {
             };
             let heading =
                 rows.iter().map(facing).fold(Place::ZERO, |sum, angle| sum + Place::new(0, -8).rotated(angle)).angle();
-            rows.iter().for_each(|&row| self.state.drill[row].banner = Entity::NONE);
+            for &row in rows.iter() {
+                self.state.drill[row].banner = Entity::NONE;
+            }
             rows.sort_by_key(|&row| self.at(row).rotated(Angle(-heading.0)).x);
             for company in rows
                 .chunks(rows.len().div_ceil(rows.len().div_ceil(LARGEST_FORMATION)))

@@ -141,7 +141,8 @@ impl Game {
             Command::Face { degrees } => self.face(&units, Angle::from_degrees(*degrees)),
             Command::Avoid { zones } => self.avoid(order.player, zones),
             Command::Signal { name, at } => {
-                let (ids, at) = (rows.iter().map(|&row| self.name(row)).collect(), at.as_ref().map(on_map));
+                let ids = rows.iter().map(|&row| self.name(row)).collect();
+                let at = at.as_ref().map(on_map);
                 self.events.push(Event::Signalled { player: order.player, ids, name: name.clone(), at });
                 Ok(())
             }

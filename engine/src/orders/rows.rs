@@ -30,7 +30,8 @@ pub fn unpack(bytes: &[u8]) -> impl Iterator<Item = usize> {
         (0..len).try_fold(start, |sum, _| Some(sum << 1 | bits.next()?))
     }
     let mut bits = bytes.iter().flat_map(|&byte| (0..8).rev().map(move |bit| usize::from(byte >> bit & 1)));
-    let (order, mut next) = (number(&mut bits, 0, ORDER_BITS as usize).unwrap_or(0), 0);
+    let order = number(&mut bits, 0, ORDER_BITS as usize).unwrap_or(0);
+    let mut next = 0;
     let rows = std::iter::from_fn(move || {
         let len = order + bits.position(|bit| bit == 1)?;
         let row = next + number(&mut bits, 1, Some(len).filter(|&len| len <= 21)?)? - (1 << order);

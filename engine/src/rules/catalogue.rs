@@ -27,7 +27,8 @@ impl AsRef<str> for Entry {
 impl Entry {
     pub fn fields<'a>(&'a self, faults: &'a FieldReader) -> Fields<'a> {
         let mut fields = faults.value(&self.node).fields();
-        _ = (fields.get("inherits"), fields.get("abstract"));
+        fields.get("inherits");
+        fields.get("abstract");
         fields
     }
 }

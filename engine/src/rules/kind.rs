@@ -145,9 +145,9 @@ impl Kind {
         } else {
             kind.read_unit(&mut fields, movers)
         }
-        library
-            .into_iter()
-            .for_each(|library| kind.check_sprite(fields.get("sprite").unwrap_or(fields.whole), library));
+        if let Some(library) = library {
+            kind.check_sprite(fields.get("sprite").unwrap_or(fields.whole), library);
+        }
         kind
     }
 
@@ -155,7 +155,8 @@ impl Kind {
         self.stats.speed = (length(fields.decimal("speed", 0..=20, 3000)) / TICKS_PER_SECOND).max(1);
         self.stats.carries = fields.whole("carries", 0..=10_000, 0);
         self.radius = length(fields.decimal("radius", 0..=8, 550));
-        (self.eats, self.population) = (fields.decimal("eats", 0..=100, 0), fields.whole("population", 0..=100, 1));
+        self.eats = fields.decimal("eats", 0..=100, 0);
+        self.population = fields.whole("population", 0..=100, 1);
         if let Some(mut steady) = fields.get("steady").map(Value::fields) {
             self.steady = SteadyBonus {
                 damage_percent: steady.whole("damage", 0..=1000, 0),
@@ -175,17 +176,19 @@ impl Kind {
         if self.mover == MAX_MOVERS {
             fields.whole.fault(format!("the units have more than {MAX_MOVERS} pairs of `moves_on` and `width` in all"));
         }
-        movers.extend((self.mover == movers.len()).then_some(mover));
+        if self.mover == movers.len() {
+            movers.push(mover);
+        }
     }
 
     fn read_building(&mut self, fields: &mut Fields, catalogue: &Catalogue) {
         self.form = fields.get("form").and_then(|form| form.one_of(&FORMS)).unwrap_or(Form::Solid);
         self.size = fields.get("size").map_or([1; 2], |size| size.pair(1..=32)).map(|side| side as u32);
-        if self.form.is_line() && self.size != [1; 2] {
-            fields
-                .get("size")
-                .into_iter()
-                .for_each(|size| size.fault("a wall or a gate is one cell, so leave this out"));
+        if self.form.is_line()
+            && self.size != [1; 2]
+            && let Some(size) = fields.get("size")
+        {
+            size.fault("a wall or a gate is one cell, so leave this out");
         }
         self.room = fields.whole("room", 0..=1000, 0);
         self.trains = catalogue.kinds_in(fields.list("trains"), "units");

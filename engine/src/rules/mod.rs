@@ -139,7 +139,9 @@ fn resource(value: Value) -> Option<usize> {
 fn stock(fields: &mut Fields, name: &'static str) -> Stock {
     let mut stock = Stock::default();
     for (name, amount) in fields.entries(name) {
-        amount.find("resource", name, &RESOURCES).into_iter().for_each(|index| stock[index] = amount.whole(0..=MOST));
+        if let Some(index) = amount.find("resource", name, &RESOURCES) {
+            stock[index] = amount.whole(0..=MOST);
+        }
     }
     stock
 }

@@ -118,9 +118,12 @@ fn ground(map: Value, players: usize, files: &Files) -> Ground {
         map.check(files.get(&path), files.missing(&path));
         return Ground::File(path);
     }
-    let (mut fields, mut landscape) = (map.fields(), Landscape::default());
+    let mut fields = map.fields();
+    let mut landscape = Landscape::default();
     let [width, height] = fields.get("size").map_or([1024; 2], |size| size.pair(16..=MAX_SIDE as i32));
-    (landscape.width, landscape.height, landscape.players) = (width as u32, height as u32, players as u32);
+    landscape.width = width as u32;
+    landscape.height = height as u32;
+    landscape.players = players as u32;
     landscape.seed = fields.whole("seed", 0..=i32::MAX, 1) as u64;
     Ground::Generated(landscape)
 }
@@ -187,7 +190,9 @@ impl Scenario {
             fields.entries("armies").into_iter().map(|(_, army)| Army::read(army.fields(), sides.len(), catalogue));
         let mut bots: Vec<String> = fields.list("bots").into_iter().filter_map(|name| bot(name, files)).collect();
         for own in sides.iter().filter_map(|side| side.bot.as_ref()) {
-            bots.extend((!bots.contains(own)).then(|| own.clone()));
+            if !bots.contains(own) {
+                bots.push(own.clone());
+            }
         }
         Self {
             bots,

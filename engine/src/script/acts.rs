@@ -44,9 +44,14 @@ impl Game {
                     (None, _) => {}
                 }
             }
-            "remove" => self.find(given.get(0)?).into_iter().for_each(|row| self.remove(row)),
+            "remove" => {
+                if let Some(row) = self.find(given.get(0)?) {
+                    self.remove(row);
+                }
+            }
             "give" => {
-                let (player, mut stock) = (player(0)?, [0; RESOURCES.len()]);
+                let player = player(0)?;
+                let mut stock = [0; RESOURCES.len()];
                 for (name, amount) in given.get::<BTreeMap<String, i32>>(1)? {
                     stock[RESOURCES
                         .iter()
@@ -60,8 +65,8 @@ impl Game {
                 self.events.push(Event::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
             }
             "brief" => {
-                let (player, text) =
-                    (player(0)?, Some(given.get::<String>(1)?).filter(|text| text.len() <= LONGEST_BRIEFING));
+                let player = player(0)?;
+                let text = Some(given.get::<String>(1)?).filter(|text| text.len() <= LONGEST_BRIEFING);
                 self.state.briefs[player.index()] = words_of(
                     &text.ok_or_else(|| Diagnostic::new(format!("it is over {LONGEST_BRIEFING} bytes as JSON")))?,
                 );
@@ -74,7 +79,9 @@ impl Game {
             },
             "defeat" => self.defeat(player(0)?),
             "setDanger" => {
-                let (player, zone, percent) = (player(0)?, given.get::<i32>(1)?, given.get::<u16>(2)?);
+                let player = player(0)?;
+                let zone = given.get::<i32>(1)?;
+                let percent = given.get::<u16>(2)?;
                 let others = self.state.dangers[player.index()]
                     .as_chunks::<2>()
                     .0

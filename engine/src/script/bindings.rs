@@ -100,12 +100,14 @@ impl Desk {
     fn call(&self, name: &str, given: &Arguments, site: impl Fn() -> String) -> Result<serde_json::Value, Diagnostic> {
         match (name, self.stage.get()) {
             ("log", _) => {
-                let (mut output, text) = (self.output.borrow_mut(), given.get::<String>(0)?);
+                let mut output = self.output.borrow_mut();
+                let text = given.get::<String>(0)?;
                 let line = (output.len() < MOST_LOGGED).then(|| Output::Log(text.chars().take(1 << 16).collect()));
                 output.extend(line);
             }
             ("listen", Stage::Loading) => {
-                let (event, period): (String, i32) = (given.get(0)?, given.get(1)?);
+                let event: String = given.get(0)?;
+                let period: i32 = given.get(1)?;
                 if period == 0 && !event.starts_with("timer ") && !events::NAMES.contains(&&event[..]) {
                     return Err(unknown("event", &event, &events::NAMES));
                 }
@@ -181,12 +183,14 @@ pub fn described(thrown: &Value) -> (String, String) {
 
 pub fn run_text<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, text: &str) -> rquickjs::Result<T> {
     let mut options = EvalOptions::default();
-    (options.filename, options.strict) = (Some(name.into()), false);
+    options.filename = Some(name.into());
+    options.strict = false;
     ctx.eval_with_options(text, options)
 }
 
 pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debugger>>) -> rquickjs::Result<()> {
-    let (native, own) = (Object::new(ctx.clone())?, desk.clone());
+    let native = Object::new(ctx.clone())?;
+    let own = desk.clone();
     let call = move |ctx: Ctx<'js>, name: String, values: String| {
         let given = serde_json::from_str(&values).map_err(Diagnostic::new);
         let site = || {
@@ -207,9 +211,12 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
     native.set("mathsNames", maths::FUNCTIONS.map(|(name, _)| name).to_vec())?;
     ctx.globals().set("__tabor_native", native.clone())?;
     if let Some(debugger) = debugger {
-        let (asked, holding, desk) = (debugger.clone(), debugger.clone(), desk.clone());
+        let asked = debugger.clone();
+        let holding = debugger.clone();
+        let desk = desk.clone();
         let stop = move |ctx: Ctx<'js>, statement: usize, frames: String| {
-            let (stage, reports) = (desk.stage.replace(Stage::Looking), desk.reports.get());
+            let stage = desk.stage.replace(Stage::Looking);
+            let reports = desk.reports.get();
             holding.hold(statement, serde_json::from_str(&frames).unwrap_or_default(), |question| {
                 desk.reports.set(0);
                 let answer = invoke::<()>(&ctx, "host.allow", (MOST_STEPS,)).and_then(|()| match question {
@@ -222,7 +229,8 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
                 });
                 answer.map_err(|error| Diagnostic::new(caught(&ctx, error).0))
             });
-            _ = (desk.stage.replace(stage), desk.reports.replace(reports));
+            desk.stage.replace(stage);
+            desk.reports.replace(reports);
         };
         native.set(
             "mayStop",

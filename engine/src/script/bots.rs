@@ -34,31 +34,42 @@ pub struct Bot {
 }
 
 fn think(host: &Host, player: PlayerId, picture: State) -> Thought {
-    let (now, memory) = (picture.now().0, text_of(&picture.minds[player.index()]));
+    let now = picture.now().0;
+    let memory = text_of(&picture.minds[player.index()]);
     host.desk.game().into_iter().next().expect("a bot has a game").adopt(picture);
     host.refill();
     host.restore(&memory);
     let listeners = host.desk.listeners.borrow();
     let starts = listeners.iter().enumerate().filter(|(_, it)| it.period == 0 && memory.is_empty());
     let due = listeners.iter().enumerate().filter(|(_, it)| it.period > 0 && now % it.period == 0);
-    starts.chain(due).for_each(|(index, _)| host.handle(index, "{}"));
-    let (memory, desk) = (host.save().map(|(memory, _)| memory), &host.desk);
+    for (index, _) in starts.chain(due) {
+        host.handle(index, "{}");
+    }
+    let memory = host.save().map(|(memory, _)| memory);
+    let desk = &host.desk;
     Thought { orders: desk.orders.take(), output: desk.output.take(), notes: desk.notes.take(), memory }
 }
 
 impl Bot {
     /// Fails if its module does not load.
     pub fn new(game: &Game, player: PlayerId, name: &str) -> Result<Self, Diagnostics> {
-        let (path, copy) = (bot_path(name, &game.files)?, game.twin());
-        let ((pictures, inbox), (outbox, thoughts), (tell, loaded)) = (channel(), channel(), channel());
+        let path = bot_path(name, &game.files)?;
+        let copy = game.twin();
+        let (pictures, inbox) = channel();
+        let (outbox, thoughts) = channel();
+        let (tell, loaded) = channel();
         on_own_thread(move || {
             let host = Host::new(copy.files.clone(), Some(Arc::new(Mutex::new(copy))), None, Some(player));
             let host = host.map_err(|error| tell.send(Err(Diagnostics::from(error)))).ok()?;
             host.load(&[path]);
-            let (errors, listeners) = (host.take_errors(), host.desk.listeners.borrow().clone());
+            let errors = host.take_errors();
+            let listeners = host.desk.listeners.borrow().clone();
             let periods = listeners.iter().map(|listener| listener.period).filter(|&period| period > 0).collect();
             tell.send(if errors.is_empty() { Ok(periods) } else { Err(errors) }).ok()?;
-            inbox.iter().try_for_each(|picture| outbox.send(think(&host, player, picture))).ok()
+            for picture in inbox {
+                outbox.send(think(&host, player, picture)).ok()?;
+            }
+            Some(())
         })?;
         let periods =
             loaded.recv().unwrap_or_else(|_| Err(Diagnostic::new(format!("the bot `{name}` failed")).into()))?;
@@ -68,7 +79,8 @@ impl Bot {
     /// Shows it the game, if its time has come. Whatever it was thinking is dropped.
     pub fn prompt(&mut self, game: &Game) {
         self.hear();
-        let (state, player) = (&game.state, self.player.index());
+        let state = &game.state;
+        let player = self.player.index();
         let is_due = state.minds[player].is_empty() || self.periods.iter().any(|period| game.now().0 % period == 0);
         if is_due && game.winner().is_none() && state.players[player].is_defeated == 0 {
             self.is_thinking = self.pictures.send(game.picture_for(self.player)).is_ok();
@@ -84,7 +96,9 @@ impl Bot {
     /// Waits for it, and keeps its memory.
     pub fn conclude(&mut self, game: &mut Game) -> Thought {
         let thought = self.hear().unwrap_or_default();
-        thought.memory.iter().for_each(|memory| game.state.minds[self.player.index()] = words_of(memory));
+        for memory in thought.memory.iter() {
+            game.state.minds[self.player.index()] = words_of(memory);
+        }
         thought
     }
 }

@@ -91,7 +91,8 @@ impl Game {
                 let is_his = |&row: &Row| self.state.identity[row].life == Life::BANNER && self.owner(row) == owner;
                 let formation = |row: Row| {
                     let members: Vec<Entity> = self.members(row).into_iter().map(|member| self.name(member)).collect();
-                    let (shape, at) = (self.state.drill[row].shape.name(), self.at(row).cell());
+                    let shape = self.state.drill[row].shape.name();
+                    let at = self.at(row).cell();
                     (!members.is_empty())
                         .then(|| json!({ "shape": shape, "at": at, "task": self.task(row).name(), "members": members }))
                 };
@@ -111,12 +112,13 @@ impl Game {
             "briefing" => self.briefing(player(0)?),
             "canSee" => json!(can_see(&self.land.sight, cell(0)?, cell(1)?)),
             "sightLine" => {
-                let (angle, most) =
-                    (Angle::from_degrees(given.get(1)?), given.get::<Option<u8>>(2)?.unwrap_or(u8::MAX));
+                let angle = Angle::from_degrees(given.get(1)?);
+                let most = given.get::<Option<u8>>(2)?.unwrap_or(u8::MAX);
                 json!(self.sight_along(Place::of(cell(0)?), angle, most.into()))
             }
             "findResource" => {
-                let (name, near) = (given.get::<String>(0)?, self.footing(cell(1)?));
+                let name = given.get::<String>(0)?;
+                let near = self.footing(cell(1)?);
                 let resource = RESOURCES
                     .iter()
                     .position(|known| *known == name)
@@ -140,7 +142,8 @@ impl Game {
             "zoneAt" => json!(zones.zone_at(cell(0)?).map(|zone| zone.0)),
             "danger" => json!(self.danger(player(0)?).get(ZoneId(given.get(1)?))),
             "findPlot" => {
-                let (kind, player) = (self.known_kind(&given.get::<String>(0)?)?, player(1)?);
+                let kind = self.known_kind(&given.get::<String>(0)?)?;
+                let player = player(1)?;
                 let near = Some(cell(2)?).filter(|_| self.rules[kind].is_building);
                 let plot = near.and_then(|near| self.find_plot(player, kind, near, self.footing(near), 2));
                 json!(plot.map(|plot| Cell::new(plot.first().x + plot.width() / 2, plot.first().y + plot.height() / 2)))
@@ -187,15 +190,20 @@ impl Game {
     }
 
     fn save_positions(&mut self, plight: Plight) -> Result<Value, Diagnostic> {
-        let (name, profiles) = (plight.profile.as_deref().unwrap_or("flee"), self.source.profiles());
+        let name = plight.profile.as_deref().unwrap_or("flee");
+        let profiles = self.source.profiles();
         let profile = profiles
             .get(name)
             .ok_or_else(|| unknown("profile", name, &profiles.keys().map(String::as_str).collect::<Vec<_>>()))?;
         let cells = |given: &[[i64; 2]]| given.iter().take(MOST_THREATS).map(|&at| self.cell(at)).collect::<Vec<_>>();
-        let (threats, dangers) = (cells(&plight.threats), cells(plight.dangers.as_ref().unwrap_or(&plight.threats)));
+        let threats = cells(&plight.threats);
+        let dangers = cells(plight.dangers.as_ref().unwrap_or(&plight.threats));
         let mut now = Situation::default();
-        (now.from, now.ally) = (plight.from.map(|at| self.footing(self.cell(at))), plight.ally.map(|at| self.cell(at)));
-        (now.enemies, now.dangers, now.side) = (&threats, &dangers, plight.side.as_deref());
+        now.from = plight.from.map(|at| self.footing(self.cell(at)));
+        now.ally = plight.ally.map(|at| self.cell(at));
+        now.enemies = &threats;
+        now.dangers = &dangers;
+        now.side = plight.side.as_deref();
         let (spots, zones) = self.land.spots();
         let sound = spots.rank(zones, profile, &now).into_iter().filter(|ranked| ranked.flaw.is_none());
         Ok(sound.take(plight.most.unwrap_or(usize::MAX)).map(describe_spot).collect())

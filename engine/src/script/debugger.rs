@@ -173,7 +173,9 @@ impl Debugger {
         let point = shared.stop.as_ref().and_then(|stop| shared.sources.points.get(stop.frames.get(frame)?.statement));
         let mut names = vec!["this".to_owned()];
         for name in point.iter().flat_map(|(_, point)| &point.locals) {
-            names.extend((!names.contains(name)).then(|| name.clone()));
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
         }
         drop(shared);
         self.ask(Question::Locals(frame, names))
@@ -191,8 +193,10 @@ impl Debugger {
     }
 
     fn ask(&self, question: Question) -> Result<Vec<Variable>, Diagnostic> {
-        let (_turn, mut shared) = (self.asking.lock(), self.shared());
-        (shared.question, shared.answer) = (Some(question), None);
+        let _turn = self.asking.lock();
+        let mut shared = self.shared();
+        shared.question = Some(question);
+        shared.answer = None;
         self.changed.notify_all();
         let is_pending = |shared: &mut Shared| shared.answer.is_none() && shared.stop.is_some();
         let mut shared = self.changed.wait_while(shared, is_pending).unwrap_or_else(PoisonError::into_inner);
@@ -256,7 +260,9 @@ impl Debugger {
             Frame { name, path: path.into(), line, statement }
         };
         let stop = Stop { number: shared.stops + 1, reason, frames: frames.into_iter().map(frame).collect() };
-        (shared.stops, shared.stop, shared.wants_pause) = (stop.number, Some(stop), false);
+        shared.stops = stop.number;
+        shared.stop = Some(stop);
+        shared.wants_pause = false;
         loop {
             let is_quiet = |shared: &mut Shared| shared.stop.is_some() && shared.question.is_none();
             shared = self.changed.wait_while(shared, is_quiet).unwrap_or_else(PoisonError::into_inner);

@@ -43,7 +43,8 @@ impl Game {
     }
 
     pub(super) fn describe_map(&self) -> Value {
-        let (map, rules) = (&self.source, self.source.spot_rules);
+        let map = &self.source;
+        let rules = self.source.spot_rules;
         let objects = map.objects.iter().map(|it| json!({ "kind": it.kind, "at": it.at, "properties": it.properties }));
         json!({
             "width": map.width(),
@@ -55,7 +56,8 @@ impl Game {
     }
 
     pub(super) fn describe(&self, row: Row) -> Value {
-        let (state, kind) = (&self.state, self.kind(row));
+        let state = &self.state;
+        let kind = self.kind(row);
         let noise = |it: Senses| json!({ "at": it.noise.cell(), "tick": it.heard.0, "isShot": it.is_shot != 0 });
         json!({
             "id": self.name(row),

@@ -43,12 +43,16 @@ impl Host {
         bot: Option<PlayerId>,
     ) -> Result<Self, Diagnostic> {
         let sources = Arc::new(Sources::new(&files, debugger.is_some()));
-        debugger.iter().for_each(|debugger| debugger.adopt(sources.clone()));
+        for debugger in debugger.iter() {
+            debugger.adopt(sources.clone());
+        }
         let desk = Rc::new(Desk { game, bot, sources: sources.clone(), ..Desk::default() });
-        let (imports, rejections) =
-            (Imports { sources, files, used: Rc::default(), failure: Rc::default() }, Rc::<RefCell<Vec<_>>>::default());
+        let imports = Imports { sources, files, used: Rc::default(), failure: Rc::default() };
+        let rejections = Rc::<RefCell<Vec<_>>>::default();
         let fault = |error: rquickjs::Error| format!("cannot start the scripts: {error}");
-        let (runtime, own, failed) = (Runtime::new().map_err(fault)?, desk.clone(), rejections.clone());
+        let runtime = Runtime::new().map_err(fault)?;
+        let own = desk.clone();
+        let failed = rejections.clone();
         runtime.set_max_stack_size(MOST_STACK_BYTES * if debugger.is_some() { 3 } else { 1 });
         runtime.set_loader(imports.clone(), imports.clone());
         runtime
@@ -57,7 +61,9 @@ impl Host {
             let fault = described(&reason);
             failed.borrow_mut().retain(|other| *other != fault);
             let is_kept = !is_handled && failed.borrow().len() < MOST_ERRORS;
-            failed.borrow_mut().extend(is_kept.then_some(fault));
+            if is_kept {
+                failed.borrow_mut().push(fault);
+            }
         })));
         let context = Context::full(&runtime).map_err(fault)?;
         context.with(|ctx| install(&ctx, &desk, debugger.as_ref())).map_err(fault)?;
@@ -76,7 +82,8 @@ impl Host {
 
     /// Gives the scripts their whole budget again.
     pub fn refill(&self) {
-        _ = (self.desk.reports.take(), self.desk.call_steps.take());
+        self.desk.reports.take();
+        self.desk.call_steps.take();
         self.context.with(|ctx| invoke::<()>(&ctx, "host.allow", (MOST_STEPS,)).unwrap_or_else(|_| drop(ctx.catch())));
     }
 
@@ -95,7 +102,8 @@ impl Host {
             }
         });
         runtime.set_memory_limit(0);
-        let (value, faults) = (outcome.as_ref().err().cloned(), self.rejections.take());
+        let value = outcome.as_ref().err().cloned();
+        let faults = self.rejections.take();
         let mut errors: Diagnostics = value.into_iter().chain(faults).map(|fault| self.explain(fault)).collect();
         errors.dedup();
         errors.truncate(MOST_ERRORS);
@@ -127,8 +135,8 @@ impl Host {
         };
         self.desk.reports.set(self.desk.reports.get().min(MOST_REPORTS - 2));
         let last = self.context.with(|ctx| invoke::<i32>(&ctx, "host.at", ()).inspect_err(|_| drop(ctx.catch())).ok());
-        let (calls, last) =
-            (self.desk.sources.stack(&stack), last.and_then(|statement| self.desk.sources.place(statement)));
+        let calls = self.desk.sources.stack(&stack);
+        let last = last.and_then(|statement| self.desk.sources.place(statement));
         let innermost = calls.first().map(|(_, place)| *place);
         let place = if is_stopped || is_full { last.or(innermost) } else { innermost.or(last) };
         let mut error = match (place, &*self.loading.borrow()) {

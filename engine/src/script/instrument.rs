@@ -68,7 +68,8 @@ impl Rewriter<'_> {
     }
 
     fn count(&mut self, at: u32, can_stop: bool, is_halt: bool) {
-        let (number, line) = (self.first_number + self.points.len(), self.line(at));
+        let number = self.first_number + self.points.len();
+        let line = self.line(at);
         let is_first = can_stop && std::mem::replace(&mut self.last_line, line) != line;
         let locals = self.scopes.iter().rev().flatten().take(if self.for_debugger { MOST_LOCALS } else { 0 });
         self.points.push(Point { line, is_first, is_halt, locals: locals.cloned().collect() });
@@ -88,8 +89,8 @@ impl Rewriter<'_> {
 
     /// Between `start` and `end`, which are inside its braces.
     fn function_body(&mut self, start: u32, end: u32, walk: impl FnOnce(&mut Self)) {
-        let (name, outer_line) =
-            (self.name.take().unwrap_or("(anonymous)".into()), std::mem::take(&mut self.last_line));
+        let name = self.name.take().unwrap_or("(anonymous)".into());
+        let outer_line = std::mem::take(&mut self.last_line);
         if self.for_debugger {
             self.insert(start, format!("const __tabor_frame=__tabor_debug.enter({});try{{", serde_json::json!(name)));
         }
@@ -121,7 +122,9 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 
     fn visit_binding_identifier(&mut self, it: &BindingIdentifier<'a>) {
         self.check_name(&it.name, it.span.start);
-        self.scopes.last_mut().into_iter().for_each(|scope| scope.push(it.name.to_string()));
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.push(it.name.to_string());
+        }
     }
 
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
@@ -129,7 +132,9 @@ impl<'a> Visit<'a> for Rewriter<'_> {
     }
 
     fn visit_statements(&mut self, it: &oxc_allocator::Vec<'a, Statement<'a>>) {
-        it.iter().for_each(|statement| self.statement(statement));
+        for statement in it.iter() {
+            self.statement(statement);
+        }
     }
 
     /// One that stands alone, as the body of a loop or a branch.
@@ -225,9 +230,18 @@ pub fn instrument(text: &str, first_number: usize, for_debugger: bool) -> Result
     let allocator = oxc_allocator::Allocator::default();
     let parsed = oxc_parser::Parser::new(&allocator, text, SourceType::mjs()).parse();
     let lines = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-    let (points, edits, faults, scopes, last_line, name) = Default::default();
-    let mut rewriter =
-        Rewriter { text, lines, for_debugger, first_number, points, edits, faults, scopes, last_line, name };
+    let mut rewriter = Rewriter {
+        text,
+        lines,
+        for_debugger,
+        first_number,
+        points: Vec::new(),
+        edits: Vec::new(),
+        faults: Vec::new(),
+        scopes: Vec::new(),
+        last_line: 0,
+        name: None,
+    };
     rewriter.faults = parsed
         .diagnostics
         .errors()
@@ -246,7 +260,8 @@ pub fn instrument(text: &str, first_number: usize, for_debugger: bool) -> Result
         return Err(rewriter.faults.into_iter().collect());
     }
     rewriter.edits.sort_by_key(|(span, _)| span.start);
-    let (mut rewritten, mut done) = (String::new(), 0);
+    let mut rewritten = String::new();
+    let mut done = 0;
     for (span, new) in &rewriter.edits {
         rewritten.extend([&text[done..done.max(span.start as usize)], new]);
         done = done.max(span.end as usize);

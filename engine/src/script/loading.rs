@@ -42,7 +42,8 @@ pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Diagnostics,
     let of_mods = entries(files, &[]);
     let of_scenarios =
         rules.into_iter().flat_map(|rules| &rules.scenarios).map(|scenario| entries(files, &scenario.scripts));
-    let (mut errors, mut used) = (BTreeSet::new(), BTreeSet::new());
+    let mut errors = BTreeSet::new();
+    let mut used = BTreeSet::new();
     let of_rules = of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().map(|paths| (paths, None));
     let of_bots = bot_names(files).map(|name| (vec![format!("ai/{name}.js")], Some(PlayerId(1))));
     for (place, (paths, bot)) in of_rules.chain(of_bots).enumerate() {

@@ -51,26 +51,31 @@ impl Match {
         }
         let bots = game.players().filter_map(|player| Some(Bot::new(&game, player, &game.bot_of(player)?)));
         let bots = bots.collect::<Result<_, _>>()?;
-        let ((jobs, inbox), (outbox, reports)) = (channel(), channel());
-        let (files, game) = (game.files.clone(), Arc::new(Mutex::new(game)));
-        let (shared, Tools { debugger, watch }) = (game.clone(), tools.clone());
+        let (jobs, inbox) = channel();
+        let (outbox, reports) = channel();
+        let files = game.files.clone();
+        let game = Arc::new(Mutex::new(game));
+        let shared = game.clone();
+        let Tools { debugger, watch } = tools.clone();
         on_own_thread(move || {
             let mut worker = Worker::new(Host::new(files, Some(shared), debugger, None).ok()?, watch);
             outbox.send(worker.begin()).ok()?;
-            inbox.iter().try_for_each(|job| outbox.send(worker.work(job))).ok()
+            for job in inbox {
+                outbox.send(worker.work(job)).ok()?;
+            }
+            Some(())
         })?;
-        let (listeners, names, output, notes) = Default::default();
         Ok(Self {
             game,
             tools,
             jobs,
             reports,
             is_busy: true,
-            listeners,
+            listeners: Vec::new(),
             next_timer: i32::MAX,
-            names,
-            output,
-            notes,
+            names: Vec::new(),
+            output: Vec::new(),
+            notes: Vec::new(),
             bots,
             has_changed: true,
         })
@@ -97,15 +102,18 @@ impl Match {
                     ..Report::default()
                 },
             };
-            (self.is_busy, self.names, self.next_timer) =
-                (false, report.names, report.next_timer.unwrap_or(self.next_timer));
+            self.is_busy = false;
+            self.names = report.names;
+            self.next_timer = report.next_timer.unwrap_or(self.next_timer);
             self.listeners.extend(report.listeners.into_iter().flatten());
             self.output.extend(report.output);
             self.notes.extend(report.notes);
         }
         if !self.is_busy && std::mem::take(&mut self.has_changed) {
             let game = self.game.lock().unwrap_or_else(PoisonError::into_inner);
-            self.bots.iter_mut().for_each(|bot| bot.prompt(&game));
+            for bot in self.bots.iter_mut() {
+                bot.prompt(&game);
+            }
         }
         !self.is_busy
     }
@@ -119,21 +127,25 @@ impl Match {
 
     fn send(&mut self, job: Job) {
         self.wait();
-        (_, self.is_busy) = (self.jobs.send(job), true);
+        _ = self.jobs.send(job);
+        self.is_busy = true;
     }
 
     /// The scripts that listen for anything in it run next.
     pub fn tick(&mut self, orders: &[Order]) {
         self.wait();
         self.notes.clear();
-        let (mut game, mut orders) = (self.game.lock().unwrap_or_else(PoisonError::into_inner), Cow::from(orders));
-        let mut watch = |name: &str| self.tools.watch.iter().for_each(|watch| watch(name));
+        let mut game = self.game.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut orders = Cow::from(orders);
+        let mut watch = |name: &str| {
+            for watch in self.tools.watch.iter() {
+                watch(name);
+            }
+        };
         for thought in self.bots.iter_mut().map(|bot| bot.conclude(&mut game)) {
-            _ = (
-                orders.to_mut().extend(thought.orders),
-                self.output.extend(thought.output),
-                self.notes.extend(thought.notes),
-            );
+            orders.to_mut().extend(thought.orders);
+            self.output.extend(thought.output);
+            self.notes.extend(thought.notes);
             watch("waiting for bots");
         }
         game.tick_watched(&orders, &mut watch);
@@ -170,7 +182,8 @@ impl Match {
     pub fn reload(&mut self, files: Arc<Files>, library: &Library) -> Result<Vec<u8>, Diagnostics> {
         self.wait();
         let game = self.game().with_files(files, library)?;
-        let (save, new) = (game.save(), Self::new(game, self.tools.clone())?);
+        let save = game.save();
+        let new = Self::new(game, self.tools.clone())?;
         *self = Self { output: std::mem::take(&mut self.output), ..new };
         Ok(save)
     }

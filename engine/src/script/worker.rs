@@ -45,7 +45,9 @@ impl Worker {
             self.host.desk.listeners.borrow().iter().enumerate().filter(|(_, listener)| is_its(listener))
         {
             self.host.handle(index, &data.to_string());
-            self.watch.iter().for_each(|watch| watch(&listener.label));
+            for watch in self.watch.iter() {
+                watch(&listener.label);
+            }
         }
     }
 
@@ -74,14 +76,19 @@ impl Worker {
             if news.is_empty() || round == MOST_ROUNDS {
                 break;
             }
-            news.iter().for_each(|(name, data)| self.tell(|listener| listener.event == *name, data));
+            for (name, data) in news.iter() {
+                self.tell(|listener| listener.event == *name, data);
+            }
         }
         if let Some((state, next_timer)) = self.host.save() {
             self.with_game(|game| game.state.script = vec![words_of(&state)]);
             self.next_timer = next_timer;
         }
-        self.watch.iter().for_each(|watch| watch("script state"));
-        let (output, notes) = (self.host.desk.output.take(), self.host.desk.notes.take());
+        for watch in self.watch.iter() {
+            watch("script state");
+        }
+        let output = self.host.desk.output.take();
+        let notes = self.host.desk.notes.take();
         Report { output, notes, next_timer: Some(self.next_timer), ..Report::default() }
     }
 

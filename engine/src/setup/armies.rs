@@ -45,10 +45,12 @@ impl Game {
     /// The middle of its front, and the way that it faces.
     fn front_of(&self, army: &Army) -> (Place, Angle) {
         let start = |player: crate::PlayerId| self.state.players[player.index()].start;
-        let (own, enemies) = (start(army.player), self.players().filter(|&other| self.are_enemies(army.player, other)));
+        let own = start(army.player);
+        let enemies = self.players().filter(|&other| self.are_enemies(army.player, other));
         let enemy =
             enemies.map(start).min_by_key(|enemy| own.distance(*enemy)).unwrap_or(Place::middle_of(self.source.area()));
-        let (at, facing) = (self.post_of(army).map(Place::of), army.facing.filter(|_| self.post_of(army) == army.at));
+        let at = self.post_of(army).map(Place::of);
+        let facing = army.facing.filter(|_| self.post_of(army) == army.at);
         let heading = facing.unwrap_or((enemy - at.unwrap_or(own)).angle());
         (at.unwrap_or(own + Place::new(0, -BEFORE_THE_START).rotated(heading)), heading)
     }
@@ -67,7 +69,8 @@ impl Game {
         let layouts: Vec<Vec<Place>> = companies.iter().map(places).collect();
         let extent =
             layouts.iter().flatten().fold(Place::ZERO, |most, at| Place::new(most.x.max(at.x), most.y.max(at.y)));
-        let (pitch, (front, heading)) = (extent.scaled(2, 1) + Place::new(GAP, GAP), self.front_of(army));
+        let pitch = extent.scaled(2, 1) + Place::new(GAP, GAP);
+        let (front, heading) = self.front_of(army);
         let across = (self.source.width() + self.source.height()) as i32 * CELL;
         let columns = (companies.len() as i32 * 6 * pitch.y / pitch.x).isqrt().max(1);
         // From the middle of the front outwards and back; then, on a small map, wherever there is ground.
@@ -88,7 +91,8 @@ impl Game {
         let owners: Vec<_> = sharers.take(if self.scenario().settles { 1 } else { usize::MAX }).collect();
         for (((kind, _), layout), &owner) in companies.into_iter().zip(layouts).zip(owners.iter().cycle()) {
             let mover = self.rules[kind].mover;
-            let (zones, home) = (self.land.zones(mover), self.land.open_near(mover, post));
+            let zones = self.land.zones(mover);
+            let home = self.land.open_near(mover, post);
             let slots: Vec<Place> = layout.into_iter().map(|slot| slot.rotated(heading)).collect();
             let is_open = |at: Place| home.map_or(zones.is_open(at.cell()), |home| zones.is_reachable(home, at.cell()));
             let suits = |middle: Place, quarters: usize| {
@@ -109,10 +113,14 @@ impl Game {
             };
             let stands: Vec<Place> = slots.iter().map(stand).collect();
             let rows: Vec<Row> = stands.into_iter().filter_map(|at| self.add_unit(kind, owner, at)).collect();
-            rows.iter().for_each(|&row| self.state.body[row].facing = heading);
+            for &row in rows.iter() {
+                self.state.body[row].facing = heading;
+            }
             let banner = (army.formation != Shape::LOOSE).then(|| self.form(&rows, army.formation, heading)).flatten();
-            for row in banner.map_or(rows, |banner| vec![banner]).into_iter().filter(|_| army.hunts) {
-                self.state.duty[row].task = Task::HUNT;
+            if army.hunts {
+                for row in banner.map_or(rows, |banner| vec![banner]) {
+                    self.state.duty[row].task = Task::HUNT;
+                }
             }
         }
         Ok(())

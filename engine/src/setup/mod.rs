@@ -56,7 +56,9 @@ fn sides(rules: &Rules, scenario: &Scenario, setup: &Setup) -> Result<Vec<Side>,
         side.nation = choice.nation.as_ref().map_or(Ok(side.nation), |name| position("nation", name, &nations))?;
         side.team = choice.team.unwrap_or(side.team).clamp(1, MAX_PLAYERS as i32);
         side.bot = choice.bot.clone().or(side.bot.take()).filter(|name| name != NO_BOT);
-        side.bot.iter().try_for_each(|name| bot_path(name, &setup.files).map(drop))?;
+        for name in side.bot.iter() {
+            bot_path(name, &setup.files)?;
+        }
     }
     Ok(sides)
 }
@@ -88,7 +90,9 @@ impl Game {
         game.keep_timetable();
         game.settle_land();
         if game.scenario().settles {
-            game.players().try_for_each(|player| game.found_settlement(player)).map_err(named)?;
+            for player in game.players() {
+                game.found_settlement(player).map_err(named)?;
+            }
         }
         game.muster(setup.units).map_err(named)?;
         game.state.clock[0].peace_until = Tick(peace);
@@ -100,7 +104,8 @@ impl Game {
     /// A player for whom the map has no start gets one on a ring round its middle, as far as may be from the others'.
     /// One who shares an army shares its start.
     fn seat_players(&mut self, sides: &[Side]) -> Result<(), Diagnostic> {
-        let (zones, scenario) = (self.land.zones(WALKERS), &self.rules.scenarios[self.scenario]);
+        let zones = self.land.zones(WALKERS);
+        let scenario = &self.rules.scenarios[self.scenario];
         let list = zones.list();
         let reached = |from: &Cell| {
             list.iter().step_by(list.len() / 64 + 1).filter(|to| zones.is_reachable(*from, to.centre)).count()
@@ -120,7 +125,8 @@ impl Game {
             let start = given
                 .filter(|&at| zones.is_open(at))
                 .or_else(|| zones.nearest_reachable(home, given.unwrap_or(on_ring.cell())));
-            let (nation, start) = (side.nation as i32, Place::of(start.unwrap_or(home)));
+            let nation = side.nation as i32;
+            let start = Place::of(start.unwrap_or(home));
             self.state.players.push(Player { nation, team: side.team, start, stock: side.stock, ..Player::default() });
         }
         self.state.complete();
@@ -133,7 +139,8 @@ impl Game {
 
     /// What belongs to a player who is not in the game is nobody's.
     fn adopt_map_things(&mut self) {
-        let (map, players) = (self.source.clone(), self.state.players.len() as i32);
+        let map = self.source.clone();
+        let players = self.state.players.len() as i32;
         let owner = |properties: &Properties| {
             let number = properties.get("player").and_then(|player| player.to_string().parse().ok());
             PlayerId(number.filter(|number| (0..players).contains(number)).unwrap_or(0))
@@ -148,7 +155,9 @@ impl Game {
             for wall in map.walls.iter().filter(|wall| wall.gate == layer) {
                 for cell in wall.from.line_to(wall.to) {
                     let row = self.put(if layer.is_some() { gate } else { plain }, owner(&wall.properties), cell);
-                    row.into_iter().for_each(|row| self.state.work[row].load = i32::from(layer == Some(Gate::Open)));
+                    if let Some(row) = row {
+                        self.state.work[row].load = i32::from(layer == Some(Gate::Open));
+                    }
                 }
             }
         }
@@ -170,8 +179,10 @@ impl Game {
     }
 
     fn found_settlement(&mut self, id: PlayerId) -> Result<(), Diagnostic> {
-        let (rules, player) = (self.rules.clone(), self.state.players[id.index()]);
-        let (inwards, start) = ((Place::middle_of(self.source.area()) - player.start).angle(), player.start);
+        let rules = self.rules.clone();
+        let player = self.state.players[id.index()];
+        let inwards = (Place::middle_of(self.source.area()) - player.start).angle();
+        let start = player.start;
         let along = |turn: i32, cells: i32| {
             (start + Place::new(0, -cells * CELL).rotated(inwards.turned(turn))).within(self.source.area()).cell()
         };
@@ -183,14 +194,17 @@ impl Game {
         let deposits = rules.scenarios[self.scenario].deposits.iter().zip(0..);
         let deposits =
             deposits.map(|(&kind, place)| (kind, PlayerId::NOBODY, along(70 + DEPOSIT_TURN * place, DEPOSIT_DISTANCE)));
-        let (door, all) = (along(0, 12), buildings.chain(deposits).collect::<Vec<_>>());
+        let door = along(0, 12);
+        let all = buildings.chain(deposits).collect::<Vec<_>>();
         let door = self.land.zones(WALKERS).nearest_reachable(start.cell(), door).unwrap_or(door);
         for (kind, owner, near) in all {
             let plot = [3, 1]
                 .into_iter()
                 .find_map(|margin| self.find_plot(owner, kind, near, door, margin).filter(|plot| !plot.contains(door)));
             // On a cramped map he makes do without.
-            plot.into_iter().for_each(|plot| _ = self.erect(kind, owner, player.nation, plot));
+            if let Some(plot) = plot {
+                self.erect(kind, owner, player.nation, plot);
+            }
         }
         self.settle_land();
         let units = units.into_iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));

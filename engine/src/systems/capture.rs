@@ -1,7 +1,7 @@
 //! Peasants and buildings that nobody guards change sides.
 
 use crate::place::CELL;
-use crate::state::{Duty, Life, Row, Work};
+use crate::state::{Drill, Duty, Life, Row, Work};
 use crate::{Event, Game, PlayerId};
 
 const PERIOD: usize = 16;
@@ -11,7 +11,8 @@ const GUARD_REACH: i32 = 14 * CELL;
 
 impl Game {
     fn taker_of(&self, row: Row) -> Option<Row> {
-        let (own, size) = (self.marks(row).own_guards, self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL);
+        let own = self.marks(row).own_guards;
+        let size = self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL;
         let within = |marks: u16, reach: i32| {
             let near = self.crowd.nearest::<4>(self.at(row), reach + size, marks);
             near.filter(move |&other| self.owner(other) != PlayerId::NOBODY && self.gap(other, row) <= reach)
@@ -32,7 +33,7 @@ impl Game {
                 self.state.duty[row] = Duty { place: self.at(row), ..Duty::default() };
                 self.state.work[row] = Work { deposit: self.state.work[row].deposit, ..Work::default() };
                 self.state.health[row].wounds = self.state.health[row].wounds.min(self.stats(row).health - 1);
-                self.state.drill[row] = Default::default();
+                self.state.drill[row] = Drill::default();
                 self.state.queue[row].clear();
                 self.halt(row);
                 self.events.push(Event::Captured(identity.name, identity.owner));

@@ -33,7 +33,8 @@ impl Game {
         let now = self.now().0;
         for row in self.state.rows() {
             let arms = self.state.arms[row];
-            let (since, has_foe) = (now - arms.swing.0, arms.foe != Entity::NONE);
+            let since = now - arms.swing.0;
+            let has_foe = arms.foe != Entity::NONE;
             if !has_foe && !self.is_turn_of(row, WATCH_PERIOD) {
                 continue;
             }
@@ -93,7 +94,8 @@ impl Game {
     }
 
     fn decide(&mut self, row: Row, is_ready: bool) {
-        let (task, old) = (self.task(row), self.state.arms[row].foe);
+        let task = self.task(row);
+        let old = self.state.arms[row].foe;
         let is_fair = |foe: &Row| !self.kind(*foe).capturable && self.are_enemies(self.owner(row), self.owner(*foe));
         let has_shot = self.kind(row).weapon.as_ref().is_some_and(|weapon| self.can_pay(self.owner(row), &weapon.cost));
         let (foe, in_reach) = match task {
@@ -171,7 +173,8 @@ impl Game {
     }
 
     fn chase(&mut self, row: Row, foe: Row) {
-        let (goal, motion) = (self.approach(row, foe), self.state.motion[row]);
+        let goal = self.approach(row, foe);
+        let motion = self.state.motion[row];
         if self.kind(row).is_building {
             self.state.duty[row].task = Task::IDLE;
         } else if self.is_clear(row, goal) {
@@ -197,7 +200,9 @@ impl Game {
         let Some((foe, weapon)) = self.find(self.state.arms[row].foe).zip(self.kind(row).weapon.as_ref()) else {
             return;
         };
-        let (missile, cost, owner) = (weapon.missile, weapon.cost, self.owner(row));
+        let missile = weapon.missile;
+        let cost = weapon.cost;
+        let owner = self.owner(row);
         let steady = if self.is_steady(row) { self.kind(row).steady.damage_percent } else { 0 };
         let damage = self.stats(row).damage * (100 + steady + self.height_over(row, foe) * HEIGHT_PERCENT / CELL) / 100;
         match missile {
@@ -210,7 +215,8 @@ impl Game {
     }
 
     fn hunt(&mut self, row: Row) {
-        let (at, offset) = (self.at(row), self.now().0 as usize / HUNT_PERIOD + row.index());
+        let at = self.at(row);
+        let offset = self.now().0 as usize / HUNT_PERIOD + row.index();
         let enemies = self.players().filter(|&player| self.are_enemies(self.owner(row), player));
         let sample = enemies.flat_map(|enemy| {
             let owned = &self.crowd.owned[enemy.index()];
@@ -220,9 +226,11 @@ impl Game {
         let near =
             self.crowd.nearest::<1>(at, 48 * CELL, self.marks(row).enemies).map(|prey| self.crowd.heads[prey].at);
         let Some(prey) = sample.chain(near).min_by_key(|prey| at.distance(*prey)) else { return };
-        let (motion, distance) = (self.state.motion[row], at.distance(prey));
+        let motion = self.state.motion[row];
+        let distance = at.distance(prey);
         if !motion.is_busy() || distance < at.distance(motion.rally) * 3 / 4 || distance < 48 * CELL {
-            (self.state.duty[row].place, self.state.drill[row].wanted) = (prey, (prey - at).angle());
+            self.state.duty[row].place = prey;
+            self.state.drill[row].wanted = (prey - at).angle();
             self.go(row, prey);
         }
     }

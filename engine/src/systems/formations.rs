@@ -46,10 +46,8 @@ impl Game {
     pub(crate) fn form(&mut self, rows: &[Row], shape: Shape, heading: Angle) -> Option<Row> {
         let middle = self.middle_of(rows);
         let pace = *rows.iter().min_by_key(|&&row| (self.stats(row).speed, row))?;
-        let (zones, nearest) = (
-            self.land.zones(self.kind(pace).mover),
-            rows.iter().map(|&row| self.at(row)).min_by_key(|at| at.distance(middle))?,
-        );
+        let zones = self.land.zones(self.kind(pace).mover);
+        let nearest = rows.iter().map(|&row| self.at(row)).min_by_key(|at| at.distance(middle))?;
         let at = [middle, nearest]
             .into_iter()
             .find(|at| zones.is_reachable(self.at(pace).cell(), at.cell()))
@@ -73,7 +71,9 @@ impl Game {
 
     fn close_ranks(&mut self, banner: Row, rows: &[Row]) {
         let Drill { shape, heading, .. } = self.state.drill[banner];
-        self.deal(rows, shape, heading).into_iter().for_each(|(row, slot)| self.state.drill[row].slot = slot);
+        for (row, slot) in self.deal(rows, shape, heading) {
+            self.state.drill[row].slot = slot;
+        }
         self.state.drill[banner].dealt = rows.len() as i32;
     }
 
@@ -121,7 +121,8 @@ impl Game {
     }
 
     fn wheel(&mut self, banner: Row) {
-        let (motion, drill) = (self.state.motion[banner], self.state.drill[banner]);
+        let motion = self.state.motion[banner];
+        let drill = self.state.drill[banner];
         let way = motion.aim - self.at(banner);
         let is_far = self.at(banner).distance(motion.goal) > 4 * CELL;
         let wanted = if motion.is_moving != 0 && is_far { way.angle() } else { drill.wanted };
@@ -144,8 +145,8 @@ impl Game {
     /// Where the way is narrow, a member keeps nearer to the banner.
     #[inline]
     fn keep_place(&mut self, row: Row, banner: Row) {
-        let (is_turn, is_marching) =
-            (self.is_turn_of(row, REVIEW_PERIOD), self.state.drill[banner].since == self.now());
+        let is_turn = self.is_turn_of(row, REVIEW_PERIOD);
+        let is_marching = self.state.drill[banner].since == self.now();
         if !is_turn && !is_marching {
             return;
         }
@@ -170,7 +171,8 @@ impl Game {
             && self.state.motion[row].aim == self.state.motion[row].goal
         {
             // Most of the time he only follows his place.
-            (self.state.motion[row].aim, self.state.motion[row].goal) = (slot, slot);
+            self.state.motion[row].aim = slot;
+            self.state.motion[row].goal = slot;
         } else if is_marching || self.at(row).distance(slot) > IN_PLACE * (1 + squeeze) {
             let before = self.state.motion[row];
             self.head_for(row, slot);
@@ -179,7 +181,8 @@ impl Game {
                 self.state.body[row].facing = self.state.drill[banner].heading;
             }
             if !is_marching && before.is_moving != 0 {
-                (self.state.motion[row].nearest, self.state.motion[row].stalls) = (before.nearest, before.stalls);
+                self.state.motion[row].nearest = before.nearest;
+                self.state.motion[row].stalls = before.stalls;
             }
         } else if self.state.motion[row].is_moving == 0 {
             let Drill { shape, heading, .. } = self.state.drill[banner];

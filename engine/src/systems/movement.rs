@@ -22,7 +22,8 @@ impl Game {
         for row in self.rows_in_turn(JOSTLE_PERIOD) {
             // One who keeps his place in a formation and touched nobody last time looks less often.
             let is_calm = || {
-                let (motion, drill) = (&self.state.motion[row], &self.state.drill[row]);
+                let motion = &self.state.motion[row];
+                let drill = &self.state.drill[row];
                 motion.push == Place::ZERO
                     && drill.banner != Entity::NONE
                     && drill.squeeze == 0
@@ -45,7 +46,8 @@ impl Game {
                 }
                 continue;
             }
-            let (way, speed) = (aim - self.at(row), self.stats(row).speed * (16 - brake) / 16);
+            let way = aim - self.at(row);
+            let speed = self.stats(row).speed * (16 - brake) / 16;
             let distance = way.length();
             if distance > CELL / 2 && self.is_turn_of(row, JOSTLE_PERIOD) {
                 self.state.body[row].facing = way.angle();
@@ -71,8 +73,8 @@ impl Game {
 
     /// For one with senses it matters which way he is left facing.
     fn arrive(&mut self, row: Row) {
-        let (wanted, is_sent) =
-            (self.state.drill[row].wanted, self.state.duty[row].place == self.state.motion[row].goal);
+        let wanted = self.state.drill[row].wanted;
+        let is_sent = self.state.duty[row].place == self.state.motion[row].goal;
         self.state.motion[row].is_moving = 0;
         if is_sent && self.kind(row).senses.is_some() && self.sight_along(self.at(row), wanted, OPEN_VIEW) == OPEN_VIEW
         {
@@ -84,7 +86,8 @@ impl Game {
     /// Against an obstacle it slides.
     #[inline]
     fn step(&mut self, row: Row, step: Place) {
-        let (at, step) = (self.at(row), Place::new(step.x.clamp(1 - CELL, CELL - 1), step.y.clamp(1 - CELL, CELL - 1)));
+        let at = self.at(row);
+        let step = Place::new(step.x.clamp(1 - CELL, CELL - 1), step.y.clamp(1 - CELL, CELL - 1));
         let to = at + step;
         self.state.body[row].at = if to.cell() == at.cell() { to } else { self.cross(row, step) };
     }
@@ -92,12 +95,15 @@ impl Game {
     /// Where a step out of its cell ends.
     #[inline(never)]
     fn cross(&self, row: Row, step: Place) -> Place {
-        let (at, zones, owner) = (self.at(row), self.land.zones(self.kind(row).mover), self.owner(row));
+        let at = self.at(row);
+        let zones = self.land.zones(self.kind(row).mover);
+        let owner = self.owner(row);
         let is_open = |to: Place| {
             to.cell() == at.cell()
                 || zones.is_open(to.cell()) && (!self.is_closed_to(owner, to) || self.is_closed_to(owner, at))
         };
-        let (to, length) = (at + step, step.length().min(CELL - 1));
+        let to = at + step;
+        let length = step.length().min(CELL - 1);
         if is_open(to) && (is_open(Place::new(to.x, at.y)) || is_open(Place::new(at.x, to.y))) {
             return to;
         }
@@ -107,15 +113,17 @@ impl Game {
     }
 
     fn look_ahead(&mut self, row: Row) {
-        let (distance, has_route) =
-            (self.at(row).distance(self.state.motion[row].aim), !self.state.route[row].is_empty());
+        let distance = self.at(row).distance(self.state.motion[row].aim);
+        let has_route = !self.state.route[row].is_empty();
         if has_route && distance < NEAR_BEND && self.state.motion[row].careful == 0 && self.sees_next(row) {
             return self.take_next_leg(row);
         }
-        let (speed, is_banner) = (self.stats(row).speed, self.state.identity[row].life == Life::BANNER);
+        let speed = self.stats(row).speed;
+        let is_banner = self.state.identity[row].life == Life::BANNER;
         let motion = &mut self.state.motion[row];
         if distance + speed < motion.nearest {
-            (motion.nearest, motion.stalls) = (distance, if motion.stalls >= PATIENCE { PATIENCE - 1 } else { 0 });
+            motion.nearest = distance;
+            motion.stalls = if motion.stalls >= PATIENCE { PATIENCE - 1 } else { 0 };
             return;
         }
         motion.stalls = (motion.stalls + 1).min(PATIENCE);
@@ -129,11 +137,17 @@ impl Game {
 
     /// Those who stand give way to those who walk, and those who walk go round those who fight.
     fn jostle(&mut self, row: Row) {
-        let (at, motion, radius) = (self.at(row), self.state.motion[row], self.kind(row).radius);
-        let (is_moving, is_firm) = (motion.is_moving != 0, self.state.is_firm(row));
-        let (ahead, mut push, mut brake) = (motion.aim - at, Place::ZERO, 0);
+        let at = self.at(row);
+        let motion = self.state.motion[row];
+        let radius = self.kind(row).radius;
+        let is_moving = motion.is_moving != 0;
+        let is_firm = self.state.is_firm(row);
+        let ahead = motion.aim - at;
+        let mut push = Place::ZERO;
+        let mut brake = 0;
         self.crowd.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
-            let (away, wanted) = (at - head.at, radius + i32::from(head.radius).min(radius));
+            let away = at - head.at;
+            let wanted = radius + i32::from(head.radius).min(radius);
             // One test with no branch in it, since most who are near do not touch.
             if (away.dot(away) >= i64::from(wanted * wanted)) | (other == row) {
                 return;
@@ -163,7 +177,8 @@ impl Game {
                 push = if side.dot(ahead) >= 0 { push + side } else { push - side };
             }
         });
-        let (most, motion) = (self.stats(row).speed.max(CELL / 10), &mut self.state.motion[row]);
+        let most = self.stats(row).speed.max(CELL / 10);
+        let motion = &mut self.state.motion[row];
         (motion.push, motion.brake) =
             if is_moving && motion.stalls >= PATIENCE { (Place::ZERO, 0) } else { (push.capped(most), brake) };
     }

@@ -25,7 +25,8 @@ impl Game {
 
     /// A unit waits indoors until there are houses for it, and room at the door.
     fn finish(&mut self, building: Row, item: QueueItem) -> bool {
-        let (owner, rally) = (self.owner(building), self.state.duty[building].place);
+        let owner = self.owner(building);
+        let rally = self.state.duty[building].place;
         let id = match item {
             QueueItem::Kind(id) => id,
             QueueItem::Upgrade(upgrade) => {
@@ -35,7 +36,8 @@ impl Game {
                 return true;
             }
         };
-        let (kind, player) = (&self.rules[id], self.state.players[owner.index()]);
+        let kind = &self.rules[id];
+        let player = self.state.players[owner.index()];
         let has_rally = rally != self.at(building);
         let towards = if has_rally { rally } else { rally + Place::new(0, 1 << 12) };
         let door = |ring: u32| {

@@ -45,7 +45,8 @@ impl Game {
         let slots = slots(shape, rows.len(), self.usual_spacing(rows));
         let reach = |row: Row| if shape == Shape::LOOSE { 0 } else { self.kind(row).stats.range };
         let seen = |&row: &Row| (reach(row), self.at(row).rotated(Angle(-heading.0)), row);
-        let (mut units, mut done): (Vec<_>, _) = (rows.iter().map(seen).collect(), 0);
+        let mut units: Vec<_> = rows.iter().map(seen).collect();
+        let mut done = 0;
         units.sort_unstable_by_key(|&(reach, at, row)| (reach, at.y, row));
         for rank in slots.chunk_by(|a, b| a.y == b.y) {
             units[done..done + rank.len()].sort_unstable_by_key(|&(_, at, row)| (at.x, row));

@@ -30,7 +30,8 @@ fn unpacked(word: i32) -> Cell {
 impl Game {
     /// Where it is making for, and the places after that.
     pub fn way(&self, row: Row) -> impl Iterator<Item = Place> {
-        let (motion, route) = (self.state.motion[row], self.state.route[row].iter().rev());
+        let motion = self.state.motion[row];
+        let route = self.state.route[row].iter().rev();
         (motion.is_moving != 0).then_some(motion.aim).into_iter().chain(route.map(|&word| Place::of(unpacked(word))))
     }
 
@@ -42,7 +43,8 @@ impl Game {
     #[inline]
     pub(crate) fn halt(&mut self, row: Row) {
         let motion = &mut self.state.motion[row];
-        (motion.is_moving, motion.is_waiting) = (0, 0);
+        motion.is_moving = 0;
+        motion.is_waiting = 0;
         self.state.route[row].clear();
     }
 
@@ -61,7 +63,8 @@ impl Game {
             careful: 0,
             ..*motion
         };
-        (motion.nearest, motion.stalls) = (crate::state::MOST, 0);
+        motion.nearest = crate::state::MOST;
+        motion.stalls = 0;
     }
 
     pub(crate) fn go(&mut self, row: Row, goal: Place) {
@@ -73,7 +76,9 @@ impl Game {
         let was_waiting = self.state.motion[row].is_waiting;
         self.halt(row);
         let motion = &mut self.state.motion[row];
-        (motion.rally, motion.lane, motion.is_waiting) = (rally.within(self.land.map.area()), lane, was_waiting);
+        motion.rally = rally.within(self.land.map.area());
+        motion.lane = lane;
+        motion.is_waiting = was_waiting;
         motion.careful = 0;
         self.ask_for_route(row);
     }
@@ -91,16 +96,20 @@ impl Game {
         let motion = &mut self.state.motion[row];
         motion.careful = 3;
         if self.state.route[row].is_empty() && motion.falls_short == 0 {
-            (motion.rally, motion.lane) = (motion.goal, Place::ZERO);
+            motion.rally = motion.goal;
+            motion.lane = Place::ZERO;
         }
         self.ask_for_route(row);
     }
 
     pub(crate) fn find_routes(&mut self) {
-        let (mut budget, mut done) = (LEAST_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH, 0);
+        let mut budget = LEAST_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH;
+        let mut done = 0;
         let mut waiting = std::mem::take(&mut self.state.waiting);
         while budget > 0 && done < waiting.len() {
-            let (mut groups, mut rally, mut size) = (BTreeMap::<_, Vec<Row>>::new(), None, 0);
+            let mut groups = BTreeMap::<_, Vec<Row>>::new();
+            let mut rally = None;
+            let mut size = 0;
             for row in waiting[done..].iter().map(|next| self.state.find(next.entity)) {
                 if let Some(row) = row.filter(|&row| self.state.motion[row].is_waiting != 0) {
                     if size == LARGEST_GROUP
@@ -123,8 +132,11 @@ impl Game {
     }
 
     pub(crate) fn danger(&self, player: PlayerId) -> Danger {
-        let (mut danger, pairs) = (Danger::default(), self.state.dangers[player.index()].as_chunks().0);
-        pairs.iter().for_each(|&[zone, percent]| danger.set(ZoneId(zone as u32), percent as u16));
+        let mut danger = Danger::default();
+        let pairs = self.state.dangers[player.index()].as_chunks().0;
+        for &[zone, percent] in pairs.iter() {
+            danger.set(ZoneId(zone as u32), percent as u16);
+        }
         danger
     }
 
@@ -132,7 +144,8 @@ impl Game {
     fn route_group(&mut self, mover: usize, mut rows: Vec<Row>, rally: Place) -> usize {
         let mut cost = 0;
         while let Some(&first) = rows.first() {
-            let (zones, from) = (self.land.zones(mover), self.at(first).cell());
+            let zones = self.land.zones(mover);
+            let from = self.at(first).cell();
             let end = Some(rally.cell())
                 .filter(|&to| zones.is_reachable(from, to))
                 .or_else(|| zones.nearest_reachable(from, rally.cell()));
@@ -142,7 +155,8 @@ impl Game {
                 self.halt(first);
                 continue;
             };
-            let (mut leaders, mut squares) = (Vec::new(), BTreeMap::new());
+            let mut leaders = Vec::new();
+            let mut squares = BTreeMap::new();
             let leader_of = |&row: &Row| {
                 let cell = self.at(row).cell();
                 let shared = *squares.entry((cell.x / SHARED_SQUARE, cell.y / SHARED_SQUARE)).or_insert(leaders.len());
@@ -169,14 +183,17 @@ impl Game {
     }
 
     fn take_route(&mut self, row: Row, path: &[Cell], middle: Place) {
-        let (zones, lane) = (self.land.zones(self.kind(row).mover), self.state.motion[row].lane);
+        let zones = self.land.zones(self.kind(row).mover);
+        let lane = self.state.motion[row].lane;
         let goals = [4, 3, 2, 1].into_iter().map(|quarters| middle + lane.scaled(quarters, 4));
         let goal = goals.into_iter().find(|goal| zones.is_clear(middle.cell(), goal.cell())).unwrap_or(middle);
         let here = self.at(row).cell();
         let skips_first = path.get(1).is_some_and(|&second| zones.is_clear(here, second));
         self.halt(row);
         self.state.route[row].extend(path.iter().skip(skips_first.into()).rev().copied().map(packed));
-        self.state.route[row].extend((self.state.motion[row].careful > 0).then_some(packed(here)));
+        if self.state.motion[row].careful > 0 {
+            self.state.route[row].push(packed(here));
+        }
         self.state.motion[row].goal = goal;
         self.take_next_leg(row);
     }
@@ -187,8 +204,10 @@ impl Game {
     }
 
     pub(super) fn take_next_leg(&mut self, row: Row) {
-        let (Motion { goal, lane, careful, .. }, here) = (self.state.motion[row], self.at(row).cell());
-        let (next, zones) = (self.state.route[row].pop().map(unpacked), self.land.zones(self.kind(row).mover));
+        let Motion { goal, lane, careful, .. } = self.state.motion[row];
+        let here = self.at(row).cell();
+        let next = self.state.route[row].pop().map(unpacked);
+        let zones = self.land.zones(self.kind(row).mover);
         let aim = match (next, self.state.route[row].last().copied().map(unpacked)) {
             (Some(next), _) if careful > 0 => Place::of(next),
             (Some(next), Some(after)) => {
@@ -206,7 +225,10 @@ impl Game {
             _ => goal,
         };
         let motion = &mut self.state.motion[row];
-        (motion.is_moving, motion.aim, motion.nearest, motion.stalls) = (1, aim, crate::state::MOST, 0);
+        motion.is_moving = 1;
+        motion.aim = aim;
+        motion.nearest = crate::state::MOST;
+        motion.stalls = 0;
     }
 
     /// Asks for new routes for those whose way is now cut, and for those to whom an opening may be a short cut.
@@ -214,15 +236,18 @@ impl Game {
         let Some(changed) = blocked.iter().chain(opened).copied().reduce(Area::union) else { return };
         let margin = Mover::MAX_WIDTH / 2;
         let is_affected = |&row: &Row| {
-            let (motion, zones) = (self.state.motion[row], self.land.zones(self.kind(row).mover));
-            let (mut from, mut length) = (self.at(row), 0);
+            let motion = self.state.motion[row];
+            let zones = self.land.zones(self.kind(row).mover);
+            let mut from = self.at(row);
+            let mut length = 0;
             for to in self.way(row) {
                 let leg = Area::between(from.cell(), to.cell()).grown(margin);
                 let is_near = leg.within(changed).is_some() && blocked.iter().any(|area| leg.within(*area).is_some());
                 if is_near && !zones.is_clear(from.cell(), to.cell()) {
                     return true;
                 }
-                (length, from) = (from.distance(to).saturating_add(length), to);
+                length = from.distance(to).saturating_add(length);
+                from = to;
             }
             let through = |area: &Area| {
                 let gap = self.at(row).within(*area);
@@ -237,6 +262,8 @@ impl Game {
         let moving = self.state.rows().filter(|&row| self.state.motion[row].is_moving != 0);
         let mut affected: Vec<Row> = moving.filter(is_affected).collect();
         affected.sort_by_key(|&row| self.state.motion[row].rally);
-        affected.into_iter().for_each(|row| self.ask_for_route(row));
+        for row in affected {
+            self.ask_for_route(row);
+        }
     }
 }

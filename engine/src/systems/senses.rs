@@ -44,7 +44,8 @@ impl Game {
 
     /// Notes the loudest noise. Returns who made it, if it is one to turn to: a shot, or steps that have gone on.
     fn listen(&mut self, row: Row, senses: Perception) -> Option<Row> {
-        let (at, now) = (self.at(row), self.now());
+        let at = self.at(row);
+        let now = self.now();
         let noise = |other: Row| {
             let fired = self.kind(other).weapon.as_ref().map(|weapon| self.state.arms[other].swing.0 + weapon.windup);
             let is_shot =
@@ -59,14 +60,18 @@ impl Game {
         let place = Place::new(vague(self.at(maker).x), vague(self.at(maker).y)).within(self.land.map.area());
         let own = &mut self.state.senses[row];
         let has_gone_on = now.0 - own.heard.0 <= PERIOD as i32;
-        (own.noise, own.heard, own.is_shot) = (place, now, i32::from(!is_step));
+        own.noise = place;
+        own.heard = now;
+        own.is_shot = i32::from(!is_step);
         (!is_step || has_gone_on).then_some(maker)
     }
 
     /// Whether one who has senses sees the other.
     pub(crate) fn sees(&self, row: Row, other: Row) -> bool {
-        let (at, part) = (self.at(row), self.nearest_part(other, self.at(row)));
-        let (distance, half_view) = (at.distance(part), self.kind(row).senses.map_or(128, |senses| senses.half_view));
+        let at = self.at(row);
+        let part = self.nearest_part(other, self.at(row));
+        let distance = at.distance(part);
+        let half_view = self.kind(row).senses.map_or(128, |senses| senses.half_view);
         distance <= self.kind(row).sight
             && (distance <= ELBOW_ROOM || self.state.body[row].facing.to((part - at).angle()).abs() <= half_view)
             && can_see(&self.land.sight, at.cell(), part.cell())

@@ -17,8 +17,11 @@ impl Game {
         let [x, y] = [(); 2].map(|()| self.draw(spread + 1) - self.draw(spread + 1));
         let way = aim + Place::new(x, y) - from;
         let way = if missile.blast > 0 { way } else { way.scaled(100 + OVERSHOOT, 100) };
-        let (identity, flight) = (self.state.identity[row], way.length() / missile.speed + 1);
-        let (kind, owner, shooter) = (identity.kind, identity.owner, identity.name);
+        let identity = self.state.identity[row];
+        let flight = way.length() / missile.speed + 1;
+        let kind = identity.kind;
+        let owner = identity.owner;
+        let shooter = identity.name;
         let shot = Shot { kind, owner, shooter, from, to: from + way, fired: self.now(), flight, damage };
         self.state.shots.push(shot);
         self.events.push(Event::Fired(shot));
@@ -48,14 +51,18 @@ impl Game {
     }
 
     fn hits_something(&mut self, shot: &Shot) -> bool {
-        let (from, to) = (shot.place(crate::Tick(self.now().0 - 1)), shot.place(self.now()));
+        let from = shot.place(crate::Tick(self.now().0 - 1));
+        let to = shot.place(self.now());
         let steps = (from.distance(to) / (CELL * 2 / 3) + 1).min(64);
         for step in 1..=steps {
-            let (at, mut victim) = (from + (to - from).scaled(step, steps), None);
+            let at = from + (to - from).scaled(step, steps);
+            let mut victim = None;
             let under = self.land.building_on(at.cell());
-            if self.land.sight.at(at.cell()).1 && under != shot.shooter && at.distance(shot.from) > CELL / 2 {
+            if self.land.sight.is_opaque(at.cell()) && under != shot.shooter && at.distance(shot.from) > CELL / 2 {
                 victim = self.find(under).filter(|&row| self.harms(shot, row));
-                victim.into_iter().for_each(|row| self.hit(row, shot.damage, shot.kind, shot.owner));
+                if let Some(row) = victim {
+                    self.hit(row, shot.damage, shot.kind, shot.owner);
+                }
                 return true;
             }
             self.crowd.near(at, CELL, MOST_IN_A_SQUARE, |row, head| {

@@ -11,7 +11,8 @@ fn round(now: i32, after: i32, every: Option<i32>) -> Option<i32> {
 
 impl Game {
     pub(crate) fn keep_timetable(&mut self) {
-        let (rules, now) = (self.rules.clone(), self.now().0);
+        let rules = self.rules.clone();
+        let now = self.now().0;
         let scenario = &rules.scenarios[self.scenario];
         for wall in &scenario.walls {
             let cells = || wall.from.line_to(wall.to);
@@ -23,16 +24,27 @@ impl Game {
                     .filter(is_its_own)
                     .map(|row| self.name(row))
                     .collect();
-                standing.into_iter().for_each(|entity| self.find(entity).into_iter().for_each(|row| self.kill(row)));
+                for entity in standing {
+                    if let Some(row) = self.find(entity) {
+                        self.kill(row);
+                    }
+                }
             }
-            for cell in cells().take_while(|_| round(now, wall.after, wall.every).is_some()) {
+            if round(now, wall.after, wall.every).is_none() {
+                continue;
+            }
+            for cell in cells() {
                 let plot = self.plot(wall.kind, cell);
                 if self.objection(PlayerId::NOBODY, wall.kind, plot).is_none() {
                     self.erect(wall.kind, PlayerId::NOBODY, 0, plot);
                 }
             }
         }
-        for army in scenario.armies.iter().filter(|_| now > 0) {
+        // The armies that are there from the start are placed when the game is set up.
+        if now == 0 {
+            return;
+        }
+        for army in &scenario.armies {
             let is_backed = || army.needs.iter().all(|&kind| self.has_built(army.player, kind));
             if let Some(round) = round(now, army.after, army.every).filter(|_| is_backed()) {
                 let percent = 100 + i64::from(army.grows) * i64::from(round);

@@ -23,12 +23,16 @@ impl Game {
 
     pub(crate) fn earn(&mut self, player: PlayerId, amounts: &Stock) {
         let stock = self.state.players[player.index()].stock.iter_mut();
-        stock.zip(amounts).for_each(|(has, amount)| *has = has.saturating_add(*amount).clamp(0, MOST));
+        for (has, amount) in stock.zip(amounts) {
+            *has = has.saturating_add(*amount).clamp(0, MOST);
+        }
     }
 
     pub(crate) fn take_census(&mut self) {
         if self.now().0 % TICKS_PER_SECOND == 0 {
-            self.players().for_each(|player| self.feed(player));
+            for player in self.players() {
+                self.feed(player);
+            }
             self.count_houses();
             self.judge();
         }
@@ -51,14 +55,16 @@ impl Game {
     fn feed(&mut self, id: PlayerId) {
         let eaten: i64 = self.owned(id).map(|row| i64::from(self.kind(row).eats)).sum();
         let player = &mut self.state.players[id.index()];
-        let (eaten, food) = (eaten + i64::from(player.eaten), i64::from(player.stock[FOOD]));
+        let eaten = eaten + i64::from(player.eaten);
+        let food = i64::from(player.stock[FOOD]);
         player.is_starving = i32::from(eaten > food * 1000);
-        (player.stock[FOOD], player.eaten) = ((food - eaten / 1000).max(0) as i32, (eaten % 1000) as i32);
+        player.stock[FOOD] = (food - eaten / 1000).max(0) as i32;
+        player.eaten = (eaten % 1000) as i32;
         if player.is_starving != 0 {
             let hungry: Vec<Row> = self.owned(id).filter(|&row| self.kind(row).eats > 0).collect();
-            hungry
-                .into_iter()
-                .for_each(|row| self.wound(row, (self.stats(row).health / STARVING_SHARE).max(1), PlayerId::NOBODY));
+            for row in hungry {
+                self.wound(row, (self.stats(row).health / STARVING_SHARE).max(1), PlayerId::NOBODY);
+            }
         }
     }
 
@@ -88,7 +94,9 @@ impl Game {
         }
         let mut kills = std::collections::BTreeMap::new();
         let playing = self.state.players[1..].iter().filter(|player| player.is_defeated == 0);
-        playing.for_each(|player| *kills.entry(player.team).or_insert(0) += i64::from(player.kills));
+        for player in playing {
+            *kills.entry(player.team).or_insert(0) += i64::from(player.kills);
+        }
         if kills.len() <= 1 || self.scenario().time_limit.is_some_and(|limit| self.now().0 >= limit) {
             let best: Vec<i32> = kills
                 .iter()

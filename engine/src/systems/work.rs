@@ -6,7 +6,7 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::{CELL, spiral};
 use crate::rules::Form;
-use crate::state::{Duty, Entity, Life, MOST, Phase, Row, TICKS_PER_SECOND, Task};
+use crate::state::{Duty, Entity, Health, Life, MOST, Phase, Row, TICKS_PER_SECOND, Task};
 use crate::{Event, Game, Place, Refusal};
 
 const PERIOD: i32 = 5;
@@ -53,19 +53,24 @@ impl Game {
             vec![Duty { task, target: self.name(building), place: self.at(building) }]
         } else {
             let resource = self.land.resource_at(cell).ok_or(Refusal::NoWork)?;
-            let (zones, from) = (self.land.zones(self.kind(first).mover), self.at(first).cell());
+            let zones = self.land.zones(self.kind(first).mover);
+            let from = self.at(first).cell();
             let beside =
                 |stand: &Cell| spiral(*stand, 1, false).any(|next| self.land.resource_at(next) == Some(resource));
             let stands = spiral(cell, SEARCH, false).filter(|&stand| zones.is_reachable(from, stand)).filter(beside);
             let duty = |stand: Cell| Duty { task: Task::GATHER, target: Entity::NONE, place: Place::of(stand) };
             let duties: Vec<Duty> = stands.step_by(2).take(rows.len()).map(duty).collect();
-            rows.iter().filter(|_| !duties.is_empty()).for_each(|&row| self.take_up(row, resource));
+            if duties.is_empty() {
+                return Err(Refusal::Unreachable);
+            }
+            for &row in rows {
+                self.take_up(row, resource);
+            }
             duties
         };
-        if duties.is_empty() {
-            return Err(Refusal::Unreachable);
+        for (&row, &duty) in rows.iter().zip(duties.iter().cycle()) {
+            self.employ(row, duty);
         }
-        rows.iter().zip(duties.iter().cycle()).for_each(|(&row, &duty)| self.employ(row, duty));
         Ok(())
     }
 
@@ -73,20 +78,24 @@ impl Game {
     fn take_up(&mut self, row: Row, resource: usize) {
         let work = &mut self.state.work[row];
         if work.resource != resource as i32 {
-            (work.resource, work.load, work.progress) = (resource as i32, 0, 0);
+            work.resource = resource as i32;
+            work.load = 0;
+            work.progress = 0;
         }
     }
 
     pub(crate) fn employ(&mut self, row: Row, duty: Duty) {
-        (self.state.duty[row], self.state.work[row].phase, self.state.drill[row].banner) =
-            (duty, Phase::GOING, Entity::NONE);
+        self.state.duty[row] = duty;
+        self.state.work[row].phase = Phase::GOING;
+        self.state.drill[row].banner = Entity::NONE;
         self.state.motion[row].rally = Place::ZERO;
         self.halt(row);
     }
 
     /// Whether he is at the building. If he has been as near as he can get and is not, he gives up.
     fn reach(&mut self, row: Row, building: Row) -> bool {
-        let (area, motion) = (self.area(building), self.state.motion[row]);
+        let area = self.area(building);
+        let motion = self.state.motion[row];
         let is_flat = self.kind(building).form == Form::Flat;
         if self.gap(row, building) <= ARM && !(is_flat && (motion.is_busy() || !area.contains(motion.rally.cell()))) {
             self.halt(row);
@@ -121,10 +130,14 @@ impl Game {
             (Phase::GOING, None) if !self.state.motion[row].is_busy() => self.reach_stand(row, place),
             (Phase::WORKING, _) if source.is_none_or(|source| has_room(source, self.kind(source).workers)) => {
                 self.swing_tool(row);
-                let (carries, work) = (self.stats(row).carries, &mut self.state.work[row]);
+                let carries = self.stats(row).carries;
+                let work = &mut self.state.work[row];
                 work.progress += PERIOD;
                 if work.progress >= SHIFT {
-                    (work.phase, work.progress, work.load, work.store) = (Phase::CARRYING, 0, carries, Entity::NONE);
+                    work.phase = Phase::CARRYING;
+                    work.progress = 0;
+                    work.load = carries;
+                    work.store = Entity::NONE;
                 }
             }
             (Phase::CARRYING, _) => self.carry(row, source),
@@ -155,7 +168,8 @@ impl Game {
 
     /// A mine stores its own ore.
     fn carry(&mut self, row: Row, source: Option<Row>) {
-        let (owner, resource) = (self.owner(row), self.state.work[row].resource as usize);
+        let owner = self.owner(row);
+        let resource = self.state.work[row].resource as usize;
         let takes = |&store: &Row| {
             self.owner(store) == owner
                 && self.state.health[store].unbuilt == 0
@@ -169,7 +183,8 @@ impl Game {
         let Some(store) = mine.or(self.find(self.state.work[row].store).filter(takes)).or_else(nearest) else { return };
         self.state.work[row].store = self.name(store);
         if self.reach(row, store) {
-            let (work, stock) = (&mut self.state.work[row], &mut self.state.players[owner.index()].stock[resource]);
+            let work = &mut self.state.work[row];
+            let stock = &mut self.state.players[owner.index()].stock[resource];
             *stock = (*stock + std::mem::take(&mut work.load)).min(MOST);
             work.phase = Phase::GOING;
         }
@@ -177,7 +192,7 @@ impl Game {
 
     fn build(&mut self, row: Row) {
         let site = self.find(self.state.duty[row].target).filter(|&site| self.owner(site) == self.owner(row));
-        let Some(site) = site.filter(|&site| self.state.health[site] != Default::default()) else {
+        let Some(site) = site.filter(|&site| self.state.health[site] != Health::default()) else {
             return self.go_on_from(row, site);
         };
         if self.reach(row, site) {

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use tabor_engine::desync::SyncTest;
-use tabor_engine::script::{Match, Note, Output};
+use tabor_engine::script::{Match, Note, Output, Tools};
 use tabor_engine::{Choice, Game, Setup};
 use tabor_formats::mods::{Files, Mod};
 
@@ -9,7 +9,7 @@ use crate::table::{Table, files, rows};
 const WITH_BOT: &str = r#"players: [(nation: "crown", bot: "test"), (nation: "steppe")]"#;
 
 fn start(game: Game) -> Match {
-    let mut running = Match::new(game, Default::default()).unwrap();
+    let mut running = Match::new(game, Tools::default()).unwrap();
     running.wait();
     running
 }
@@ -92,7 +92,8 @@ fn a_bot_can_do_nothing_but_give_its_own_orders() {
 #[test]
 fn games_with_bots_go_on_alike_after_loading_at_any_tick() {
     for (game, ticks) in [(raid(1), 1500), (skirmish(["hard", "easy"], None), 700)] {
-        let (mut running, mut test) = (start(game), SyncTest::default());
+        let mut running = start(game);
+        let mut test = SyncTest::default();
         for _ in 0..ticks {
             assert_eq!(test.follow(&running.game(), &[]), Ok(None));
             play(&mut running, 1, |_| false);
@@ -102,7 +103,8 @@ fn games_with_bots_go_on_alike_after_loading_at_any_tick() {
 
 #[test]
 fn each_level_beats_the_one_below_and_nobody_fights_in_the_peace() {
-    let (mut has_raided, mut has_shunned) = (false, false);
+    let mut has_raided = false;
+    let mut has_shunned = false;
     for (bots, winner) in [(["none", "easy"], 2), (["normal", "easy"], 1), (["normal", "hard"], 2)] {
         let mut running = start(skirmish(bots, None));
         let early = play(&mut running, 180 * 25, |_| false);
@@ -156,7 +158,8 @@ fn hunters_sweep_the_same_places_wherever_the_saver_hides() {
             ask(&mut running, "Engine.get(Engine.find({player: 2})[0]).at"),
         )
     };
-    let (first, second) = (sweep(&spots[0]), sweep(spots.as_array().unwrap().last().unwrap()));
+    let first = sweep(&spots[0]);
+    let second = sweep(spots.as_array().unwrap().last().unwrap());
     assert!(
         first.0.iter().filter(|line| line.contains("sweeps")).count() >= 3 && first.2 != second.2,
         "{first:?} {second:?}"
@@ -184,8 +187,8 @@ fn a_side_that_is_a_man_up_never_saves_and_two_against_five_always_do() {
 
 #[test]
 fn a_saver_turns_between_his_open_ways_in() {
-    let (mut running, mut facings) =
-        (start(raid(1)), std::collections::BTreeMap::<i64, std::collections::BTreeSet<i64>>::new());
+    let mut running = start(raid(1));
+    let mut facings = std::collections::BTreeMap::<i64, std::collections::BTreeSet<i64>>::new();
     let settled =
         "Object.entries(Engine.state.savers).filter(([, it]) => it.hasSettled).flatMap(([id]) => Engine.get(+id) ?? [])
         .filter((it) => !it.isFighting).map(({ id, at, facing }) => [id, facing, Engine.sightLine(at, facing, 6)])";

@@ -20,7 +20,9 @@ fn damage_goes_by_armour_by_the_kind_that_is_hit_and_by_height() {
         .put(2, "tower", 1, (24, 9))
         .with(r#"players: [(nation: "crown"), (nation: "steppe", stock: {"food": 100})]"#);
     let columns = slope.map.heights().columns() as usize;
-    slope.map.heights_mut().chunks_mut(columns).for_each(|row| row[..2].fill(64));
+    for row in slope.map.heights_mut().chunks_mut(columns) {
+        row[..2].fill(64);
+    }
     assert_eq!(first_wound(slope.start(), "tower"), 34 * 132 / 100 - 8);
 }
 

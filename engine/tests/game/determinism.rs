@@ -33,7 +33,9 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
     let to =
         rows.iter().filter(|&&row| game.at(row).distance(game.at(first)) < 3000).map(|&row| game.name(row)).collect();
     let mut near = |row: Row| Cell::new(game.at(row).cell().x + rng.u32(..14), game.at(row).cell().y + rng.u32(..14));
-    let (at, close, end) = (near(other), near(first), near(first));
+    let at = near(other);
+    let close = near(first);
+    let end = near(first);
     let kind = rng.choice(&game.rules.kinds).unwrap().name.clone();
     let command = match rng.u8(..16) {
         0 => Command::Move { at, facing: Some(rng.i32(..)) },
@@ -55,13 +57,17 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
 
 /// The hash after each hundred ticks.
 fn play(seed: u64, reloads: bool) -> Vec<u64> {
-    let (mut game, mut rng, mut hashes) = (holdout(seed), Rng::with_seed(seed), Vec::new());
+    let mut game = holdout(seed);
+    let mut rng = Rng::with_seed(seed);
+    let mut hashes = Vec::new();
     for tick in 1..=2500 {
         game.tick(&(tick % 7 == 0).then(|| any_order(&game, &mut rng)).into_iter().collect::<Vec<_>>());
         if reloads && tick % 161 == 0 {
             game = Game::load(&game.save(), None).unwrap();
         }
-        hashes.extend((tick % 100 == 0).then(|| game.state.hash()));
+        if tick % 100 == 0 {
+            hashes.push(game.state.hash());
+        }
     }
     assert!(game.state.players[1].kills + game.state.players[2].kills > 0);
     hashes
@@ -77,19 +83,26 @@ fn a_loaded_game_goes_on_exactly_as_the_original_on_any_number_of_threads() {
 
 #[test]
 fn a_save_with_any_number_changed_is_refused_by_its_field_or_plays_on() {
-    let (mut game, mut rng, mut refused) = (holdout(1), Rng::with_seed(1), 0);
-    (0..600).for_each(|tick| {
-        game.tick(&(tick % 5 == 0).then(|| any_order(&game, &mut rng)).into_iter().collect::<Vec<_>>())
-    });
+    let mut game = holdout(1);
+    let mut rng = Rng::with_seed(1);
+    let mut refused = 0;
+    for tick in 0..600 {
+        game.tick(&(tick % 5 == 0).then(|| any_order(&game, &mut rng)).into_iter().collect::<Vec<_>>());
+    }
     let bytes = game.save();
     for _ in 0..120 {
         let mut saved = SavedGame::parse(&bytes).unwrap();
         let table =
             rng.choice(saved.tables.iter_mut().filter(|table| !table.words.is_empty()).collect::<Vec<_>>()).unwrap();
-        let (name, place) = (table.name.clone(), rng.usize(..table.words.len()));
+        let name = table.name.clone();
+        let place = rng.usize(..table.words.len());
         table.words[place] = rng.choice([-1, 0, 1, 3, 40, 1 << 21, 999_999_999, i32::MAX, i32::MIN]).unwrap();
         match Game::load(&saved.to_bytes(), None) {
-            Ok(mut game) => (0..70).for_each(|_| game.tick(&[])),
+            Ok(mut game) => {
+                for _ in 0..70 {
+                    game.tick(&[]);
+                }
+            }
             Err(errors) => refused += usize::from(errors[0].message.contains(&name)),
         }
     }

@@ -14,7 +14,9 @@ fn a_crowd_pressed_against_a_diagonal_wall_stays_on_its_side() {
     let mut game =
         Table::new(60, 60).wall((0, 59), (59, 0)).put(1, "pikeman", 160, (4, 4)).put(1, "lancer", 24, (14, 4)).start();
     for goal in [(31, 31), (59, 59), (29, 29), (58, 2)] {
-        ["pikeman", "lancer"].into_iter().for_each(|kind| order(&mut game, 1, kind, go(goal.0, goal.1)));
+        for kind in ["pikeman", "lancer"] {
+            order(&mut game, 1, kind, go(goal.0, goal.1));
+        }
         for _ in 0..400 {
             game.tick(&[]);
             assert!(
@@ -43,7 +45,8 @@ fn two_crowds_pass_each_other_through_a_gap_of_one_cell() {
 #[test]
 fn nobody_is_stuck_for_good_among_random_obstacles() {
     for seed in 0..48 {
-        let (mut rng, mut table) = (Rng::with_seed(seed), Table::new(100, 100));
+        let mut rng = Rng::with_seed(seed);
+        let mut table = Table::new(100, 100);
         for _ in 0..45 {
             let [(x, y), (dx, dy)] = [(rng.u32(16..72), rng.u32(..88)), (rng.u32(..12), rng.u32(..12))];
             table = match rng.u8(..3) {
@@ -89,7 +92,8 @@ fn whoever_is_built_on_comes_out_on_his_own_side() {
 fn formations_form_turn_and_march_in_order() {
     for (shape, wanted) in [("line", (30, 3)), ("column", (4, 23)), ("square", (13, 13))] {
         let mut game = Table::new(160, 160).put(1, "pikeman", 64, (30, 30)).start();
-        let (units, form) = (rows(&game, 1, "pikeman"), form(shape));
+        let units = rows(&game, 1, "pikeman");
+        let form = form(shape);
         let span = |game: &tabor_engine::Game, part: fn(tabor_engine::Place) -> i32| {
             let parts = || units.iter().map(|&row| part(game.at(row)));
             (parts().max().unwrap() - parts().min().unwrap()) / CELL

@@ -21,7 +21,9 @@ fn start(main: &str) -> Match {
 
 /// All that the scripts say.
 fn run(running: &mut Match, ticks: u32) -> String {
-    (0..ticks).for_each(|_| running.tick(&[]));
+    for _ in 0..ticks {
+        running.tick(&[]);
+    }
     running.wait();
     let text = |line: Output| line.to_string().replace('\\', "/");
     running.output.drain(..).map(text).collect::<Vec<_>>().join("\n")
@@ -78,7 +80,8 @@ fn there_is_no_clock_no_code_from_text_and_no_maths_of_the_platform() {
         ),
         r#"[512,4,9,"1180591620717411303424","NaN"]"#
     );
-    let (sine, power) = (libm::sin(1e22), libm::pow(1.000_000_1, 123_456.7));
+    let sine = libm::sin(1e22);
+    let power = libm::pow(1.000_000_1, 123_456.7);
     assert_eq!(value(&mut running, "[Math.sin(1e22), 1.0000001 ** 123456.7]"), format!("[{sine},{power}]"));
 }
 
@@ -238,7 +241,8 @@ fn stepping_and_looking_do_not_change_the_state_hash() {
     }
     assert!(debugger.locals(0).unwrap().iter().map(|local| &local.name).eq(["n", "id", "luck"]));
     debugger.resume(Resume::Continue);
-    let (mut plain, left) = (try_start(BUSY, &[TWICE], Tools::default()).unwrap(), 300 - running.game().now().0 as u32);
+    let mut plain = try_start(BUSY, &[TWICE], Tools::default()).unwrap();
+    let left = 300 - running.game().now().0 as u32;
     assert_eq!([run(&mut running, left), run(&mut plain, 300)], ["", ""]);
     assert_eq!(running.game().state.hash(), plain.game().state.hash());
 }

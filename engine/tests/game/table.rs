@@ -30,7 +30,9 @@ impl Table {
     pub fn new(width: u32, height: u32) -> Self {
         let [grass, others @ ..] = tabor_zonegen::usual_terrains();
         let mut map = Map::new(width, height, grass).unwrap();
-        others.into_iter().for_each(|terrain| _ = map.add_terrain(terrain));
+        for terrain in others {
+            map.add_terrain(terrain);
+        }
         map.starts = vec![Start::new(1, Cell::new(0, 0)), Start::new(2, Cell::new(width - 1, 0))];
         Self { map, scenario: "" }
     }
@@ -52,7 +54,9 @@ impl Table {
 
     pub fn paint(mut self, terrain: usize, from: (u32, u32), to: (u32, u32)) -> Self {
         let terrain = self.map.terrain_id(terrain).unwrap();
-        Cell::from(from).rectangle_to(to.into()).for_each(|cell| self.map.set_terrain(cell, terrain));
+        for cell in Cell::from(from).rectangle_to(to.into()) {
+            self.map.set_terrain(cell, terrain);
+        }
         self
     }
 
@@ -104,7 +108,9 @@ pub fn build(kind: &str, at: (u32, u32), to: Option<(u32, u32)>) -> Command {
 }
 
 pub fn wait(game: &mut Game, seconds: u32) {
-    (0..seconds * 25).for_each(|_| game.tick(&[]));
+    for _ in 0..seconds * 25 {
+        game.tick(&[]);
+    }
 }
 
 pub fn cells(game: &Game, player: i32, kind: &str) -> Vec<Cell> {

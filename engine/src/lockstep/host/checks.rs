@@ -36,7 +36,9 @@ impl Checks {
 impl Host {
     pub(super) fn check(&mut self, id: PeerId, tick: i32, hash: u64) -> Result<(), Dismissal> {
         self.sequence.as_ref().filter(|sequence| (0..=sequence.sealed).contains(&tick)).ok_or(Dismissal::OutOfPlace)?;
-        self.checks.owners.extend((id == PeerId::OWNER).then_some((tick, hash)));
+        if id == PeerId::OWNER {
+            self.checks.owners.insert(tick, hash);
+        }
         self.peer(id).hashes.insert(tick, hash);
         let Some(&reached) = self.checks.owners.keys().next_back() else { return Ok(()) };
         for id in self.those(Peer::gets_turns) {
@@ -53,7 +55,8 @@ impl Host {
         if !self.checks.has_inquiry() && self.checks.inquiries == MOST_INQUIRIES {
             return self.disconnected(astray, "the game has come to differ from the host's");
         }
-        let (who, is_first) = (self.title(astray), !self.checks.has_inquiry());
+        let who = self.title(astray);
+        let is_first = !self.checks.has_inquiry();
         for id in self.those(Peer::gets_turns).into_iter().filter(|&id| is_first || id == astray) {
             let is_you = id == astray;
             self.send(id, &ToGuest::Desync { tick, who: who.clone(), is_you, wants_report: is_you && is_first });
@@ -76,7 +79,9 @@ impl Host {
     pub(super) fn close_inquiry(&mut self, verdict: Verdict) {
         if self.checks.inquiry.take().is_some() {
             self.tell_all(&ToGuest::Verdict(verdict));
-            self.those(|peer| peer.stage == Stage::Astray).into_iter().for_each(|id| self.enter(id, Stage::Refused));
+            for id in self.those(|peer| peer.stage == Stage::Astray) {
+                self.enter(id, Stage::Refused);
+            }
         }
     }
 

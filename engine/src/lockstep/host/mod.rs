@@ -115,21 +115,20 @@ impl Host {
 
     /// With the proof that he must give, if there is a password.
     pub fn connected(&mut self, id: PeerId, proof: Option<Proof>) {
-        let (name, player, ping, done, planned, hashes, checked) = Default::default();
         let peer = Peer {
             stage: Stage::Greeting,
             since: self.now,
             heard: self.now,
-            name,
-            player,
+            name: String::new(),
+            player: PlayerId::default(),
             proof,
             credit: SAVINGS * SECOND / ALLOWANCE,
-            ping,
-            done,
+            ping: None,
+            done: None,
             progressed: self.now,
-            planned,
-            hashes,
-            checked,
+            planned: 0,
+            hashes: BTreeMap::new(),
+            checked: None,
         };
         self.peers.insert(id, peer);
     }
@@ -183,12 +182,15 @@ impl Host {
     fn enter(&mut self, id: PeerId, stage: Stage) {
         let now = self.now;
         let peer = self.peer(id);
-        (peer.stage, peer.since, peer.progressed) = (stage, now, now);
+        peer.stage = stage;
+        peer.since = now;
+        peer.progressed = now;
     }
 
     /// A wish that has crossed with a change, like a choice in a lobby that has just closed, is passed over.
     fn act(&mut self, id: PeerId, message: ToHost) -> Result<(), Dismissal> {
-        let (stage, is_owner) = (self.peer(id).stage, id == PeerId::OWNER);
+        let stage = self.peer(id).stage;
+        let is_owner = id == PeerId::OWNER;
         match message {
             ToHost::Beat { done, echo } => self.hear_beat(id, done, echo),
             ToHost::Hello { mods, name, observes, proof, .. } if stage == Stage::Greeting => {
@@ -210,7 +212,8 @@ impl Host {
     }
 
     fn hear_beat(&mut self, id: PeerId, done: Option<i32>, echo: Option<u16>) {
-        let (now, sealed) = (self.now, self.sequence.as_ref().map(|sequence| sequence.sealed));
+        let now = self.now;
+        let sealed = self.sequence.as_ref().map(|sequence| sequence.sealed);
         let peer = self.peer(id);
         if let Some(echo) = echo {
             // Rounding can put it a little ahead.
@@ -219,7 +222,8 @@ impl Host {
         }
         let done = done.map(|tick| tick.max(0)).min(sealed);
         if done > peer.done {
-            (peer.done, peer.progressed) = (done, now);
+            peer.done = done;
+            peer.progressed = now;
         }
     }
 
@@ -232,7 +236,9 @@ impl Host {
     }
 
     fn tell_all(&mut self, message: &ToGuest) {
-        self.those(Peer::is_admitted).into_iter().for_each(|id| self.send(id, message));
+        for id in self.those(Peer::is_admitted) {
+            self.send(id, message);
+        }
     }
 
     /// Call it every few milliseconds, and before what has been received is handed over.

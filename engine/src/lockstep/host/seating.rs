@@ -66,10 +66,13 @@ impl Host {
     /// A player whose game was killed may be back before the host has missed him.
     pub(super) fn answer_knocks(&mut self) {
         for id in self.those(|peer| peer.stage == Stage::Knocking) {
-            let (name, now) = (self.peers[&id].name.clone(), self.now);
+            let name = self.peers[&id].name.clone();
+            let now = self.now;
             let is_ghost =
                 |peer: &Peer| peer.player != PlayerId::NOBODY && peer.name == name && now - peer.heard > ABSENCE;
-            self.those(is_ghost).into_iter().for_each(|ghost| self.disconnected(ghost, "the connection was lost"));
+            for ghost in self.those(is_ghost) {
+                self.disconnected(ghost, "the connection was lost");
+            }
             match self.first_seat(|seat| !seat.is_present && seat.name.as_ref() == Some(&name)) {
                 Some(player) => self.admit(id, player),
                 None if now - self.peers[&id].since > 2 * ABSENCE => {
@@ -89,18 +92,24 @@ impl Host {
     }
 
     fn sit(&mut self, id: PeerId, player: PlayerId) {
-        let (old, has_started) = (std::mem::replace(&mut self.peer(id).player, player), self.lobby.has_started);
+        let old = std::mem::replace(&mut self.peer(id).player, player);
+        let has_started = self.lobby.has_started;
         if let Some(seat) = self.seat(old) {
-            (seat.is_present, seat.is_ready) = (false, false);
+            seat.is_present = false;
+            seat.is_ready = false;
             seat.name.take_if(|_| !has_started);
         }
         let name = self.peer(id).name.clone();
-        self.seat(player).into_iter().for_each(|seat| (seat.name, seat.is_present) = (Some(name.clone()), true));
+        if let Some(seat) = self.seat(player) {
+            seat.name = Some(name.clone());
+            seat.is_present = true;
+        }
     }
 
     /// All learn at one tick that he is out of the game.
     pub(super) fn unseat(&mut self, id: PeerId, cause: &str) {
-        let (stage, player) = (self.peer(id).stage, self.peer(id).player);
+        let stage = self.peer(id).stage;
+        let player = self.peer(id).player;
         if self.peer(id).is_admitted() && stage != Stage::Astray && !self.is_over() {
             let notice = format!("{} is out: {}.", self.title(id), tidy(cause, LONGEST_CHAT));
             self.tell_all(&ToGuest::Chat(None, notice));
@@ -112,7 +121,9 @@ impl Host {
     }
 
     pub(super) fn choose(&mut self, id: PeerId, wish: &ToHost) {
-        let (own, before, has_room) = (self.peer(id).player, self.lobby.clone(), self.has_room_to_observe());
+        let own = self.peer(id).player;
+        let before = self.lobby.clone();
+        let has_room = self.has_room_to_observe();
         match *wish {
             _ if before.has_started => {}
             ToHost::Sit(player)
@@ -120,16 +131,24 @@ impl Host {
             {
                 self.sit(id, player)
             }
-            ToHost::Ready(is_ready) => self.seat(own).into_iter().for_each(|seat| seat.is_ready = is_ready),
+            ToHost::Ready(is_ready) => {
+                if let Some(seat) = self.seat(own) {
+                    seat.is_ready = is_ready;
+                }
+            }
             _ if before.is_fixed => {}
             ToHost::Choose { player, nation, team } if player == own || id == PeerId::OWNER => {
                 let is_sound = nation < before.nations.len() && (1..=MAX_PLAYERS as i32).contains(&team);
-                self.seat(player)
-                    .filter(|_| is_sound)
-                    .into_iter()
-                    .for_each(|seat| (seat.nation, seat.team) = (nation, team));
+                if let Some(seat) = self.seat(player).filter(|_| is_sound) {
+                    seat.nation = nation;
+                    seat.team = team;
+                }
             }
-            ToHost::Bot(player, bot) => self.seat(player).into_iter().for_each(|seat| seat.bot = bot),
+            ToHost::Bot(player, bot) => {
+                if let Some(seat) = self.seat(player) {
+                    seat.bot = bot;
+                }
+            }
             ToHost::Peace(seconds) => self.lobby.peace = seconds.min(LONGEST_PEACE),
             _ => {}
         }

@@ -65,8 +65,8 @@ impl Host {
 
     pub(super) fn start(&mut self, tick: i32, last: Option<i32>, save: Vec<u8>) {
         if self.sequence.is_none() {
-            (self.sequence, self.lobby.has_started) =
-                (Some(Sequence { sealed: tick, last, ..Sequence::default() }), true);
+            self.sequence = Some(Sequence { sealed: tick, last, ..Sequence::default() });
+            self.lobby.has_started = true;
             self.send_lobby();
             for id in self.those(Peer::is_admitted) {
                 let is_awaited = id == PeerId::OWNER || self.peer(id).player != PlayerId::NOBODY;
@@ -86,7 +86,9 @@ impl Host {
         for id in self.those(|peer| peer.stage == Stage::WantsSnapshot) {
             self.enter(id, Stage::Following);
             self.send(id, &begin);
-            later.iter().for_each(|turn| self.send(id, &ToGuest::Turn(turn.clone())));
+            for turn in later.iter() {
+                self.send(id, &ToGuest::Turn(turn.clone()));
+            }
         }
     }
 
@@ -109,7 +111,8 @@ impl Host {
 
     /// The order is his seat's, whatever he may claim.
     pub(super) fn plan(&mut self, id: PeerId, given: i32, order: Packed) {
-        let (stage, player) = (self.peer(id).stage, self.peer(id).player);
+        let stage = self.peer(id).stage;
+        let player = self.peer(id).player;
         let Some(given) = self.sequence.as_ref().map(|sequence| given.clamp(0, sequence.sealed)) else { return };
         if stage == Stage::Playing && player != PlayerId::NOBODY {
             let age = |tick: i32| (tick - given).try_into().unwrap_or(u16::MAX);
@@ -130,20 +133,24 @@ impl Host {
             sequence.due = self.now;
             return false;
         }
-        (sequence.sealed, sequence.due) = (sequence.sealed + 1, sequence.due.max(self.now - 4 * TICK) + TICK);
+        sequence.sealed += 1;
+        sequence.due = sequence.due.max(self.now - 4 * TICK) + TICK;
         let owner = self.peers.get(&PeerId::OWNER).and_then(|owner| owner.done).unwrap_or(0);
         sequence.kept.retain(|turn| turn.tick > owner - REPEATS);
         if let Some(turn) = sequence.planned.remove(&sequence.sealed) {
             let numbered = Numbered { number: sequence.count, tick: sequence.sealed, turn };
             sequence.kept.push_back(numbered.clone());
             sequence.count += 1;
-            self.those(Peer::gets_turns).into_iter().for_each(|id| self.send(id, &ToGuest::Turn(numbered.clone())));
+            for id in self.those(Peer::gets_turns) {
+                self.send(id, &ToGuest::Turn(numbered.clone()));
+            }
         }
         true
     }
 
     fn send_beats(&mut self) {
-        let (time, beat) = ((self.now / MILLISECOND) as u16, self.sequence.as_ref().map(Sequence::beat));
+        let time = (self.now / MILLISECOND) as u16;
+        let beat = self.sequence.as_ref().map(Sequence::beat);
         let both =
             [Beat::default(), beat.unwrap_or_default()].map(|beat| encode(&ToGuest::Beat(Beat { time, ..beat })));
         let for_peer = |(&id, peer): (&PeerId, &Peer)| (id, Parcel::Beat(both[usize::from(peer.gets_turns())].clone()));
@@ -162,7 +169,8 @@ impl Host {
     fn tend_latecomers(&mut self) {
         let is_wanted = self.peers.values().any(|peer| peer.stage == Stage::WantsSnapshot);
         let Some(sequence) = &mut self.sequence else { return };
-        let (sealed, now) = (sequence.sealed, self.now);
+        let sealed = sequence.sealed;
+        let now = self.now;
         if is_wanted && sequence.asked.is_none_or(|(when, is_pending)| !is_pending && now - when > SNAPSHOT_PERIOD) {
             sequence.asked = Some((now, true));
             self.send(PeerId::OWNER, &ToGuest::WantSnapshot);
