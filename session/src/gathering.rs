@@ -53,10 +53,13 @@ impl Gathering {
     /// For the host. Everyone, he too, begins from the snapshot that this sends.
     pub fn start(&mut self) -> Result<(), Diagnostics> {
         let Some((NewGame { game, setup }, (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
-        let (offered, players, peace) = (Lobby::new(game, false), lobby.choices(), Some(lobby.peace));
+        let offered = Lobby::new(game, false);
+        let players = lobby.choices();
+        let peace = Some(lobby.peace);
         let changed = setup.clone().filter(|_| offered.choices() != players || Some(offered.peace) != peace);
         let anew = changed.map(|setup| Game::new(Setup { players, peace, ..setup }, None)).transpose()?;
-        let (tick, save) = (game.now().0, anew.as_ref().unwrap_or(game).save());
+        let tick = game.now().0;
+        let save = anew.as_ref().unwrap_or(game).save();
         self.send(&ToHost::Start { tick, last: self.ticks.map(|ticks| tick.saturating_add_unsigned(ticks)), save });
         self.offer = None;
         Ok(())
@@ -70,7 +73,8 @@ impl Gathering {
         let names: Vec<&str> = lobby.nations.iter().map(|(name, _)| &name[..]).collect();
         let place =
             |name: String| names.iter().position(|own| *own == name).ok_or_else(|| unknown("nation", &name, &names));
-        let (nation, team) = (wish.nation.map_or(Ok(seat.nation), place)?, wish.team.unwrap_or(seat.team));
+        let nation = wish.nation.map_or(Ok(seat.nation), place)?;
+        let team = wish.team.unwrap_or(seat.team);
         self.send(&ToHost::Choose { player, nation, team });
         Ok(())
     }

@@ -40,7 +40,9 @@ impl Pump {
                 || self.socket.recv_from(&mut buffer).ok().map(|(len, from)| (from, buffer[..len].to_vec()));
             let packets: Vec<_> = std::iter::from_fn(&mut receive).take(MOST_PACKETS_AT_ONCE).collect();
             let outgoing = lock(&self.node).exchange(self.began.elapsed().as_micros() as Micros, packets);
-            outgoing.into_iter().for_each(|(to, bytes)| _ = self.socket.send_to(&bytes, to));
+            for (to, bytes) in outgoing {
+                _ = self.socket.send_to(&bytes, to);
+            }
             std::thread::sleep(NAP);
         }
     }
@@ -76,11 +78,13 @@ impl Link {
     }
 
     fn open(node: Node, local: SocketAddr, host: Option<SocketAddr>) -> std::io::Result<Self> {
-        let (socket, node, is_wanted) =
-            (UdpSocket::bind(local)?, Arc::new(Mutex::new(node)), Arc::new(AtomicBool::new(true)));
+        let socket = UdpSocket::bind(local)?;
+        let node = Arc::new(Mutex::new(node));
+        let is_wanted = Arc::new(AtomicBool::new(true));
         socket.set_nonblocking(true)?;
         let address = host.map_or_else(|| socket.local_addr(), Ok)?;
-        let (pump, flag) = (Pump { socket, node: node.clone(), began: Instant::now() }, is_wanted.clone());
+        let pump = Pump { socket, node: node.clone(), began: Instant::now() };
+        let flag = is_wanted.clone();
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || pump.run(&flag))?;
         Ok(Self { node, address: Some(address), pump: Some((is_wanted, thread)) })
     }

@@ -64,7 +64,10 @@ impl Listing {
     pub fn new(replay: &Replay) -> Result<Self, Diagnostic> {
         let Replay { first_tick, last_tick, .. } = *replay;
         let header = replay.header.clone();
-        let (mut orders, mut events, mut place, mut tick) = (Vec::new(), Vec::new(), 0, first_tick);
+        let mut orders = Vec::new();
+        let mut events = Vec::new();
+        let mut place = 0;
+        let mut tick = first_tick;
         replay.record(&mut place);
         while let Some(record) = replay.record(&mut place) {
             match record {
@@ -128,9 +131,13 @@ impl fmt::Display for Listing {
             "replay of {scenario} with seed {seed}, ticks {first_tick} to {last_tick} ({length}), {}",
             ending.replace('_', " ")
         )?;
-        self.mods.iter().try_for_each(|own| write!(f, "\n  mod {} {} ({})", own.name, own.version, own.hash))?;
+        for own in self.mods.iter() {
+            write!(f, "\n  mod {} {} ({})", own.name, own.version, own.hash)?;
+        }
         let people = self.players.iter().zip(1..).filter(|(name, _)| !name.is_empty());
-        people.into_iter().try_for_each(|(name, player)| write!(f, "\n  player {player}: {name}"))?;
+        for (name, player) in people {
+            write!(f, "\n  player {player}: {name}")?;
+        }
         let order = |order: &OrderLine| {
             let fields = order
                 .command
@@ -144,6 +151,9 @@ impl fmt::Display for Listing {
             self.orders.iter().map(order).chain(self.events.iter().map(|it| (it.tick, it.text.clone()))).collect();
         lines.sort_by_key(|(tick, _)| *tick);
         f.write_str(if lines.is_empty() { "\n  no orders were given" } else { "\n\n     tick   time  what" })?;
-        lines.iter().try_for_each(|(tick, text)| write!(f, "\n{tick:>9}{:>7}  {text}", Tick(*tick as i32)))
+        for (tick, text) in lines.iter() {
+            write!(f, "\n{tick:>9}{:>7}  {text}", Tick(*tick as i32))?;
+        }
+        Ok(())
     }
 }

@@ -42,7 +42,10 @@ impl Call {
         transport.send(self.line, Parcel::Close("called again".into()));
         guest.hang_up();
         match (now < most).then(|| transport.dial(self.host).ok()).flatten() {
-            Some(line) => (self.line, self.since) = (line, Some(now)),
+            Some(line) => {
+                self.line = line;
+                self.since = Some(now);
+            }
             None => guest.disconnected("there is no answer; check the address, and that its UDP port is open"),
         }
     }
@@ -95,7 +98,9 @@ impl Node {
         let Self { guest, role, transport, password } = self;
         let proof = |secret: &[u8; 32]| password.as_ref().map(|password| password.proof(secret));
         transport.advance(now);
-        packets.into_iter().for_each(|packet| transport.receive(packet));
+        for packet in packets {
+            transport.receive(packet);
+        }
         guest.advance(now);
         match role {
             Role::Joined(call) => {
@@ -109,7 +114,9 @@ impl Node {
                         Heard::Lost(cause) => guest.disconnected(&cause),
                     }
                 }
-                guest.outbox.drain(..).for_each(|parcel| transport.send(call.line, parcel));
+                for parcel in guest.outbox.drain(..) {
+                    transport.send(call.line, parcel);
+                }
             }
             Role::Hosting(host) => {
                 host.advance(now);

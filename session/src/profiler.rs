@@ -30,8 +30,13 @@ pub struct Profiler(Arc<Mutex<Timings>>);
 
 impl Default for Profiler {
     fn default() -> Self {
-        let (last, ticks, totals, count) = Default::default();
-        Self(Arc::new(Mutex::new(Timings { began: Instant::now(), last, ticks, totals, count })))
+        Self(Arc::new(Mutex::new(Timings {
+            began: Instant::now(),
+            last: Duration::default(),
+            ticks: VecDeque::new(),
+            totals: BTreeMap::new(),
+            count: 0,
+        })))
     }
 }
 
@@ -49,7 +54,8 @@ impl Profiler {
         let gone = (record.ticks.len() + 1).saturating_sub(MOST_TICKS);
         record.ticks.drain(..gone);
         record.ticks.push_back(Vec::new());
-        (record.last, record.count) = (record.began.elapsed(), record.count + 1);
+        record.last = record.began.elapsed();
+        record.count += 1;
     }
 
     /// Tools that time a game with this profiler.
@@ -63,7 +69,8 @@ impl Profiler {
             let record = &mut *profile.record();
             let (now, Some(spans)) = (record.began.elapsed(), record.ticks.back_mut()) else { return };
             let name = record.totals.get_key_value(name).map_or_else(|| name.into(), |(name, _)| name.clone());
-            let (start, length) = (record.last, now - std::mem::replace(&mut record.last, now));
+            let start = record.last;
+            let length = now - std::mem::replace(&mut record.last, now);
             *record.totals.entry(name.clone()).or_default() += length;
             // Many calls of one handler make one span.
             match spans.last_mut().filter(|last| last.name == name) {
@@ -85,7 +92,8 @@ impl Profiler {
 
     /// The same over the last so many ticks, the dearest first.
     pub fn recent(&self, ticks: usize) -> Vec<(String, f64)> {
-        let (record, mut means) = (self.record(), BTreeMap::<String, f64>::new());
+        let record = self.record();
+        let mut means = BTreeMap::<String, f64>::new();
         for span in record.ticks.iter().rev().take(ticks).flatten() {
             *means.entry(span.name.to_string()).or_default() +=
                 milliseconds(span.length) / ticks.min(record.ticks.len()) as f64;

@@ -118,7 +118,8 @@ impl Line {
     }
 
     fn listen(&mut self, largest: usize) -> Vec<Heard> {
-        let (mut heard, mut lost) = (Vec::new(), None);
+        let mut heard = Vec::new();
+        let mut lost = None;
         while let Some(event) = self.connection.poll() {
             match event {
                 Event::Connected => heard.extend(trust::secret_of(&self.connection).map(Heard::Connected)),
@@ -132,7 +133,9 @@ impl Line {
             heard.extend(
                 std::iter::from_fn(|| self.connection.datagrams().recv()).map(|beat| Heard::Message(beat.into())),
             );
-            heard.extend((self.unsent.len() > 2 * LARGEST_FILE).then(|| Heard::Lost("nothing gets through".into())));
+            if self.unsent.len() > 2 * LARGEST_FILE {
+                heard.push(Heard::Lost("nothing gets through".into()));
+            }
         }
         heard.extend(lost);
         heard
@@ -154,9 +157,17 @@ impl Transport {
         let mut config = EndpointConfig::default();
         // Each packet carries one, and there are few lines to tell apart.
         config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(4)));
-        let (endpoint, now) = (Endpoint::new(config.into(), server.map(Arc::new), false, None), Instant::now());
-        let (lines, outgoing, traffic) = Default::default();
-        Self { endpoint, lines, last_id: PeerId::OWNER.0, epoch: now, now, outgoing, traffic }
+        let endpoint = Endpoint::new(config.into(), server.map(Arc::new), false, None);
+        let now = Instant::now();
+        Self {
+            endpoint,
+            lines: BTreeMap::new(),
+            last_id: PeerId::OWNER.0,
+            epoch: now,
+            now,
+            outgoing: Default::default(),
+            traffic: Traffic::default(),
+        }
     }
 
     pub fn listening() -> Result<Self, SetupError> {
@@ -206,7 +217,9 @@ impl Transport {
             Some(DatagramEvent::NewConnection(incoming)) => self.answer(incoming, &mut reply),
             Some(DatagramEvent::Response(_)) | None => {}
         }
-        self.outgoing.extend((!reply.is_empty()).then_some((from, reply)));
+        if !reply.is_empty() {
+            self.outgoing.push((from, reply));
+        }
     }
 
     /// `largest` says how long a letter each may send.
@@ -235,7 +248,9 @@ impl Transport {
     }
 
     pub fn close_all(&mut self, cause: &str) {
-        self.lines.values_mut().for_each(|line| line.close(self.now, cause));
+        for line in self.lines.values_mut() {
+            line.close(self.now, cause);
+        }
     }
 
     /// Whether all that have come are closed; and with `is_thorough`, whether the other ends must know that by now.
@@ -247,10 +262,9 @@ impl Transport {
         for (&handle, line) in &mut self.lines {
             line.write_stream();
             while let Some(event) = line.connection.poll_endpoint_events() {
-                self.endpoint
-                    .handle_event(handle, event)
-                    .into_iter()
-                    .for_each(|event| line.connection.handle_event(event));
+                if let Some(event) = self.endpoint.handle_event(handle, event) {
+                    line.connection.handle_event(event);
+                }
             }
             let mut bytes = Vec::new();
             while let Some(transmit) = line.connection.poll_transmit(self.now, 1, &mut bytes) {

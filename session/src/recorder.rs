@@ -35,7 +35,8 @@ pub struct Recorder {
 impl Recorder {
     /// `save` is of `game`, whose scripts have not started. `title` is for the file's name.
     pub fn new(to: &Destination, game: &Game, save: &[u8], players: Vec<String>, title: &str) -> Self {
-        let (mods, scenario) = (game.files.mods.iter().map(Mod::print).collect(), game.scenario().name.clone());
+        let mods = game.files.mods.iter().map(Mod::print).collect();
+        let scenario = game.scenario().name.clone();
         let is_kept = !players.is_empty();
         let mut bytes = ReplayHeader { simulation: SIMULATION, seed: game.seed(), scenario, mods, players }.to_bytes();
         Record::Snapshot { tick: game.now().0 as u32, save }.write(&mut bytes);
@@ -53,9 +54,12 @@ impl Recorder {
         let mut bytes = Vec::new();
         record.write(&mut bytes);
         if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(&bytes)) {
-            (self.file, self.fault) = (None, Some(error));
+            self.file = None;
+            self.fault = Some(error);
         }
-        self.bytes.iter_mut().for_each(|all| all.extend(&bytes));
+        for all in self.bytes.iter_mut() {
+            all.extend(&bytes);
+        }
     }
 
     /// Why the recording has stopped. It is an error only if the replay was asked for.

@@ -50,7 +50,8 @@ impl Session {
     /// Orders are for the first player who has no bot.
     pub fn alone(game: Game, tools: Tools, record: &Destination) -> Result<Self, Diagnostics> {
         // The old file stays until the new game is known to start.
-        let (save, title) = (game.save(), game.scenario().name.clone());
+        let save = game.save();
+        let title = game.scenario().name.clone();
         let player = game.players().find(|&player| game.bot_of(player).is_none()).unwrap_or_default();
         let running = Match::new(game, tools)?;
         let recorder = Recorder::new(record, &running.game(), &save, Vec::new(), &title);
@@ -84,12 +85,16 @@ impl Session {
     }
 
     fn record(&mut self, record: Record) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.add(record));
+        for recorder in self.recorder.iter_mut() {
+            recorder.add(record);
+        }
     }
 
     /// `game` is this session's, which whoever gives an order has been looking at.
     pub fn give(&mut self, game: &Game, order: Order) {
-        let (player, given, order) = (order.player, game.now(), game.pack(order));
+        let player = order.player;
+        let given = game.now();
+        let order = game.pack(order);
         match &self.source {
             Source::Alone => self.turn.get_or_insert_default().0.push(Entry::Order { player, age: 1, order }),
             Source::Together(together) => together.give(given, order),
@@ -108,7 +113,9 @@ impl Session {
         {
             let is_last = matches!(&self.source, Source::Together(together) if together.last == Some(game.now()));
             let hash = (game.now().0 % CHECK_PERIOD == 0 || is_last).then(|| game.state.hash());
-            hash.into_iter().for_each(|hash| recorder.add(Record::Check(hash)));
+            if let Some(hash) = hash {
+                recorder.add(Record::Check(hash));
+            }
             if let Source::Together(together) = &mut self.source {
                 together.played(&game, hash);
             }
@@ -188,6 +195,8 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.recorder.is_some().then(|| self.finish());
+        if self.recorder.is_some() {
+            self.finish();
+        }
     }
 }

@@ -34,8 +34,18 @@ pub struct Together {
 impl Together {
     /// Reports go to the folder `reports`.
     pub(crate) fn new(link: Link, first: Tick, last: Option<Tick>, title: String, reports: PathBuf) -> Self {
-        let (finding, journal, put_off, inquiry) = Default::default();
-        Self { link, first, last, finding, title, reports, journal, put_off, inquiry, told: channel() }
+        Self {
+            link,
+            first,
+            last,
+            finding: None,
+            title,
+            reports,
+            journal: Journal::default(),
+            put_off: Vec::new(),
+            inquiry: None,
+            told: channel(),
+        }
     }
 
     pub(crate) fn give(&self, given: Tick, order: Packed) {
@@ -47,7 +57,9 @@ impl Together {
         self.journal.note(game, hash.is_some() || game.now() == self.first);
         let guest = &mut self.link.node().guest;
         guest.played(game.now());
-        hash.into_iter().for_each(|hash| guest.send(&ToHost::Check { tick: game.now().0, hash }));
+        if let Some(hash) = hash {
+            guest.send(&ToHost::Check { tick: game.now().0, hash });
+        }
     }
 
     pub(crate) fn comings_and_goings(&self, turn: &Turn) -> Vec<Notice> {
@@ -77,7 +89,9 @@ impl Together {
                         "desync: by tick {} the game of {who} differs from the host's",
                         tick.0
                     ))));
-                    (tick >= self.first).then(|| self.report(game, tick, replay.to_vec(), wants_report));
+                    if tick >= self.first {
+                        self.report(game, tick, replay.to_vec(), wants_report);
+                    }
                 }
                 News::Compare(report) => self.judge(report),
                 News::Verdict(Verdict::Found(finding)) => {
@@ -95,8 +109,9 @@ impl Together {
 
     fn report(&mut self, game: &Game, tick: Tick, replay: Vec<u8>, is_wanted: bool) {
         self.wait_for_inquiry();
-        let (testimony, link, tell) =
-            (self.journal.testify(game, &self.title, tick), self.link.shared(), self.told.0.clone());
+        let testimony = self.journal.testify(game, &self.title, tick);
+        let link = self.link.shared();
+        let tell = self.told.0.clone();
         let path = unused_path(
             &self.reports,
             &format!("{} at tick {}, {}", game.scenario().name, tick.0, self.title),
@@ -107,13 +122,16 @@ impl Together {
             let bytes = report.to_bytes();
             let written = write_file(&path, &bytes).map(|()| format!("This player's report is {}", path.display()));
             _ = tell.send(written.map_or_else(|error| Notice::Warning(error.into_warning()), Notice::Note));
-            is_wanted.then(|| link.node().guest.send(&ToHost::Report(bytes)));
+            if is_wanted {
+                link.node().guest.send(&ToHost::Report(bytes));
+            }
             Some(report)
         }));
     }
 
     fn judge(&mut self, other: Vec<u8>) {
-        let (own, link) = (self.inquiry.take(), self.link.shared());
+        let own = self.inquiry.take();
+        let link = self.link.shared();
         self.inquiry = Some(std::thread::spawn(move || {
             let own = own.and_then(|thread| thread.join().ok().flatten());
             let other = DesyncReport::parse(&other)

@@ -62,7 +62,8 @@ pub fn for_host() -> Result<QuicServerConfig, SetupError> {
     let keys = AlwaysResolvesServerRawPublicKeys::new(CertifiedKey::new(vec![public.into()], key).into());
     let builder = ServerConfig::builder_with_provider(provider().into()).with_protocol_versions(&[&version::TLS13])?;
     let mut config = builder.with_no_client_auth().with_cert_resolver(Arc::new(keys));
-    (config.alpn_protocols, config.send_tls13_tickets) = (vec![PROTOCOL.into()], 0);
+    config.alpn_protocols = vec![PROTOCOL.into()];
+    config.send_tls13_tickets = 0;
     Ok(config.try_into()?)
 }
 

@@ -54,10 +54,11 @@ pub fn verify_replay(
         goes_on = playback.tick(&mut running).map_err(named)?.is_some() && playback.mismatch.is_none();
         running.wait();
         running.output.clear();
-        running
-            .notes
-            .drain(..)
-            .try_for_each(|note| if let Note::Decision(decision) = note { hear(decision) } else { Ok(()) })?;
+        for note in running.notes.drain(..) {
+            if let Note::Decision(decision) = note {
+                hear(decision)?;
+            }
+        }
     }
     if let Some(tick) = playback.mismatch {
         let cause = format!("it plays as recorded up to tick {}, but not at tick {}", playback.last_match.0, tick.0);

@@ -51,14 +51,17 @@ pub struct RunSummary {
 impl RunSummary {
     /// `units` were there at the start.
     pub(super) fn new(run: &Runner, profiler: &Profiler, units: usize) -> Self {
-        let (game, mut times, together) =
-            (run.session.running.game(), run.tick_milliseconds.clone(), run.session.together());
+        let game = run.session.running.game();
+        let mut times = run.tick_milliseconds.clone();
+        let together = run.session.together();
         times.sort_by(f64::total_cmp);
         let [median, p99, max] =
             [50, 99, 100].map(|percent| times.get(times.len().saturating_sub(1) * percent / 100).map_or(0.0, |ms| *ms));
         let network = together.map(|together| {
-            let (node, player) = (together.link.node(), run.session.player);
-            let (standing, traffic) = (node.guest.standing(), node.traffic());
+            let node = together.link.node();
+            let player = run.session.player;
+            let standing = node.guest.standing();
+            let traffic = node.traffic();
             NetworkSummary {
                 player: player.0,
                 ping_ms: standing.pings.get(player.index().wrapping_sub(1)).copied().unwrap_or(0),

@@ -30,14 +30,17 @@ fn has_heard(machine: &Machine, words: &str) -> bool {
 #[test]
 fn games_end_alike_whatever_is_lost_doubled_or_late() {
     let files = files("");
-    (0..8).for_each(|seed| play_any(&files, seed).unwrap());
+    for seed in 0..8 {
+        play_any(&files, seed).unwrap();
+    }
 }
 
 #[test]
 fn the_delay_follows_the_ping_and_a_little_loss_seldom_stalls() {
     let mut network = under_way(2, Weather { loss: 0.05, ping: SECOND * 150 / 1000, ..FAIR });
     network.finish(60).unwrap();
-    let (standing, traffic) = (network.machines[1].node().guest.standing(), network.machines[0].node().traffic());
+    let standing = network.machines[1].node().guest.standing();
+    let traffic = network.machines[0].node().traffic();
     assert!((140..175).contains(&standing.pings[1]) && standing.delay == 6, "{standing:?}");
     assert!(standing.stalled_ticks < 10, "{standing:?}");
     assert!(traffic.sent + traffic.received < 40 * 4000 + 20_000, "{traffic:?}");
@@ -49,7 +52,8 @@ fn a_clock_that_is_far_off_neither_falls_behind_nor_stalls() {
     let mut network = under_way(8, Weather { drift: 100 * SECOND, ..FAIR });
     assert!(network.run_until(60, |it| it.machines[0].tick() == 990));
     for machine in &network.machines {
-        let (tick, standing) = (machine.tick(), machine.node().guest.standing());
+        let tick = machine.tick();
+        let standing = machine.node().guest.standing();
         assert!(tick >= 980 && standing.stalled_ticks < 3, "{tick} {standing:?}");
     }
 }
@@ -68,7 +72,8 @@ fn a_stall_names_who_is_waited_for_and_passes() {
 
 #[test]
 fn one_who_vanishes_is_dropped_and_comes_back_to_his_seat_while_an_observer_watches() {
-    let (mut network, files) = (under_way(3, Weather { loss: 0.1, ..FAIR }), files(""));
+    let mut network = under_way(3, Weather { loss: 0.1, ..FAIR });
+    let files = files("");
     network.machines[2].is_off = true;
     assert!(network.run_until(30, |it| it.machines[..2].iter().all(|it| has_heard(it, "goes on without p3"))));
     network.join(visitor(&files, "a stranger"));
@@ -83,7 +88,8 @@ fn one_who_vanishes_is_dropped_and_comes_back_to_his_seat_while_an_observer_watc
 
 #[test]
 fn a_wrong_password_another_version_and_another_mod_are_each_named() {
-    let (own, other) = (files(""), files("// edited"));
+    let own = files("");
+    let other = files("// edited");
     let with = |password: &str, visitor: Visitor| Visitor { password: Some(password.into()), ..visitor };
     let mut network = Network::hosting(small_game(&own, 2, 1), with("sésame", visitor(&own, "host")), FAIR, 50);
     let mut older = with("sésame", visitor(&own, "a"));
@@ -107,7 +113,9 @@ fn malformed_oversized_and_flooding_input_drops_that_peer_alone() {
     let mut network = under_way(6, FAIR);
     network.machines[1].node().guest.outbox.push(Parcel::Letter(vec![255; 9]));
     network.machines[2].node().guest.outbox.push(Parcel::Letter(vec![0; 100_000]));
-    (0..1000).for_each(|_| network.machines[3].node().guest.send(&ToHost::Ready(true)));
+    for _ in 0..1000 {
+        network.machines[3].node().guest.send(&ToHost::Ready(true));
+    }
     network.machines[4].node().guest.send(&ToHost::Peace(9));
     assert!(network.run_until(5, |it| it.machines[1..5].iter().all(|machine| machine.end.is_some())));
     for (machine, words) in network.machines[1..5].iter_mut().zip(["malformed", "too long", "too many", "out of place"])

@@ -41,7 +41,9 @@ impl Weather {
     pub fn any(rng: &mut Rng) -> Self {
         // A quarter of the games have the worst of each.
         let mut up_to = |most: f64| most * (rng.f64() * 4.0 / 3.0).min(1.0);
-        let (loss, duplicates, ping) = (up_to(0.3), up_to(0.1), up_to(1.5 * SECOND as f64) as Micros);
+        let loss = up_to(0.3);
+        let duplicates = up_to(0.1);
+        let ping = up_to(1.5 * SECOND as f64) as Micros;
         Self { loss, duplicates, ping, jitter: rng.i64(0..=ping / 8 + SECOND / 50), drift: 2 * SECOND }
     }
 }
@@ -93,8 +95,12 @@ impl Machine {
         if gathering.has_begun()? {
             self.session = self.gathering.take().map(|gathering| gathering.into_session().unwrap());
         } else if let Some((lobby, _)) = gathering.lobby() {
-            (!std::mem::replace(&mut self.is_ready, true)).then(|| gathering.send(&ToHost::Ready(true)));
-            (lobby.ready() == Some(players)).then(|| gathering.start().unwrap());
+            if !std::mem::replace(&mut self.is_ready, true) {
+                gathering.send(&ToHost::Ready(true));
+            }
+            if lobby.ready() == Some(players) {
+                gathering.start().unwrap();
+            }
         }
         Ok(())
     }
@@ -106,7 +112,8 @@ impl Machine {
         while session.tick().is_some() {
             session.wait();
             if rng.u8(..12) == 0 {
-                let (shared, player) = (session.running.shared_game(), session.player);
+                let shared = session.running.shared_game();
+                let player = session.player;
                 let game = shared.lock().unwrap();
                 let to = game
                     .rows()
@@ -152,8 +159,9 @@ pub fn small_game(files: &Arc<Files>, players: usize, seed: u64) -> Setup {
 impl Network {
     /// With only the host so far. The game starts when its players have come.
     pub fn hosting(setup: Setup, host: Visitor, weather: Weather, ticks: u32) -> Self {
-        let (game, players, rng) =
-            (Game::new(setup.clone(), None).unwrap(), setup.players.len(), Rng::with_seed(setup.seed));
+        let game = Game::new(setup.clone(), None).unwrap();
+        let players = setup.players.len();
+        let rng = Rng::with_seed(setup.seed);
         let mut network = Self { weather, machines: Vec::new(), now: 0, players, rng, flying: BTreeMap::new() };
         network.add(
             Node::hosting(host, Lobby::new(&game, false)).unwrap(),
@@ -165,9 +173,12 @@ impl Network {
 
     /// With all its players, called `p1` and so on.
     pub fn full(setup: Setup, weather: Weather, ticks: u32) -> Self {
-        let (files, players) = (setup.files.clone(), setup.players.len());
+        let files = setup.files.clone();
+        let players = setup.players.len();
         let mut network = Self::hosting(setup, visitor(&files, "p1"), weather, ticks);
-        (2..=players).for_each(|number| network.join(visitor(&files, &format!("p{number}"))));
+        for number in 2..=players {
+            network.join(visitor(&files, &format!("p{number}")));
+        }
         network
     }
 
@@ -179,8 +190,8 @@ impl Network {
         let node = Arc::new(Mutex::new(node));
         let gathering =
             Some(Gathering { ticks, ..Gathering::new(Link::by_hand(node.clone()), offer, std::env::temp_dir()) });
-        let (born, drift) =
-            (self.now, self.weather.drift * if self.machines.is_empty() { 0 } else { self.rng.i64(-1..=1) });
+        let born = self.now;
+        let drift = self.weather.drift * if self.machines.is_empty() { 0 } else { self.rng.i64(-1..=1) };
         let (session, notices, end, [is_off, is_frozen, is_ready], inbox) = Default::default();
         self.machines.push(Machine {
             node,
@@ -200,11 +211,12 @@ impl Network {
     fn step(&mut self) {
         let Self { weather, machines, now, players, rng, flying } = self;
         *now += STEP;
-        flying
-            .extract_if(..=(*now, u64::MAX), |_, _| true)
-            .for_each(|(_, (to, packet))| machines[to].inbox.push(packet));
+        for (_, (to, packet)) in flying.extract_if(..=(*now, u64::MAX), |_, _| true) {
+            machines[to].inbox.push(packet);
+        }
         for (place, machine) in machines.iter_mut().enumerate().filter(|(_, machine)| !machine.is_off) {
-            let (age, packets) = (*now - machine.born, std::mem::take(&mut machine.inbox));
+            let age = *now - machine.born;
+            let packets = std::mem::take(&mut machine.inbox);
             let sent = machine.node().exchange(age + age * machine.drift / (3600 * SECOND), packets);
             for (to, bytes) in sent {
                 let copies = if rng.f64() < weather.loss { 0 } else { 1 + usize::from(rng.f64() < weather.duplicates) };
