@@ -49,7 +49,8 @@ pub struct Built {
 fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, Diagnostics> {
     let maps: Vec<_> = own.files.iter().filter(|(path, _)| path.starts_with("maps/")).collect();
     let baked = maps.into_par_iter().map(|(path, bytes)| {
-        let (name, made_from) = (format!("{}.nav", &path[..path.len() - ".map.ron".len()]), key(("nav", bytes)));
+        let name = format!("{}.nav", &path[..path.len() - ".map.ron".len()]);
+        let made_from = key(("nav", bytes));
         if let Some(nav) = cache.get(made_from) {
             return Ok((name, nav, 0));
         }
@@ -87,7 +88,8 @@ impl Build<'_> {
                 return Err(Diagnostic::at(path, "it is an input").with_help("choose another output").into());
             }
         }
-        let (made_from, receipt) = (stack.key(), key("receipt"));
+        let made_from = stack.key();
+        let receipt = key("receipt");
         let state = || key((made_from, &output, output.metadata().ok().as_ref().map(stamp))).to_le_bytes();
         let old =
             source.cache.get(receipt).and_then(|old| serde_json::from_slice::<Built>(old.strip_prefix(&state())?).ok());
@@ -102,9 +104,11 @@ impl Build<'_> {
                 let archive = own.to_archive().map_err(|error| Diagnostic::at(&output, Diagnostic::new(error)))?;
                 write_file(&output, &archive)?;
                 source.cache.prune();
-                let (name, version, output) =
-                    (own.manifest.name, own.manifest.version.to_string(), output.display().to_string());
-                let (files, bytes) = (own.files.len(), archive.len());
+                let name = own.manifest.name;
+                let version = own.manifest.version.to_string();
+                let output = output.display().to_string();
+                let files = own.files.len();
+                let bytes = archive.len();
                 Built {
                     name,
                     version,

@@ -41,7 +41,9 @@ impl Cache {
     }
 
     fn path(&self, key: Key) -> PathBuf {
-        self.used.lock().into_iter().for_each(|mut used| _ = used.insert(format!("{key:032x}")));
+        if let Ok(mut used) = self.used.lock() {
+            used.insert(format!("{key:032x}"));
+        }
         self.folder.join(format!("{key:032x}"))
     }
 

@@ -41,7 +41,8 @@ pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, M
     let mut diagnostics: Diagnostics = made.iter().flat_map(|made| made.errors.clone()).collect();
     diagnostics.extend(Config::load(&mods, None, &[]).err().into_iter().flatten());
     let (files, faults) = Files::despite_errors(mods);
-    let (files, made) = (Arc::new(files), made.swap_remove(0));
+    let files = Arc::new(files);
+    let made = made.swap_remove(0);
     let (library, damaged) = files.sprites();
     let (rules, wrong) = Rules::despite_errors(&files, Some(&library));
     let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
@@ -59,16 +60,16 @@ pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, M
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
     for (path, file) in own_files {
         if let Some(sprite) = path.strip_prefix("sprites/").and_then(|name| name.strip_suffix(".tsp")) {
-            let (shown, pack) =
-                (where_sprite_is(&own, file, sprite), library.number(sprite).map(|it| library.pack(it)));
+            let shown = where_sprite_is(&own, file, sprite);
+            let pack = library.number(sprite).map(|it| library.pack(it));
             if !used_sprites.contains(sprite) {
                 diagnostics.push(warning(&shown, "no unit, building or map uses this sprite"));
             }
             let Some(pack) = pack else { continue };
             let played = kinds.iter().filter(|kind| kind.sprite == sprite).flat_map(|kind| kind.animations());
-            missing_directions(pack, played.collect())
-                .into_iter()
-                .for_each(|cause| diagnostics.push(warning(&shown, cause)));
+            for cause in missing_directions(pack, played.collect()) {
+                diagnostics.push(warning(&shown, cause));
+            }
             diagnostics.extend(pack.verify().err().map(|error| Diagnostic::at(&file.origin, error)));
         } else if let Some(cause) = rules.as_ref().and_then(|rules| missing_look(path, rules, &library)) {
             diagnostics.push(warning(&file.origin, cause));

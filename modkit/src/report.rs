@@ -79,10 +79,9 @@ impl Report {
         }
         let mut givers: BTreeMap<String, Vec<(&str, Option<Node>)>> = BTreeMap::new();
         for own in &files.mods {
-            own.manifest
-                .deletes
-                .iter()
-                .for_each(|path| givers.entry(Files::key(path)).or_default().push((&own.manifest.name, None)));
+            for path in own.manifest.deletes.iter() {
+                givers.entry(Files::key(path)).or_default().push((&own.manifest.name, None));
+            }
             for (path, bytes) in
                 own.files.iter().filter(|(path, _)| path.contains('/') && ![MANIFEST, CONFIG].contains(&&path[..]))
             {
@@ -99,7 +98,8 @@ impl Report {
             Some(only) => only == path,
             None => files.mods.len() == 1 || givers.iter().any(|(owner, _)| *owner != files.mods[0].manifest.name),
         };
-        let (mut entries, mut conflicts) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut conflicts = Vec::new();
         for (path, givers) in givers.iter().filter(|(path, givers)| is_wanted(path, givers)) {
             let pairs = givers
                 .iter()
@@ -171,9 +171,9 @@ impl fmt::Display for Report {
                 list("in place of that of", replaces),
                 list("patched by", patched_by)
             )?;
-            fields.iter().try_for_each(|it| {
-                write!(f, "\n      {} = {}  from {} ({}:{})", it.name, it.value, it.owner, it.file, it.line)
-            })?;
+            for it in fields.iter() {
+                write!(f, "\n      {} = {}  from {} ({}:{})", it.name, it.value, it.owner, it.file, it.line)?;
+            }
         }
         for Conflict { path, field, mods: [earlier, later] } in &self.conflicts {
             let field = field.as_ref().map_or(String::new(), |field| format!("`{field}` of "));

@@ -101,7 +101,8 @@ fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 impl Source {
     /// Only the files whose size or times have changed since the last time are read.
     pub fn open(root: &Path, caches: &Path) -> Result<Self, Diagnostics> {
-        let (now, cache) = (SystemTime::now(), Cache::new(caches, root));
+        let now = SystemTime::now();
+        let cache = Cache::new(caches, root);
         let Some(manifest) = manifest_in(root) else {
             return Err(Diagnostic::at(root, format!("it has no {MANIFEST}"))
                 .with_help("`tabor new` starts a mod")
@@ -121,7 +122,8 @@ impl Source {
         let pair = |pair: &[[u8; 16]; 2]| (Key::from_le_bytes(pair[0]), Key::from_le_bytes(pair[1]));
         let known: HashMap<Key, Key> = old.as_chunks().0.as_chunks().0.iter().map(pair).collect();
         let input = |(name, (path, metadata)): (String, (PathBuf, Metadata))| {
-            let (stamp, is_settled) = (stamp(&metadata), is_settled(&metadata, now));
+            let stamp = stamp(&metadata);
+            let is_settled = is_settled(&metadata, now);
             let content = known
                 .get(&key((&name, stamp)))
                 .copied()
@@ -138,10 +140,8 @@ impl Source {
             cache.put(key("contents"), &new);
         }
         let manifest = Manifest::parse(&manifest, &read(&manifest)?)?;
-        let (inputs, strays) = (
-            inputs.into_iter().map(|(input, _)| input).collect(),
-            strays.into_iter().map(|(_, (path, _))| path).collect(),
-        );
+        let inputs = inputs.into_iter().map(|(input, _)| input).collect();
+        let strays = strays.into_iter().map(|(_, (path, _))| path).collect();
         Ok(Self { root: root.into(), manifest, inputs, strays, cache })
     }
 
@@ -198,14 +198,17 @@ impl Source {
 
     /// Packs the art that has changed. What fails is left out, with an error in `made`.
     pub fn make(&self, made: &mut Made, progress: &dyn Progress) -> Result<Mod, Diagnostics> {
-        let (mut sprites, mut files) = (BTreeMap::<&str, Vec<_>>::new(), BTreeMap::<String, Bytes>::new());
+        let mut sprites = BTreeMap::<&str, Vec<_>>::new();
+        let mut files = BTreeMap::<String, Bytes>::new();
         for (name, input) in &self.inputs {
             match sprite_of(name) {
                 Some(sprite) => sprites.entry(sprite).or_default().push((name, input)),
                 None if name.starts_with("art/") => {
                     made.warnings.push(Diagnostic::at(&input.path, "it is not used").into_warning())
                 }
-                None => _ = files.insert(name.clone(), Cow::<[u8]>::from(read(&input.path)?).into()),
+                None => {
+                    files.insert(name.clone(), Cow::<[u8]>::from(read(&input.path)?).into());
+                }
             }
         }
         sprites.retain(|_, files| files.iter().any(|(name, _)| !is_recipe(name.as_ref())));
@@ -220,7 +223,8 @@ impl Source {
                     continue;
                 }
             };
-            (made.packed, made.reused) = (made.packed + usize::from(is_new), made.reused + usize::from(!is_new));
+            made.packed += usize::from(is_new);
+            made.reused += usize::from(!is_new);
             made.warnings.extend(warnings);
             if files.insert(format!("sprites/{sprite}.tsp"), Cow::<[u8]>::from(pack).into()).is_some() {
                 made.errors.push(

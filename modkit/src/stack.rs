@@ -59,19 +59,22 @@ impl Kit {
         if let Some(sample) = self.samples.iter().find(|own| own.origin == path && !is_mod(path)) {
             return Ok(Member::Built(sample.clone()));
         }
-        match path.is_dir() {
-            true => Source::open(path, &self.folders.cache).map(Member::Folder),
-            false => Mod::open_archive(path).map(Member::Built),
+        if path.is_dir() {
+            Source::open(path, &self.folders.cache).map(Member::Folder)
+        } else {
+            Mod::open_archive(path).map(Member::Built)
         }
     }
 
     /// A dependency that is not among `paths` is looked for by its name beside the mod that needs it, and then
     /// among the user's mods and the samples.
     pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<Stack, Diagnostics> {
-        let (mut members, mut errors, mut done) = (Vec::new(), Diagnostics::default(), 0);
-        paths
-            .iter()
-            .for_each(|path| self.open(path).map_or_else(|more| errors.extend(more), |member| members.push(member)));
+        let mut members = Vec::new();
+        let mut errors = Diagnostics::default();
+        let mut done = 0;
+        for path in paths.iter() {
+            self.open(path).map_or_else(|more| errors.extend(more), |member| members.push(member));
+        }
         while let Some(member) = members.get(done).filter(|_| errors.is_empty()) {
             if members.len() > MOST_MODS {
                 return Err(Diagnostic::new(format!(
@@ -99,7 +102,11 @@ impl Kit {
                 .collect();
             for (name, path) in found {
                 match self.open(&path) {
-                    Ok(member) => members.extend((member.manifest().name == name).then_some(member)),
+                    Ok(member) => {
+                        if member.manifest().name == name {
+                            members.push(member);
+                        }
+                    }
                     Err(more) => errors.extend(more),
                 }
             }
@@ -131,7 +138,8 @@ impl Stack {
 
     /// In load order, and what making each member came to.
     pub fn make(&self, progress: &dyn Progress) -> Result<(Vec<Mod>, Vec<Made>), Diagnostics> {
-        let (mut mods, mut all_made) = (Vec::from_iter(self.base.clone()), Vec::new());
+        let mut mods = Vec::from_iter(self.base.clone());
+        let mut all_made = Vec::new();
         for member in &self.members {
             let made = all_made.push_mut(Made::default());
             mods.push(match member {

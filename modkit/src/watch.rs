@@ -62,7 +62,8 @@ impl ModWatcher {
 
 /// The mods' file system each time that they change, or why there is none.
 pub fn reloads(kit: Kit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Diagnostics>> {
-    let ((sender, receiver), mut changes) = (channel(), ModWatcher::new(kit, paths));
+    let (sender, receiver) = channel();
+    let mut changes = ModWatcher::new(kit, paths);
     std::thread::spawn(move || {
         loop {
             changes.wait();

@@ -42,8 +42,8 @@ impl Report {
         let pairs: Vec<_> = games(old).into_iter().zip(games(self)).collect();
         let change = |before: f64, after: f64, of: &dyn Fn(&GameReport) -> Option<f64>| {
             let differences: Vec<f64> = pairs.iter().filter_map(|(old, new)| Some(of(new)? - of(old)?)).collect();
-            let (per_game, margin) =
-                (differences.iter().sum::<f64>() / differences.len().max(1) as f64, margin(&differences));
+            let per_game = differences.iter().sum::<f64>() / differences.len().max(1) as f64;
+            let margin = margin(&differences);
             Change {
                 before,
                 after,

@@ -7,7 +7,7 @@ mod tally;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tabor_engine::script::{Match, Note, Output};
+use tabor_engine::script::{Match, Note, Output, Tools};
 use tabor_engine::{Event, Game, Setup, TICKS_PER_SECOND};
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::map::{Cell, Map};
@@ -69,9 +69,12 @@ impl Outcome {
         if game.now().0 % (TICKS_PER_SECOND / 2) == 0 {
             let marching =
                 game.rows().filter(|&row| game.state.motion[row].is_moving != 0 && game.kind(row).weapon.is_some());
-            marching.for_each(|row| self.plot("routes", game.at(row).cell()));
+            for row in marching {
+                self.plot("routes", game.at(row).cell());
+            }
         }
-        (self.ticks, self.winner) = (game.now().0, game.winner());
+        self.ticks = game.now().0;
+        self.winner = game.winner();
     }
 }
 
@@ -83,7 +86,7 @@ impl Playtest {
         let size = [game.land.map.width(), game.land.map.height()];
         let mut outcome =
             Outcome { seed, players, size, square: size[0].max(size[1]).div_ceil(HEAT_SQUARES), ..Outcome::default() };
-        let mut running = Match::new(game, Default::default())?;
+        let mut running = Match::new(game, Tools::default())?;
         loop {
             running.wait();
             if let Some(Output::Error(mut error)) =
@@ -102,7 +105,8 @@ impl Playtest {
 
     /// The report is the same on any number of threads.
     pub fn run(&self, progress: &dyn Progress) -> Result<Report, Diagnostics> {
-        let (games, next) = (self.maps.len() * self.seeds.len(), AtomicUsize::new(0));
+        let games = self.maps.len() * self.seeds.len();
+        let next = AtomicUsize::new(0);
         progress.start("playing", games);
         let play = |place: usize| {
             let outcome = self.play(&self.maps[place / self.seeds.len()].1, self.seeds[place % self.seeds.len()]);

@@ -88,7 +88,8 @@ impl Figures {
     fn new(games: &[Outcome], seeds: usize) -> Self {
         let won_by = |team: Option<i32>| games.iter().filter(|game| game.winner == team).count();
         let side = |team: i32| {
-            let (wins, players) = (won_by(Some(team)), games[0].players.iter());
+            let wins = won_by(Some(team));
+            let players = games[0].players.iter();
             let bots = players.filter(|(own, _)| *own == team).map(|(_, bot)| bot.clone()).collect();
             Side { team, bots, wins, share: wins as f64 / games.len() as f64, interval: interval(wins, games.len()) }
         };
@@ -126,12 +127,16 @@ impl Figures {
 
 impl MapReport {
     fn new(name: &str, games: &[Outcome]) -> Self {
-        let (&Outcome { size: [width, height], square, .. }, mut heat) =
-            (&games[0], BTreeMap::<_, BTreeMap<_, u32>>::new());
-        ["deaths", "routes"].into_iter().for_each(|name| _ = heat.entry(name.to_owned()).or_default());
+        let &Outcome { size: [width, height], square, .. } = &games[0];
+        let mut heat = BTreeMap::<_, BTreeMap<_, u32>>::new();
+        for name in ["deaths", "routes"] {
+            _ = heat.entry(name.to_owned()).or_default();
+        }
         for (name, squares) in games.iter().flat_map(|game| &game.heat) {
             let sums = heat.entry(name.clone()).or_default();
-            squares.iter().for_each(|(&at, count)| *sums.entry(at).or_default() += count);
+            for (&at, count) in squares.iter() {
+                *sums.entry(at).or_default() += count;
+            }
         }
         let listed = |squares: BTreeMap<(u32, u32), u32>| {
             squares.into_iter().map(|((x, y), n)| [x * square, y * square, n]).collect()
@@ -156,7 +161,8 @@ impl MapReport {
 
 impl Report {
     pub(super) fn new(test: &Playtest, games: &[Outcome]) -> Self {
-        let (scenario, seeds) = (test.setup.scenario.clone(), test.seeds.clone());
+        let scenario = test.setup.scenario.clone();
+        let seeds = test.seeds.clone();
         let maps =
             test.maps.iter().zip(games.chunks(seeds.len())).map(|((name, _), games)| MapReport::new(name, games));
         Self {
@@ -216,7 +222,10 @@ impl fmt::Display for Figures {
             write!(f, "\n  team {team} ({bots}) won {wins}: {share}%, likely {low} to {high}%")?;
         }
         let others = [("drawn", self.draws), ("unfinished", self.unfinished)];
-        others.iter().filter(|(_, count)| *count > 0).try_for_each(|(what, count)| write!(f, "\n  {count} {what}"))
+        for (what, count) in others.iter().filter(|(_, count)| *count > 0) {
+            write!(f, "\n  {count} {what}")?;
+        }
+        Ok(())
     }
 }
 
@@ -228,9 +237,9 @@ impl fmt::Display for Report {
         f.write_str(&headings.collect::<Vec<_>>().join("\n"))?;
         if !self.figures.measures.is_empty() {
             write!(f, "\n\n{:24}", "")?;
-            columns
-                .iter()
-                .try_for_each(|(name, _)| write!(f, " {:>16.16}", name.rsplit(['/', '\\']).next().unwrap_or(name)))?;
+            for (name, _) in columns.iter() {
+                write!(f, " {:>16.16}", name.rsplit(['/', '\\']).next().unwrap_or(name))?;
+            }
         }
         for name in self.figures.measures.keys() {
             write!(f, "\n{name:24}")?;
@@ -242,7 +251,9 @@ impl fmt::Display for Report {
         }
         if let Some(changes) = &self.against {
             write!(f, "\n\n{:24} {:>9} {:>9}  on the same seeds", "", "before", "after")?;
-            changes.iter().try_for_each(|(name, change)| write!(f, "\n{name:24} {change}"))?;
+            for (name, change) in changes.iter() {
+                write!(f, "\n{name:24} {change}")?;
+            }
         }
         Ok(())
     }

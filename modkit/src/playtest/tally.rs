@@ -19,8 +19,13 @@ impl Tally {
     pub fn add(&mut self, value: &str, how: Summing) {
         self.how = how;
         match how {
-            Summing::Distinct => _ = self.distinct.insert(value.into()),
-            _ => (self.sum, self.count) = (self.sum + value.parse::<f64>().unwrap_or(0.0), self.count + 1.0),
+            Summing::Distinct => {
+                self.distinct.insert(value.into());
+            }
+            _ => {
+                self.sum += value.parse::<f64>().unwrap_or(0.0);
+                self.count += 1.0;
+            }
         }
     }
 
@@ -51,7 +56,8 @@ impl Tally {
 
 /// Of the mean of `values`, by Student's t.
 pub fn margin(values: &[f64]) -> Option<f64> {
-    let (count, freedom) = (values.len() as f64, values.len().checked_sub(1).filter(|&freedom| freedom > 0)?);
+    let count = values.len() as f64;
+    let freedom = values.len().checked_sub(1).filter(|&freedom| freedom > 0)?;
     let mean = values.iter().sum::<f64>() / count;
     let variance = values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0);
     let t = [12.706, 4.303, 3.182, 2.776].get(freedom - 1).copied().unwrap_or(Z + 2.372 / (count - 2.11));
@@ -60,7 +66,8 @@ pub fn margin(values: &[f64]) -> Option<f64> {
 
 /// Wilson's, for the share of the games that are won.
 pub fn interval(wins: usize, games: usize) -> [f64; 2] {
-    let (wins, games) = (wins as f64, games as f64);
+    let wins = wins as f64;
+    let games = games as f64;
     let spread = Z * (wins * (games - wins) / games + Z * Z / 4.0).sqrt();
     [-spread, spread].map(|spread| ((wins + Z * Z / 2.0 + spread) / (games + Z * Z)).clamp(0.0, 1.0))
 }
