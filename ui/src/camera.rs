@@ -35,8 +35,8 @@ impl Camera {
             let factor =
                 ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING).exp2());
             if factor != 1.0 {
-                let (from_centre, zoom) =
-                    (pointer - response.rect.center(), (self.zoom * factor).clamp(*zooms.start(), *zooms.end()));
+                let from_centre = pointer - response.rect.center();
+                let zoom = (self.zoom * factor).clamp(*zooms.start(), *zooms.end());
                 self.centre += from_centre / self.zoom - from_centre / zoom;
                 self.zoom = zoom;
             }

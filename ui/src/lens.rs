@@ -39,12 +39,14 @@ impl<'a> Lens<'a> {
     /// Of the ground, in cells.
     pub fn height(&self, at: Pos2) -> f32 {
         let heights = self.map.heights();
-        let (columns, values) = (heights.columns() as usize, heights.values());
+        let columns = heights.columns() as usize;
+        let values = heights.values();
         let along = |at: f32, points: usize| {
             let at = (at / heights.step() as f32).clamp(0.0, (points - 1) as f32);
             ((at as usize).min(points - 2), at)
         };
-        let ((column, x), (row, y)) = (along(at.x, columns), along(at.y, values.len() / columns));
+        let (column, x) = along(at.x, columns);
+        let (row, y) = along(at.y, values.len() / columns);
         let across =
             |first: usize| egui::lerp(f32::from(values[first])..=f32::from(values[first + 1]), x - column as f32);
         egui::lerp(across(row * columns + column)..=across((row + 1) * columns + column), y - row as f32) / 16.0
@@ -99,7 +101,8 @@ impl<'a> Lens<'a> {
     /// A line through places on the ground.
     pub fn line(&self, places: &[Pos2]) -> Vec<Pos2> {
         let between = |pair: &[Pos2]| {
-            let (from, to) = (pair[0], pair[1]);
+            let from = pair[0];
+            let to = pair[1];
             let steps = if self.is_tilted { (from.distance(to) / 4.0).clamp(1.0, 64.0) as u8 } else { 1 };
             (0..steps).map(move |step| from.lerp(to, f32::from(step) / f32::from(steps)))
         };

@@ -19,8 +19,8 @@ impl Minimap {
         let (response, painter) = ui.allocate_painter(Vec2::splat(side), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Minimap"));
         let size = vec2(lens.map.width() as f32, lens.map.height() as f32);
-        let (scale, (texture, uv)) =
-            (side / size.max_elem(), terrain.overview(ui.ctx(), lens.map, &|patch| pixels::terrain(lens.map, patch)));
+        let scale = side / size.max_elem();
+        let (texture, uv) = terrain.overview(ui.ctx(), lens.map, &|patch| pixels::terrain(lens.map, patch));
         let rect = Rect::from_center_size(response.rect.center(), size * scale);
         painter.rect_filled(response.rect, 3.0, theme::BACKDROP);
         painter.image(texture, rect, uv, Color32::WHITE);

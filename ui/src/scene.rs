@@ -51,11 +51,14 @@ impl<'a> Scene<'a> {
 
     /// Returns its place on the screen, unless it is well off it.
     pub fn add(&mut self, figure: Figure<'a>) -> Option<Pos2> {
-        let (point, reach) = (
-            self.lens.place(figure.at),
-            self.lens.zoom() / PIXELS_PER_CELL * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32,
-        );
-        self.lens.screen.expand(reach).contains(point).then(|| self.figures.push_mut((figure, point)).1)
+        let point = self.lens.place(figure.at);
+        let reach =
+            self.lens.zoom() / PIXELS_PER_CELL * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32;
+        if !self.lens.screen.expand(reach).contains(point) {
+            return None;
+        }
+        self.figures.push((figure, point));
+        Some(point)
     }
 
     /// One of the looks of `kind`, always the same for the same `cell`.
@@ -137,10 +140,12 @@ impl<'a> Scene<'a> {
             painter.add(beneath);
             let mut batch = sprites.batch(painter);
             let figures = || keys.iter().map(|key| &self.figures[(key & 0xff_ffff) as usize]);
-            figures()
-                .filter(|_| self.lens.is_tilted)
-                .for_each(|(figure, point)| batch.shadow(figure.frame, point.round(), dress(figure)));
-            figures().for_each(|(figure, point)| batch.frame(figure.frame, point.round(), dress(figure)));
+            for (figure, point) in figures().filter(|_| self.lens.is_tilted) {
+                batch.shadow(figure.frame, point.round(), dress(figure));
+            }
+            for (figure, point) in figures() {
+                batch.frame(figure.frame, point.round(), dress(figure));
+            }
         }
         order.len()
     }

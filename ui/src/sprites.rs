@@ -55,7 +55,8 @@ struct Page {
 
 impl Page {
     fn make_room(&mut self, [width, height]: [usize; 2]) -> Option<[usize; 2]> {
-        let ([page_width, page_height], shelf_height) = (self.texture.size(), height.next_multiple_of(SHELF_STEP));
+        let [page_width, page_height] = self.texture.size();
+        let shelf_height = height.next_multiple_of(SHELF_STEP);
         let fits = |shelf: &Shelf| shelf.height == shelf_height && shelf.used_width + width <= page_width;
         let top = self.shelves.last().map_or(0, |shelf| shelf.top + shelf.height);
         if !self.shelves.iter().any(fits) && top + height <= page_height && width <= page_width {
@@ -84,11 +85,14 @@ impl Sprites {
     /// Forgets all frames, as when their packs have changed.
     pub fn clear(&mut self) {
         self.places.clear();
-        self.pages.iter_mut().for_each(|page| page.shelves.clear());
+        for page in self.pages.iter_mut() {
+            page.shelves.clear();
+        }
     }
 
     pub fn batch<'a>(&'a mut self, painter: &'a Painter) -> Batch<'a> {
-        let (now, largest) = (painter.ctx().cumulative_pass_nr(), painter.ctx().input(|input| input.max_texture_side));
+        let now = painter.ctx().cumulative_pass_nr();
+        let largest = painter.ctx().input(|input| input.max_texture_side);
         Batch { sprites: self, painter, mesh: Mesh::default(), now, largest }
     }
 
@@ -162,12 +166,11 @@ impl Batch<'_> {
 
     /// Draws `frame` in the middle of `rect`, at the dress's zoom or as much less as it needs to fit.
     pub fn fitted(&mut self, frame: Frame, rect: Rect, dress: Dress) {
-        let (own, pivot) = (frame.rect(), frame.pivot_or_centre());
+        let own = frame.rect();
+        let pivot = frame.pivot_or_centre();
         let size = vec2(own.width as f32, own.height as f32);
-        let (zoom, middle) = (
-            (rect.size() / size).min_elem().min(dress.zoom),
-            vec2(own.x as f32 - pivot.x as f32, own.y as f32 - pivot.y as f32) + size / 2.0,
-        );
+        let zoom = (rect.size() / size).min_elem().min(dress.zoom);
+        let middle = vec2(own.x as f32 - pivot.x as f32, own.y as f32 - pivot.y as f32) + size / 2.0;
         self.frame(frame, (rect.center() - middle * zoom).round(), Dress { zoom, ..dress });
     }
 
@@ -180,7 +183,8 @@ impl Batch<'_> {
     }
 
     fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, dress: Dress) {
-        let (rect, pivot) = (layer.rect(), frame.pivot_or_centre());
+        let rect = layer.rect();
+        let pivot = frame.pivot_or_centre();
         if rect.width == 0 {
             return;
         }

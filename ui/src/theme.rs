@@ -27,20 +27,24 @@ pub fn apply(context: &Context) {
         {
             style.text_styles.insert(text, FontId::proportional(size));
         }
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(7.0, 6.0), vec2(7.0, 3.0));
+        style.spacing.item_spacing = vec2(7.0, 6.0);
+        style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
-        (visuals.error_fg_color, visuals.warn_fg_color) = (ERROR, WARNING);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.error_fg_color = ERROR;
+        visuals.warn_fg_color = WARNING;
         visuals.selection.bg_fill = Color32::from_rgb(112, 82, 30);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 236, 200));
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(56, 60, 68);
         widgets.inactive.fg_stroke.color = Color32::from_gray(218);
-        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) =
-            (Color32::from_rgb(62, 67, 77), Color32::from_rgb(54, 58, 67));
+        widgets.inactive.bg_fill = Color32::from_rgb(62, 67, 77);
+        widgets.inactive.weak_bg_fill = Color32::from_rgb(54, 58, 67);
         for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
             state.corner_radius = CornerRadius::same(4);
         }

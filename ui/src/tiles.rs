@@ -92,7 +92,8 @@ impl Tiles {
 
     /// The whole map, small, and the part of the texture that it takes.
     pub fn overview(&mut self, context: &Context, map: &Map, paint: Paint) -> (TextureId, Rect) {
-        let (key, size) = (overview_of(map), pos2(map.width() as f32, map.height() as f32));
+        let key = overview_of(map);
+        let size = pos2(map.width() as f32, map.height() as f32);
         (self.freshen(context, key, paint), Rect::from_min_max(pos2(0.0, 0.0), size / cells_across(key.0) as f32))
     }
 
@@ -112,10 +113,11 @@ impl Tiles {
             }
             fresh += usize::from(!self.tiles.contains_key(&key));
             let shown = if fresh > FRESH_PER_FRAME && !self.tiles.contains_key(&key) { overview } else { key };
-            let (corner, across) = (area_of(shown).first(), cells_across(shown.0) as f32);
-            mesh.vertices
-                .iter_mut()
-                .for_each(|vertex| vertex.uv = (vertex.uv - egui::vec2(corner.x as f32, corner.y as f32)) / across);
+            let corner = area_of(shown).first();
+            let across = cells_across(shown.0) as f32;
+            for vertex in mesh.vertices.iter_mut() {
+                vertex.uv = (vertex.uv - egui::vec2(corner.x as f32, corner.y as f32)) / across;
+            }
             mesh.texture_id = self.freshen(context, shown, paint);
             painter.add(mesh);
         }
@@ -132,9 +134,10 @@ impl Lens<'_> {
     /// Drapes over the ground a texture that holds `texture_cells`, tinted by `tint`.
     pub fn drape(&self, area: Area, texture: TextureId, texture_cells: egui::Vec2, tint: Color32) -> Mesh {
         let mut mesh = Mesh { texture_id: texture, ..drape(self, area) };
-        mesh.vertices
-            .iter_mut()
-            .for_each(|vertex| (vertex.uv, vertex.color) = ((vertex.uv.to_vec2() / texture_cells).to_pos2(), tint));
+        for vertex in mesh.vertices.iter_mut() {
+            vertex.uv = (vertex.uv.to_vec2() / texture_cells).to_pos2();
+            vertex.color = tint;
+        }
         mesh
     }
 }
@@ -149,10 +152,12 @@ fn drape(lens: &Lens, area: Area) -> Mesh {
     let lines = |first: u32, last: u32| {
         [first].into_iter().chain(((first + 1).next_multiple_of(step)..=last).step_by(step as usize)).chain([last + 1])
     };
-    let (mut mesh, columns) = (Mesh::default(), lines(area.first().x, area.last().x).count() as u32);
+    let mut mesh = Mesh::default();
+    let columns = lines(area.first().x, area.last().x).count() as u32;
     for (y, row) in lines(area.first().y, area.last().y).zip(0..) {
         for (x, column) in lines(area.first().x, area.last().x).zip(0..) {
-            let (at, index) = (pos2(x as f32, y as f32), row * columns + column);
+            let at = pos2(x as f32, y as f32);
+            let index = row * columns + column;
             mesh.vertices.push(Vertex { pos: lens.place(at), uv: at, color: Color32::WHITE });
             if row > 0 && column > 0 {
                 mesh.indices.extend([
