@@ -12,17 +12,17 @@ pub fn draw(ui: &Ui, painter: &Painter, game: &Game, lens: &Lens, player: Player
     for mark in briefing["marks"].as_array().into_iter().flatten() {
         let [x, y, radius] =
             [&mark["at"][0], &mark["at"][1], &mark["radius"]].map(|it| it.as_f64().unwrap_or(0.0) as f32);
-        let (at, ink) = (pos2(x + 0.5, y + 0.5), if mark["isUrgent"] == true { theme::ERROR } else { theme::ACCENT });
+        let at = pos2(x + 0.5, y + 0.5);
+        let ink = if mark["isUrgent"] == true { theme::ERROR } else { theme::ACCENT };
         painter.line(lens.circle(at, radius), Stroke::new(2.0, ink));
         let foot = if radius > SMALL {
             lens.place(at + vec2(0.0, radius)) + vec2(0.0, 22.0)
         } else {
             lens.place_above(at, 2.7) - vec2(0.0, 18.0)
         };
-        mark["label"]
-            .as_str()
-            .into_iter()
-            .for_each(|label| theme::caption(painter, foot, Align2::CENTER_BOTTOM, label));
+        if let Some(label) = mark["label"].as_str() {
+            theme::caption(painter, foot, Align2::CENTER_BOTTOM, label);
+        }
     }
     if let Some(line) = briefing["line"].as_str() {
         let galley =

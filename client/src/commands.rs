@@ -34,8 +34,10 @@ impl Pictures<'_> {
         count: usize,
         is_dim: bool,
     ) -> Response {
-        let ((rect, response), title) = (ui.allocate_exact_size(TILE, Sense::click()), game.item(item).title);
-        let (painter, tint) = (ui.painter(), Color32::WHITE.gamma_multiply(if is_dim { 0.4 } else { 1.0 }));
+        let (rect, response) = ui.allocate_exact_size(TILE, Sense::click());
+        let title = game.item(item).title;
+        let painter = ui.painter();
+        let tint = Color32::WHITE.gamma_multiply(if is_dim { 0.4 } else { 1.0 });
         painter.rect_filled(rect, 4.0, ui.style().interact(&response).weak_bg_fill);
         let shown = match item {
             QueueItem::Kind(kind) => Some(kind),
@@ -110,7 +112,8 @@ fn help(ui: &mut Ui, keys: &Keys, gives_orders: bool) {
         ];
         egui::Grid::new("help").num_columns(2).spacing([12.0, 4.0]).show(ui, |ui| {
             for (title, text) in lines.into_iter().skip(if gives_orders { 0 } else { 3 }) {
-                _ = (ui.colored_label(theme::ACCENT, title), ui.add(egui::Label::new(text).wrap()));
+                ui.colored_label(theme::ACCENT, title);
+                ui.add(egui::Label::new(text).wrap());
                 ui.end_row();
             }
         });
@@ -119,7 +122,9 @@ fn help(ui: &mut Ui, keys: &Keys, gives_orders: bool) {
 
 fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictures) {
     let mut kinds: BTreeMap<KindId, Vec<Row>> = BTreeMap::new();
-    control.rows(game).for_each(|row| kinds.entry(game.state.identity[row].kind).or_default().push(row));
+    for row in control.rows(game) {
+        kinds.entry(game.state.identity[row].kind).or_default().push(row);
+    }
     let is_one_kind = kinds.len() == 1;
     ui.horizontal_wrapped(|ui| {
         for (kind, rows) in kinds {
@@ -135,7 +140,9 @@ fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pic
 }
 
 fn details(ui: &mut Ui, game: &Game, rows: &[Row]) {
-    let (row, kind, stats) = (rows[0], game.kind(rows[0]), game.stats(rows[0]));
+    let row = rows[0];
+    let kind = game.kind(rows[0]);
+    let stats = game.stats(rows[0]);
     let bar = |share: f32, text: String, fill: Color32| {
         ProgressBar::new(share)
             .text(RichText::new(text).size(12.0).color(Color32::WHITE))
@@ -173,7 +180,8 @@ fn details(ui: &mut Ui, game: &Game, rows: &[Row]) {
         );
     }
     if let Some(item) = game.queue(row).next() {
-        let (ItemFacts { title, time, .. }, progress) = (game.item(item), game.state.work[row].progress);
+        let ItemFacts { title, time, .. } = game.item(item);
+        let progress = game.state.work[row].progress;
         let waits = if progress == time { ": it needs a house, or room at the door" } else { "" };
         ui.add(bar(progress as f32 / time as f32, format!("{title}{waits}"), Color32::from_rgb(58, 84, 122)));
     }
@@ -181,10 +189,8 @@ fn details(ui: &mut Ui, game: &Game, rows: &[Row]) {
 
 fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys) {
     let any = |holds: &dyn Fn(Row) -> bool| control.own_rows(game).any(holds);
-    let (fights, is_gate) = (
-        any(&|row| !game.kind(row).is_building && game.kind(row).weapon.is_some()),
-        any(&|row| game.kind(row).form == Form::Gate),
-    );
+    let fights = any(&|row| !game.kind(row).is_building && game.kind(row).weapon.is_some());
+    let is_gate = any(&|row| game.kind(row).form == Form::Gate);
     let form = |shape: &str| Some(Command::Form { shape: shape.into() });
     let all = [
         (fights, icon::SWORD, "Advance", "advance", None),
@@ -218,7 +224,8 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys) {
 }
 
 fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictures) {
-    let (mut seen, mut items) = (Vec::new(), Vec::<(QueueItem, Identity)>::new());
+    let mut seen = Vec::new();
+    let mut items = Vec::<(QueueItem, Identity)>::new();
     for row in control.own_rows(game).filter(|&row| game.state.health[row].unbuilt == 0) {
         let identity = game.state.identity[row];
         if !seen.contains(&(identity.kind, identity.nation)) {
@@ -261,5 +268,7 @@ fn describe(ui: &mut Ui, game: &Game, item: QueueItem, lack: Option<Refusal>) {
     if let QueueItem::Kind(kind) = item {
         ui.weak(if game.rules[kind].is_building { "Hold Shift to place several." } else { "Shift trains ten." });
     }
-    lack.into_iter().for_each(|lack| _ = ui.colored_label(theme::ERROR, lack.to_string()));
+    if let Some(lack) = lack {
+        ui.colored_label(theme::ERROR, lack.to_string());
+    }
 }

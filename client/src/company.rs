@@ -27,7 +27,9 @@ pub fn ping(ui: &mut Ui, together: &Together, player: PlayerId) {
             let state = if seat.is_present { format!("{ping} ms") } else { "away".into() };
             ui.label(format!("{}: {state}", lobby.title_of(PlayerId(number))));
         }
-        lobby.observers.iter().for_each(|name| _ = ui.label(format!("{name} watches")));
+        for name in lobby.observers.iter() {
+            ui.label(format!("{name} watches"));
+        }
         ui.weak(format!("Orders run after {} ticks.", standing.delay));
     });
 }

@@ -42,7 +42,8 @@ impl Console {
         let before =
             self.typed.trim_end_matches(|character: char| character.is_alphanumeric() || "_$.".contains(character));
         let path = self.typed[before.len()..].to_owned();
-        let (names, start) = (running.complete(&path), path.rsplit('.').next().unwrap_or_default());
+        let names = running.complete(&path);
+        let start = path.rsplit('.').next().unwrap_or_default();
         let Some(first) = names.first() else { return };
         let shared = first
             .char_indices()
@@ -56,7 +57,8 @@ impl Console {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        let (id, is_ready) = (ui.id().with("typed"), session.running.is_ready());
+        let id = ui.id().with("typed");
+        let is_ready = session.running.is_ready();
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let pressed = |key| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let [up, down, tab, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter].map(pressed);
@@ -71,20 +73,22 @@ impl Console {
             session.evaluate(&line);
             self.history.retain(|old| *old != line);
             self.history.push(line);
-            (self.back, self.is_asking) = (0, true);
+            self.back = 0;
+            self.is_asking = true;
             ui.ctx().request_repaint();
         }
         ScrollArea::vertical().max_height(ui.available_height() - 34.0).auto_shrink(false).stick_to_bottom(true).show(
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                self.lines.iter().for_each(|(text, colour)| {
-                    _ = ui.add(egui::Label::new(RichText::new(text).monospace().color(*colour)).selectable(true))
-                });
+                for (text, colour) in self.lines.iter() {
+                    ui.add(egui::Label::new(RichText::new(text).monospace().color(*colour)).selectable(true));
+                }
             },
         );
         if !session.is_alone() {
-            return drop(ui.weak("Script can be typed only in a game of your own, since it would change the game."));
+            ui.weak("Script can be typed only in a game of your own, since it would change the game.");
+            return;
         }
         let hint = if is_ready {
             "Script, like Engine.find({kind: \"cannon\"}). Tab completes, and Up goes back."

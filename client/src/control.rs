@@ -165,7 +165,9 @@ impl Control {
                 group.retain(|&entity| game.find(entity).is_some());
                 // A second press goes there.
                 let first = group.first().filter(|_| *group == self.selected).and_then(|&first| game.find(first));
-                first.into_iter().for_each(|row| field.look_at(game, point(game.at(row)), None));
+                if let Some(row) = first {
+                    field.look_at(game, point(game.at(row)), None);
+                }
                 self.selected.clone_from(group);
             }
         }
@@ -174,7 +176,9 @@ impl Control {
         }
         if keys.pressed(ui, "select_idle") {
             self.select(game, self.idle_workers(game), false);
-            self.rows(game).take(1).for_each(|row| field.look_at(game, point(game.at(row)), None));
+            for row in self.rows(game).take(1) {
+                field.look_at(game, point(game.at(row)), None);
+            }
         }
         if keys.pressed(ui, "go_home") {
             field.look_at(game, point(game.state.players[self.player.index()].start), None);
@@ -186,7 +190,8 @@ impl Control {
 
     pub fn steer(&mut self, ui: &Ui, response: &Response, game: &Game, field: &mut Field, keys: &Keys) {
         self.use_keys(ui, game, field, keys);
-        let (lens, pointer) = (field.lens(game), response.interact_pointer_pos().or(response.hover_pos()));
+        let lens = field.lens(game);
+        let pointer = response.interact_pointer_pos().or(response.hover_pos());
         self.hover = pointer.map(|pointer| lens.cell_at(pointer));
         let (Some(pointer), adds) = (pointer, ui.input(|input| input.modifiers.shift)) else {
             return self.press = None;
@@ -202,7 +207,8 @@ impl Control {
         else {
             return;
         };
-        let (at, is_drag) = (lens.cell_at(pointer), lens.place(from).distance(pointer) > DRAG);
+        let at = lens.cell_at(pointer);
+        let is_drag = lens.place(from).distance(pointer) > DRAG;
         let aim = if adds && button == PointerButton::Primary { self.aim } else { std::mem::take(&mut self.aim) };
         let on_screen = |rect: Rect| game.rows().filter(move |&row| rect.contains(chest(game, &lens, row)));
         let player = self.player;
@@ -271,8 +277,8 @@ impl Control {
     }
 
     pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Field) {
-        let (lens, (now, pointer)) =
-            (field.lens(game), painter.ctx().input(|input| (input.time, input.pointer.latest_pos())));
+        let lens = field.lens(game);
+        let (now, pointer) = painter.ctx().input(|input| (input.time, input.pointer.latest_pos()));
         let white = Stroke::new(1.5, Color32::WHITE);
         match (self.press.zip(pointer), self.aim) {
             (Some(((PointerButton::Primary, from), to)), Aim::Select) => {
@@ -290,7 +296,9 @@ impl Control {
             _ => {}
         }
         let plot = self.plots(game).pop();
-        plot.into_iter().for_each(|(_, plot)| _ = painter.line(lens.outline(plot), white));
+        if let Some((_, plot)) = plot {
+            painter.line(lens.outline(plot), white);
+        }
         let hint =
             plot.and_then(|(kind, plot)| game.objection(self.player, kind, plot)).map(|refusal| refusal.to_string());
         let hint = hint.or((self.aim == Aim::Advance).then(|| "Advance to here".into()));

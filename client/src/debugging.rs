@@ -35,7 +35,9 @@ pub struct DebuggerPanel {
 impl DebuggerPanel {
     /// Takes the keys. Returns whether a script has just stopped.
     pub fn follow(&mut self, ui: &Ui, debugger: &Debugger, keys: &Keys) -> bool {
-        STEPS.into_iter().filter(|step| keys.pressed(ui, step.2)).for_each(|step| self.resume(ui, debugger, step.3));
+        for step in STEPS.into_iter().filter(|step| keys.pressed(ui, step.2)) {
+            self.resume(ui, debugger, step.3);
+        }
         if keys.pressed(ui, "debug_pause") {
             debugger.pause();
         }
@@ -60,15 +62,21 @@ impl DebuggerPanel {
 
     fn go_to_frame(&mut self, place: usize) {
         if let Some(frame) = self.stop.as_ref().and_then(|stop| stop.frames.get(place)) {
-            (self.frame, self.path, self.line, self.scrolls) = (place, frame.path.clone(), frame.line, true);
-            (self.variables, self.result) = Default::default();
+            self.frame = place;
+            self.path = frame.path.clone();
+            self.line = frame.line;
+            self.scrolls = true;
+            self.variables.clear();
+            self.result = None;
         }
     }
 
     fn toggle(&mut self, debugger: &Debugger) {
         let mut breakpoints = debugger.breakpoints(&self.path);
         let is_new = breakpoints.extract_if(.., |breakpoint| breakpoint.line == self.line).count() == 0;
-        breakpoints.extend(is_new.then(|| Breakpoint { line: self.line, ..Breakpoint::default() }));
+        if is_new {
+            breakpoints.push(Breakpoint { line: self.line, ..Breakpoint::default() });
+        }
         let placed = debugger.set_breakpoints(&self.path, breakpoints).pop().flatten();
         self.line = placed.filter(|_| is_new).unwrap_or(self.line);
     }
@@ -77,7 +85,8 @@ impl DebuggerPanel {
         ui.add_space(6.0);
         let Some(debugger) = debugger else {
             ui.take_available_width();
-            return drop(ui.label("To debug scripts, start the game with --debug."));
+            ui.label("To debug scripts, start the game with --debug.");
+            return;
         };
         let scripts = debugger.scripts();
         if self.path.is_empty() {
@@ -108,7 +117,9 @@ impl DebuggerPanel {
                 debugger.pause();
             }
             ComboBox::from_id_salt("script").selected_text(&self.path).show_ui(ui, |ui| {
-                scripts.into_iter().for_each(|(path, _)| _ = ui.selectable_value(&mut self.path, path.clone(), path));
+                for (path, _) in scripts {
+                    ui.selectable_value(&mut self.path, path.clone(), path);
+                }
             });
         });
         Panel::bottom("values").exact_size(270.0).frame(egui::Frame::NONE).show(ui, |ui| {
@@ -119,7 +130,8 @@ impl DebuggerPanel {
     }
 
     fn text(&mut self, ui: &mut Ui, debugger: &Debugger) {
-        let (text, breakpoints) = (debugger.text(&self.path).unwrap_or_default(), debugger.breakpoints(&self.path));
+        let text = debugger.text(&self.path).unwrap_or_default();
+        let breakpoints = debugger.breakpoints(&self.path);
         let lines: Vec<&str> = text.lines().collect();
         let here = self
             .stop
@@ -132,8 +144,9 @@ impl DebuggerPanel {
             area = area.vertical_scroll_offset((self.line as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
         }
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing.y, spacing.button_padding, spacing.interact_size.y) =
-            (0.0, egui::vec2(2.0, 0.0), ROW_HEIGHT);
+        spacing.item_spacing.y = 0.0;
+        spacing.button_padding = egui::vec2(2.0, 0.0);
+        spacing.interact_size.y = ROW_HEIGHT;
         area.show_rows(ui, ROW_HEIGHT, lines.len(), |ui, rows| {
             for line in rows.map(|row| row + 1) {
                 let is_set = breakpoints.iter().any(|breakpoint| breakpoint.line == line);
@@ -153,7 +166,9 @@ impl DebuggerPanel {
                     if ui.add(code.wrap_mode(egui::TextWrapMode::Extend)).clicked() || is_toggled {
                         self.line = line;
                     }
-                    is_toggled.then(|| self.toggle(debugger));
+                    if is_toggled {
+                        self.toggle(debugger);
+                    }
                 });
             }
         });
@@ -163,7 +178,8 @@ impl DebuggerPanel {
         let mut breakpoints = debugger.breakpoints(&self.path);
         ui.add_space(4.0);
         let Some(own) = breakpoints.iter_mut().find(|breakpoint| breakpoint.line == self.line) else {
-            return drop(ui.weak("Click a line's number to stop there."));
+            ui.weak("Click a line's number to stop there.");
+            return;
         };
         let field = ui.horizontal(|ui| {
             ui.label(format!("Stop on line {} if", self.line));
@@ -180,7 +196,10 @@ impl DebuggerPanel {
     }
 
     fn values(&mut self, ui: &mut Ui, debugger: &Debugger) {
-        let Some(stop) = self.stop.clone() else { return drop(ui.weak("The scripts are running.")) };
+        let Some(stop) = self.stop.clone() else {
+            ui.weak("The scripts are running.");
+            return;
+        };
         let field = ui.add(
             TextEdit::singleline(&mut self.expression)
                 .font(egui::TextStyle::Monospace)
@@ -192,7 +211,9 @@ impl DebuggerPanel {
         }
         match self.result.clone() {
             Some(Ok(result)) => self.variable(ui, debugger, &result),
-            Some(Err(error)) => _ = ui.colored_label(theme::ERROR, error.to_string()),
+            Some(Err(error)) => {
+                ui.colored_label(theme::ERROR, error.to_string());
+            }
             None => {}
         }
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -207,7 +228,9 @@ impl DebuggerPanel {
         }
         theme::section(ui, "Variables");
         let locals = self.variables.entry(0).or_insert_with(|| debugger.locals(self.frame).unwrap_or_default()).clone();
-        locals.iter().for_each(|local| self.variable(ui, debugger, local));
+        for local in locals.iter() {
+            self.variable(ui, debugger, local);
+        }
     }
 
     fn variable(&mut self, ui: &mut Ui, debugger: &Debugger, variable: &Variable) {
@@ -215,14 +238,17 @@ impl DebuggerPanel {
             RichText::new(format!("{} = {}", variable.name, variable.value.chars().take(56).collect::<String>()))
                 .monospace();
         if variable.reference == 0 {
-            return drop(ui.label(text));
+            ui.label(text);
+            return;
         }
         CollapsingHeader::new(text).id_salt(&variable.name).show(ui, |ui| {
             let inside = self
                 .variables
                 .entry(variable.reference)
                 .or_insert_with(|| debugger.open(variable.reference).unwrap_or_default());
-            inside.clone().iter().for_each(|part| self.variable(ui, debugger, part));
+            for part in inside.clone().iter() {
+                self.variable(ui, debugger, part);
+            }
         });
     }
 }

@@ -101,11 +101,9 @@ impl Effects {
                     )
                 }
                 Event::Died(identity, body) => {
-                    self.corpses.extend(veil.sees(point(body.at)).then_some(Corpse {
-                        died: born,
-                        identity: *identity,
-                        body: *body,
-                    }));
+                    if veil.sees(point(body.at)) {
+                        self.corpses.push_back(Corpse { died: born, identity: *identity, body: *body });
+                    }
                     (
                         point(body.at),
                         PuffKind::Dust,
@@ -115,7 +113,9 @@ impl Effects {
                 }
                 _ => continue,
             };
-            self.puffs.extend((radius > 0.0 && veil.sees(at)).then_some(Puff { born, at, kind, radius, colour }));
+            if radius > 0.0 && veil.sees(at) {
+                self.puffs.push_back(Puff { born, at, kind, radius, colour });
+            }
         }
         let gone = self.puffs.partition_point(|puff| (born.0 - puff.born.0) as f32 > PUFF_TICKS);
         self.puffs.drain(..gone.max(self.puffs.len().saturating_sub(MOST_KEPT)));
@@ -138,7 +138,9 @@ impl Effects {
     }
 
     pub fn draw(&self, painter: &Painter, game: &Game, lens: &Lens, veil: &Veil, share: f32) {
-        let (mut mesh, zoom, near) = (Mesh::default(), lens.zoom(), lens.screen.expand(6.0 * lens.zoom()));
+        let mut mesh = Mesh::default();
+        let zoom = lens.zoom();
+        let near = lens.screen.expand(6.0 * lens.zoom());
         let since = |tick: Tick| (game.now().0 - tick.0) as f32 + share;
         for puff in &self.puffs {
             let age = (since(puff.born) / PUFF_TICKS).min(1.0);
@@ -156,16 +158,18 @@ impl Effects {
             }
         }
         for shot in &game.state.shots {
-            let (flown, is_shell) = ((since(shot.fired) / shot.flight as f32).min(1.0), blast_of(game, shot) > 0.0);
-            let (from, to) = (point(shot.from), point(shot.to));
+            let flown = (since(shot.fired) / shot.flight as f32).min(1.0);
+            let is_shell = blast_of(game, shot) > 0.0;
+            let from = point(shot.from);
+            let to = point(shot.to);
             let arc =
                 if is_shell { from.distance(to) * 0.6 * flown * (1.0 - flown) - MUZZLE_HEIGHT * flown } else { 0.0 };
             let at = lens.place_above(from.lerp(to, flown), MUZZLE_HEIGHT + arc);
             if near.contains(at) && veil.sees(from.lerp(to, flown)) {
                 // Twice, to make it darker.
-                (0..2).for_each(|_| {
-                    glow(&mut mesh, at, (zoom * if is_shell { 0.36 } else { 0.14 }).max(1.5), Color32::from_gray(16))
-                });
+                for _ in 0..2 {
+                    glow(&mut mesh, at, (zoom * if is_shell { 0.36 } else { 0.14 }).max(1.5), Color32::from_gray(16));
+                }
             }
         }
         painter.add(mesh);

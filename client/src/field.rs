@@ -146,31 +146,36 @@ impl Field {
     /// Where it is `share` of the way from the last tick to this one, and whether it has moved.
     #[inline]
     fn between_ticks(&self, game: &Game, row: Row, share: f32) -> (Pos2, bool) {
-        let (now, before) = (game.at(row), self.before.get(row).filter(|(name, _)| *name == game.name(row)));
+        let now = game.at(row);
+        let before = self.before.get(row).filter(|(name, _)| *name == game.name(row));
         let before = before.map_or(now, |(_, body)| body.at);
         (point(before).lerp(point(now), share), before != now)
     }
 
     pub fn draw(&mut self, painter: &Painter, game: &Game, library: &Library, control: &Control, share: f32) {
-        let (lens, map) = (self.lens(game), &*game.land.map);
+        let lens = self.lens(game);
+        let map = &*game.land.map;
         self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));
         self.water.draw(painter, game, &lens);
         if self.shows_zones {
             self.draw_zones(painter, game, &lens);
         }
         self.insight.draw_cones(painter, game, &lens, control.player);
-        let (mut scene, mut wardrobe) = (Scene::new(lens, library), Wardrobe::new(game, library, share));
+        let mut scene = Scene::new(lens, library);
+        let mut wardrobe = Wardrobe::new(game, library, share);
         let Some(area) = scene.area else { return };
         scene.add_scenery();
         scene.add_walls(&map.walls);
-        map.objects
-            .iter()
-            .filter(|object| object.area().within(area).is_some())
-            .for_each(|object| _ = scene.add_object(object));
+        for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
+            scene.add_object(object);
+        }
         self.effects.add_corpses(&mut scene, &mut wardrobe);
-        let (mut is_selected, mut rings, mut bars) =
-            (EntityTable::<bool>::with_rows(game.state.identity.len()), Mesh::default(), Mesh::default());
-        control.rows(game).for_each(|row| is_selected[row] = true);
+        let mut is_selected = EntityTable::<bool>::with_rows(game.state.identity.len());
+        let mut rings = Mesh::default();
+        let mut bars = Mesh::default();
+        for row in control.rows(game) {
+            is_selected[row] = true;
+        }
         for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.veil.shows(game, row)) {
             let (at, has_moved) = self.between_ticks(game, row, share);
             let Some(foot) = wardrobe.living(row, at, has_moved).and_then(|figure| scene.add(figure)) else { continue };
@@ -184,7 +189,9 @@ impl Field {
                 bar(&mut bars, game, &lens, row, foot, is_selected[row]);
             }
         }
-        control.ghosts(game, &mut wardrobe).into_iter().for_each(|ghost| _ = scene.add(ghost));
+        for ghost in control.ghosts(game, &mut wardrobe) {
+            scene.add(ghost);
+        }
         self.drawn = scene.draw_over(painter, &mut self.sprites, rings);
         self.effects.draw(painter, game, &lens, &self.veil, share);
         self.veil.draw(painter, &lens);
@@ -196,13 +203,16 @@ impl Field {
     }
 
     fn draw_zones(&mut self, painter: &Painter, game: &Game, lens: &Lens) {
-        let (ZoneOverlay { revision, list, tiles }, zones) = (&mut self.zones, game.land.zones(WALKERS));
+        let ZoneOverlay { revision, list, tiles } = &mut self.zones;
+        let zones = game.land.zones(WALKERS);
         if revision.replace(game.land.revision) != Some(game.land.revision) {
             let old = std::mem::replace(list, zones.list());
             let changed = list.iter().filter(|zone| {
                 old.binary_search_by_key(&zone.id, |old| old.id).ok().is_none_or(|at| old[at] != **zone)
             });
-            changed.filter_map(|zone| zones.bounds(zone.id)).for_each(|area| tiles.invalidate(area.grown(8)));
+            for area in changed.filter_map(|zone| zones.bounds(zone.id)) {
+                tiles.invalidate(area.grown(8));
+            }
         }
         tiles.draw(painter, lens, &|patch| pixels::zones(zones, list, patch));
     }
@@ -228,10 +238,12 @@ impl Field {
         let minimap = Minimap::new(ui, side, &lens, &mut self.terrain);
         self.veil.draw_flat(&minimap.painter, minimap.rect, game);
         // One dot for each two points of the screen is enough, however many stand there.
-        let (across, mut mesh) = (side as usize / 2 + 1, Mesh::default());
+        let across = side as usize / 2 + 1;
+        let mut mesh = Mesh::default();
         let mut is_dotted = vec![false; across * across];
         for row in game.rows() {
-            let (at, is_large) = (minimap.place(point(game.at(row))), game.kind(row).size[0] > 1);
+            let at = minimap.place(point(game.at(row)));
+            let is_large = game.kind(row).size[0] > 1;
             let dot = (at - minimap.rect.min) / 2.0;
             if self.veil.shows(game, row)
                 && (!std::mem::replace(&mut is_dotted[dot.y as usize * across + dot.x as usize], true) || is_large)
@@ -256,7 +268,8 @@ impl Field {
 /// A disc under what is selected.
 fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2) {
     const CORNERS: u32 = 16;
-    let (kind, first) = (game.kind(row), mesh.vertices.len() as u32);
+    let kind = game.kind(row);
+    let first = mesh.vertices.len() as u32;
     let radius = (vec2(kind.size[0] as f32, kind.size[1] as f32) * 0.72 + Vec2::splat(kind.radius as f32 / 220.0))
         * vec2(1.0, 0.5)
         * lens.zoom();
@@ -274,14 +287,17 @@ fn pointer(mesh: &mut Mesh, lens: &Lens, foot: Pos2, owner: PlayerId) {
     for (size, drop, ink) in [(6.5, 2.0, Color32::WHITE), (4.5, 0.0, theme::rgb(colour(owner)))] {
         let first = mesh.vertices.len() as u32;
         let corners = [vec2(0.0, drop), vec2(-size, drop - 1.6 * size), vec2(size, drop - 1.6 * size)];
-        corners.into_iter().for_each(|corner| mesh.colored_vertex(tip + corner, ink));
+        for corner in corners {
+            mesh.colored_vertex(tip + corner, ink);
+        }
         mesh.add_triangle(first, first + 1, first + 2);
     }
 }
 
 /// Health, for what is hurt; and how far a building has risen.
 fn bar(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2, is_selected: bool) {
-    let (kind, health) = (game.kind(row), game.state.health[row]);
+    let kind = game.kind(row);
+    let health = game.state.health[row];
     if health.wounds == 0 && (health.unbuilt == 0 || kind.form.is_line() && !is_selected) {
         return;
     }

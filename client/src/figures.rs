@@ -45,7 +45,8 @@ impl<'a> Wardrobe<'a> {
 
     #[inline]
     fn moves(&mut self, id: KindId) -> Option<Moves<'a>> {
-        let (kind, library) = (&self.game.rules[id], self.library);
+        let kind = &self.game.rules[id];
+        let library = self.library;
         *self.moves.get_mut(id.index())?.get_or_insert_with(|| {
             let pack = library.number(&kind.sprite)?;
             let named = |name: &str| library.pack(pack).animation(name);
@@ -91,14 +92,16 @@ impl<'a> Wardrobe<'a> {
 
     #[inline]
     pub fn living(&mut self, row: Row, at: Pos2, has_moved: bool) -> Option<Figure<'a>> {
-        let (state, kind) = (&self.game.state, self.game.kind(row));
+        let state = &self.game.state;
+        let kind = self.game.kind(row);
         if kind.is_building {
             let risen = 1.0 - state.health[row].unbuilt as f32 / kind.time as f32;
             let tint =
                 if risen < 1.0 { Color32::from_gray(200).gamma_multiply(0.35 + 0.55 * risen) } else { Color32::WHITE };
             return Some(Figure { tint, ..self.building(state.identity[row], state.work[row].is_open(), at)? });
         }
-        let (moves, swing) = (self.moves(state.identity[row].kind)?, self.milliseconds_since(state.arms[row].swing));
+        let moves = self.moves(state.identity[row].kind)?;
+        let swing = self.milliseconds_since(state.arms[row].swing);
         // Each keeps his own time, or an army would move as one.
         let own_time = self.milliseconds_since(Tick(0)) + (row.index() * 137 % 1000) as f32;
         let (animation, time) = match moves.attack {

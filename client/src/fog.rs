@@ -62,11 +62,13 @@ impl Fog {
     /// Each point becomes the mean of its four neighbours, less a little. Whole rows at a time, with no branch
     /// and no check of bounds, let the compiler use vector instructions.
     pub fn relax(&mut self) {
-        let (columns, stride) = (self.size[0], self.size[0] + 2);
+        let columns = self.size[0];
+        let stride = self.size[0] + 2;
         for first in (1..=self.size[1]).map(|row| row * stride + 1) {
             let [up, left, right, down] =
                 [first - stride, first - 1, first + 1, first + stride].map(|at| &self.light[at..][..columns]);
-            let (sources, next) = (&self.sources[first..][..columns], &mut self.next[first..][..columns]);
+            let sources = &self.sources[first..][..columns];
+            let next = &mut self.next[first..][..columns];
             for x in 0..columns {
                 let mean = up[x].wrapping_add(left[x]).wrapping_add(right[x]).wrapping_add(down[x]) >> 2;
                 next[x] = mean.wrapping_sub(mean >> LOSS_SHIFT).max(sources[x]);
@@ -108,16 +110,24 @@ mod tests {
 
     #[test]
     fn light_reaches_about_as_far_as_sight_fades_when_it_is_put_out_and_equals_its_plain_twin() {
-        let (mut fog, mut plain) = (Fog::new(203, 150), Fog::new(203, 150));
-        [&mut fog, &mut plain].into_iter().for_each(|fog| fog.shine([100.0, 70.0], 30.0));
-        (0..200).for_each(|_| (fog.relax(), plain.relax_plainly()).0);
+        let mut fog = Fog::new(203, 150);
+        let mut plain = Fog::new(203, 150);
+        for fog in [&mut fog, &mut plain] {
+            fog.shine([100.0, 70.0], 30.0);
+        }
+        for _ in 0..200 {
+            fog.relax();
+            plain.relax_plainly();
+        }
         assert_eq!(fog.light, plain.light);
         assert_eq!(
             [10.0, 26.0, 38.0].map(|off| fog.is_seen([100.0 + off * 0.92, 70.0 + off * 0.38])),
             [true, true, false]
         );
         fog.put_out();
-        (0..60).for_each(|_| fog.relax());
+        for _ in 0..60 {
+            fog.relax();
+        }
         assert!(!fog.is_seen([100.0, 70.0]));
     }
 }

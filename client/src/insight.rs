@@ -30,7 +30,9 @@ fn tint(player: PlayerId) -> Color32 {
 }
 
 fn cone(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, half_view: i32) {
-    let (from, sight, first) = (point(game.at(row)), (game.kind(row).sight / CELL) as u32, mesh.vertices.len() as u32);
+    let from = point(game.at(row));
+    let sight = (game.kind(row).sight / CELL) as u32;
+    let first = mesh.vertices.len() as u32;
     mesh.colored_vertex(lens.place(from), tint(game.owner(row)).gamma_multiply(0.4));
     for (step, angle) in (0..).zip((-half_view..=half_view).map(|turn| game.state.body[row].facing.turned(turn))) {
         let cells = game.sight_along(game.at(row), angle, sight) as f32 + 0.5;
@@ -39,7 +41,9 @@ fn cone(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, half_view: i32) {
             lens.place(end),
             tint(game.owner(row)).gamma_multiply(0.4 - 0.34 * cells / (sight as f32 + 1.0)),
         );
-        (step > 0).then(|| mesh.add_triangle(first, first + step, first + step + 1));
+        if step > 0 {
+            mesh.add_triangle(first, first + step, first + step + 1);
+        }
     }
 }
 
@@ -66,7 +70,8 @@ impl Insight {
         let Some(area) = lens.visible(40.0).filter(|_| !self.is_hidden && game.rules.has_senses()) else { return };
         let rows =
             game.rows().filter(|&row| !game.are_enemies(viewer, game.owner(row)) && area.contains(game.at(row).cell()));
-        let (mut mesh, mut rings) = (Mesh::default(), Vec::new());
+        let mut mesh = Mesh::default();
+        let mut rings = Vec::new();
         for (row, senses) in rows.filter_map(|row| Some((row, game.kind(row).senses?))).take(MOST_CONES) {
             cone(&mut mesh, game, lens, row, senses.half_view);
             let heard = game.state.senses[row];
@@ -87,7 +92,10 @@ impl Insight {
     }
 
     pub fn draw_rankings(&self, painter: &Painter, lens: &Lens) {
-        for ranking in self.rankings.iter().filter(|_| !self.is_hidden) {
+        if self.is_hidden {
+            return;
+        }
+        for ranking in &self.rankings {
             for (rank, option) in ranking.options.iter().enumerate().rev() {
                 let Some(at) = option.at.map(|at| lens.place(centre_of(at))) else { continue };
                 let heat = pixels::heat(1.0 - rank as f32 / ranking.options.len() as f32).map(|level| level as u8);
@@ -111,7 +119,8 @@ impl Insight {
             ui.spacing_mut().item_spacing.y = 1.0;
             for Decision { tick, player, what, why, .. } in &self.decisions {
                 ui.horizontal(|ui| {
-                    _ = (ui.weak(Tick(*tick).to_string()), ui.colored_label(tint(*player), what));
+                    ui.weak(Tick(*tick).to_string());
+                    ui.colored_label(tint(*player), what);
                     ui.add(egui::Label::new(RichText::new(format!("because {why}"))).truncate());
                 });
             }

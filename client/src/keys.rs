@@ -25,11 +25,14 @@ impl Keys {
             });
             Some(KeyboardShortcut::new(modifiers?, key))
         };
-        let (mut keys, mut unknown) = (BTreeMap::new(), Diagnostics::default());
+        let mut keys = BTreeMap::new();
+        let mut unknown = Diagnostics::default();
         for (name, node) in config.values() {
             let (Some(action), text) = (name.strip_prefix("keys."), config.text(&name)) else { continue };
             match parse(&text) {
-                Some(shortcut) => _ = keys.insert(action.to_owned(), shortcut),
+                Some(shortcut) => {
+                    keys.insert(action.to_owned(), shortcut);
+                }
                 None if text.is_empty() => {}
                 None => unknown.push(
                     Diagnostic::at_line(&node.file, node.line, format!("{name}: no key is called {text:?}"))

@@ -27,22 +27,22 @@ pub struct LobbyWindow {
 }
 
 fn choices(ui: &mut Ui, lobby: &Lobby, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
-    let (mut nation, mut team) = (seat.nation, seat.team);
+    let mut nation = seat.nation;
+    let mut team = seat.team;
     ui.add_enabled_ui(may_choose, |ui| {
         let title = lobby.nations.get(nation).map_or("", |(_, title)| title);
         let list = ComboBox::from_id_salt(("nation", player.0)).selected_text(title).width(130.0).show_ui(ui, |ui| {
-            lobby
-                .nations
-                .iter()
-                .enumerate()
-                .for_each(|(place, (_, title))| _ = ui.selectable_value(&mut nation, place, title))
+            for (place, (_, title)) in lobby.nations.iter().enumerate() {
+                ui.selectable_value(&mut nation, place, title);
+            }
         });
         theme::named(list.response, &format!("Nation of player {}", player.0));
     });
     ui.add_enabled_ui(may_choose, |ui| {
         let list = ComboBox::from_id_salt(("team", player.0)).selected_text(format!("Team {team}")).show_ui(ui, |ui| {
-            (1..=MAX_PLAYERS as i32)
-                .for_each(|number| _ = ui.selectable_value(&mut team, number, format!("Team {number}")))
+            for number in 1..=MAX_PLAYERS as i32 {
+                ui.selectable_value(&mut team, number, format!("Team {number}"));
+            }
         });
         theme::named(list.response, &format!("Team of player {}", player.0));
     });
@@ -57,9 +57,9 @@ fn stand_in(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, player: PlayerId,
     ui.add_enabled_ui(gathering.offer.is_some() && !lobby.is_fixed, |ui| {
         ComboBox::from_id_salt(("bot", player.0)).selected_text(title(chosen)).show_ui(ui, |ui| {
             for bot in [None].into_iter().chain((0..lobby.bots.len()).map(Some)) {
-                ui.selectable_label(bot == chosen, title(bot))
-                    .clicked()
-                    .then(|| gathering.send(&ToHost::Bot(player, bot)));
+                if ui.selectable_label(bot == chosen, title(bot)).clicked() {
+                    gathering.send(&ToHost::Bot(player, bot));
+                }
             }
         });
     });
@@ -75,29 +75,44 @@ fn seats(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) {
                 ui.label(TEAMS[place].0);
             });
             match &seat.name {
-                Some(name) if player == own => _ = ui.strong(format!("{name} (you)")),
-                Some(name) => _ = ui.label(name),
-                None if !lobby.is_open(seat) => _ = ui.weak("A bot"),
+                Some(name) if player == own => {
+                    ui.strong(format!("{name} (you)"));
+                }
+                Some(name) => {
+                    ui.label(name);
+                }
+                None if !lobby.is_open(seat) => {
+                    ui.weak("A bot");
+                }
                 None if ui.button("Take this seat").clicked() => gathering.send(&ToHost::Sit(player)),
                 None => {}
             }
             let may_choose = !lobby.is_fixed && (player == own || gathering.offer.is_some());
-            choices(ui, lobby, player, seat, may_choose).iter().for_each(|wish| gathering.send(wish));
+            for wish in choices(ui, lobby, player, seat, may_choose).iter() {
+                gathering.send(wish);
+            }
             match (seat.is_present, seat.is_ready) {
-                (true, true) => _ = ui.colored_label(theme::GOOD, format!("{} ready", icon::CHECK)),
-                (true, false) => _ = ui.colored_label(theme::WARNING, "not ready"),
+                (true, true) => {
+                    ui.colored_label(theme::GOOD, format!("{} ready", icon::CHECK));
+                }
+                (true, false) => {
+                    ui.colored_label(theme::WARNING, "not ready");
+                }
                 (false, _) => stand_in(ui, gathering, lobby, player, seat.bot),
             }
             ui.weak(pings.get(place).filter(|_| seat.is_present).map_or(String::new(), |ping| format!("{ping} ms")));
             ui.end_row();
         }
     });
-    (!lobby.observers.is_empty()).then(|| ui.weak(format!("Watching: {}", lobby.observers.join(", "))));
+    if !lobby.observers.is_empty() {
+        ui.weak(format!("Watching: {}", lobby.observers.join(", ")));
+    }
 }
 
 /// Returns whether the host starts the game.
 fn terms(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) -> bool {
-    let (is_host, mut peace) = (gathering.offer.is_some(), lobby.peace);
+    let is_host = gathering.offer.is_some();
+    let mut peace = lobby.peace;
     ui.horizontal(|ui| {
         let title = ui.label("Peace for");
         let seconds = DragValue::new(&mut peace).range(0..=86_400).speed(5).suffix(" s").update_while_editing(false);
@@ -109,10 +124,12 @@ fn terms(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) -> bo
     let buttons = |ui: &mut Ui| {
         let large = |text: &str| Button::new(RichText::new(text).size(16.0)).min_size([120.0, 34.0].into());
         if let Some(seat) = lobby.seats.get(own.index().wrapping_sub(1)) {
-            ui.add(large("Ready").selected(seat.is_ready))
-                .clicked()
-                .then(|| gathering.send(&ToHost::Ready(!seat.is_ready)));
-            ui.add(large("Only watch")).clicked().then(|| gathering.send(&ToHost::Sit(PlayerId::NOBODY)));
+            if ui.add(large("Ready").selected(seat.is_ready)).clicked() {
+                gathering.send(&ToHost::Ready(!seat.is_ready));
+            }
+            if ui.add(large("Only watch")).clicked() {
+                gathering.send(&ToHost::Sit(PlayerId::NOBODY));
+            }
         }
         let start = is_host.then(|| ui.add_enabled(lobby.ready().is_some(), large("Start")));
         ui.weak(match lobby.ready() {
@@ -128,8 +145,13 @@ fn terms(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) -> bo
 impl LobbyWindow {
     /// `open` makes the game's window.
     pub fn new(gathering: Gathering, open: Opener) -> Self {
-        let (play, errors, lines, chat) = Default::default();
-        Self { waiting: Some((gathering, open)), play, errors, lines, chat }
+        Self {
+            waiting: Some((gathering, open)),
+            play: None,
+            errors: Diagnostics::default(),
+            lines: Vec::new(),
+            chat: Chat::default(),
+        }
     }
 
     /// Once the game has begun.
@@ -168,11 +190,16 @@ impl LobbyWindow {
             },
         );
         let (field, is_entered) = self.chat.line(ui, &gathering.link);
-        is_entered.then(|| field.request_focus());
+        if is_entered {
+            field.request_focus();
+        }
     }
 
     fn gather(&mut self, ui: &mut Ui) {
-        let Some((gathering, _)) = &mut self.waiting else { return drop(ui.heading("There is no game to play")) };
+        let Some((gathering, _)) = &mut self.waiting else {
+            ui.heading("There is no game to play");
+            return;
+        };
         let address = gathering.link.address.map(|address| address.to_string()).unwrap_or_default();
         match gathering.lobby() {
             Some((lobby, own)) if !lobby.has_started => {
@@ -188,8 +215,12 @@ impl LobbyWindow {
                     self.errors = gathering.start().err().unwrap_or_default();
                 }
             }
-            Some(_) => _ = ui.horizontal(|ui| (ui.spinner(), ui.heading("Fetching the game"))),
-            None => _ = ui.horizontal(|ui| (ui.spinner(), ui.heading(format!("Calling {address}")))),
+            Some(_) => {
+                ui.horizontal(|ui| (ui.spinner(), ui.heading("Fetching the game")));
+            }
+            None => {
+                ui.horizontal(|ui| (ui.spinner(), ui.heading(format!("Calling {address}"))));
+            }
         }
     }
 }
@@ -200,13 +231,15 @@ impl Window for LobbyWindow {
         if let Some(play) = &mut self.play {
             return play.show(ui);
         }
-        self.waiting
-            .is_some()
-            .then(|| Panel::bottom("talk").exact_size(210.0).resizable(false).show(ui, |ui| self.talk(ui)));
+        if self.waiting.is_some() {
+            Panel::bottom("talk").exact_size(210.0).resizable(false).show(ui, |ui| self.talk(ui));
+        }
         CentralPanel::default().frame(theme::canvas().inner_margin(28)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.gather(ui);
-                self.errors.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error.to_string()));
+                for error in self.errors.iter() {
+                    ui.colored_label(theme::ERROR, error.to_string());
+                }
             });
         });
         ui.ctx().request_repaint_after_secs(0.05);

@@ -32,7 +32,9 @@ impl Play {
         }
         ui.menu_button("Load", |ui| {
             let saves = saved_games(&self.settings.folders.saves);
-            saves.is_empty().then(|| ui.weak("Nothing is saved yet"));
+            if saves.is_empty() {
+                ui.weak("Nothing is saved yet");
+            }
             for (place, path) in saves.iter().take(MOST_LISTED).enumerate() {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 if ui.add(entry(ui, &name, if place == 0 { "load" } else { "" }, &self.settings.keys)).clicked() {
@@ -41,8 +43,8 @@ impl Play {
             }
         });
         ui.separator();
-        let (zones, paths) =
-            (self.settings.keys.label(ui, "Show zones", "zones"), self.settings.keys.label(ui, "Show paths", "paths"));
+        let zones = self.settings.keys.label(ui, "Show zones", "zones");
+        let paths = self.settings.keys.label(ui, "Show paths", "paths");
         ui.checkbox(&mut self.field.shows_zones, zones);
         ui.checkbox(&mut self.field.shows_paths, paths);
         let mut shows = !self.field.insight.is_hidden;
@@ -89,15 +91,19 @@ impl Play {
         if self.session.together().is_some() {
             return self.notices.warn("To go on from a saved game together, host it: tabor play FILE.save --host ADDR");
         }
-        let (tools, record) =
-            (self.session.running.tools.clone(), Destination::Folder(self.settings.folders.replays.clone()));
+        let tools = self.session.running.tools.clone();
+        let record = Destination::Folder(self.settings.folders.replays.clone());
         match Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record)) {
             Ok(session) => {
                 let fresh = Self::new(session, self.library.clone(), self.settings.clone());
                 *self = Self { back_label: self.back_label, workshop: std::mem::take(&mut self.workshop), ..fresh };
                 self.notices.say(&format!("Loaded {}", path.display()), None);
             }
-            Err(errors) => errors.iter().take(3).for_each(|error| self.notices.warn(error)),
+            Err(errors) => {
+                for error in errors.iter().take(3) {
+                    self.notices.warn(error);
+                }
+            }
         }
     }
 }

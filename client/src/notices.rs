@@ -40,7 +40,9 @@ pub struct Notices {
 impl Notices {
     fn add(&mut self, text: &str, colour: Color32) {
         self.lines.retain(|line| line.text != text);
-        self.lines.extend((!text.is_empty()).then(|| Notice { text: text.into(), colour, since: None }));
+        if !text.is_empty() {
+            self.lines.push(Notice { text: text.into(), colour, since: None });
+        }
         self.lines.drain(..self.lines.len().saturating_sub(MOST_SHOWN));
     }
 
@@ -131,7 +133,8 @@ impl Notices {
     }
 
     pub fn draw(&mut self, ui: &Ui, painter: &Painter, game: &Game, player: PlayerId, is_paused: bool) {
-        let (now, screen) = (ui.input(|input| input.time), painter.clip_rect());
+        let now = ui.input(|input| input.time);
+        let screen = painter.clip_rect();
         self.lines.retain_mut(|line| now - *line.since.get_or_insert(now) < SHOWN_SECONDS);
         let mut corner = screen.left_top() + vec2(14.0, 12.0);
         for line in &self.lines {
@@ -153,13 +156,16 @@ impl Notices {
         };
         let tally =
             tally.filter(|_| player != PlayerId::NOBODY).map(|own| format!("{} slain, {} lost", own.kills, own.losses));
-        title.into_iter().for_each(|title: String| plate(ui, painter, 0, &title, tally.as_deref().unwrap_or_default()));
+        if let Some(title) = title {
+            plate(ui, painter, 0, &title, tally.as_deref().unwrap_or_default());
+        }
     }
 }
 
 /// A large word over the battlefield, with a line under it. `place` counts from the top.
 pub fn plate(ui: &Ui, painter: &Painter, place: u8, title: &str, detail: &str) {
-    let (screen, label) = (painter.clip_rect(), format!("{title} {detail}"));
+    let screen = painter.clip_rect();
+    let label = format!("{title} {detail}");
     let title = painter.layout_no_wrap(title.into(), FontId::proportional(30.0), theme::ACCENT);
     let below = painter.layout(detail.into(), FontId::proportional(14.0), Color32::LIGHT_GRAY, screen.width() * 0.6);
     let height = title.size().y + if detail.is_empty() { 0.0 } else { below.size().y };

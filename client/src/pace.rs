@@ -9,6 +9,7 @@ use tabor_session::Notice;
 use tabor_ui::{icon, theme};
 
 use crate::keys::Keys;
+use crate::notices::Notices;
 use crate::play::Play;
 
 const SPEEDS: [f32; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
@@ -90,7 +91,8 @@ impl Play {
         let start = Instant::now();
         while self.catch_up() && start.elapsed() < HASTE && self.session.can_tick() && self.step() {}
         let since = self.session.together().map_or(0, |together| together.link.node().guest.since_turn());
-        (self.pace.share, self.pace.is_paused) = ((since as f32 / TICK as f32).clamp(0.0, 1.0), false);
+        self.pace.share = (since as f32 / TICK as f32).clamp(0.0, 1.0);
+        self.pace.is_paused = false;
     }
 
     /// What happens on the way is not shown.
@@ -103,9 +105,12 @@ impl Play {
             self.field.insight.follow(&self.session.running.game(), &self.session.running.notes, self.control.player);
         }
         self.session.wait();
-        _ = (self.session.running.output.drain(..), self.session.running.notes.drain(..));
+        self.session.running.output.drain(..);
+        self.session.running.notes.drain(..);
         self.field.jump();
-        (self.notices, self.is_behind, self.pace.share) = (Default::default(), true, 1.0);
+        self.notices = Notices::default();
+        self.is_behind = true;
+        self.pace.share = 1.0;
     }
 
     pub(crate) fn pass_time(&mut self, ui: &Ui) {
@@ -123,10 +128,8 @@ impl Play {
     pub(crate) fn show_timeline(&mut self, ui: &mut Ui) {
         let now = self.game().now();
         let Some(playback) = self.session.playback() else { return };
-        let ([first, last], mut tick) = (
-            [playback.replay.first_tick, playback.replay.last_tick].map(|tick| tick as i32),
-            self.pace.goal.unwrap_or(now).0,
-        );
+        let [first, last] = [playback.replay.first_tick, playback.replay.last_tick].map(|tick| tick as i32);
+        let mut tick = self.pace.goal.unwrap_or(now).0;
         Panel::top("timeline").exact_size(30.0).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
                 let title = ui.label("Replay");

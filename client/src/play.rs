@@ -39,22 +39,25 @@ pub struct Play {
 
 impl Play {
     pub fn new(mut session: Session, library: Library, settings: Settings) -> Self {
-        session.playback().into_iter().for_each(tabor_engine::Playback::keep_bookmarks);
-        let (player, mut notices) = (session.player, Notices::default());
+        if let Some(item) = session.playback() {
+            tabor_engine::Playback::keep_bookmarks(item);
+        }
+        let player = session.player;
+        let mut notices = Notices::default();
         notices.say(&session.running.game().scenario().description, None);
         let field = Field::new(&session.running.game(), player);
-        let (control, (pace, chat, workshop)) = (Control::new(player), Default::default());
+        let control = Control::new(player);
         Self {
             session,
             is_behind: true,
             library,
             settings,
-            pace,
+            pace: Pace::default(),
             field,
             control,
             notices,
-            chat,
-            workshop,
+            chat: Chat::default(),
+            workshop: Workshop::default(),
             back_label: None,
             is_leaving: false,
         }
@@ -129,12 +132,18 @@ impl Window for Play {
             control.draw(&painter, game, field);
             briefing::draw(ui, &painter, game, &field.lens(game), control.player);
             notices.draw(ui, &painter, game, control.player, pace.is_paused);
-            session.together().into_iter().for_each(|together| company::show(ui, &painter, together, chat, keys));
-            if keys.pressed(ui, "last_notice") {
-                notices.last_place().into_iter().for_each(|at| field.look_at(game, at, None));
+            if let Some(together) = session.together() {
+                company::show(ui, &painter, together, chat, keys);
+            }
+            if keys.pressed(ui, "last_notice")
+                && let Some(at) = notices.last_place()
+            {
+                field.look_at(game, at, None);
             }
         });
-        std::mem::take(&mut self.control.orders).into_iter().for_each(|order| self.session.give(game, order));
+        for order in std::mem::take(&mut self.control.orders) {
+            self.session.give(game, order);
+        }
         if self.is_leaving && self.back_label.is_none() {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }

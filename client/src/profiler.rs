@@ -12,7 +12,8 @@ const MOST_ROWS: usize = 16;
 
 /// Returns what came of exporting a trace to `folder`, if that was asked for.
 pub fn show(ui: &Ui, profiler: &Profiler, folder: &Path) -> Option<Result<String, Diagnostic>> {
-    let (parts, area) = (profiler.recent(TICKS_AVERAGED), ui.available_rect_before_wrap());
+    let parts = profiler.recent(TICKS_AVERAGED);
+    let area = ui.available_rect_before_wrap();
     let whole = parts.iter().fold(0.0, |sum, (_, milliseconds)| sum + milliseconds);
     let overlay =
         egui::Area::new("profiler".into()).pivot(Align2::RIGHT_TOP).fixed_pos(area.right_top() + vec2(-10.0, 10.0));

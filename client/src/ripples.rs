@@ -31,9 +31,11 @@ impl Ripples {
     /// Each row is copied with its ends joined, which leaves a loop with no branch for the compiler to vectorise.
     pub fn step(&mut self) {
         for (y, next) in self.before.iter_mut().enumerate() {
-            let ([up, row, down], mut wide) = ([SIDE - 1, 0, 1].map(|dy| &self.now[(y + dy) % SIDE]), [0; SIDE + 2]);
+            let [up, row, down] = [SIDE - 1, 0, 1].map(|dy| &self.now[(y + dy) % SIDE]);
+            let mut wide = [0; SIDE + 2];
             wide[1..=SIDE].copy_from_slice(row);
-            (wide[0], wide[SIDE + 1]) = (row[SIDE - 1], row[0]);
+            wide[0] = row[SIDE - 1];
+            wide[SIDE + 1] = row[0];
             for x in 0..SIDE {
                 let height = (up[x].wrapping_add(down[x]).wrapping_add(wide[x]).wrapping_add(wide[x + 2]) >> 1)
                     .wrapping_sub(next[x]);
@@ -71,12 +73,20 @@ mod tests {
 
     #[test]
     fn a_ripple_crosses_the_edge_dies_away_and_equals_its_plain_twin() {
-        let (mut water, mut plain) = (Ripples::default(), Ripples::default());
-        [&mut water, &mut plain].into_iter().for_each(|water| water.stir([2, 0], i16::MAX));
-        (0..12).for_each(|_| (water.step(), plain.step_plainly()).0);
+        let mut water = Ripples::default();
+        let mut plain = Ripples::default();
+        for water in [&mut water, &mut plain] {
+            water.stir([2, 0], i16::MAX);
+        }
+        for _ in 0..12 {
+            water.step();
+            plain.step_plainly();
+        }
         assert!(water.now == plain.now);
         assert!(water.now[0][SIDE - 8..].iter().any(|height| height.abs() > 100));
-        (0..600).for_each(|_| water.step());
+        for _ in 0..600 {
+            water.step();
+        }
         assert!(water.slopes().all(|slope| slope.abs() < 64));
     }
 }

@@ -56,7 +56,9 @@ impl Play {
             self.is_leaving = true;
         }
         self.menu_keys(ui);
-        let (game, keys, pace) = (&*self.session.running.game(), &self.settings.keys, &mut self.pace);
+        let game = &*self.session.running.game();
+        let keys = &self.settings.keys;
+        let pace = &mut self.pace;
         // One who only watches sees the stock of whoever owns what he has selected.
         let has_economy = game
             .scenario()
@@ -65,10 +67,14 @@ impl Play {
             .any(|side| side.stock != [0; 6] || !game.rules.nations[side.nation].buildings.is_empty());
         let selected = self.control.rows(game).map(|row| game.owner(row));
         match [self.control.player].into_iter().chain(selected).find(|&player| player != PlayerId::NOBODY) {
-            None if !has_economy => _ = ui.weak("You are watching."),
+            None if !has_economy => {
+                ui.weak("You are watching.");
+            }
             Some(_) if !has_economy => {}
             Some(player) => stock(ui, &game.state.players[player.index()]),
-            None => _ = ui.weak("You are watching. Select something to see its owner's stock."),
+            None => {
+                ui.weak("You are watching. Select something to see its owner's stock.");
+            }
         }
         let idle = self.control.idle_workers(game).count();
         if idle > 0

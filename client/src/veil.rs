@@ -28,7 +28,9 @@ impl Veil {
         let fog = (game.scenario().has_fog && player != PlayerId::NOBODY)
             .then(|| Fog::new(game.land.map.width(), game.land.map.height()));
         let mut veil = Self { player, fog, unseen: None, texture: None };
-        (0..FIRST_STEPS / STEPS_A_TICK).for_each(|_| veil.follow(game));
+        for _ in 0..FIRST_STEPS / STEPS_A_TICK {
+            veil.follow(game);
+        }
         veil
     }
 
@@ -45,9 +47,13 @@ impl Veil {
         {
             fog.shine(point(game.at(row)).into(), game.kind(row).sight as f32 / CELL as f32);
         }
-        (0..STEPS_A_TICK).for_each(|_| fog.relax());
+        for _ in 0..STEPS_A_TICK {
+            fog.relax();
+        }
         self.unseen = game.rules.has_senses().then(|| game.unseen_by(self.player));
-        self.texture.iter_mut().for_each(|(_, is_fresh)| *is_fresh = false);
+        for (_, is_fresh) in self.texture.iter_mut() {
+            *is_fresh = false;
+        }
     }
 
     #[inline]

@@ -34,9 +34,9 @@ impl Water {
                 self.ripples.stir([point(at).x, point(at).y].map(|cells| (cells * POINTS_PER_CELL) as usize), depth);
             }
         };
-        game.rows().filter(|&row| game.state.motion[row].is_moving != 0).for_each(|row| {
+        for row in game.rows().filter(|&row| game.state.motion[row].is_moving != 0) {
             stir(game.at(row), if game.kind(row).medium == Medium::Water { WAKE } else { WAKE / 6 });
-        });
+        }
         for event in &game.events {
             match event {
                 Event::Landed(shot) => stir(shot.to, SPLASH),
@@ -52,7 +52,9 @@ impl Water {
             );
         }
         self.ripples.step();
-        self.texture.iter_mut().for_each(|(_, is_fresh)| *is_fresh = false);
+        for (_, is_fresh) in self.texture.iter_mut() {
+            *is_fresh = false;
+        }
     }
 
     pub fn draw(&mut self, painter: &Painter, game: &Game, lens: &Lens) {

@@ -61,12 +61,17 @@ impl Play {
 
     /// The game's log starts afresh with its first line.
     fn record(&mut self, line: Output) {
-        let (workshop, logs) = (&mut self.workshop, &self.settings.folders.logs);
+        let workshop = &mut self.workshop;
+        let logs = &self.settings.folders.logs;
         if workshop.log.is_none() {
             workshop.log = std::fs::create_dir_all(logs).and_then(|()| File::create(logs.join("game.log"))).ok();
         }
-        workshop.log.iter_mut().for_each(|log| _ = writeln!(log, "{}", escape_controls(&line.to_string())));
-        workshop.client.iter().for_each(|client| _ = client.send(line.clone()));
+        for log in workshop.log.iter_mut() {
+            _ = writeln!(log, "{}", escape_controls(&line.to_string()));
+        }
+        for client in workshop.client.iter() {
+            _ = client.send(line.clone());
+        }
         workshop.console.add(line);
     }
 
@@ -80,13 +85,15 @@ impl Play {
     pub(crate) fn hear_scripts(&mut self) {
         for line in std::mem::take(&mut self.session.running.output) {
             if matches!(line, Output::Error(_)) && !self.workshop.console.is_asking {
-                (self.pace.is_paused, self.workshop.open.console) = (true, true);
+                self.pace.is_paused = true;
+                self.workshop.open.console = true;
             }
             self.record(line);
         }
         if self.workshop.console.is_asking && self.session.running.is_ready() && self.session.running.output.is_empty()
         {
-            (self.workshop.console.is_asking, self.is_behind) = (false, true);
+            self.workshop.console.is_asking = false;
+            self.is_behind = true;
         }
     }
 
@@ -94,18 +101,23 @@ impl Play {
         let reloads = self.workshop.reloads.as_ref().filter(|_| self.session.is_alone());
         let Some(reload) = reloads.and_then(|reloads| reloads.try_iter().last()) else { return };
         let reloaded = reload.and_then(|files| {
-            let ((new, errors), mut library) = (files.sprites(), self.library.clone());
+            let (new, errors) = files.sprites();
+            let mut library = self.library.clone();
             library.add_all(&new);
             if errors.is_empty() { self.session.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
         });
         match reloaded {
             Ok(library) => {
-                (self.library, self.control.aim, self.workshop.errors) = (library, Aim::Select, Diagnostics::default());
+                self.library = library;
+                self.control.aim = Aim::Select;
+                self.workshop.errors = Diagnostics::default();
                 self.field.forget();
                 self.notices.say("The mods have been reloaded.", None);
             }
             Err(errors) => {
-                errors.iter().for_each(|error| self.record(Output::Error(error.clone())));
+                for error in errors.iter() {
+                    self.record(Output::Error(error.clone()));
+                }
                 self.workshop.errors = errors;
             }
         }
@@ -120,8 +132,11 @@ impl Play {
 
     /// The game must not be locked, since scripts may be asked things.
     pub(crate) fn show_workshop(&mut self, ui: &mut Ui) {
-        let (workshop, keys) = (&mut self.workshop, &self.settings.keys);
-        workshop.open.switches().into_iter().for_each(|(_, action, is_open)| *is_open ^= keys.pressed(ui, action));
+        let workshop = &mut self.workshop;
+        let keys = &self.settings.keys;
+        for (_, action, is_open) in workshop.open.switches() {
+            *is_open ^= keys.pressed(ui, action);
+        }
         if !workshop.errors.is_empty() {
             Panel::top("errors").show(ui, |ui| {
                 ui.colored_label(theme::WARNING, "The edit was not taken, and the old version plays on:");

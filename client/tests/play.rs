@@ -37,7 +37,8 @@ fn harness<W: Window>(window: W) -> Harness<'static, W> {
 
 /// With the folder that it writes to.
 fn open() -> (App, tempfile::TempDir) {
-    let (home, tools) = (tempfile::tempdir().unwrap(), Tools { debugger: Some(Default::default()), watch: None });
+    let home = tempfile::tempdir().unwrap();
+    let tools = Tools { debugger: Some(Default::default()), watch: None };
     let record = Destination::File(home.path().join("game.replay"));
     let session = Session::alone(Game::new(setup("holdout"), None).unwrap(), tools, &record).unwrap();
     (harness(play(session, home.path())), home)
@@ -78,7 +79,8 @@ fn boxed_peasants_build_and_a_group_brings_them_back() {
     assert_eq!(app.state().selection().len(), 12);
     press(&mut app, Modifiers::COMMAND, Key::Num1);
     click(&mut app, "House");
-    let (hall, site) = (places(&app, "hall")[0], places(&app, "hall")[0] - vec2(170.0, 0.0));
+    let hall = places(&app, "hall")[0];
+    let site = places(&app, "hall")[0] - vec2(170.0, 0.0);
     drag(&mut app, PointerButton::Primary, site, site);
     assert!(places(&app, "house")[0].distance(site) < 16.0);
     drag(&mut app, PointerButton::Primary, hall, hall);
@@ -161,7 +163,8 @@ fn a_replay_shows_the_orders_again_and_seeks_both_ways() {
 
 #[test]
 fn two_meet_in_the_lobby_choose_talk_and_play() {
-    let (home, setup) = (tempfile::tempdir().unwrap(), setup("skirmish"));
+    let home = tempfile::tempdir().unwrap();
+    let setup = setup("skirmish");
     let visitor = |name: &str| Visitor { stamp: Stamp::new(&setup.files), name: name.into(), ..Visitor::default() };
     let game = Game::new(setup.clone(), None).unwrap();
     let host = Link::host(([127, 0, 0, 1], 0).into(), visitor("Ada"), Lobby::new(&game, false)).unwrap();
@@ -183,7 +186,9 @@ fn two_meet_in_the_lobby_choose_talk_and_play() {
     until(&mut apps, 1, "Bo (you)", 1);
     click(&mut apps[1], "Nation of player 2");
     click(&mut apps[1], "Crown");
-    apps.iter_mut().for_each(|app| click(app, "Ready"));
+    for app in apps.iter_mut() {
+        click(app, "Ready");
+    }
     until(&mut apps, 0, "when all are ready", 0);
     click(&mut apps[0], "Start");
     until(&mut apps, 1, "Peace for 2:5", 1);
