@@ -95,7 +95,8 @@ impl<'a> ContactSheet<'a> {
             .map(|strip| Block::new(strip, largest, USUAL_WIDTH).size.map(u64::from).iter().product::<u64>())
             .sum();
         let room = USUAL_WIDTH.max(area.isqrt() as u32);
-        let (mut at, mut size) = ([GAP; 2], [2 * GAP; 2]);
+        let mut at = [GAP; 2];
+        let mut size = [2 * GAP; 2];
         let place = |strip: &Strip| {
             let block = Block::new(strip, largest, room);
             if at[0] + block.size[0] > room && at[0] > GAP {
@@ -127,14 +128,16 @@ impl Block {
         let cell = extent.size().map(|len| len.div_ceil(shrink));
         let caption = strip.frames.iter().map(|(caption, _)| caption.len() as u32).max().unwrap_or(0);
         let pitch = [cell[0].max(caption * LETTER) + GAP / 2, cell[1] + if caption > 0 { LINE } else { 0 }];
-        let (count, title) = (strip.frames.len() as u32, strip.title.chars().count().min(LONGEST_CAPTION) as u32);
+        let count = strip.frames.len() as u32;
+        let title = strip.title.chars().count().min(LONGEST_CAPTION) as u32;
         let columns = count.min(room / pitch[0]).max(1);
         let size = [(columns * pitch[0]).max(title * LETTER), LINE + count.div_ceil(columns) * pitch[1]];
         Self { extent, cell, pitch, columns, at: [0; 2], size }
     }
 
     fn draw(&self, frame: Frame, team: Option<[u8; 3]>) -> Result<RgbaImage, Diagnostic> {
-        let ([width, height], pivot) = (self.extent.size(), frame.pivot_or_centre());
+        let [width, height] = self.extent.size();
+        let pivot = frame.pivot_or_centre();
         let mut image = RgbaImage::from_pixel(width.min(LONGEST_SIDE), height.min(LONGEST_SIDE), GROUND);
         let corner = Point {
             x: (-self.extent.min[0] - i64::from(pivot.x)) as i32,

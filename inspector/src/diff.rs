@@ -31,7 +31,8 @@ pub struct Change {
 
 /// The way to each pixel of the frame's canvas.
 fn decode(frame: Frame) -> Result<impl Fn(u32, u32) -> [u8; 4] + use<>, Diagnostic> {
-    let (rect, mut rgba) = (frame.rect(), vec![[0; 4]; frame.rect().size().pixels()]);
+    let rect = frame.rect();
+    let mut rgba = vec![[0; 4]; rect.size().pixels()];
     frame
         .decode(rgba.as_flattened_mut())
         .map_err(|error| Diagnostic::from(error).context(format!("frame {:?}", frame.name())))?;
@@ -39,7 +40,8 @@ fn decode(frame: Frame) -> Result<impl Fn(u32, u32) -> [u8; 4] + use<>, Diagnost
 }
 
 fn compare(old: Frame, new: Frame) -> Result<Option<Change>, Diagnostic> {
-    let (before, after) = (decode(old)?, decode(new)?);
+    let before = decode(old)?;
+    let after = decode(new)?;
     let places = |frame: Frame| {
         let rect = frame.rect();
         (rect.y..rect.y + rect.height).flat_map(move |y| (rect.x..rect.x + rect.width).map(move |x| (x, y)))
@@ -92,7 +94,9 @@ impl Diff {
 
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (changed, added, removed) = (Count(self.changed.len(), "frame"), self.added.len(), self.removed.len());
+        let changed = Count(self.changed.len(), "frame");
+        let added = self.added.len();
+        let removed = self.removed.len();
         write!(f, "{changed} changed, {added} added, {removed} removed, {} the same", self.unchanged)?;
         for change in &self.changed {
             let spell = |pivot: Option<[i32; 2]>| pivot.map_or("none".into(), |[x, y]| format!("{x},{y}"));
@@ -109,8 +113,11 @@ impl fmt::Display for Diff {
             )?;
         }
         let lists = [("added", &self.added), ("removed", &self.removed), ("animation", &self.animations)];
-        lists
-            .into_iter()
-            .try_for_each(|(what, names)| names.iter().try_for_each(|name| write!(f, "\n  {what:<11}{name}")))
+        for (what, names) in lists {
+            for name in names.iter() {
+                write!(f, "\n  {what:<11}{name}")?;
+            }
+        }
+        Ok(())
     }
 }

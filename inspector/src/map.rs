@@ -33,7 +33,9 @@ impl MapReport {
     pub fn new(map: &Map) -> Self {
         let mut counts = vec![0; map.terrains().len()];
         let cells = Cell::default().rectangle_to(Cell::new(map.width() - 1, map.height() - 1));
-        cells.filter_map(|cell| map.terrain_at(cell)).for_each(|terrain| counts[terrain.index()] += 1);
+        for terrain in cells.filter_map(|cell| map.terrain_at(cell)) {
+            counts[terrain.index()] += 1;
+        }
         let terrains = map.terrains().iter().zip(counts).map(|(terrain, cells)| TerrainReport {
             symbol: terrain.symbol,
             name: terrain.name.clone(),
@@ -59,14 +61,17 @@ impl MapReport {
 impl fmt::Display for MapReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "map, {}x{} cells, grid {}", self.width, self.height, self.grid_hash)?;
-        let (walls, objects) = (Count(self.walls, "wall"), Count(self.objects, "object"));
+        let walls = Count(self.walls, "wall");
+        let objects = Count(self.objects, "object");
         writeln!(
             f,
             "  {walls}, {objects}, {}; heights up to {}",
             Count(self.save_positions, "save position"),
             self.highest
         )?;
-        self.starts.iter().try_for_each(|start| writeln!(f, "  player {} starts at {}", start.player, start.at))?;
+        for start in self.starts.iter() {
+            writeln!(f, "  player {} starts at {}", start.player, start.at)?;
+        }
         write!(f, "\nTerrain")?;
         for TerrainReport { symbol, name, ground, blocks_sight, cells } in &self.terrains {
             let share = 100.0 * *cells as f64 / f64::from(self.width * self.height);

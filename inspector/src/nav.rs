@@ -47,8 +47,9 @@ impl fmt::Display for NavReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "baked zones, {}x{} cells, grid {}", self.width, self.height, self.grid_hash)?;
         write!(f, "\n  {}", Count(self.save_positions, "save position"))?;
-        self.layers.iter().try_for_each(|LayerReport { medium, unit_width, zone_size, counts }| {
-            write!(f, "\n  {medium}, units {unit_width} wide, zone size {zone_size}: {counts}")
-        })
+        for LayerReport { medium, unit_width, zone_size, counts } in self.layers.iter() {
+            write!(f, "\n  {medium}, units {unit_width} wide, zone size {zone_size}: {counts}")?;
+        }
+        Ok(())
     }
 }

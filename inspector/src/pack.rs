@@ -103,10 +103,12 @@ impl AnimationReport {
 
 impl fmt::Display for AnimationReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (name, once) =
-            (if self.name.is_empty() { "(no name)" } else { &self.name }, if self.loops { "" } else { ", once" });
+        let name = if self.name.is_empty() { "(no name)" } else { &self.name };
+        let once = if self.loops { "" } else { ", once" };
         write!(f, "{name}: {}, {} ms{once}", Count(self.frames, "frame"), self.milliseconds)?;
-        self.events.iter().try_for_each(|event| write!(f, ", {} on frame {}", event.name, event.frame))?;
+        for event in self.events.iter() {
+            write!(f, ", {} on frame {}", event.name, event.frame)?;
+        }
         if self.directions.is_empty() { Ok(()) } else { write!(f, ", facing {}", self.directions.join(" ")) }
     }
 }
@@ -147,7 +149,8 @@ pub struct FrameReport {
 
 impl PackReport {
     pub fn new(pack: &Pack<impl AsRef<[u8]>>) -> Self {
-        let (container, images) = (&pack.parts().container, &pack.parts().images);
+        let container = &pack.parts().container;
+        let images = &pack.parts().images;
         let sections = |tags: &[Tag]| {
             container
                 .sections
@@ -160,11 +163,11 @@ impl PackReport {
             images.iter().filter(|image| image.key.is_some() == keys).map(|image| u64::from(image.len)).sum()
         };
         let packed_bytes = pack.as_bytes().len() as u64;
-        let (frames, dictionary_frames, tables) = (stored(false), stored(true), sections(&[tag::MODEL]));
-        let (names, index) = (
-            sections(&[tag::NAMES]),
-            sections(&[tag::IMAGES, tag::FRAMES, tag::ANIMATIONS, tag::PIVOTS, tag::LAYERS, tag::KEYS]),
-        );
+        let frames = stored(false);
+        let dictionary_frames = stored(true);
+        let tables = sections(&[tag::MODEL]);
+        let names = sections(&[tag::NAMES]);
+        let index = sections(&[tag::IMAGES, tag::FRAMES, tag::ANIMATIONS, tag::PIVOTS, tag::LAYERS, tag::KEYS]);
         let other = packed_bytes - frames - dictionary_frames - tables - names - index;
 
         let mut largest: Vec<Frame> = pack.frames().collect();
@@ -220,9 +223,12 @@ impl fmt::Display for PackReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let hidden = if self.keep_hidden { ", hidden colour kept" } else { "" };
         writeln!(f, "sprite pack, version {}, profile {}{hidden}", self.version, self.profile)?;
-        let (distinct, keys) = (self.distinct_frames, self.dictionary_frames);
+        let distinct = self.distinct_frames;
+        let keys = self.dictionary_frames;
         writeln!(f, "  {}, {distinct} distinct, {keys} in the dictionary", Count(self.frames, "frame"))?;
-        self.features().iter().try_for_each(|features| writeln!(f, "  {features}"))?;
+        for features in self.features().iter() {
+            writeln!(f, "  {features}")?;
+        }
         writeln!(f, "  {} packed, {} as trimmed RGBA", ByteSize(self.packed_bytes), ByteSize(self.rgba_bytes))?;
         writeln!(f, "  {} more in memory while open", ByteSize(self.memory_bytes))?;
 
@@ -238,9 +244,9 @@ impl fmt::Display for PackReport {
 
         if !self.animations.is_empty() {
             writeln!(f, "\nAnimations")?;
-            self.animations
-                .iter()
-                .try_for_each(|animation| writeln!(f, "  {:>9}  {animation}", ByteSize(animation.bytes)))?;
+            for animation in self.animations.iter() {
+                writeln!(f, "  {:>9}  {animation}", ByteSize(animation.bytes))?;
+            }
         }
 
         write!(f, "\nLargest frames")?;

@@ -55,10 +55,9 @@ fn art() -> (tempfile::TempDir, PathBuf) {
     let home = tempfile::tempdir().unwrap();
     let folder = home.path().join("man");
     std::fs::create_dir(&folder).unwrap();
-    ["walk_e_1", "walk_e_2", "walk_w_1", "walk_w_2"]
-        .iter()
-        .zip(1..)
-        .for_each(|(name, shade)| draw(&folder, name, shade));
+    for (name, shade) in ["walk_e_1", "walk_e_2", "walk_w_1", "walk_w_2"].iter().zip(1..) {
+        draw(&folder, name, shade);
+    }
     (home, folder)
 }
 
@@ -77,7 +76,8 @@ impl egui::DroppedFile for Dropped {
 
 #[test]
 fn dropped_art_is_packed_played_and_saved() {
-    let ((home, folder), mut app) = (art(), open(&[]));
+    let (home, folder) = art();
+    let mut app = open(&[]);
     assert!(shows(&app, "Drop a folder"));
     app.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(folder)));
     wait(&mut app, |app| shows(app, "4 frames"));
@@ -117,7 +117,8 @@ fn dragging_the_pivot_writes_the_recipe() {
     let (_home, folder) = art();
     let mut app = open(&[&folder]);
     let drag = |app: &mut App, pixels: f32| {
-        let (from, by) = (app.get_by_label("Drag to move the pivot").rect().center(), vec2(0.0, 12.0 * pixels));
+        let from = app.get_by_label("Drag to move the pivot").rect().center();
+        let by = vec2(0.0, 12.0 * pixels);
         app.hover_at(from);
         app.drag_at(from);
         app.hover_at(from + by);

@@ -15,7 +15,8 @@ const MOST_BARS: usize = 24;
 
 /// Returns the frame that was clicked.
 pub fn show(ui: &mut Ui, open: &Open, sprites: &mut Sprites) -> Option<usize> {
-    let (report, mut picked) = (&open.report, None);
+    let report = &open.report;
+    let mut picked = None;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.heading(format!("{} on disk", ByteSize(report.packed_bytes)));
         ui.weak(format!(
@@ -47,7 +48,8 @@ pub fn show(ui: &mut Ui, open: &Open, sprites: &mut Sprites) -> Option<usize> {
 /// Each row has a name, its bytes and a frame to go to. The largest come first.
 fn bars(ui: &mut Ui, title: &str, mut rows: Vec<(&str, u64, Option<usize>)>, total: u64) -> Option<usize> {
     rows.sort_by_key(|&(_, bytes, _)| Reverse(bytes));
-    let (largest, mut picked) = (rows.first()?.1.max(1), None);
+    let largest = rows.first()?.1.max(1);
+    let mut picked = None;
     theme::section(ui, title);
     ui.spacing_mut().item_spacing.y = 3.0;
     for &(name, bytes, frame) in rows.iter().take(MOST_BARS) {
@@ -57,7 +59,8 @@ fn bars(ui: &mut Ui, title: &str, mut rows: Vec<(&str, u64, Option<usize>)>, tot
         );
         let figure = format!("{}    {:.1}%", ByteSize(bytes), 100.0 * bytes as f64 / total as f64);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{name}: {figure}")));
-        let (painter, font) = (ui.painter_at(rect), FontId::proportional(13.0));
+        let painter = ui.painter_at(rect);
+        let font = FontId::proportional(13.0);
         painter.rect_filled(rect, 3.0, theme::BACKDROP);
         let fill = if response.hovered() && frame.is_some() {
             Color32::from_rgb(84, 118, 164)

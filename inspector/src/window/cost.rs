@@ -50,14 +50,21 @@ pub fn legend(ui: &mut Ui, overlay: Overlay) {
         ui.small(text);
     };
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 1.0), 14.0);
+        ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
+        ui.spacing_mut().interact_size.y = 14.0;
         match overlay {
-            Overlay::Cost => drop(ui.horizontal(|ui| {
-                HEAT.iter().for_each(|(bits, colour)| entry(ui, *colour, &bits.to_string()));
-                ui.small("bits");
-            })),
+            Overlay::Cost => {
+                ui.horizontal(|ui| {
+                    for (bits, colour) in HEAT.iter() {
+                        entry(ui, *colour, &bits.to_string());
+                    }
+                    ui.small("bits");
+                });
+            }
             Overlay::Origin => {
-                ORIGINS.iter().for_each(|(name, colour)| drop(ui.horizontal(|ui| entry(ui, *colour, name))))
+                for (name, colour) in ORIGINS.iter() {
+                    ui.horizontal(|ui| entry(ui, *colour, name));
+                }
             }
         }
     });

@@ -22,7 +22,8 @@ pub fn show(ui: &mut Ui, open: &Open, filter: &str, look: Look, sprites: &mut Sp
     if frames.is_empty() {
         ui.weak("No frame has that in its name.");
     }
-    let (columns, mut picked) = (columns(ui), None);
+    let columns = columns(ui);
+    let mut picked = None;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, CELL.y, frames.len().div_ceil(columns), |ui, rows| {
         for row in frames.chunks(columns).skip(rows.start).take(rows.len()) {
             picked = picked.or(self::row(ui, row, look, sprites));
@@ -49,12 +50,14 @@ fn thumbnail(ui: &mut Ui, frame: Frame, look: Look, sprites: &mut Sprites) -> bo
     if !ui.is_rect_visible(cell) {
         return false;
     }
-    let (picture, painter) = (Rect::from_min_size(cell.min, vec2(CELL.x, PICTURE_HEIGHT)), ui.painter());
+    let picture = Rect::from_min_size(cell.min, vec2(CELL.x, PICTURE_HEIGHT));
+    let painter = ui.painter();
     look.paint_background(painter, picture);
     let extent = Extent::of_pixels([frame].into_iter()).rect();
     let fit = ((picture.size() - vec2(8.0, 8.0)) / extent.size().max(Vec2::splat(1.0))).min_elem();
     let dress = Dress { team: look.team, ..Dress::at_zoom(if fit >= 1.0 { fit.floor().min(4.0) } else { fit }) };
-    let (mut batch, at) = (sprites.batch(painter), (picture.center() - extent.center().to_vec2() * dress.zoom).round());
+    let mut batch = sprites.batch(painter);
+    let at = (picture.center() - extent.center().to_vec2() * dress.zoom).round();
     if look.shadow {
         batch.shadow(frame, at, dress);
     }

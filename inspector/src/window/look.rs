@@ -115,7 +115,9 @@ impl Look {
                 ui.selectable_value(&mut self.overlay, overlay, name);
             }
         });
-        self.overlay.into_iter().for_each(|overlay| cost::legend(ui, overlay));
+        if let Some(overlay) = self.overlay {
+            cost::legend(ui, overlay);
+        }
         theme::section(ui, "This frame");
         facts(ui, frame);
     }
@@ -123,7 +125,9 @@ impl Look {
 
 fn facts(ui: &mut Ui, frame: Frame) {
     ui.add(egui::Label::new(frame.name()).truncate());
-    let (canvas, rect, image) = (frame.canvas(), frame.rect(), frame.image());
+    let canvas = frame.canvas();
+    let rect = frame.rect();
+    let image = frame.image();
     let note = match (frame.is_mirrored(), image.key) {
         (true, _) => ", as a mirror image",
         (false, Some(_)) => ", in the dictionary",

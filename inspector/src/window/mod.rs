@@ -180,10 +180,9 @@ impl Inspector {
             }
             ScrollArea::vertical().max_height(130.0).auto_shrink([false, true]).show(ui, |ui| {
                 for (colour, texts) in [(theme::ERROR, &self.subject.errors), (theme::WARNING, &warnings)] {
-                    texts
-                        .iter()
-                        .take(100)
-                        .for_each(|text| drop(ui.label(RichText::new(text.to_string()).color(colour).monospace())));
+                    for text in texts.iter().take(100) {
+                        ui.label(RichText::new(text.to_string()).color(colour).monospace());
+                    }
                 }
             });
         });
@@ -270,9 +269,11 @@ impl Window for Inspector {
         match self.subject.content.clone().as_deref() {
             Some(Content::Pack(open)) => self.pack(ui, open),
             Some(Content::Report(report)) => {
-                drop(CentralPanel::default().show(ui, |ui| ScrollArea::both().show(ui, |ui| ui.monospace(report))))
+                CentralPanel::default().show(ui, |ui| ScrollArea::both().show(ui, |ui| ui.monospace(report)));
             }
-            None => drop(CentralPanel::default().frame(theme::canvas()).show(ui, |ui| self.welcome(ui))),
+            None => {
+                CentralPanel::default().frame(theme::canvas()).show(ui, |ui| self.welcome(ui));
+            }
         }
     }
 }

@@ -41,7 +41,8 @@ fn start_of(steps: &[Step], step: usize) -> f64 {
 
 impl Player {
     pub fn choose(&mut self, choice: Choice) {
-        (self.choice, self.milliseconds) = (Some(choice), 0.0);
+        self.choice = Some(choice);
+        self.milliseconds = 0.0;
     }
 
     /// Stops on a frame, in the first animation that has it.
@@ -51,7 +52,8 @@ impl Player {
             for direction in &animation.directions {
                 if let Some(step) = direction.steps.iter().position(|step| step.frame == frame) {
                     self.choice = Some(Choice::Animation(animation.name.clone()));
-                    (self.direction, self.is_playing) = (direction.name.clone(), false);
+                    self.direction = direction.name.clone();
+                    self.is_playing = false;
                     self.milliseconds = start_of(&direction.steps, step);
                     return;
                 }
@@ -83,17 +85,21 @@ impl Player {
                 % cycle;
             ui.ctx().request_repaint();
         }
-        let (steps, step) =
-            (&animation.directions[direction].steps, animation.step_at(direction, self.milliseconds as u64)?);
+        let steps = &animation.directions[direction].steps;
+        let step = animation.step_at(direction, self.milliseconds as u64)?;
         Some(Now { frame: pack.frame(steps[step].frame)?, animation: Some(animation), direction, steps, step })
     }
 
     fn stop_at(&mut self, now: &Now, step: usize) {
-        (self.is_playing, self.milliseconds) = (false, start_of(now.steps, step % now.steps.len()));
+        self.is_playing = false;
+        self.milliseconds = start_of(now.steps, step % now.steps.len());
     }
 
     pub fn controls(&mut self, ui: &mut Ui, now: &Now) {
-        let Some(animation) = now.animation else { return drop(ui.weak("This frame is in no animation.")) };
+        let Some(animation) = now.animation else {
+            ui.weak("This frame is in no animation.");
+            return;
+        };
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| {
             if theme::icon_button(ui, icon::SKIP_BACK, "Previous frame (Left)", false).clicked()
@@ -138,14 +144,17 @@ impl Player {
     /// Each step is as wide as it is long.
     fn timeline(&mut self, ui: &mut Ui, now: &Now, animation: &Animation) {
         let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 46.0), Sense::click_and_drag());
-        let (whole, length) = (response.rect, start_of(now.steps, now.steps.len()));
+        let whole = response.rect;
+        let length = start_of(now.steps, now.steps.len());
         response.widget_info(|| egui::WidgetInfo::slider(true, now.step as f64, "Timeline"));
         if let Some(pointer) = response.interact_pointer_pos() {
-            (self.is_playing, self.milliseconds) =
-                (false, (f64::from((pointer.x - whole.left()) / whole.width()) * length).clamp(0.0, length - 0.5));
+            self.is_playing = false;
+            self.milliseconds =
+                (f64::from((pointer.x - whole.left()) / whole.width()) * length).clamp(0.0, length - 0.5);
         }
         let x_at = |time: f64| whole.left() + whole.width() * (time / length).min(1.0) as f32;
-        let (mut time, mut drawn_to) = (0.0, f32::MIN);
+        let mut time = 0.0;
+        let mut drawn_to = f32::MIN;
         for (place, step) in now.steps.iter().enumerate() {
             let left = x_at(time);
             time += f64::from(step.milliseconds);

@@ -51,7 +51,8 @@ impl Stage {
         look.paint_background(&painter, response.rect);
         draw(open, now, look, to_screen, &painter, sprites);
 
-        let (frame, pivot) = (now.frame, now.frame.pivot_or_centre());
+        let frame = now.frame;
+        let pivot = now.frame.pivot_or_centre();
         let canvas = to_screen * TSTransform::from_translation(-vec2(pivot.x as f32, pivot.y as f32));
         let rect = frame.rect();
         let trimmed = canvas
@@ -109,7 +110,8 @@ impl Stage {
     fn zoom_buttons(&mut self, ui: &mut Ui, screen: Rect, to_screen: TSTransform) {
         let corner =
             egui::UiBuilder::new().max_rect(screen.shrink(8.0)).layout(egui::Layout::right_to_left(egui::Align::Min));
-        let (ui, zoom) = (&mut ui.new_child(corner), to_screen.scaling);
+        let ui = &mut ui.new_child(corner);
+        let zoom = to_screen.scaling;
         let at = |zoom: f32| {
             Some(Camera {
                 centre: to_screen.inverse() * screen.center(),
@@ -170,7 +172,8 @@ impl Stage {
 }
 
 fn draw(open: &Open, now: &Now, look: Look, to_screen: TSTransform, painter: &Painter, sprites: &mut Sprites) {
-    let (mut batch, origin) = (sprites.batch(painter), to_screen * Pos2::ZERO);
+    let mut batch = sprites.batch(painter);
+    let origin = to_screen * Pos2::ZERO;
     let dress = Dress { team: look.team, ..Dress::at_zoom(to_screen.scaling) };
     if look.shadow {
         batch.shadow(now.frame, origin, dress);
@@ -178,7 +181,9 @@ fn draw(open: &Open, now: &Now, look: Look, to_screen: TSTransform, painter: &Pa
     if look.onion_skin && now.steps.len() > 1 {
         for (ahead, tint) in [(now.steps.len() - 1, BEFORE), (1, AFTER)] {
             let ghost = open.pack.frame(now.steps[(now.step + ahead) % now.steps.len()].frame);
-            ghost.into_iter().for_each(|ghost| batch.frame(ghost, origin, Dress { tint, ..dress }));
+            if let Some(ghost) = ghost {
+                batch.frame(ghost, origin, Dress { tint, ..dress });
+            }
         }
     }
     batch.frame(now.frame, origin, dress);

@@ -159,7 +159,9 @@ impl Subject {
         self.is_stale |= watch.as_ref().is_ok_and(FileWatcher::take_change);
         let finished = self.job.take_if(|(job, _)| job.is_finished());
         if self.job.is_none() && std::mem::take(&mut self.is_stale) {
-            let (sources, options, meter) = (self.sources.clone(), self.options.clone(), Arc::<Meter>::default());
+            let sources = self.sources.clone();
+            let options = self.options.clone();
+            let meter = Arc::<Meter>::default();
             let progress = Arc::clone(&meter);
             self.job = Some((std::thread::spawn(move || read(&sources, &options, &progress)), meter));
         }
@@ -167,7 +169,8 @@ impl Subject {
             job.join().unwrap_or_else(|_| Err(Diagnostic::new("reading failed without a cause").into()))
         }) {
             Some(Ok(content)) => {
-                (self.content, self.errors) = (Some(content.into()), Diagnostics::default());
+                self.content = Some(content.into());
+                self.errors = Diagnostics::default();
                 true
             }
             Some(Err(errors)) => {
