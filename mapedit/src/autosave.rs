@@ -29,7 +29,9 @@ pub struct Orphan {
 }
 
 fn remove(stem: &Path) {
-    ["ron", "of", "lock"].into_iter().for_each(|extension| _ = std::fs::remove_file(stem.with_extension(extension)));
+    for extension in ["ron", "of", "lock"] {
+        _ = std::fs::remove_file(stem.with_extension(extension));
+    }
 }
 
 impl Orphan {
@@ -83,11 +85,9 @@ impl Autosave {
                 .and_then(|()| File::open(self.stem.with_extension("lock")));
             self.lock = lock.ok().filter(|lock| lock.try_lock().is_ok());
         }
-        let (map, stem, original) = (
-            map.clone(),
-            self.stem.clone(),
-            original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default(),
-        );
+        let map = map.clone();
+        let stem = self.stem.clone();
+        let original = original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
         self.version = Some(version);
         self.writing = Some(std::thread::spawn(move || {
             write_atomically(&stem.with_extension("of"), original.to_string_lossy().as_bytes())?;
@@ -98,7 +98,8 @@ impl Autosave {
     /// When the work is saved, or given up.
     pub fn discard(&mut self) {
         if self.version.take().is_some() {
-            (_, self.lock) = (self.finish(), None);
+            _ = self.finish();
+            self.lock = None;
             remove(&self.stem);
         }
     }

@@ -19,14 +19,17 @@ pub fn between(from: Cell, to: Cell) -> (i32, i32) {
 
 /// Each point of the lattice with the cell whose top left corner it is.
 pub fn lattice(map: &Map) -> impl Iterator<Item = (usize, Cell)> + use<> {
-    let (step, columns) = (map.heights().step(), map.heights().columns());
+    let step = map.heights().step();
+    let columns = map.heights().columns();
     (0..map.heights().values().len())
         .map(move |place| (place, Cell::new(place as u32 % columns * step, place as u32 / columns * step)))
 }
 
 /// Of the lattice point nearest to a cell's corner.
 pub fn height_near(map: &Map, x: i32, y: i32) -> u8 {
-    let (step, columns, values) = (map.heights().step() as i32, map.heights().columns() as i32, map.heights().values());
+    let step = map.heights().step() as i32;
+    let columns = map.heights().columns() as i32;
+    let values = map.heights().values();
     let nearest = |at: i32, points: i32| ((at + step / 2) / step).clamp(0, points - 1);
     values[(nearest(y, values.len() as i32 / columns) * columns + nearest(x, columns)) as usize]
 }
@@ -34,21 +37,26 @@ pub fn height_near(map: &Map, x: i32, y: i32) -> u8 {
 /// A map of `size` that has `old` at `at`. New ground has the first terrain, and the height of the nearest edge.
 pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, Diagnostic> {
     let mut new = Map::new(size.0, size.1, old.terrains()[0].clone()).map_err(Diagnostic::new)?;
-    old.terrains()[1..].iter().for_each(|terrain| _ = new.add_terrain(terrain.clone()));
+    for terrain in old.terrains()[1..].iter() {
+        new.add_terrain(terrain.clone());
+    }
     let area = new.area();
     for cell in area.cells() {
-        shifted(cell, (-at.0, -at.1), old.area())
-            .and_then(|from| old.terrain_at(from))
-            .into_iter()
-            .for_each(|id| new.set_terrain(cell, id));
+        if let Some(id) = shifted(cell, (-at.0, -at.1), old.area()).and_then(|from| old.terrain_at(from)) {
+            new.set_terrain(cell, id);
+        }
     }
-    lattice(&new).for_each(|(place, cell)| {
-        new.heights_mut()[place] = height_near(old, cell.x as i32 - at.0, cell.y as i32 - at.1)
-    });
+    for (place, cell) in lattice(&new) {
+        new.heights_mut()[place] = height_near(old, cell.x as i32 - at.0, cell.y as i32 - at.1);
+    }
     let things = Thing::all(old).filter_map(|(id, _)| Thing::get(old, id)?.moved(|cell| shifted(cell, at, area)));
-    things.for_each(|thing| _ = thing.insert(&mut new, usize::MAX));
-    (new.properties, new.packs, new.spot_rules, new.spot_profiles) =
-        (old.properties.clone(), old.packs.clone(), old.spot_rules, old.spot_profiles.clone());
+    for thing in things {
+        thing.insert(&mut new, usize::MAX);
+    }
+    new.properties = old.properties.clone();
+    new.packs = old.packs.clone();
+    new.spot_rules = old.spot_rules;
+    new.spot_profiles = old.spot_profiles.clone();
     Ok(new)
 }
 
@@ -65,10 +73,12 @@ pub fn clear(document: &mut Document, area: Area, with_ground: bool) {
 
 /// Adds the clip's things, and with `with_ground` lays its terrain and heights. What would be off the map is left out.
 pub fn paste(document: &mut Document, clip: &Map, at: Cell, with_ground: bool) -> Vec<Id> {
-    let (by, area) = (between(Cell::default(), at), document.map().area());
+    let by = between(Cell::default(), at);
+    let area = document.map().area();
     if with_ground {
         let mut map = document.map().clone();
-        let (mut ids, known) = (vec![None; clip.terrains().len()], map.terrains().len());
+        let mut ids = vec![None; clip.terrains().len()];
+        let known = map.terrains().len();
         let mut adopt = |id: TerrainId| {
             *ids[id.index()].get_or_insert_with(|| map.adopt_terrain(&clip.terrains()[id.index()]).unwrap_or_default())
         };

@@ -29,8 +29,16 @@ pub struct Document {
 
 impl Document {
     pub fn new(map: Map) -> Result<Self, Diagnostic> {
-        let (open, undo, redo, touched) = Default::default();
-        Ok(Self { survey: Survey::new(&map)?, map, open, undo, redo, version: 0, versions: 0, touched })
+        Ok(Self {
+            survey: Survey::new(&map)?,
+            map,
+            open: Vec::new(),
+            undo: Vec::new(),
+            redo: Vec::new(),
+            version: 0,
+            versions: 0,
+            touched: Vec::new(),
+        })
     }
 
     pub fn map(&self) -> &Map {
@@ -68,7 +76,9 @@ impl Document {
     pub fn remove(&mut self, mut ids: Vec<Id>) {
         ids.sort_unstable();
         ids.dedup();
-        ids.into_iter().rev().for_each(|id| self.apply(Edit::Remove(id)));
+        for id in ids.into_iter().rev() {
+            self.apply(Edit::Remove(id));
+        }
     }
 
     /// Replaces the map as one step.

@@ -41,7 +41,9 @@ impl Edit {
                 (Self::Terrain(old), Touched::Ground(area))
             }
             Self::Heights(points) => {
-                let (step, columns, lattice) = (map.heights().step(), map.heights().columns(), map.heights_mut());
+                let step = map.heights().step();
+                let columns = map.heights().columns();
+                let lattice = map.heights_mut();
                 let raise = |(place, new): (usize, u8)| {
                     Some((place, std::mem::replace(&mut lattice[place], new))).filter(|&(_, old)| old != new)
                 };

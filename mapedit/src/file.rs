@@ -38,8 +38,8 @@ impl MapFile {
         let (map, warnings) = tabor_maps::open_map(path, None)?;
         let mut file = Self { saved_version: Some(0), ..Self::unsaved(path) };
         if file.suggestion == path {
-            (file.path, file.known) =
-                (Some(path.to_owned()), std::fs::read(path).ok().map(|bytes| (bytes, map.clone())));
+            file.path = Some(path.to_owned());
+            file.known = std::fs::read(path).ok().map(|bytes| (bytes, map.clone()));
         }
         Ok((file, map, warnings))
     }

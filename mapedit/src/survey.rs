@@ -103,7 +103,8 @@ impl Survey {
                 &repair,
                 cells.map(|(cell, cover)| (cell, map.heights().at(cell), cover.blocks_sight)),
             );
-            (repair.redone, repair.removed) = Default::default();
+            repair.redone.clear();
+            repair.removed.clear();
             self.changed.push(area);
         }
         self.spots.set_marks(map, zones);

@@ -82,9 +82,13 @@ impl Thing {
 
     /// With each of its cells where `to` puts it, unless that is nowhere for any.
     pub fn moved(&self, to: impl Fn(Cell) -> Option<Cell>) -> Option<Self> {
-        let (mut moved, area) = (self.clone(), Area::between(to(self.area().first())?, to(self.area().last())?));
+        let mut moved = self.clone();
+        let area = Area::between(to(self.area().first())?, to(self.area().last())?);
         match &mut moved {
-            Self::Wall(wall) => (wall.from, wall.to) = (to(wall.from)?, to(wall.to)?),
+            Self::Wall(wall) => {
+                wall.from = to(wall.from)?;
+                wall.to = to(wall.to)?;
+            }
             Self::Object(Object { at, .. }) | Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => {
                 *at = area.first()
             }

@@ -10,9 +10,13 @@ const WATER: usize = 5;
 fn blank(width: u32, height: u32) -> (Document, Hand) {
     let [grass, others @ ..] = usual_terrains();
     let mut map = Map::new(width, height, grass).unwrap();
-    others.into_iter().for_each(|terrain| _ = map.add_terrain(terrain));
+    for terrain in others {
+        map.add_terrain(terrain);
+    }
     let mut hand = Hand::default();
-    (hand.terrain, hand.object_kind, hand.object_blocks) = (map.terrain_id(WATER).unwrap(), "hut".into(), Some((3, 2)));
+    hand.terrain = map.terrain_id(WATER).unwrap();
+    hand.object_kind = "hut".into();
+    hand.object_blocks = Some((3, 2));
     (Document::new(map).unwrap(), hand)
 }
 
@@ -89,15 +93,21 @@ fn an_area_moves_and_pastes_with_what_stands_on_it() {
 fn any_run_of_edits_can_be_undone_and_redone_and_the_survey_equals_a_fresh_one() {
     use Tool::*;
     for seed in 0..6 {
-        let (mut rng, (mut document, mut hand)) = (Rng::with_seed(seed), blank(90, 70));
-        let (size, mut states) = (document.survey.land_zones().zone_size(), vec![document.map().clone()]);
+        let mut rng = Rng::with_seed(seed);
+        let (mut document, mut hand) = blank(90, 70);
+        let size = document.survey.land_zones().zone_size();
+        let mut states = vec![document.map().clone()];
         for _ in 0..40 {
             let tool = rng.choice([Select, Brush, Line, Rectangle, Height, Wall, Gate, Object, Start, Erase, Mark]);
-            (hand.radius, hand.terrain) = (rng.u32(..5), document.map().terrain_id(rng.usize(..8)).unwrap());
+            hand.radius = rng.u32(..5);
+            hand.terrain = document.map().terrain_id(rng.usize(..8)).unwrap();
             hand.symmetry = rng.choice(Symmetry::ALL).unwrap().0;
-            let (cells, version) = ([(); 3].map(|()| (rng.u32(..90), rng.u32(..70))), document.version());
+            let cells = [(); 3].map(|()| (rng.u32(..90), rng.u32(..70)));
+            let version = document.version();
             drag(&mut document, &mut hand, tool.unwrap(), &cells);
-            states.extend((document.version() != version).then(|| document.map().clone()));
+            if document.version() != version {
+                states.push(document.map().clone());
+            }
         }
         let mut fresh = Navigator::new(document.map().grid(), Spacing::Size(size), &[]).unwrap();
         let zones = fresh.add(Mover::WALKER).unwrap();

@@ -162,7 +162,8 @@ fn quitting_asks_first() {
 
 #[test]
 fn a_change_made_outside_is_noticed_and_not_overwritten_unasked() {
-    let (desk, theirs) = (Desk::new(SOURCE), SOURCE.replace("(37, 1)", "(30, 2)"));
+    let desk = Desk::new(SOURCE);
+    let theirs = SOURCE.replace("(37, 1)", "(30, 2)");
     let mut app = with_a_wall(&desk);
     std::fs::write(desk.file(), &theirs).unwrap();
     wait(&mut app, |app| shows(app, "The file has changed"));
@@ -208,7 +209,8 @@ fn a_playtest_shows_its_figures_and_heat_maps_on_a_map_of_its_size() {
     let mut app = desk.open();
     app.state_mut().show_playtest(report).unwrap();
     app.run_steps(2);
-    _ = (app.get_by_label("Routes"), app.get_by_label("attacker_wins"));
+    app.get_by_label("Routes");
+    app.get_by_label("attacker_wins");
     app.get_by_label("Close the playtest").click();
     app.run_steps(2);
     assert!(app.query_by_label("Routes").is_none());

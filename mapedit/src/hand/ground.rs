@@ -14,7 +14,9 @@ const RISE: f32 = 2.5;
 pub fn stroke(from: Cell, to: Cell, radius: u32) -> Vec<Cell> {
     // A disc at one end, and the rim of one at each further step.
     let squared = |a: Cell, b: Cell| a.x.abs_diff(b.x).pow(2) + a.y.abs_diff(b.y).pow(2);
-    let (mut before, mut cells, within) = (None, Vec::new(), radius * (radius + 1));
+    let mut before = None;
+    let mut cells = Vec::new();
+    let within = radius * (radius + 1);
     for middle in from.line_to(to) {
         let is_new = |cell: &Cell| {
             squared(*cell, middle) <= within && before.is_none_or(|before| squared(*cell, before) > within)
@@ -36,11 +38,15 @@ impl Hand {
 
     /// Walls hold the fill in, as other terrains do.
     pub(super) fn fill(&self, document: &mut Document, start: Cell) {
-        let (map, area) = (document.map(), document.map().area());
+        let map = document.map();
+        let area = document.map().area();
         let mut is_open: Vec<bool> = area.cells().map(|cell| map.terrain_at(cell) == map.terrain_at(start)).collect();
         let mut close = |cell: Cell| area.index_of(cell).is_some_and(|index| std::mem::take(&mut is_open[index]));
-        map.walls.iter().flat_map(|wall| wall.from.line_to(wall.to)).for_each(|cell| _ = close(cell));
-        let (mut cells, mut done) = (Vec::from_iter(close(start).then_some(start)), 0);
+        for cell in map.walls.iter().flat_map(|wall| wall.from.line_to(wall.to)) {
+            _ = close(cell);
+        }
+        let mut cells = Vec::from_iter(close(start).then_some(start));
+        let mut done = 0;
         while let Some(&Cell { x, y }) = cells.get(done) {
             done += 1;
             cells.extend(
@@ -54,17 +60,21 @@ impl Hand {
     }
 
     pub(super) fn shape(&self, document: &mut Document, first: Cell, cell: Cell) {
-        let (step, columns) = (document.map().heights().step(), document.map().heights().columns());
-        let (radius, rows) =
-            (self.radius.max(step) as f32 + 1.0, document.map().heights().values().len() as u32 / columns);
+        let step = document.map().heights().step();
+        let columns = document.map().heights().columns();
+        let radius = self.radius.max(step) as f32 + 1.0;
+        let rows = document.map().heights().values().len() as u32 / columns;
         let lattice = Area::between(Cell::default(), Cell::new(columns - 1, rows - 1));
         let level = height_near(document.map(), first.x as i32, first.y as i32);
         for middle in self.symmetry.images(document.map().area().last()).map(|image| image(cell)) {
             let map = document.map();
             let shaped = |point: Cell| {
-                let (x, y, place) = ((point.x * step) as i32, (point.y * step) as i32, lattice.index_of(point)?);
+                let x = (point.x * step) as i32;
+                let y = (point.y * step) as i32;
+                let place = lattice.index_of(point)?;
                 let off = (x as f32 - middle.x as f32 - 0.5).hypot(y as f32 - middle.y as f32 - 0.5) / radius;
-                let (old, weight) = (f32::from(map.heights().values()[place]), (1.0 - off * off).max(0.0).powi(2));
+                let old = f32::from(map.heights().values()[place]);
+                let weight = (1.0 - off * off).max(0.0).powi(2);
                 let beside = [(-1, 0), (1, 0), (0, -1), (0, 1)]
                     .map(|(dx, dy)| f32::from(height_near(map, x + dx * step as i32, y + dy * step as i32)));
                 let change = match self.relief {

@@ -169,7 +169,8 @@ impl Hand {
 
     /// Adds a thing and its images, and selects it. Each start gets the next free player.
     pub(crate) fn put(&mut self, document: &mut Document, thing: &Thing) {
-        let (area, mut placed) = (document.map().area(), Vec::new());
+        let area = document.map().area();
+        let mut placed = Vec::new();
         for mut image in self
             .symmetry
             .images(area.last())
@@ -215,17 +216,17 @@ impl Hand {
     /// What is carried stops at the map's edge.
     fn carry(&mut self, document: &mut Document, carried: Selection, by: (i32, i32)) {
         let (Some(from), all) = (area_of(document.map(), carried), document.map().area()) else { return };
-        let (least, most) = (clip::between(from.first(), all.first()), clip::between(from.last(), all.last()));
+        let least = clip::between(from.first(), all.first());
+        let most = clip::between(from.last(), all.last());
         let shift = |cell: Cell| clip::shifted(cell, (by.0.clamp(least.0, most.0), by.1.clamp(least.1, most.1)), all);
         let Some(to) = shift(from.first()).zip(shift(from.last())).map(|(first, last)| Area::between(first, last))
         else {
             return;
         };
         if let Selection::Thing(id) = carried {
-            Thing::get(document.map(), id)
-                .and_then(|thing| thing.moved(shift))
-                .into_iter()
-                .for_each(|moved| document.replace(id, moved));
+            if let Some(moved) = Thing::get(document.map(), id).and_then(|thing| thing.moved(shift)) {
+                document.replace(id, moved);
+            }
             return;
         }
         if let Some(part) = clip::copy(document.map(), from).filter(|_| to != from) {
@@ -240,7 +241,10 @@ impl Hand {
         let area = area_of(map, self.selection)?;
         let mut part = clip::copy(map, area)?;
         let Selection::Thing(id) = self.selection else { return Some((part, !self.spares_ground)) };
-        (part.walls, part.objects, part.starts, part.save_positions) = Default::default();
+        part.walls.clear();
+        part.objects.clear();
+        part.starts.clear();
+        part.save_positions.clear();
         Thing::get(map, id)?
             .moved(|cell| clip::shifted(cell, clip::between(area.first(), Cell::default()), map.area()))?
             .insert(&mut part, 0);

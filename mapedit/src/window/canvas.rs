@@ -108,9 +108,10 @@ impl Canvas {
     pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut Hand) -> Painter {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         self.screen = response.rect;
-        let (before, is_typing) = (self.camera(document.map()), theme::are_keys_taken(ui));
-        let (mut camera, is_panning) =
-            (before, !is_typing && !hand.is_down() && ui.input(|input| input.key_down(Key::Space)));
+        let before = self.camera(document.map());
+        let is_typing = theme::are_keys_taken(ui);
+        let mut camera = before;
+        let is_panning = !is_typing && !hand.is_down() && ui.input(|input| input.key_down(Key::Space));
         let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];
         camera.steer(ui, &response, &buttons[..2 + usize::from(is_panning)], ZOOMS);
         let held = |key| f32::from(!is_typing && ui.input(|input| input.key_down(key)));
@@ -121,7 +122,8 @@ impl Canvas {
             ui.ctx().request_repaint();
         }
 
-        let (lens, was_over) = (self.lens(document.map()), self.hover);
+        let lens = self.lens(document.map());
+        let was_over = self.hover;
         self.hover = response.interact_pointer_pos().or(response.hover_pos()).map(|point| lens.cell_at(point));
         let pressed_at = ui.input(|input| {
             input.pointer.press_origin().or(input.pointer.interact_pos()).filter(|_| input.pointer.primary_pressed())
@@ -149,7 +151,8 @@ impl Canvas {
     }
 
     pub fn draw(&mut self, painter: &Painter, document: &Document, hand: &Hand, library: &Library) {
-        let (map, lens) = (document.map(), self.lens(document.map()));
+        let map = document.map();
+        let lens = self.lens(document.map());
         self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));
         self.overlays.draw(painter, &lens, document, hand);
         markers::things(painter, &lens, library, &mut self.sprites, hand, self.hover);
@@ -174,6 +177,8 @@ impl Canvas {
             );
         }
         minimap.outline(&lens);
-        minimap.pressed().into_iter().for_each(|at| self.look_at(map, at, Some(self.camera(map).zoom.max(4.0))));
+        if let Some(at) = minimap.pressed() {
+            self.look_at(map, at, Some(self.camera(map).zoom.max(4.0)));
+        }
     }
 }

@@ -55,7 +55,8 @@ const EDIT: &[Command] = &[
     Command("Paste", with(CONTROL, Key::V), |editor, _| editor.paste()),
     Command("Delete", with(PLAIN, Key::Delete), |editor, _| editor.hand.delete(&mut editor.document)),
     Command("Select all", with(CONTROL, Key::A), |editor, _| {
-        (editor.hand.tool, editor.hand.selection) = (Tool::Select, Selection::Area(editor.document.map().area()))
+        editor.hand.tool = Tool::Select;
+        editor.hand.selection = Selection::Area(editor.document.map().area());
     }),
     Command("Select nothing", with(PLAIN, Key::Escape), |editor, _| editor.hand.cancel(&mut editor.document)),
 ];
@@ -102,7 +103,9 @@ impl Editor {
 
     fn paste(&mut self) {
         self.hand.cancel(&mut self.document);
-        (self.hand.pasting, self.canvas.hover, self.news) = (self.clipboard.clone(), None, None);
+        self.hand.pasting = self.clipboard.clone();
+        self.canvas.hover = None;
+        self.news = None;
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
@@ -135,13 +138,13 @@ impl Editor {
     }
 
     fn menu(&mut self, ui: &mut Ui, commands: &[Command]) {
-        let ([can_undo, can_redo], has_selection) =
-            ([self.document.can_undo(), self.document.can_redo()], self.hand.selection != Selection::Nothing);
+        let [can_undo, can_redo] = [self.document.can_undo(), self.document.can_redo()];
+        let has_selection = self.hand.selection != Selection::Nothing;
         let mut shown: Vec<&Command> = commands.iter().collect();
         // The shifted command of a pair is listed second.
-        (1..shown.len())
-            .filter(|&place| commands[place - 1].1.is_some_and(|it| it.modifiers.shift))
-            .for_each(|place| shown.swap(place - 1, place));
+        for place in (1..shown.len()).filter(|&place| commands[place - 1].1.is_some_and(|it| it.modifiers.shift)) {
+            shown.swap(place - 1, place);
+        }
         for Command(name, shortcut, action) in shown {
             let is_enabled = match *name {
                 "Undo" => can_undo,
@@ -182,7 +185,9 @@ impl Editor {
     pub(super) fn menus(&mut self, ui: &mut Ui) {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 7.0;
-            MENUS.into_iter().for_each(|(name, commands)| _ = ui.menu_button(name, |ui| self.menu(ui, commands)));
+            for (name, commands) in MENUS {
+                ui.menu_button(name, |ui| self.menu(ui, commands));
+            }
             ui.add_space(26.0);
             ui.separator();
             let mut is_tilted = self.canvas.is_tilted() ^ theme::pressed(ui, Key::T);

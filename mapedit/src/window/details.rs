@@ -54,7 +54,9 @@ fn fields(ui: &mut Ui, thing: &mut Thing) {
             theme::section(ui, &format!("Wall from {} to {}", wall.from, wall.to));
             let kinds = [(None, "Wall"), (Some(Gate::Closed), "Closed gate"), (Some(Gate::Open), "Open gate")];
             ui.horizontal(|ui| {
-                kinds.into_iter().for_each(|(gate, name)| _ = ui.selectable_value(&mut wall.gate, gate, name))
+                for (gate, name) in kinds {
+                    ui.selectable_value(&mut wall.gate, gate, name);
+                }
             });
         }
         Thing::Object(object) => {

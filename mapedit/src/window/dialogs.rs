@@ -33,7 +33,9 @@ pub struct Shape(Landscape);
 impl Default for Shape {
     fn default() -> Self {
         let mut landscape = Landscape::default();
-        (landscape.width, landscape.height, landscape.players) = (256, 256, 2);
+        landscape.width = 256;
+        landscape.height = 256;
+        landscape.players = 2;
         Self(landscape)
     }
 }
@@ -51,7 +53,9 @@ pub fn blank_map((width, height): (u32, u32)) -> Result<Map, Diagnostic> {
         terrain.texture = Some(texture);
         terrain
     });
-    others.into_iter().chain(built).for_each(|terrain| _ = map.add_terrain(terrain));
+    for terrain in others.into_iter().chain(built) {
+        map.add_terrain(terrain);
+    }
     Ok(map)
 }
 
@@ -113,21 +117,20 @@ impl Dialog {
             }
             Self::Settings(draft) => settings::show(ui, draft),
             Self::Image(_) => {
-                _ = ui.label(
+                ui.label(
                     "As heights, white is highest. As blocking, dark pixels become rock. It is stretched over the map.",
-                )
+                );
             }
-            Self::Unsaved(_) => _ = ui.label("The map has changes that are not saved."),
+            Self::Unsaved(_) => {
+                ui.label("The map has changes that are not saved.");
+            }
             Self::Overwrite(path, _) => {
-                _ = ui.label(format!(
-                    "{} holds something other than what this editor last read or wrote.",
-                    path.display()
-                ))
+                ui.label(format!("{} holds something other than what this editor last read or wrote.", path.display()));
             }
             Self::ChangedOutside => {
-                _ = ui.label(
+                ui.label(
                     "Another program has changed the map's file. If you reload it, Undo brings your own version back.",
-                )
+                );
             }
             Self::Recover(orphan) => {
                 let name = orphan.original.as_ref().map_or("a new map".into(), |path| path.display().to_string());
@@ -165,7 +168,9 @@ impl Editor {
                 } else {
                     blank_map((shape.width, shape.height))
                 };
-                map.into_iter().for_each(|map| self.ask_first(Next::New(map.into())));
+                if let Ok(map) = map {
+                    self.ask_first(Next::New(map.into()));
+                }
             }
             (Dialog::Resize(size, anchor), "Resize") => {
                 let map = self.document.map();
@@ -173,7 +178,9 @@ impl Editor {
                     (size.0 as i32 - map.width() as i32) * anchor.0 / 2,
                     (size.1 as i32 - map.height() as i32) * anchor.1 / 2,
                 );
-                reframed(map, size, at).into_iter().for_each(|map| self.become_map(map));
+                if let Ok(map) = reframed(map, size, at) {
+                    self.become_map(map);
+                }
                 self.canvas.fit();
             }
             (Dialog::Settings(draft), "Apply") => self.become_map(*draft),

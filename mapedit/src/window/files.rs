@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Context, ViewportCommand};
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::{folder_of, write_file};
-use tabor_formats::map::Map;
+use tabor_formats::map::{Map, TerrainId};
 use tabor_formats::watch::FileWatcher;
 use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
 use tabor_ui::theme;
@@ -64,7 +64,8 @@ impl Editor {
         match path {
             Some(path) if !path.exists() && as_source(&path) == path => {
                 self.news = Some(Ok(format!("{} is a new map.", path.display())));
-                (self.file.path, self.file.suggestion) = (Some(path.clone()), path);
+                self.file.path = Some(path.clone());
+                self.file.suggestion = path;
             }
             Some(path) => self.proceed(Next::Open(path)),
             None => {}
@@ -132,7 +133,9 @@ impl Editor {
 
     fn load_packs(&mut self) {
         let (library, mut errors) = with_packs_of(self.document.map(), &self.file.suggestion, &self.bundled);
-        (self.library, self.problems_revision, self.news) = (library, None, errors.pop().map(Err));
+        self.library = library;
+        self.problems_revision = None;
+        self.news = errors.pop().map(Err);
         self.canvas.sprites.clear();
     }
 
@@ -170,9 +173,12 @@ impl Editor {
     fn adopt(&mut self, file: MapFile, document: Document) {
         self.hand.cancel(&mut self.document);
         self.autosave.discard();
-        (self.hand.probe, self.hand.threat, self.hand.terrain, self.ranking) =
-            (None, None, Default::default(), Ranking::default());
-        (self.file, self.document) = (file, document);
+        self.hand.probe = None;
+        self.hand.threat = None;
+        self.hand.terrain = TerrainId::default();
+        self.ranking = Ranking::default();
+        self.file = file;
+        self.document = document;
         self.canvas.forget();
         self.canvas.fit();
         self.load_packs();
@@ -226,16 +232,18 @@ impl Editor {
         }
         let mut map = self.document.map().clone();
         if folder_of(path) != folder_of(&self.file.suggestion) {
-            map.packs
-                .iter_mut()
-                .for_each(|pack| *pack = relative(&self.file.suggestion.with_file_name(&*pack), folder_of(path)));
+            for pack in map.packs.iter_mut() {
+                *pack = relative(&self.file.suggestion.with_file_name(&*pack), folder_of(path));
+            }
         }
         self.document.become_map(map);
         match self.file.save(self.document.map(), self.document.version(), path) {
             Ok(()) => {
                 recent::add(&self.home, path);
                 self.news = Some(Ok(format!("Saved {}", path.display())));
-                next.into_iter().for_each(|next| self.proceed(next));
+                if let Some(next) = next {
+                    self.proceed(next);
+                }
             }
             Err(cause) => {
                 let text = format!("{cause}\n\nYour work is still here. Try File, Save as.");
@@ -246,7 +254,9 @@ impl Editor {
 
     /// Once a frame: dialogs, drops, the close button, changes from outside, the autosave and the title.
     pub(super) fn mind_files(&mut self, context: &Context) {
-        self.chooser.show(context).into_iter().for_each(|(purpose, path)| self.chosen(purpose, path));
+        if let Some((purpose, path)) = self.chooser.show(context) {
+            self.chosen(purpose, path);
+        }
         if let Some(path) = tabor_ui::dropped(context).pop() {
             match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
                 Some("tsp") => self.chosen(Purpose::Pack, path),

@@ -23,8 +23,8 @@ pub fn edged_line(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Colo
 }
 
 fn block(mesh: &mut Mesh, lens: &Lens, area: Area, colour: Color32) {
-    let (min, max) =
-        (lens.place(centre_of(area.first()) - Vec2::splat(0.5)), lens.place(centre_of(area.last()) + Vec2::splat(0.5)));
+    let min = lens.place(centre_of(area.first()) - Vec2::splat(0.5));
+    let max = lens.place(centre_of(area.last()) + Vec2::splat(0.5));
     let rect = Rect::from_two_pos(min, max);
     mesh.add_colored_rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(2.0))), colour);
 }
@@ -37,7 +37,9 @@ pub fn things(
     hand: &Hand,
     hover: Option<Cell>,
 ) {
-    let (map, mut scene, mut mesh) = (lens.map, Scene::new(*lens, library), Mesh::default());
+    let map = lens.map;
+    let mut scene = Scene::new(*lens, library);
+    let mut mesh = Mesh::default();
     let (Some(area), has_sprites) = (scene.area, lens.zoom() >= LEAST_ZOOM_FOR_SPRITES) else { return };
     for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
         let is_missing = has_sprites && !scene.add_object(object);
@@ -57,14 +59,17 @@ pub fn things(
                 .filter(move |wall| wall.gate == gate && wall.area().within(area).is_some())
                 .flat_map(|wall| wall.from.line_to(wall.to))
         };
-        cells(None).for_each(|cell| block(&mut mesh, lens, Area::at(cell), INK));
-        mesh.vertices
-            .iter_mut()
-            .filter(|vertex| vertex.color == INK)
-            .for_each(|vertex| vertex.pos += Vec2::splat((lens.zoom() / 4.0).max(1.0)));
-        colours.into_iter().for_each(|(gate, colour)| {
-            cells(gate).for_each(|cell| block(&mut mesh, lens, Area::at(cell), theme::rgb(colour)))
-        });
+        for cell in cells(None) {
+            block(&mut mesh, lens, Area::at(cell), INK);
+        }
+        for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.color == INK) {
+            vertex.pos += Vec2::splat((lens.zoom() / 4.0).max(1.0));
+        }
+        for (gate, colour) in colours {
+            for cell in cells(gate) {
+                block(&mut mesh, lens, Area::at(cell), theme::rgb(colour));
+            }
+        }
     }
     if let Some(ghost) =
         hover.filter(|_| hand.tool == Tool::Object && !hand.is_down()).map(|cell| hand.object_area(map, cell))
@@ -92,7 +97,8 @@ pub fn things(
 }
 
 pub fn hand(painter: &Painter, lens: &Lens, document: &Document, hand: &Hand, hover: Option<Cell>) {
-    let (map, size) = (lens.map, pos2(lens.map.width() as f32, lens.map.height() as f32));
+    let map = lens.map;
+    let size = pos2(lens.map.width() as f32, lens.map.height() as f32);
     let axes = [
         (Symmetry::TopBottom, [pos2(size.x / 2.0, 0.0), pos2(size.x / 2.0, size.y)]),
         (Symmetry::LeftRight, [pos2(0.0, size.y / 2.0), pos2(size.x, size.y / 2.0)]),
@@ -119,7 +125,9 @@ pub fn hand(painter: &Painter, lens: &Lens, document: &Document, hand: &Hand, ho
         };
         edged_line(painter, outline, 1.0, Color32::WHITE);
     }
-    hand.probe.into_iter().for_each(|(from, to)| probe(painter, lens, document, from, to));
+    if let Some((from, to)) = hand.probe {
+        probe(painter, lens, document, from, to);
+    }
 }
 
 /// The way is found again for each frame, so it follows every edit.
@@ -143,8 +151,8 @@ fn probe(painter: &Painter, lens: &Lens, document: &Document, from: Cell, to: Ce
         None => (theme::ERROR, "the start is blocked".into()),
     };
     edged_line(painter, lens.line(&path), 3.0, colour);
-    [from, to]
-        .into_iter()
-        .for_each(|end| _ = painter.circle(lens.place(centre_of(end)), 5.0, colour, Stroke::new(1.5, INK)));
+    for end in [from, to] {
+        _ = painter.circle(lens.place(centre_of(end)), 5.0, colour, Stroke::new(1.5, INK));
+    }
     theme::caption(painter, lens.place(centre_of(to)) + vec2(12.0, 0.0), Align2::LEFT_CENTER, text);
 }

@@ -66,7 +66,9 @@ impl Editor {
     /// `home` is the folder for recent files and autosaves.
     pub fn new(path: Option<PathBuf>, bundled: Library, home: PathBuf) -> Self {
         let mut hand = Hand::default();
-        (hand.radius, hand.object_kind, hand.object_blocks) = (4, "tree".into(), Some((1, 1)));
+        hand.radius = 4;
+        hand.object_kind = "tree".into();
+        hand.object_blocks = Some((1, 1));
         let mut editor = Self {
             document: blank_map((256, 256)).and_then(Document::new).expect("a blank map is sound"),
             hand,
@@ -110,7 +112,8 @@ impl Editor {
 
     fn status(&self, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (map, zones) = (self.document.map(), ZoneCounts::new(self.document.survey.land_list()).zones);
+            let map = self.document.map();
+            let zones = ZoneCounts::new(self.document.survey.land_list()).zones;
             ui.weak(format!("{}×{}, {}", map.width(), map.height(), Count(zones, "zone")));
             if let Some((cell, id)) = self.canvas.hover.and_then(|cell| Some((cell, map.terrain_at(cell)?))) {
                 ui.separator();
@@ -153,7 +156,9 @@ impl Editor {
                     .then_some(*at));
             }
         });
-        chosen.into_iter().for_each(|at| self.go_to(at));
+        if let Some(at) = chosen {
+            self.go_to(at);
+        }
         ui.add_space(4.0);
     }
 
@@ -197,8 +202,8 @@ impl Window for Editor {
         Panel::bottom("status").exact_size(28.0).show(ui, |ui| self.status(ui));
         Panel::left("tools").exact_size(232.0).resizable(false).show(ui, |ui| {
             toolbox::show(ui, &mut self.document, &mut self.hand, &self.library, &mut self.canvas.sprites);
-            if shows_spots {
-                self.ranking.list(ui, &mut self.document, &mut self.hand).into_iter().for_each(|at| self.go_to(at));
+            if shows_spots && let Some(at) = self.ranking.list(ui, &mut self.document, &mut self.hand) {
+                self.go_to(at);
             }
         });
         Panel::right("details").exact_size(SIDE_PANEL).resizable(false).show(ui, |ui| self.side_panel(ui));
@@ -206,7 +211,9 @@ impl Window for Editor {
             let painter = self.canvas.steer(ui, &mut self.document, &mut self.hand);
             self.canvas.follow(&mut self.document, needs_spots);
             self.canvas.draw(&painter, &self.document, &self.hand, &self.library);
-            self.playtest.iter().for_each(|playtest| playtest.draw(&painter, &self.canvas.lens(self.document.map())));
+            for playtest in self.playtest.iter() {
+                playtest.draw(&painter, &self.canvas.lens(self.document.map()));
+            }
             self.ranking.draw(&painter, &self.canvas.lens(self.document.map()), &self.document, &self.hand);
         });
         if self.hand.is_down() {

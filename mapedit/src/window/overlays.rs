@@ -42,7 +42,9 @@ impl Default for Overlays {
 
 impl Overlays {
     pub fn forget(&mut self) {
-        [&mut self.zone_tiles, &mut self.reach_tiles, &mut self.cover_tiles].into_iter().for_each(Tiles::clear);
+        for zone_tile in [&mut self.zone_tiles, &mut self.reach_tiles, &mut self.cover_tiles] {
+            Tiles::clear(zone_tile);
+        }
         self.reached.from = None;
     }
 
@@ -63,7 +65,9 @@ impl Overlays {
             let holds = |list: &[Zone], zone: &Zone| list.binary_search_by_key(&zone.id, |other| other.id).is_ok();
             let flipped =
                 survey.land_list().iter().filter(|zone| holds(&now, zone) != holds(&self.reached.zones, zone));
-            flipped.filter_map(|zone| zones.bounds(zone.id)).for_each(|area| self.reach_tiles.invalidate(area));
+            for area in flipped.filter_map(|zone| zones.bounds(zone.id)) {
+                self.reach_tiles.invalidate(area);
+            }
             self.reached = PaintedReach { revision: survey.revision, from: Some(from), zones: now };
         }
     }
@@ -90,9 +94,9 @@ impl Overlays {
             let layers = [(land, survey.land_list()), (water, survey.water_list())];
             self.zone_tiles.draw(painter, lens, &|patch| pixels::land_and_water(layers, patch));
             if lens.zoom() * land.zone_size() as f32 >= LEAST_ZONE_POINTS {
-                [survey.land_list(), survey.water_list()]
-                    .iter()
-                    .for_each(|list| links(painter, lens, list, land.zone_size()));
+                for list in [survey.land_list(), survey.water_list()].iter() {
+                    links(painter, lens, list, land.zone_size());
+                }
             }
         }
     }
@@ -103,7 +107,9 @@ fn links(painter: &Painter, lens: &Lens, list: &[Zone], zone_size: u32) {
     let (Some(area), mut mesh) = (lens.visible(2.0 * zone_size as f32), Mesh::default()) else { return };
     let mut quad = |corners: [Pos2; 4], colour: Color32| {
         let first = mesh.vertices.len() as u32;
-        corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
+        for corner in corners {
+            mesh.colored_vertex(corner, colour);
+        }
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     };
     for zone in list.iter().filter(|zone| !zone.is_pocket && area.contains(zone.centre)) {

@@ -23,8 +23,9 @@ impl Playtest {
         else {
             return;
         };
-        let (most, side, mut mesh) =
-            (squares.iter().map(|it| it[2]).max().unwrap_or(1), self.report.square as f32, Mesh::default());
+        let most = squares.iter().map(|it| it[2]).max().unwrap_or(1);
+        let side = self.report.square as f32;
+        let mut mesh = Mesh::default();
         for &[x, y, count] in squares.iter().filter(|&&[x, y, _]| area.contains((x, y).into())) {
             // By its logarithm, or a few hot squares would leave all others cold.
             let share = (count as f32).ln() / (most as f32).ln().max(1.0);
@@ -58,13 +59,13 @@ impl Playtest {
                 }
             }
         });
-        self.report.figures.to_string().lines().for_each(|line| _ = ui.small(line.trim()));
+        for line in self.report.figures.to_string().lines() {
+            ui.small(line.trim());
+        }
         egui::Grid::new("measures").spacing([12.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
             for (name, value) in &self.report.figures.measures {
-                _ = (
-                    ui.small(name),
-                    ui.colored_label(Color32::WHITE, egui::RichText::new(shown(value.as_f64().unwrap_or(0.0))).small()),
-                );
+                ui.small(name);
+                ui.colored_label(Color32::WHITE, egui::RichText::new(shown(value.as_f64().unwrap_or(0.0))).small());
                 ui.end_row();
             }
         });
@@ -76,7 +77,8 @@ impl Editor {
     /// Of a report's maps, it takes one of this map's size, and by its name if there are several.
     pub fn show_playtest(&mut self, path: &Path) -> Result<(), Diagnostics> {
         let stem = |path: &Path| path.file_prefix().map(ToOwned::to_owned);
-        let (map, own) = (self.document.map(), stem(&self.file.suggestion));
+        let map = self.document.map();
+        let own = stem(&self.file.suggestion);
         let fitting =
             Report::open(path)?.maps.into_iter().filter(|it| (it.width, it.height) == (map.width(), map.height()));
         let report = fitting.min_by_key(|it| stem(it.map.as_ref()) != own);

@@ -11,9 +11,11 @@ const TEXTURES: [Texture; 7] =
     [Texture::Grass, Texture::Earth, Texture::Water, Texture::Trees, Texture::Rock, Texture::Paving, Texture::Masonry];
 
 fn choice<T: Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, id: (&str, usize), mut value: T, all: &[T]) -> T {
-    ComboBox::from_id_salt(id)
-        .selected_text(format!("{value:?}"))
-        .show_ui(ui, |ui| all.iter().for_each(|&one| _ = ui.selectable_value(&mut value, one, format!("{one:?}"))));
+    ComboBox::from_id_salt(id).selected_text(format!("{value:?}")).show_ui(ui, |ui| {
+        for &one in all.iter() {
+            ui.selectable_value(&mut value, one, format!("{one:?}"));
+        }
+    });
     value
 }
 
@@ -40,7 +42,9 @@ pub fn show(ui: &mut Ui, map: &mut Map) {
             Grid::new("terrains").show(ui, |ui| {
                 for (index, mut terrain) in map.terrains().to_vec().into_iter().enumerate() {
                     terrain_row(ui, index, &mut terrain);
-                    map.terrain_id(index).into_iter().for_each(|id| map.change_terrain(id, terrain.clone()));
+                    if let Some(id) = map.terrain_id(index) {
+                        map.change_terrain(id, terrain.clone());
+                    }
                 }
             });
             if ui.button("Add a terrain").clicked() {

@@ -45,8 +45,9 @@ impl Default for Ranking {
 /// The threat is both an enemy and a danger point. The probe runs from the soldier to his ally.
 fn situation(hand: &Hand) -> Situation<'_> {
     let mut now = Situation::default();
-    (now.enemies, now.dangers, (now.from, now.ally)) =
-        (hand.threat.as_slice(), hand.threat.as_slice(), hand.probe.unzip());
+    now.enemies = hand.threat.as_slice();
+    now.dangers = hand.threat.as_slice();
+    (now.from, now.ally) = hand.probe.unzip();
     now
 }
 
@@ -56,12 +57,12 @@ impl Ranking {
     }
 
     pub fn update(&mut self, document: &Document, hand: &Hand, is_shown: bool) {
-        let (survey, wanted) =
-            (&document.survey, Some((document.survey.revision, hand.threat, hand.probe, self.profile.clone())));
+        let survey = &document.survey;
+        let wanted = Some((document.survey.revision, hand.threat, hand.probe, self.profile.clone()));
         self.is_shown = is_shown;
         if is_shown && self.made_for != wanted {
-            (self.ranked, self.made_for) =
-                (survey.spots.rank(survey.land_zones(), &self.profile(document), &situation(hand)), wanted);
+            self.ranked = survey.spots.rank(survey.land_zones(), &self.profile(document), &situation(hand));
+            self.made_for = wanted;
         }
         if is_shown && !hand.is_down() && self.advice.0 != Some(survey.revision) {
             self.advice = (Some(survey.revision), survey.spots.advice(survey.land_zones()));
@@ -70,8 +71,8 @@ impl Ranking {
 
     /// The place whose reasons are on show.
     fn focus(&self, document: &Document, hand: &Hand) -> Option<Ranked> {
-        let (survey, sound) =
-            (&document.survey, self.ranked.iter().filter(|ranked| self.is_shown && ranked.flaw.is_none()));
+        let survey = &document.survey;
+        let sound = self.ranked.iter().filter(|ranked| self.is_shown && ranked.flaw.is_none());
         if let Selection::Thing((Kind::Mark, index)) = hand.selection {
             return Some(survey.spots.score(
                 survey.land_zones(),
@@ -87,19 +88,20 @@ impl Ranking {
     pub fn list(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut Hand) -> Option<Cell> {
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("profile").width(76.0).selected_text(&self.profile).show_ui(ui, |ui| {
-                document
-                    .map()
-                    .profiles()
-                    .into_keys()
-                    .for_each(|name| _ = ui.selectable_value(&mut self.profile, name.clone(), name));
+                for name in document.map().profiles().into_keys() {
+                    ui.selectable_value(&mut self.profile, name.clone(), name);
+                }
             });
             hand.threat = hand.threat.filter(|_| !ui.button("Remove threat").clicked());
         });
         if hand.threat.is_none() || hand.probe.is_none() {
             ui.small("Place a threat (X) to rank for the moment. A path probe (P) runs from the soldier to his ally.");
         }
-        self.advice.1.into_iter().for_each(|advice| advise(ui, document, advice));
-        let (mut chosen, mut accepted) = (None, Vec::new());
+        if let Some(advice) = self.advice.1 {
+            advise(ui, document, advice);
+        }
+        let mut chosen = None;
+        let mut accepted = Vec::new();
         let suggested = || self.ranked.iter().filter(|ranked| ranked.spot.mark.is_none()).map(|ranked| ranked.spot.at);
         if ui.add_enabled(suggested().next().is_some(), Button::new("Accept the best, spread out")).clicked() {
             accepted = spread(document, suggested());
@@ -124,21 +126,28 @@ impl Ranking {
                         .clicked()
                         .then_some(spot.at));
                     match spot.mark {
-                        Some(_) => _ = ui.label(format!("  {}", icon::SHIELD)).on_hover_text("Marked"),
-                        None => accepted.extend(
-                            theme::named(ui.button(icon::PLUS), &format!("Accept suggestion {rank}"))
-                                .clicked()
-                                .then_some(spot.at),
-                        ),
+                        Some(_) => {
+                            ui.label(format!("  {}", icon::SHIELD)).on_hover_text("Marked");
+                        }
+                        None => {
+                            if theme::named(ui.button(icon::PLUS), &format!("Accept suggestion {rank}")).clicked() {
+                                accepted.push(spot.at);
+                            }
+                        }
                     }
                 });
             }
         });
         if !accepted.is_empty() {
-            accepted.into_iter().for_each(|at| hand.put(document, &Thing::Mark(SavePosition::new(at))));
+            for at in accepted {
+                hand.put(document, &Thing::Mark(SavePosition::new(at)));
+            }
             document.finish_step();
         }
-        chosen.inspect(|&at| (self.picked, hand.selection) = (Some(at), Selection::Nothing))
+        chosen.inspect(|&at| {
+            self.picked = Some(at);
+            hand.selection = Selection::Nothing;
+        })
     }
 
     pub fn reasons(&self, ui: &mut Ui, document: &Document, hand: &Hand) {
@@ -150,7 +159,9 @@ impl Ranking {
                 if spot.mark.is_some() { "Its ".into() } else { format!("Suggestion at {}: ", spot.at) }
             ),
         );
-        flaw.into_iter().for_each(|flaw| _ = ui.colored_label(theme::ERROR, format!("Ruled out, {flaw}")));
+        if let Some(flaw) = flaw {
+            ui.colored_label(theme::ERROR, format!("Ruled out, {flaw}"));
+        }
         ui.spacing_mut().item_spacing.y = 3.0;
         for term in terms {
             let reason = match (term.name, term.measured) {
@@ -180,9 +191,9 @@ impl Ranking {
         if let Some(threat) = hand.threat.filter(|_| self.is_shown).map(centre_of) {
             let SpotProfile { blast, band, anchor, .. } = self.profile(document);
             let bands = [band.0, band.1].into_iter().filter(|_| anchor == tabor_formats::map::Anchor::Danger);
-            bands.for_each(|cells| {
-                _ = painter.line(lens.circle(threat, cells as f32), Stroke::new(1.5, Color32::from_white_alpha(170)))
-            });
+            for cells in bands {
+                painter.line(lens.circle(threat, cells as f32), Stroke::new(1.5, Color32::from_white_alpha(170)));
+            }
             edged_line(painter, lens.circle(threat, blast as f32), 2.0, theme::ERROR);
             painter.circle(lens.place(threat), 11.0, Color32::from_rgb(170, 30, 24), Stroke::new(1.5, Color32::WHITE));
             painter.text(
@@ -193,9 +204,9 @@ impl Ranking {
                 Color32::WHITE,
             );
         }
-        self.focus(document, hand)
-            .into_iter()
-            .for_each(|ranked| rays(painter, lens, ranked.spot, document.survey.spots.rules().radius));
+        if let Some(ranked) = self.focus(document, hand) {
+            rays(painter, lens, ranked.spot, document.survey.spots.rules().radius);
+        }
         let sound = &self.ranked[..self.ranked.partition_point(|ranked| self.is_shown && ranked.flaw.is_none())];
         for (rank, ranked) in sound.iter().enumerate().rev() {
             let at = lens.place(centre_of(ranked.spot.at));
@@ -227,7 +238,8 @@ fn advise(ui: &mut Ui, document: &mut Document, advice: Advice) {
 
 /// The best that are not near each other, nor near what is marked.
 fn spread(document: &Document, suggested: impl Iterator<Item = Cell>) -> Vec<Cell> {
-    let (map, mut accepted) = (document.map(), Vec::new());
+    let map = document.map();
+    let mut accepted = Vec::new();
     let apart = map.width().max(map.height()) as f32 / 8.0;
     for at in suggested {
         let mut others = map.save_positions.iter().map(|mark| mark.at).chain(accepted.iter().copied());
@@ -240,9 +252,11 @@ fn spread(document: &Document, suggested: impl Iterator<Item = Cell>) -> Vec<Cel
 
 /// Green for a way in, and a short red stub for a direction that is blocked.
 fn rays(painter: &Painter, lens: &Lens, spot: Spot, radius: u32) {
-    let (middle, length) = (centre_of(spot.at), (radius as f32).max(26.0 / lens.zoom()));
+    let middle = centre_of(spot.at);
+    let length = (radius as f32).max(26.0 / lens.zoom());
     for ray in 0..Spot::RAYS {
-        let (way, is_open) = (Vec2::angled((f32::from(ray) * 30.0 - 90.0).to_radians()), spot.open >> ray & 1 != 0);
+        let way = Vec2::angled((f32::from(ray) * 30.0 - 90.0).to_radians());
+        let is_open = spot.open >> ray & 1 != 0;
         let (length, colour) = if is_open { (length, theme::GOOD) } else { (length * 0.55, theme::ERROR) };
         edged_line(painter, lens.line(&[middle + way * (9.0 / lens.zoom()), middle + way * length]), 2.0, colour);
     }

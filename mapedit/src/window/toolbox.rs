@@ -72,7 +72,8 @@ pub fn hint(tool: Tool) -> &'static str {
 pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand, library: &Library, sprites: &mut Sprites) {
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 11.0);
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        ui.spacing_mut().button_padding.x = 11.0;
         for (tool, symbol, name, key, _) in TOOLS {
             if theme::icon_button(ui, symbol, &format!("{name} ({})", key.name()), hand.tool == tool).clicked()
                 || theme::pressed(ui, key)
@@ -87,9 +88,9 @@ pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand, library: &Lib
         .width(ui.available_width())
         .selected_text(format!("{} {named}", icon::FLIP_HORIZONTAL))
         .show_ui(ui, |ui| {
-            Symmetry::ALL
-                .into_iter()
-                .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut hand.symmetry, symmetry, name));
+            for (symmetry, name) in Symmetry::ALL {
+                ui.selectable_value(&mut hand.symmetry, symmetry, name);
+            }
         });
     theme::section(ui, TOOLS.iter().find(|entry| entry.0 == hand.tool).map_or("", |entry| entry.2));
     if matches!(hand.tool, Tool::Brush | Tool::Line | Tool::Height) {
@@ -110,16 +111,19 @@ pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand, library: &Lib
             }
         }
         Tool::Select => {
-            _ = ui
-                .checkbox(&mut hand.spares_ground, "Leave the ground alone")
-                .on_hover_text("Move, copy and delete only what stands on it")
+            ui.checkbox(&mut hand.spares_ground, "Leave the ground alone")
+                .on_hover_text("Move, copy and delete only what stands on it");
         }
-        Tool::Gate => _ = ui.checkbox(&mut hand.gate_is_open, "Open"),
+        Tool::Gate => {
+            ui.checkbox(&mut hand.gate_is_open, "Open");
+        }
         Tool::Object => objects(ui, hand, library, sprites),
         Tool::Probe if ui.add_enabled(hand.probe.is_some(), Button::new("Remove the path")).clicked() => {
             hand.probe = None
         }
-        Tool::Wall | Tool::Erase | Tool::Start => _ = ui.weak(hint(hand.tool)),
+        Tool::Wall | Tool::Erase | Tool::Start => {
+            ui.weak(hint(hand.tool));
+        }
         _ => {}
     }
 }
@@ -149,7 +153,8 @@ fn footprint(frame: Frame) -> (u32, u32) {
 
 pub fn footprint_fields(ui: &mut Ui, blocks: &mut Option<(u32, u32)>) {
     ui.horizontal(|ui| {
-        let (mut does_block, (mut width, mut height)) = (blocks.is_some(), blocks.unwrap_or((1, 1)));
+        let mut does_block = blocks.is_some();
+        let (mut width, mut height) = blocks.unwrap_or((1, 1));
         ui.checkbox(&mut does_block, "Blocks");
         for side in [&mut width, &mut height] {
             ui.add_enabled(does_block, DragValue::new(side).range(1..=256).clamp_existing_to_range(false).speed(0.1));
@@ -168,7 +173,8 @@ fn objects(ui: &mut Ui, hand: &mut Hand, library: &Library, sprites: &mut Sprite
         let stills = pack.frames().filter(|frame| pack.animations().is_empty() && !frame.is_layer()).map(Frame::name);
         animations.chain(stills).take(200).map(move |part| format!("{name}/{part}"))
     });
-    let (parts, packs): (Vec<String>, Vec<String>) = (parts.collect(), library.names().map(str::to_owned).collect());
+    let parts: Vec<String> = parts.collect();
+    let packs: Vec<String> = library.names().map(str::to_owned).collect();
     ScrollArea::vertical().show(ui, |ui| {
         for (title, kinds) in
             [("Sprite packs", packs), ("In this pack", parts)].into_iter().filter(|(_, kinds)| !kinds.is_empty())
@@ -189,7 +195,8 @@ fn objects(ui: &mut Ui, hand: &mut Hand, library: &Library, sprites: &mut Sprite
                         Dress { pack: pack as u32, ..Dress::at_zoom(1.0) },
                     );
                     if theme::named(response, kind).clicked() {
-                        (hand.object_kind, hand.object_blocks) = (kind.clone(), Some(footprint(frames[0])));
+                        hand.object_kind = kind.clone();
+                        hand.object_blocks = Some(footprint(frames[0]));
                     }
                 }
             });
