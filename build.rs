@@ -1,5 +1,7 @@
 //! The samples are built into the binary, so a change to them must build that again.
 
 fn main() {
-    ["game", "raid"].into_iter().for_each(|folder| println!("cargo::rerun-if-changed=samples/{folder}"));
+    for folder in ["game", "raid"] {
+        println!("cargo::rerun-if-changed=samples/{folder}");
+    }
 }

@@ -43,7 +43,8 @@ fn row(folder: &Path) -> String {
         let mut options = AtlasOptions::default();
         options.rotate = rotate;
         let atlas = tabor_packer::atlas(&pack, Path::new("atlas.png"), &options).expect("the set fits");
-        let (ours, peer) = (atlas.pages.iter().map(|page| page.pixels()).sum::<usize>(), peer_area(&sizes, &options));
+        let ours = atlas.pages.iter().map(|page| page.pixels()).sum::<usize>();
+        let peer = peer_area(&sizes, &options);
         format!("{peer} | {ours} | **{:.3}**", ours as f64 / peer as f64)
     });
     format!("{} | {}", folder.file_name().unwrap_or_default().display(), cells.join(" | "))

@@ -39,8 +39,8 @@ fn raids() {
     let reports = runs.map(|(bot, first)| play("raid", ["arsenal", "quarry", "thicket"], [bot; 2], first..=first + 7));
     let cell = |report: &Report, name: &str| {
         let maps = report.maps.iter().filter_map(|map| map.figures.measures.get(name)?.as_f64());
-        let (all, [least, most]) =
-            (report.figures.measures.get(name), [f64::min, f64::max].map(|pick| maps.clone().reduce(pick)));
+        let all = report.figures.measures.get(name);
+        let [least, most] = [f64::min, f64::max].map(|pick| maps.clone().reduce(pick));
         let range = least
             .zip(most)
             .filter(|(least, most)| least != most)

@@ -24,16 +24,20 @@ fn draw(folder: &Path, sprite: u32, frame: u32, seed: u64) {
 
 fn main() {
     let home = tempfile::tempdir().expect("a folder");
-    let (folder, base) = (home.path().join("large"), Mod::open_folder(&sample_game()).expect("the samples are sound"));
+    let folder = home.path().join("large");
+    let base = Mod::open_folder(&sample_game()).expect("the samples are sound");
     new_mod(&folder).expect("the folder is new");
-    (0..SPRITES * FRAMES).for_each(|index| draw(&folder, index / FRAMES, index % FRAMES, index.into()));
+    for index in 0..SPRITES * FRAMES {
+        draw(&folder, index / FRAMES, index % FRAMES, index.into());
+    }
     let kit = Kit { base, samples: Vec::new(), folders: Folders::all_in(home.path().join("home")) };
     let build = || {
         timed(|| {
             Build { kit: &kit, folder: &folder, others: &[], output: None, depfile: None }.run(&()).expect("it builds")
         })
     };
-    let (full, unchanged) = (build(), build());
+    let full = build();
+    let unchanged = build();
     draw(&folder, 7, 7, 0);
     let rows = [("in full", &full), ("nothing changed", &unchanged), ("one frame changed", &build())].map(
         |(name, (seconds, built))| {

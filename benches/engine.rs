@@ -2,7 +2,7 @@
 
 use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
 use tabor_client::{Fog, Ripples};
-use tabor_engine::script::Match;
+use tabor_engine::script::{Match, Tools};
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
 use tabor_formats::map::{Cell, Wall};
 use tabor_formats::mods::{Files, Mod};
@@ -28,7 +28,7 @@ fn battle(units: u32, walls: Vec<Wall>) -> Match {
         ..Setup::default()
     };
     let mut running =
-        Game::new(setup, None).and_then(|game| Match::new(game, Default::default())).expect("the samples are sound");
+        Game::new(setup, None).and_then(|game| Match::new(game, Tools::default())).expect("the samples are sound");
     running.wait();
     running
 }
@@ -59,17 +59,19 @@ fn order_all(is_loose: bool, is_walled_in: bool) -> String {
             |player: PlayerId| game.rows().filter(|&row| game.owner(row) == player).map(|row| game.name(row)).collect();
         game.players().map(|player| Order { player, to: units(player), command: command.clone() }).collect::<Vec<_>>()
     };
-    is_loose.then(|| running.tick(&to_all(&running, Command::Form { shape: "loose".into() })));
+    if is_loose {
+        running.tick(&to_all(&running, Command::Form { shape: "loose".into() }));
+    }
     let orders = to_all(&running, Command::Move { at: Cell::new(60, 40), facing: None });
-    let (mut longest, mut ticks) = (tick(&mut running, &orders), 1);
+    let mut longest = tick(&mut running, &orders);
+    let mut ticks = 1;
     while !running.game().state.waiting.is_empty() && ticks < 100 {
-        (longest, ticks) = (longest.max(tick(&mut running, &[])), ticks + 1);
+        longest = longest.max(tick(&mut running, &[]));
+        ticks += 1;
     }
     longest = (0..500).map(|_| tick(&mut running, &[])).fold(longest, f64::max);
-    let (who, place) = (
-        if is_loose { "loose" } else { "in formations" },
-        if is_walled_in { "out of a walled ring" } else { "across the map" },
-    );
+    let who = if is_loose { "loose" } else { "in formations" };
+    let place = if is_walled_in { "out of a walled ring" } else { "across the map" };
     format!("{who}, {place} | {ticks} | **{longest:.1} ms**")
 }
 
@@ -79,12 +81,15 @@ fn main() {
     let mut best = sizes.map(fight);
     for _ in 1..ROUNDS {
         for (best, (times, ..)) in best.iter_mut().zip(sizes.map(fight)) {
-            best.0.iter_mut().zip(times).for_each(|(best, time)| *best = best.min(time));
+            for (best, time) in best.0.iter_mut().zip(times) {
+                *best = best.min(time);
+            }
         }
     }
     let rows = sizes.iter().zip(&best).map(|(units, (times, left, memory))| {
         let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(times, percent));
-        let (speed, growth) = (TICK_MILLISECONDS / median, median / percentile(&best[0].0, 50));
+        let speed = TICK_MILLISECONDS / median;
+let growth = median / percentile(&best[0].0, 50);
         format!("{units} | {left} | {median:.2} ms | **{speed:.0}x** | {p99:.2} ms | {longest:.1} ms | **{growth:.1}x** | {} MiB", memory >> 20)
     });
     table("A tick of the battle", "units | left | median | to real time | p99 | longest | growth | heap", rows);
@@ -95,8 +100,8 @@ fn main() {
         cases.map(|(a, b)| order_all(a, b)),
     );
 
-    let ([mut fog, mut plain_fog], [mut water, mut plain_water]) =
-        ([(); 2].map(|()| Fog::new(1024, 1024)), <[Ripples; 2]>::default());
+    let [mut fog, mut plain_fog] = [(); 2].map(|()| Fog::new(1024, 1024));
+    let [mut water, mut plain_water] = <[Ripples; 2]>::default();
     let [fast_fog, slow_fog, fast_water, slow_water] = race(
         300,
         [&mut || fog.relax(), &mut || plain_fog.relax_plainly(), &mut || water.step(), &mut || {

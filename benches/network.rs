@@ -31,7 +31,8 @@ fn ordinary_play((players, ping, loss, minutes): (usize, i64, f64, u32)) -> Stri
     let rate = (after.1 - before.1) as f64 / ((after.0 - before.0) / MILLISECOND) as f64 / (players - 1) as f64;
     let standings: Vec<_> = network.machines.iter().map(|machine| machine.node().guest.standing()).collect();
     let stalled = standings.iter().map(|it| it.stalled_ticks).max().unwrap_or(0);
-    let (share, delay) = (100.0 * f64::from(stalled) / f64::from(ticks), standings[0].delay);
+    let share = 100.0 * f64::from(stalled) / f64::from(ticks);
+    let delay = standings[0].delay;
     format!("{players} | {ping} ms | {:.0}% | {minutes} | {delay} | **{share:.2}%** | **{rate:.2} KB/s**", loss * 100.0)
 }
 
@@ -41,14 +42,16 @@ fn battle() -> Game {
 }
 
 fn order_bytes(game: &Game, rows: Vec<Row>) -> usize {
-    let (player, command) = (PlayerId(1), Command::Move { at: (1000, 1000).into(), facing: Some(270) });
+    let player = PlayerId(1);
+    let command = Command::Move { at: (1000, 1000).into(), facing: Some(270) };
     let order = game.pack(Order { player, to: rows.into_iter().map(|row| game.name(row)).collect(), command });
     Turn(vec![Entry::Order { player, age: 6, order }]).to_bytes().len()
 }
 
 /// Hashing, and the copies that are kept for a report, each against the ticks.
 fn checking(mut game: Game) -> [f64; 2] {
-    let (mut journal, mut sums) = (Journal::default(), [0.0; 3]);
+    let mut journal = Journal::default();
+    let mut sums = [0.0; 3];
     for tick in 1..=game.scenario().run_for {
         sums[0] += timed(|| game.tick(&[])).0;
         sums[1] += timed(|| (tick % CHECK_PERIOD == 0).then(|| game.state.hash())).0;
@@ -72,7 +75,9 @@ fn main() {
 
     let files = files("");
     let faults: Vec<_> = (0..GAMES).into_par_iter().filter_map(|seed| play_any(&files, seed).err()).collect();
-    faults.iter().for_each(|fault| eprintln!("{fault}"));
+    for fault in faults.iter() {
+        eprintln!("{fault}");
+    }
     let rows = [
         format!("of {GAMES} games in bad weather, those with a desync, a hang or a lost player | **{}**", faults.len()),
         format!(

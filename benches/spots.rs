@@ -14,7 +14,8 @@ const SPREAD: u32 = 40;
 fn measure(path: &Path, map: &Map) -> String {
     let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]).expect("the map has a good size");
     let zones = navigator.add(Mover::WALKER).expect("the map is no maze of pockets");
-    let ((build, spots), mut rng) = (timed(|| Spots::new(map, zones)), fastrand::Rng::with_seed(1));
+    let (build, spots) = timed(|| Spots::new(map, zones));
+    let mut rng = fastrand::Rng::with_seed(1);
     let centres: Vec<Cell> = zones.list().iter().map(|zone| zone.centre).collect();
     let reached = |from: &&Cell| centres.iter().filter(|to| zones.is_reachable(**from, **to)).count();
     let home = *centres.iter().max_by_key(reached).expect("there is land");
@@ -25,12 +26,18 @@ fn measure(path: &Path, map: &Map) -> String {
             break cell;
         }
     };
-    let (profile, mut used, mut faults) = (SpotProfile::default(), BTreeSet::new(), 0);
-    let (mut choices, mut queries) = (Vec::new(), Vec::new());
+    let profile = SpotProfile::default();
+    let mut used = BTreeSet::new();
+    let mut faults = 0;
+    let mut choices = Vec::new();
+    let mut queries = Vec::new();
     for _ in 0..THREATS {
         let [threat, far] = [(); 2].map(|()| near(home, map.width().max(map.height())));
-        let (enemies, mut now) = ([threat, near(threat, SPREAD), near(threat, SPREAD)], Situation::default());
-        (now.from, now.enemies, now.dangers) = (Some(near(threat, SPREAD)), &enemies, &enemies[..1]);
+        let enemies = [threat, near(threat, SPREAD), near(threat, SPREAD)];
+        let mut now = Situation::default();
+        now.from = Some(near(threat, SPREAD));
+        now.enemies = &enemies;
+        now.dangers = &enemies[..1];
         let (seconds, chosen) = timed(|| spots.choose(zones, &profile, &now).expect("there is somewhere to hide"));
         choices.push(seconds * 1e6);
         queries.push(timed(|| zones.path(threat, far)).0 * 1e6);
@@ -40,7 +47,8 @@ fn measure(path: &Path, map: &Map) -> String {
         faults += usize::from(in_blast || spot.ways_in() == 0 || spot.sight_line > spots.rules().sight_limit);
         used.insert(spot.zone);
     }
-    let (mean, query) = (choices.iter().sum::<f64>() / THREATS as f64, median(queries));
+    let mean = choices.iter().sum::<f64>() / THREATS as f64;
+    let query = median(queries);
     format!(
         "{} | {} | {:.0} ms | **{}** | {faults} | {mean:.0} µs | {query:.0} µs | **{:.1}x**",
         path.file_prefix().unwrap_or_default().display(),

@@ -42,7 +42,9 @@ impl<W: Window> Desktop<W> {
 
     /// Until all that shows is painted.
     fn settle(&mut self) {
-        (0..60).for_each(|_| _ = self.frame(Vec::new()));
+        for _ in 0..60 {
+            _ = self.frame(Vec::new());
+        }
     }
 }
 
@@ -57,7 +59,8 @@ fn files() -> Files {
 
 /// The whole battle on the screen, with the game running: its ticks count too.
 fn battle(zoom: f32) -> String {
-    let (library, home) = (files().sprites().0, tempfile::tempdir().expect("a folder"));
+    let library = files().sprites().0;
+    let home = tempfile::tempdir().expect("a folder");
     let setup = Setup { files: files().into(), scenario: "battle".into(), ..Setup::default() };
     let session = Game::new(setup, None)
         .and_then(|game| tabor_session::Session::alone(game, Default::default(), &Default::default()))
@@ -75,9 +78,12 @@ fn battle(zoom: f32) -> String {
 
 /// One long stroke of forest, with zones on.
 fn paint(side: u32, objects: u32, zoom: Option<f32>, is_tilted: bool) -> (f64, f64) {
-    let (mut landscape, mut rng) = (Landscape::default(), fastrand::Rng::with_seed(1));
-    (landscape.width, landscape.height) = (side, side);
-    let (mut map, home) = (generate(&landscape).expect("a good size"), tempfile::tempdir().expect("a folder"));
+    let mut landscape = Landscape::default();
+    let mut rng = fastrand::Rng::with_seed(1);
+    landscape.width = side;
+    landscape.height = side;
+    let mut map = generate(&landscape).expect("a good size");
+    let home = tempfile::tempdir().expect("a folder");
     map.objects.extend((0..objects).map(|_| {
         let mut tree = Object::new("tree", Cell::new(rng.u32(..side), rng.u32(..side)));
         tree.blocks = Some((1, 1));
@@ -88,7 +94,9 @@ fn paint(side: u32, objects: u32, zoom: Option<f32>, is_tilted: bool) -> (f64, f
     let mut desktop = Desktop::new(Editor::new(Some(path), files().sprites().0, home.path().into()));
     desktop.settle();
     desktop.press(Key::Num1);
-    is_tilted.then(|| desktop.press(Key::T));
+    if is_tilted {
+        desktop.press(Key::T);
+    }
     // With no zoom given, each map fills the window.
     let zoom = zoom.unwrap_or(1024.0 / side as f32);
     desktop.1.look_at(Cell::new(side / 2, side / 2), zoom);

@@ -52,19 +52,28 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let mut options = AtlasOptions::default();
-    (options.max_size, options.power_of_two) = (args.max_size, args.power_of_two);
-    (options.padding, options.extrude, options.bleed) = (args.padding, args.extrude, args.bleed);
-    (options.rotate, options.godot) = (args.rotate, args.godot);
+    options.max_size = args.max_size;
+    options.power_of_two = args.power_of_two;
+    options.padding = args.padding;
+    options.extrude = args.extrude;
+    options.bleed = args.bleed;
+    options.rotate = args.rotate;
+    options.godot = args.godot;
 
     let (pack, packed) = args.reading.open(&args.sources, Profile::Fast)?;
-    let (frames, atlas) = (pack.len(), tabor_packer::atlas(&pack, &args.output, &options)?);
+    let frames = pack.len();
+    let atlas = tabor_packer::atlas(&pack, &args.output, &options)?;
     if let Some(packed) = packed {
-        atlas.files.iter().try_for_each(|(path, _)| packed.refuse_to_overwrite_a_source(path))?;
+        for (path, _) in atlas.files.iter() {
+            packed.refuse_to_overwrite_a_source(path)?;
+        }
     }
     for warning in &atlas.warnings {
         console::report(warning.to_warning());
     }
-    atlas.files.iter().try_for_each(|(path, bytes)| console::write(path, bytes))?;
+    for (path, bytes) in atlas.files.iter() {
+        console::write(path, bytes)?;
+    }
 
     if args.json {
         let pages: Vec<_> =

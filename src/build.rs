@@ -43,16 +43,18 @@ impl Args {
             report["warnings"] = json!(built.diagnostics.texts());
             return console::print_json(&report);
         }
-        let work = match built.up_to_date {
-            true => "up to date".into(),
-            false => format!(
+        let work = if built.up_to_date {
+            "up to date".into()
+        } else {
+            format!(
                 "packed {} of {}, baked {}",
                 built.packed,
                 Count(built.packed + built.reused, "sprite"),
                 Count(built.baked, "map")
-            ),
+            )
         };
-        let (files, bytes) = (Count(built.files, "file"), ByteSize(built.bytes as u64));
+        let files = Count(built.files, "file");
+        let bytes = ByteSize(built.bytes as u64);
         console::print(format!("{}: {} {}, {files}, {bytes}; {work}", built.output, built.name, built.version))
     }
 }
@@ -72,7 +74,9 @@ fn build_and_print(build: &Build, args: &Args) -> Outcome {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (kit, output, depfile) = (bundled::kit(), args.output.as_deref(), args.depfile.as_deref());
+    let kit = bundled::kit();
+    let output = args.output.as_deref();
+    let depfile = args.depfile.as_deref();
     let build = Build { kit: &kit, folder: &args.folder, others: &args.mods, output, depfile };
     if !args.watch || !args.folder.is_dir() {
         return build_and_print(&build, &args);

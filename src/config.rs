@@ -21,7 +21,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let kit = bundled::kit();
-    let (mods, usual) = (kit.load(&args.layers.mods, &Bar::new())?.mods, &kit.folders);
+    let mods = kit.load(&args.layers.mods, &Bar::new())?.mods;
+    let usual = &kit.folders;
     let config = Config::load(&mods, Some(&usual.config_file), &args.layers.sets)?;
     let places = [
         ("config", &usual.config_file),
@@ -47,5 +48,8 @@ pub fn run(args: Args) -> Outcome {
         console::print(format!("{name:<24}{:<14}{}{place}", node.to_string(), node.owner))?;
     }
     console::print("")?;
-    places.into_iter().try_for_each(|(name, path)| console::print(format!("{name:<9}{}", path.display())))
+    for (name, path) in places {
+        console::print(format!("{name:<9}{}", path.display()))?;
+    }
+    Ok(())
 }

@@ -30,7 +30,9 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
     let mut library = crate::bundled::sprites();
     library.add_all(&files.sprites().0);
     let mut editor = tabor_mapedit::Editor::new(args.map, library, kit.folders.data.clone());
-    args.playtest.iter().try_for_each(|path| editor.show_playtest(path))?;
+    for path in args.playtest.iter() {
+        editor.show_playtest(path)?;
+    }
     Ok(editor.with_game(Box::new(move |map, library| {
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), &[])?;
         let setup = Setup {

@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Outcome {
         return args.print(file, &Report::Pack(PackReport::new(&pack)));
     };
     let (new, new_packed) = args.reading.open(std::slice::from_ref(other), profile)?;
-    let diff = Diff::new(&pack, &new).map_err(Diagnostic::new)?;
+    let diff = Diff::new(&pack, &new)?;
     args.draw(&ContactSheet::of_diff(&diff, &pack, &new), &[(file, packed), (other, new_packed)])?;
     args.print(other, &diff)
 }
@@ -97,7 +97,9 @@ impl Args {
         let Some(png) = &self.png else { return Ok(()) };
         for (source, packed) in sources {
             console::refuse_to_overwrite(source, png)?;
-            packed.iter().try_for_each(|packed| packed.refuse_to_overwrite_a_source(png))?;
+            for packed in packed.iter() {
+                packed.refuse_to_overwrite_a_source(png)?;
+            }
         }
         console::write(png, &sheet.png(self.team).map_err(|cause| Diagnostic::at(png, cause))?)
     }

@@ -89,7 +89,8 @@ enum Command {
 }
 
 fn summarise(map: &Map, output: &Path, source: &str) -> Outcome {
-    let (starts, bytes) = (Count(map.starts.len(), "start"), ByteSize(source.len() as u64));
+    let starts = Count(map.starts.len(), "start");
+    let bytes = ByteSize(source.len() as u64);
     console::print(format!("{}: {}x{} cells, {starts}, {bytes}", output.display(), map.width(), map.height()))
 }
 
@@ -97,17 +98,19 @@ pub fn run(args: Args) -> Outcome {
     match args.command {
         Command::Generate { seed, size: (width, height), players, output } => {
             let mut landscape = Landscape::default();
-            (landscape.seed, landscape.width, landscape.height, landscape.players) = (seed, width, height, players);
-            let map = tabor_zonegen::generate(&landscape).map_err(Diagnostic::new)?;
+            landscape.seed = seed;
+            landscape.width = width;
+            landscape.height = height;
+            landscape.players = players;
+            let map = tabor_zonegen::generate(&landscape)?;
             let source = map.to_ron();
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
         Command::Import { map, blocking_layer, heights, mask, output } => {
-            [&map, &heights, &mask]
-                .into_iter()
-                .flatten()
-                .try_for_each(|input| console::refuse_to_overwrite(input, &output))?;
+            for input in [&map, &heights, &mask].into_iter().flatten() {
+                console::refuse_to_overwrite(input, &output)?;
+            }
             let mut map = match map {
                 Some(map) if is_art(&map) => {
                     return Err(Diagnostic::at(&map, "it is no map")
@@ -115,22 +118,28 @@ pub fn run(args: Args) -> Outcome {
                         .into());
                 }
                 Some(map) => Source { map, blocking_layer }.open()?,
-                None => {
-                    map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output)).map_err(Diagnostic::new)?
-                }
+                None => map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output))?,
             };
-            heights.iter().try_for_each(|image| apply_heights(&mut map, image)).map_err(Diagnostic::new)?;
-            mask.iter().try_for_each(|image| apply_mask(&mut map, image)).map_err(Diagnostic::new)?;
+            if let Some(image) = &heights {
+                apply_heights(&mut map, image)?;
+            }
+            if let Some(image) = &mask {
+                apply_mask(&mut map, image)?;
+            }
             let source = map.to_ron();
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
         Command::Export { source, output } => {
             let files = export(&source.open()?, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
-            files.iter().try_for_each(|(path, _)| console::refuse_to_overwrite(&source.map, path))?;
-            files
-                .iter()
-                .try_for_each(|(path, bytes)| console::write(path, bytes).and_then(|()| console::print(path.display())))
+            for (path, _) in files.iter() {
+                console::refuse_to_overwrite(&source.map, path)?;
+            }
+            for (path, bytes) in &files {
+                console::write(path, bytes)?;
+                console::print(path.display())?;
+            }
+            Ok(())
         }
         Command::Render { map: path, output, scale } if is_tiled(&path) => {
             let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
@@ -140,7 +149,7 @@ pub fn run(args: Args) -> Outcome {
             let map = Map::load(&path)?;
             let mut picture = MapPicture::new(&map, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
             picture.things(&map);
-            console::write_made_from(&path, &output, &picture.to_png().map_err(Diagnostic::new)?)
+            console::write_made_from(&path, &output, &picture.to_png()?)
         }
     }
 }

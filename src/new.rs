@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use tabor_formats::diagnostic::Diagnostic;
-
 use crate::console::{
     Outcome, {self},
 };
@@ -18,7 +16,8 @@ pub struct Args {
 }
 
 pub fn run(Args { folder }: Args) -> Outcome {
-    let (files, shown) = (tabor_modkit::new_mod(&folder).map_err(Diagnostic::new)?, folder.display().to_string());
+    let files = tabor_modkit::new_mod(&folder)?;
+    let shown = folder.display().to_string();
     let is_plain = shown.chars().all(|character| character.is_alphanumeric() || "-_./\\".contains(character));
     let quoted = if is_plain { shown.clone() } else { format!("'{}'", shown.replace('\'', r"'\''")) };
     console::print(format!(

@@ -78,21 +78,23 @@ pub fn run(args: Args) -> Outcome {
             "warnings": packed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         }));
     }
-    let (frames, distinct) = (Count(report.frames, "frame"), report.distinct_frames);
+    let frames = Count(report.frames, "frame");
+    let distinct = report.distinct_frames;
     console::print(format!("{}: {frames} ({distinct} distinct), profile {}", args.output.display(), report.profile))?;
-    let (from, to, dictionary) =
-        (ByteSize(packed.source_bytes), ByteSize(report.packed_bytes), ByteSize(report.dictionary_bytes));
+    let from = ByteSize(packed.source_bytes);
+    let to = ByteSize(report.packed_bytes);
+    let dictionary = ByteSize(report.dictionary_bytes);
     let share = 100.0 * to.0 as f64 / from.0 as f64;
     console::print(format!(
         "  {from} of images packed to {to} ({share:.0}%), of which the dictionary is {dictionary}"
     ))?;
     let notes = [report.features(), packed.colour_error.map(|error| error.to_string())];
-    notes.into_iter().flatten().try_for_each(|note| console::print(format!("  {note}")))?;
-    report
-        .animations
-        .iter()
-        .take(ANIMATIONS_SHOWN)
-        .try_for_each(|animation| console::print(format!("  {animation}")))?;
+    for note in notes.into_iter().flatten() {
+        console::print(format!("  {note}"))?;
+    }
+    for animation in report.animations.iter().take(ANIMATIONS_SHOWN) {
+        console::print(format!("  {animation}"))?;
+    }
     if let Some(unshown @ 1..) = report.animations.len().checked_sub(ANIMATIONS_SHOWN) {
         console::print(format!("  and {}, which `tabor inspect` lists", Count(unshown, "more animation")))?;
     }

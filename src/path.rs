@@ -71,7 +71,11 @@ pub fn run(args: Args) -> Outcome {
     let start = Instant::now();
     let paths: Vec<_> = queries.iter().map(|&(from, to)| zones.path_avoiding(from, to, &danger)).collect();
     let query_ms = start.elapsed().as_secs_f64() * 1e3;
-    args.zoning.draw(&zoned, &[medium], |picture| paths.iter().flatten().for_each(|path| picture.path(path)))?;
+    args.zoning.draw(&zoned, &[medium], |picture| {
+        for path in paths.iter().flatten() {
+            picture.path(path);
+        }
+    })?;
     let answers = queries.iter().zip(&paths);
     if args.json {
         let answer = |(&(from, to), path): (&(Cell, Cell), &Option<Vec<Cell>>)| match path {
@@ -80,9 +84,10 @@ pub fn run(args: Args) -> Outcome {
         };
         return console::print_json(&json!({ "paths": answers.map(answer).collect::<Vec<_>>(), "query_ms": query_ms }));
     }
-    answers.into_iter().try_for_each(|(&(from, to), path)| {
-        console::print(format!("{from} to {to}: {}", describe(zones, from, to, path.as_deref())))
-    })
+    for (&(from, to), path) in answers {
+        console::print(format!("{from} to {to}: {}", describe(zones, from, to, path.as_deref())))?;
+    }
+    Ok(())
 }
 
 fn describe(zones: &Zones, from: Cell, to: Cell, path: Option<&[Cell]>) -> String {

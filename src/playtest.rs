@@ -54,20 +54,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (mut loaded, old) =
-        (args.layers.load(&[&args.scenario])?, args.against.as_deref().map(Report::open).transpose()?);
+    let mut loaded = args.layers.load(&[&args.scenario])?;
+    let old = args.against.as_deref().map(Report::open).transpose()?;
     let rules = Rules::load(&loaded.files, Some(&loaded.library))?;
     let scenario = &rules.scenarios[rules.scenario_named(&args.scenario)?];
     let mut maps = Vec::new();
     for path in &args.maps {
-        args.output.iter().try_for_each(|output| console::refuse_to_overwrite(path, output))?;
+        for output in args.output.iter() {
+            console::refuse_to_overwrite(path, output)?;
+        }
         maps.push((path.display().to_string(), Some(open_map(&mut loaded, path)?)));
     }
     if maps.is_empty() {
         maps.push((scenario.map_name().unwrap_or("a generated map").into(), None));
     }
     let mut players = Seating { bots: args.seats.bots, players: scenario.sides.len(), ..Seating::default() }.choices();
-    players.iter_mut().for_each(|player| player.nation.clone_from(&args.nation));
+    for player in players.iter_mut() {
+        player.nation.clone_from(&args.nation);
+    }
     let first = args.first_seed.or(old.as_ref().map(|old| old.seeds[0])).unwrap_or(1);
     let given = args.seeds.map(|count| (0..count).map(|step| first.wrapping_add(step.into())).collect());
     let setup = Setup { files: loaded.files, scenario: args.scenario, players, ..Setup::default() };
@@ -81,9 +85,14 @@ pub fn run(args: Args) -> Outcome {
         test.check_comparable(old).map_err(|cause| Diagnostic::at(path, cause))?;
     }
     let mut report = test.run(&Bar::new())?;
-    old.iter().for_each(|old| report.compare_with(old));
+    for old in old.iter() {
+        report.compare_with(old);
+    }
     let text = serde_json::to_string(&report).map_err(Diagnostic::new)?;
     // A long run is not lost to a file that cannot be written.
     console::print(if args.json { text.clone() } else { report.to_string() })?;
-    args.output.iter().try_for_each(|path| console::write(path, text.as_bytes()))
+    for path in args.output.iter() {
+        console::write(path, text.as_bytes())?;
+    }
+    Ok(())
 }

@@ -46,10 +46,14 @@ impl Args {
         let mut options = Options::default();
         options.keep_hidden = self.keep_hidden;
         options.colour_key = self.color_key;
-        (options.team_colours, options.colours) = (self.team_colors.clone(), self.colors);
+        options.team_colours = self.team_colors.clone();
+        options.colours = self.colors;
         let by_size = self.sheet.map(|(width, height)| Sheet::of_size(Size { width, height }));
         options.sheet = by_size.or(self.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)));
-        options.sheet.iter_mut().for_each(|sheet| (sheet.margin, sheet.spacing) = (self.margin, self.spacing));
+        for sheet in options.sheet.iter_mut() {
+            sheet.margin = self.margin;
+            sheet.spacing = self.spacing;
+        }
         options
     }
 

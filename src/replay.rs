@@ -61,16 +61,23 @@ pub fn run(args: Args) -> Outcome {
     if !args.verify && !args.json && !args.explain {
         return watch(&args);
     }
-    let (mut decisions, mut count) = (Vec::new(), 0);
+    let mut decisions = Vec::new();
+    let mut count = 0;
     let mut hear = |decision: Decision| {
         count += 1;
-        (args.explain && !args.json).then(|| console::print(&decision)).transpose()?;
-        decisions.extend((args.explain && args.json).then_some(decision));
+        if args.explain && !args.json {
+            console::print(&decision)?;
+        }
+        if args.explain && args.json {
+            decisions.push(decision);
+        }
         Ok(())
     };
     let Verified { first_tick: first, last_tick: last, matched, hash, diagnostics } =
         verify_replay(&args.file, &mut hear)?;
-    (args.explain && count == 0).then(|| console::note("no bot in it has explained a decision"));
+    if args.explain && count == 0 {
+        console::note("no bot in it has explained a decision");
+    }
     console::report(diagnostics.warnings());
     let errors = diagnostics.errors();
     let hash = format!("{hash:016x}");
@@ -78,7 +85,9 @@ pub fn run(args: Args) -> Outcome {
         let ok = errors.is_empty();
         let mut report =
             json!({ "ok": ok, "ticks": last - first, "last_tick": last, "hashes": matched, "state_hash": hash });
-        args.explain.then(|| report["decisions"] = json!(decisions));
+        if args.explain {
+            report["decisions"] = json!(decisions);
+        }
         console::print(report)?;
     } else if errors.is_empty() {
         let ticks = Count((last - first) as usize, "tick");

@@ -61,8 +61,11 @@ pub fn run(args: Args) -> Outcome {
     ];
     let cells: Vec<(&str, Cell)> =
         flags.iter().flat_map(|&(flag, cells)| cells.iter().map(move |&cell| (flag, cell))).collect();
-    let (zoned, path) = (args.zoning.build(&[Medium::Land], &cells)?, &args.zoning.source.map);
-    let (map, zones, profiles) = (&zoned.map, zoned.zones(Medium::Land), zoned.map.profiles());
+    let zoned = args.zoning.build(&[Medium::Land], &cells)?;
+    let path = &args.zoning.source.map;
+    let map = &zoned.map;
+    let zones = zoned.zones(Medium::Land);
+    let profiles = zoned.map.profiles();
     let name = args.profile.as_deref().unwrap_or(if args.ally.is_some() { "escort" } else { "flee" });
     let known: Vec<&str> = profiles.keys().map(String::as_str).collect();
     let profile = profiles.get(name).ok_or_else(|| Diagnostic::at(path, unknown("profile", name, &known)))?;
@@ -80,18 +83,23 @@ pub fn run(args: Args) -> Outcome {
     console::warn(warnings.clone());
 
     let mut now = Situation::default();
-    (now.from, now.ally, now.side, now.enemies) = (args.from, args.ally, args.side.as_deref(), &args.threats);
+    now.from = args.from;
+    now.ally = args.ally;
+    now.side = args.side.as_deref();
+    now.enemies = &args.threats;
     now.dangers = if args.dangers.is_empty() { &args.threats } else { &args.dangers };
     let ranked = spots.rank(zones, profile, &now);
     let (sound, flawed) = ranked.split_at(ranked.partition_point(|ranked| ranked.flaw.is_none()));
     args.zoning.draw(&zoned, &[], |picture| {
-        now.dangers.iter().for_each(|&at| picture.threat(at, profile.blast));
-        now.enemies.iter().for_each(|&at| picture.threat(at, 0));
-        args.from
-            .zip(sound.first())
-            .and_then(|(from, best)| zones.path(from, best.spot.at))
-            .iter()
-            .for_each(|path| picture.path(path));
+        for &at in now.dangers.iter() {
+            picture.threat(at, profile.blast);
+        }
+        for &at in now.enemies.iter() {
+            picture.threat(at, 0);
+        }
+        for path in args.from.zip(sound.first()).and_then(|(from, best)| zones.path(from, best.spot.at)).iter() {
+            picture.path(path);
+        }
         picture.spots(&ranked, spots.rules().radius);
     })?;
 
@@ -99,7 +107,9 @@ pub fn run(args: Args) -> Outcome {
         let list = |ranked: &[Ranked], most: Option<usize>| {
             ranked.iter().take(most.unwrap_or(usize::MAX)).map(|ranked| spot_json(map, ranked)).collect::<Vec<_>>()
         };
-        let (spots, rejected, rules) = (list(sound, args.top), list(flawed, None), spots.rules());
+        let rules = spots.rules();
+        let spots = list(sound, args.top);
+        let rejected = list(flawed, None);
         return console::print_json(
             &json!({ "spots": spots, "rejected": rejected, "rules": rules, "profile": profile, "warnings": warnings.texts() }),
         );
@@ -111,11 +121,10 @@ pub fn run(args: Args) -> Outcome {
         Count(sound.len(), "save position"),
         Count(used.len(), "zone")
     ))?;
-    sound
-        .iter()
-        .take(args.top.unwrap_or(USUALLY_SHOWN))
-        .chain(flawed)
-        .try_for_each(|ranked| console::print(describe(map, ranked)))
+    for ranked in sound.iter().take(args.top.unwrap_or(USUALLY_SHOWN)).chain(flawed) {
+        console::print(describe(map, ranked))?;
+    }
+    Ok(())
 }
 
 fn describe(map: &Map, Ranked { spot, score, terms, flaw, .. }: &Ranked) -> String {

@@ -45,7 +45,9 @@ pub fn run(args: Args) -> Outcome {
         console::refuse_to_overwrite(&args.pack, &args.output)?;
         let mut options = FilmOptions::default();
         options.format = if args.gif { FilmFormat::Gif } else { FilmFormat::Apng };
-        (options.animation, options.team, options.background) = (args.animation, args.team, args.background);
+        options.animation = args.animation;
+        options.team = args.team;
+        options.background = args.background;
         Count(tabor_packer::film(&pack, &args.output, &options, &Bar::new())?.len(), "animation")
     } else {
         tabor_packer::unpack(&pack, &args.output, &Bar::new())?;

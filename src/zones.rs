@@ -49,10 +49,16 @@ pub fn run(args: Args) -> Outcome {
             None
         })
     });
-    args.zoning.draw(&zoned, &MEDIA, |picture| path.iter().for_each(|path| picture.path(path)))?;
+    args.zoning.draw(&zoned, &MEDIA, |picture| {
+        for path in path.iter() {
+            picture.path(path);
+        }
+    })?;
 
     let [land, water] = MEDIA.map(|medium| ZoneCounts::new(&zoned.zones(medium).list()));
-    let (width, height, zone_size) = (zoned.map.width(), zoned.map.height(), on_land.zone_size());
+    let width = zoned.map.width();
+    let height = zoned.map.height();
+    let zone_size = on_land.zone_size();
     let numbers = |ids: &[ZoneId]| ids.iter().map(|id| id.0).collect::<Vec<u32>>();
     if args.json {
         let repairs = zoned
@@ -80,11 +86,12 @@ pub fn run(args: Args) -> Outcome {
     if water.zones > 0 {
         console::print(format!("  water: {water}"))?;
     }
-    zoned.repairs.iter().zip(1..).try_for_each(|(WallRepair { milliseconds, repair }, wall)| {
+    for (WallRepair { milliseconds, repair }, wall) in zoned.repairs.iter().zip(1..) {
         console::print(format!(
             "  wall {wall}: {} redone and {} removed in {milliseconds:.2} ms",
             Count(repair.redone.len(), "zone"),
             repair.removed.len()
-        ))
-    })
+        ))?;
+    }
+    Ok(())
 }

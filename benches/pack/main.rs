@@ -63,7 +63,9 @@ fn measure(folder: &Path) -> Measured {
     let frames: Vec<RgbaImage> = order.iter().map(trimmed).collect();
 
     let encode_all = |encode: fn(&RgbaImage) -> Vec<u8>| frames.par_iter().map(encode).collect::<Vec<_>>();
-    let (png, qoi, webp) = (encode_all(peers::png), encode_all(peers::qoi), encode_all(peers::webp));
+    let png = encode_all(peers::png);
+    let qoi = encode_all(peers::qoi);
+    let webp = encode_all(peers::webp);
     let optipng: Vec<Vec<u8>> = png.par_iter().map(|png| peers::optipng(png)).collect();
     let jpeg_xl: Vec<Vec<u8>> = png.par_iter().map(|png| peers::jpeg_xl(png)).collect();
     let total = |files: &[Vec<u8>]| files.iter().map(Vec::len).sum::<usize>();
@@ -84,10 +86,26 @@ fn measure(folder: &Path) -> Measured {
             &mut || ours(&fast, b),
             &mut || ours(&portable[0], c),
             &mut || ours(&portable[1], d),
-            &mut || png.iter().for_each(|file| peers::decode_png(file, e)),
-            &mut || optipng.iter().for_each(|file| peers::decode_png(file, f)),
-            &mut || qoi.iter().for_each(|file| peers::decode_qoi(file, g)),
-            &mut || webp.iter().zip(&frames).for_each(|(file, frame)| peers::decode_webp(file, frame.width(), h)),
+            &mut || {
+                for file in png.iter() {
+                    peers::decode_png(file, e);
+                }
+            },
+            &mut || {
+                for file in optipng.iter() {
+                    peers::decode_png(file, f);
+                }
+            },
+            &mut || {
+                for file in qoi.iter() {
+                    peers::decode_qoi(file, g);
+                }
+            },
+            &mut || {
+                for (file, frame) in webp.iter().zip(&frames) {
+                    peers::decode_webp(file, frame.width(), h);
+                }
+            },
         ],
     );
     let [pack_small, pack_fast, webp_pack] = race(

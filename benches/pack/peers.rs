@@ -40,9 +40,13 @@ pub fn decode_qoi(bytes: &[u8], out: &mut [u8]) {
 pub fn webp(frame: &RgbaImage) -> Vec<u8> {
     use libwebp_sys::*;
     let mut config = WebPConfig::new().expect("libwebp matches its bindings");
-    (config.lossless, config.method, config.exact) = (1, 5, 1);
+    config.lossless = 1;
+    config.method = 5;
+    config.exact = 1;
     let mut picture = WebPPicture::new().expect("libwebp matches its bindings");
-    (picture.use_argb, picture.width, picture.height) = (1, frame.width() as i32, frame.height() as i32);
+    picture.use_argb = 1;
+    picture.width = frame.width() as i32;
+    picture.height = frame.height() as i32;
     // SAFETY: the frame holds `width * height` RGBA pixels, and the writer outlives the encoding.
     unsafe {
         let mut writer: WebPMemoryWriter = std::mem::zeroed();
@@ -104,7 +108,8 @@ pub fn jpeg_xl(png: &[u8]) -> Vec<u8> {
 
 fn convert(png: &[u8], run: impl Fn(&Path, &Path) -> std::io::Result<std::process::Output>) -> Vec<u8> {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let (from, to) = (folder.path().join("in.png"), folder.path().join("out"));
+    let from = folder.path().join("in.png");
+    let to = folder.path().join("out");
     std::fs::write(&from, png).expect("the temporary folder is writable");
     let output = run(&from, &to).expect("optipng and cjxl are installed (Debian: optipng, libjxl-tools)");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

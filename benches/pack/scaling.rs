@@ -23,10 +23,13 @@ pub fn child(profile: &str, folder: &str) {
 /// Writes `count` frames: the set over and over, its colours shifted each time so that none repeats.
 fn write_frames(set: &Pack, count: usize, folder: &Path) {
     (0..count).into_par_iter().for_each(|index| {
-        let (copy, frame) = (index / set.len(), set.frame(index % set.len()).expect("in range"));
+        let copy = index / set.len();
+        let frame = set.frame(index % set.len()).expect("in range");
         let mut image = RgbaImage::new(frame.canvas().width, frame.canvas().height);
         frame.decode_canvas(&mut image).expect("the frame decodes");
-        image.pixels_mut().filter(|pixel| pixel[3] > 0).for_each(|pixel| pixel[2] = pixel[2].wrapping_add(copy as u8));
+        for pixel in image.pixels_mut().filter(|pixel| pixel[3] > 0) {
+            pixel[2] = pixel[2].wrapping_add(copy as u8);
+        }
         let path = folder.join(format!("{copy}/{}.png", frame.name()));
         std::fs::create_dir_all(path.parent().expect("in a folder")).expect("the folder is writable");
         image.save(path).expect("the frame saves");

@@ -47,7 +47,9 @@ fn walls(grid: &Grid) -> Vec<Vec<Cell>> {
 /// The seconds that `update` takes for a wall, which is then taken down again.
 fn repair_time(grid: &mut Grid, wall: &[Cell], mut update: impl FnMut(&Grid, &[Cell])) -> f64 {
     let [up, _] = [Ground::Blocked, Ground::Land].map(|ground| {
-        wall.iter().for_each(|&cell| grid.set_ground(cell, ground));
+        for &cell in wall.iter() {
+            grid.set_ground(cell, ground);
+        }
         timed(|| update(grid, wall)).0
     });
     up
@@ -78,8 +80,9 @@ fn quality(zones: &Zones, queries: &[Query]) -> String {
 /// A row for the table of queries, from every fifth.
 fn query_times(grid: &Grid, zones: &Zones, queries: &[Query]) -> String {
     let queries: Vec<(Cell, Cell)> = queries.iter().step_by(5).map(|query| (query.from, query.to)).collect();
-    let (jps, hpa4, hpa8) =
-        (Jps::new(grid), Hpa::new(grid, ManhattanNeighborhood::new), Hpa::new(grid, MooreNeighborhood::new));
+    let jps = Jps::new(grid);
+    let hpa4 = Hpa::new(grid, ManhattanNeighborhood::new);
+    let hpa8 = Hpa::new(grid, MooreNeighborhood::new);
     let each = |answer: &dyn Fn(Cell, Cell) -> bool| assert!(queries.iter().all(|&(from, to)| answer(from, to)));
     let times = race(
         ROUNDS,
@@ -96,7 +99,8 @@ fn query_times(grid: &Grid, zones: &Zones, queries: &[Query]) -> String {
     let typical = median(queries.iter().map(|&(from, to)| best_of(|| timed(|| zones.path(from, to)).0)).collect());
 
     // One goal, walled in.
-    let (mut walled, goal) = (zones.clone(), queries[queries.len() - 1].1);
+    let mut walled = zones.clone();
+    let goal = queries[queries.len() - 1].1;
     let ring =
         Cell::new(goal.x.saturating_sub(1), goal.y.saturating_sub(1)).rectangle_to(Cell::new(goal.x + 1, goal.y + 1));
     walled.edit(ring.map(|cell| (cell, cell == goal)));
@@ -122,7 +126,8 @@ fn upkeep_times(grid: &mut Grid, zones: &mut Zones) -> String {
             &mut || drop(Hpa::new(grid, MooreNeighborhood::new)),
         ],
     );
-    let (mut hpa4, mut hpa8) = (Hpa::new(grid, ManhattanNeighborhood::new), Hpa::new(grid, MooreNeighborhood::new));
+    let mut hpa4 = Hpa::new(grid, ManhattanNeighborhood::new);
+    let mut hpa8 = Hpa::new(grid, MooreNeighborhood::new);
     let mut repairs: [Vec<f64>; 3] = Default::default();
     for wall in walls(grid) {
         repairs[0].push(repair_time(grid, &wall, edit(zones)));
@@ -180,7 +185,8 @@ fn against_peers(folder: &Path) {
 
 fn generated(side: u32) -> Map {
     let mut landscape = Landscape::default();
-    (landscape.width, landscape.height) = (side, side);
+    landscape.width = side;
+    landscape.height = side;
     generate(&landscape).expect("the size is good")
 }
 
@@ -192,20 +198,25 @@ fn on_generated_maps() {
     let mut zones = grids.each_ref().map(|grid| build(grid, spacing));
     let mut repairs: [Vec<f64>; 2] = Default::default();
     for (small, large) in walls(&grids[0]).into_iter().zip(walls(&grids[1])) {
-        [small, large]
-            .iter()
-            .enumerate()
-            .for_each(|(i, wall)| repairs[i].push(repair_time(&mut grids[i], wall, edit(&mut zones[i]))));
+        for (i, wall) in [small, large].iter().enumerate() {
+            repairs[i].push(repair_time(&mut grids[i], wall, edit(&mut zones[i])));
+        }
     }
     let repairs = repairs.map(median);
 
-    let (from, to) = (reference.starts[0].at, reference.starts[2].at);
+    let from = reference.starts[0].at;
+    let to = reference.starts[2].at;
     let army: Vec<Cell> = from.rectangle_to(Cell::new(from.x + GROUP_SIDE - 1, from.y + GROUP_SIDE - 1)).collect();
     let [alone, together] = race(
         ROUNDS,
-        [&mut || army.iter().for_each(|&unit| drop(zones[0].path(unit, to))), &mut || {
-            drop(zones[0].group_paths(&army, to, &Danger::default()))
-        }],
+        [
+            &mut || {
+                for &unit in army.iter() {
+                    drop(zones[0].path(unit, to));
+                }
+            },
+            &mut || drop(zones[0].group_paths(&army, to, &Danger::default())),
+        ],
     );
     let source = reference.to_ron();
     let opening = best_of(|| timed(|| Map::parse("reference", source.as_bytes())).0);

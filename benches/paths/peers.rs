@@ -36,7 +36,9 @@ impl Jps {
     pub fn new(grid: &Grid) -> Self {
         let mut jps = PathingGrid::new(grid.width() as usize, grid.height() as usize, false);
         let cells = Cell::default().rectangle_to(Cell::new(grid.width() - 1, grid.height() - 1));
-        cells.filter(|&cell| !is_open(grid, cell)).for_each(|cell| jps.set(cell.x as i32, cell.y as i32, true));
+        for cell in cells.filter(|&cell| !is_open(grid, cell)) {
+            jps.set(cell.x as i32, cell.y as i32, true);
+        }
         jps.generate_components();
         Self(jps)
     }

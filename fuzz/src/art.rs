@@ -26,9 +26,15 @@ pub fn pack(input: &[u8]) -> bool {
         for frame in pack.frames().take(40) {
             _ = frame.decode(&mut buffer);
             _ = frame.decode_canvas(&mut buffer);
-            _ = (frame.trace(), frame.shadow(), frame.team_mask(), frame.pivot_or_centre(), pack.find(frame.name()));
+            _ = frame.trace();
+            frame.shadow();
+            frame.team_mask();
+            frame.pivot_or_centre();
+            pack.find(frame.name());
         }
-        pack.animations().iter().for_each(|animation| _ = animation.frame_at(animation.facing(100), 12_345));
+        for animation in pack.animations().iter() {
+            _ = animation.frame_at(animation.facing(100), 12_345);
+        }
         _ = tabor_inspector::PackReport::new(pack);
     }
     opened[0].is_ok()

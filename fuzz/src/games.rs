@@ -70,7 +70,8 @@ pub fn small_game() -> Game {
 
 /// One of each shape, to all of player 1's.
 pub fn orders(game: &Game) -> Vec<Order> {
-    let (at, to) = ((20, 20).into(), game.rows().map(|row| game.name(row)).collect::<Vec<_>>());
+    let at = (20, 20).into();
+    let to = game.rows().map(|row| game.name(row)).collect::<Vec<_>>();
     let commands = [
         Command::Train { kind: "gun".into(), count: Some(2) },
         Command::Research { upgrade: "up".into() },
@@ -95,7 +96,9 @@ fn is_small(rules: &Rules) -> bool {
 
 fn play(mut game: Game) {
     let orders = if game.rows().next().is_some() { orders(&game) } else { Vec::new() };
-    (0..TICKS).for_each(|tick| game.tick(orders.get(tick.wrapping_sub(TICKS / 2)).map_or(&[], std::slice::from_ref)));
+    for tick in 0..TICKS {
+        game.tick(orders.get(tick.wrapping_sub(TICKS / 2)).map_or(&[], std::slice::from_ref));
+    }
     _ = game.unseen_by(PlayerId(1));
 }
 
@@ -107,10 +110,10 @@ pub fn own_mod(input: &[u8]) -> bool {
     _ = Config::load(&files.mods, None, &[]);
     _ = files.paths().any(|path| path.ends_with(".js")).then(|| tabor_engine::script::check_scripts(&files, None));
     let Ok(rules) = Rules::load(&files, None) else { return false };
-    if let Some(scenario) = rules.scenarios.first().filter(|_| is_small(&rules)) {
-        Game::new(Setup { files, scenario: scenario.name.clone(), ..Setup::default() }, None)
-            .into_iter()
-            .for_each(play);
+    if let Some(scenario) = rules.scenarios.first().filter(|_| is_small(&rules))
+        && let Ok(file) = Game::new(Setup { files, scenario: scenario.name.clone(), ..Setup::default() }, None)
+    {
+        play(file);
     }
     true
 }
@@ -132,7 +135,9 @@ pub fn save(input: &[u8]) -> bool {
 pub fn saves() -> Vec<Vec<u8>> {
     let mut game = small_game();
     game.tick(&orders(&game));
-    (0..30).for_each(|_| game.tick(&[]));
+    for _ in 0..30 {
+        game.tick(&[]);
+    }
     seeds_of(game.save()).into()
 }
 
@@ -142,18 +147,18 @@ pub fn play_turns(turns: impl IntoIterator<Item = Turn>) {
     let mut turns = turns.into_iter().take(TICKS).peekable();
     if turns.peek().is_some() {
         let mut game = Game::load(&START, None).expect("it is sound");
-        turns.chain(vec![Turn::default(); 20]).for_each(|turn| game.tick(&game.orders_in(&turn)));
+        for turn in turns.chain(vec![Turn::default(); 20]) {
+            game.tick(&game.orders_in(&turn));
+        }
     }
 }
 
 fn replay_of<'a>(turns: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     let mut file = ReplayHeader { players: vec!["Ada".into()], ..ReplayHeader::default() }.to_bytes();
     let start = [Record::Snapshot { tick: 0, save: b"" }, Record::Check(1), Record::Script("1")];
-    start
-        .into_iter()
-        .chain(turns.into_iter().map(Record::Tick))
-        .chain([Record::End])
-        .for_each(|record| record.write(&mut file));
+    for record in start.into_iter().chain(turns.into_iter().map(Record::Tick)).chain([Record::End]) {
+        record.write(&mut file);
+    }
     file
 }
 

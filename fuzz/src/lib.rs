@@ -32,14 +32,18 @@ fn fixture(name: &str) -> Vec<u8> {
 /// For the parsers that take a path.
 fn with_files<T>(files: &[(&str, &[u8])], read: impl FnOnce(&std::path::Path) -> T) -> T {
     let folder = tempfile::tempdir().expect("a folder");
-    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).expect("it can be written"));
+    for (name, bytes) in files.iter() {
+        std::fs::write(folder.path().join(name), bytes).expect("it can be written");
+    }
     read(folder.path())
 }
 
 #[test]
 fn every_seed_is_sound_and_nonsense_is_not() {
     for Parser { name, read, seeds } in PARSERS {
-        seeds().iter().enumerate().for_each(|(number, seed)| assert!(read(seed), "{name} {number}"));
+        for (number, seed) in seeds().iter().enumerate() {
+            assert!(read(seed), "{name} {number}");
+        }
         assert!(!read(b"\xff\xff\xff nonsense"), "{name}");
     }
 }

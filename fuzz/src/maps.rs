@@ -51,9 +51,12 @@ pub fn maps() -> Vec<Vec<u8>> {
 
 pub fn nav(input: &[u8]) -> bool {
     let Ok(nav) = Nav::from_bytes(&to_container(input)) else { return false };
-    nav.layers.iter().for_each(|layer| _ = layer.zone_at(Cell::new(3, 3)));
+    for layer in nav.layers.iter() {
+        _ = layer.zone_at(Cell::new(3, 3));
+    }
     let map = Map::parse("", &fixture("map-v1.map.ron")).expect("it is sound");
-    _ = (nav.matches_map(&map), Navigator::from_nav(map.grid(), &nav));
+    nav.matches_map(&map);
+    _ = Navigator::from_nav(map.grid(), &nav);
     true
 }
 

@@ -27,12 +27,14 @@ impl Table {
     fn new() -> Self {
         static OFFER: LazyLock<(Stamp, Lobby)> =
             LazyLock::new(|| (Stamp::new(&FILES), Lobby::new(&small_game(), false)));
-        let (mut host, mut guests) = (
-            Host::new(OFFER.0.clone(), OFFER.1.clone()),
-            ["a", "b"].map(|name| Guest::new(OFFER.0.clone(), name, false)),
-        );
-        (0..3).for_each(|id| host.connected(PeerId(id), None));
-        guests.iter_mut().for_each(|guest| guest.connected(Default::default()));
+        let mut host = Host::new(OFFER.0.clone(), OFFER.1.clone());
+        let mut guests = ["a", "b"].map(|name| Guest::new(OFFER.0.clone(), name, false));
+        for id in 0..3 {
+            host.connected(PeerId(id), None);
+        }
+        for guest in guests.iter_mut() {
+            guest.connected(Default::default());
+        }
         let mut table = Self { host, guests, now: 0, ticks: [0; 2], heard: Vec::new(), turns: Vec::new() };
         table.step();
         table
@@ -48,17 +50,21 @@ impl Table {
             self.ticks[id] += i32::from(turn.is_some());
             guest.played(tabor_engine::Tick(self.ticks[id]));
             let turn = turn.filter(|turn| !turn.0.is_empty());
-            _ = (
-                self.turns.extend(turn),
-                guest.standing(),
-                guest.since_turn(),
-                guest.lobby.as_ref().map(Lobby::choices),
-            );
-            guest.outbox.drain(..).filter_map(bytes).for_each(|message| self.host.receive(PeerId(id), &message));
+            self.turns.extend(turn);
+            guest.standing();
+            guest.since_turn();
+            guest.lobby.as_ref().map(Lobby::choices);
+            for message in guest.outbox.drain(..).filter_map(bytes) {
+                self.host.receive(PeerId(id), &message);
+            }
         }
         for (id, message) in self.host.outbox.drain(..).filter_map(|(id, parcel)| Some((id.0, bytes(parcel)?))) {
-            self.guests.get_mut(id).into_iter().for_each(|guest| guest.receive(&message));
-            self.heard.extend((id == 1).then_some(message));
+            if let Some(guest) = self.guests.get_mut(id) {
+                guest.receive(&message);
+            }
+            if id == 1 {
+                self.heard.push(message);
+            }
         }
     }
 
@@ -75,7 +81,9 @@ impl Table {
                     save: Vec::new(),
                 }),
             }
-            (0..=first >> 2 & 15).for_each(|_| table.step());
+            for _ in 0..=first >> 2 & 15 {
+                table.step();
+            }
         }
         table
     }
@@ -90,7 +98,8 @@ pub fn messages(input: &[u8]) -> bool {
 }
 
 pub fn talks() -> Vec<Vec<u8>> {
-    let (game, stamp) = (small_game(), Stamp::new(&FILES));
+    let game = small_game();
+    let stamp = Stamp::new(&FILES);
     let piece = |first: u8, message: &ToHost| {
         [vec![first | 4], postcard::to_stdvec(message).expect("it fits in memory")].concat()
     };

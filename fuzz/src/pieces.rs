@@ -31,7 +31,8 @@ pub fn to_container(input: &[u8]) -> Vec<u8> {
 /// The file as it is, and in pieces.
 pub fn seeds_of(file: Vec<u8>) -> [Vec<u8>; 2] {
     let count = usize::from(file[6]);
-    let (mut pieces, mut start) = (vec![file[..4].to_vec()], 12 + 16 * count);
+    let mut pieces = vec![file[..4].to_vec()];
+    let mut start = 12 + 16 * count;
     for entry in file[8..].chunks(16).take(count) {
         let [stored, inflated] =
             [4, 8].map(|at| u32::from_le_bytes(*entry[at..].first_chunk().expect("an entry")) as usize);

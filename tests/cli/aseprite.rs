@@ -123,7 +123,8 @@ fn tiles_flip_and_a_group_fades_as_one_only_if_the_file_says_so() {
 
 #[test]
 fn every_cut_and_every_wrong_byte_is_an_error_or_a_picture() {
-    let (sandbox, whole) = (Sandbox::new(), hero());
+    let sandbox = Sandbox::new();
+    let whole = hero();
     for at in 6..whole.len() {
         sandbox.write(&format!("cut/{at}.ase"), &whole[..at]);
         sandbox.write(&format!("wrong/{at}.ase"), [&whole[..at], &[whole[at] ^ 0x83], &whole[at + 1..]].concat());
@@ -135,7 +136,8 @@ fn every_cut_and_every_wrong_byte_is_an_error_or_a_picture() {
 
 #[test]
 fn groups_too_deep_and_a_cel_too_large_are_refused() {
-    let (sandbox, pack) = (Sandbox::new(), ["pack", "a.ase", "-o", "out.tsp"]);
+    let sandbox = Sandbox::new();
+    let pack = ["pack", "a.ase", "-o", "out.tsp"];
     let within = |groups: u16| (0..=groups).map(|depth| layer("g", VISIBLE, GROUP, depth, 255)).collect::<Vec<_>>();
     sandbox.write("a.ase", file(1, &[&within(32)]));
     sandbox.ok(&pack);

@@ -15,9 +15,9 @@ fn frame(index: u32) -> RgbaImage {
 
 fn with_art() -> Sandbox {
     let sandbox = Sandbox::new();
-    (0..FRAMES).for_each(|index| {
-        sandbox.save(&format!("art/run_{}_{}.png", ["e", "w"][index as usize / 12], index % 12), &frame(index))
-    });
+    for index in 0..FRAMES {
+        sandbox.save(&format!("art/run_{}_{}.png", ["e", "w"][index as usize / 12], index % 12), &frame(index));
+    }
     sandbox
 }
 
@@ -41,26 +41,29 @@ fn every_frame_can_be_cut_back_out_whatever_the_layout() {
     ];
     for flags in layouts {
         let summary = sandbox.json(&[&["atlas", "-o", "out/a.png"], flags].concat());
-        let (mut found, mut turned) = (0, 0);
+        let mut found = 0;
+        let mut turned = 0;
         for [png, text] in summary["files"].as_array().unwrap().as_chunks().0 {
-            let (page, description) =
-                (sandbox.open(png.as_str().unwrap()), description(&sandbox, text.as_str().unwrap()));
+            let page = sandbox.open(png.as_str().unwrap());
+            let description = description(&sandbox, text.as_str().unwrap());
             assert_eq!(description["meta"]["size"], json!({ "w": page.width(), "h": page.height() }));
             for side in [page.width(), page.height()] {
                 assert!(!flags.contains(&"50") || side <= 50);
                 assert!(!flags.contains(&"--power-of-two") || side.is_power_of_two() && side <= 64);
             }
             for (name, entry) in description["frames"].as_object().unwrap() {
-                let ([x, y, width, height], [left, top, ..]) =
-                    (rect(&entry["frame"]), rect(&entry["spriteSourceSize"]));
-                let cut = match entry["rotated"].as_bool().unwrap() {
-                    true => imageops::rotate270(&page.view(x, y, height, width).to_image()),
-                    false => page.view(x, y, width, height).to_image(),
+                let [x, y, width, height] = rect(&entry["frame"]);
+                let [left, top, ..] = rect(&entry["spriteSourceSize"]);
+                let cut = if entry["rotated"].as_bool().unwrap() {
+                    imageops::rotate270(&page.view(x, y, height, width).to_image())
+                } else {
+                    page.view(x, y, width, height).to_image()
                 };
                 let mut canvas = RgbaImage::new(40, 30);
                 imageops::replace(&mut canvas, &cut, left.into(), top.into());
                 assert_eq!(canvas, sandbox.open(&format!("art/{name}")), "{name} with {flags:?}");
-                (found, turned) = (found + 1, turned + u32::from(entry["rotated"] == true));
+                found += 1;
+                turned += u32::from(entry["rotated"] == true);
             }
         }
         assert_eq!((found, turned > 0), (FRAMES, flags.contains(&"--rotate")));
@@ -74,7 +77,8 @@ fn twins_share_a_place_and_each_direction_is_an_animation() {
     let description = description(&sandbox, "a.json");
     assert_eq!(description["frames"]["run_w_10.png"], description["frames"]["run_w_11.png"]);
     assert_eq!(description["animations"]["run_e"][10], "run_e_10.png");
-    let ([x, y, ..], resource) = (rect(&description["frames"]["run_e_1.png"]["frame"]), sandbox.text("a.tres"));
+    let [x, y, ..] = rect(&description["frames"]["run_e_1.png"]["frame"]);
+    let resource = sandbox.text("a.tres");
     assert!(resource.contains(&format!("id=\"frame_1\"]\natlas = ExtResource(\"page_0\")\nregion = Rect2({x}, {y}, 8, 12)\nmargin = Rect2(2, 5, 32, 18)\n")));
     assert!(resource.contains("\"loop\": true,\n\"name\": &\"run_w\",\n\"speed\": 10.0"));
 }

@@ -14,7 +14,9 @@ fn draw(sandbox: &Sandbox, sprite: u32, frame: u32, shade: u8) {
 fn with_art() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.ok(&["new", "m"]);
-    (0..48).for_each(|index| draw(&sandbox, index / 4, index % 4, 0));
+    for index in 0..48 {
+        draw(&sandbox, index / 4, index % 4, 0);
+    }
     sandbox.ok(&["map", "generate", "--size", "64", "-o", "m/maps/small.map.ron"]);
     sandbox
 }
@@ -45,7 +47,8 @@ fn only_what_has_changed_is_done_again_and_the_bytes_depend_on_the_content_alone
 
 #[test]
 fn killed_builds_two_at_once_and_a_damaged_cache_leave_nothing_corrupt() {
-    let (sandbox, clean) = (with_art(), with_art());
+    let sandbox = with_art();
+    let clean = with_art();
     build(&clean);
     let start = || {
         sandbox.command(&["build", "m", "-o", "m.tmod"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
@@ -60,7 +63,9 @@ fn killed_builds_two_at_once_and_a_damaged_cache_leave_nothing_corrupt() {
         assert!(!sandbox.path("m.tmod").exists() || sandbox.read("m.tmod") == clean.read("m.tmod"));
     }
     let cached = crate::sandbox::files_under(&sandbox.path(".home"));
-    cached.iter().step_by(2).for_each(|entry| sandbox.write(&format!(".home/{entry}"), "this is not what was cached"));
+    for entry in cached.iter().step_by(2) {
+        sandbox.write(&format!(".home/{entry}"), "this is not what was cached");
+    }
     assert!([start(), start()].map(|mut build| build.wait().unwrap().success()) == [true; 2]);
     assert_eq!(sandbox.read("m.tmod"), clean.read("m.tmod"));
 }

@@ -43,7 +43,8 @@ fn assert_comes_back(folder: &Path) {
 
 #[test]
 fn the_sample_sheets_come_back_cell_by_cell() {
-    let (sandbox, art) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/art/musketeer"));
+    let sandbox = Sandbox::new();
+    let art = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/art/musketeer");
     sandbox.ok(&["pack", art.to_str().unwrap(), "-o", "out.tsp"]);
     sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
     for name in ["walk", "walk_team", "walk_shadow"] {
@@ -61,14 +62,16 @@ fn corpus_sheets_find_their_masks_and_shadows() {
     let path = |name: &str| corpus.join("sheets").join(name).to_str().unwrap().to_owned();
     let carrier = sandbox.json(&["pack", &path("carrier"), "--grid", "6x5", "-o", "out.tsp"]);
     assert_eq!((&carrier["team_colour_frames"], carrier["animations"].as_array().unwrap().len()), (&180.into(), 1));
-    let (soldier, shadow) = (path("unit_assault.png"), path("unit_assault_s.png"));
+    let soldier = path("unit_assault.png");
+    let shadow = path("unit_assault_s.png");
     assert_eq!(sandbox.json(&["pack", &soldier, &shadow, "--sheet", "64", "-o", "out.tsp"])["shadow_frames"], 50);
 }
 
 #[test]
 fn corpus_aseprite_files_match_their_exports() {
     let (sandbox, Some(corpus)) = (Sandbox::new(), corpus()) else { return };
-    let (folder, mut compared) = (corpus.join("aseprite"), 0);
+    let folder = corpus.join("aseprite");
+    let mut compared = 0;
     for file in files_under(&folder).iter().filter_map(|name| name.strip_suffix(".aseprite")) {
         sandbox.ok(&[
             "pack",
@@ -99,7 +102,9 @@ fn corpus_aseprite_files_match_their_exports() {
 #[test]
 fn every_corpus_sprite_comes_back() {
     let Some(corpus) = corpus() else { return };
-    corpus.join("sprites").read_dir().unwrap().for_each(|set| assert_comes_back(&set.unwrap().path()));
+    for set in corpus.join("sprites").read_dir().unwrap() {
+        assert_comes_back(&set.unwrap().path());
+    }
 }
 
 #[test]

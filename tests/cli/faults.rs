@@ -46,8 +46,11 @@ fn each(check: impl Fn(&Sandbox, &[&str], &str)) {
 #[test]
 fn a_command_that_is_killed_leaves_the_old_file_or_the_new_one() {
     each(|sandbox, args, output| {
-        let (start, mut rng) = (Instant::now(), fastrand::Rng::with_seed(1));
-        let (_, took, new) = (sandbox.ok(args), start.elapsed(), sandbox.read(output));
+        let start = Instant::now();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let _ = sandbox.ok(args);
+        let took = start.elapsed();
+        let new = sandbox.read(output);
         for _ in 0..3 {
             sandbox.write(output, OLD);
             let running = sandbox.start(args);

@@ -13,9 +13,12 @@ fn times(pack: &Pack, name: &str) -> Vec<u32> {
 
 #[test]
 fn every_still_format_is_read_and_a_colour_key_makes_its_colour_clear() {
-    let (sandbox, names) = (Sandbox::new(), ["a.bmp", "b.TGA", "c.webp", "d.gif"]);
+    let sandbox = Sandbox::new();
+    let names = ["a.bmp", "b.TGA", "c.webp", "d.gif"];
     let old_art = DynamicImage::from(strip(&[RED, [255, 0, 255, 255], BLUE])).into_rgb8();
-    names.iter().for_each(|name| old_art.save(sandbox.path(&format!("art/{name}"))).unwrap());
+    for name in names.iter() {
+        old_art.save(sandbox.path(&format!("art/{name}"))).unwrap();
+    }
     pack_and_unpack(&sandbox, &["--color-key", "#FF00ff", "--keep-hidden"]);
     for name in ["a", "b", "c", "d"] {
         assert_eq!(sandbox.open(&format!("back/{name}.png")), strip(&[RED, CLEAR, BLUE]));
@@ -36,7 +39,8 @@ fn a_sheet_is_cut_row_by_row_or_refused_with_sizes_that_fit() {
 
 #[test]
 fn an_animated_gif_keeps_its_timing() {
-    let (sandbox, mut gif) = (Sandbox::new(), Vec::new());
+    let sandbox = Sandbox::new();
+    let mut gif = Vec::new();
     let mut encoder = GifEncoder::new(&mut gif);
     encoder.set_repeat(Repeat::Infinite).unwrap();
     for (pixels, time) in [([RED, CLEAR], 250), ([CLEAR, BLUE], 40), ([BLUE, RED], 0)] {
@@ -55,7 +59,8 @@ fn an_animated_gif_keeps_its_timing() {
 #[test]
 fn an_apng_is_put_together_as_its_disposal_and_blending_say() {
     use png::{BlendOp, DisposeOp};
-    let (sandbox, mut apng) = (Sandbox::new(), Vec::new());
+    let sandbox = Sandbox::new();
+    let mut apng = Vec::new();
     let mut encoder = png::Encoder::new(&mut apng, 2, 1);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_animated(4, 1).unwrap();

@@ -4,7 +4,8 @@ use crate::sandbox::Sandbox;
 
 #[test]
 fn the_battle_has_as_many_units_as_asked_for_and_one_hash_for_any_threads_and_across_a_save() {
-    let (sandbox, battle) = (Sandbox::new(), ["run", "battle", "--units", "1001", "--ticks"]);
+    let sandbox = Sandbox::new();
+    let battle = ["run", "battle", "--units", "1001", "--ticks"];
     let whole = sandbox.json(&[&battle[..], &["700", "--jobs", "1"]].concat());
     assert!(whole["units"] == 1001 && whole["units_left"].as_u64() < Some(950) && whole["tick_ms"]["p99"].is_number());
     sandbox.ok(&[&battle[..], &["450", "--save", "half way.save", "--trace", "trace.json"]].concat());
@@ -25,7 +26,8 @@ fn the_battle_has_as_many_units_as_asked_for_and_one_hash_for_any_threads_and_ac
 
 #[test]
 fn a_saved_game_of_the_first_version_goes_on() {
-    let (sandbox, save) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/formats/tests/fixtures/game-v1.save"));
+    let sandbox = Sandbox::new();
+    let save = concat!(env!("CARGO_MANIFEST_DIR"), "/formats/tests/fixtures/game-v1.save");
     let run = sandbox.ok(&[
         "run",
         save,

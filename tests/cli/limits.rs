@@ -110,7 +110,8 @@ fn a_map_past_a_limit_is_refused() {
 
 #[test]
 fn a_map_of_too_many_pockets_is_refused() {
-    let (sandbox, rows) = (Sandbox::new(), [".@", "@."].map(|pair| pair.repeat(1025) + "\n"));
+    let sandbox = Sandbox::new();
+    let rows = [".@", "@."].map(|pair| pair.repeat(1025) + "\n");
     sandbox.write("m.map", format!("height 2048\nwidth 2050\nmap\n{}", rows.concat().repeat(1024)));
     sandbox.refuses(&["zones", "m.map"], &["more than 2097152 zones and pockets"]);
 }
@@ -135,7 +136,9 @@ fn a_tiled_map_that_is_too_deep_or_too_large_is_refused() {
 fn check_mod(files: impl IntoIterator<Item = (String, String)>) -> String {
     let sandbox = Sandbox::new();
     sandbox.write("m/mod.ron", r#"(name: "base", version: "1.0.0")"#);
-    files.into_iter().for_each(|(path, text)| sandbox.write(&format!("m/{path}"), text));
+    for (path, text) in files {
+        sandbox.write(&format!("m/{path}"), text);
+    }
     sandbox.run(&["check", "m"]).stderr
 }
 

@@ -147,8 +147,10 @@ fn corpus_paths_are_clear_and_near_the_optimum() {
         .collect();
     assert!(!scenarios.is_empty());
     for scenario in scenarios {
-        let (map, sandbox) = (scenario.with_extension(""), Sandbox::new());
-        let (name, grid) = (map.to_str().unwrap(), Map::load(&map).unwrap().grid());
+        let map = scenario.with_extension("");
+        let sandbox = Sandbox::new();
+        let name = map.to_str().unwrap();
+        let grid = Map::load(&map).unwrap().grid();
         if grid.width() == 1024 {
             assert!((600..=800).contains(&sandbox.json(&["zones", name])["zones"].as_u64().unwrap()));
         }
@@ -177,7 +179,8 @@ fn corpus_paths_are_clear_and_near_the_optimum() {
 
 #[test]
 fn the_sample_maps_have_no_problems_and_their_spots_flee_a_threat() {
-    let (sandbox, maps) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game/maps"));
+    let sandbox = Sandbox::new();
+    let maps = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game/maps");
     assert_eq!(sandbox.ok(&["check", maps]).stderr, "");
     let town = format!("{maps}/old-town.map.ron");
     let answer = sandbox.json(&["spots", &town, "--threat", "191,160", "--from", "191,150"]);

@@ -6,7 +6,9 @@ use crate::sandbox::Sandbox;
 
 fn write_mod(sandbox: &Sandbox, name: &str, more: &str, files: &[(&str, &str)]) {
     sandbox.write(&format!("{name}/mod.ron"), format!(r#"(name: "{name}", version: "1.2.0", {more})"#));
-    files.iter().for_each(|(path, text)| sandbox.write(&format!("{name}/{path}"), text));
+    for (path, text) in files.iter() {
+        sandbox.write(&format!("{name}/{path}"), text);
+    }
 }
 
 pub fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
@@ -21,7 +23,8 @@ pub fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
 
 #[test]
 fn a_new_mod_is_clean_and_plays_alike_from_its_folder_and_its_archive() {
-    let (sandbox, name) = (Sandbox::new(), "Zoë's mod");
+    let sandbox = Sandbox::new();
+    let name = "Zoë's mod";
     sandbox.ok(&["new", name]);
     assert_eq!(sandbox.ok(&["check", name]).stderr, "");
     sandbox.ok(&["build", name, "-o", "shared.tmod"]);
@@ -35,7 +38,8 @@ fn a_new_mod_is_clean_and_plays_alike_from_its_folder_and_its_archive() {
 
 #[test]
 fn the_sample_game_is_a_mod_like_any_other() {
-    let (sandbox, game) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game"));
+    let sandbox = Sandbox::new();
+    let game = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game");
     assert_eq!(sandbox.ok(&["build", game, "-o", "base.tmod"]).stderr, "");
     let hash =
         |more: &[&str]| sandbox.json(&[&["run", "skirmish", "--ticks", "200"], more].concat())["state_hash"].clone();

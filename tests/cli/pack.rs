@@ -11,7 +11,9 @@ fn sprite(shade: u8) -> RgbaImage {
 
 fn with_art(names: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
-    names.iter().zip(0..).for_each(|(name, shade)| sandbox.save(name, &sprite(shade)));
+    for (name, shade) in names.iter().zip(0..) {
+        sandbox.save(name, &sprite(shade));
+    }
     sandbox
 }
 
@@ -41,8 +43,8 @@ fn frames_are_in_natural_order_and_unpack_to_their_paths() {
 
 #[test]
 fn the_pack_does_not_depend_on_the_folder_the_threads_or_how_accents_are_spelt() {
-    let (a, b) =
-        (with_art(&["art/caf\u{e9}.png", "art/x.png"]), with_art(&["else where/cafe\u{301}.png", "else where/x.PNG"]));
+    let a = with_art(&["art/caf\u{e9}.png", "art/x.png"]);
+    let b = with_art(&["else where/cafe\u{301}.png", "else where/x.PNG"]);
     a.ok(&["pack", "art", "-o", "out.tsp", "--jobs", "1"]);
     b.ok(&["pack", "./else where/", "-o", "new/folder/out.tsp", "--jobs", "3"]);
     assert_eq!(a.read("out.tsp"), b.read("new/folder/out.tsp"));
@@ -74,7 +76,9 @@ fn hidden_colour_is_dropped_unless_asked_for() {
 fn sixteen_bits_are_rounded_with_one_warning() {
     let sandbox = Sandbox::new();
     let deep = ImageBuffer::from_pixel(1, 1, Rgba([0x0080u16, 0x0081, 0xff00, 0xffff]));
-    ["art/a.png", "art/b.png"].iter().for_each(|name| deep.save(sandbox.path(name)).unwrap());
+    for name in ["art/a.png", "art/b.png"].iter() {
+        deep.save(sandbox.path(name)).unwrap();
+    }
     assert_eq!(sandbox.ok(PACK).stderr.matches("warning:").count(), 1);
     sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
     assert_eq!(sandbox.open("back/b.png").into_raw(), [0, 1, 254, 255]);

@@ -8,7 +8,8 @@ const SHORT: [&str; 6] = ["playtest", "raid", "--seeds", "3", "--ticks", "7000"]
 fn a_playtest_is_the_same_on_any_threads_and_tells_a_change_from_chance() {
     let sandbox = Sandbox::new();
     let report = sandbox.json(&[&SHORT[..], &["-o", "old.json"]].concat());
-    let (measures, heat) = (&report["measures"], &report["maps"][0]["heat"]);
+    let measures = &report["measures"];
+    let heat = &report["maps"][0]["heat"];
     assert_eq!(
         json!([report["games"], report["unfinished"], measures["saves_a_man_up"], measures["blind_spots"]]),
         json!([3, 3, 0, 0])

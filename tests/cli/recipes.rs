@@ -95,7 +95,8 @@ fn the_version_1_recipe_opens() {
 
 #[test]
 fn team_colour_comes_from_a_mask_or_from_key_colours_and_keeps_its_shading() {
-    let (sandbox, art) = (Sandbox::new(), strip(&[[100, 0, 100, 255], [200, 0, 200, 255], BLUE]));
+    let sandbox = Sandbox::new();
+    let art = strip(&[[100, 0, 100, 255], [200, 0, 200, 255], BLUE]);
     let painted =
         |pack: Pack| pack.find("man").unwrap().decode_team([0, 150, 0], &mut [0; 12], &mut [0; 12]).unwrap().to_vec();
     let expected = [[0, 100, 0, 255], [50, 171, 50, 255], BLUE].concat();
@@ -122,14 +123,16 @@ fn a_lone_s_is_a_shadow_only_if_it_is_dark() {
 fn one_palette_serves_all_frames_and_its_error_is_reported() {
     let sandbox = Sandbox::new();
     let frame = |shift: u32| RgbaImage::from_fn(64, 64, |x, y| [(x + shift) as u8 * 3, y as u8 * 4, 90, 255].into());
-    [0, 8].into_iter().for_each(|shift| sandbox.save(&format!("art/{shift}.png"), &frame(shift)));
+    for shift in [0, 8] {
+        sandbox.save(&format!("art/{shift}.png"), &frame(shift));
+    }
     let report = &sandbox.json(&["pack", "art", "-o", "out.tsp", "--colors", "32"])["colour_error"];
     pack_and_unpack(&sandbox, &["--colors", "32"]);
     let [first, second] = [0, 8].map(|shift| sandbox.open(&format!("back/{shift}.png")));
     assert_eq!(first.pixels().chain(second.pixels()).collect::<HashSet<_>>().len(), 31);
     assert!(second.enumerate_pixels().all(|(x, y, pixel)| x >= 56 || first[(x + 8, y)] == *pixel));
-    let (old, new) =
-        ([frame(0), frame(8)].map(RgbaImage::into_raw).concat(), [first, second].map(RgbaImage::into_raw).concat());
+    let old = [frame(0), frame(8)].map(RgbaImage::into_raw).concat();
+    let new = [first, second].map(RgbaImage::into_raw).concat();
     let squared: f64 = old.iter().zip(&new).map(|(old, new)| f64::from(old.abs_diff(*new)).powi(2)).sum();
     assert!((report["mean"].as_f64().unwrap() - (squared / old.len() as f64).sqrt()).abs() < 1e-9);
 }

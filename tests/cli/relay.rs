@@ -13,12 +13,16 @@ pub struct Relay {
 impl Relay {
     /// It loses a tenth of the packets, doubles a twentieth, and holds each for 10 to 40 ms.
     pub fn to(host: &str, seed: u64) -> Self {
-        let (host, socket) = (host.parse::<SocketAddr>().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let host = host.parse::<SocketAddr>().unwrap();
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
         socket.set_read_timeout(Some(Duration::from_millis(4))).unwrap();
         let relay = Self { address: socket.local_addr().unwrap().to_string(), _life: Arc::new(()) };
-        let (life, mut rng) = (Arc::downgrade(&relay._life), fastrand::Rng::with_seed(seed));
+        let life = Arc::downgrade(&relay._life);
+        let mut rng = fastrand::Rng::with_seed(seed);
         std::thread::spawn(move || {
-            let (mut guest, mut held, mut buffer) = (host, Vec::new(), [0; 2048]);
+            let mut guest = host;
+            let mut held = Vec::new();
+            let mut buffer = [0; 2048];
             while life.strong_count() > 0 {
                 if let Ok((len, from)) = socket.recv_from(&mut buffer) {
                     guest = if from == host { guest } else { from };
@@ -27,8 +31,9 @@ impl Relay {
                         held.push((due, if from == host { guest } else { host }, buffer[..len].to_vec()));
                     }
                 }
-                held.extract_if(.., |(due, ..)| *due <= Instant::now())
-                    .for_each(|(_, to, bytes)| _ = socket.send_to(&bytes, to));
+                for (_, to, bytes) in held.extract_if(.., |(due, ..)| *due <= Instant::now()) {
+                    _ = socket.send_to(&bytes, to);
+                }
             }
         });
         relay

@@ -17,7 +17,9 @@ fn each_game_is_recorded_and_plays_again_with_what_the_console_did() {
     sandbox.ok(&["check", replay]);
 
     let recorded = Replay::parse(&sandbox.read(replay)).unwrap();
-    let (mut forged, mut place, mut checks) = (recorded.header.to_bytes(), 0, 0);
+    let mut forged = recorded.header.to_bytes();
+    let mut place = 0;
+    let mut checks = 0;
     while let Some(record) = recorded.record(&mut place) {
         checks += usize::from(matches!(record, Record::Check(_)));
         if checks == 4 && matches!(record, Record::Check(_)) { Record::Check(1) } else { record }.write(&mut forged);
@@ -43,7 +45,8 @@ fn the_replay_of_a_killed_game_is_whole_up_to_its_last_tick() {
 /// If a change makes this fail, the same orders give another game: see docs/formats/replay.md.
 #[test]
 fn a_replay_of_the_first_version_plays_as_it_did_and_lists_its_orders() {
-    let (sandbox, replay) = (Sandbox::new(), fixture("game-v1.replay"));
+    let sandbox = Sandbox::new();
+    let replay = fixture("game-v1.replay");
     assert_eq!(sandbox.json(&["replay", &replay, "--verify"])["ok"], true);
     let listing = sandbox.json(&["inspect", &replay]);
     assert_eq!(listing["players"], json!(["Ada", "Bo", "", ""]));

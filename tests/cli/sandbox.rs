@@ -59,7 +59,8 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

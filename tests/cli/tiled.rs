@@ -105,7 +105,8 @@ fn images_give_heights_and_blocking() {
 #[test]
 fn every_corpus_map_imports_or_is_refused_for_its_orientation() {
     let Some(folder) = corpus().map(|corpus| corpus.join("tiled")) else { return };
-    let (sandbox, mut pictures) = (Sandbox::new(), Vec::new());
+    let sandbox = Sandbox::new();
+    let mut pictures = Vec::new();
     for name in files_under(&folder).into_iter().filter(|name| name.ends_with(".tmx")) {
         let path = folder.join(&name).display().to_string();
         let run = sandbox.run(&["map", "import", &path, "-o", "m.map.ron"]);

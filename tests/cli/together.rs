@@ -66,9 +66,11 @@ fn a_desync_is_traced_to_its_tick_field_and_line_and_each_player_has_a_report() 
     sandbox
         .refuses(&["run", "--join", &address, "--observe"], &["the host has the mod `faulty` 1.0.0, and you do not"]);
     let guest = sandbox.run(&["run", "--join", &address, "--observe", "--mod", "faulty", "--name", "late", "--json"]);
-    let (finding, host) = (&guest.json()["desync"], host.finish());
+    let finding = &guest.json()["desync"];
+    let host = host.finish();
     assert_eq!((guest.code, host.code, &host.json()["desync"]), (Some(1), Some(1), finding), "{}", guest.stderr);
-    let (tick, field) = (finding["tick"].as_i64().unwrap(), &finding["fields"][0]);
+    let tick = finding["tick"].as_i64().unwrap();
+    let field = &finding["fields"][0];
     assert!(tick % 10 == 0 && finding["equal_at"] == tick - 1, "{finding}");
     assert_eq!(
         json!([field["who"], field["component"], field["field"]]),

@@ -74,7 +74,8 @@ fn kegs() -> Figure {
 
 /// `size` is half the width, half the depth, and the height to the eaves.
 fn cottage(figure: &mut Figure, fashion: Fashion, at: Joint, [width, depth, height]: [f32; 3]) {
-    let (glass, rise) = (Material::new(0x28323c, 0.6), depth * 0.45);
+    let glass = Material::new(0x28323c, 0.6);
+    let rise = depth * 0.45;
     figure.block(at.moved(0.0, 0.0, height / 2.0), [width, depth, height / 2.0], 0.04, fashion.wall);
     figure.block(
         at.moved(0.0, 0.0, 0.15),
@@ -147,7 +148,9 @@ fn stable(figure: &mut Figure, fashion: Fashion) {
     cottage(figure, Fashion { wall: planks(), ..fashion }, Joint::GROUND.moved(0.0, 0.8, 0.0), [2.9, 1.1, 1.9]);
     let posts = [(-2.8, -0.3), (-2.8, -1.8), (-1.4, -1.8), (0.0, -1.8), (1.4, -1.8), (2.8, -1.8), (2.8, -0.3)]
         .map(|(x, y)| Vec3::new(x, y, 0.0));
-    posts.iter().for_each(|&post| figure.limb(post, post + Vec3::Z, (0.07, 0.07), leather()));
+    for &post in posts.iter() {
+        figure.limb(post, post + Vec3::Z, (0.07, 0.07), leather());
+    }
     for (pair, height) in posts.windows(2).flat_map(|pair| [(pair, 0.45), (pair, 0.85)]) {
         figure.limb(pair[0] + Vec3::Z * height, pair[1] + Vec3::Z * height, (0.045, 0.045), wood());
     }
@@ -189,9 +192,9 @@ fn mill(figure: &mut Figure, fashion: Fashion) {
 fn mine(figure: &mut Figure) {
     boulders(figure, 5, 1.5, None);
     figure.block(Joint::GROUND.moved(0.0, -0.9, 0.75), [0.62, 0.6, 0.75], 0.02, Material::new(0x14100c, 0.0));
-    SIDES
-        .into_iter()
-        .for_each(|side| figure.block(Joint::GROUND.moved(side * 0.7, -1.45, 0.8), [0.11, 0.11, 0.8], 0.02, wood()));
+    for side in SIDES {
+        figure.block(Joint::GROUND.moved(side * 0.7, -1.45, 0.8), [0.11, 0.11, 0.8], 0.02, wood());
+    }
     figure.roof(Joint::GROUND.moved(0.0, -0.9, 1.85).turned(Quat::from_rotation_z(1.57)), [0.8, 1.1, 0.3], planks());
     flag(figure, Joint::GROUND.moved(0.0, -1.2, 2.0));
 }
@@ -206,7 +209,9 @@ fn dock(figure: &mut Figure, fashion: Fashion) {
     cottage(figure, Fashion { wall: planks(), ..fashion }, Joint::GROUND.moved(-0.7, 0.6, 0.3), [1.3, 0.9, 1.8]);
     figure.limb(Vec3::new(1.5, -0.8, 0.0), Vec3::new(1.5, -0.8, 3.0), (0.11, 0.09), leather());
     figure.limb(Vec3::new(1.5, -0.8, 1.8), Vec3::new(2.6, -1.8, 3.2), (0.08, 0.06), wood());
-    [0.2, 0.75].into_iter().for_each(|x| figure.drum(Joint::GROUND.moved(x, -1.1, 0.62), 0.3, (0.25, 0.25), wood()));
+    for x in [0.2, 0.75] {
+        figure.drum(Joint::GROUND.moved(x, -1.1, 0.62), 0.3, (0.25, 0.25), wood());
+    }
 }
 
 /// One cell of it.

@@ -35,8 +35,8 @@ pub fn brass() -> Material {
 
 pub fn dress(costume: Costume, body: &Body, hands: [Vec3; 2]) -> Figure {
     let [linen, skin, hair, buff] = [0xf2ecdc, 0xe8b088, 0x5a3820, 0xd2a860].map(|srgb| Material::new(srgb, 0.0));
-    let (coat, breeches) =
-        (Material::team(), Material::new(if costume == Costume::Steppe { 0xcfc4a8 } else { 0x6e6252 }, 0.0));
+    let coat = Material::team();
+    let breeches = Material::new(if costume == Costume::Steppe { 0xcfc4a8 } else { 0x6e6252 }, 0.0);
     let sleeves = if costume == Costume::Peasant { linen } else { coat };
     let Body { hips, chest, head, .. } = *body;
     let mut figure = Figure::default();

@@ -33,7 +33,9 @@ fn back(gait: Option<f32>) -> Joint {
 }
 
 fn horse(hide: u32, gait: Option<f32>) -> Figure {
-    let (hide, mane, body) = (Material::new(hide, 0.12), Material::new(0x241c18, 0.0), back(gait));
+    let hide = Material::new(hide, 0.12);
+    let mane = Material::new(0x241c18, 0.0);
+    let body = back(gait);
     let mut figure = Figure::default();
     figure.limb(body.at(0.0, -0.48, 0.03), body.at(0.0, 0.42, 0.0), (0.31, 0.3), hide);
     figure.limb(body.at(0.0, 0.52, 0.1), body.at(0.0, 0.92, 0.6), (0.22, 0.12), hide);
@@ -48,10 +50,8 @@ fn horse(hide: u32, gait: Option<f32>) -> Figure {
     figure.block(body.moved(0.0, -0.08, 0.1), [0.335, 0.34, 0.25], 0.14, Material::team());
     for (side, (along, lag)) in SIDES.into_iter().flat_map(|side| [(0.45, 0.0), (-0.55, 0.45)].map(|leg| (side, leg))) {
         let (swing, lift) = gait.map_or((0.0, 0.0), |time| ((time + lag + 0.06 * side) * TAU).sin_cos());
-        let (hip, hoof) = (
-            body.at(side * 0.16, along, -0.1),
-            Vec3::new(side * 0.16, along + 0.45 * swing, 0.06 + 0.3 * lift.max(0.0)),
-        );
+        let hip = body.at(side * 0.16, along, -0.1);
+        let hoof = Vec3::new(side * 0.16, along + 0.45 * swing, 0.06 + 0.3 * lift.max(0.0));
         let knee = hip.midpoint(hoof) + Vec3::Y * along.signum() * (0.04 + 0.2 * lift.max(0.0));
         figure.limb(hip, knee, (0.14, 0.06), hide);
         figure.limb(knee, hoof, (0.055, 0.045), hide);

@@ -14,7 +14,8 @@ const SHOT: f32 = 1.0 / 6.0;
 pub fn sprites() -> Vec<Sprite> {
     let fire = |pose: fn(f32) -> Figure, muzzle: Vec3| {
         let firing = move |time: f32| {
-            let (mut figure, age) = (pose(time), (time - SHOT) / (1.0 - SHOT));
+            let mut figure = pose(time);
+            let age = (time - SHOT) / (1.0 - SHOT);
             figure.smoke(muzzle, 2.2, age);
             figure
         };
@@ -46,7 +47,8 @@ pub fn sprites() -> Vec<Sprite> {
 
 /// `roll` turns the wheels by one spoke from 0 to 1.
 fn cannon(roll: f32) -> Figure {
-    let (mut figure, axle) = (Figure::default(), Joint::GROUND.moved(0.0, 0.15, 0.58));
+    let mut figure = Figure::default();
+    let axle = Joint::GROUND.moved(0.0, 0.15, 0.58);
     figure.limb(axle.at(-0.6, 0.0, 0.0), axle.at(0.6, 0.0, 0.0), (0.07, 0.07), leather());
     for side in SIDES {
         let rim = |place: f32| {
@@ -79,9 +81,10 @@ fn cannon(roll: f32) -> Figure {
 }
 
 fn boat() -> Figure {
-    let (mut figure, keel) = (Figure::default(), Joint::GROUND);
-    let (planks, deck) =
-        (Material::rough(0x7a4c28, Grain::Courses(1.6, 0.16)), Material::rough(0xc8a068, Grain::Mottled(0.3)));
+    let mut figure = Figure::default();
+    let keel = Joint::GROUND;
+    let planks = Material::rough(0x7a4c28, Grain::Courses(1.6, 0.16));
+    let deck = Material::rough(0xc8a068, Grain::Mottled(0.3));
     figure.ball(keel.moved(0.0, 0.0, 0.2), [0.95, 2.6, 0.42], planks);
     figure.ball(keel.moved(0.0, 0.0, 0.48), [0.98, 2.62, 0.08], Material::team());
     figure.ball(keel.moved(0.0, 0.0, 0.54), [0.84, 2.4, 0.12], deck);

@@ -55,7 +55,8 @@ fn main() -> Result<(), Failure> {
         sprite.write(&root.join("../modkit/template/art/grenadier"))?;
     }
     for sprite in sprites.iter().flatten().filter(|sprite| is_wanted(sprite.name)) {
-        let (folder, mut options) = (tempfile::tempdir()?, tabor_packer::Options::default());
+        let folder = tempfile::tempdir()?;
+        let mut options = tabor_packer::Options::default();
         options.colours = Some(GAME_COLOURS);
         sprite.write(folder.path())?;
         let own = if sprite.name == "site" { "raid" } else { "game" };

@@ -40,13 +40,15 @@ pub fn sprites() -> Vec<Sprite> {
 
 /// A place in a ball of radius 1.
 fn scatter(seed: i32, index: i32) -> Vec3 {
-    let (turn, up) = (chance(seed, index, 1) * TAU, 2.0 * chance(seed, index, 2) - 1.0);
+    let turn = chance(seed, index, 1) * TAU;
+    let up = 2.0 * chance(seed, index, 2) - 1.0;
     Vec3::new(turn.cos() * (1.0 - up * up).sqrt(), turn.sin() * (1.0 - up * up).sqrt(), up)
         * chance(seed, index, 3).powf(0.25)
 }
 
 fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> Figure {
-    let (mut figure, crown) = (Figure::default(), Vec3::Z * 3.1);
+    let mut figure = Figure::default();
+    let crown = Vec3::Z * 3.1;
     figure.limb(Vec3::ZERO, crown, (0.2 * width, 0.1), Material::rough(bark, Grain::Mottled(0.15)));
     for index in 0..150 {
         let clump =
@@ -62,11 +64,13 @@ fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> Figure {
 }
 
 fn fir() -> Figure {
-    let (mut figure, needles) = (Figure::default(), Material::rough(0x346c44, Grain::Mottled(0.09)));
+    let mut figure = Figure::default();
+    let needles = Material::rough(0x346c44, Grain::Mottled(0.09));
     figure.limb(Vec3::ZERO, Vec3::Z * 4.0, (0.16, 0.05), Material::new(0x543c28, 0.0));
     figure.limb(Vec3::Z * 4.4, Vec3::Z * 5.2, (0.2, 0.03), needles);
     for bough in 0..70u8 {
-        let (height, turn) = (1.4 + 0.048 * f32::from(bough), 2.4 * f32::from(bough));
+        let height = 1.4 + 0.048 * f32::from(bough);
+        let turn = 2.4 * f32::from(bough);
         let tip =
             Vec3::new(turn.cos(), turn.sin(), -0.45) * (5.3 - height) * (0.28 + 0.08 * chance(bough.into(), 0, 0));
         figure.limb(Vec3::Z * height, Vec3::Z * height + tip, (0.3, 0.08), needles);
@@ -76,7 +80,8 @@ fn fir() -> Figure {
 
 pub fn boulders(figure: &mut Figure, seed: i32, size: f32, ore: Option<Material>) {
     for index in 0..9 {
-        let (place, half) = (scatter(seed, index).with_z(0.0), size * (0.3 + 0.25 * chance(seed, index, 5)));
+        let place = scatter(seed, index).with_z(0.0);
+        let half = size * (0.3 + 0.25 * chance(seed, index, 5));
         let origin = (place * 0.7 + Vec3::Z * (0.75 - 0.7 * place.length())) * size;
         let joint = Joint { origin, turn: Quat::from_scaled_axis(scatter(seed + 1, index) * 1.4) };
         figure.block(

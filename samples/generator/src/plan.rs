@@ -25,7 +25,8 @@ pub fn place(cell: Cell) -> Vec2 {
 /// How far `at` is from a line through `points`.
 pub fn off_line(points: &[(u32, u32)], at: Vec2) -> f32 {
     let off = |&[a, b]: &[(u32, u32); 2]| {
-        let (a, b) = (place(a.into()), place(b.into()));
+        let a = place(a.into());
+        let b = place(b.into());
         at.distance(a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1.0)).clamp(0.0, 1.0)))
     };
     points.array_windows().map(off).fold(f32::MAX, f32::min)
@@ -37,7 +38,9 @@ impl Plan {
         let mut map = Map::new(width, height, grass).expect("the size is in range");
         let mut paving = Terrain::new('+', "paving", Ground::Land, [172, 164, 150]);
         paving.texture = Some(Texture::Paving);
-        others.into_iter().chain([paving]).for_each(|terrain| _ = map.add_terrain(terrain));
+        for terrain in others.into_iter().chain([paving]) {
+            map.add_terrain(terrain);
+        }
         map.properties.insert("title".into(), Property::Text(title.into()));
         Self { map, seed, is_fair: true }
     }
@@ -48,9 +51,11 @@ impl Plan {
 
     /// From -1 to 1, in bumps about `size` cells across, and the same half a turn round.
     pub fn noise(&self, salt: u32, size: f32) -> impl Fn(Vec2) -> f32 + use<> {
-        let (last, salt) = (place(self.map.area().last()), self.seed * 100 + salt);
+        let last = place(self.map.area().last());
+        let salt = self.seed * 100 + salt;
         let octave = move |at: Vec2, salt: u32| {
-            let (corner, t) = (at.floor().as_uvec2(), at.fract() * at.fract() * (3.0 - 2.0 * at.fract()));
+            let corner = at.floor().as_uvec2();
+            let t = at.fract() * at.fract() * (3.0 - 2.0 * at.fract());
             let row = |y: u32| chance(corner.x, y, salt) * (1.0 - t.x) + chance(corner.x + 1, y, salt) * t.x;
             row(corner.y) * (1.0 - t.y) + row(corner.y + 1) * t.y - 0.5
         };
@@ -75,7 +80,8 @@ impl Plan {
 
     /// A winding road, which fords any water.
     pub fn road(&mut self, points: &[(u32, u32)]) {
-        let (bend, fray) = (self.noise(20, 60.0), self.noise(21, 12.0));
+        let bend = self.noise(20, 60.0);
+        let fray = self.noise(21, 12.0);
         let off = |at: Vec2| off_line(points, at + bend(at) * 5.0);
         self.paint('.', |at, old| "T^".contains(old) && off(at) < 9.0 + 4.0 * fray(at));
         self.paint('-', |at, old| old == '~' && off(at) < 9.0 + 3.0 * fray(at));
@@ -91,7 +97,9 @@ impl Plan {
 
     /// Hills of up to `highest`, which sink to the water.
     pub fn raise(&mut self, highest: impl Fn(Vec2) -> f32) {
-        let (step, columns, last) = (self.map.heights().step(), self.map.heights().columns(), self.map.area().last());
+        let step = self.map.heights().step();
+        let columns = self.map.heights().columns();
+        let last = self.map.area().last();
         let is_wet = |cell: &Cell| self.map.bare_cover(*cell).ground.carries(tabor_formats::map::Medium::Water);
         let water: Vec<Vec2> = self.map.area().cells().filter(is_wet).step_by(3).map(place).collect();
         for (value, index) in self.map.heights_mut().iter_mut().zip(0..) {
@@ -145,9 +153,11 @@ impl Plan {
         let mut navigator = Navigator::new(self.map.grid(), Spacing::default(), &[])?;
         let zones = navigator.add(Mover::WALKER)?;
         let spots = Spots::new(&self.map, zones);
-        let (apart, mut marks) = (self.map.width() as f32 / 5.5, Vec::<Cell>::new());
+        let apart = self.map.width() as f32 / 5.5;
+        let mut marks = Vec::<Cell>::new();
         for ranked in spots.rank(zones, &SpotProfile::default(), &Situation::default()) {
-            let (at, twin) = (ranked.spot.at, self.turned(ranked.spot.at));
+            let at = ranked.spot.at;
+            let twin = self.turned(ranked.spot.at);
             let other = Some(twin).filter(|_| self.is_fair);
             let mut others = self.map.starts.iter().map(|start| start.at).chain(marks.iter().copied()).chain(other);
             let is_sound = spots.flaw(&spots.measure(zones, twin)).is_none();

@@ -54,13 +54,15 @@ impl Camera {
             };
             let middle = camera * Vec3::new(metres(x, 1, self.origin.0), -FAR, -metres(y, 1, self.origin.1));
             let solids = view.near_line(middle, view.forward, 1.0 / self.pixels_per_metre);
-            let (mut light, mut team) = (Vec4::ZERO, 0.0);
+            let mut light = Vec4::ZERO;
+            let mut team = 0.0;
             for i in 0..SUPERSAMPLING * SUPERSAMPLING {
-                let (right, down) =
-                    (metres(x, i % SUPERSAMPLING, self.origin.0), metres(y, i / SUPERSAMPLING, self.origin.1));
+                let right = metres(x, i % SUPERSAMPLING, self.origin.0);
+                let down = metres(y, i / SUPERSAMPLING, self.origin.1);
                 let start = camera * Vec3::new(right, -FAR, -down);
                 let (sample, share) = view.trace(start, &solids);
-                (light, team) = (light + sample, team + share);
+                light += sample;
+                team += share;
             }
             let samples = (SUPERSAMPLING * SUPERSAMPLING) as f32;
             let steps = |value: f32| (value * LAYER_STEPS).round() / LAYER_STEPS;
@@ -69,7 +71,9 @@ impl Camera {
                 Vec4::splat(steps(team / light.w.max(1.0))),
                 Vec4::W * SHADOW_OPACITY * steps(view.shade_on_ground(middle)),
             ];
-            layers.iter_mut().zip(pixels).for_each(|(layer, pixel)| layer[(x, y)] = to_pixel(pixel));
+            for (layer, pixel) in layers.iter_mut().zip(pixels) {
+                layer[(x, y)] = to_pixel(pixel);
+            }
         }
         layers
     }
@@ -105,7 +109,8 @@ impl View<'_> {
     /// The light along a ray, and how much of it comes from the team's colour.
     fn trace(&self, start: Vec3, solids: &[&Solid]) -> (Vec4, f32) {
         let ground = -start.z / self.forward.z;
-        let (mut depth, mut hit) = (0.0, None);
+        let mut depth = 0.0;
+        let mut hit = None;
         while hit.is_none() && depth < ground {
             let Some((distance, solid)) = nearest(solids, start + self.forward * depth) else { break };
             hit = (distance < SURFACE).then_some(solid);
@@ -129,7 +134,8 @@ impl View<'_> {
     /// How much of the sun a point sees, from 0 to 1.
     fn sunshine(&self, point: Vec3) -> f32 {
         let solids = self.near_line(point, self.sun, 0.3);
-        let (mut light, mut travelled) = (1.0f32, 0.03);
+        let mut light = 1.0f32;
+        let mut travelled = 0.03;
         while light > 0.0 && travelled < FAR {
             let Some((distance, _)) = nearest(&solids, point + self.sun * travelled) else { break };
             light = light.min(0.5 + 0.5 * distance / (SHADOW_SOFTNESS * travelled.min(3.0)));

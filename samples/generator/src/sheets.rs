@@ -99,7 +99,8 @@ impl Sprite {
     }
 
     fn sheets(&self, animation: &Animation) -> Result<Layers<RgbaImage>, Failure> {
-        let (frames, (width, height)) = (animation.frames, self.camera.size);
+        let frames = animation.frames;
+        let (width, height) = self.camera.size;
         let render = |cell: usize| {
             let figure = (animation.pose)((cell % frames) as f32 / frames as f32);
             self.camera.render(&figure, TAU * (cell / frames) as f32 / self.directions as f32)

@@ -80,12 +80,14 @@ fn with_musket(costume: Costume, body: &Body, musket: Joint, hands: [Vec3; 2]) -
 }
 
 pub fn musketeer_standing(costume: Costume, time: f32) -> Figure {
-    let (body, musket) = (Body::standing(time), held(Vec3::new(0.36, 0.16, 0.38), 1.55));
+    let body = Body::standing(time);
+    let musket = held(Vec3::new(0.36, 0.16, 0.38), 1.55);
     with_musket(costume, &body, musket, [body.hips.at(-0.25, 0.06, 0.1), musket.at(0.0, 0.72, 0.0)])
 }
 
 pub fn musketeer_walking(costume: Costume, time: f32) -> Figure {
-    let (body, swing) = (Body::walking(time), (time * TAU).sin());
+    let body = Body::walking(time);
+    let swing = (time * TAU).sin();
     let musket = held(body.chest.at(0.24, 0.2, 0.02), 2.3);
     with_musket(
         costume,
@@ -125,7 +127,8 @@ fn braced(push: f32) -> Body {
 }
 
 fn thrusting(time: f32) -> Figure {
-    let (body, grip) = (braced(lunge(time)), held(Vec3::new(0.18, 0.45 * lunge(time) - 0.1, 1.1), 0.06));
+    let body = braced(lunge(time));
+    let grip = held(Vec3::new(0.18, 0.45 * lunge(time) - 0.1, 1.1), 0.06);
     let mut figure = dress(Costume::Armoured, &body, [grip.at(0.0, 0.4, 0.0), grip.origin]);
     add_pike(&mut figure, grip);
     figure

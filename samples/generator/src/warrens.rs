@@ -93,11 +93,15 @@ impl Warren {
 
     /// With a bend, so that nobody sees along it.
     fn back_way(&self, from: (u32, u32), to: (u32, u32)) -> Line {
-        let (a, b, side) = (place(from.into()), place(to.into()), chance(from.0, to.1, self.seed) - 0.5);
-        let bend = match () {
-            () if self.is_built() && self.off_lanes(vec2(a.x, b.y)) > self.off_lanes(vec2(b.x, a.y)) => vec2(a.x, b.y),
-            () if self.is_built() => vec2(b.x, a.y),
-            () => a.midpoint(b) + (b - a).normalize_or_zero().perp() * 3.0 * side.signum(),
+        let a = place(from.into());
+        let b = place(to.into());
+        let side = chance(from.0, to.1, self.seed) - 0.5;
+        let bend = if self.is_built() && self.off_lanes(vec2(a.x, b.y)) > self.off_lanes(vec2(b.x, a.y)) {
+            vec2(a.x, b.y)
+        } else if self.is_built() {
+            vec2(b.x, a.y)
+        } else {
+            a.midpoint(b) + (b - a).normalize_or_zero().perp() * 3.0 * side.signum()
         };
         vec![from, bend.as_uvec2().into(), to]
     }
@@ -111,7 +115,9 @@ impl Warren {
         let mut yards: Vec<(u32, u32)> = Vec::new();
         for plot in plots {
             let is_apart = yards.iter().all(|&yard| place(yard.into()).distance(place(plot.into())) >= APART);
-            yards.extend(is_apart.then_some(plot));
+            if is_apart {
+                yards.push(plot);
+            }
         }
         yards.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         let lane_cells = self
@@ -119,7 +125,8 @@ impl Warren {
             .iter()
             .flat_map(|lane| lane.array_windows())
             .flat_map(|&[a, b]| tabor_formats::map::Cell::from(a).line_to(b.into()));
-        let (lane_cells, mut ways): (Vec<(u32, u32)>, _) = (lane_cells.map(Into::into).collect(), Vec::new());
+        let lane_cells: Vec<(u32, u32)> = lane_cells.map(Into::into).collect();
+        let mut ways = Vec::new();
         for (count, &yard) in yards.iter().enumerate() {
             let off = |other: &&(u32, u32)| (16.0 * place(yard.into()).distance(place((**other).into()))) as u32;
             let bends = |other: &&(u32, u32)| other.0.abs_diff(yard.0).min(other.1.abs_diff(yard.1)) >= 4;
@@ -132,11 +139,16 @@ impl Warren {
     }
 
     pub fn lay_out(&self) -> Plan {
-        let (mut plan, [solid, lane, yard]) = (Plan::new(self.title, (SIDE, SIDE), self.seed + 10), self.looks);
+        let mut plan = Plan::new(self.title, (SIDE, SIDE), self.seed + 10);
+        let [solid, lane, yard] = self.looks;
         let mut masonry = Terrain::new('#', "masonry", Ground::Blocked, [128, 104, 88]);
         masonry.texture = Some(Texture::Masonry);
-        (plan.is_fair, _) = (false, self.is_built().then(|| plan.map.add_terrain(masonry)));
-        let (noise, ways) = (plan.noise(1, 7.0), self.back_ways());
+        plan.is_fair = false;
+        if self.is_built() {
+            plan.map.add_terrain(masonry);
+        }
+        let noise = plan.noise(1, 7.0);
+        let ways = self.back_ways();
         let fray = |at: Vec2| if self.is_built() { 0.0 } else { noise(at) };
         let off = |at: Vec2, middle: (u32, u32)| {
             let way = at - place(middle.into());
