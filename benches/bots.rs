@@ -1,10 +1,10 @@
 //! Playtests of the sample bots: how the raiders save, and whether each level of the skirmish beats the one below.
 
 use tabor_benches::{sample_game, table};
-use tabor_engine::{Choice, Setup};
+use tabor_engine::{PlayerChoice, Setup};
 use tabor_formats::map::Map;
 use tabor_formats::mods::{Files, Mod};
-use tabor_modkit::playtest::{Playtest, Report, shown};
+use tabor_modkit::playtest::{Playtest, PlaytestReport, shown};
 
 const MEASURES: [&str; 15] = [
     "rounds",
@@ -24,12 +24,12 @@ const MEASURES: [&str; 15] = [
     "attacker_wins",
 ];
 
-fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::RangeInclusive<u64>) -> Report {
+fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::RangeInclusive<u64>) -> PlaytestReport {
     let mods = [sample_game(), sample_game().with_file_name("raid")].map(|folder| Mod::open_folder(&folder));
     let files = mods.into_iter().collect::<Result<_, _>>().and_then(Files::new).expect("the samples are sound");
     let map = |name: &str| Map::parse(name, &files.get(&format!("maps/{name}.map.ron"))?.bytes).ok();
     let maps = maps.map(|name| (name.into(), Some(map(name).expect("a sample map")))).into();
-    let players = bots.map(|bot| Choice { bot: Some(bot.into()), ..Choice::default() }).into();
+    let players = bots.map(|bot| PlayerChoice { bot: Some(bot.into()), ..PlayerChoice::default() }).into();
     let setup = Setup { files: files.into(), scenario: scenario.into(), players, ..Setup::default() };
     Playtest { setup, maps, seeds: seeds.collect(), ticks: 90_000 }.run(&()).expect("no script fails")
 }
@@ -37,7 +37,7 @@ fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::Range
 fn raids() {
     let runs = [("raider", 1), ("raider", 6001), ("marked-only", 1), ("no-hunting", 1)];
     let reports = runs.map(|(bot, first)| play("raid", ["arsenal", "quarry", "thicket"], [bot; 2], first..=first + 7));
-    let cell = |report: &Report, name: &str| {
+    let cell = |report: &PlaytestReport, name: &str| {
         let maps = report.maps.iter().filter_map(|map| map.figures.measures.get(name)?.as_f64());
         let all = report.figures.measures.get(name);
         let [least, most] = [f64::min, f64::max].map(|pick| maps.clone().reduce(pick));

@@ -5,7 +5,7 @@ use std::path::Path;
 use image::RgbaImage;
 use tabor_benches::{sample_game, table, timed};
 use tabor_formats::mods::Mod;
-use tabor_modkit::{Build, Folders, Kit, new_mod};
+use tabor_modkit::{Build, Folders, ModKit, new_mod};
 
 const SPRITES: u32 = 200;
 const FRAMES: u32 = 32;
@@ -30,7 +30,7 @@ fn main() {
     for index in 0..SPRITES * FRAMES {
         draw(&folder, index / FRAMES, index % FRAMES, index.into());
     }
-    let kit = Kit { base, samples: Vec::new(), folders: Folders::all_in(home.path().join("home")) };
+    let kit = ModKit { base, samples: Vec::new(), folders: Folders::all_in(home.path().join("home")) };
     let build = || {
         timed(|| {
             Build { kit: &kit, folder: &folder, others: &[], output: None, depfile: None }.run(&()).expect("it builds")

@@ -2,7 +2,7 @@
 
 use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
 use tabor_client::{Fog, Ripples};
-use tabor_engine::script::{Match, Tools};
+use tabor_engine::script::{RunningGame, Tools};
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
 use tabor_formats::map::{Cell, Wall};
 use tabor_formats::mods::{Files, Mod};
@@ -12,7 +12,7 @@ const TICK_MILLISECONDS: f64 = 40.0;
 const ROUNDS: usize = 3;
 
 /// With the sample's scripts on.
-fn battle(units: u32, walls: Vec<Wall>) -> Match {
+fn battle(units: u32, walls: Vec<Wall>) -> RunningGame {
     let files =
         Mod::open_folder(&sample_game()).and_then(|base| Files::new(vec![base])).expect("the samples are sound");
     let mut landscape = Landscape::default();
@@ -27,14 +27,15 @@ fn battle(units: u32, walls: Vec<Wall>) -> Match {
         units: Some(units),
         ..Setup::default()
     };
-    let mut running =
-        Game::new(setup, None).and_then(|game| Match::new(game, Tools::default())).expect("the samples are sound");
+    let mut running = Game::new(setup, None)
+        .and_then(|game| RunningGame::new(game, Tools::default()))
+        .expect("the samples are sound");
     running.wait();
     running
 }
 
 /// In milliseconds.
-fn tick(running: &mut Match, orders: &[Order]) -> f64 {
+fn tick(running: &mut RunningGame, orders: &[Order]) -> f64 {
     timed(|| (running.tick(orders), running.wait())).0 * 1e3
 }
 
@@ -53,7 +54,7 @@ fn order_all(is_loose: bool, is_walled_in: bool) -> String {
     let corners = [(150, 560), (900, 560), (900, 900), (150, 900), (150, 560)].map(Cell::from);
     let walls = corners.array_windows().map(|&[from, to]| Wall::new(from, to)).filter(|_| is_walled_in);
     let mut running = battle(8000, walls.collect());
-    let to_all = |running: &Match, command: Command| {
+    let to_all = |running: &RunningGame, command: Command| {
         let game = running.game();
         let units =
             |player: PlayerId| game.rows().filter(|&row| game.owner(row) == player).map(|row| game.name(row)).collect();

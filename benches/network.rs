@@ -9,7 +9,7 @@ use tabor_benches::{table, timed};
 use tabor_engine::desync::Journal;
 use tabor_engine::lockstep::SECOND;
 use tabor_engine::state::Row;
-use tabor_engine::{CHECK_PERIOD, Command, Entry, Game, Order, PlayerId, Setup, TICKS_PER_SECOND, Turn};
+use tabor_engine::{CHECK_PERIOD, Command, Game, Order, PlayerId, Setup, TICKS_PER_SECOND, Turn, TurnEntry};
 
 const GAMES: u64 = 1000;
 const MILLISECOND: i64 = SECOND / 1000;
@@ -45,7 +45,7 @@ fn order_bytes(game: &Game, rows: Vec<Row>) -> usize {
     let player = PlayerId(1);
     let command = Command::Move { at: (1000, 1000).into(), facing: Some(270) };
     let order = game.pack(Order { player, to: rows.into_iter().map(|row| game.name(row)).collect(), command });
-    Turn(vec![Entry::Order { player, age: 6, order }]).to_bytes().len()
+    Turn(vec![TurnEntry::Order { player, age: 6, order }]).to_bytes().len()
 }
 
 /// Hashing, and the copies that are kept for a report, each against the ticks.

@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use tabor_benches::{percentile, sample_game, table, timed};
-use tabor_client::{Play, Settings};
+use tabor_client::{GameWindow, Settings};
 use tabor_engine::{Game, Setup};
 use tabor_formats::map::{Cell, Object};
 use tabor_formats::mods::{Files, Mod};
@@ -67,7 +67,7 @@ fn battle(zoom: f32) -> String {
         .expect("the samples are sound");
     let settings =
         Settings::new(&Default::default(), Folders::all_in(home.path().into())).expect("the defaults are sound");
-    let mut desktop = Desktop::new(Play::new(session, library, settings));
+    let mut desktop = Desktop::new(GameWindow::new(session, library, settings));
     desktop.1.look_at(pos2(520.0, 715.0), zoom);
     desktop.settle();
     let mut fewest = usize::MAX;

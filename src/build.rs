@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tabor_formats::units::{ByteSize, Count};
-use tabor_modkit::{Build, Built, ModWatcher};
+use tabor_modkit::{Build, BuildReport, ModWatcher};
 
 use crate::bundled;
 use crate::console::{
@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn print(&self, built: &Built) -> Outcome {
+    fn print(&self, built: &BuildReport) -> Outcome {
         console::report(built.diagnostics.clone());
         if self.json {
             let mut report = json!(built);

@@ -6,7 +6,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 use tabor_formats::library::Library;
 use tabor_formats::mods::{Files, Mod};
-use tabor_modkit::{Folders, Kit, files_in};
+use tabor_modkit::{Folders, ModKit, files_in};
 
 static GAME: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/game");
 static RAID: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/raid");
@@ -16,11 +16,11 @@ fn built_in(name: &str, folder: &'static Dir) -> Mod {
     Mod::new(Path::new(name), files).expect("the tests check the samples")
 }
 
-pub fn kit() -> Kit {
-    Kit { base: built_in("base", &GAME), samples: vec![built_in("raid", &RAID)], folders: Folders::usual() }
+pub fn kit() -> ModKit {
+    ModKit { base: built_in("base", &GAME), samples: vec![built_in("raid", &RAID)], folders: Folders::usual() }
 }
 
 pub fn sprites() -> Library {
-    let Kit { base, samples, .. } = kit();
+    let ModKit { base, samples, .. } = kit();
     Files::new([vec![base], samples].concat()).expect("the tests check the samples").sprites().0
 }

@@ -13,7 +13,7 @@ use crate::{bundled, launch};
 #[command(after_help = "Example:\n  tabor config --mod my-mod --set keys.pause=Space")]
 pub struct Args {
     #[command(flatten)]
-    layers: launch::Layers,
+    layers: launch::ModArgs,
     /// Print them as one JSON object
     #[arg(long)]
     json: bool,

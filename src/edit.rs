@@ -46,7 +46,7 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
         let record = Destination::Scratch(kit.folders.replays.join("last trial.replay"));
         let session = Session::alone(Game::new(setup, Some(&library))?, profiler.tools(None), &record)?;
         let settings = tabor_client::Settings::new(&config, kit.folders.clone())?;
-        let play = tabor_client::Play::new(session, library, settings).with_tools(profiler, None, None);
+        let play = tabor_client::GameWindow::new(session, library, settings).with_tools(profiler, None, None);
         Ok(Box::new(play.with_back_button("Back to the editor")))
     })))
 }

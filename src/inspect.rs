@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::has_ending;
 use tabor_formats::pack::Profile;
-use tabor_inspector::{ContactSheet, Diff, Document, PackReport, Report, is_art};
+use tabor_inspector::{Asset, AssetReport, ContactSheet, Diff, PackReport, is_art};
 use tabor_packer::Packed;
 use tabor_session::{Listing, open_replay};
 
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Outcome {
     if tabor_modkit::is_mod(file) || !args.mods.is_empty() || args.only.is_some() {
         let files =
             crate::bundled::kit().load(&[std::slice::from_ref(file), &args.mods].concat(), &console::Bar::new())?;
-        return args.print(file, &tabor_modkit::Report::new(&files, args.only.as_deref())?);
+        return args.print(file, &tabor_modkit::ModReport::new(&files, args.only.as_deref())?);
     }
     if has_ending(file, "replay") {
         return args.print(file, &Listing::new(&open_replay(file)?).map_err(|cause| Diagnostic::at(file, cause))?);
@@ -70,8 +70,8 @@ pub fn run(args: Args) -> Outcome {
             .into());
     }
     if !is_art(file) && args.png.is_none() && args.diff.is_none() {
-        let document = Document::open(file)?;
-        if let Document::Map(_, warnings) = &document {
+        let document = Asset::open(file)?;
+        if let Asset::Map(_, warnings) = &document {
             console::report(warnings.clone());
         }
         return args.print(file, &document.report());
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Outcome {
     let (pack, packed) = args.reading.open(std::slice::from_ref(file), profile)?;
     let Some(other) = &args.diff else {
         args.draw(&ContactSheet::of_pack(&pack), &[(file, packed)])?;
-        return args.print(file, &Report::Pack(PackReport::new(&pack)));
+        return args.print(file, &AssetReport::Pack(PackReport::new(&pack)));
     };
     let (new, new_packed) = args.reading.open(std::slice::from_ref(other), profile)?;
     let diff = Diff::new(&pack, &new)?;

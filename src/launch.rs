@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tabor_engine::script::Debugger;
-use tabor_engine::{Choice, Setup};
+use tabor_engine::{PlayerChoice, Setup};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::has_ending;
 use tabor_formats::map::Map;
 use tabor_modkit::{DebugAddress, DebugClient, LoadedMods};
-use tabor_session::{Destination, Launch, Mode, NewGame, Profiler, Seating, Started, resolve_address};
+use tabor_session::{Destination, Launch, LaunchMode, NewGame, Profiler, Seating, Started, resolve_address};
 
 use crate::console::{
     Bar, Outcome, {self},
@@ -22,7 +22,7 @@ pub struct Args {
     /// A scenario's name, like skirmish or battle, or a saved game [default: the setting game.scenario]
     scenario: Option<String>,
     #[command(flatten)]
-    pub layers: Layers,
+    pub layers: ModArgs,
     /// A map's file, or its name in the mods, in place of the scenario's
     #[arg(long, value_name = "MAP")]
     map: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=8))]
     team: Option<i32>,
     #[command(flatten)]
-    seats: Seats,
+    seats: BotArgs,
     /// Where to record the game [default: in the folder of replays that `tabor config` shows]
     #[arg(long, value_name = "OUT.replay")]
     record: Option<PathBuf>,
@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-pub struct Seats {
+pub struct BotArgs {
     /// A bot for a player, like 2=hard, or 2=none for nobody [default: the scenario's]
     #[arg(long = "bot", value_name = "PLAYER=NAME", value_parser = parse::bot)]
     pub bots: Vec<(usize, String)>,
@@ -62,7 +62,7 @@ pub struct Seats {
 
 /// What is laid over the sample game and the default settings.
 #[derive(clap::Args)]
-pub struct Layers {
+pub struct ModArgs {
     /// A mod's folder or .tmod, or the sample mod raid
     #[arg(long = "mod", value_name = "M")]
     pub mods: Vec<PathBuf>,
@@ -98,7 +98,7 @@ pub fn open_map(loaded: &mut LoadedMods, path: &Path) -> Outcome<Map> {
     Ok(map)
 }
 
-impl Layers {
+impl ModArgs {
     /// `samples` are names that may stand for sample mods.
     pub fn load(&self, samples: &[&str]) -> Outcome<LoadedMods> {
         LoadedMods::load(bundled::kit(), &self.mods, samples, &self.sets, &Bar::new())
@@ -106,8 +106,8 @@ impl Layers {
 }
 
 impl Args {
-    fn own_choice(&self) -> Choice {
-        Choice { nation: self.nation.clone(), team: self.team, bot: None }
+    fn own_choice(&self) -> PlayerChoice {
+        PlayerChoice { nation: self.nation.clone(), team: self.team, bot: None }
     }
 
     /// Whether any flag is given that only a new game can take.
@@ -190,9 +190,11 @@ impl Args {
 
         let address = self.network.address().map(resolve_address).transpose()?;
         let mode = match (game, address) {
-            (Some(game), None) => Mode::Alone { game, observes: self.network.observe },
-            (Some(game), Some(address)) => Mode::Host { game, address, visitor: self.network.visitor(&loaded.files) },
-            (None, Some(address)) => Mode::Join { address, visitor: self.network.visitor(&loaded.files) },
+            (Some(game), None) => LaunchMode::Alone { game, observes: self.network.observe },
+            (Some(game), Some(address)) => {
+                LaunchMode::Host { game, address, visitor: self.network.visitor(&loaded.files) }
+            }
+            (None, Some(address)) => LaunchMode::Join { address, visitor: self.network.visitor(&loaded.files) },
             (None, None) => unreachable!("only --join leaves the game out, and it gives an address"),
         };
         let profiler = Profiler::default();

@@ -46,14 +46,14 @@ use crate::console::Outcome;
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     /// Threads to use [default: RAYON_NUM_THREADS, or all cores]
     #[arg(short, long, global = true, value_name = "N", display_order = 100)]
     jobs: Option<NonZeroU16>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Pack(pack::Args),
     Unpack(unpack::Args),
     Atlas(atlas::Args),
@@ -83,25 +83,25 @@ fn run(cli: Cli) -> Outcome {
         Diagnostic::new(format!("cannot start the threads: {error}")).with_help("try a lower --jobs")
     })?;
     match cli.command {
-        Command::Pack(args) => pack::run(args),
-        Command::Unpack(args) => unpack::run(args),
-        Command::Atlas(args) => atlas::run(args),
-        Command::Map(args) => map::run(args),
-        Command::Edit(args) => edit::run(args),
-        Command::Spots(args) => spots::run(args),
-        Command::Zones(args) => zones::run(args),
-        Command::Path(args) => path::run(args),
-        Command::New(args) => new::run(args),
-        Command::Build(args) => build::run(args),
-        Command::Completions(args) => completions::run(args),
-        Command::Config(args) => config::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Run(args) => run::run(args),
-        Command::Playtest(args) => playtest::run(args),
-        Command::Replay(args) => replay::run(args),
-        Command::Desync(args) => desync::run(args),
-        Command::Inspect(args) => inspect::run(args),
-        Command::Check(args) => check::run(args),
+        CliCommand::Pack(args) => pack::run(args),
+        CliCommand::Unpack(args) => unpack::run(args),
+        CliCommand::Atlas(args) => atlas::run(args),
+        CliCommand::Map(args) => map::run(args),
+        CliCommand::Edit(args) => edit::run(args),
+        CliCommand::Spots(args) => spots::run(args),
+        CliCommand::Zones(args) => zones::run(args),
+        CliCommand::Path(args) => path::run(args),
+        CliCommand::New(args) => new::run(args),
+        CliCommand::Build(args) => build::run(args),
+        CliCommand::Completions(args) => completions::run(args),
+        CliCommand::Config(args) => config::run(args),
+        CliCommand::Play(args) => play::run(args),
+        CliCommand::Run(args) => run::run(args),
+        CliCommand::Playtest(args) => playtest::run(args),
+        CliCommand::Replay(args) => replay::run(args),
+        CliCommand::Desync(args) => desync::run(args),
+        CliCommand::Inspect(args) => inspect::run(args),
+        CliCommand::Check(args) => check::run(args),
     }
 }
 

@@ -14,18 +14,18 @@ use crate::console::{
     Outcome, {self},
 };
 use crate::parse;
-use crate::zoning::Source;
+use crate::zoning::MapArgs;
 
 /// Make, convert and draw maps
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tabor map generate --seed 7 -o valley.map.ron")]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: MapCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum MapCommand {
     /// Make a map with hills, forests, lakes and rivers
     #[command(after_help = "Example:\n  tabor map generate --seed 7 -o valley.map.ron")]
     Generate {
@@ -69,7 +69,7 @@ enum Command {
     )]
     Export {
         #[command(flatten)]
-        source: Source,
+        source: MapArgs,
         /// A .tmx, with its tileset's image beside it, or a .json
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
@@ -96,7 +96,7 @@ fn summarise(map: &Map, output: &Path, source: &str) -> Outcome {
 
 pub fn run(args: Args) -> Outcome {
     match args.command {
-        Command::Generate { seed, size: (width, height), players, output } => {
+        MapCommand::Generate { seed, size: (width, height), players, output } => {
             let mut landscape = Landscape::default();
             landscape.seed = seed;
             landscape.width = width;
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Outcome {
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
-        Command::Import { map, blocking_layer, heights, mask, output } => {
+        MapCommand::Import { map, blocking_layer, heights, mask, output } => {
             for input in [&map, &heights, &mask].into_iter().flatten() {
                 console::refuse_to_overwrite(input, &output)?;
             }
@@ -117,7 +117,7 @@ pub fn run(args: Args) -> Outcome {
                         .with_help("give an image with --heights or --mask")
                         .into());
                 }
-                Some(map) => Source { map, blocking_layer }.open()?,
+                Some(map) => MapArgs { map, blocking_layer }.open()?,
                 None => map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output))?,
             };
             if let Some(image) = &heights {
@@ -130,7 +130,7 @@ pub fn run(args: Args) -> Outcome {
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
-        Command::Export { source, output } => {
+        MapCommand::Export { source, output } => {
             let files = export(&source.open()?, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
             for (path, _) in files.iter() {
                 console::refuse_to_overwrite(&source.map, path)?;
@@ -141,11 +141,11 @@ pub fn run(args: Args) -> Outcome {
             }
             Ok(())
         }
-        Command::Render { map: path, output, scale } if is_tiled(&path) => {
+        MapCommand::Render { map: path, output, scale } if is_tiled(&path) => {
             let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
             console::write_made_from(&path, &output, &png)
         }
-        Command::Render { map: path, output, scale } => {
+        MapCommand::Render { map: path, output, scale } => {
             let map = Map::load(&path)?;
             let mut picture = MapPicture::new(&map, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
             picture.things(&map);

@@ -1,8 +1,8 @@
 //! The arguments for playing over a network.
 
-use tabor_engine::lockstep::Stamp;
+use tabor_engine::lockstep::GameVersion;
 use tabor_formats::mods::Files;
-use tabor_session::Visitor;
+use tabor_session::Participant;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -33,10 +33,10 @@ impl Args {
     pub fn address(&self) -> Option<&str> {
         self.host.as_deref().or(self.join.as_deref())
     }
-    pub fn visitor(&self, files: &Files) -> Visitor {
+    pub fn visitor(&self, files: &Files) -> Participant {
         let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-        Visitor {
-            stamp: Stamp::new(files),
+        Participant {
+            stamp: GameVersion::new(files),
             name: self.name.clone().or_else(login).unwrap_or("player".into()),
             observes: self.observe,
             password: self.password.clone().filter(|password| !password.is_empty()),

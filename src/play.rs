@@ -37,13 +37,13 @@ pub fn run(args: Args) -> Outcome {
             let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(loaded.kit.clone(), mods.clone()));
             open_window!(&title, {
                 let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
-                tabor_client::Play::new(*session, loaded.library, settings).with_tools(profiler, reloads, output)
+                tabor_client::GameWindow::new(*session, loaded.library, settings).with_tools(profiler, reloads, output)
             })
         }
         Started::Lobby(gathering) => open_window!("Tabor", {
             let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
             let play = move |session| {
-                tabor_client::Play::new(session, loaded.library, settings).with_tools(profiler, None, output)
+                tabor_client::GameWindow::new(session, loaded.library, settings).with_tools(profiler, None, output)
             };
             tabor_client::LobbyWindow::new(*gathering, Box::new(play))
         }),

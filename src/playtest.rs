@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use tabor_engine::rules::Rules;
 use tabor_engine::{Setup, TICKS_PER_SECOND};
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_modkit::playtest::{Playtest, Report};
+use tabor_modkit::playtest::{Playtest, PlaytestReport};
 use tabor_session::Seating;
 
 use crate::console::{
     Bar, Outcome, {self},
 };
-use crate::launch::{Layers, Seats, open_map};
+use crate::launch::{BotArgs, ModArgs, open_map};
 
 /// Measure a map by playing games on it with bots, on all cores
 #[derive(clap::Args)]
@@ -42,9 +42,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     nation: Option<String>,
     #[command(flatten)]
-    seats: Seats,
+    seats: BotArgs,
     #[command(flatten)]
-    layers: Layers,
+    layers: ModArgs,
     /// Write the report with its heat maps, for --against and for the editor
     #[arg(short, long, value_name = "OUT.json")]
     output: Option<PathBuf>,
@@ -55,7 +55,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let mut loaded = args.layers.load(&[&args.scenario])?;
-    let old = args.against.as_deref().map(Report::open).transpose()?;
+    let old = args.against.as_deref().map(PlaytestReport::open).transpose()?;
     let rules = Rules::load(&loaded.files, Some(&loaded.library))?;
     let scenario = &rules.scenarios[rules.scenario_named(&args.scenario)?];
     let mut maps = Vec::new();

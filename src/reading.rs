@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tabor_formats::pack::{Pack, Profile, Size};
-use tabor_inspector::{Document, is_art, pack_art};
+use tabor_inspector::{Asset, is_art, pack_art};
 use tabor_packer::{Options, Packed, Sheet, TeamColours};
 
 use crate::console::{
@@ -62,7 +62,7 @@ impl Args {
         if let [path] = sources
             && !is_art(path)
         {
-            return Ok((*Document::open_pack(path)?, None));
+            return Ok((*Asset::open_pack(path)?, None));
         }
         let mut options = self.options();
         options.profile = profile;

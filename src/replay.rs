@@ -11,7 +11,7 @@ use tabor_session::{Session, Verified, check_recording, open_replay, verify_repl
 use crate::console::{
     Outcome, {self},
 };
-use crate::launch::Layers;
+use crate::launch::ModArgs;
 use crate::window::open_window;
 
 /// Watch a recorded game, or check that it plays as it did
@@ -33,7 +33,7 @@ pub struct Args {
     json: bool,
     /// The window takes its sprites and its keys from these
     #[command(flatten)]
-    layers: Layers,
+    layers: ModArgs,
 }
 
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
@@ -53,7 +53,7 @@ fn watch(args: &Args) -> Outcome {
     let session = Session::replaying(replay, profiler.tools(None))?;
     open_window!(&format!("{} - Tabor", args.file.display()), {
         let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
-        tabor_client::Play::new(session, loaded.library, settings).with_tools(profiler, None, None)
+        tabor_client::GameWindow::new(session, loaded.library, settings).with_tools(profiler, None, None)
     })
 }
 

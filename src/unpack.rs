@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tabor_formats::units::Count;
-use tabor_inspector::Document;
+use tabor_inspector::Asset;
 use tabor_packer::{FilmFormat, FilmOptions};
 
 use crate::console::{
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let pack = Document::open_pack(&args.pack)?;
+    let pack = Asset::open_pack(&args.pack)?;
     let written = if args.gif || args.apng {
         console::refuse_to_overwrite(&args.pack, &args.output)?;
         let mut options = FilmOptions::default();

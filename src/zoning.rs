@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::map::{Cell, Map, Medium};
-use tabor_inspector::Document;
+use tabor_inspector::Asset;
 use tabor_maps::{MapPicture, ZoneSource, ZonedMap, open_map};
 use tabor_zonegen::{Mover, Spacing};
 
@@ -15,7 +15,7 @@ use crate::parse;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Source {
+pub struct MapArgs {
     /// A .map.ron, a Moving AI .map, or Tiled's .tmx or .tmj
     pub map: PathBuf,
     /// The layer of a Tiled map that blocks [default: one called collision, walls or the like]
@@ -23,7 +23,7 @@ pub struct Source {
     pub blocking_layer: Option<String>,
 }
 
-impl Source {
+impl MapArgs {
     pub fn open(&self) -> Outcome<Map> {
         let (map, warnings) = open_map(&self.map, self.blocking_layer.as_deref())?;
         console::report(warnings.clone());
@@ -35,7 +35,7 @@ impl Source {
 #[group(skip)]
 pub struct Args {
     #[command(flatten)]
-    pub source: Source,
+    pub source: MapArgs,
     /// About how many zones to make
     #[arg(long, value_name = "N", default_value_t = 700, value_parser = clap::value_parser!(u32).range(1..))]
     zones: u32,
@@ -62,8 +62,8 @@ impl Args {
         let map = self.source.open()?;
         self.check_on_map(&map, cells)?;
         let source = match &self.nav {
-            Some(path) => match Document::open(path)? {
-                Document::Nav(nav) => ZoneSource::Baked(nav),
+            Some(path) => match Asset::open(path)? {
+                Asset::Nav(nav) => ZoneSource::Baked(nav),
                 _ => return Err(Diagnostic::at(path, "not a Tabor nav file").into()),
             },
             None => ZoneSource::Spacing(self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size)),

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use hierarchical_pathfinding::neighbors::{ManhattanNeighborhood, MooreNeighborhood};
 use tabor_benches::{corpus, held_by, median, race, table, timed};
-use tabor_formats::map::{Cell, Grid, Ground, Map, Query, read_scenario};
+use tabor_formats::map::{Cell, Grid, Ground, Map, PathQuery, read_scenario};
 use tabor_zonegen::{Danger, Landscape, Mover, Navigator, Spacing, Zones, generate};
 
 use crate::peers::{Hpa, Jps, a_star, is_open};
@@ -60,12 +60,12 @@ fn edit(zones: &mut Zones) -> impl FnMut(&Grid, &[Cell]) {
 }
 
 /// A row for the table of lengths, from every query.
-fn quality(zones: &Zones, queries: &[Query]) -> String {
+fn quality(zones: &Zones, queries: &[PathQuery]) -> String {
     let octile = |pair: &[Cell]| {
         let (dx, dy) = (f64::from(pair[0].x.abs_diff(pair[1].x)), f64::from(pair[0].y.abs_diff(pair[1].y)));
         dx.max(dy) + (std::f64::consts::SQRT_2 - 1.0) * dx.min(dy)
     };
-    let length = |query: &Query| {
+    let length = |query: &PathQuery| {
         zones.path(query.from, query.to).expect("every query has a path").windows(2).map(octile).sum::<f64>()
     };
     let lengths: Vec<(f64, f64)> =
@@ -78,7 +78,7 @@ fn quality(zones: &Zones, queries: &[Query]) -> String {
 }
 
 /// A row for the table of queries, from every fifth.
-fn query_times(grid: &Grid, zones: &Zones, queries: &[Query]) -> String {
+fn query_times(grid: &Grid, zones: &Zones, queries: &[PathQuery]) -> String {
     let queries: Vec<(Cell, Cell)> = queries.iter().step_by(5).map(|query| (query.from, query.to)).collect();
     let jps = Jps::new(grid);
     let hpa4 = Hpa::new(grid, ManhattanNeighborhood::new);

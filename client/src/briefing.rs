@@ -2,12 +2,12 @@
 
 use egui::{Align2, Color32, FontId, Painter, Stroke, Ui, pos2, vec2};
 use tabor_engine::{Game, PlayerId};
-use tabor_ui::{Lens, theme};
+use tabor_ui::{MapView, theme};
 
 /// A ring of up to this radius has its label over a man's head, and a larger one under its rim.
 const SMALL: f32 = 2.0;
 
-pub fn draw(ui: &Ui, painter: &Painter, game: &Game, lens: &Lens, player: PlayerId) {
+pub fn draw(ui: &Ui, painter: &Painter, game: &Game, lens: &MapView, player: PlayerId) {
     let briefing = game.briefing(player);
     for mark in briefing["marks"].as_array().into_iter().flatten() {
         let [x, y, radius] =

@@ -7,23 +7,23 @@ use tabor_engine::rules::{Form, KindId, RESOURCES, SteadyBonus};
 use tabor_engine::state::{Identity, Row};
 use tabor_engine::{CELL, Command, Game, ItemFacts, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
 use tabor_formats::library::Library;
-use tabor_ui::{Dress, Sprites, icon, theme};
+use tabor_ui::{SpriteStyle, Sprites, icon, theme};
 
-use crate::control::{Aim, Control};
+use crate::control::{ClickAction, Control};
 use crate::convert::colour;
 use crate::figures::portrait;
-use crate::keys::Keys;
+use crate::keys::KeyBindings;
 
 const TILE: Vec2 = vec2(76.0, 70.0);
 /// With Shift, a click trains so many.
 const MANY: u32 = 10;
 
-pub struct Pictures<'a> {
+pub struct Portraits<'a> {
     pub library: &'a Library,
     pub sprites: &'a mut Sprites,
 }
 
-impl Pictures<'_> {
+impl Portraits<'_> {
     /// A button with the picture of an item of a queue, in the look and the colour of `like`.
     fn tile(
         &mut self,
@@ -46,7 +46,7 @@ impl Pictures<'_> {
         if let Some((pack, frame)) =
             shown.and_then(|kind| portrait(game, self.library, kind, &game.rules.nations[like.nation as usize].look))
         {
-            let dress = Dress { pack: pack as u32, team: Some(colour(like.owner)), tint, zoom: 1.0 };
+            let dress = SpriteStyle { pack: pack as u32, team: Some(colour(like.owner)), tint, zoom: 1.0 };
             self.sprites.batch(painter).fitted(frame, rect.with_max_y(rect.max.y - 14.0).shrink(3.0), dress);
         }
         if matches!(item, QueueItem::Upgrade(_)) {
@@ -73,7 +73,7 @@ impl Pictures<'_> {
     }
 }
 
-pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys, pictures: &mut Pictures) {
+pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, pictures: &mut Portraits) {
     if control.selected.is_empty() {
         return help(ui, keys, control.player != PlayerId::NOBODY);
     }
@@ -96,7 +96,7 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys, pictur
     });
 }
 
-fn help(ui: &mut Ui, keys: &Keys, gives_orders: bool) {
+fn help(ui: &mut Ui, keys: &KeyBindings, gives_orders: bool) {
     ui.add_space(14.0);
     ui.vertical(|ui| {
         ui.add_space(6.0);
@@ -120,7 +120,7 @@ fn help(ui: &mut Ui, keys: &Keys, gives_orders: bool) {
     });
 }
 
-fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictures) {
+fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Portraits) {
     let mut kinds: BTreeMap<KindId, Vec<Row>> = BTreeMap::new();
     for row in control.rows(game) {
         kinds.entry(game.state.identity[row].kind).or_default().push(row);
@@ -187,7 +187,7 @@ fn details(ui: &mut Ui, game: &Game, rows: &[Row]) {
     }
 }
 
-fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys) {
+fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
     let any = |holds: &dyn Fn(Row) -> bool| control.own_rows(game).any(holds);
     let fights = any(&|row| !game.kind(row).is_building && game.kind(row).weapon.is_some());
     let is_gate = any(&|row| game.kind(row).form == Form::Gate);
@@ -216,14 +216,14 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &Keys) {
             match command {
                 _ if !is_clicked && !keys.pressed(ui, action) => {}
                 Some(command) => control.give(command),
-                None => control.aim = Aim::Advance,
+                None => control.aim = ClickAction::Advance,
             }
         }
     };
     if is_shown { ui.horizontal_wrapped(row).inner } else { row(ui) }
 }
 
-fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictures) {
+fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Portraits) {
     let mut seen = Vec::new();
     let mut items = Vec::<(QueueItem, Identity)>::new();
     for row in control.own_rows(game).filter(|&row| game.state.health[row].unbuilt == 0) {
@@ -247,7 +247,7 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Pictur
         }
         let name = game.item(item).name.to_owned();
         match item {
-            QueueItem::Kind(kind) if game.rules[kind].is_building => control.aim = Aim::Build(kind),
+            QueueItem::Kind(kind) if game.rules[kind].is_building => control.aim = ClickAction::Build(kind),
             QueueItem::Kind(_) => control
                 .give(Command::Train { kind: name, count: ui.input(|input| input.modifiers.shift).then_some(MANY) }),
             QueueItem::Upgrade(_) => control.give(Command::Research { upgrade: name }),

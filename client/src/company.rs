@@ -2,17 +2,17 @@
 
 use egui::{Align2, Area, Color32, Painter, Ui, vec2};
 use tabor_engine::PlayerId;
-use tabor_session::Together;
+use tabor_session::NetworkSession;
 use tabor_ui::{icon, theme};
 
 use crate::chat::Chat;
-use crate::keys::Keys;
+use crate::keys::KeyBindings;
 use crate::notices;
 
 /// In milliseconds. A ping above it shows as a warning.
 const FAIR_PING: u16 = 250;
 
-pub fn ping(ui: &mut Ui, together: &Together, player: PlayerId) {
+pub fn ping(ui: &mut Ui, together: &NetworkSession, player: PlayerId) {
     let (standing, lobby) = {
         let guest = &together.link.node().guest;
         (guest.standing(), guest.lobby.clone().unwrap_or_default())
@@ -34,7 +34,7 @@ pub fn ping(ui: &mut Ui, together: &Together, player: PlayerId) {
     });
 }
 
-pub fn show(ui: &mut Ui, painter: &Painter, together: &Together, chat: &mut Chat, keys: &Keys) {
+pub fn show(ui: &mut Ui, painter: &Painter, together: &NetworkSession, chat: &mut Chat, keys: &KeyBindings) {
     let (awaited, end) = {
         let guest = &together.link.node().guest;
         (guest.standing().awaited, guest.end.clone())

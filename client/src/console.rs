@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
-use tabor_engine::script::{Match, Output};
+use tabor_engine::script::{Output, RunningGame};
 use tabor_session::Session;
 use tabor_ui::theme;
 
@@ -38,7 +38,7 @@ impl Console {
     }
 
     /// As far as all the names that fit agree. If that is no further, it lists them.
-    fn complete(&mut self, running: &mut Match) {
+    fn complete(&mut self, running: &mut RunningGame) {
         let before =
             self.typed.trim_end_matches(|character: char| character.is_alphanumeric() || "_$.".contains(character));
         let path = self.typed[before.len()..].to_owned();

@@ -5,12 +5,12 @@ use tabor_engine::rules::{Form, KindId};
 use tabor_engine::state::{Identity, Row, Task};
 use tabor_engine::{Command, Entity, Game, Order, Place, PlayerId, QueueItem};
 use tabor_formats::map::{Area, Cell};
-use tabor_ui::{Figure, Lens, theme};
+use tabor_ui::{Figure, MapView, theme};
 
 use crate::convert::point;
-use crate::field::Field;
-use crate::figures::Wardrobe;
-use crate::keys::Keys;
+use crate::field::Battlefield;
+use crate::figures::FigurePicker;
+use crate::keys::KeyBindings;
 
 const DIGITS: [Key; 10] =
     [Key::Num0, Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
@@ -20,7 +20,7 @@ const MARK_SECONDS: f64 = 0.6;
 
 /// What the next click on the map does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Aim {
+pub enum ClickAction {
     #[default]
     Select,
     Advance,
@@ -31,7 +31,7 @@ pub enum Aim {
 pub struct Control {
     pub player: PlayerId,
     pub selected: Vec<Entity>,
-    pub aim: Aim,
+    pub aim: ClickAction,
     /// Those of this frame.
     pub orders: Vec<Order>,
     groups: [Vec<Entity>; 10],
@@ -47,12 +47,12 @@ fn cell_of(at: Pos2) -> Cell {
 }
 
 /// Where a unit's body shows.
-fn chest(game: &Game, lens: &Lens, row: Row) -> Pos2 {
+fn chest(game: &Game, lens: &MapView, row: Row) -> Pos2 {
     lens.place_above(point(game.at(row)), 1.0)
 }
 
 /// The unit or the building that shows at `pointer`.
-fn pick(game: &Game, field: &Field, pointer: Pos2) -> Option<Row> {
+fn pick(game: &Game, field: &Battlefield, pointer: Pos2) -> Option<Row> {
     let lens = field.lens(game);
     let miss = |row: Row| {
         ((chest(game, &lens, row) - pointer) * vec2(1.0, 0.6)).length()
@@ -85,7 +85,7 @@ impl Control {
     pub fn forget_the_lost(&mut self, game: &Game) {
         self.selected.retain(|&entity| game.find(entity).is_some());
         if self.own_rows(game).next().is_none() {
-            self.aim = Aim::Select;
+            self.aim = ClickAction::Select;
         }
     }
 
@@ -157,7 +157,7 @@ impl Control {
         self.own_units(game).filter(move |&row| game.stats(row).carries > 0 && is_idle(row))
     }
 
-    fn use_keys(&mut self, ui: &Ui, game: &Game, field: &mut Field, keys: &Keys) {
+    fn use_keys(&mut self, ui: &Ui, game: &Game, field: &mut Battlefield, keys: &KeyBindings) {
         for (digit, group) in DIGITS.into_iter().zip(&mut self.groups) {
             if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, digit)) {
                 group.clone_from(&self.selected);
@@ -183,12 +183,12 @@ impl Control {
         if keys.pressed(ui, "go_home") {
             field.look_at(game, point(game.state.players[self.player.index()].start), None);
         }
-        if theme::pressed(ui, Key::Escape) && std::mem::take(&mut self.aim) == Aim::Select {
+        if theme::pressed(ui, Key::Escape) && std::mem::take(&mut self.aim) == ClickAction::Select {
             self.selected.clear();
         }
     }
 
-    pub fn steer(&mut self, ui: &Ui, response: &Response, game: &Game, field: &mut Field, keys: &Keys) {
+    pub fn steer(&mut self, ui: &Ui, response: &Response, game: &Game, field: &mut Battlefield, keys: &KeyBindings) {
         self.use_keys(ui, game, field, keys);
         let lens = field.lens(game);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
@@ -213,7 +213,7 @@ impl Control {
         let on_screen = |rect: Rect| game.rows().filter(move |&row| rect.contains(chest(game, &lens, row)));
         let player = self.player;
         match (button, aim) {
-            (PointerButton::Primary, Aim::Advance) => {
+            (PointerButton::Primary, ClickAction::Advance) => {
                 self.give(
                     pick(game, field, pointer)
                         .filter(|&row| game.are_enemies(player, game.owner(row)))
@@ -223,7 +223,7 @@ impl Control {
                 );
                 self.mark = Some((at, theme::ERROR, None));
             }
-            (PointerButton::Primary, Aim::Build(kind)) => {
+            (PointerButton::Primary, ClickAction::Build(kind)) => {
                 let (first, to) = if game.rules[kind].form.is_line() { (cell_of(from), Some(at)) } else { (at, None) };
                 self.give(Command::Build { kind: game.rules[kind].name.clone(), at: first, to });
             }
@@ -246,23 +246,23 @@ impl Control {
                 }
                 picked => self.select(game, picked, adds),
             },
-            (_, Aim::Select) if is_drag => {
+            (_, ClickAction::Select) if is_drag => {
                 let way = lens.ground_at(pointer) - from;
                 self.order_to(game, cell_of(from), None, Some(way.x.atan2(-way.y).to_degrees() as i32));
             }
-            (_, Aim::Select) => self.order_to(game, at, pick(game, field, pointer), None),
+            (_, ClickAction::Select) => self.order_to(game, at, pick(game, field, pointer), None),
             _ => {}
         }
     }
 
     /// The plots that a click would build on.
     fn plots(&self, game: &Game) -> Vec<(KindId, Area)> {
-        let (Aim::Build(kind), Some(at)) = (self.aim, self.hover) else { return Vec::new() };
+        let (ClickAction::Build(kind), Some(at)) = (self.aim, self.hover) else { return Vec::new() };
         let from = self.press.filter(|_| game.rules[kind].form.is_line()).map_or(at, |(_, from)| cell_of(from));
         from.line_to(at).map(|cell| (kind, game.plot(kind, cell))).collect()
     }
 
-    pub fn ghosts<'a>(&self, game: &Game, wardrobe: &mut Wardrobe<'a>) -> Vec<Figure<'a>> {
+    pub fn ghosts<'a>(&self, game: &Game, wardrobe: &mut FigurePicker<'a>) -> Vec<Figure<'a>> {
         let builder = self.own_rows(game).next().map(|row| game.state.identity[row]).unwrap_or_default();
         let ghost = |(kind, plot): (KindId, Area)| {
             let tint = if game.objection(self.player, kind, plot).is_some() {
@@ -276,12 +276,12 @@ impl Control {
         self.plots(game).into_iter().filter_map(ghost).collect()
     }
 
-    pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Field) {
+    pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Battlefield) {
         let lens = field.lens(game);
         let (now, pointer) = painter.ctx().input(|input| (input.time, input.pointer.latest_pos()));
         let white = Stroke::new(1.5, Color32::WHITE);
         match (self.press.zip(pointer), self.aim) {
-            (Some(((PointerButton::Primary, from), to)), Aim::Select) => {
+            (Some(((PointerButton::Primary, from), to)), ClickAction::Select) => {
                 painter.rect(
                     Rect::from_two_pos(lens.place(from), to),
                     0.0,
@@ -290,7 +290,7 @@ impl Control {
                     StrokeKind::Inside,
                 );
             }
-            (Some(((PointerButton::Secondary, from), to)), Aim::Select) => {
+            (Some(((PointerButton::Secondary, from), to)), ClickAction::Select) => {
                 painter.arrow(lens.place(from), to - lens.place(from), white)
             }
             _ => {}
@@ -301,7 +301,7 @@ impl Control {
         }
         let hint =
             plot.and_then(|(kind, plot)| game.objection(self.player, kind, plot)).map(|refusal| refusal.to_string());
-        let hint = hint.or((self.aim == Aim::Advance).then(|| "Advance to here".into()));
+        let hint = hint.or((self.aim == ClickAction::Advance).then(|| "Advance to here".into()));
         if let Some((hint, pointer)) = hint.zip(pointer).filter(|_| self.hover.is_some()) {
             theme::caption(painter, pointer + vec2(16.0, 16.0), egui::Align2::LEFT_TOP, hint);
         }

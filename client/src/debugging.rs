@@ -7,7 +7,7 @@ use tabor_engine::script::{Breakpoint, Debugger, Resume, Stop, Variable};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_ui::{icon, theme};
 
-use crate::keys::Keys;
+use crate::keys::KeyBindings;
 
 const ROW_HEIGHT: f32 = 17.0;
 const STEPS: [(&str, &str, &str, Resume); 4] = [
@@ -34,7 +34,7 @@ pub struct DebuggerPanel {
 
 impl DebuggerPanel {
     /// Takes the keys. Returns whether a script has just stopped.
-    pub fn follow(&mut self, ui: &Ui, debugger: &Debugger, keys: &Keys) -> bool {
+    pub fn follow(&mut self, ui: &Ui, debugger: &Debugger, keys: &KeyBindings) -> bool {
         for step in STEPS.into_iter().filter(|step| keys.pressed(ui, step.2)) {
             self.resume(ui, debugger, step.3);
         }
@@ -81,7 +81,7 @@ impl DebuggerPanel {
         self.line = placed.filter(|_| is_new).unwrap_or(self.line);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, debugger: Option<&Debugger>, keys: &Keys) {
+    pub fn show(&mut self, ui: &mut Ui, debugger: Option<&Debugger>, keys: &KeyBindings) {
         ui.add_space(6.0);
         let Some(debugger) = debugger else {
             ui.take_available_width();

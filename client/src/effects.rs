@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use egui::{Color32, Mesh, Painter, Pos2, Vec2};
 use tabor_engine::state::{Body, Identity, Shot};
-use tabor_engine::{Event, Game, Tick};
+use tabor_engine::{Game, GameEvent, Tick};
 use tabor_formats::map::Ground;
-use tabor_ui::{Lens, Scene};
+use tabor_ui::{MapView, Scene};
 
 use crate::convert::point;
-use crate::figures::Wardrobe;
-use crate::veil::Veil;
+use crate::figures::FigurePicker;
+use crate::veil::FogOverlay;
 
 const CORPSE_MILLISECONDS: f32 = 24_000.0;
 const FADING_MILLISECONDS: f32 = 4000.0;
@@ -83,15 +83,15 @@ fn glow(mesh: &mut Mesh, at: Pos2, radius: f32, colour: Color32) {
 }
 
 impl Effects {
-    pub fn follow(&mut self, game: &Game, veil: &Veil) {
+    pub fn follow(&mut self, game: &Game, veil: &FogOverlay) {
         let born = game.now();
         for event in &game.events {
             let (at, kind, radius, colour) = match event {
-                Event::Fired(shot) => {
+                GameEvent::Fired(shot) => {
                     let muzzle = point(shot.from) + (point(shot.to) - point(shot.from)).normalized() * 1.8;
                     (muzzle, PuffKind::Gunsmoke, 1.3 + blast_of(game, shot) * 0.7, Color32::from_gray(244))
                 }
-                Event::Landed(shot) => {
+                GameEvent::Landed(shot) => {
                     let is_wet = game.land.ground(shot.to.cell()) == Ground::Water;
                     (
                         point(shot.to),
@@ -100,7 +100,7 @@ impl Effects {
                         if is_wet { Color32::WHITE } else { Color32::from_rgb(104, 86, 64) },
                     )
                 }
-                Event::Died(identity, body) => {
+                GameEvent::Died(identity, body) => {
                     if veil.sees(point(body.at)) {
                         self.corpses.push_back(Corpse { died: born, identity: *identity, body: *body });
                     }
@@ -123,7 +123,7 @@ impl Effects {
         self.corpses.drain(..gone.max(self.corpses.len().saturating_sub(MOST_KEPT)));
     }
 
-    pub fn add_corpses<'a>(&self, scene: &mut Scene<'a>, wardrobe: &mut Wardrobe<'a>) {
+    pub fn add_corpses<'a>(&self, scene: &mut Scene<'a>, wardrobe: &mut FigurePicker<'a>) {
         let area = scene.area;
         for &Corpse { died, identity, body } in
             self.corpses.iter().filter(|corpse| area.is_some_and(|area| area.contains(corpse.body.at.cell())))
@@ -137,7 +137,7 @@ impl Effects {
         }
     }
 
-    pub fn draw(&self, painter: &Painter, game: &Game, lens: &Lens, veil: &Veil, share: f32) {
+    pub fn draw(&self, painter: &Painter, game: &Game, lens: &MapView, veil: &FogOverlay, share: f32) {
         let mut mesh = Mesh::default();
         let zoom = lens.zoom();
         let near = lens.screen.expand(6.0 * lens.zoom());

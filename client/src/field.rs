@@ -9,16 +9,16 @@ use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell};
 use tabor_maps::pixels;
-use tabor_ui::{Camera, Lens, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, theme};
+use tabor_ui::{Camera, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, theme};
 use tabor_zonegen::Zone;
 
 use crate::control::Control;
 use crate::convert::{colour, point};
 use crate::effects::Effects;
-use crate::figures::Wardrobe;
-use crate::insight::Insight;
+use crate::figures::FigurePicker;
+use crate::insight::BotOverlay;
 use crate::settings::Settings;
-use crate::veil::Veil;
+use crate::veil::FogOverlay;
 use crate::water::Water;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
@@ -34,13 +34,13 @@ struct ZoneOverlay {
     tiles: Tiles,
 }
 
-pub struct Field {
+pub struct Battlefield {
     camera: Camera,
     screen: Rect,
     terrain: Tiles,
     pub sprites: Sprites,
-    pub veil: Veil,
-    pub insight: Insight,
+    pub veil: FogOverlay,
+    pub insight: BotOverlay,
     water: Water,
     effects: Effects,
     /// Each entity as it was a tick ago.
@@ -51,15 +51,15 @@ pub struct Field {
     pub drawn: usize,
 }
 
-impl Field {
+impl Battlefield {
     pub fn new(game: &Game, player: PlayerId) -> Self {
         let mut field = Self {
             camera: Camera { centre: Pos2::ZERO, zoom: PIXELS_PER_CELL },
             screen: Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 600.0)),
             terrain: Tiles::new(16, TextureOptions::LINEAR),
             sprites: Sprites::new(3072),
-            veil: Veil::new(game, player),
-            insight: Insight::default(),
+            veil: FogOverlay::new(game, player),
+            insight: BotOverlay::default(),
             water: Water::default(),
             effects: Effects::default(),
             before: EntityTable::default(),
@@ -84,8 +84,8 @@ impl Field {
         field
     }
 
-    pub fn lens<'a>(&self, game: &'a Game) -> Lens<'a> {
-        Lens::new(&game.land.map, self.camera, self.screen, true)
+    pub fn lens<'a>(&self, game: &'a Game) -> MapView<'a> {
+        MapView::new(&game.land.map, self.camera, self.screen, true)
     }
 
     pub fn look_at(&mut self, game: &Game, at: Pos2, zoom: Option<f32>) {
@@ -162,7 +162,7 @@ impl Field {
         }
         self.insight.draw_cones(painter, game, &lens, control.player);
         let mut scene = Scene::new(lens, library);
-        let mut wardrobe = Wardrobe::new(game, library, share);
+        let mut wardrobe = FigurePicker::new(game, library, share);
         let Some(area) = scene.area else { return };
         scene.add_scenery();
         scene.add_walls(&map.walls);
@@ -202,7 +202,7 @@ impl Field {
         }
     }
 
-    fn draw_zones(&mut self, painter: &Painter, game: &Game, lens: &Lens) {
+    fn draw_zones(&mut self, painter: &Painter, game: &Game, lens: &MapView) {
         let ZoneOverlay { revision, list, tiles } = &mut self.zones;
         let zones = game.land.zones(WALKERS);
         if revision.replace(game.land.revision) != Some(game.land.revision) {
@@ -218,7 +218,7 @@ impl Field {
     }
 
     /// Those of formations, and of units that are in none.
-    fn draw_paths(&self, painter: &Painter, game: &Game, lens: &Lens, area: Area) {
+    fn draw_paths(&self, painter: &Painter, game: &Game, lens: &MapView, area: Area) {
         const MOST: usize = 400;
         let leads = |&row: &Row| game.state.motion[row].is_moving != 0 && game.banner_of(row).is_none();
         let rows = game.state.rows().filter(leads).filter(|&row| area.contains(game.at(row).cell()));
@@ -266,7 +266,7 @@ impl Field {
 }
 
 /// A disc under what is selected.
-fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2) {
+fn ring(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, foot: Pos2) {
     const CORNERS: u32 = 16;
     let kind = game.kind(row);
     let first = mesh.vertices.len() as u32;
@@ -282,7 +282,7 @@ fn ring(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2) {
 }
 
 /// Over one whom a tight map may hide.
-fn pointer(mesh: &mut Mesh, lens: &Lens, foot: Pos2, owner: PlayerId) {
+fn pointer(mesh: &mut Mesh, lens: &MapView, foot: Pos2, owner: PlayerId) {
     let tip = foot - vec2(0.0, 2.7 * lens.zoom() + 4.0);
     for (size, drop, ink) in [(6.5, 2.0, Color32::WHITE), (4.5, 0.0, theme::rgb(colour(owner)))] {
         let first = mesh.vertices.len() as u32;
@@ -295,7 +295,7 @@ fn pointer(mesh: &mut Mesh, lens: &Lens, foot: Pos2, owner: PlayerId) {
 }
 
 /// Health, for what is hurt; and how far a building has risen.
-fn bar(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, foot: Pos2, is_selected: bool) {
+fn bar(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, foot: Pos2, is_selected: bool) {
     let kind = game.kind(row);
     let health = game.state.health[row];
     if health.wounds == 0 && (health.unbuilt == 0 || kind.form.is_line() && !is_selected) {

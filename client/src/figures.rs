@@ -14,7 +14,7 @@ const TICK_MILLISECONDS: f32 = 1000.0 / TICKS_PER_SECOND as f32;
 
 /// A unit's animations.
 #[derive(Clone, Copy)]
-struct Moves<'a> {
+struct UnitAnimations<'a> {
     pack: usize,
     stand: &'a Animation,
     walk: &'a Animation,
@@ -24,12 +24,12 @@ struct Moves<'a> {
 }
 
 /// It lasts for one frame of the window.
-pub struct Wardrobe<'a> {
+pub struct FigurePicker<'a> {
     game: &'a Game,
     library: &'a Library,
     /// In ticks.
     share: f32,
-    moves: Vec<Option<Option<Moves<'a>>>>,
+    moves: Vec<Option<Option<UnitAnimations<'a>>>>,
 }
 
 /// A building in its nation's look if its sprite has one, and a unit as it stands.
@@ -38,13 +38,13 @@ pub fn portrait<'a>(game: &Game, library: &'a Library, kind: KindId, look: &str)
     library.looks(&format!("{sprite}/{look}")).or_else(|| library.looks(sprite)).map(|(pack, frames)| (pack, frames[0]))
 }
 
-impl<'a> Wardrobe<'a> {
+impl<'a> FigurePicker<'a> {
     pub fn new(game: &'a Game, library: &'a Library, share: f32) -> Self {
         Self { game, library, share, moves: vec![None; game.rules.kinds.len()] }
     }
 
     #[inline]
-    fn moves(&mut self, id: KindId) -> Option<Moves<'a>> {
+    fn moves(&mut self, id: KindId) -> Option<UnitAnimations<'a>> {
         let kind = &self.game.rules[id];
         let library = self.library;
         *self.moves.get_mut(id.index())?.get_or_insert_with(|| {
@@ -59,7 +59,7 @@ impl<'a> Wardrobe<'a> {
                 (attack, attack.directions[0].milliseconds() as f32, blow.unwrap_or(1.0).clamp(0.5, 2.0))
             };
             let stand = named("stand")?;
-            Some(Moves {
+            Some(UnitAnimations {
                 pack,
                 stand,
                 walk: named("walk").unwrap_or(stand),

@@ -7,7 +7,7 @@ use tabor_engine::script::{Decision, Note};
 use tabor_engine::state::Row;
 use tabor_engine::{CELL, Game, PlayerId, TICKS_PER_SECOND, Tick};
 use tabor_maps::pixels;
-use tabor_ui::{Lens, centre_of, theme};
+use tabor_ui::{MapView, centre_of, theme};
 
 use crate::convert::{colour, point};
 
@@ -17,7 +17,7 @@ const NOISE_TICKS: i32 = TICKS_PER_SECOND;
 const RANKING_TICKS: i32 = 10 * TICKS_PER_SECOND;
 
 #[derive(Default)]
-pub struct Insight {
+pub struct BotOverlay {
     pub is_hidden: bool,
     /// The newest last.
     decisions: VecDeque<Decision>,
@@ -29,7 +29,7 @@ fn tint(player: PlayerId) -> Color32 {
     theme::rgb(colour(player)).lerp_to_gamma(Color32::WHITE, 0.35)
 }
 
-fn cone(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, half_view: i32) {
+fn cone(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, half_view: i32) {
     let from = point(game.at(row));
     let sight = (game.kind(row).sight / CELL) as u32;
     let first = mesh.vertices.len() as u32;
@@ -47,7 +47,7 @@ fn cone(mesh: &mut Mesh, game: &Game, lens: &Lens, row: Row, half_view: i32) {
     }
 }
 
-impl Insight {
+impl BotOverlay {
     /// Nobody is told what an enemy thinks.
     pub fn follow(&mut self, game: &Game, notes: &[Note], viewer: PlayerId) {
         for note in notes {
@@ -66,7 +66,7 @@ impl Insight {
     }
 
     /// What lies on the ground, under the figures.
-    pub fn draw_cones(&self, painter: &Painter, game: &Game, lens: &Lens, viewer: PlayerId) {
+    pub fn draw_cones(&self, painter: &Painter, game: &Game, lens: &MapView, viewer: PlayerId) {
         let Some(area) = lens.visible(40.0).filter(|_| !self.is_hidden && game.rules.has_senses()) else { return };
         let rows =
             game.rows().filter(|&row| !game.are_enemies(viewer, game.owner(row)) && area.contains(game.at(row).cell()));
@@ -91,7 +91,7 @@ impl Insight {
         painter.extend(rings);
     }
 
-    pub fn draw_rankings(&self, painter: &Painter, lens: &Lens) {
+    pub fn draw_rankings(&self, painter: &Painter, lens: &MapView) {
         if self.is_hidden {
             return;
         }

@@ -8,9 +8,9 @@ use tabor_formats::mods::Config;
 
 /// By the name of what they do.
 #[derive(Clone, Debug)]
-pub struct Keys(BTreeMap<String, KeyboardShortcut>);
+pub struct KeyBindings(BTreeMap<String, KeyboardShortcut>);
 
-impl Keys {
+impl KeyBindings {
     pub fn new(config: &Config) -> Result<Self, Diagnostics> {
         let parse = |text: &str| {
             let mut parts = text.split('+').map(str::trim).rev();

@@ -31,6 +31,6 @@ mod workshop;
 
 pub use fog::Fog;
 pub use lobby::LobbyWindow;
-pub use play::Play;
+pub use play::GameWindow;
 pub use ripples::Ripples;
 pub use settings::Settings;

@@ -2,31 +2,31 @@
 
 use egui::{Button, CentralPanel, ComboBox, DragValue, Grid, Panel, RichText, ScrollArea, Ui};
 use tabor_engine::PlayerId;
-use tabor_engine::lockstep::{Lobby, Seat, ToHost};
+use tabor_engine::lockstep::{LobbyState, Seat, ToHost};
 use tabor_engine::state::MAX_PLAYERS;
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_maps::TEAMS;
-use tabor_session::{Gathering, Notice, Session};
+use tabor_session::{Lobby, Notice, Session};
 use tabor_ui::{Window, icon, theme};
 
 use crate::chat::Chat;
 use crate::convert::colour;
-use crate::play::Play;
+use crate::play::GameWindow;
 
 const MOST_LINES: usize = 200;
 
-type Opener = Box<dyn FnOnce(Session) -> Play>;
+type Opener = Box<dyn FnOnce(Session) -> GameWindow>;
 
 pub struct LobbyWindow {
-    waiting: Option<(Gathering, Opener)>,
-    play: Option<Play>,
+    waiting: Option<(Lobby, Opener)>,
+    play: Option<GameWindow>,
     /// Why there will be no game, or why it could not start.
     errors: Diagnostics,
     lines: Vec<Notice>,
     chat: Chat,
 }
 
-fn choices(ui: &mut Ui, lobby: &Lobby, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
+fn choices(ui: &mut Ui, lobby: &LobbyState, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
     let mut nation = seat.nation;
     let mut team = seat.team;
     ui.add_enabled_ui(may_choose, |ui| {
@@ -50,7 +50,7 @@ fn choices(ui: &mut Ui, lobby: &Lobby, player: PlayerId, seat: &Seat, may_choose
 }
 
 /// Who plays a seat that nobody takes.
-fn stand_in(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, player: PlayerId, chosen: Option<usize>) {
+fn stand_in(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, player: PlayerId, chosen: Option<usize>) {
     let title = |bot: Option<usize>| {
         bot.and_then(|bot| lobby.bots.get(bot)).map_or("No bot".into(), |name| format!("Bot: {name}"))
     };
@@ -65,7 +65,7 @@ fn stand_in(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, player: PlayerId,
     });
 }
 
-fn seats(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) {
+fn seats(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) {
     let pings = gathering.link.node().guest.standing().pings;
     Grid::new("seats").spacing([18.0, 10.0]).min_col_width(70.0).show(ui, |ui| {
         for (place, seat) in lobby.seats.iter().enumerate() {
@@ -110,7 +110,7 @@ fn seats(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) {
 }
 
 /// Returns whether the host starts the game.
-fn terms(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) -> bool {
+fn terms(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) -> bool {
     let is_host = gathering.offer.is_some();
     let mut peace = lobby.peace;
     ui.horizontal(|ui| {
@@ -144,7 +144,7 @@ fn terms(ui: &mut Ui, gathering: &Gathering, lobby: &Lobby, own: PlayerId) -> bo
 
 impl LobbyWindow {
     /// `open` makes the game's window.
-    pub fn new(gathering: Gathering, open: Opener) -> Self {
+    pub fn new(gathering: Lobby, open: Opener) -> Self {
         Self {
             waiting: Some((gathering, open)),
             play: None,
@@ -155,7 +155,7 @@ impl LobbyWindow {
     }
 
     /// Once the game has begun.
-    pub fn play(&self) -> Option<&Play> {
+    pub fn play(&self) -> Option<&GameWindow> {
         self.play.as_ref()
     }
 

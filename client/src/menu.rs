@@ -7,7 +7,7 @@ use tabor_engine::Game;
 use tabor_formats::files::{has_ending, unused_path, write_file};
 use tabor_session::{Destination, Session};
 
-use crate::play::Play;
+use crate::play::GameWindow;
 
 const HELD: &str = "The debugger holds a script in the middle of a tick. Let it go on first.";
 const MOST_LISTED: usize = 20;
@@ -22,9 +22,9 @@ fn saved_games(folder: &Path) -> Vec<PathBuf> {
     saves
 }
 
-impl Play {
+impl GameWindow {
     pub(crate) fn menu(&mut self, ui: &mut Ui) {
-        let entry = |ui: &Ui, title: &str, action: &str, keys: &crate::keys::Keys| {
+        let entry = |ui: &Ui, title: &str, action: &str, keys: &crate::keys::KeyBindings| {
             Button::new(title.to_owned()).shortcut_text(keys.name(ui, action))
         };
         if ui.add(entry(ui, "Save", "save", &self.settings.keys)).clicked() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
 use tabor_engine::rules::FOOD;
 use tabor_engine::state::{Clock, Row};
-use tabor_engine::{Event, Game, PlayerId, TICKS_PER_SECOND};
+use tabor_engine::{Game, GameEvent, PlayerId, TICKS_PER_SECOND};
 use tabor_session::Notice as Word;
 use tabor_ui::theme;
 
@@ -23,7 +23,7 @@ enum Alarm {
     NoAmmunition,
 }
 
-struct Notice {
+struct NoticeLine {
     text: String,
     colour: Color32,
     since: Option<f64>,
@@ -31,7 +31,7 @@ struct Notice {
 
 #[derive(Default)]
 pub struct Notices {
-    lines: Vec<Notice>,
+    lines: Vec<NoticeLine>,
     place: Option<Pos2>,
     /// The tick from which each alarm may be given again.
     quiet_until: BTreeMap<Alarm, i32>,
@@ -41,7 +41,7 @@ impl Notices {
     fn add(&mut self, text: &str, colour: Color32) {
         self.lines.retain(|line| line.text != text);
         if !text.is_empty() {
-            self.lines.push(Notice { text: text.into(), colour, since: None });
+            self.lines.push(NoticeLine { text: text.into(), colour, since: None });
         }
         self.lines.drain(..self.lines.len().saturating_sub(MOST_SHOWN));
     }
@@ -82,18 +82,20 @@ impl Notices {
         let own = |entity| game.find(entity).filter(|&row| game.owner(row) == player && player != PlayerId::NOBODY);
         for event in &game.events {
             match *event {
-                Event::Refused(to, ref cause) if to == player => self.warn(cause),
-                Event::Said(to, ref text) if [player, PlayerId::NOBODY].contains(&to) => self.say(text, None),
-                Event::Researched(by, upgrade) if by == player => {
+                GameEvent::Refused(to, ref cause) if to == player => self.warn(cause),
+                GameEvent::Said(to, ref text) if [player, PlayerId::NOBODY].contains(&to) => self.say(text, None),
+                GameEvent::Researched(by, upgrade) if by == player => {
                     self.say(&format!("Researched: {}.", game.rules.upgrades[upgrade].title), None)
                 }
-                Event::Defeated(who) => {
+                GameEvent::Defeated(who) => {
                     self.say(&format!("{} is defeated.", tabor_maps::TEAMS[who.index() - 1].0), None)
                 }
-                Event::Built(entity) if let Some(row) = own(entity).filter(|&row| !game.kind(row).form.is_line()) => {
+                GameEvent::Built(entity)
+                    if let Some(row) = own(entity).filter(|&row| !game.kind(row).form.is_line()) =>
+                {
                     self.say(&format!("Built: {}.", game.kind(row).title), Some(point(game.at(row))));
                 }
-                Event::Captured(entity, from)
+                GameEvent::Captured(entity, from)
                     if let Some(row) =
                         own(entity).or(game.find(entity).filter(|_| from == player && from != PlayerId::NOBODY)) =>
                 {
@@ -106,7 +108,7 @@ impl Notices {
                         Some(point(game.at(row))),
                     );
                 }
-                Event::Hurt(entity, by) if let Some(row) = own(entity).filter(|_| by != PlayerId::NOBODY) => {
+                GameEvent::Hurt(entity, by) if let Some(row) = own(entity).filter(|_| by != PlayerId::NOBODY) => {
                     self.place = Some(point(game.at(row)));
                     self.alarm(game, Alarm::Attack, "We are under attack!");
                 }

@@ -8,9 +8,9 @@ use tabor_engine::{TICKS_PER_SECOND, Tick};
 use tabor_session::Notice;
 use tabor_ui::{icon, theme};
 
-use crate::keys::Keys;
+use crate::keys::KeyBindings;
 use crate::notices::Notices;
-use crate::play::Play;
+use crate::play::GameWindow;
 
 const SPEEDS: [f32; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 /// When frames are slow, the game slows down too, so that the window still answers.
@@ -18,7 +18,7 @@ const MOST_TICKS_A_FRAME: f32 = 10.0;
 /// What a frame may spend on catching up with the others, or on seeking.
 const HASTE: Duration = Duration::from_millis(60);
 
-pub struct Pace {
+pub struct GameSpeed {
     /// A place in [`SPEEDS`].
     speed: usize,
     pub is_paused: bool,
@@ -28,15 +28,15 @@ pub struct Pace {
     goal: Option<Tick>,
 }
 
-impl Default for Pace {
+impl Default for GameSpeed {
     fn default() -> Self {
         Self { speed: 1, is_paused: false, share: 0.0, goal: None }
     }
 }
 
-impl Pace {
+impl GameSpeed {
     /// From right to left.
-    pub fn buttons(&mut self, ui: &mut Ui, keys: &Keys) {
+    pub fn buttons(&mut self, ui: &mut Ui, keys: &KeyBindings) {
         let button = |ui: &mut Ui, symbol: &str, title: &str, action: &str| {
             theme::named(ui.button(symbol), &keys.label(ui, title, action)).clicked() | keys.pressed(ui, action)
         };
@@ -47,7 +47,7 @@ impl Pace {
     }
 }
 
-impl Play {
+impl GameWindow {
     /// Shows the last tick if its scripts are done. Returns whether they are.
     fn catch_up(&mut self) -> bool {
         let is_ready = self.session.settle();

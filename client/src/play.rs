@@ -10,34 +10,34 @@ use tabor_ui::{EmbeddedWindow, Window, theme};
 
 use crate::chat::Chat;
 use crate::control::Control;
-use crate::field::Field;
+use crate::field::Battlefield;
 use crate::notices::Notices;
-use crate::pace::Pace;
+use crate::pace::GameSpeed;
 use crate::settings::Settings;
-use crate::workshop::Workshop;
+use crate::workshop::DevTools;
 use crate::{briefing, commands, company};
 
 const PANEL_HEIGHT: f32 = 172.0;
 
-pub struct Play {
+pub struct GameWindow {
     pub(crate) session: Session,
     /// The last tick has yet to be shown, which waits for its scripts.
     pub(crate) is_behind: bool,
     pub(crate) library: Library,
     pub(crate) settings: Settings,
-    pub(crate) pace: Pace,
-    pub(crate) field: Field,
+    pub(crate) pace: GameSpeed,
+    pub(crate) field: Battlefield,
     pub(crate) control: Control,
     pub(crate) notices: Notices,
     pub(crate) chat: Chat,
-    pub(crate) workshop: Workshop,
+    pub(crate) workshop: DevTools,
     /// For a game inside another window: the label of the button that goes back to that window.
     pub(crate) back_label: Option<&'static str>,
     /// The player has chosen to leave the game.
     pub(crate) is_leaving: bool,
 }
 
-impl Play {
+impl GameWindow {
     pub fn new(mut session: Session, library: Library, settings: Settings) -> Self {
         if let Some(item) = session.playback() {
             tabor_engine::Playback::keep_bookmarks(item);
@@ -45,19 +45,19 @@ impl Play {
         let player = session.player;
         let mut notices = Notices::default();
         notices.say(&session.running.game().scenario().description, None);
-        let field = Field::new(&session.running.game(), player);
+        let field = Battlefield::new(&session.running.game(), player);
         let control = Control::new(player);
         Self {
             session,
             is_behind: true,
             library,
             settings,
-            pace: Pace::default(),
+            pace: GameSpeed::default(),
             field,
             control,
             notices,
             chat: Chat::default(),
-            workshop: Workshop::default(),
+            workshop: DevTools::default(),
             back_label: None,
             is_leaving: false,
         }
@@ -92,13 +92,13 @@ impl Play {
     }
 }
 
-impl EmbeddedWindow for Play {
+impl EmbeddedWindow for GameWindow {
     fn is_finished(&self) -> bool {
         self.is_leaving
     }
 }
 
-impl Window for Play {
+impl Window for GameWindow {
     fn show(&mut self, ui: &mut Ui) {
         self.pass_time(ui);
         Panel::top("status").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
@@ -121,7 +121,7 @@ impl Window for Play {
                     game,
                     control,
                     keys,
-                    &mut commands::Pictures { library, sprites: &mut field.sprites },
+                    &mut commands::Portraits { library, sprites: &mut field.sprites },
                 );
             });
         });

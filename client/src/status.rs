@@ -7,7 +7,7 @@ use tabor_engine::{PlayerId, Tick};
 use tabor_ui::{icon, theme};
 
 use crate::company;
-use crate::play::Play;
+use crate::play::GameWindow;
 
 const SYMBOLS: [(&str, [u8; 3]); 6] = [
     (icon::GRAINS, [232, 200, 110]),
@@ -47,7 +47,7 @@ fn stock(ui: &mut Ui, player: &Player) {
         .on_hover_text("People, and room for them in houses");
 }
 
-impl Play {
+impl GameWindow {
     pub(crate) fn status(&mut self, ui: &mut Ui) {
         ui.menu_button(format!("{} Game", icon::LIST), |ui| self.menu(ui));
         if let Some(label) = self.back_label

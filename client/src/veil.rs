@@ -3,7 +3,7 @@
 use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, vec2};
 use tabor_engine::state::{EntityTable, Row};
 use tabor_engine::{CELL, Game, PlayerId};
-use tabor_ui::Lens;
+use tabor_ui::MapView;
 
 use crate::Fog;
 use crate::convert::point;
@@ -14,7 +14,7 @@ const FIRST_STEPS: usize = 60;
 /// Of 255. The lie of the land always shows.
 const THICKEST: u32 = 135;
 
-pub struct Veil {
+pub struct FogOverlay {
     player: PlayerId,
     fog: Option<Fog>,
     /// For each row, where units have senses. The fog is then only a guide.
@@ -23,7 +23,7 @@ pub struct Veil {
     texture: Option<(TextureHandle, bool)>,
 }
 
-impl Veil {
+impl FogOverlay {
     pub fn new(game: &Game, player: PlayerId) -> Self {
         let fog = (game.scenario().has_fog && player != PlayerId::NOBODY)
             .then(|| Fog::new(game.land.map.width(), game.land.map.height()));
@@ -81,7 +81,7 @@ impl Veil {
         Some((texture.id(), texture.size_vec2() * fog.cells_per_point()))
     }
 
-    pub fn draw(&mut self, painter: &Painter, lens: &Lens) {
+    pub fn draw(&mut self, painter: &Painter, lens: &MapView) {
         if let Some(((texture, cells), area)) = self.texture(painter.ctx()).zip(lens.visible(0.0)) {
             painter.add(lens.drape(area, texture, cells, Color32::WHITE));
         }

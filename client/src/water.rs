@@ -2,10 +2,10 @@
 
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Mesh, Painter, Pos2, TextureHandle, TextureOptions, pos2};
-use tabor_engine::{Event, Game, Place};
+use tabor_engine::{Game, GameEvent, Place};
 use tabor_formats::map::{Cell, Ground, Medium};
 use tabor_maps::pixels::chance;
-use tabor_ui::Lens;
+use tabor_ui::MapView;
 
 use crate::Ripples;
 use crate::convert::point;
@@ -27,7 +27,7 @@ pub struct Water {
 
 impl Water {
     /// Only what is in view stirs it, since the square repeats over the map.
-    pub fn follow(&mut self, game: &Game, lens: &Lens) {
+    pub fn follow(&mut self, game: &Game, lens: &MapView) {
         let Some(area) = lens.visible(4.0) else { return };
         let mut stir = |at: Place, depth: i16| {
             if area.contains(at.cell()) && game.land.ground(at.cell()).carries(Medium::Water) {
@@ -39,9 +39,9 @@ impl Water {
         }
         for event in &game.events {
             match event {
-                Event::Landed(shot) => stir(shot.to, SPLASH),
-                Event::Fired(shot) => stir(shot.from, SPLASH / 4),
-                Event::Died(_, body) => stir(body.at, SPLASH / 2),
+                GameEvent::Landed(shot) => stir(shot.to, SPLASH),
+                GameEvent::Fired(shot) => stir(shot.from, SPLASH / 4),
+                GameEvent::Died(_, body) => stir(body.at, SPLASH / 2),
                 _ => {}
             }
         }
@@ -57,7 +57,7 @@ impl Water {
         }
     }
 
-    pub fn draw(&mut self, painter: &Painter, game: &Game, lens: &Lens) {
+    pub fn draw(&mut self, painter: &Painter, game: &Game, lens: &MapView) {
         let (Some(area), mut mesh) = (lens.visible(2.0), Mesh::default()) else { return };
         let step = ((20.0 / lens.zoom()) as u32).max(1).next_power_of_two();
         let is_wet = |x: u32, y: u32| {

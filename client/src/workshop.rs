@@ -12,16 +12,16 @@ use tabor_session::Profiler;
 use tabor_ui::theme;
 
 use crate::console::Console;
-use crate::control::Aim;
+use crate::control::ClickAction;
 use crate::debugging::DebuggerPanel;
-use crate::play::Play;
+use crate::play::GameWindow;
 
 const MOST_ERRORS_SHOWN: usize = 4;
 
 type Reloads = Receiver<Result<Files, Diagnostics>>;
 
 #[derive(Default)]
-pub struct Workshop {
+pub struct DevTools {
     pub profiler: Profiler,
     reloads: Option<Reloads>,
     /// A debugger outside, which gets the scripts' output too.
@@ -52,10 +52,10 @@ impl OpenPanels {
     }
 }
 
-impl Play {
+impl GameWindow {
     /// `profiler` is the one that watches the game.
     pub fn with_tools(mut self, profiler: Profiler, reloads: Option<Reloads>, client: Option<Sender<Output>>) -> Self {
-        self.workshop = Workshop { profiler, reloads, client, ..Workshop::default() };
+        self.workshop = DevTools { profiler, reloads, client, ..DevTools::default() };
         self
     }
 
@@ -109,7 +109,7 @@ impl Play {
         match reloaded {
             Ok(library) => {
                 self.library = library;
-                self.control.aim = Aim::Select;
+                self.control.aim = ClickAction::Select;
                 self.workshop.errors = Diagnostics::default();
                 self.field.forget();
                 self.notices.say("The mods have been reloaded.", None);

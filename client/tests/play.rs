@@ -5,16 +5,16 @@ use std::path::Path;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use tabor_client::{LobbyWindow, Play, Settings};
-use tabor_engine::lockstep::{Lobby, Stamp};
+use tabor_client::{GameWindow, LobbyWindow, Settings};
+use tabor_engine::lockstep::{GameVersion, LobbyState};
 use tabor_engine::script::Tools;
 use tabor_engine::{Game, Setup};
 use tabor_formats::mods::{Files, Mod};
 use tabor_modkit::Folders;
-use tabor_session::{Destination, Gathering, Link, NewGame, Session, Visitor, open_replay};
+use tabor_session::{Destination, Link, Lobby, NewGame, Participant, Session, open_replay};
 use tabor_ui::{Window, theme};
 
-type App = Harness<'static, Play>;
+type App = Harness<'static, GameWindow>;
 
 fn setup(scenario: &str) -> Setup {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game");
@@ -22,9 +22,9 @@ fn setup(scenario: &str) -> Setup {
     Setup { files: files.into(), scenario: scenario.into(), ..Setup::default() }
 }
 
-fn play(session: Session, home: &Path) -> Play {
+fn play(session: Session, home: &Path) -> GameWindow {
     let settings = Settings::new(&Default::default(), Folders::all_in(home.into())).unwrap();
-    Play::new(session, setup("").files.sprites().0, settings)
+    GameWindow::new(session, setup("").files.sprites().0, settings)
 }
 
 fn harness<W: Window>(window: W) -> Harness<'static, W> {
@@ -165,16 +165,14 @@ fn a_replay_shows_the_orders_again_and_seeks_both_ways() {
 fn two_meet_in_the_lobby_choose_talk_and_play() {
     let home = tempfile::tempdir().unwrap();
     let setup = setup("skirmish");
-    let visitor = |name: &str| Visitor { stamp: Stamp::new(&setup.files), name: name.into(), ..Visitor::default() };
+    let visitor =
+        |name: &str| Participant { stamp: GameVersion::new(&setup.files), name: name.into(), ..Participant::default() };
     let game = Game::new(setup.clone(), None).unwrap();
-    let host = Link::host(([127, 0, 0, 1], 0).into(), visitor("Ada"), Lobby::new(&game, false)).unwrap();
+    let host = Link::host(([127, 0, 0, 1], 0).into(), visitor("Ada"), LobbyState::new(&game, false)).unwrap();
     let guest = Link::join(host.address.unwrap(), visitor("Bo")).unwrap();
     let mut apps = [(host, Some(NewGame { game, setup: Some(setup) })), (guest, None)].map(|(link, offer)| {
         let home = home.path().to_owned();
-        harness(LobbyWindow::new(
-            Gathering::new(link, offer, home.clone()),
-            Box::new(move |session| play(session, &home)),
-        ))
+        harness(LobbyWindow::new(Lobby::new(link, offer, home.clone()), Box::new(move |session| play(session, &home))))
     });
     let until = |apps: &mut [Harness<LobbyWindow>; 2], place: usize, label: &str, count: usize| {
         let waits = std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(10)));

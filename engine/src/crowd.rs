@@ -6,13 +6,13 @@ use crate::{Game, Place};
 
 /// Ends a list. No table has this row.
 const NOBODY: Row = Row::new(u32::MAX as usize);
-/// The places in [`Head::next`] of the two lists that an entity can be in.
+/// The places in [`IndexEntry::next`] of the two lists that an entity can be in.
 const FINE: usize = 0;
 const COARSE: usize = 1;
 
 /// An entity as it was at the end of the last tick.
 #[derive(Clone, Copy, Default)]
-pub struct Head {
+pub struct IndexEntry {
     pub at: Place,
     /// The next entity in the same fine square, and in the same coarse one.
     next: [Row; 2],
@@ -62,8 +62,8 @@ impl Squares {
     }
 }
 
-pub struct Crowd {
-    pub heads: EntityTable<Head>,
+pub struct SpatialIndex {
+    pub heads: EntityTable<IndexEntry>,
     /// Of two cells a side, with the units.
     fine: Squares,
     /// Of eight, with all that has marks.
@@ -75,7 +75,7 @@ pub struct Crowd {
     pub banners: Vec<Row>,
 }
 
-impl Crowd {
+impl SpatialIndex {
     pub fn new(width: u32, height: u32) -> Self {
         let fine = Squares::new(width, height, 2, false);
         let coarse = Squares::new(width, height, 8, true);
@@ -92,12 +92,12 @@ impl Crowd {
     /// Visits the units within `reach`, and some beyond, but no more than `most` in each square: however
     /// thick the press, the cost stays bounded.
     #[inline]
-    pub fn near(&self, at: Place, reach: i32, most: usize, mut visit: impl FnMut(Row, &Head)) {
+    pub fn near(&self, at: Place, reach: i32, most: usize, mut visit: impl FnMut(Row, &IndexEntry)) {
         self.fine.around(at, reach, |square, _, _| self.walk::<FINE>(self.fine.first[square], most, &mut visit));
     }
 
     #[inline]
-    fn walk<const LIST: usize>(&self, mut row: Row, most: usize, mut visit: impl FnMut(Row, &Head)) {
+    fn walk<const LIST: usize>(&self, mut row: Row, most: usize, mut visit: impl FnMut(Row, &IndexEntry)) {
         for _ in 0..most {
             let Some(head) = self.heads.get(row) else { break };
             visit(row, head);
@@ -178,7 +178,7 @@ impl Game {
         for building in crowd.owned.iter_mut().chain(&mut crowd.buildings).chain([&mut crowd.banners]) {
             Vec::clear(building);
         }
-        crowd.heads.0.resize(state.identity.len(), Head::default());
+        crowd.heads.0.resize(state.identity.len(), IndexEntry::default());
         for (row, identity) in state.rows().zip(state.identity.iter()) {
             match identity.life {
                 Life::GONE => continue,
@@ -200,7 +200,7 @@ impl Game {
             let guards = kind.guards() && state.health[row].unbuilt == 0;
             let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
             let is_firm = state.is_firm(row);
-            let mut head = Head { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
+            let mut head = IndexEntry { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
             if !kind.is_building {
                 let (_, next) = crowd.fine.add(at, row);
                 head.next[FINE] = next;

@@ -4,8 +4,8 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::CELL;
 use crate::rules::{Form, KindId};
-use crate::state::{Entity, Identity, Life, MAX_ENTITIES, MOST, Mention, PlayerId, Row, Tick};
-use crate::{Angle, Event, Game, Place};
+use crate::state::{Entity, EntityRef, Identity, Life, MAX_ENTITIES, MOST, PlayerId, Row, Tick};
+use crate::{Angle, Game, GameEvent, Place};
 
 impl Game {
     /// `at` is on the map. Gives nothing past the limit of entities.
@@ -91,7 +91,7 @@ impl Game {
             return;
         }
         self.state.health[row].wounds += wounds.min(self.health(row));
-        self.events.push(Event::Hurt(self.name(row), by));
+        self.events.push(GameEvent::Hurt(self.name(row), by));
         if self.health(row) == 0 && by != PlayerId::NOBODY {
             self.state.players[by.index()].kills += 1;
         }
@@ -100,7 +100,7 @@ impl Game {
     /// The dead go only at the end of a tick, so two who strike each other down both land their blows.
     pub(crate) fn bury(&mut self) {
         for index in 0..self.events.len() {
-            if let Event::Hurt(entity, _) = self.events[index]
+            if let GameEvent::Hurt(entity, _) = self.events[index]
                 && let Some(row) = self.find(entity).filter(|&row| self.health(row) == 0)
             {
                 self.state.players[self.state.identity[row].owner.index()].losses += 1;
@@ -110,7 +110,7 @@ impl Game {
     }
 
     pub(crate) fn kill(&mut self, row: Row) {
-        self.events.push(Event::Died(self.state.identity[row], self.state.body[row]));
+        self.events.push(GameEvent::Died(self.state.identity[row], self.state.body[row]));
         let is_mine = self.kind(row).form == Form::Mine;
         let deposit = self.state.work[row].deposit;
         let at = self.at(row);
@@ -127,6 +127,6 @@ impl Game {
         }
         self.state.clear_row(row);
         self.state.identity[row].name = name;
-        self.state.free.push(Mention { entity: name });
+        self.state.free.push(EntityRef { entity: name });
     }
 }

@@ -6,7 +6,7 @@ use crate::Refusal;
 use crate::state::{Body, Entity, Identity, PlayerId, Shot};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Event {
+pub enum GameEvent {
     Fired(Shot),
     /// A shot with a blast.
     Landed(Shot),

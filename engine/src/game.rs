@@ -6,12 +6,12 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Files;
 
-use crate::crowd::Crowd;
+use crate::crowd::SpatialIndex;
 use crate::desync::Trace;
 use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
 use crate::state::{Clock, Life, PlayerId, Row, State, Tick, text_of};
-use crate::{Event, Order, Place};
+use crate::{GameEvent, Order, Place};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
 /// exactly as the original does.
@@ -23,11 +23,11 @@ pub struct Game {
     pub(crate) source: Arc<Map>,
     pub state: State,
     pub land: Land,
-    pub(crate) crowd: Crowd,
+    pub(crate) crowd: SpatialIndex,
     /// For each player, those of every kind.
     stats: Vec<Stats>,
     /// What the last tick has to tell.
-    pub events: Vec<Event>,
+    pub events: Vec<GameEvent>,
     /// What the last tick drew, and what its scripts did.
     pub(crate) trail: Vec<Trace>,
 }
@@ -58,7 +58,7 @@ impl Game {
     /// With an empty state.
     pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, Diagnostic> {
         let land = Land::new(&source, &rules)?;
-        let crowd = Crowd::new(source.width(), source.height());
+        let crowd = SpatialIndex::new(source.width(), source.height());
         Ok(Self {
             files,
             rules: rules.into(),
@@ -80,7 +80,7 @@ impl Game {
         let source = self.source.clone();
         let state = self.state.clone();
         let land = self.land.clone();
-        let crowd = Crowd::new(source.width(), source.height());
+        let crowd = SpatialIndex::new(source.width(), source.height());
         let stats = self.stats.clone();
         let mut twin = Self {
             files,
@@ -131,7 +131,7 @@ impl Game {
         self.state.clock[0].tick.0 += 1;
         for order in orders {
             let refusal = self.obey(order).err();
-            self.events.extend(refusal.map(|cause| Event::Refused(order.player, cause)));
+            self.events.extend(refusal.map(|cause| GameEvent::Refused(order.player, cause)));
         }
         watch("orders");
         for (name, system) in SYSTEMS {

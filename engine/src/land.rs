@@ -62,7 +62,7 @@ impl Land {
         map.objects.retain(|object| kind_of(object, rules).is_none());
         map.walls.retain(|_| wall_and_gate(rules).is_none());
         Ok(Self {
-            navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers).map_err(Diagnostic::new)?,
+            navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers)?,
             movers: rules.movers.clone(),
             sight: map.sight(),
             plots: vec![0; map.width() as usize * map.height() as usize],

@@ -26,13 +26,13 @@ mod setup;
 pub mod state;
 mod systems;
 
-pub use event::Event;
+pub use event::GameEvent;
 pub use game::Game;
-pub use orders::{Command, Entry, Order, Packed, Refusal, Turn};
+pub use orders::{Command, Order, PackedOrder, Refusal, Turn, TurnEntry};
 pub use place::{Angle, CELL, Place};
 pub use playback::{CHECK_PERIOD, Playback};
 pub use queue_item::{ItemFacts, QueueItem};
-pub use setup::{Choice, Setup};
+pub use setup::{PlayerChoice, Setup};
 pub use state::{Entity, PlayerId, TICKS_PER_SECOND, Tick};
 
 /// Goes up with each change that makes the same orders give another game. Players must have the same one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Record, Replay};
 
-use crate::script::{Match, Tools};
+use crate::script::{RunningGame, Tools};
 use crate::{Game, Order, Tick, Turn};
 
 /// Ticks between the hashes that players compare and replays keep.
@@ -34,12 +34,12 @@ pub struct Playback {
     pub mismatch: Option<Tick>,
 }
 
-fn open(save: &[u8], tools: Tools) -> Result<Match, Diagnostics> {
-    Match::new(Game::load(save, None)?, tools)
+fn open(save: &[u8], tools: Tools) -> Result<RunningGame, Diagnostics> {
+    RunningGame::new(Game::load(save, None)?, tools)
 }
 
 impl Playback {
-    pub fn new(replay: Arc<Replay>, tools: Tools) -> Result<(Self, Match), Diagnostics> {
+    pub fn new(replay: Arc<Replay>, tools: Tools) -> Result<(Self, RunningGame), Diagnostics> {
         let mut place = 0;
         let Some(Record::Snapshot { save, .. }) = replay.record(&mut place) else {
             return Err(Diagnostic::new("the replay does not start with a saved game").into());
@@ -57,7 +57,7 @@ impl Playback {
     }
 
     /// Does what was recorded up to the next tick. Returns that tick's turn and the place after it.
-    fn settle(&mut self, running: &mut Match) -> Result<Option<(Turn, usize)>, Diagnostics> {
+    fn settle(&mut self, running: &mut RunningGame) -> Result<Option<(Turn, usize)>, Diagnostics> {
         loop {
             running.wait();
             let mut next = self.place;
@@ -81,7 +81,7 @@ impl Playback {
     }
 
     /// Starts the next tick and returns its orders, unless the replay is over.
-    pub fn tick(&mut self, running: &mut Match) -> Result<Option<Vec<Order>>, Diagnostics> {
+    pub fn tick(&mut self, running: &mut RunningGame) -> Result<Option<Vec<Order>>, Diagnostics> {
         let Some((turn, next)) = self.settle(running)? else { return Ok(None) };
         let tick = running.game().now();
         if let Some((spacing, last)) = self.spacing.as_mut().zip(self.bookmarks.last())
@@ -100,7 +100,7 @@ impl Playback {
     }
 
     /// Jumps to the nearest known place at or before `goal`, unless the game is nearer. Ticks do the rest.
-    pub fn approach(&mut self, running: &mut Match, goal: Tick) -> Result<(), Diagnostics> {
+    pub fn approach(&mut self, running: &mut RunningGame, goal: Tick) -> Result<(), Diagnostics> {
         let now = running.game().now();
         let mark = self.bookmarks.iter().rfind(|mark| mark.tick <= goal);
         if let Some(mark) = mark.or(self.bookmarks.first()).filter(|mark| goal < now || mark.tick > now) {

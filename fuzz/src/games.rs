@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use tabor_engine::rules::{Ground, Rules};
-use tabor_engine::{Command, Entry, Game, Order, PlayerId, Setup, Turn};
+use tabor_engine::rules::{Rules, ScenarioMap};
+use tabor_engine::{Command, Game, Order, PlayerId, Setup, Turn, TurnEntry};
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::games::{DesyncReport, Record, Replay, ReplayHeader, SavedGame};
 use tabor_formats::map::Map;
@@ -88,7 +88,8 @@ fn is_small(rules: &Rules) -> bool {
     let armies = rules.scenarios.iter().flat_map(|scenario| &scenario.armies);
     let counts =
         armies.clone().flat_map(|army| &army.units).chain(rules.nations.iter().flat_map(|nation| &nation.starts_with));
-    let is_large = |ground: &Ground| matches!(ground, Ground::Generated(it) if it.width * it.height > MOST_CELLS);
+    let is_large =
+        |ground: &ScenarioMap| matches!(ground, ScenarioMap::Generated(it) if it.width * it.height > MOST_CELLS);
     counts.map(|(_, count)| i64::from(*count)).sum::<i64>() <= MOST_UNITS.into()
         && armies.clone().all(|army| army.grows == 0 && army.every.is_none_or(|every| every > 10))
         && !rules.scenarios.iter().any(|scenario| is_large(&scenario.ground))
@@ -165,7 +166,9 @@ fn replay_of<'a>(turns: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
 /// A replay, a desync report or a playtest's report.
 pub fn record(input: &[u8]) -> bool {
     if input.starts_with(b"{") {
-        return tabor_modkit::playtest::Report::parse("".as_ref(), input).map(|report| report.to_string()).is_ok();
+        return tabor_modkit::playtest::PlaytestReport::parse("".as_ref(), input)
+            .map(|report| report.to_string())
+            .is_ok();
     }
     if input.starts_with(b"\x89TDS") {
         static OTHER: LazyLock<DesyncReport> =
@@ -187,8 +190,11 @@ pub fn record(input: &[u8]) -> bool {
 pub fn records() -> Vec<Vec<u8>> {
     let game = small_game();
     let turn = |order| {
-        Turn(vec![Entry::Order { player: PlayerId(1), age: 1, order: game.pack(order) }, Entry::Left(PlayerId(2))])
-            .to_bytes()
+        Turn(vec![
+            TurnEntry::Order { player: PlayerId(1), age: 1, order: game.pack(order) },
+            TurnEntry::Left(PlayerId(2)),
+        ])
+        .to_bytes()
     };
     let turns: Vec<Vec<u8>> = orders(&game).into_iter().map(turn).collect();
     let mut report = DesyncReport::parse(&fixture("host-v1.desync")).expect("it is sound");

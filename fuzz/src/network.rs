@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use tabor_engine::lockstep::{Guest, Host, Lobby, Parcel, PeerId, Stamp, TICK, ToHost};
+use tabor_engine::lockstep::{GameVersion, Guest, Host, LobbyState, PeerId, TICK, ToHost, Transmission};
 
 use crate::games::{FILES, orders, play_turns, small_game};
 use crate::pieces::{join, split};
@@ -25,8 +25,8 @@ struct Table {
 
 impl Table {
     fn new() -> Self {
-        static OFFER: LazyLock<(Stamp, Lobby)> =
-            LazyLock::new(|| (Stamp::new(&FILES), Lobby::new(&small_game(), false)));
+        static OFFER: LazyLock<(GameVersion, LobbyState)> =
+            LazyLock::new(|| (GameVersion::new(&FILES), LobbyState::new(&small_game(), false)));
         let mut host = Host::new(OFFER.0.clone(), OFFER.1.clone());
         let mut guests = ["a", "b"].map(|name| Guest::new(OFFER.0.clone(), name, false));
         for id in 0..3 {
@@ -41,7 +41,9 @@ impl Table {
     }
 
     fn step(&mut self) {
-        let bytes = |parcel| if let Parcel::Letter(bytes) | Parcel::Beat(bytes) = parcel { Some(bytes) } else { None };
+        let bytes = |parcel| {
+            if let Transmission::Letter(bytes) | Transmission::Beat(bytes) = parcel { Some(bytes) } else { None }
+        };
         self.now += TICK;
         self.host.advance(self.now);
         for (id, guest) in self.guests.iter_mut().enumerate() {
@@ -53,7 +55,7 @@ impl Table {
             self.turns.extend(turn);
             guest.standing();
             guest.since_turn();
-            guest.lobby.as_ref().map(Lobby::choices);
+            guest.lobby.as_ref().map(LobbyState::choices);
             for message in guest.outbox.drain(..).filter_map(bytes) {
                 self.host.receive(PeerId(id), &message);
             }
@@ -99,7 +101,7 @@ pub fn messages(input: &[u8]) -> bool {
 
 pub fn talks() -> Vec<Vec<u8>> {
     let game = small_game();
-    let stamp = Stamp::new(&FILES);
+    let stamp = GameVersion::new(&FILES);
     let piece = |first: u8, message: &ToHost| {
         [vec![first | 4], postcard::to_stdvec(message).expect("it fits in memory")].concat()
     };

@@ -12,7 +12,7 @@ use tabor_formats::units::Count;
 use tabor_maps::{open_map, with_packs_of};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::document::{Document, Kind, kind_by_name};
+use crate::document::{Asset, AssetKind, kind_by_name};
 
 /// The result of checking one file. The file is sound if there are no errors among the diagnostics.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl FileCheck {
 pub fn check(paths: &[PathBuf], library: &Library) -> Vec<FileCheck> {
     // `tabor check a.map.ron b.nav` means those two together, whatever they are called.
     let maps: Vec<&PathBuf> =
-        paths.iter().filter(|path| kind_by_name(path).is_some_and(|(kind, _)| kind == Kind::Map)).collect();
+        paths.iter().filter(|path| kind_by_name(path).is_some_and(|(kind, _)| kind == AssetKind::Map)).collect();
     let given_map = maps.first().filter(|_| maps.len() == 1 && paths.len() == 2).map(|path| path.as_path());
     paths
         .iter()
@@ -63,12 +63,10 @@ fn check_folder(folder: &Path, library: &Library) -> Vec<FileCheck> {
 
 fn check_file(path: &Path, given_map: Option<&Path>, library: &Library) -> FileCheck {
     let checked = FileCheck::new(path);
-    match Document::open(path) {
-        Ok(Document::Pack(pack)) => check_pack(checked, &pack),
-        Ok(Document::Map(map, warnings)) => {
-            check_map(FileCheck { diagnostics: warnings, ..checked }, path, &map, library)
-        }
-        Ok(Document::Nav(nav)) => check_nav(checked, &nav, given_map.map(Path::to_owned).or_else(|| map_beside(path))),
+    match Asset::open(path) {
+        Ok(Asset::Pack(pack)) => check_pack(checked, &pack),
+        Ok(Asset::Map(map, warnings)) => check_map(FileCheck { diagnostics: warnings, ..checked }, path, &map, library),
+        Ok(Asset::Nav(nav)) => check_nav(checked, &nav, given_map.map(Path::to_owned).or_else(|| map_beside(path))),
         Err(errors) => FileCheck { diagnostics: errors, ..checked },
     }
 }
@@ -100,7 +98,7 @@ fn map_beside(nav: &Path) -> Option<PathBuf> {
     let stem = stem.strip_suffix(".map").unwrap_or(&stem);
     let folder = nav.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let names = folder.read_dir().ok()?.flatten().map(|entry| nav.with_file_name(entry.file_name()));
-    names.filter(|path| kind_by_name(path).is_some_and(|(kind, name)| kind == Kind::Map && name == stem)).max()
+    names.filter(|path| kind_by_name(path).is_some_and(|(kind, name)| kind == AssetKind::Map && name == stem)).max()
 }
 
 fn check_nav(checked: FileCheck, nav: &Nav, map: Option<PathBuf>) -> FileCheck {

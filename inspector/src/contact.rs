@@ -24,12 +24,12 @@ const TITLE: [u8; 3] = [240, 178, 70];
 const CAPTION: [u8; 3] = [200; 3];
 
 /// Frames that share one size of cell, each with its caption.
-struct Strip<'a> {
+struct FrameStrip<'a> {
     title: String,
     frames: Vec<(String, Frame<'a>)>,
 }
 
-pub struct ContactSheet<'a>(Vec<Strip<'a>>);
+pub struct ContactSheet<'a>(Vec<FrameStrip<'a>>);
 
 impl<'a> ContactSheet<'a> {
     /// A strip for each direction of each animation, and then the other frames.
@@ -39,12 +39,15 @@ impl<'a> ContactSheet<'a> {
             for direction in &animation.directions {
                 let frames = direction.steps.iter().filter_map(|step| pack.frame(step.frame));
                 let frames = frames.enumerate().map(|(step, frame)| (step.to_string(), frame)).collect();
-                strips
-                    .push(Strip { title: format!("{} {}", animation.name, direction.name).trim().to_owned(), frames });
+                strips.push(FrameStrip {
+                    title: format!("{} {}", animation.name, direction.name).trim().to_owned(),
+                    frames,
+                });
             }
         }
         strips.extend(
-            loose_frames(pack).map(|frame| Strip { title: frame.name().into(), frames: vec![(String::new(), frame)] }),
+            loose_frames(pack)
+                .map(|frame| FrameStrip { title: frame.name().into(), frames: vec![(String::new(), frame)] }),
         );
         Self(strips)
     }
@@ -53,7 +56,7 @@ impl<'a> ContactSheet<'a> {
     pub fn of_diff(diff: &Diff, old: &'a Pack, new: &'a Pack) -> Self {
         let strip = |name: &String| {
             let sides = [("old", old), ("new", new)].into_iter();
-            Strip {
+            FrameStrip {
                 title: name.clone(),
                 frames: sides.filter_map(|(side, pack)| Some((side.into(), pack.find(name)?))).collect(),
             }
@@ -88,21 +91,21 @@ impl<'a> ContactSheet<'a> {
     }
 
     /// Sets the strips down like words on a page.
-    fn lay_out(&self, largest: u32) -> (Vec<Block>, [u32; 2]) {
+    fn lay_out(&self, largest: u32) -> (Vec<StripLayout>, [u32; 2]) {
         let area: u64 = self
             .0
             .iter()
-            .map(|strip| Block::new(strip, largest, USUAL_WIDTH).size.map(u64::from).iter().product::<u64>())
+            .map(|strip| StripLayout::new(strip, largest, USUAL_WIDTH).size.map(u64::from).iter().product::<u64>())
             .sum();
         let room = USUAL_WIDTH.max(area.isqrt() as u32);
         let mut at = [GAP; 2];
         let mut size = [2 * GAP; 2];
-        let place = |strip: &Strip| {
-            let block = Block::new(strip, largest, room);
+        let place = |strip: &FrameStrip| {
+            let block = StripLayout::new(strip, largest, room);
             if at[0] + block.size[0] > room && at[0] > GAP {
                 at = [GAP, size[1]];
             }
-            let block = Block { at, ..block };
+            let block = StripLayout { at, ..block };
             size = [0, 1].map(|i| size[i].max(at[i] + block.size[i] + GAP));
             at[0] += block.size[0] + 2 * GAP;
             block
@@ -112,7 +115,7 @@ impl<'a> ContactSheet<'a> {
 }
 
 /// A strip's place on the sheet.
-struct Block {
+struct StripLayout {
     extent: Extent,
     cell: [u32; 2],
     pitch: [u32; 2],
@@ -121,8 +124,8 @@ struct Block {
     size: [u32; 2],
 }
 
-impl Block {
-    fn new(strip: &Strip, largest: u32, room: u32) -> Self {
+impl StripLayout {
+    fn new(strip: &FrameStrip, largest: u32, room: u32) -> Self {
         let extent = Extent::of_pixels(strip.frames.iter().map(|(_, frame)| *frame)).grown(2);
         let shrink = extent.size()[0].max(extent.size()[1]).div_ceil(largest);
         let cell = extent.size().map(|len| len.div_ceil(shrink));

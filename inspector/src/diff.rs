@@ -13,14 +13,14 @@ use tabor_formats::units::Count;
 pub struct Diff {
     pub added: Vec<String>,
     pub removed: Vec<String>,
-    pub changed: Vec<Change>,
+    pub changed: Vec<FrameChange>,
     pub unchanged: usize,
     /// Those that were added, removed, or play differently.
     pub animations: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub struct FrameChange {
     pub name: String,
     /// How many differ, with the canvases' top left corners together.
     pub pixels: usize,
@@ -39,7 +39,7 @@ fn decode(frame: Frame) -> Result<impl Fn(u32, u32) -> [u8; 4] + use<>, Diagnost
     Ok(move |x, y| rect.index_of(x, y).map_or([0; 4], |index| rgba[index]))
 }
 
-fn compare(old: Frame, new: Frame) -> Result<Option<Change>, Diagnostic> {
+fn compare(old: Frame, new: Frame) -> Result<Option<FrameChange>, Diagnostic> {
     let before = decode(old)?;
     let after = decode(new)?;
     let places = |frame: Frame| {
@@ -50,7 +50,7 @@ fn compare(old: Frame, new: Frame) -> Result<Option<Change>, Diagnostic> {
     let pixels = places.filter(|&(x, y)| before(x, y) != after(x, y)).count();
     let canvas = Some([old, new].map(|frame| [frame.canvas().width, frame.canvas().height])).filter(|[a, b]| a != b);
     let pivot = Some([old, new].map(|frame| frame.pivot().map(|Point { x, y }| [x, y]))).filter(|[a, b]| a != b);
-    Ok((pixels > 0 || canvas.is_some() || pivot.is_some()).then(|| Change {
+    Ok((pixels > 0 || canvas.is_some() || pivot.is_some()).then(|| FrameChange {
         name: new.name().into(),
         pixels,
         canvas,
@@ -74,7 +74,7 @@ impl Diff {
         };
         let pairs: Vec<(Frame, Frame)> =
             new.frames().filter_map(|frame| Some((old.find(frame.name())?, frame))).collect();
-        let changed: Vec<Change> =
+        let changed: Vec<FrameChange> =
             pairs.par_iter().filter_map(|&(old, new)| compare(old, new).transpose()).collect::<Result<_, _>>()?;
         let names: BTreeSet<&String> =
             old.animations().iter().chain(new.animations()).map(|animation| &animation.name).collect();

@@ -17,23 +17,23 @@ use crate::nav::NavReport;
 use crate::pack::PackReport;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum AssetKind {
     Pack,
     Nav,
     Map,
 }
 
-const ENDINGS: [(&str, Kind); 6] = [
-    (".tsp", Kind::Pack),
-    (".nav", Kind::Nav),
-    (".map.ron", Kind::Map),
-    (".map", Kind::Map),
-    (".tmx", Kind::Map),
-    (".tmj", Kind::Map),
+const ENDINGS: [(&str, AssetKind); 6] = [
+    (".tsp", AssetKind::Pack),
+    (".nav", AssetKind::Nav),
+    (".map.ron", AssetKind::Map),
+    (".map", AssetKind::Map),
+    (".tmx", AssetKind::Map),
+    (".tmj", AssetKind::Map),
 ];
 
 /// A file's kind going by its name, and the name in lower case without its ending.
-pub(crate) fn kind_by_name(path: &Path) -> Option<(Kind, String)> {
+pub(crate) fn kind_by_name(path: &Path) -> Option<(AssetKind, String)> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     ENDINGS.iter().find_map(|&(ending, kind)| Some((kind, name.strip_suffix(ending)?.to_owned())))
 }
@@ -54,14 +54,14 @@ pub fn pack_art(
 }
 
 /// A file that has been read and whose checksums hold.
-pub enum Document {
+pub enum Asset {
     Pack(Box<Pack>),
     Nav(Nav),
     /// With what was not carried over, if it is Tiled's.
     Map(Box<Map>, Diagnostics),
 }
 
-impl Document {
+impl Asset {
     /// Goes by the content, and then by the name. Each error names the file.
     pub fn open(path: &Path) -> Result<Self, Diagnostics> {
         let fault = |cause: Diagnostic| Diagnostics::from(Diagnostic::at(path, cause));
@@ -69,19 +69,21 @@ impl Document {
         let mut start = Vec::new();
         std::fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(unreadable)?;
         let by_magic =
-            [(KIND.magic, Kind::Pack), (Nav::MAGIC, Kind::Nav)].into_iter().find(|(magic, _)| start == magic);
+            [(KIND.magic, AssetKind::Pack), (Nav::MAGIC, AssetKind::Nav)].into_iter().find(|(magic, _)| start == magic);
         let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
         let bytes = || std::fs::read(path).map_err(unreadable);
         match by_magic
             .map(|(_, kind)| kind)
             .or(kind_by_name(path).map(|(kind, _)| kind))
-            .or(is_ron.then_some(Kind::Map))
+            .or(is_ron.then_some(AssetKind::Map))
         {
-            Some(Kind::Pack) => Pack::open(bytes()?)
+            Some(AssetKind::Pack) => Pack::open(bytes()?)
                 .and_then(|pack| pack.verify().map(|()| Self::Pack(pack.into())))
                 .map_err(|error| fault(error.into())),
-            Some(Kind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(error.into())),
-            Some(Kind::Map) => tabor_maps::open_map(path, None).map(|(map, warnings)| Self::Map(map.into(), warnings)),
+            Some(AssetKind::Nav) => Nav::from_bytes(&bytes()?).map(Self::Nav).map_err(|error| fault(error.into())),
+            Some(AssetKind::Map) => {
+                tabor_maps::open_map(path, None).map(|(map, warnings)| Self::Map(map.into(), warnings))
+            }
             None => Err(fault(Diagnostic::new(format!(
                 "not a kind of file that Tabor reads ({})",
                 ENDINGS.map(|ending| ending.0).join(", ")
@@ -97,24 +99,24 @@ impl Document {
         }
     }
 
-    pub fn report(&self) -> Report {
+    pub fn report(&self) -> AssetReport {
         match self {
-            Self::Pack(pack) => Report::Pack(PackReport::new(pack)),
-            Self::Nav(nav) => Report::Nav(NavReport::new(nav)),
-            Self::Map(map, _) => Report::Map(MapReport::new(map)),
+            Self::Pack(pack) => AssetReport::Pack(PackReport::new(pack)),
+            Self::Nav(nav) => AssetReport::Nav(NavReport::new(nav)),
+            Self::Map(map, _) => AssetReport::Map(MapReport::new(map)),
         }
     }
 }
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Report {
+pub enum AssetReport {
     Pack(PackReport),
     Nav(NavReport),
     Map(MapReport),
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for AssetReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Pack(report) => report.fmt(f),

@@ -16,7 +16,7 @@ mod window;
 pub use check::{FileCheck, check};
 pub use contact::ContactSheet;
 pub use diff::Diff;
-pub use document::{Document, Report, is_art, pack_art};
+pub use document::{Asset, AssetReport, is_art, pack_art};
 pub use pack::PackReport;
 #[cfg(feature = "gui")]
 pub use window::Inspector;

@@ -22,7 +22,7 @@ pub struct Autosave {
 
 /// Work that an editor left behind.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Orphan {
+pub struct RecoveryCopy {
     stem: PathBuf,
     /// The file that it was for.
     pub original: Option<PathBuf>,
@@ -34,7 +34,7 @@ fn remove(stem: &Path) {
     }
 }
 
-impl Orphan {
+impl RecoveryCopy {
     pub fn load(&self) -> Result<Map, Diagnostics> {
         Map::load(self.stem.with_extension("ron")).map_err(Diagnostics::from)
     }
@@ -56,7 +56,7 @@ impl Autosave {
     }
 
     /// The newest first.
-    pub fn orphans(&self) -> Vec<Orphan> {
+    pub fn orphans(&self) -> Vec<RecoveryCopy> {
         let entries = self.stem.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
         let mut copies: Vec<PathBuf> =
             entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == "ron")).collect();
@@ -65,7 +65,7 @@ impl Autosave {
         let original = |copy: &Path| {
             std::fs::read_to_string(copy.with_extension("of")).ok().filter(|path| !path.is_empty()).map(PathBuf::from)
         };
-        copies.iter().map(|copy| Orphan { stem: copy.with_extension(""), original: original(copy) }).collect()
+        copies.iter().map(|copy| RecoveryCopy { stem: copy.with_extension(""), original: original(copy) }).collect()
     }
 
     pub fn is_writing(&self) -> bool {

@@ -5,7 +5,7 @@ use tabor_formats::map::{Area, Cell, Map, TerrainId};
 
 use crate::Document;
 use crate::edit::Edit;
-use crate::thing::{Id, Thing};
+use crate::thing::{Thing, ThingId};
 
 /// The cell `by` further on, if that is in `area`.
 pub fn shifted(cell: Cell, by: (i32, i32), area: Area) -> Option<Cell> {
@@ -36,7 +36,7 @@ pub fn height_near(map: &Map, x: i32, y: i32) -> u8 {
 
 /// A map of `size` that has `old` at `at`. New ground has the first terrain, and the height of the nearest edge.
 pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, Diagnostic> {
-    let mut new = Map::new(size.0, size.1, old.terrains()[0].clone()).map_err(Diagnostic::new)?;
+    let mut new = Map::new(size.0, size.1, old.terrains()[0].clone())?;
     for terrain in old.terrains()[1..].iter() {
         new.add_terrain(terrain.clone());
     }
@@ -72,7 +72,7 @@ pub fn clear(document: &mut Document, area: Area, with_ground: bool) {
 }
 
 /// Adds the clip's things, and with `with_ground` lays its terrain and heights. What would be off the map is left out.
-pub fn paste(document: &mut Document, clip: &Map, at: Cell, with_ground: bool) -> Vec<Id> {
+pub fn paste(document: &mut Document, clip: &Map, at: Cell, with_ground: bool) -> Vec<ThingId> {
     let by = between(Cell::default(), at);
     let area = document.map().area();
     if with_ground {

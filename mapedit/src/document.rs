@@ -4,22 +4,22 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 
 use crate::edit::{Edit, Touched};
-use crate::survey::Survey;
-use crate::thing::{Id, Thing};
+use crate::survey::LiveZones;
+use crate::thing::{Thing, ThingId};
 
 /// The edits that take back one stroke or command, and the version that they lead to.
-struct Step {
+struct UndoStep {
     edits: Vec<Edit>,
     version: u64,
 }
 
 pub struct Document {
     map: Map,
-    pub survey: Survey,
+    pub survey: LiveZones,
     /// What takes back the step that is under way.
     open: Vec<Edit>,
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
     /// Names the state after the last whole step; undoing leads back to the same name.
     version: u64,
     versions: u64,
@@ -30,7 +30,7 @@ pub struct Document {
 impl Document {
     pub fn new(map: Map) -> Result<Self, Diagnostic> {
         Ok(Self {
-            survey: Survey::new(&map)?,
+            survey: LiveZones::new(&map)?,
             map,
             open: Vec::new(),
             undo: Vec::new(),
@@ -61,19 +61,19 @@ impl Document {
         }
     }
 
-    pub fn add(&mut self, thing: Thing) -> Option<Id> {
+    pub fn add(&mut self, thing: Thing) -> Option<ThingId> {
         self.apply(Edit::Insert(usize::MAX, thing));
         self.open.last().and_then(|inverse| if let Edit::Remove(id) = inverse { Some(*id) } else { None })
     }
 
-    pub fn replace(&mut self, id: Id, thing: Thing) {
+    pub fn replace(&mut self, id: ThingId, thing: Thing) {
         if Thing::get(&self.map, id).is_some_and(|old| old != thing) {
             self.apply(Edit::Remove(id));
             self.apply(Edit::Insert(id.1, thing));
         }
     }
 
-    pub fn remove(&mut self, mut ids: Vec<Id>) {
+    pub fn remove(&mut self, mut ids: Vec<ThingId>) {
         ids.sort_unstable();
         ids.dedup();
         for id in ids.into_iter().rev() {
@@ -105,7 +105,7 @@ impl Document {
     pub fn finish_step(&mut self) {
         if self.is_mid_step() {
             self.versions += 1;
-            self.undo.push(Step {
+            self.undo.push(UndoStep {
                 edits: std::mem::take(&mut self.open),
                 version: std::mem::replace(&mut self.version, self.versions),
             });
@@ -121,8 +121,8 @@ impl Document {
         !self.redo.is_empty()
     }
 
-    fn take_back(&mut self, step: Step) -> Step {
-        Step { edits: self.run(step.edits), version: std::mem::replace(&mut self.version, step.version) }
+    fn take_back(&mut self, step: UndoStep) -> UndoStep {
+        UndoStep { edits: self.run(step.edits), version: std::mem::replace(&mut self.version, step.version) }
     }
 
     pub fn undo(&mut self) {

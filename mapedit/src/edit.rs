@@ -2,7 +2,7 @@
 
 use tabor_formats::map::{Area, Cell, Map, TerrainId};
 
-use crate::thing::{Id, Thing};
+use crate::thing::{Thing, ThingId};
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -11,7 +11,7 @@ pub enum Edit {
     Heights(Vec<(usize, u8)>),
     /// At this place of its list, or at the end.
     Insert(usize, Thing),
-    Remove(Id),
+    Remove(ThingId),
     /// For what is rare: a new size, other terrains, other rules.
     Whole(Box<Map>),
 }

@@ -15,6 +15,6 @@ mod thing;
 mod window;
 
 pub use document::Document;
-pub use hand::{Hand, Relief, Selection, Tool};
+pub use hand::{Relief, Selection, Tool, ToolState};
 pub use symmetry::Symmetry;
 pub use window::{Editor, Starter};

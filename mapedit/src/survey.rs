@@ -11,7 +11,7 @@ const MOST_REPAIRED: usize = 30_000;
 /// Areas this near each other touch the same zones, so they are repaired together.
 const NEAR: u32 = 24;
 
-pub struct Survey {
+pub struct LiveZones {
     navigator: Navigator,
     pub spots: Spots,
     /// The edits that the save positions have yet to follow, with their repairs of the walkers' zones.
@@ -37,10 +37,10 @@ fn merged(areas: impl Iterator<Item = Area>) -> Vec<Area> {
     merged
 }
 
-impl Survey {
+impl LiveZones {
     pub fn new(map: &Map) -> Result<Self, Diagnostic> {
-        let mut navigator = Navigator::new(map.grid(), Spacing::default(), &MOVERS).map_err(Diagnostic::new)?;
-        let spots = Spots::new(map, navigator.add(Mover::WALKER).map_err(Diagnostic::new)?);
+        let mut navigator = Navigator::new(map.grid(), Spacing::default(), &MOVERS)?;
+        let spots = Spots::new(map, navigator.add(Mover::WALKER)?);
         let lists = MOVERS.map(|mover| navigator.zones(mover).map_or(Vec::new(), Zones::list));
         Ok(Self {
             navigator,

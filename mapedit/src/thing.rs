@@ -12,7 +12,7 @@ pub enum Thing {
 
 /// In the order that a click finds them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum ThingKind {
     Mark,
     Start,
     Wall,
@@ -20,43 +20,45 @@ pub enum Kind {
 }
 
 /// A thing's list in the map, and its place in that.
-pub type Id = (Kind, usize);
+pub type ThingId = (ThingKind, usize);
 
 impl Thing {
-    pub fn get(map: &Map, (kind, index): Id) -> Option<Self> {
+    pub fn get(map: &Map, (kind, index): ThingId) -> Option<Self> {
         match kind {
-            Kind::Wall => map.walls.get(index).cloned().map(Self::Wall),
-            Kind::Object => map.objects.get(index).cloned().map(Self::Object),
-            Kind::Start => map.starts.get(index).cloned().map(Self::Start),
-            Kind::Mark => map.save_positions.get(index).cloned().map(Self::Mark),
+            ThingKind::Wall => map.walls.get(index).cloned().map(Self::Wall),
+            ThingKind::Object => map.objects.get(index).cloned().map(Self::Object),
+            ThingKind::Start => map.starts.get(index).cloned().map(Self::Start),
+            ThingKind::Mark => map.save_positions.get(index).cloned().map(Self::Mark),
         }
     }
 
     /// Every thing's id and area, in order of id.
-    pub fn all(map: &Map) -> impl DoubleEndedIterator<Item = (Id, Area)> {
-        let marks = map.save_positions.iter().enumerate().map(|(index, mark)| ((Kind::Mark, index), Area::at(mark.at)));
-        let starts = map.starts.iter().enumerate().map(|(index, start)| ((Kind::Start, index), Area::at(start.at)));
-        let walls = map.walls.iter().enumerate().map(|(index, wall)| ((Kind::Wall, index), wall.area()));
+    pub fn all(map: &Map) -> impl DoubleEndedIterator<Item = (ThingId, Area)> {
+        let marks =
+            map.save_positions.iter().enumerate().map(|(index, mark)| ((ThingKind::Mark, index), Area::at(mark.at)));
+        let starts =
+            map.starts.iter().enumerate().map(|(index, start)| ((ThingKind::Start, index), Area::at(start.at)));
+        let walls = map.walls.iter().enumerate().map(|(index, wall)| ((ThingKind::Wall, index), wall.area()));
         marks
             .chain(starts)
             .chain(walls)
-            .chain(map.objects.iter().enumerate().map(|(index, object)| ((Kind::Object, index), object.area())))
+            .chain(map.objects.iter().enumerate().map(|(index, object)| ((ThingKind::Object, index), object.area())))
     }
 
     /// Those that lie wholly in `area`.
-    pub fn inside(map: &Map, area: Area) -> Vec<Id> {
+    pub fn inside(map: &Map, area: Area) -> Vec<ThingId> {
         Self::all(map).filter(|(_, own)| own.within(area) == Some(*own)).map(|(id, _)| id).collect()
     }
 
     /// Those within `reach` of `cell`, nearest first.
-    pub fn near(map: &Map, cell: Cell, reach: u32) -> Vec<Id> {
+    pub fn near(map: &Map, cell: Cell, reach: u32) -> Vec<ThingId> {
         let steps = |other: Cell| other.x.abs_diff(cell.x).max(other.y.abs_diff(cell.y));
-        let distance = |((kind, index), area): (Id, Area)| {
+        let distance = |((kind, index), area): (ThingId, Area)| {
             let along_wall = || map.walls[index].from.line_to(map.walls[index].to).map(steps).min();
             let nearest = Some(steps(area.nearest(cell))).filter(|&steps| steps <= reach)?;
-            let nearest = if kind == Kind::Wall { along_wall().filter(|&steps| steps <= reach)? } else { nearest };
+            let nearest = if kind == ThingKind::Wall { along_wall().filter(|&steps| steps <= reach)? } else { nearest };
             // Marks and starts are drawn larger than their cell, and later things over earlier ones.
-            Some((if kind <= Kind::Start { 0 } else { nearest }, kind, nearest, std::cmp::Reverse(index)))
+            Some((if kind <= ThingKind::Start { 0 } else { nearest }, kind, nearest, std::cmp::Reverse(index)))
         };
         let mut found: Vec<_> = Self::all(map).filter_map(distance).collect();
         found.sort_unstable();
@@ -97,26 +99,26 @@ impl Thing {
     }
 
     /// At `index` of its list, or at the end.
-    pub fn insert(self, map: &mut Map, index: usize) -> Id {
+    pub fn insert(self, map: &mut Map, index: usize) -> ThingId {
         fn put<T>(list: &mut Vec<T>, index: usize, thing: T) -> usize {
             let index = index.min(list.len());
             list.insert(index, thing);
             index
         }
         match self {
-            Self::Wall(wall) => (Kind::Wall, put(&mut map.walls, index, wall)),
-            Self::Object(object) => (Kind::Object, put(&mut map.objects, index, object)),
-            Self::Start(start) => (Kind::Start, put(&mut map.starts, index, start)),
-            Self::Mark(mark) => (Kind::Mark, put(&mut map.save_positions, index, mark)),
+            Self::Wall(wall) => (ThingKind::Wall, put(&mut map.walls, index, wall)),
+            Self::Object(object) => (ThingKind::Object, put(&mut map.objects, index, object)),
+            Self::Start(start) => (ThingKind::Start, put(&mut map.starts, index, start)),
+            Self::Mark(mark) => (ThingKind::Mark, put(&mut map.save_positions, index, mark)),
         }
     }
 
-    pub fn remove(map: &mut Map, (kind, index): Id) -> Self {
+    pub fn remove(map: &mut Map, (kind, index): ThingId) -> Self {
         match kind {
-            Kind::Wall => Self::Wall(map.walls.remove(index)),
-            Kind::Object => Self::Object(map.objects.remove(index)),
-            Kind::Start => Self::Start(map.starts.remove(index)),
-            Kind::Mark => Self::Mark(map.save_positions.remove(index)),
+            ThingKind::Wall => Self::Wall(map.walls.remove(index)),
+            ThingKind::Object => Self::Object(map.objects.remove(index)),
+            ThingKind::Start => Self::Start(map.starts.remove(index)),
+            ThingKind::Mark => Self::Mark(map.save_positions.remove(index)),
         }
     }
 }

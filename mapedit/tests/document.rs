@@ -2,25 +2,25 @@
 
 use fastrand::Rng;
 use tabor_formats::map::{Area, Cell, Ground, Map};
-use tabor_mapedit::{Document, Hand, Selection, Symmetry, Tool};
+use tabor_mapedit::{Document, Selection, Symmetry, Tool, ToolState};
 use tabor_zonegen::{Mover, Navigator, Spacing, Spots, usual_terrains};
 
 const WATER: usize = 5;
 
-fn blank(width: u32, height: u32) -> (Document, Hand) {
+fn blank(width: u32, height: u32) -> (Document, ToolState) {
     let [grass, others @ ..] = usual_terrains();
     let mut map = Map::new(width, height, grass).unwrap();
     for terrain in others {
         map.add_terrain(terrain);
     }
-    let mut hand = Hand::default();
+    let mut hand = ToolState::default();
     hand.terrain = map.terrain_id(WATER).unwrap();
     hand.object_kind = "hut".into();
     hand.object_blocks = Some((3, 2));
     (Document::new(map).unwrap(), hand)
 }
 
-fn drag(document: &mut Document, hand: &mut Hand, tool: Tool, cells: &[(u32, u32)]) {
+fn drag(document: &mut Document, hand: &mut ToolState, tool: Tool, cells: &[(u32, u32)]) {
     hand.tool = tool;
     hand.press(document, cells[0].into());
     for &cell in &cells[1..] {

@@ -47,10 +47,9 @@ pub fn spot_json(map: &Map, ranked: &Ranked) -> Value {
 }
 
 fn export_json(map: &Map) -> Result<String, Diagnostic> {
-    let mut navigator =
-        Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT]).map_err(Diagnostic::new)?;
+    let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[Mover::WALKER, Mover::BOAT])?;
     let nav = navigator.bake();
-    let zones = navigator.add(Mover::WALKER).map_err(Diagnostic::new)?;
+    let zones = navigator.add(Mover::WALKER)?;
     let ranked = Spots::new(map, zones).rank(zones, &SpotProfile::default(), &Situation::default());
     let layer = |layer: &Layer| {
         let zones = layer.zones.iter().map(|zone| {

@@ -11,14 +11,14 @@ use tabor_formats::map::Map;
 use tabor_formats::mods::Mod;
 use tabor_packer::Progress;
 
-use crate::Kit;
+use crate::ModKit;
 use crate::cache::{Cache, key};
 use crate::check::examine;
 use crate::source::stamp;
-use crate::stack::Member;
+use crate::stack::StackedMod;
 
 pub struct Build<'a> {
-    pub kit: &'a Kit,
+    pub kit: &'a ModKit,
     pub folder: &'a Path,
     /// To meet its dependencies.
     pub others: &'a [PathBuf],
@@ -28,7 +28,7 @@ pub struct Build<'a> {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Built {
+pub struct BuildReport {
     pub name: String,
     pub version: String,
     pub output: String,
@@ -71,10 +71,10 @@ fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, Diagnostics> {
 
 impl Build<'_> {
     /// If it fails, an older `.tmod` stays as it was.
-    pub fn run(&self, progress: &dyn Progress) -> Result<Built, Diagnostics> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<BuildReport, Diagnostics> {
         let paths = [&[self.folder.to_owned()], self.others].concat();
         let stack = self.kit.stack(&paths)?;
-        let Member::Folder(source) = &stack.members[0] else {
+        let StackedMod::Folder(source) = &stack.members[0] else {
             return Err(Diagnostic::at(self.folder, "it is built already").with_help("give a mod's folder").into());
         };
         let output =
@@ -91,10 +91,12 @@ impl Build<'_> {
         let made_from = stack.key();
         let receipt = key("receipt");
         let state = || key((made_from, &output, output.metadata().ok().as_ref().map(stamp))).to_le_bytes();
-        let old =
-            source.cache.get(receipt).and_then(|old| serde_json::from_slice::<Built>(old.strip_prefix(&state())?).ok());
+        let old = source
+            .cache
+            .get(receipt)
+            .and_then(|old| serde_json::from_slice::<BuildReport>(old.strip_prefix(&state())?).ok());
         let built = match old {
-            Some(old) => Built { up_to_date: true, packed: 0, reused: old.packed + old.reused, baked: 0, ..old },
+            Some(old) => BuildReport { up_to_date: true, packed: 0, reused: old.packed + old.reused, baked: 0, ..old },
             None => {
                 let (diagnostics, mut own, made) = examine(&stack, progress)?;
                 if diagnostics.has_errors() {
@@ -109,7 +111,7 @@ impl Build<'_> {
                 let output = output.display().to_string();
                 let files = own.files.len();
                 let bytes = archive.len();
-                Built {
+                BuildReport {
                     name,
                     version,
                     output,

@@ -11,15 +11,15 @@ use std::sync::{LazyLock, Mutex};
 use tabor_formats::files::replace_entry;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-pub type Key = u128;
+pub type CacheKey = u128;
 
 /// Another Tabor may make other bytes of the same input.
-static PROGRAM: LazyLock<Key> = LazyLock::new(|| {
+static PROGRAM: LazyLock<CacheKey> = LazyLock::new(|| {
     let program = std::env::current_exe().and_then(|path| path.metadata()).ok();
     xxh3_128(format!("{} {:?}", env!("CARGO_PKG_VERSION"), program.map(|it| (it.len(), it.modified().ok()))).as_bytes())
 });
 
-pub fn key(of: impl Hash) -> Key {
+pub fn key(of: impl Hash) -> CacheKey {
     let mut hasher = Xxh3::new();
     (*PROGRAM, of).hash(&mut hasher);
     hasher.digest128()
@@ -40,20 +40,20 @@ impl Cache {
         }
     }
 
-    fn path(&self, key: Key) -> PathBuf {
+    fn path(&self, key: CacheKey) -> PathBuf {
         if let Ok(mut used) = self.used.lock() {
             used.insert(format!("{key:032x}"));
         }
         self.folder.join(format!("{key:032x}"))
     }
 
-    pub fn get(&self, key: Key) -> Option<Vec<u8>> {
+    pub fn get(&self, key: CacheKey) -> Option<Vec<u8>> {
         let mut bytes = std::fs::read(self.path(key)).ok()?;
-        let checksum = bytes.split_off(bytes.len().checked_sub(size_of::<Key>())?);
+        let checksum = bytes.split_off(bytes.len().checked_sub(size_of::<CacheKey>())?);
         (checksum == xxh3_128(&bytes).to_le_bytes()).then_some(bytes)
     }
 
-    pub fn put(&self, key: Key, bytes: &[u8]) {
+    pub fn put(&self, key: CacheKey, bytes: &[u8]) {
         let entry = [bytes, &xxh3_128(bytes).to_le_bytes()].concat();
         _ = std::fs::create_dir_all(&self.folder).and_then(|()| replace_entry(&self.path(key), &entry));
     }

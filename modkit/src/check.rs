@@ -9,12 +9,12 @@ use tabor_engine::script::check_scripts;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::{Library, SharedPack};
 use tabor_formats::map::Map;
-use tabor_formats::mods::{Config, File, Files, Mod};
+use tabor_formats::mods::{Config, Files, Mod, ModFile};
 use tabor_packer::Progress;
 
-use crate::Kit;
-use crate::source::Made;
-use crate::stack::{Member, Stack};
+use crate::ModKit;
+use crate::source::MakeReport;
+use crate::stack::{ModStack, StackedMod};
 
 /// Files that help an editor or a build, and that nobody would expect in the game.
 const TOOLING: [&str; 7] = [".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "makefile"];
@@ -22,7 +22,7 @@ const TOOLING: [&str; 7] = [".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "ma
 const FEWEST_DIRECTIONS: usize = 4;
 
 /// Checks the mod at `path`, with `others` to meet its dependencies.
-pub fn check(kit: &Kit, path: &Path, others: &[PathBuf], progress: &dyn Progress) -> Diagnostics {
+pub fn check(kit: &ModKit, path: &Path, others: &[PathBuf], progress: &dyn Progress) -> Diagnostics {
     match kit.stack(&[&[path.to_owned()], others].concat()).and_then(|stack| examine(&stack, progress)) {
         Ok((diagnostics, ..)) | Err(diagnostics) => diagnostics,
     }
@@ -33,7 +33,7 @@ fn warning(path: &Path, cause: impl Into<Diagnostic>) -> Diagnostic {
 }
 
 /// Of the stack's first member. With that mod, and what making it came to.
-pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, Mod, Made), Diagnostics> {
+pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics, Mod, MakeReport), Diagnostics> {
     let (mods, mut made) = stack.make(progress)?;
     let name = &stack.members[0].manifest().name;
     let own =
@@ -48,7 +48,7 @@ pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, M
     let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
     diagnostics.extend([faults, damaged, wrong, broken].into_iter().flatten());
 
-    let own_files: Vec<(&str, &File)> =
+    let own_files: Vec<(&str, &ModFile)> =
         files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
     diagnostics.extend(made.warnings.clone());
     let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
@@ -77,7 +77,7 @@ pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, M
             diagnostics.push(warning(&file.origin, "no scenario or mod lists this script, and none imports it"));
         }
     }
-    if let Member::Folder(source) = &stack.members[0] {
+    if let StackedMod::Folder(source) = &stack.members[0] {
         let is_tooling =
             |path: &&PathBuf| TOOLING.iter().any(|end| path.to_string_lossy().to_lowercase().ends_with(end));
         diagnostics.extend(source.strays.iter().filter(|path| !is_tooling(path)).map(|path| stray(path, &source.root)));
@@ -86,7 +86,7 @@ pub fn examine(stack: &Stack, progress: &dyn Progress) -> Result<(Diagnostics, M
 }
 
 /// Returns the kinds of the map's objects.
-fn check_map(file: &File, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
+fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
     let map = match Map::parse(&file.origin, &file.bytes) {
         Ok(map) => map,
         Err(errors) => {
@@ -129,7 +129,7 @@ fn missing_look(path: &str, rules: &Rules, library: &Library) -> Option<Diagnost
     (!looks.contains(&look[..])).then(|| unknown("look", look, &Vec::from_iter(looks)))
 }
 
-fn where_sprite_is(own: &Mod, file: &File, sprite: &str) -> PathBuf {
+fn where_sprite_is(own: &Mod, file: &ModFile, sprite: &str) -> PathBuf {
     if own.origin.is_dir() && !file.origin.exists() { own.origin.join("art").join(sprite) } else { file.origin.clone() }
 }
 

@@ -15,12 +15,12 @@ mod source;
 mod stack;
 mod watch;
 
-pub use build::{Build, Built};
+pub use build::{Build, BuildReport};
 pub use check::check;
 pub use dap::{DebugAddress, DebugClient};
 pub use folders::Folders;
 pub use loaded::LoadedMods;
 pub use new::{files_in, new_mod};
-pub use report::Report;
-pub use stack::{Kit, is_mod};
+pub use report::ModReport;
+pub use stack::{ModKit, is_mod};
 pub use watch::{ModWatcher, reloads};

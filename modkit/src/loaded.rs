@@ -9,10 +9,10 @@ use tabor_formats::map::Map;
 use tabor_formats::mods::{Config, Files};
 use tabor_packer::Progress;
 
-use crate::stack::Kit;
+use crate::stack::ModKit;
 
 pub struct LoadedMods {
-    pub kit: Kit,
+    pub kit: ModKit,
     pub files: Arc<Files>,
     pub library: Library,
     pub config: Config,
@@ -23,7 +23,7 @@ impl LoadedMods {
     ///
     /// A sample mod is loaded too if `samples` names it, unless the other mods have a scenario of that name.
     pub fn load(
-        kit: Kit,
+        kit: ModKit,
         paths: &[PathBuf],
         samples: &[&str],
         settings: &[(String, String)],

@@ -16,7 +16,7 @@ struct Listed {
 }
 
 #[derive(Serialize)]
-struct Field {
+struct FieldReport {
     name: String,
     value: String,
     #[serde(rename = "mod")]
@@ -26,14 +26,14 @@ struct Field {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct FileReport {
     path: String,
     #[serde(rename = "mod")]
     owner: String,
     /// The earlier mods that had it too.
     replaces: Vec<String>,
     patched_by: Vec<String>,
-    fields: Vec<Field>,
+    fields: Vec<FieldReport>,
 }
 
 /// Two mods change one thing, and neither knows of the other. The later one wins.
@@ -45,11 +45,11 @@ struct Conflict {
 }
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct ModReport {
     kind: &'static str,
     /// In load order.
     mods: Vec<Listed>,
-    files: Vec<Entry>,
+    files: Vec<FileReport>,
     conflicts: Vec<Conflict>,
 }
 
@@ -68,7 +68,7 @@ fn set_by(patch: &Node) -> Vec<(String, &Node)> {
     patch.leaves().into_iter().filter(|(_, node)| node.as_edit().is_none()).collect()
 }
 
-impl Report {
+impl ModReport {
     /// Of the files that any but the first mod touch; or of `only`, with all its fields.
     pub fn new(files: &Files, only: Option<&str>) -> Result<Self, Diagnostics> {
         let only = only.map(Files::key);
@@ -130,7 +130,7 @@ impl Report {
                 .iter()
                 .flat_map(Node::leaves)
                 .filter(|(_, node)| only.is_some() || *node.owner != file.owner);
-            let field = |(name, node): (String, &Node)| Field {
+            let field = |(name, node): (String, &Node)| FieldReport {
                 name,
                 value: node.to_string(),
                 owner: node.owner.to_string(),
@@ -139,7 +139,7 @@ impl Report {
             };
             let earlier =
                 givers.iter().take_while(|(owner, _)| *owner != file.owner).filter(|(_, patch)| patch.is_none());
-            entries.push(Entry {
+            entries.push(FileReport {
                 path: path.clone(),
                 owner: file.owner.clone(),
                 replaces: earlier.map(|(owner, _)| (*owner).into()).collect(),
@@ -157,11 +157,11 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for ModReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mods: Vec<String> = self.mods.iter().map(|own| format!("{} {}", own.name, own.version)).collect();
         write!(f, "mods, in load order: {}", mods.join(", "))?;
-        for Entry { path, owner, replaces, patched_by, fields } in &self.files {
+        for FileReport { path, owner, replaces, patched_by, fields } in &self.files {
             let list = |words: &str, names: &[String]| {
                 if names.is_empty() { String::new() } else { format!(", {words} {}", names.join(" and ")) }
             };

@@ -12,7 +12,7 @@ use tabor_formats::mods::{Bytes, CONFIG, MANIFEST, MAX_MOD_BYTES, Manifest, Mod,
 use tabor_packer::{Options, Progress, is_art_file, is_recipe};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::cache::{Cache, Key, key};
+use crate::cache::{Cache, CacheKey, key};
 
 /// Within so long of its last change, a file can change again and keep its time: on a disk that has fractions of
 /// a second, and on one that has none.
@@ -21,11 +21,11 @@ const TICKS: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(2)]
 struct Input {
     path: PathBuf,
     /// Of its size and times.
-    stamp: Key,
-    content: Key,
+    stamp: CacheKey,
+    content: CacheKey,
 }
 
-pub struct Source {
+pub struct ModFolder {
     pub root: PathBuf,
     pub manifest: Manifest,
     /// Those that go into the mod, by their paths in it.
@@ -36,14 +36,14 @@ pub struct Source {
 }
 
 #[derive(Default)]
-pub struct Made {
+pub struct MakeReport {
     pub packed: usize,
     pub reused: usize,
     pub warnings: Diagnostics,
     pub errors: Diagnostics,
 }
 
-pub fn stamp(metadata: &Metadata) -> Key {
+pub fn stamp(metadata: &Metadata) -> CacheKey {
     #[cfg(unix)]
     let changed =
         (std::os::unix::fs::MetadataExt::ctime(metadata), std::os::unix::fs::MetadataExt::ctime_nsec(metadata));
@@ -98,7 +98,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     std::fs::read(path).map_err(|error| Diagnostic::unreadable(path, error))
 }
 
-impl Source {
+impl ModFolder {
     /// Only the files whose size or times have changed since the last time are read.
     pub fn open(root: &Path, caches: &Path) -> Result<Self, Diagnostics> {
         let now = SystemTime::now();
@@ -119,8 +119,8 @@ impl Source {
             return Err(Diagnostic::at(root, "it is larger than the limit of 2 GiB").into());
         }
         let old = cache.get(key("contents")).unwrap_or_default();
-        let pair = |pair: &[[u8; 16]; 2]| (Key::from_le_bytes(pair[0]), Key::from_le_bytes(pair[1]));
-        let known: HashMap<Key, Key> = old.as_chunks().0.as_chunks().0.iter().map(pair).collect();
+        let pair = |pair: &[[u8; 16]; 2]| (CacheKey::from_le_bytes(pair[0]), CacheKey::from_le_bytes(pair[1]));
+        let known: HashMap<CacheKey, CacheKey> = old.as_chunks().0.as_chunks().0.iter().map(pair).collect();
         let input = |(name, (path, metadata)): (String, (PathBuf, Metadata))| {
             let stamp = stamp(&metadata);
             let is_settled = is_settled(&metadata, now);
@@ -134,7 +134,7 @@ impl Source {
         let settled = inputs.iter().filter(|(_, is_settled)| *is_settled);
         let new: Vec<u8> = settled
             .flat_map(|((name, input), _)| [key((name, input.stamp)), input.content])
-            .flat_map(Key::to_le_bytes)
+            .flat_map(CacheKey::to_le_bytes)
             .collect();
         if new != old {
             cache.put(key("contents"), &new);
@@ -146,7 +146,7 @@ impl Source {
     }
 
     /// Of all that goes into it.
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> CacheKey {
         key((self.inputs.iter().map(|(name, input)| (name, input.content)).collect::<Vec<_>>(), &self.strays))
     }
 
@@ -197,7 +197,7 @@ impl Source {
     }
 
     /// Packs the art that has changed. What fails is left out, with an error in `made`.
-    pub fn make(&self, made: &mut Made, progress: &dyn Progress) -> Result<Mod, Diagnostics> {
+    pub fn make(&self, made: &mut MakeReport, progress: &dyn Progress) -> Result<Mod, Diagnostics> {
         let mut sprites = BTreeMap::<&str, Vec<_>>::new();
         let mut files = BTreeMap::<String, Bytes>::new();
         for (name, input) in &self.inputs {

@@ -7,8 +7,8 @@ use tabor_formats::mods::{Files, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
 use crate::Folders;
-use crate::cache::{Key, key};
-use crate::source::{Made, Source, manifest_in};
+use crate::cache::{CacheKey, key};
+use crate::source::{MakeReport, ModFolder, manifest_in};
 
 const MOST_MODS: usize = 256;
 
@@ -19,7 +19,7 @@ pub fn is_mod(path: &Path) -> bool {
 
 /// What every use of mods starts from.
 #[derive(Clone)]
-pub struct Kit {
+pub struct ModKit {
     /// It lies under all others, unless one of them has its name.
     pub base: Mod,
     /// Each is found by its name, where no mod has that path.
@@ -27,12 +27,12 @@ pub struct Kit {
     pub folders: Folders,
 }
 
-pub enum Member {
+pub enum StackedMod {
     Built(Mod),
-    Folder(Source),
+    Folder(ModFolder),
 }
 
-impl Member {
+impl StackedMod {
     pub fn manifest(&self) -> &Manifest {
         match self {
             Self::Built(built) => &built.manifest,
@@ -48,27 +48,27 @@ impl Member {
     }
 }
 
-pub struct Stack {
+pub struct ModStack {
     /// Those that were asked for, and then those that they need.
-    pub members: Vec<Member>,
+    pub members: Vec<StackedMod>,
     base: Option<Mod>,
 }
 
-impl Kit {
-    fn open(&self, path: &Path) -> Result<Member, Diagnostics> {
+impl ModKit {
+    fn open(&self, path: &Path) -> Result<StackedMod, Diagnostics> {
         if let Some(sample) = self.samples.iter().find(|own| own.origin == path && !is_mod(path)) {
-            return Ok(Member::Built(sample.clone()));
+            return Ok(StackedMod::Built(sample.clone()));
         }
         if path.is_dir() {
-            Source::open(path, &self.folders.cache).map(Member::Folder)
+            ModFolder::open(path, &self.folders.cache).map(StackedMod::Folder)
         } else {
-            Mod::open_archive(path).map(Member::Built)
+            Mod::open_archive(path).map(StackedMod::Built)
         }
     }
 
     /// A dependency that is not among `paths` is looked for by its name beside the mod that needs it, and then
     /// among the user's mods and the samples.
-    pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<Stack, Diagnostics> {
+    pub(crate) fn stack(&self, paths: &[PathBuf]) -> Result<ModStack, Diagnostics> {
         let mut members = Vec::new();
         let mut errors = Diagnostics::default();
         let mut done = 0;
@@ -114,7 +114,7 @@ impl Kit {
         }
         let base =
             members.iter().all(|member| member.manifest().name != self.base.manifest.name).then(|| self.base.clone());
-        if errors.is_empty() { Ok(Stack { members, base }) } else { Err(errors) }
+        if errors.is_empty() { Ok(ModStack { members, base }) } else { Err(errors) }
     }
 
     /// The file system of the mods at `paths`, with their art packed.
@@ -123,12 +123,12 @@ impl Kit {
     }
 }
 
-impl Stack {
+impl ModStack {
     /// Of all that goes into it.
-    pub fn key(&self) -> Key {
-        let of_member = |member: &Member| match member {
-            Member::Built(built) => key(built.hash()),
-            Member::Folder(source) => source.key(),
+    pub fn key(&self) -> CacheKey {
+        let of_member = |member: &StackedMod| match member {
+            StackedMod::Built(built) => key(built.hash()),
+            StackedMod::Folder(source) => source.key(),
         };
         key((
             self.base.as_ref().map(Mod::hash),
@@ -137,14 +137,14 @@ impl Stack {
     }
 
     /// In load order, and what making each member came to.
-    pub fn make(&self, progress: &dyn Progress) -> Result<(Vec<Mod>, Vec<Made>), Diagnostics> {
+    pub fn make(&self, progress: &dyn Progress) -> Result<(Vec<Mod>, Vec<MakeReport>), Diagnostics> {
         let mut mods = Vec::from_iter(self.base.clone());
         let mut all_made = Vec::new();
         for member in &self.members {
-            let made = all_made.push_mut(Made::default());
+            let made = all_made.push_mut(MakeReport::default());
             mods.push(match member {
-                Member::Built(built) => built.clone(),
-                Member::Folder(source) => source.make(made, progress)?,
+                StackedMod::Built(built) => built.clone(),
+                StackedMod::Folder(source) => source.make(made, progress)?,
             });
         }
         // A mod with the sample game's name takes its place.
@@ -160,9 +160,9 @@ impl Stack {
 
     /// Every file and folder that was read.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let of_member = |member: &Member| match member {
-            Member::Built(built) => Vec::from_iter(built.origin.is_file().then(|| built.origin.clone())),
-            Member::Folder(source) => source.paths(),
+        let of_member = |member: &StackedMod| match member {
+            StackedMod::Built(built) => Vec::from_iter(built.origin.is_file().then(|| built.origin.clone())),
+            StackedMod::Folder(source) => source.paths(),
         };
         self.members.iter().flat_map(of_member).collect()
     }

@@ -8,30 +8,30 @@ use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::mods::Files;
 use tabor_formats::watch::FileWatcher;
 
-use crate::Kit;
-use crate::cache::{Key, key};
+use crate::ModKit;
+use crate::cache::{CacheKey, key};
 
 /// Shared disks report no changes, and a dependency may lie outside the watched folders. So the mods are also
 /// compared this often.
 const RECHECK_PERIOD: Duration = Duration::from_millis(500);
 
 pub struct ModWatcher {
-    kit: Kit,
+    kit: ModKit,
     paths: Vec<PathBuf>,
     /// Nothing if the system cannot watch the paths, which leaves the periodic comparison.
     files: Option<FileWatcher>,
-    seen: Key,
+    seen: CacheKey,
 }
 
 impl ModWatcher {
-    pub fn new(kit: Kit, paths: Vec<PathBuf>) -> Self {
+    pub fn new(kit: ModKit, paths: Vec<PathBuf>) -> Self {
         let files = FileWatcher::new(&paths, |_| true, |_| {}).ok();
         let mut watcher = Self { kit, paths, files, seen: 0 };
         watcher.seen = watcher.current_key();
         watcher
     }
 
-    fn current_key(&self) -> Key {
+    fn current_key(&self) -> CacheKey {
         self.kit.stack(&self.paths).map_or_else(key, |stack| stack.key())
     }
 
@@ -61,7 +61,7 @@ impl ModWatcher {
 }
 
 /// The mods' file system each time that they change, or why there is none.
-pub fn reloads(kit: Kit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Diagnostics>> {
+pub fn reloads(kit: ModKit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Diagnostics>> {
     let (sender, receiver) = channel();
     let mut changes = ModWatcher::new(kit, paths);
     std::thread::spawn(move || {

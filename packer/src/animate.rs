@@ -45,7 +45,7 @@ impl Cue {
 }
 
 /// A frame's place in a run of frames whose names differ only in their last number.
-struct Numbered<'a> {
+struct NumberedFrame<'a> {
     number: Option<u32>,
     /// The number follows a letter, as in `run2`, where it may as well be part of a name.
     is_attached: bool,
@@ -94,8 +94,8 @@ fn split_facing(stem: &str) -> Option<(String, Facing)> {
 
 /// The animations in order of name, and what looks wrong with them.
 pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
-    let mut runs: BTreeMap<&str, Vec<Numbered>> = BTreeMap::new();
-    let mut given: BTreeMap<(&str, Facing), Vec<Numbered>> = BTreeMap::new();
+    let mut runs: BTreeMap<&str, Vec<NumberedFrame>> = BTreeMap::new();
+    let mut given: BTreeMap<(&str, Facing), Vec<NumberedFrame>> = BTreeMap::new();
     for cue in cues {
         let (stem, number) = split_number(&cue.label);
         let is_attached = number.is_some() && !stem.is_empty() && !stem.ends_with(SEPARATORS);
@@ -108,7 +108,7 @@ pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
             }
             None => runs.entry(stem).or_default(),
         };
-        run.push(Numbered { number, is_attached, cue });
+        run.push(NumberedFrame { number, is_attached, cue });
     }
     for run in runs.values_mut() {
         run.sort_by_key(|member| member.number);
@@ -117,8 +117,9 @@ pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
             run.retain(|member| member.number.is_some());
         }
     }
-    let counts_up =
-        |run: &[Numbered]| run.windows(2).all(|pair| pair[0].number.and_then(|n| n.checked_add(1)) == pair[1].number);
+    let counts_up = |run: &[NumberedFrame]| {
+        run.windows(2).all(|pair| pair[0].number.and_then(|n| n.checked_add(1)) == pair[1].number)
+    };
     runs.retain(|_, run| !run.is_empty() && (counts_up(run) || !run.iter().any(|member| member.is_attached)));
 
     // A word is a direction only if the animation has others: a lone `_s` may as well mean a shadow.
@@ -129,7 +130,7 @@ pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
     for (name, facing) in runs.keys().filter_map(|stem| split_facing(stem)) {
         facings.entry(name).or_default().insert(facing);
     }
-    let mut grouped: BTreeMap<String, BTreeMap<Facing, &[Numbered]>> = BTreeMap::new();
+    let mut grouped: BTreeMap<String, BTreeMap<Facing, &[NumberedFrame]>> = BTreeMap::new();
     for ((stem, facing), run) in &given {
         grouped.entry((*stem).to_owned()).or_default().insert(facing.clone(), run);
     }
@@ -147,19 +148,20 @@ pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
     (grouped.into_iter().map(|(name, directions)| assemble(name, directions)).collect(), warnings)
 }
 
-fn assemble(name: String, directions: BTreeMap<Facing, &[Numbered]>) -> Animation {
+fn assemble(name: String, directions: BTreeMap<Facing, &[NumberedFrame]>) -> Animation {
     let loops = !directions.values().copied().flatten().any(|member| member.cue.plays_once);
-    let direction = |(facing, run): (Facing, &[Numbered])| {
+    let direction = |(facing, run): (Facing, &[NumberedFrame])| {
         let heading = (!facing.is_number && !facing.name.is_empty()).then_some(facing.value as u16);
-        let step =
-            |member: &Numbered| Step::new(member.cue.frame, member.cue.milliseconds.unwrap_or(DEFAULT_MILLISECONDS));
+        let step = |member: &NumberedFrame| {
+            Step::new(member.cue.frame, member.cue.milliseconds.unwrap_or(DEFAULT_MILLISECONDS))
+        };
         Direction::new(facing.name, heading, run.iter().map(step).collect())
     };
     Animation::new(name, loops, directions.into_iter().map(direction).collect())
 }
 
 /// At most one warning of each kind, since one slip tends to repeat in every direction.
-fn doubts(name: &str, directions: &BTreeMap<Facing, &[Numbered]>) -> Vec<Problem> {
+fn doubts(name: &str, directions: &BTreeMap<Facing, &[NumberedFrame]>) -> Vec<Problem> {
     let within =
         |facing: &Facing| if facing.name.is_empty() { String::new() } else { format!(" in direction {}", facing.name) };
     let gap = directions.iter().find_map(|(facing, run)| {

@@ -7,7 +7,7 @@ use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Point, Size};
 
 use crate::animate::Cue;
-use crate::aseprite::{Aseprite, Selection, is_aseprite};
+use crate::aseprite::{Aseprite, LayerSelection, is_aseprite};
 use crate::decode::{check_animation, decode};
 use crate::find::SourceFile;
 use crate::layers::{MASK_ENDING, SHADOW_ENDING};
@@ -142,7 +142,7 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    fn add_layers(&mut self, file: &Aseprite, ending: &str, layers: &Selection) -> Result<(), Diagnostic> {
+    fn add_layers(&mut self, file: &Aseprite, ending: &str, layers: &LayerSelection) -> Result<(), Diagnostic> {
         let name = format!("{}{ending}", self.file.name);
         let first = self.cut.pictures.len();
         for frame in 0..file.frames() {

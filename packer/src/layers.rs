@@ -78,7 +78,7 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
     if ranges.iter().all(Vec::is_empty) && !pictures.iter().any(|picture| picture.is_layer) {
         return Default::default();
     }
-    let mut measures = vec![Measures::default(); recipes.len()];
+    let mut measures = vec![LayerMeasures::default(); recipes.len()];
     for picture in pictures.iter().filter(|picture| !picture.is_layer) {
         measures[picture.recipe].add(picture, pictures, &ranges[picture.recipe]);
     }
@@ -86,7 +86,7 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
         .iter()
         .zip(&ranges)
         .any(|(measures, ranges)| measures.has_art && measures.weight == 0 && !ranges.is_empty());
-    let style = |((recipe, key_ranges), measures): ((&Recipe, Vec<KeyRange>), &Measures)| {
+    let style = |((recipe, key_ranges), measures): ((&Recipe, Vec<KeyRange>), &LayerMeasures)| {
         let percent =
             recipe.says.shadow_opacity.unwrap_or(if measures.has_soft_shadow { 100 } else { SOLID_SHADOW_PERCENT });
         Style {
@@ -107,7 +107,7 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
 }
 
 #[derive(Clone, Default)]
-struct Measures {
+struct LayerMeasures {
     has_art: bool,
     has_soft_shadow: bool,
     /// Of the team's pixels: their summed weight, and their brightness summed by weight.
@@ -115,7 +115,7 @@ struct Measures {
     light: u64,
 }
 
-impl Measures {
+impl LayerMeasures {
     fn add(&mut self, picture: &Picture, pictures: &[Picture], ranges: &[KeyRange]) {
         self.has_art = true;
         let is_soft = |shadow: usize| pictures[shadow].image.pixels.iter().any(|pixel| (1..255).contains(&pixel[3]));

@@ -46,14 +46,20 @@ mod trim;
 mod unpack;
 
 pub use atlas::{Atlas, AtlasOptions, atlas};
+#[doc(hidden)]
+pub use compose::compose;
+#[doc(hidden)]
+pub use depfile::with_depfile;
 pub use film::{FilmFormat, FilmOptions, film};
+#[doc(hidden)]
+pub use find::is_art_file;
 pub use pack::{Options, Packed, pack, pack_pictures};
 pub use problem::{Problem, Problems};
 pub use progress::Progress;
 pub use quantise::ColourError;
+#[doc(hidden)]
+pub use recipe::is_recipe;
 pub use sheet::Sheet;
 pub use team::TeamColours;
 pub use trim::Picture;
 pub use unpack::unpack;
-#[doc(hidden)]
-pub use {compose::compose, depfile::with_depfile, find::is_art_file, recipe::is_recipe};

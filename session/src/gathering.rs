@@ -2,35 +2,35 @@
 
 use std::path::PathBuf;
 
-use tabor_engine::lockstep::{Lobby, News, ToHost};
-use tabor_engine::script::{Match, Tools};
-use tabor_engine::{Choice, Game, PlayerId, Setup};
+use tabor_engine::lockstep::{GuestEvent, LobbyState, ToHost};
+use tabor_engine::script::{RunningGame, Tools};
+use tabor_engine::{Game, PlayerChoice, PlayerId, Setup};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 
 use crate::recorder::Recorder;
-use crate::{Destination, Link, NewGame, Notice, Session, Source, Together};
+use crate::{Destination, Link, NetworkSession, NewGame, Notice, OrderSource, Session};
 
-pub struct Gathering {
+pub struct Lobby {
     pub link: Link,
     /// The host's game, until the host starts it.
     pub offer: Option<NewGame>,
     /// How long the game lasts, if it has an end.
     pub ticks: Option<u32>,
     /// What this player asks for once he has a seat.
-    pub wish: Option<Choice>,
+    pub wish: Option<PlayerChoice>,
     pub tools: Tools,
     pub record: Destination,
     /// The folder for desync reports.
     pub reports: PathBuf,
 }
 
-impl Gathering {
+impl Lobby {
     pub fn new(link: Link, offer: Option<NewGame>, reports: PathBuf) -> Self {
         Self { link, offer, ticks: None, wish: None, tools: Tools::default(), record: Destination::Nowhere, reports }
     }
 
     /// With this player's seat, once the host has let him in.
-    pub fn lobby(&self) -> Option<(Lobby, PlayerId)> {
+    pub fn lobby(&self) -> Option<(LobbyState, PlayerId)> {
         let guest = &self.link.node().guest;
         guest.lobby.clone().map(|lobby| (lobby, guest.player))
     }
@@ -41,10 +41,10 @@ impl Gathering {
 
     pub fn take_notices(&self) -> Vec<Notice> {
         let guest = &mut self.link.node().guest;
-        let chat = guest.news.extract_if(.., |news| matches!(news, News::Chat(..)));
+        let chat = guest.news.extract_if(.., |news| matches!(news, GuestEvent::Chat(..)));
         let notice = |news| match news {
-            News::Chat(Some(who), text) => Some(Notice::Chat(who, text)),
-            News::Chat(None, text) => Some(Notice::Note(text)),
+            GuestEvent::Chat(Some(who), text) => Some(Notice::Chat(who, text)),
+            GuestEvent::Chat(None, text) => Some(Notice::Note(text)),
             _ => None,
         };
         chat.filter_map(notice).collect()
@@ -53,7 +53,7 @@ impl Gathering {
     /// For the host. Everyone, he too, begins from the snapshot that this sends.
     pub fn start(&mut self) -> Result<(), Diagnostics> {
         let Some((NewGame { game, setup }, (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
-        let offered = Lobby::new(game, false);
+        let offered = LobbyState::new(game, false);
         let players = lobby.choices();
         let peace = Some(lobby.peace);
         let changed = setup.clone().filter(|_| offered.choices() != players || Some(offered.peace) != peace);
@@ -111,7 +111,12 @@ impl Gathering {
         let names = lobby.seats.into_iter().map(|seat| seat.name.unwrap_or_default()).collect();
         let recorder =
             Recorder::new(&self.record, &game, &beginning.save, names, &format!("{}, {title}", game.scenario().name));
-        let together = Together::new(self.link, game.now(), beginning.last, title, self.reports);
-        Ok(Session::new(Match::new(game, self.tools)?, Source::Together(together.into()), player, Some(recorder)))
+        let together = NetworkSession::new(self.link, game.now(), beginning.last, title, self.reports);
+        Ok(Session::new(
+            RunningGame::new(game, self.tools)?,
+            OrderSource::Together(together.into()),
+            player,
+            Some(recorder),
+        ))
     }
 }

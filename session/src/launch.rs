@@ -3,30 +3,30 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use tabor_engine::lockstep::Lobby;
+use tabor_engine::lockstep::LobbyState;
 use tabor_engine::script::Tools;
-use tabor_engine::{Choice, PlayerId};
+use tabor_engine::{PlayerChoice, PlayerId};
 use tabor_formats::diagnostic::Diagnostics;
 
-use crate::gathering::Gathering;
+use crate::gathering::Lobby;
 use crate::link::Link;
 use crate::new_game::NewGame;
-use crate::node::Visitor;
+use crate::node::Participant;
 use crate::recorder::Destination;
 use crate::session::Session;
 
-pub enum Mode {
+pub enum LaunchMode {
     Alone { game: NewGame, observes: bool },
-    Host { game: NewGame, address: SocketAddr, visitor: Visitor },
-    Join { address: SocketAddr, visitor: Visitor },
+    Host { game: NewGame, address: SocketAddr, visitor: Participant },
+    Join { address: SocketAddr, visitor: Participant },
 }
 
 pub struct Launch {
-    pub mode: Mode,
+    pub mode: LaunchMode,
     pub tools: Tools,
     pub record: Destination,
     /// The nation and the team to ask a lobby for.
-    pub wish: Choice,
+    pub wish: PlayerChoice,
     /// The folder for desync reports.
     pub reports: PathBuf,
 }
@@ -35,26 +35,26 @@ pub enum Started {
     /// The game is running.
     Session(Box<Session>),
     /// The game starts when all players have come.
-    Lobby(Box<Gathering>),
+    Lobby(Box<Lobby>),
 }
 
 impl Launch {
     pub fn start(self) -> Result<Started, Diagnostics> {
         let Self { mode, tools, record, wish, reports } = self;
         let lobby = match mode {
-            Mode::Alone { game, observes } => {
+            LaunchMode::Alone { game, observes } => {
                 let mut session = Session::alone(game.game, tools, &record)?;
                 if observes {
                     session.player = PlayerId::NOBODY;
                 }
                 return Ok(Started::Session(session.into()));
             }
-            Mode::Host { game, address, visitor } => {
-                let link = Link::host(address, visitor, Lobby::new(&game.game, game.setup.is_none()))?;
-                Gathering::new(link, Some(game), reports)
+            LaunchMode::Host { game, address, visitor } => {
+                let link = Link::host(address, visitor, LobbyState::new(&game.game, game.setup.is_none()))?;
+                Lobby::new(link, Some(game), reports)
             }
-            Mode::Join { address, visitor } => Gathering::new(Link::join(address, visitor)?, None, reports),
+            LaunchMode::Join { address, visitor } => Lobby::new(Link::join(address, visitor)?, None, reports),
         };
-        Ok(Started::Lobby(Gathering { tools, record, wish: Some(wish), ..lobby }.into()))
+        Ok(Started::Lobby(Lobby { tools, record, wish: Some(wish), ..lobby }.into()))
     }
 }

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use tabor_engine::lockstep::{Lobby, Micros};
+use tabor_engine::lockstep::{LobbyState, Micros};
 use tabor_formats::diagnostic::Diagnostic;
 
-use crate::{Node, Visitor};
+use crate::{NetworkNode, Participant};
 
 const NAP: Duration = Duration::from_millis(2);
 /// So that a flood cannot keep the game's own packets from going out.
@@ -19,19 +19,19 @@ const MOST_PACKETS_AT_ONCE: usize = 2048;
 const LINGER: Duration = Duration::from_secs(5);
 const FAREWELL: Duration = Duration::from_millis(250);
 
-type Shared = Arc<Mutex<Node>>;
+type SharedNode = Arc<Mutex<NetworkNode>>;
 
-fn lock(node: &Shared) -> MutexGuard<'_, Node> {
+fn lock(node: &SharedNode) -> MutexGuard<'_, NetworkNode> {
     node.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Pump {
+struct NetworkThread {
     socket: UdpSocket,
-    node: Shared,
+    node: SharedNode,
     began: Instant,
 }
 
-impl Pump {
+impl NetworkThread {
     fn run_while(&self, goes_on: impl Fn() -> bool) {
         let mut buffer = [0; 2048];
         while goes_on() {
@@ -65,48 +65,48 @@ impl Pump {
 
 /// Dropping it takes leave.
 pub struct Link {
-    node: Shared,
+    node: SharedNode,
     /// Where the host is, if there is a socket.
     pub address: Option<SocketAddr>,
     pump: Option<(Arc<AtomicBool>, JoinHandle<()>)>,
 }
 
 impl Link {
-    /// With no socket: its owner calls [`Node::exchange`].
-    pub fn by_hand(node: Arc<Mutex<Node>>) -> Self {
+    /// With no socket: its owner calls [`NetworkNode::exchange`].
+    pub fn by_hand(node: Arc<Mutex<NetworkNode>>) -> Self {
         Self { node, address: None, pump: None }
     }
 
-    fn open(node: Node, local: SocketAddr, host: Option<SocketAddr>) -> std::io::Result<Self> {
+    fn open(node: NetworkNode, local: SocketAddr, host: Option<SocketAddr>) -> std::io::Result<Self> {
         let socket = UdpSocket::bind(local)?;
         let node = Arc::new(Mutex::new(node));
         let is_wanted = Arc::new(AtomicBool::new(true));
         socket.set_nonblocking(true)?;
         let address = host.map_or_else(|| socket.local_addr(), Ok)?;
-        let pump = Pump { socket, node: node.clone(), began: Instant::now() };
+        let pump = NetworkThread { socket, node: node.clone(), began: Instant::now() };
         let flag = is_wanted.clone();
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || pump.run(&flag))?;
         Ok(Self { node, address: Some(address), pump: Some((is_wanted, thread)) })
     }
 
     /// It listens on `address` and nowhere else.
-    pub fn host(address: SocketAddr, visitor: Visitor, lobby: Lobby) -> Result<Self, Diagnostic> {
-        Self::open(Node::hosting(visitor, lobby)?, address, None)
+    pub fn host(address: SocketAddr, visitor: Participant, lobby: LobbyState) -> Result<Self, Diagnostic> {
+        Self::open(NetworkNode::hosting(visitor, lobby)?, address, None)
             .map_err(|error| Diagnostic::new(format!("cannot listen on {address}: {error}")))
     }
 
-    pub fn join(host: SocketAddr, visitor: Visitor) -> Result<Self, Diagnostic> {
+    pub fn join(host: SocketAddr, visitor: Participant) -> Result<Self, Diagnostic> {
         let local = match host {
             _ if host.ip().is_loopback() => host.ip(),
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        Self::open(Node::joining(visitor, host)?, (local, 0).into(), Some(host))
+        Self::open(NetworkNode::joining(visitor, host)?, (local, 0).into(), Some(host))
             .map_err(|error| Diagnostic::new(format!("cannot join {host}: {error}")))
     }
 
     /// Hold it only briefly.
-    pub fn node(&self) -> MutexGuard<'_, Node> {
+    pub fn node(&self) -> MutexGuard<'_, NetworkNode> {
         lock(&self.node)
     }
 

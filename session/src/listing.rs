@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use tabor_engine::{Entry, Tick, Turn};
+use tabor_engine::{Tick, Turn, TurnEntry};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{DesyncReport, Ending, Record, Replay};
 use tabor_formats::text::read_text;
@@ -75,16 +75,16 @@ impl Listing {
                     tick = tick.saturating_add(1);
                     for entry in Turn::parse(turn).map_err(|cause| cause.context(format!("tick {tick}")))?.0 {
                         match entry {
-                            Entry::Order { player, order, .. } => orders.push(OrderLine {
+                            TurnEntry::Order { player, order, .. } => orders.push(OrderLine {
                                 tick,
                                 player: player.0,
                                 units: order.count(),
                                 command: order.command.to_json(),
                             }),
-                            Entry::Left(player) => {
+                            TurnEntry::Left(player) => {
                                 events.push(EventLine { tick, text: format!("player {} left", player.0) })
                             }
-                            Entry::Returned(player) => {
+                            TurnEntry::Returned(player) => {
                                 events.push(EventLine { tick, text: format!("player {} came back", player.0) })
                             }
                         }

@@ -3,18 +3,20 @@
 
 use std::net::SocketAddr;
 
-use tabor_engine::lockstep::{Guest, Host, LARGEST_FILE, Lobby, Micros, Parcel, PeerId, Proof, SECOND, Stamp};
+use tabor_engine::lockstep::{
+    GameVersion, Guest, Host, LARGEST_FILE, LobbyState, Micros, PeerId, Proof, SECOND, Transmission,
+};
 use tabor_formats::diagnostic::Diagnostic;
 
-use crate::quic::{Heard, Packet, Traffic, Transport};
+use crate::quic::{Packet, Traffic, Transport, TransportEvent};
 use crate::trust::Password;
 
 const REDIAL: Micros = 5 * SECOND;
 
 /// Who takes part.
 #[derive(Clone, Default)]
-pub struct Visitor {
-    pub stamp: Stamp,
+pub struct Participant {
+    pub stamp: GameVersion,
     pub name: String,
     pub observes: bool,
     pub password: Option<String>,
@@ -22,24 +24,24 @@ pub struct Visitor {
 
 enum Role {
     Hosting(Box<Host>),
-    Joined(Call),
+    Joined(HostConnection),
 }
 
 /// The line to the host. A handshake resends ever more slowly, so on a bad line a fresh one is the quicker way.
-struct Call {
+struct HostConnection {
     host: SocketAddr,
     line: PeerId,
     /// When the handshake last got on; nothing once the host has spoken.
     since: Option<Micros>,
 }
 
-impl Call {
+impl HostConnection {
     fn redial(&mut self, now: Micros, transport: &mut Transport, guest: &mut Guest) {
         let most = if transport.traffic.received == 0 { 3 * REDIAL } else { 12 * REDIAL };
         if self.since.is_none_or(|since| now - since < REDIAL) || guest.end.is_some() {
             return;
         }
-        transport.send(self.line, Parcel::Close("called again".into()));
+        transport.send(self.line, Transmission::Close("called again".into()));
         guest.hang_up();
         match (now < most).then(|| transport.dial(self.host).ok()).flatten() {
             Some(line) => {
@@ -51,20 +53,20 @@ impl Call {
     }
 }
 
-pub struct Node {
+pub struct NetworkNode {
     pub guest: Guest,
     role: Role,
     transport: Transport,
     password: Option<Password>,
 }
 
-impl Node {
-    fn new(visitor: Visitor, role: Role, transport: Transport) -> Self {
+impl NetworkNode {
+    fn new(visitor: Participant, role: Role, transport: Transport) -> Self {
         let password = visitor.password.as_deref().map(Password::new);
         Self { guest: Guest::new(visitor.stamp, &visitor.name, visitor.observes), role, transport, password }
     }
 
-    pub fn hosting(visitor: Visitor, lobby: Lobby) -> Result<Self, Diagnostic> {
+    pub fn hosting(visitor: Participant, lobby: LobbyState) -> Result<Self, Diagnostic> {
         let mut host = Host::new(visitor.stamp.clone(), lobby);
         host.connected(PeerId::OWNER, None);
         let transport =
@@ -74,10 +76,10 @@ impl Node {
         Ok(node)
     }
 
-    pub fn joining(visitor: Visitor, host: SocketAddr) -> Result<Self, Diagnostic> {
+    pub fn joining(visitor: Participant, host: SocketAddr) -> Result<Self, Diagnostic> {
         let mut transport = Transport::new(None);
         let line = transport.dial(host).map_err(|error| Diagnostic::new(format!("cannot join {host}: {error}")))?;
-        Ok(Self::new(visitor, Role::Joined(Call { host, line, since: Some(0) }), transport))
+        Ok(Self::new(visitor, Role::Joined(HostConnection { host, line, since: Some(0) }), transport))
     }
 
     pub fn is_host(&self) -> bool {
@@ -107,11 +109,11 @@ impl Node {
                 call.redial(now, transport, guest);
                 for (_, heard) in transport.listen(|_| LARGEST_FILE).into_iter().filter(|(line, _)| *line == call.line)
                 {
-                    call.since = matches!(heard, Heard::Connected(_)).then_some(now);
+                    call.since = matches!(heard, TransportEvent::Connected(_)).then_some(now);
                     match heard {
-                        Heard::Connected(secret) => guest.connected(proof(&secret).unwrap_or_default()),
-                        Heard::Message(bytes) => guest.receive(&bytes),
-                        Heard::Lost(cause) => guest.disconnected(&cause),
+                        TransportEvent::Connected(secret) => guest.connected(proof(&secret).unwrap_or_default()),
+                        TransportEvent::Message(bytes) => guest.receive(&bytes),
+                        TransportEvent::Lost(cause) => guest.disconnected(&cause),
                     }
                 }
                 for parcel in guest.outbox.drain(..) {
@@ -121,22 +123,22 @@ impl Node {
             Role::Hosting(host) => {
                 host.advance(now);
                 for parcel in guest.outbox.drain(..) {
-                    if let Parcel::Letter(bytes) | Parcel::Beat(bytes) = parcel {
+                    if let Transmission::Letter(bytes) | Transmission::Beat(bytes) = parcel {
                         host.receive(PeerId::OWNER, &bytes);
                     }
                 }
                 for (id, heard) in transport.listen(|id| host.largest_message(id)) {
                     match heard {
-                        Heard::Connected(secret) => host.connected(id, proof(&secret)),
-                        Heard::Message(bytes) => host.receive(id, &bytes),
-                        Heard::Lost(cause) => host.disconnected(id, &cause),
+                        TransportEvent::Connected(secret) => host.connected(id, proof(&secret)),
+                        TransportEvent::Message(bytes) => host.receive(id, &bytes),
+                        TransportEvent::Lost(cause) => host.disconnected(id, &cause),
                     }
                 }
                 for (id, parcel) in host.outbox.drain(..) {
                     match parcel {
                         _ if id != PeerId::OWNER => transport.send(id, parcel),
-                        Parcel::Letter(bytes) | Parcel::Beat(bytes) => guest.receive(&bytes),
-                        Parcel::Close(cause) => guest.disconnected(&cause),
+                        Transmission::Letter(bytes) | Transmission::Beat(bytes) => guest.receive(&bytes),
+                        Transmission::Close(cause) => guest.disconnected(&cause),
                     }
                 }
             }

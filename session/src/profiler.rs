@@ -10,7 +10,7 @@ use tabor_engine::script::{Debugger, ProfilerHook, Tools};
 /// A trace holds the last so many ticks: five minutes.
 const MOST_TICKS: usize = 7500;
 
-struct Span {
+struct TimedSpan {
     name: Arc<str>,
     start: Duration,
     length: Duration,
@@ -19,7 +19,7 @@ struct Span {
 struct Timings {
     began: Instant,
     last: Duration,
-    ticks: VecDeque<Vec<Span>>,
+    ticks: VecDeque<Vec<TimedSpan>>,
     /// Over all ticks.
     totals: BTreeMap<Arc<str>, Duration>,
     count: usize,
@@ -75,7 +75,7 @@ impl Profiler {
             // Many calls of one handler make one span.
             match spans.last_mut().filter(|last| last.name == name) {
                 Some(last) => last.length += length,
-                None => spans.push(Span { name, start, length }),
+                None => spans.push(TimedSpan { name, start, length }),
             }
         })
     }

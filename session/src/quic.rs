@@ -9,7 +9,7 @@ use quinn_proto::{
     AckFrequencyConfig, ClientConfig, Connection, ConnectionError, ConnectionHandle, DatagramEvent, Dir, Endpoint,
     EndpointConfig, Event, Incoming, RandomConnectionIdGenerator, ServerConfig, StreamId, TransportConfig, VarInt,
 };
-use tabor_engine::lockstep::{LARGEST_FILE, Micros, Parcel, PeerId};
+use tabor_engine::lockstep::{LARGEST_FILE, Micros, PeerId, Transmission};
 use tabor_formats::internal::{Reader, Writer};
 
 use crate::trust::{
@@ -32,14 +32,14 @@ pub struct Traffic {
     pub received: u64,
 }
 
-pub enum Heard {
+pub enum TransportEvent {
     /// With the connection's own secret.
     Connected([u8; 32]),
     Message(Vec<u8>),
     Lost(String),
 }
 
-struct Line {
+struct PeerConnection {
     id: PeerId,
     connection: Connection,
     incoming: Option<StreamId>,
@@ -50,7 +50,7 @@ struct Line {
 
 pub struct Transport {
     endpoint: Endpoint,
-    lines: BTreeMap<ConnectionHandle, Line>,
+    lines: BTreeMap<ConnectionHandle, PeerConnection>,
     last_id: usize,
     epoch: Instant,
     now: Instant,
@@ -84,7 +84,7 @@ fn cause_of(error: ConnectionError) -> String {
     }
 }
 
-impl Line {
+impl PeerConnection {
     fn close(&mut self, now: Instant, cause: &str) {
         self.connection.close(now, VarInt::from_u32(0), cause.as_bytes().to_vec().into());
     }
@@ -101,29 +101,29 @@ impl Line {
     }
 
     /// A letter is a length and so many bytes.
-    fn take_letters(&mut self, largest: usize, heard: &mut Vec<Heard>) {
+    fn take_letters(&mut self, largest: usize, heard: &mut Vec<TransportEvent>) {
         let mut rest = &self.unread[..];
         loop {
             let mut reader = Reader::new(rest);
             let letter = match reader.varint() {
                 Ok(len) if len as usize <= largest => reader.bytes(len as usize).ok(),
                 Err(_) if rest.len() < LONGEST_LENGTH => None,
-                _ => return heard.push(Heard::Lost("a message was too long".into())),
+                _ => return heard.push(TransportEvent::Lost("a message was too long".into())),
             };
             let Some(letter) = letter else { break };
-            heard.push(Heard::Message(letter.to_vec()));
+            heard.push(TransportEvent::Message(letter.to_vec()));
             rest = reader.rest();
         }
         self.unread.drain(..self.unread.len() - rest.len());
     }
 
-    fn listen(&mut self, largest: usize) -> Vec<Heard> {
+    fn listen(&mut self, largest: usize) -> Vec<TransportEvent> {
         let mut heard = Vec::new();
         let mut lost = None;
         while let Some(event) = self.connection.poll() {
             match event {
-                Event::Connected => heard.extend(trust::secret_of(&self.connection).map(Heard::Connected)),
-                Event::ConnectionLost { reason } => lost = Some(Heard::Lost(cause_of(reason))),
+                Event::Connected => heard.extend(trust::secret_of(&self.connection).map(TransportEvent::Connected)),
+                Event::ConnectionLost { reason } => lost = Some(TransportEvent::Lost(cause_of(reason))),
                 _ => {}
             }
         }
@@ -131,10 +131,11 @@ impl Line {
             self.read_stream();
             self.take_letters(largest, &mut heard);
             heard.extend(
-                std::iter::from_fn(|| self.connection.datagrams().recv()).map(|beat| Heard::Message(beat.into())),
+                std::iter::from_fn(|| self.connection.datagrams().recv())
+                    .map(|beat| TransportEvent::Message(beat.into())),
             );
             if self.unsent.len() > 2 * LARGEST_FILE {
-                heard.push(Heard::Lost("nothing gets through".into()));
+                heard.push(TransportEvent::Lost("nothing gets through".into()));
             }
         }
         heard.extend(lost);
@@ -188,7 +189,14 @@ impl Transport {
         let id = PeerId(self.last_id);
         self.lines.insert(
             handle,
-            Line { id, connection, incoming: None, outgoing: None, unread: Vec::new(), unsent: VecDeque::new() },
+            PeerConnection {
+                id,
+                connection,
+                incoming: None,
+                outgoing: None,
+                unread: Vec::new(),
+                unsent: VecDeque::new(),
+            },
         );
         id
     }
@@ -223,7 +231,7 @@ impl Transport {
     }
 
     /// `largest` says how long a letter each may send.
-    pub fn listen(&mut self, largest: impl Fn(PeerId) -> usize) -> Vec<(PeerId, Heard)> {
+    pub fn listen(&mut self, largest: impl Fn(PeerId) -> usize) -> Vec<(PeerId, TransportEvent)> {
         let mut all = Vec::new();
         for line in self.lines.values_mut() {
             if line.connection.poll_timeout().is_some_and(|due| due <= self.now) {
@@ -234,16 +242,16 @@ impl Transport {
         all
     }
 
-    pub fn send(&mut self, id: PeerId, parcel: Parcel) {
+    pub fn send(&mut self, id: PeerId, parcel: Transmission) {
         let Some(line) = self.lines.values_mut().find(|line| line.id == id) else { return };
         match parcel {
-            Parcel::Letter(bytes) => {
+            Transmission::Letter(bytes) => {
                 let mut framed = Vec::new();
                 framed.blob(bytes);
                 line.unsent.extend(framed);
             }
-            Parcel::Beat(bytes) => _ = line.connection.datagrams().send(bytes.into(), true),
-            Parcel::Close(cause) => line.close(self.now, &cause),
+            Transmission::Beat(bytes) => _ = line.connection.datagrams().send(bytes.into(), true),
+            Transmission::Close(cause) => line.close(self.now, &cause),
         }
     }
 

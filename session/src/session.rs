@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use tabor_engine::script::{Match, Tools};
-use tabor_engine::{CHECK_PERIOD, Entry, Game, Order, Playback, PlayerId, Tick, Turn};
+use tabor_engine::script::{RunningGame, Tools};
+use tabor_engine::{CHECK_PERIOD, Game, Order, Playback, PlayerId, Tick, Turn, TurnEntry};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Record, Replay};
 use tabor_formats::library::Library;
 use tabor_formats::mods::Files;
 
 use crate::recorder::Recorder;
-use crate::{Destination, Together};
+use crate::{Destination, NetworkSession};
 
-pub enum Source {
+pub enum OrderSource {
     Alone,
-    Together(Box<Together>),
+    Together(Box<NetworkSession>),
     Replay(Playback),
 }
 
@@ -30,8 +30,8 @@ pub enum Notice {
 }
 
 pub struct Session {
-    pub running: Match,
-    pub source: Source,
+    pub running: RunningGame,
+    pub source: OrderSource,
     /// Whose orders are given here; nobody's for one who only watches.
     pub player: PlayerId,
     pub notices: Vec<Notice>,
@@ -43,7 +43,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(running: Match, source: Source, player: PlayerId, recorder: Option<Recorder>) -> Self {
+    pub(crate) fn new(running: RunningGame, source: OrderSource, player: PlayerId, recorder: Option<Recorder>) -> Self {
         Self { running, source, player, notices: Vec::new(), recorder, turn: None, is_settled: false }
     }
 
@@ -53,32 +53,32 @@ impl Session {
         let save = game.save();
         let title = game.scenario().name.clone();
         let player = game.players().find(|&player| game.bot_of(player).is_none()).unwrap_or_default();
-        let running = Match::new(game, tools)?;
+        let running = RunningGame::new(game, tools)?;
         let recorder = Recorder::new(record, &running.game(), &save, Vec::new(), &title);
-        Ok(Self::new(running, Source::Alone, player, Some(recorder)))
+        Ok(Self::new(running, OrderSource::Alone, player, Some(recorder)))
     }
 
     pub fn replaying(replay: Replay, tools: Tools) -> Result<Self, Diagnostics> {
         let (playback, running) = Playback::new(replay.into(), tools)?;
-        Ok(Self::new(running, Source::Replay(playback), PlayerId::NOBODY, None))
+        Ok(Self::new(running, OrderSource::Replay(playback), PlayerId::NOBODY, None))
     }
 
     /// Only then may anything but orders change the game.
     pub fn is_alone(&self) -> bool {
-        matches!(self.source, Source::Alone)
+        matches!(self.source, OrderSource::Alone)
     }
 
-    pub fn together(&self) -> Option<&Together> {
-        if let Source::Together(together) = &self.source { Some(together) } else { None }
+    pub fn together(&self) -> Option<&NetworkSession> {
+        if let OrderSource::Together(together) = &self.source { Some(together) } else { None }
     }
 
     pub fn playback(&mut self) -> Option<&mut Playback> {
-        if let Source::Replay(playback) = &mut self.source { Some(playback) } else { None }
+        if let OrderSource::Replay(playback) = &mut self.source { Some(playback) } else { None }
     }
 
     /// In a replay: jumps as near to `goal` as it can. Ticks do the rest.
     pub fn approach(&mut self, goal: Tick) {
-        if let Source::Replay(playback) = &mut self.source {
+        if let OrderSource::Replay(playback) = &mut self.source {
             self.notices
                 .extend(playback.approach(&mut self.running, goal).err().into_iter().flatten().map(Notice::Error));
         }
@@ -96,9 +96,9 @@ impl Session {
         let given = game.now();
         let order = game.pack(order);
         match &self.source {
-            Source::Alone => self.turn.get_or_insert_default().0.push(Entry::Order { player, age: 1, order }),
-            Source::Together(together) => together.give(given, order),
-            Source::Replay(_) => {}
+            OrderSource::Alone => self.turn.get_or_insert_default().0.push(TurnEntry::Order { player, age: 1, order }),
+            OrderSource::Together(together) => together.give(given, order),
+            OrderSource::Replay(_) => {}
         }
     }
 
@@ -111,12 +111,12 @@ impl Session {
         if !std::mem::replace(&mut self.is_settled, true)
             && let Some(recorder) = &mut self.recorder
         {
-            let is_last = matches!(&self.source, Source::Together(together) if together.last == Some(game.now()));
+            let is_last = matches!(&self.source, OrderSource::Together(together) if together.last == Some(game.now()));
             let hash = (game.now().0 % CHECK_PERIOD == 0 || is_last).then(|| game.state.hash());
             if let Some(hash) = hash {
                 recorder.add(Record::Check(hash));
             }
-            if let Source::Together(together) = &mut self.source {
+            if let OrderSource::Together(together) = &mut self.source {
                 together.played(&game, hash);
             }
         }
@@ -124,7 +124,7 @@ impl Session {
             let notice =
                 |fault: Diagnostic| if fault.is_error() { Notice::Error(fault) } else { Notice::Warning(fault) };
             self.notices.extend(recorder.take_fault().map(notice));
-            if let Source::Together(together) = &mut self.source {
+            if let OrderSource::Together(together) = &mut self.source {
                 together.attend(&game, recorder.bytes.as_deref().unwrap_or_default(), &mut self.notices);
             }
         }
@@ -139,7 +139,7 @@ impl Session {
 
     /// Whether a tick can be played now. Over a network, that is when its turn is here and its time has come.
     pub fn can_tick(&mut self) -> bool {
-        if let Source::Together(together) = &self.source {
+        if let OrderSource::Together(together) = &self.source {
             self.turn = self.turn.take().or_else(|| together.link.node().guest.take_turn());
             return self.turn.is_some();
         }
@@ -149,7 +149,7 @@ impl Session {
     /// Starts a tick and returns its orders; nothing if it cannot, or the replay is over.
     pub fn tick(&mut self) -> Option<Vec<Order>> {
         self.wait();
-        if let Source::Replay(playback) = &mut self.source {
+        if let OrderSource::Replay(playback) = &mut self.source {
             let errors = |errors: Diagnostics| self.notices.extend(errors.into_iter().map(Notice::Error));
             return playback.tick(&mut self.running).map_err(errors).ok()?;
         }
@@ -185,7 +185,7 @@ impl Session {
             self.record(Record::Check(hash));
         }
         self.record(Record::End);
-        if let Source::Together(together) = &mut self.source {
+        if let OrderSource::Together(together) = &mut self.source {
             together.wait_for_inquiry();
         }
         self.settle();

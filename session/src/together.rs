@@ -5,15 +5,15 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use tabor_engine::desync::{Finding, Journal, compare};
-use tabor_engine::lockstep::{News, ToHost, Verdict};
-use tabor_engine::{Entry, Game, Packed, Tick, Turn};
+use tabor_engine::lockstep::{GuestEvent, ToHost, Verdict};
+use tabor_engine::{Game, PackedOrder, Tick, Turn, TurnEntry};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::{unused_path, write_file};
 use tabor_formats::games::DesyncReport;
 
 use crate::{Link, Notice};
 
-pub struct Together {
+pub struct NetworkSession {
     pub link: Link,
     /// The ticks at which this player came in, and at which the game ends if it has an end.
     pub first: Tick,
@@ -25,13 +25,13 @@ pub struct Together {
     reports: PathBuf,
     journal: Journal,
     /// What must wait until the game has come to its tick.
-    put_off: Vec<News>,
+    put_off: Vec<GuestEvent>,
     /// The game goes on while this makes a report, or compares it.
     inquiry: Option<JoinHandle<Option<DesyncReport>>>,
     told: (Sender<Notice>, Receiver<Notice>),
 }
 
-impl Together {
+impl NetworkSession {
     /// Reports go to the folder `reports`.
     pub(crate) fn new(link: Link, first: Tick, last: Option<Tick>, title: String, reports: PathBuf) -> Self {
         Self {
@@ -48,7 +48,7 @@ impl Together {
         }
     }
 
-    pub(crate) fn give(&self, given: Tick, order: Packed) {
+    pub(crate) fn give(&self, given: Tick, order: PackedOrder) {
         self.link.node().guest.send(&ToHost::Order { given: given.0, order });
     }
 
@@ -64,10 +64,10 @@ impl Together {
 
     pub(crate) fn comings_and_goings(&self, turn: &Turn) -> Vec<Notice> {
         let title = |player| self.link.node().guest.lobby.as_ref().map(|lobby| lobby.title_of(player));
-        let told = |entry: &Entry| match *entry {
-            Entry::Left(player) => Some(format!("The game goes on without {}, who can rejoin.", title(player)?)),
-            Entry::Returned(player) => Some(format!("{} is back in the game.", title(player)?)),
-            Entry::Order { .. } => None,
+        let told = |entry: &TurnEntry| match *entry {
+            TurnEntry::Left(player) => Some(format!("The game goes on without {}, who can rejoin.", title(player)?)),
+            TurnEntry::Returned(player) => Some(format!("{} is back in the game.", title(player)?)),
+            TurnEntry::Order { .. } => None,
         };
         turn.0.iter().filter_map(told).map(Notice::Note).collect()
     }
@@ -77,14 +77,14 @@ impl Together {
         self.put_off.append(&mut self.link.node().guest.news);
         for news in std::mem::take(&mut self.put_off) {
             match news {
-                News::Chat(Some(who), text) => notices.push(Notice::Chat(who, text)),
-                News::Chat(None, text) => notices.push(Notice::Note(text)),
-                News::WantSnapshot => {
+                GuestEvent::Chat(Some(who), text) => notices.push(Notice::Chat(who, text)),
+                GuestEvent::Chat(None, text) => notices.push(Notice::Note(text)),
+                GuestEvent::WantSnapshot => {
                     let snapshot = ToHost::Snapshot { tick: game.now().0, save: game.save() };
                     self.link.node().guest.send(&snapshot);
                 }
-                News::Desync { tick, .. } if tick > game.now() => self.put_off.push(news),
-                News::Desync { tick, who, wants_report } => {
+                GuestEvent::Desync { tick, .. } if tick > game.now() => self.put_off.push(news),
+                GuestEvent::Desync { tick, who, wants_report } => {
                     notices.push(Notice::Error(Diagnostic::new(format!(
                         "desync: by tick {} the game of {who} differs from the host's",
                         tick.0
@@ -93,12 +93,12 @@ impl Together {
                         self.report(game, tick, replay.to_vec(), wants_report);
                     }
                 }
-                News::Compare(report) => self.judge(report),
-                News::Verdict(Verdict::Found(finding)) => {
+                GuestEvent::Compare(report) => self.judge(report),
+                GuestEvent::Verdict(Verdict::Found(finding)) => {
                     notices.push(Notice::Error(Diagnostic::new(&finding)));
                     self.finding = Some(*finding);
                 }
-                News::Verdict(Verdict::Unknown(cause)) => {
+                GuestEvent::Verdict(Verdict::Unknown(cause)) => {
                     notices.push(Notice::Error(Diagnostic::new(cause).context("its cause is unknown")));
                     self.finding = None;
                 }

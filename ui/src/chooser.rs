@@ -7,9 +7,9 @@ use egui_file_dialog::{DialogState, FileDialog};
 use tabor_formats::files::folder_of;
 
 /// A file dialog, drawn in the window so that it needs nothing from the desktop. `P` is what it is for.
-pub struct Chooser<P>(Option<(FileDialog, P)>);
+pub struct FileChooser<P>(Option<(FileDialog, P)>);
 
-impl<P> Default for Chooser<P> {
+impl<P> Default for FileChooser<P> {
     fn default() -> Self {
         Self(None)
     }
@@ -21,7 +21,7 @@ fn dialog(title: &str, near: Option<&Path>) -> FileDialog {
     dialog.initial_directory(near.or(std::env::current_dir().ok()).unwrap_or_default())
 }
 
-impl<P> Chooser<P> {
+impl<P> FileChooser<P> {
     pub fn open_file(&mut self, purpose: P, title: &str, near: Option<&Path>) {
         self.0.insert((dialog(title, near), purpose)).0.pick_file();
     }

@@ -19,14 +19,14 @@ pub fn centre_of(cell: Cell) -> Pos2 {
 }
 
 #[derive(Clone, Copy)]
-pub struct Lens<'a> {
+pub struct MapView<'a> {
     pub map: &'a Map,
     pub screen: Rect,
     pub is_tilted: bool,
     transform: TSTransform,
 }
 
-impl<'a> Lens<'a> {
+impl<'a> MapView<'a> {
     pub fn new(map: &'a Map, camera: Camera, screen: Rect, is_tilted: bool) -> Self {
         Self { map, screen, is_tilted, transform: camera.transform(screen) }
     }

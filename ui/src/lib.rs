@@ -13,11 +13,11 @@ mod tiles;
 mod window;
 
 pub use camera::Camera;
-pub use chooser::{Chooser, dropped};
+pub use chooser::{FileChooser, dropped};
 pub use egui_phosphor::regular as icon;
-pub use lens::{Lens, PIXELS_PER_CELL, centre_of};
+pub use lens::{MapView, PIXELS_PER_CELL, centre_of};
 pub use minimap::Minimap;
 pub use scene::{Figure, Scene};
-pub use sprites::{Batch, Dress, Sprites};
+pub use sprites::{SpriteBatch, SpriteStyle, Sprites};
 pub use tiles::Tiles;
 pub use window::{EmbeddedWindow, Window, check_display, open};

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 use tabor_maps::pixels;
 
-use super::{Lens, Tiles, theme};
+use super::{MapView, Tiles, theme};
 
 pub struct Minimap {
     pub response: Response,
@@ -15,7 +15,7 @@ pub struct Minimap {
 
 impl Minimap {
     /// Draws the terrain in a square of `side`. What else is to show goes on [`Self::painter`].
-    pub fn new(ui: &mut Ui, side: f32, lens: &Lens, terrain: &mut Tiles) -> Self {
+    pub fn new(ui: &mut Ui, side: f32, lens: &MapView, terrain: &mut Tiles) -> Self {
         let (response, painter) = ui.allocate_painter(Vec2::splat(side), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Minimap"));
         let size = vec2(lens.map.width() as f32, lens.map.height() as f32);
@@ -38,7 +38,7 @@ impl Minimap {
             .map(|pointer| ((self.rect.clamp(pointer) - self.rect.min) / self.scale).to_pos2())
     }
 
-    pub fn outline(&self, lens: &Lens) {
+    pub fn outline(&self, lens: &MapView) {
         let [min, max] = [lens.screen.min, lens.screen.max].map(|corner| self.place(lens.ground_at(corner)));
         self.painter.rect_stroke(
             Rect::from_two_pos(min, max).intersect(self.rect),

@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell, Gate, Ground, Object, Texture, Wall};
 use tabor_formats::pack::Frame;
 use tabor_maps::pixels::chance;
 
-use super::{Dress, Lens, PIXELS_PER_CELL, Sprites, centre_of};
+use super::{MapView, PIXELS_PER_CELL, SpriteStyle, Sprites, centre_of};
 
 /// How far from its foot a sprite may reach, in cells.
 const MARGIN: f32 = 12.0;
@@ -36,7 +36,7 @@ impl<'a> Figure<'a> {
 }
 
 pub struct Scene<'a> {
-    lens: Lens<'a>,
+    lens: MapView<'a>,
     library: &'a Library,
     /// The cells on which something may show.
     pub area: Option<Area>,
@@ -45,7 +45,7 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(lens: Lens<'a>, library: &'a Library) -> Self {
+    pub fn new(lens: MapView<'a>, library: &'a Library) -> Self {
         Self { area: lens.visible(MARGIN), lens, library, figures: Vec::new(), looks: FxHashMap::default() }
     }
 
@@ -134,7 +134,8 @@ impl<'a> Scene<'a> {
             self.figures.iter().zip(0..1 << 24).map(|((figure, _), place)| depth(figure) | place).collect();
         order.sort_unstable();
         let zoom = self.lens.zoom() / PIXELS_PER_CELL;
-        let dress = |figure: &Figure| Dress { pack: figure.pack as u32, team: figure.team, tint: figure.tint, zoom };
+        let dress =
+            |figure: &Figure| SpriteStyle { pack: figure.pack as u32, team: figure.team, tint: figure.tint, zoom };
         let (flat, standing) = order.split_at(order.partition_point(|key| key >> 62 == 0));
         for (keys, beneath) in [(flat, Mesh::default()), (standing, marks)] {
             painter.add(beneath);

@@ -16,7 +16,7 @@ const CRISP: TextureOptions = TextureOptions { magnification: TextureFilter::Nea
 
 /// How to draw a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dress {
+pub struct SpriteStyle {
     /// Tells the frame's pack from the others in one cache.
     pub pack: u32,
     pub team: Option<[u8; 3]>,
@@ -25,14 +25,14 @@ pub struct Dress {
     pub zoom: f32,
 }
 
-impl Dress {
+impl SpriteStyle {
     pub fn at_zoom(zoom: f32) -> Self {
         Self { pack: 0, team: None, tint: Color32::WHITE, zoom }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+struct SpriteKey {
     pack: u32,
     /// The image, or with a team the frame, since frames with one image may differ in their masks.
     id: u32,
@@ -73,7 +73,7 @@ pub struct Sprites {
     side: usize,
     pages: Vec<Page>,
     /// Each frame's page and its place on it. A frame that does not decode has none.
-    places: FxHashMap<Key, Option<(usize, Rect)>>,
+    places: FxHashMap<SpriteKey, Option<(usize, Rect)>>,
 }
 
 impl Sprites {
@@ -90,10 +90,10 @@ impl Sprites {
         }
     }
 
-    pub fn batch<'a>(&'a mut self, painter: &'a Painter) -> Batch<'a> {
+    pub fn batch<'a>(&'a mut self, painter: &'a Painter) -> SpriteBatch<'a> {
         let now = painter.ctx().cumulative_pass_nr();
         let largest = painter.ctx().input(|input| input.max_texture_side);
-        Batch { sprites: self, painter, mesh: Mesh::default(), now, largest }
+        SpriteBatch { sprites: self, painter, mesh: Mesh::default(), now, largest }
     }
 
     /// Fails only if every page is full of frames that are being drawn `now`.
@@ -150,7 +150,7 @@ fn decode(frame: Frame, team: Option<[u8; 3]>, shrink: usize) -> Option<ColorIma
 }
 
 /// Frames drawn one over another, in as few meshes as their textures allow. They are painted when it is dropped.
-pub struct Batch<'a> {
+pub struct SpriteBatch<'a> {
     sprites: &'a mut Sprites,
     painter: &'a Painter,
     mesh: Mesh,
@@ -158,31 +158,31 @@ pub struct Batch<'a> {
     largest: usize,
 }
 
-impl Batch<'_> {
+impl SpriteBatch<'_> {
     /// Draws `frame` with its pivot at `at`.
-    pub fn frame(&mut self, frame: Frame, at: Pos2, dress: Dress) {
+    pub fn frame(&mut self, frame: Frame, at: Pos2, dress: SpriteStyle) {
         self.layer(frame, frame, at, dress);
     }
 
     /// Draws `frame` in the middle of `rect`, at the dress's zoom or as much less as it needs to fit.
-    pub fn fitted(&mut self, frame: Frame, rect: Rect, dress: Dress) {
+    pub fn fitted(&mut self, frame: Frame, rect: Rect, dress: SpriteStyle) {
         let own = frame.rect();
         let pivot = frame.pivot_or_centre();
         let size = vec2(own.width as f32, own.height as f32);
         let zoom = (rect.size() / size).min_elem().min(dress.zoom);
         let middle = vec2(own.x as f32 - pivot.x as f32, own.y as f32 - pivot.y as f32) + size / 2.0;
-        self.frame(frame, (rect.center() - middle * zoom).round(), Dress { zoom, ..dress });
+        self.frame(frame, (rect.center() - middle * zoom).round(), SpriteStyle { zoom, ..dress });
     }
 
     /// Draws the shadow of `frame`, if it has one.
-    pub fn shadow(&mut self, frame: Frame, at: Pos2, dress: Dress) {
+    pub fn shadow(&mut self, frame: Frame, at: Pos2, dress: SpriteStyle) {
         if let Some(shadow) = frame.shadow() {
             let tint = dress.tint.gamma_multiply_u8(frame.shadow_opacity());
-            self.layer(shadow, frame, at, Dress { team: None, tint, ..dress });
+            self.layer(shadow, frame, at, SpriteStyle { team: None, tint, ..dress });
         }
     }
 
-    fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, dress: Dress) {
+    fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, dress: SpriteStyle) {
         let rect = layer.rect();
         let pivot = frame.pivot_or_centre();
         if rect.width == 0 {
@@ -193,7 +193,7 @@ impl Batch<'_> {
         let shrink = (1 << ((1.0 / dress.zoom) as u32).clamp(1, 1 << 10).ilog2()).max(to_fit);
         let team = dress.team.filter(|_| layer.takes_team_colour());
         let id = if team.is_some() { layer.index() } else { layer.image_id() };
-        let key = Key { pack: dress.pack, id: id as u32, team, shrink: shrink as u16 };
+        let key = SpriteKey { pack: dress.pack, id: id as u32, team, shrink: shrink as u16 };
         let place = self.sprites.places.get(&key).copied().unwrap_or_else(|| {
             let place = match decode(layer, team, shrink) {
                 Some(image) => Some(self.sprites.store(self.painter.ctx(), image, self.now, self.largest)?),
@@ -220,7 +220,7 @@ impl Batch<'_> {
     }
 }
 
-impl Drop for Batch<'_> {
+impl Drop for SpriteBatch<'_> {
     fn drop(&mut self) {
         self.switch_to(TextureId::default());
     }

@@ -5,9 +5,9 @@ use egui::epaint::{Mesh, Vertex};
 use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
 use rustc_hash::FxHashMap;
 use tabor_formats::map::{Area, Cell, Map};
-use tabor_maps::pixels::{Patch, Pixel};
+use tabor_maps::pixels::{Patch, PremultipliedPixel};
 
-use super::Lens;
+use super::MapView;
 
 const SIDE: u32 = 256;
 /// Tiles to paint in one frame; the overview stands in for the others until their turn.
@@ -16,12 +16,12 @@ const MOST_KEPT: usize = 192;
 /// Points on the screen between the mesh's corners, at least.
 const MESH_POINTS: f32 = 14.0;
 
-type Paint<'a> = &'a dyn Fn(Patch) -> Vec<Pixel>;
+type PaintFn<'a> = &'a dyn Fn(Patch) -> Vec<PremultipliedPixel>;
 
 /// A level, at which a cell is two to its power in pixels, and a column and a row.
-type Key = (i32, u32, u32);
+type TileKey = (i32, u32, u32);
 
-struct Tile {
+struct CachedTile {
     texture: TextureHandle,
     stale: Option<Area>,
     last_used: u64,
@@ -30,14 +30,14 @@ struct Tile {
 pub struct Tiles {
     finest: i32,
     filter: TextureOptions,
-    tiles: FxHashMap<Key, Tile>,
+    tiles: FxHashMap<TileKey, CachedTile>,
 }
 
 fn cells_across(level: i32) -> u32 {
     (SIDE as f32 / (level as f32).exp2()) as u32
 }
 
-fn area_of((level, column, row): Key) -> Area {
+fn area_of((level, column, row): TileKey) -> Area {
     let across = cells_across(level);
     Area::between(
         Cell::new(column * across, row * across),
@@ -46,7 +46,7 @@ fn area_of((level, column, row): Key) -> Area {
 }
 
 /// The one tile that holds all the map.
-fn overview_of(map: &Map) -> Key {
+fn overview_of(map: &Map) -> TileKey {
     (SIDE.ilog2() as i32 - map.width().max(map.height()).next_power_of_two().max(16).ilog2() as i32, 0, 0)
 }
 
@@ -66,7 +66,7 @@ impl Tiles {
         }
     }
 
-    fn freshen(&mut self, context: &Context, key: Key, paint: Paint) -> TextureId {
+    fn freshen(&mut self, context: &Context, key: TileKey, paint: PaintFn) -> TextureId {
         let scale = (key.0 as f32).exp2();
         let image = |area: Area| {
             let corner = [area.first().x, area.first().y].map(|at| (at as f32 * scale) as u32);
@@ -77,7 +77,7 @@ impl Tiles {
                 pixels.map(|[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha));
             (corner.map(|at| (at % SIDE) as usize), ColorImage::new(size.map(|len| len as usize), pixels.collect()))
         };
-        let fresh = || Tile {
+        let fresh = || CachedTile {
             texture: context.load_texture("map", image(area_of(key)).1, self.filter),
             stale: None,
             last_used: 0,
@@ -91,13 +91,13 @@ impl Tiles {
     }
 
     /// The whole map, small, and the part of the texture that it takes.
-    pub fn overview(&mut self, context: &Context, map: &Map, paint: Paint) -> (TextureId, Rect) {
+    pub fn overview(&mut self, context: &Context, map: &Map, paint: PaintFn) -> (TextureId, Rect) {
         let key = overview_of(map);
         let size = pos2(map.width() as f32, map.height() as f32);
         (self.freshen(context, key, paint), Rect::from_min_max(pos2(0.0, 0.0), size / cells_across(key.0) as f32))
     }
 
-    pub fn draw(&mut self, painter: &Painter, lens: &Lens, paint: Paint) {
+    pub fn draw(&mut self, painter: &Painter, lens: &MapView, paint: PaintFn) {
         let (Some(visible), context, overview) = (lens.visible(0.0), painter.ctx(), overview_of(lens.map)) else {
             return;
         };
@@ -130,7 +130,7 @@ impl Tiles {
     }
 }
 
-impl Lens<'_> {
+impl MapView<'_> {
     /// Drapes over the ground a texture that holds `texture_cells`, tinted by `tint`.
     pub fn drape(&self, area: Area, texture: TextureId, texture_cells: egui::Vec2, tint: Color32) -> Mesh {
         let mut mesh = Mesh { texture_id: texture, ..drape(self, area) };
@@ -143,7 +143,7 @@ impl Lens<'_> {
 }
 
 /// The ground of `area`, from back to front, with each corner's place on the map for its texture coordinates.
-fn drape(lens: &Lens, area: Area) -> Mesh {
+fn drape(lens: &MapView, area: Area) -> Mesh {
     let step = if lens.is_tilted {
         ((MESH_POINTS / lens.zoom()) as u32).max(lens.map.heights().step()).next_power_of_two()
     } else {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use tabor_formats::nav::ZoneId;
 
-use crate::geometry::Point;
+use crate::geometry::GridPoint;
 use crate::labels::Labels;
 
 /// How much worse than plain distance some zones are to cross.
@@ -31,7 +31,7 @@ impl Danger {
     }
 
     /// What a line costs beyond its length, in hundredths of the unit of distance.
-    pub(crate) fn along(&self, labels: &Labels, from: Point, to: Point) -> u64 {
+    pub(crate) fn along(&self, labels: &Labels, from: GridPoint, to: GridPoint) -> u64 {
         let steps = from.steps(to);
         if self.is_empty() || steps == 0 {
             return 0;

@@ -5,7 +5,7 @@
 
 use wide::i16x8;
 
-use crate::geometry::{DIAGONAL, Point, Rect, Run, STRAIGHT};
+use crate::geometry::{DIAGONAL, GridPoint, GridRect, Run, STRAIGHT};
 use crate::labels::Labels;
 
 pub const LANES: usize = 8;
@@ -28,24 +28,24 @@ const MOVES: [(i32, i32, u8); 8] = [
     (0, 1, 0),
 ];
 
-pub struct Field {
+pub struct DistanceField {
     /// The patch and a border.
-    frame: Rect,
+    frame: GridRect,
     /// As ranges of indices, in order.
     runs: Vec<(usize, usize)>,
     open_sides: Vec<u8>,
     distances: Vec<i16x8>,
 }
 
-impl Field {
+impl DistanceField {
     /// `runs` are the patch's cells, all open, in any order.
     pub fn new(labels: &Labels, runs: &[Run]) -> Self {
-        let frame = runs.iter().map(|run| run.rect()).fold(Rect::EMPTY, Rect::union).grown(1);
+        let frame = runs.iter().map(|run| run.rect()).fold(GridRect::EMPTY, GridRect::union).grown(1);
         let cells = (frame.width() * frame.height()) as usize;
         let mut field =
             Self { frame, runs: Vec::with_capacity(runs.len()), open_sides: vec![0; cells], distances: Vec::new() };
         for run in runs {
-            let first = Point::new(run.start, run.y);
+            let first = GridPoint::new(run.start, run.y);
             let len = (run.end - run.start) as usize;
             let start = field.index(first);
             let [north, west, east, south] =
@@ -65,12 +65,12 @@ impl Field {
     }
 
     #[inline]
-    fn index(&self, point: Point) -> usize {
+    fn index(&self, point: GridPoint) -> usize {
         ((point.y - self.frame.min.y) * self.frame.width() + point.x - self.frame.min.x) as usize
     }
 
     /// Each source is a lane, a cell of the patch, and the distance to start from there.
-    pub fn spread(&mut self, sources: impl IntoIterator<Item = (usize, Point, u32)>) {
+    pub fn spread(&mut self, sources: impl IntoIterator<Item = (usize, GridPoint, u32)>) {
         self.distances.clear();
         self.distances.resize(self.open_sides.len(), i16x8::splat(FAR));
         for (lane, point, distance) in sources {
@@ -126,14 +126,14 @@ impl Field {
     }
 
     /// The distance to a cell of the patch, if the lane reached it.
-    pub fn distance(&self, lane: usize, point: Point) -> Option<u32> {
+    pub fn distance(&self, lane: usize, point: GridPoint) -> Option<u32> {
         Some(self.distances[self.index(point)].as_array()[lane])
             .filter(|&distance| distance < FAR)
             .map(|distance| distance as u32)
     }
 
     /// Adds the shortest way from `from` to the lane's source, as its bends and its end.
-    pub fn descend(&self, lane: usize, from: Point, points: &mut Vec<Point>) {
+    pub fn descend(&self, lane: usize, from: GridPoint, points: &mut Vec<GridPoint>) {
         let stride = self.frame.width() as isize;
         let mut point = from;
         let mut index = self.index(from);

@@ -5,7 +5,7 @@
 
 use tabor_formats::nav::ZoneId;
 
-use crate::geometry::{Point, Rect, Run};
+use crate::geometry::{GridPoint, GridRect, Run};
 use crate::labels::Labels;
 
 /// Gates to a zone's width of open border. More make straighter routes and slower searches.
@@ -17,17 +17,17 @@ const WIDE: usize = 6;
 const MOST_ON_A_BORDER: usize = 12;
 
 /// A cell of a border, and a cell beside it in the other zone.
-type Crossing = (Point, Point);
+type Crossing = (GridPoint, GridPoint);
 
 /// The gates of zone `id`, as the other zone and the cell, in that order.
-pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(ZoneId, Point)> {
+pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(ZoneId, GridPoint)> {
     let mut border: Vec<(ZoneId, Crossing)> = Vec::with_capacity(4 * runs.len());
-    let mut touch = |own: Point, beyond: Point| match labels.zone_at(beyond) {
+    let mut touch = |own: GridPoint, beyond: GridPoint| match labels.zone_at(beyond) {
         Some(other) if other != id => border.push((other, if id < other { (own, beyond) } else { (beyond, own) })),
         _ => {}
     };
     for (index, run) in runs.iter().enumerate() {
-        let Rect { min, max } = run.rect();
+        let GridRect { min, max } = run.rect();
         touch(min, min.offset((-1, 0)));
         touch(max, max.offset((1, 0)));
         // Only the parts that the zone's own runs above and below do not cover.
@@ -38,7 +38,7 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
             let mut x = run.start;
             for (from, to) in covers.map(|other| (other.start, other.end)).chain([(run.end, run.end)]) {
                 for x in x..from.min(run.end) {
-                    touch(Point::new(x, run.y), Point::new(x, run.y + dy));
+                    touch(GridPoint::new(x, run.y), GridPoint::new(x, run.y + dy));
                 }
                 x = x.max(to);
             }
@@ -50,7 +50,7 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
     let mut gates = Vec::new();
     for shared in border.chunk_by(|a, b| a.0 == b.0) {
         let stretches = stretches(labels, shared.iter().map(|&(_, crossing)| crossing));
-        let mut cells: Vec<Point> = stretches.iter().flat_map(|stretch| place(labels, stretch, spacing)).collect();
+        let mut cells: Vec<GridPoint> = stretches.iter().flat_map(|stretch| place(labels, stretch, spacing)).collect();
         cells.sort_unstable();
         cells.dedup();
         gates.extend(spread(&cells, cells.len().min(MOST_ON_A_BORDER)).map(|cell| (shared[0].0, cell)));
@@ -59,8 +59,8 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
 }
 
 /// Whether two cells of one zone are at most a step or two apart within it.
-fn is_near(labels: &Labels, a: Point, b: Point) -> bool {
-    let corners = || [Point::new(a.x, b.y), Point::new(b.x, a.y)].map(|corner| labels.zone_at(corner));
+fn is_near(labels: &Labels, a: GridPoint, b: GridPoint) -> bool {
+    let corners = || [GridPoint::new(a.x, b.y), GridPoint::new(b.x, a.y)].map(|corner| labels.zone_at(corner));
     a.steps(b) <= 1
         && (a.x == b.x || a.y == b.y || !corners().contains(&None) || corners().contains(&labels.zone_at(a)))
 }
@@ -88,14 +88,14 @@ fn stretches(labels: &Labels, border: impl Iterator<Item = Crossing>) -> Vec<Vec
 }
 
 /// `count` of the cells, evenly spaced.
-fn spread(cells: &[Point], count: usize) -> impl Iterator<Item = Point> {
+fn spread(cells: &[GridPoint], count: usize) -> impl Iterator<Item = GridPoint> {
     (0..count).map(move |i| cells[(2 * i + 1) * cells.len() / (2 * count)])
 }
 
-fn place(labels: &Labels, crossings: &[Crossing], spacing: usize) -> Vec<Point> {
-    let mut stretch: Vec<Point> = crossings.iter().map(|&(cell, _)| cell).collect();
+fn place(labels: &Labels, crossings: &[Crossing], spacing: usize) -> Vec<GridPoint> {
+    let mut stretch: Vec<GridPoint> = crossings.iter().map(|&(cell, _)| cell).collect();
     stretch.dedup();
-    let bounds = Rect::around(stretch.iter().copied());
+    let bounds = GridRect::around(stretch.iter().copied());
     if bounds.width() > bounds.height() {
         stretch.sort_unstable_by_key(|cell| (cell.x, cell.y));
     }
@@ -104,7 +104,7 @@ fn place(labels: &Labels, crossings: &[Crossing], spacing: usize) -> Vec<Point> 
     if stretch.len() >= WIDE {
         // Short ways bend at obstacles, so an end that meets one gets a gate of its own.
         let meets_obstacle =
-            |cell: &Point| Rect::at(*cell).grown(1).points().any(|near| labels.zone_at(near).is_none());
+            |cell: &GridPoint| GridRect::at(*cell).grown(1).points().any(|near| labels.zone_at(near).is_none());
         if let Some(&first) = stretch.first().filter(|cell| meets_obstacle(cell)) {
             gates.push(first);
             rest = &rest[(spacing / 2).min(rest.len())..];

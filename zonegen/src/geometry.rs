@@ -8,14 +8,14 @@ pub const DIAGONAL: u32 = Distance::DIAGONAL.0;
 
 /// Ordered row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Point {
+pub struct GridPoint {
     pub y: i32,
     pub x: i32,
 }
 
 pub const SIDES: [(i32, i32); 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
 
-impl Point {
+impl GridPoint {
     pub fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
@@ -50,43 +50,44 @@ impl Point {
     }
 }
 
-impl From<Point> for Cell {
-    fn from(point: Point) -> Self {
+impl From<GridPoint> for Cell {
+    fn from(point: GridPoint) -> Self {
         Self::new(point.x as u32, point.y as u32)
     }
 }
 
-pub fn length(points: &[Point]) -> u32 {
+pub fn length(points: &[GridPoint]) -> u32 {
     points.windows(2).map(|pair| pair[0].octile(pair[1])).sum()
 }
 
 /// Both corners are inside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rect {
-    pub min: Point,
-    pub max: Point,
+pub struct GridRect {
+    pub min: GridPoint,
+    pub max: GridPoint,
 }
 
-impl Rect {
+impl GridRect {
     /// Holds nothing, and changes nothing in a union.
-    pub const EMPTY: Self = Self { min: Point { x: 1 << 20, y: 1 << 20 }, max: Point { x: -(1 << 20), y: -(1 << 20) } };
+    pub const EMPTY: Self =
+        Self { min: GridPoint { x: 1 << 20, y: 1 << 20 }, max: GridPoint { x: -(1 << 20), y: -(1 << 20) } };
 
-    pub fn at(point: Point) -> Self {
+    pub fn at(point: GridPoint) -> Self {
         Self { min: point, max: point }
     }
 
-    pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
+    pub fn around(points: impl IntoIterator<Item = GridPoint>) -> Self {
         points.into_iter().map(Self::at).fold(Self::EMPTY, Self::union)
     }
 
     pub fn union(self, other: Self) -> Self {
-        let min = Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
-        Self { min, max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)) }
+        let min = GridPoint::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
+        Self { min, max: GridPoint::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)) }
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        let min = Point::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
-        Self { min, max: Point::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y)) }
+        let min = GridPoint::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
+        Self { min, max: GridPoint::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y)) }
     }
 
     pub fn grown(self, margin: i32) -> Self {
@@ -97,13 +98,13 @@ impl Rect {
         self.min.x > self.max.x || self.min.y > self.max.y
     }
 
-    pub fn contains(self, point: Point) -> bool {
+    pub fn contains(self, point: GridPoint) -> bool {
         self.nearest(point) == point
     }
 
     #[inline]
-    pub fn nearest(self, point: Point) -> Point {
-        Point::new(point.x.min(self.max.x).max(self.min.x), point.y.min(self.max.y).max(self.min.y))
+    pub fn nearest(self, point: GridPoint) -> GridPoint {
+        GridPoint::new(point.x.min(self.max.x).max(self.min.x), point.y.min(self.max.y).max(self.min.y))
     }
 
     pub fn width(self) -> i32 {
@@ -114,8 +115,8 @@ impl Rect {
         self.max.y - self.min.y + 1
     }
 
-    pub fn points(self) -> impl Iterator<Item = Point> + Clone {
-        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Point::new(x, y)))
+    pub fn points(self) -> impl Iterator<Item = GridPoint> + Clone {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| GridPoint::new(x, y)))
     }
 }
 
@@ -128,24 +129,24 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn rect(self) -> Rect {
-        Rect { min: Point::new(self.start, self.y), max: Point::new(self.end - 1, self.y) }
+    pub fn rect(self) -> GridRect {
+        GridRect { min: GridPoint::new(self.start, self.y), max: GridPoint::new(self.end - 1, self.y) }
     }
 }
 
 /// The size and the middle of a set of runs.
-pub struct Shape {
+pub struct ZoneShape {
     pub area: i32,
-    pub bounds: Rect,
-    pub centroid: Point,
+    pub bounds: GridRect,
+    pub centroid: GridPoint,
 }
 
-impl Shape {
+impl ZoneShape {
     pub fn of(runs: &[Run]) -> Self {
         let mut area = 0;
         let mut x = 0;
         let mut y = 0;
-        let mut bounds = Rect::EMPTY;
+        let mut bounds = GridRect::EMPTY;
         for run in runs {
             let len = i64::from(run.end - run.start);
             area += len;
@@ -154,11 +155,11 @@ impl Shape {
             bounds = bounds.union(run.rect());
         }
         let mean = |twice: i64| (twice / (2 * area).max(1)) as i32;
-        Self { area: area as i32, bounds, centroid: Point::new(mean(x), mean(y)) }
+        Self { area: area as i32, bounds, centroid: GridPoint::new(mean(x), mean(y)) }
     }
 }
 
 /// The cell of `runs` nearest to `target`; of equals, the first row by row.
-pub fn nearest_in(runs: impl Iterator<Item = Run>, target: Point) -> Option<Point> {
+pub fn nearest_in(runs: impl Iterator<Item = Run>, target: GridPoint) -> Option<GridPoint> {
     runs.map(|run| run.rect().nearest(target)).min_by_key(|point| (point.squared_distance(target), *point))
 }

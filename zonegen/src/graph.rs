@@ -4,14 +4,14 @@
 use rustc_hash::FxHashMap;
 use tabor_formats::nav::ZoneId;
 
-use crate::geometry::Point;
-use crate::tables::Tables;
+use crate::geometry::GridPoint;
+use crate::tables::ZoneTables;
 
 pub type Slot = usize;
 
 #[derive(Clone)]
-pub struct Member {
-    pub tables: Tables,
+pub struct GraphZone {
+    pub tables: ZoneTables,
     /// The node of each gate.
     pub nodes: Vec<u32>,
     /// Zones in one region can reach each other.
@@ -20,8 +20,8 @@ pub struct Member {
 
 /// A gate, as both its zones share it.
 #[derive(Clone, Copy, Default)]
-pub struct Node {
-    pub at: Point,
+pub struct GateNode {
+    pub at: GridPoint,
     /// Breaks ties in a search: distinct, and the same in a fresh build.
     pub rank: u32,
     /// Each zone's slot and its number for the gate; the zone that holds the cell comes first.
@@ -30,24 +30,24 @@ pub struct Node {
 
 #[derive(Clone, Default)]
 pub struct Graph {
-    members: Vec<Option<Member>>,
+    members: Vec<Option<GraphZone>>,
     slots: FxHashMap<ZoneId, u32>,
     free_slots: Vec<u32>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GateNode>,
     free_nodes: Vec<u32>,
 }
 
 impl std::ops::Index<Slot> for Graph {
-    type Output = Member;
+    type Output = GraphZone;
 
     #[inline]
-    fn index(&self, slot: Slot) -> &Member {
+    fn index(&self, slot: Slot) -> &GraphZone {
         self.members[slot].as_ref().expect("slots in use are filled")
     }
 }
 
 impl std::ops::IndexMut<Slot> for Graph {
-    fn index_mut(&mut self, slot: Slot) -> &mut Member {
+    fn index_mut(&mut self, slot: Slot) -> &mut GraphZone {
         self.members[slot].as_mut().expect("slots in use are filled")
     }
 }
@@ -58,7 +58,7 @@ impl Graph {
         self.slots.get(&id).map(|&slot| slot as Slot)
     }
 
-    pub fn members(&self) -> impl Iterator<Item = (Slot, &Member)> {
+    pub fn members(&self) -> impl Iterator<Item = (Slot, &GraphZone)> {
         self.members.iter().enumerate().filter_map(|(slot, member)| Some((slot, member.as_ref()?)))
     }
 
@@ -71,7 +71,7 @@ impl Graph {
             .map(move |[a, b]| a ^ b ^ slot)
     }
 
-    pub fn remove(&mut self, id: ZoneId) -> Option<Member> {
+    pub fn remove(&mut self, id: ZoneId) -> Option<GraphZone> {
         let slot = self.slots.remove(&id)?;
         let member = self.members[slot as Slot].take()?;
         self.free_slots.push(slot);
@@ -82,16 +82,16 @@ impl Graph {
 
     /// Adds zones, and joins them to each other and to those that are there. Returns their slots.
     /// `rank` gives the rank of a gate from its cell and the zone beyond it.
-    pub fn add(&mut self, zones: Vec<Tables>, rank: impl Fn(Point, ZoneId) -> u32) -> Vec<Slot> {
+    pub fn add(&mut self, zones: Vec<ZoneTables>, rank: impl Fn(GridPoint, ZoneId) -> u32) -> Vec<Slot> {
         let mut added = Vec::with_capacity(zones.len());
         for tables in zones {
             let slot = take_or_push(&mut self.free_slots, &mut self.members);
             self.slots.insert(tables.id, slot);
-            let own_node = |gate: &crate::tables::Gate| {
+            let own_node = |gate: &crate::tables::ZoneGate| {
                 if tables.id < gate.other { take_or_push(&mut self.free_nodes, &mut self.nodes) } else { 0 }
             };
             let nodes = tables.gates.iter().map(own_node).collect();
-            self.members[slot as Slot] = Some(Member { tables, nodes, region: 0 });
+            self.members[slot as Slot] = Some(GraphZone { tables, nodes, region: 0 });
             added.push(slot as Slot);
         }
         for &slot in &added {
@@ -107,7 +107,7 @@ impl Graph {
                 let node = self[sides[0].0].nodes[sides[0].1];
                 self[sides[1].0].nodes[sides[1].1] = node;
                 let sides = sides.map(|(slot, number)| (slot as u32, number as u32));
-                self.nodes[node as usize] = Node { at: gate.at, rank: rank(gate.at, id.max(gate.other)), sides };
+                self.nodes[node as usize] = GateNode { at: gate.at, rank: rank(gate.at, id.max(gate.other)), sides };
             }
         }
         added

@@ -8,7 +8,7 @@ use tabor_formats::map::Cell;
 
 use crate::Zones;
 use crate::danger::{Danger, weighted};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{GridPoint, GridRect};
 use crate::graph::Slot;
 use crate::path::{End, to_cells};
 use crate::search::Search;
@@ -23,7 +23,7 @@ impl Zones {
     pub fn group_paths(&self, starts: &[Cell], to: Cell, danger: &Danger) -> Vec<Option<Vec<Cell>>> {
         let mut paths = vec![None; starts.len()];
         let Some(goal) = self.locate(to) else { return paths };
-        let mut by_zone: BTreeMap<Slot, Vec<(usize, Point)>> = BTreeMap::new();
+        let mut by_zone: BTreeMap<Slot, Vec<(usize, GridPoint)>> = BTreeMap::new();
         for (member, &start) in starts.iter().enumerate() {
             if let Some((point, slot)) =
                 self.locate(start).filter(|start| self.graph[start.1].region == self.graph[goal.1].region)
@@ -40,7 +40,7 @@ impl Zones {
         }
 
         let from_goal = End::new(self, goal, None);
-        let target = Rect::around(by_zone.values().flatten().map(|&(_, point)| point));
+        let target = GridRect::around(by_zone.values().flatten().map(|&(_, point)| point));
         Search::run(&self.graph, danger, goal.1, &from_goal.gate_distances(), target, |search| {
             let mut wanted: FxHashSet<u32> =
                 by_zone.keys().flat_map(|&slot| &self.graph[slot].nodes).copied().collect();
@@ -68,15 +68,15 @@ impl Zones {
 struct Rally<'a> {
     straightener: Straightener<'a>,
     search: &'a Search<'a>,
-    goal: (Point, Slot),
+    goal: (GridPoint, Slot),
     from_goal: &'a End<'a>,
     /// The taut way to the goal from each node that has been asked for.
-    ways: FxHashMap<u32, Vec<Point>>,
+    ways: FxHashMap<u32, Vec<GridPoint>>,
 }
 
 impl Rally<'_> {
     /// Finds the paths of the members in one zone.
-    fn lead_out(&mut self, slot: Slot, members: &[(usize, Point)], paths: &mut [Option<Vec<Cell>>]) {
+    fn lead_out(&mut self, slot: Slot, members: &[(usize, GridPoint)], paths: &mut [Option<Vec<Cell>>]) {
         let Straightener { zones, danger } = self.straightener;
         let zone = &zones.graph[slot];
         // Each way out, cheapest first: its cost, its cell, and its node unless it is the goal itself.

@@ -6,7 +6,7 @@
 
 use tabor_formats::nav::ZoneId;
 
-use crate::geometry::{Point, Rect, Run, SIDES};
+use crate::geometry::{GridPoint, GridRect, Run, SIDES};
 use crate::passable::Passable;
 use crate::seeds::for_each_piece;
 
@@ -29,13 +29,13 @@ const TILE: i32 = 32;
 const PATCH: i32 = 1024;
 
 /// Cells that were relabelled, with the zones that they were in.
-pub type Log = Vec<(Point, Option<ZoneId>)>;
+pub type Log = Vec<(GridPoint, Option<ZoneId>)>;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Labels {
     /// With a blocked border.
     labels: Vec<Label>,
-    bounds: Rect,
+    bounds: GridRect,
     reach: u32,
 }
 
@@ -45,7 +45,7 @@ fn moved(dx: i32, dy: i32) -> Label {
 }
 
 impl Labels {
-    pub fn new(passable: &Passable, mut seeds: Vec<Point>, reach: u32) -> Self {
+    pub fn new(passable: &Passable, mut seeds: Vec<GridPoint>, reach: u32) -> Self {
         let bounds = passable.bounds;
         let mut labels = Self {
             labels: vec![BLOCKED; (bounds.width() as usize + 2) * (bounds.height() as usize + 2)],
@@ -60,14 +60,14 @@ impl Labels {
                 labels.run_mut(run).fill(UNCLAIMED);
             }
         }
-        let patch = |seed: &Point| (seed.y / PATCH, seed.x / PATCH);
+        let patch = |seed: &GridPoint| (seed.y / PATCH, seed.x / PATCH);
         seeds.sort_by_key(patch);
         for seeds in seeds.chunk_by(|a, b| patch(a) == patch(b)) {
             labels.grow(seeds, Vec::new(), |_, _| {});
         }
         for y in (0..bounds.height()).step_by(TILE as usize) {
             for x in (0..bounds.width()).step_by(TILE as usize) {
-                labels.claim_remnants(Point::new(x, y), &mut Log::new());
+                labels.claim_remnants(GridPoint::new(x, y), &mut Log::new());
             }
         }
         labels
@@ -79,54 +79,54 @@ impl Labels {
     }
 
     #[inline]
-    fn index(&self, point: Point) -> usize {
+    fn index(&self, point: GridPoint) -> usize {
         (point.y + 1) as usize * self.stride() + (point.x + 1) as usize
     }
 
     fn run_mut(&mut self, run: Run) -> &mut [Label] {
-        let first = self.index(Point::new(run.start, run.y));
+        let first = self.index(GridPoint::new(run.start, run.y));
         &mut self.labels[first..first + (run.end - run.start) as usize]
     }
 
     #[inline]
-    fn zone_of(&self, point: Point, label: Label) -> Option<ZoneId> {
+    fn zone_of(&self, point: GridPoint, label: Label) -> Option<ZoneId> {
         let offset = |shift: u32| (label >> shift & ((1 << OFFSET_BITS) - 1)) as i32 - BIAS;
         (label != BLOCKED && label != UNCLAIMED).then(|| self.id_for(point.offset((offset(0), offset(OFFSET_BITS)))))
     }
 
     /// A zone is named by the number of its seed's cell.
     #[inline]
-    pub fn id_for(&self, seed: Point) -> ZoneId {
+    pub fn id_for(&self, seed: GridPoint) -> ZoneId {
         ZoneId((seed.y * self.bounds.width() + seed.x) as u32)
     }
 
     /// The seed of a zone, unless it is a remnant.
-    pub fn seed_of(&self, id: ZoneId) -> Option<Point> {
-        let point = Point::new(id.0 as i32 % self.bounds.width(), id.0 as i32 / self.bounds.width());
+    pub fn seed_of(&self, id: ZoneId) -> Option<GridPoint> {
+        let point = GridPoint::new(id.0 as i32 % self.bounds.width(), id.0 as i32 / self.bounds.width());
         (self.labels[self.index(point)] == SEED).then_some(point)
     }
 
     /// `point` may be one cell off the grid.
     #[inline]
-    pub fn zone_at(&self, point: Point) -> Option<ZoneId> {
+    pub fn zone_at(&self, point: GridPoint) -> Option<ZoneId> {
         self.zone_of(point, self.labels[self.index(point)])
     }
 
     /// Whether each cell from `first` rightwards is open. They may be one cell off the grid.
     #[inline]
-    pub fn open_from(&self, first: Point, count: usize) -> impl Iterator<Item = bool> {
+    pub fn open_from(&self, first: GridPoint, count: usize) -> impl Iterator<Item = bool> {
         self.labels[self.index(first)..][..count].iter().map(|&label| label != BLOCKED)
     }
 
     /// Calls `visit` with each run of one zone's cells in `rect`, row by row.
     #[inline]
-    pub fn for_each_run(&self, rect: Rect, mut visit: impl FnMut(ZoneId, Run)) {
+    pub fn for_each_run(&self, rect: GridRect, mut visit: impl FnMut(ZoneId, Run)) {
         for y in rect.min.y..=rect.max.y {
-            let row = &self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize];
+            let row = &self.labels[self.index(GridPoint::new(rect.min.x, y))..][..rect.width() as usize];
             let mut start = rect.min.x;
             for same in row.chunk_by(|a, b| a.wrapping_sub(*b) & OFFSETS == Label::from(*a != BLOCKED)) {
                 let end = start + same.len() as i32;
-                if let Some(zone) = self.zone_of(Point::new(start, y), same[0]) {
+                if let Some(zone) = self.zone_of(GridPoint::new(start, y), same[0]) {
                     visit(zone, Run { y, start, end });
                 }
                 start = end;
@@ -135,7 +135,7 @@ impl Labels {
     }
 
     /// The cells of a zone that lies within `bounds`.
-    pub fn runs_of(&self, zone: ZoneId, bounds: Rect) -> Vec<Run> {
+    pub fn runs_of(&self, zone: ZoneId, bounds: GridRect) -> Vec<Run> {
         let mut runs = Vec::with_capacity(2 * bounds.height() as usize);
         self.for_each_run(bounds, |owner, run| {
             if owner == zone {
@@ -147,7 +147,7 @@ impl Labels {
 
     /// Brings the labels up to date after the cells in `edits` were opened or blocked.
     /// `cleared` is every cell of every zone that lost a cell or its seed.
-    pub fn regrow(&mut self, edits: &[(Point, bool)], cleared: &[(ZoneId, Run)], seeds: &[Point]) -> Log {
+    pub fn regrow(&mut self, edits: &[(GridPoint, bool)], cleared: &[(ZoneId, Run)], seeds: &[GridPoint]) -> Log {
         let mut log = Log::new();
         for &(zone, run) in cleared {
             self.run_mut(run).fill(UNCLAIMED);
@@ -179,9 +179,9 @@ impl Labels {
         });
 
         let mut tiles = Vec::new();
-        let tile_of = |point: Point| Point::new(point.x / TILE * TILE, point.y / TILE * TILE);
+        let tile_of = |point: GridPoint| GridPoint::new(point.x / TILE * TILE, point.y / TILE * TILE);
         for (index, label) in taken {
-            let point = Point::new((index % self.stride()) as i32 - 1, (index / self.stride()) as i32 - 1);
+            let point = GridPoint::new((index % self.stride()) as i32 - 1, (index / self.stride()) as i32 - 1);
             log.push((point, self.zone_of(point, label)));
             if label >= REMNANT {
                 tiles.push(tile_of(point));
@@ -203,7 +203,7 @@ impl Labels {
 
     /// Grows from `seeds`, and from `rim` cells given with their step counts, one step at a time.
     /// `taken` hears of each cell's old label as it is replaced.
-    fn grow(&mut self, seeds: &[Point], mut rim: Vec<(u32, u32)>, mut taken: impl FnMut(usize, Label)) {
+    fn grow(&mut self, seeds: &[GridPoint], mut rim: Vec<(u32, u32)>, mut taken: impl FnMut(usize, Label)) {
         let moves = SIDES
             .map(|(dx, dy)| (dy as isize * self.stride() as isize + dx as isize, ONE_STEP.wrapping_add(moved(dx, dy))));
         let mut front: Vec<u32> = seeds.iter().map(|&seed| self.index(seed) as u32).collect();
@@ -238,11 +238,11 @@ impl Labels {
     }
 
     /// Makes the remnants of one tile afresh.
-    fn claim_remnants(&mut self, tile: Point, log: &mut Log) {
-        let rect = Rect { min: tile, max: tile.offset((TILE - 1, TILE - 1)) }.intersection(self.bounds);
+    fn claim_remnants(&mut self, tile: GridPoint, log: &mut Log) {
+        let rect = GridRect { min: tile, max: tile.offset((TILE - 1, TILE - 1)) }.intersection(self.bounds);
         let mut runs = Vec::new();
         for y in rect.min.y..=rect.max.y {
-            let row = &self.labels[self.index(Point::new(rect.min.x, y))..][..rect.width() as usize];
+            let row = &self.labels[self.index(GridPoint::new(rect.min.x, y))..][..rect.width() as usize];
             let mut start = rect.min.x;
             if row.iter().max().is_some_and(|&label| label >= REMNANT) {
                 for same in row.chunk_by(|a, b| (*a >= REMNANT) == (*b >= REMNANT)) {
@@ -254,7 +254,7 @@ impl Labels {
             }
         }
         for_each_piece(&runs, |piece| {
-            let first = Point::new(piece[0].start, piece[0].y);
+            let first = GridPoint::new(piece[0].start, piece[0].y);
             for point in piece.iter().flat_map(|run| run.rect().points()) {
                 log.extend(self.zone_at(point).map(|zone| (point, Some(zone))));
                 let index = self.index(point);

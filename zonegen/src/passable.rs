@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use tabor_formats::map::Cell;
 
-use crate::geometry::{Point, Rect, Run};
+use crate::geometry::{GridPoint, GridRect, Run};
 
 /// Bits that one unaligned load is sure to give.
 const WINDOW: i32 = 56;
@@ -76,7 +76,7 @@ impl Bits {
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Passable {
-    pub bounds: Rect,
+    pub bounds: GridRect,
     rows: Bits,
     /// The same, transposed, for steep lines.
     columns: Bits,
@@ -104,36 +104,36 @@ impl Passable {
             }
         });
         Self {
-            bounds: Rect { min: Point::default(), max: Point::new(width as i32 - 1, height as i32 - 1) },
+            bounds: GridRect { min: GridPoint::default(), max: GridPoint::new(width as i32 - 1, height as i32 - 1) },
             rows,
             columns,
         }
     }
 
     /// The cell as a point, if it is on the grid.
-    pub fn point(&self, cell: Cell) -> Option<Point> {
+    pub fn point(&self, cell: Cell) -> Option<GridPoint> {
         (cell.x <= self.bounds.max.x as u32 && cell.y <= self.bounds.max.y as u32)
-            .then(|| Point::new(cell.x as i32, cell.y as i32))
+            .then(|| GridPoint::new(cell.x as i32, cell.y as i32))
     }
 
     #[inline]
-    pub fn is_open(&self, point: Point) -> bool {
+    pub fn is_open(&self, point: GridPoint) -> bool {
         self.bounds.contains(point) && self.rows.window(point.x, point.y) & 1 != 0
     }
 
-    pub fn set(&mut self, point: Point, open: bool) {
+    pub fn set(&mut self, point: GridPoint, open: bool) {
         self.rows.set(point.x, point.y, open);
         self.columns.set(point.y, point.x, open);
     }
 
     /// `rect` must be on the grid.
-    pub fn is_all_open(&self, rect: Rect) -> bool {
+    pub fn is_all_open(&self, rect: GridRect) -> bool {
         (rect.min.y..=rect.max.y).all(|y| self.rows.all(rect.min.x, rect.max.x, y))
     }
 
     /// Whether the line between the centres of two cells touches no blocked cell, not even at a corner.
     #[inline]
-    pub fn is_clear(&self, a: Point, b: Point) -> bool {
+    pub fn is_clear(&self, a: GridPoint, b: GridPoint) -> bool {
         let (bits, a, b) = if (a.x - b.x).abs() >= (a.y - b.y).abs() {
             (&self.rows, (a.x, a.y), (b.x, b.y))
         } else {
@@ -143,7 +143,7 @@ impl Passable {
     }
 
     /// Adds the open cells of `rect`, which must be on the grid, to `runs`.
-    pub fn runs(&self, rect: Rect, runs: &mut Vec<Run>) {
+    pub fn runs(&self, rect: GridRect, runs: &mut Vec<Run>) {
         let skip = |mut x: i32, y: i32, flip: u64| loop {
             let same = ((self.rows.window(x, y) ^ flip).trailing_zeros() as i32).min(WINDOW);
             x += same;

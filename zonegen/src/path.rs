@@ -5,12 +5,12 @@ use tabor_formats::map::Cell;
 
 use crate::Zones;
 use crate::danger::{Danger, weighted};
-use crate::field::Field;
-use crate::geometry::{Point, Rect, STRAIGHT, length};
+use crate::field::DistanceField;
+use crate::geometry::{GridPoint, GridRect, STRAIGHT, length};
 use crate::graph::Slot;
 use crate::search::Search;
 use crate::straighten::Straightener;
-use crate::tables::Tables;
+use crate::tables::ZoneTables;
 
 /// A path shorter than this many zones may be far off in proportion if it takes the wrong gate, so a
 /// doubtful one is searched again on the cells.
@@ -18,15 +18,15 @@ const SHORT_IN_ZONES: u32 = 3;
 
 /// The exact ways from one cell to the rest of its zone.
 pub struct End<'a> {
-    point: Point,
-    tables: &'a Tables,
+    point: GridPoint,
+    tables: &'a ZoneTables,
     /// Nothing if every cell that will be asked about is in plain sight.
-    field: Option<Field>,
+    field: Option<DistanceField>,
 }
 
 impl<'a> End<'a> {
     /// For the ways to the zone's gates, and to `also`.
-    pub fn new(zones: &'a Zones, (point, slot): (Point, Slot), also: Option<Point>) -> Self {
+    pub fn new(zones: &'a Zones, (point, slot): (GridPoint, Slot), also: Option<GridPoint>) -> Self {
         let tables = &zones.graph[slot].tables;
         let sees_all = tables.is_open
             || tables.gates.iter().map(|gate| gate.at).chain(also).all(|to| zones.passable.is_clear(point, to));
@@ -37,7 +37,7 @@ impl<'a> End<'a> {
         Self { point, tables, field }
     }
 
-    pub fn distance(&self, to: Point) -> u32 {
+    pub fn distance(&self, to: GridPoint) -> u32 {
         self.field.as_ref().and_then(|field| field.distance(0, to)).unwrap_or_else(|| self.point.octile(to))
     }
 
@@ -46,7 +46,7 @@ impl<'a> End<'a> {
     }
 
     /// Adds the way here from `from`, as its bends and its end.
-    pub fn add_way(&self, from: Point, points: &mut Vec<Point>) {
+    pub fn add_way(&self, from: GridPoint, points: &mut Vec<GridPoint>) {
         match &self.field {
             Some(field) => field.descend(0, from, points),
             None => points.push(self.point),
@@ -54,12 +54,12 @@ impl<'a> End<'a> {
     }
 
     /// Adds the way here from a node that `search`, which started here, has reached.
-    pub fn add_route(&self, search: &Search, node: u32, points: &mut Vec<Point>) {
+    pub fn add_route(&self, search: &Search, node: u32, points: &mut Vec<GridPoint>) {
         self.add_way(self.tables.gates[search.trace(node, points)].at, points);
     }
 }
 
-pub fn to_cells(points: Vec<Point>) -> Vec<Cell> {
+pub fn to_cells(points: Vec<GridPoint>) -> Vec<Cell> {
     points.into_iter().map(Cell::from).collect()
 }
 
@@ -91,17 +91,17 @@ impl Zones {
         Some(to_cells(points))
     }
 
-    pub(crate) fn straight_path(&self, from: Point, to: Point, danger: &Danger) -> Option<Vec<Cell>> {
+    pub(crate) fn straight_path(&self, from: GridPoint, to: GridPoint, danger: &Danger) -> Option<Vec<Cell>> {
         let is_best = self.passable.is_clear(from, to) && danger.along(&self.labels, from, to) == 0;
         is_best.then(|| to_cells(if from == to { vec![from] } else { vec![from, to] }))
     }
 
     /// The search runs from the goal, so that tracing it back gives the path in order.
-    fn route(&self, start: (Point, Slot), goal: (Point, Slot), danger: &Danger) -> Vec<Point> {
+    fn route(&self, start: (GridPoint, Slot), goal: (GridPoint, Slot), danger: &Danger) -> Vec<GridPoint> {
         let from_start = End::new(self, start, None);
         let from_goal = End::new(self, goal, (start.1 == goal.1).then_some(start.0));
         let percent = danger.get(from_start.tables.id);
-        Search::run(&self.graph, danger, goal.1, &from_goal.gate_distances(), Rect::at(start.0), |search| {
+        Search::run(&self.graph, danger, goal.1, &from_goal.gate_distances(), GridRect::at(start.0), |search| {
             let mut best = if start.1 == goal.1 {
                 (weighted(from_goal.distance(start.0), percent), None)
             } else {
@@ -131,20 +131,20 @@ impl Zones {
 
     /// Replaces a short path that is much longer than a straight line with the shortest there is.
     /// Returns whether it did.
-    fn search_cells(&self, points: &mut Vec<Point>) -> bool {
+    fn search_cells(&self, points: &mut Vec<GridPoint>) -> bool {
         let (&[from, .., to], found) = (&points[..], length(points)) else { return false };
         let direct = from.octile(to);
         if found > SHORT_IN_ZONES * self.zone_size() * STRAIGHT || found <= direct + direct / 8 + 2 * STRAIGHT {
             return false;
         }
         // No shorter path leaves this window.
-        let ends = Rect::around([from, to]);
+        let ends = GridRect::around([from, to]);
         let slack = |extent: i32| ((found / STRAIGHT) as i32 - extent) / 2 + 1;
         let (dx, dy) = (slack(ends.width()), slack(ends.height()));
-        let window = Rect { min: ends.min.offset((-dx, -dy)), max: ends.max.offset((dx, dy)) };
+        let window = GridRect { min: ends.min.offset((-dx, -dy)), max: ends.max.offset((dx, dy)) };
         let mut runs = Vec::new();
         self.passable.runs(window.intersection(self.passable.bounds), &mut runs);
-        let mut field = Field::new(&self.labels, &runs);
+        let mut field = DistanceField::new(&self.labels, &runs);
         field.spread([(0, to, 0)]);
         let is_shorter = field.distance(0, from).is_some_and(|shortest| shortest < found);
         if is_shorter {

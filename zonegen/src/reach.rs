@@ -3,7 +3,7 @@
 use tabor_formats::map::{Cell, MAX_SIDE};
 
 use crate::Zones;
-use crate::geometry::{Point, nearest_in};
+use crate::geometry::{GridPoint, nearest_in};
 
 impl Zones {
     /// Whether there is a path. It takes two look-ups.
@@ -17,14 +17,14 @@ impl Zones {
     /// the first row by row. Gives nothing only if `from` is blocked or off the grid.
     pub fn nearest_reachable(&self, from: Cell, to: Cell) -> Option<Cell> {
         let (start, slot) = self.locate(from)?;
-        let target = Point::new(to.x.min(2 * MAX_SIDE) as i32, to.y.min(2 * MAX_SIDE) as i32);
+        let target = GridPoint::new(to.x.min(2 * MAX_SIDE) as i32, to.y.min(2 * MAX_SIDE) as i32);
         let reachable = || {
             self.graph
                 .members()
                 .filter(|(_, member)| member.region == self.graph[slot].region)
                 .map(|(_, member)| &member.tables)
         };
-        let rated = |point: Point| (point.squared_distance(target), point);
+        let rated = |point: GridPoint| (point.squared_distance(target), point);
         // The nearest centre is a good first answer, and rules out nearly every zone.
         let mut best = reachable().map(|tables| rated(tables.centre)).fold(rated(start), Ord::min);
         for tables in reachable() {

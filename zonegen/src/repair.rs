@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell};
 use tabor_formats::nav::ZoneId;
 
 use crate::Zones;
-use crate::geometry::{Point, Rect, SIDES};
+use crate::geometry::{GridPoint, GridRect, SIDES};
 use crate::labels::Log;
 use crate::tables::MARGIN;
 
@@ -28,9 +28,9 @@ impl Zones {
     /// build of the new grid at the same [`Self::zone_size`]. Cells off the grid are ignored, and of
     /// two edits to one cell the later counts.
     pub fn edit(&mut self, edits: impl IntoIterator<Item = (Cell, bool)>) -> Repair {
-        let edits: BTreeMap<Point, bool> =
+        let edits: BTreeMap<GridPoint, bool> =
             edits.into_iter().filter_map(|(cell, open)| Some((self.passable.point(cell)?, open))).collect();
-        let edits: Vec<(Point, bool)> =
+        let edits: Vec<(GridPoint, bool)> =
             edits.into_iter().filter(|&(point, open)| self.passable.is_open(point) != open).collect();
         if edits.is_empty() {
             return Repair::default();
@@ -58,13 +58,13 @@ impl Zones {
         repair
     }
 
-    fn bounds_of(&self, id: ZoneId) -> Rect {
-        self.graph.slot(id).map_or(Rect::EMPTY, |slot| self.graph[slot].tables.bounds)
+    fn bounds_of(&self, id: ZoneId) -> GridRect {
+        self.graph.slot(id).map_or(GridRect::EMPTY, |slot| self.graph[slot].tables.bounds)
     }
 
     /// Applies the edits, and returns the cells that are now in another zone or in none.
-    fn relabel(&mut self, edits: &[(Point, bool)]) -> Log {
-        let mut blocks: Vec<Point> = edits.iter().map(|&(point, _)| self.lattice.block_of(point)).collect();
+    fn relabel(&mut self, edits: &[(GridPoint, bool)]) -> Log {
+        let mut blocks: Vec<GridPoint> = edits.iter().map(|&(point, _)| self.lattice.block_of(point)).collect();
         blocks.sort_unstable();
         blocks.dedup();
         let seeds_now = |zones: &Self| {
@@ -97,29 +97,29 @@ impl Zones {
     }
 
     /// The zones whose tables may differ now, each with a rectangle that holds it.
-    fn touched_by(&self, edits: &[(Point, bool)], moved: &Log) -> BTreeMap<ZoneId, Rect> {
-        let mut touched: FxHashMap<ZoneId, Rect> = FxHashMap::default();
-        let mut touch = |id: ZoneId, gained: Rect| {
+    fn touched_by(&self, edits: &[(GridPoint, bool)], moved: &Log) -> BTreeMap<ZoneId, GridRect> {
+        let mut touched: FxHashMap<ZoneId, GridRect> = FxHashMap::default();
+        let mut touch = |id: ZoneId, gained: GridRect| {
             let bounds = touched.entry(id).or_insert_with(|| self.bounds_of(id));
             *bounds = bounds.union(gained);
         };
         for &(point, before) in moved {
             if let Some(id) = self.labels.zone_at(point) {
-                touch(id, Rect::at(point));
+                touch(id, GridRect::at(point));
             }
             let beside = SIDES.map(|side| self.labels.zone_at(point.offset(side)));
             for id in beside.into_iter().chain([before]).flatten() {
-                touch(id, Rect::EMPTY);
+                touch(id, GridRect::EMPTY);
             }
         }
         // A straight way between two gates may leave its zone, but not the zone's bounds.
-        let all = Rect::around(edits.iter().map(|&(point, _)| point));
+        let all = GridRect::around(edits.iter().map(|&(point, _)| point));
         for (_, member) in self.graph.members() {
             let near = member.tables.bounds.grown(MARGIN);
             let from_its_top = || &edits[edits.partition_point(|&(point, _)| point < near.min)..];
             let in_its_rows = || from_its_top().iter().take_while(|&&(point, _)| point <= near.max);
             if !near.intersection(all).is_empty() && in_its_rows().any(|&(point, _)| near.contains(point)) {
-                touch(member.tables.id, Rect::EMPTY);
+                touch(member.tables.id, GridRect::EMPTY);
             }
         }
         touched.into_iter().filter(|(_, bounds)| !bounds.is_empty()).collect()

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::danger::{Danger, weighted};
-use crate::geometry::{Point, Rect, STRAIGHT};
+use crate::geometry::{GridPoint, GridRect, STRAIGHT};
 use crate::graph::{Graph, Slot};
 
 /// Bits below a cost in the queue's keys, for a node's rank.
@@ -39,7 +39,7 @@ thread_local! {
 pub struct Search<'a> {
     graph: &'a Graph,
     danger: &'a Danger,
-    target: Rect,
+    target: GridRect,
     scratch: &'a mut Scratch,
 }
 
@@ -51,7 +51,7 @@ impl Search<'_> {
         danger: &Danger,
         origin: Slot,
         distances: &[u32],
-        target: Rect,
+        target: GridRect,
         work: impl FnOnce(&mut Search) -> T,
     ) -> T {
         SCRATCH.with_borrow_mut(|scratch| {
@@ -127,7 +127,7 @@ impl Search<'_> {
     }
 
     /// Adds the way from `node` back to a gate of the origin's zone, and returns that gate's number there.
-    pub fn trace(&self, mut node: u32, points: &mut Vec<Point>) -> usize {
+    pub fn trace(&self, mut node: u32, points: &mut Vec<GridPoint>) -> usize {
         loop {
             let Visit { parent, onward, .. } = self.scratch.visits[node as usize];
             let (slot, gate) = self.graph.nodes[node as usize].sides[usize::from(1 - onward)];
@@ -145,7 +145,7 @@ impl Search<'_> {
 /// The distance left, were nothing in the way, and a little more. The excess breaks the many ties of
 /// open ground in favour of getting on, and lengthens a route by at most its own share.
 #[inline]
-fn estimate(from: Point, target: Rect) -> u64 {
+fn estimate(from: GridPoint, target: GridRect) -> u64 {
     let distance = u64::from(from.octile(target.nearest(from)));
     distance + distance / 16
 }

@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use crate::geometry::{Point, Rect, Run, Shape, nearest_in};
+use crate::geometry::{GridPoint, GridRect, Run, ZoneShape, nearest_in};
 use crate::passable::Passable;
 
 pub const SIZES: std::ops::RangeInclusive<u32> = 8..=500;
@@ -73,28 +73,28 @@ impl Lattice {
     }
 
     /// The top left cell of the block that holds `point`; it may be off the grid.
-    pub fn block_of(self, point: Point) -> Point {
+    pub fn block_of(self, point: GridPoint) -> GridPoint {
         let row = point.y / self.height();
         let shift = row % 2 * (self.size / 2);
-        Point::new((point.x + shift) / self.size * self.size - shift, row * self.height())
+        GridPoint::new((point.x + shift) / self.size * self.size - shift, row * self.height())
     }
 
-    pub fn all_seeds(self, passable: &Passable) -> Vec<Point> {
+    pub fn all_seeds(self, passable: &Passable) -> Vec<GridPoint> {
         let in_row = |row: i32| {
-            let first = self.block_of(Point::new(0, row * self.height()));
+            let first = self.block_of(GridPoint::new(0, row * self.height()));
             let blocks =
-                (first.x..=passable.bounds.max.x).step_by(self.size as usize).map(move |x| Point::new(x, first.y));
+                (first.x..=passable.bounds.max.x).step_by(self.size as usize).map(move |x| GridPoint::new(x, first.y));
             blocks.flat_map(move |block| self.seeds_in(passable, block))
         };
         (0..=passable.bounds.max.y / self.height()).into_par_iter().flat_map_iter(in_row).collect()
     }
 
-    pub fn seeds_in(self, passable: &Passable, block: Point) -> Vec<Point> {
-        let whole = Rect { min: block, max: block.offset((self.size - 1, self.height() - 1)) };
+    pub fn seeds_in(self, passable: &Passable, block: GridPoint) -> Vec<GridPoint> {
+        let whole = GridRect { min: block, max: block.offset((self.size - 1, self.height() - 1)) };
         let mut runs = Vec::with_capacity(2 * self.size as usize);
         passable.runs(whole.intersection(passable.bounds), &mut runs);
         let seed = |piece: &[Run]| {
-            let Shape { area, bounds, centroid } = Shape::of(piece);
+            let ZoneShape { area, bounds, centroid } = ZoneShape::of(piece);
             let is_large = area * 4 >= self.block_area() || (bounds.width() + bounds.height()) * 4 >= self.size * 5;
             let snap = |at: i32, len: i32| (at * PLACES + len / 2) / len * len / PLACES;
             let target =

@@ -2,7 +2,7 @@
 
 use tabor_formats::map::{Cell, Sight};
 
-use crate::geometry::Point;
+use crate::geometry::GridPoint;
 
 /// In 256ths of a cell.
 const EYE_HEIGHT: i32 = 2 * 256;
@@ -11,7 +11,7 @@ const ONE: i32 = 1 << 16;
 /// How many steps along the line from `from` through `from + (dx, dy)` lies the furthest cell, of the first
 /// `steps`, on which a man would be seen. Nobody sees between two cells that meet at a corner.
 #[inline]
-pub fn furthest_seen(sight: &Sight, from: Point, (dx, dy): (i32, i32), steps: i32) -> i32 {
+pub fn furthest_seen(sight: &Sight, from: GridPoint, (dx, dy): (i32, i32), steps: i32) -> i32 {
     let at = |x: i32, y: i32| sight.at(Cell::new(x as u32, y as u32));
     let longer = dx.abs().max(dy.abs()).max(1);
     let eye = i32::from(at(from.x, from.y).0) + EYE_HEIGHT;
@@ -41,7 +41,7 @@ pub fn furthest_seen(sight: &Sight, from: Point, (dx, dy): (i32, i32), steps: i3
 
 /// Whether a man on `from` sees one on `to`, however far off. What stands on those two cells does not count.
 pub fn can_see(sight: &Sight, from: Cell, to: Cell) -> bool {
-    let point = |cell: Cell| Point::new(cell.x.min(1 << 14) as i32, cell.y.min(1 << 14) as i32);
+    let point = |cell: Cell| GridPoint::new(cell.x.min(1 << 14) as i32, cell.y.min(1 << 14) as i32);
     let a = point(from);
     let b = point(to);
     // Looking at a wall or a building is seeing the cell before it.

@@ -2,7 +2,7 @@
 
 use crate::Zones;
 use crate::danger::Danger;
-use crate::geometry::Point;
+use crate::geometry::GridPoint;
 
 pub struct Straightener<'a> {
     pub zones: &'a Zones,
@@ -12,17 +12,17 @@ pub struct Straightener<'a> {
 impl Straightener<'_> {
     /// The length of a line with its danger, in hundredths of the unit of distance.
     #[inline]
-    pub fn cost(&self, from: Point, to: Point) -> u64 {
+    pub fn cost(&self, from: GridPoint, to: GridPoint) -> u64 {
         100 * u64::from(from.octile(to)) + self.danger.along(&self.zones.labels, from, to)
     }
 
-    fn is_shortcut(&self, a: Point, b: Point, c: Point) -> bool {
+    fn is_shortcut(&self, a: GridPoint, b: GridPoint, c: GridPoint) -> bool {
         self.zones.passable.is_clear(a, c)
             && (self.danger.is_empty() || self.cost(a, c) <= self.cost(a, b) + self.cost(b, c))
     }
 
     /// No step makes the path dearer, and every line that it leaves has been checked.
-    pub fn pull(&self, points: &mut Vec<Point>) {
+    pub fn pull(&self, points: &mut Vec<GridPoint>) {
         points.dedup();
         self.drop_bends(points);
         for i in 1..points.len().saturating_sub(1) {
@@ -33,7 +33,7 @@ impl Straightener<'_> {
         self.drop_bends(points);
     }
 
-    fn drop_bends(&self, points: &mut Vec<Point>) {
+    fn drop_bends(&self, points: &mut Vec<GridPoint>) {
         let mut kept = 0;
         for next in 0..points.len() {
             while kept >= 2 && self.is_shortcut(points[kept - 2], points[kept - 1], points[next]) {
@@ -46,7 +46,7 @@ impl Straightener<'_> {
     }
 
     /// Moves a bend towards its neighbour `to` for as long as its other neighbour still sees it.
-    fn slide(&self, anchor: Point, bend: Point, to: Point) -> Point {
+    fn slide(&self, anchor: GridPoint, bend: GridPoint, to: GridPoint) -> GridPoint {
         let passable = &self.zones.passable;
         let steps = bend.steps(to);
         let is_seen = |step: i32| passable.is_clear(bend.towards(to, step), anchor);
@@ -61,7 +61,7 @@ impl Straightener<'_> {
             *(if is_seen(middle) { &mut good } else { &mut bad }) = middle;
         }
         let moved = bend.towards(to, good);
-        let cost = |point: Point| self.cost(anchor, point) + self.cost(point, to);
+        let cost = |point: GridPoint| self.cost(anchor, point) + self.cost(point, to);
         if good > 0 && cost(moved) <= cost(bend) && passable.is_clear(moved, to) { moved } else { bend }
     }
 }

@@ -4,9 +4,9 @@
 
 use tabor_formats::nav::ZoneId;
 
-use crate::field::{Field, LANES};
+use crate::field::{DistanceField, LANES};
 use crate::gates;
-use crate::geometry::{Point, Rect, Run, Shape, nearest_in};
+use crate::geometry::{GridPoint, GridRect, Run, ZoneShape, nearest_in};
 use crate::labels::Labels;
 use crate::passable::Passable;
 
@@ -14,21 +14,21 @@ use crate::passable::Passable;
 pub const MARGIN: i32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Gate {
-    pub at: Point,
+pub struct ZoneGate {
+    pub at: GridPoint,
     pub other: ZoneId,
     pub to_centre: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tables {
+pub struct ZoneTables {
     pub id: ZoneId,
     pub area: u32,
-    pub centre: Point,
-    pub bounds: Rect,
+    pub centre: GridPoint,
+    pub bounds: GridRect,
     /// Nothing near blocks any line, so that distances are plain geometry.
     pub is_open: bool,
-    pub gates: Vec<Gate>,
+    pub gates: Vec<ZoneGate>,
     /// The zone's cells, as rows with a first column and an end.
     runs: Vec<[i16; 3]>,
     /// Between each two gates, as a square.
@@ -38,15 +38,15 @@ pub struct Tables {
     bend_ends: Vec<u32>,
 }
 
-impl Tables {
+impl ZoneTables {
     /// For the zone `id`, which lies within `bounds`. Gives nothing if it has no cells.
-    pub fn new(passable: &Passable, labels: &Labels, id: ZoneId, bounds: Rect, zone_size: i32) -> Option<Self> {
+    pub fn new(passable: &Passable, labels: &Labels, id: ZoneId, bounds: GridRect, zone_size: i32) -> Option<Self> {
         let runs = labels.runs_of(id, bounds);
-        let Shape { area, bounds, centroid } = Shape::of(&runs);
+        let ZoneShape { area, bounds, centroid } = ZoneShape::of(&runs);
         let centre = nearest_in(runs.iter().copied(), centroid)?;
-        let gate = |(other, at): (ZoneId, Point)| Gate { at, other, to_centre: at.octile(centre) as u16 };
-        let gates: Vec<Gate> = gates::find(labels, id, &runs, zone_size).into_iter().map(gate).collect();
-        let is_open = passable.is_all_open(bounds.union(Rect::around(gates.iter().map(|gate| gate.at))));
+        let gate = |(other, at): (ZoneId, GridPoint)| ZoneGate { at, other, to_centre: at.octile(centre) as u16 };
+        let gates: Vec<ZoneGate> = gates::find(labels, id, &runs, zone_size).into_iter().map(gate).collect();
+        let is_open = passable.is_all_open(bounds.union(GridRect::around(gates.iter().map(|gate| gate.at))));
         let costs = gates.iter().flat_map(|a| gates.iter().map(|b| a.at.octile(b.at) as u16)).collect();
         let runs = runs.iter().map(|run| [run.y as i16, run.start as i16, run.end as i16]).collect();
         let mut tables = Self {
@@ -72,16 +72,16 @@ impl Tables {
     }
 
     /// A field over the zone's cells and its gates.
-    pub fn field(&self, labels: &Labels) -> Field {
+    pub fn field(&self, labels: &Labels) -> DistanceField {
         let outside = self.gates.iter().filter(|gate| gate.other < self.id).map(|gate| Run {
             y: gate.at.y,
             start: gate.at.x,
             end: gate.at.x + 1,
         });
-        Field::new(labels, &self.runs().chain(outside).collect::<Vec<_>>())
+        DistanceField::new(labels, &self.runs().chain(outside).collect::<Vec<_>>())
     }
 
-    fn find_ways(&mut self, passable: &Passable, mut field: Field) {
+    fn find_ways(&mut self, passable: &Passable, mut field: DistanceField) {
         let count = self.gates.len();
         let mut way = Vec::new();
         self.bend_ends.push(0);
@@ -89,7 +89,8 @@ impl Tables {
             let sources = (first..count.min(first + LANES)).enumerate();
             field.spread(sources.clone().map(|(lane, gate)| (lane, self.gates[gate].at, 0)));
             for (lane, to) in sources {
-                let distance = |point: Point| field.distance(lane, point).map_or(u16::MAX, |distance| distance as u16);
+                let distance =
+                    |point: GridPoint| field.distance(lane, point).map_or(u16::MAX, |distance| distance as u16);
                 self.gates[to].to_centre = distance(self.centre);
                 for from in 0..to {
                     let start = self.gates[from].at;
@@ -116,7 +117,7 @@ impl Tables {
     }
 
     /// Adds the way between two gates, as its bends and its end.
-    pub fn add_way(&self, from: usize, to: usize, points: &mut Vec<Point>) {
+    pub fn add_way(&self, from: usize, to: usize, points: &mut Vec<GridPoint>) {
         let early = from.min(to);
         let late = from.max(to);
         let first = points.len();
@@ -126,8 +127,9 @@ impl Tables {
             .and_then(<[u32]>::first_chunk)
             .filter(|_| from != to)
         {
-            points
-                .extend(self.bends[start as usize..end as usize].iter().map(|&(x, y)| Point::new(x.into(), y.into())));
+            points.extend(
+                self.bends[start as usize..end as usize].iter().map(|&(x, y)| GridPoint::new(x.into(), y.into())),
+            );
         }
         if from > to {
             points[first..].reverse();

@@ -6,13 +6,13 @@ use tabor_formats::map::{Area, BadSize, Cell};
 use tabor_formats::nav::{Distance, Zone, ZoneId};
 
 use crate::error::{Error, MAX_ZONES};
-use crate::geometry::{Point, Rect, SIDES};
-use crate::graph::{Graph, Member, Slot};
+use crate::geometry::{GridPoint, GridRect, SIDES};
+use crate::graph::{Graph, GraphZone, Slot};
 use crate::labels::Labels;
 use crate::passable::Passable;
 use crate::regions::Regions;
 use crate::seeds::{Lattice, Spacing};
-use crate::tables::Tables;
+use crate::tables::ZoneTables;
 
 /// A grid cut into connected, compact zones, with all that is needed to find paths on it.
 ///
@@ -38,17 +38,17 @@ impl Zones {
         let passable = Passable::new(width, height, is_open);
         let lattice = Lattice::choose(&passable, spacing);
         let labels = Labels::new(&passable, lattice.all_seeds(&passable), lattice.reach());
-        let mut bounds: FxHashMap<ZoneId, Rect> = FxHashMap::default();
+        let mut bounds: FxHashMap<ZoneId, GridRect> = FxHashMap::default();
         labels.for_each_run(passable.bounds, |id, run| {
             if bounds.len() <= MAX_ZONES {
-                let bounds = bounds.entry(id).or_insert(Rect::EMPTY);
+                let bounds = bounds.entry(id).or_insert(GridRect::EMPTY);
                 *bounds = bounds.union(run.rect());
             }
         });
         if bounds.len() > MAX_ZONES {
             return Err(Error::TooManyZones);
         }
-        let mut bounds: Vec<(ZoneId, Rect)> = bounds.into_iter().collect();
+        let mut bounds: Vec<(ZoneId, GridRect)> = bounds.into_iter().collect();
         bounds.sort_unstable_by_key(|&(id, _)| id);
 
         let mut zones = Self { lattice, passable, labels, graph: Graph::default(), regions: Regions::default() };
@@ -57,11 +57,11 @@ impl Zones {
         Ok(zones)
     }
 
-    pub(crate) fn tables(&self, id: ZoneId, bounds: Rect) -> Option<Tables> {
-        Tables::new(&self.passable, &self.labels, id, bounds, self.lattice.size)
+    pub(crate) fn tables(&self, id: ZoneId, bounds: GridRect) -> Option<ZoneTables> {
+        ZoneTables::new(&self.passable, &self.labels, id, bounds, self.lattice.size)
     }
 
-    pub(crate) fn add(&mut self, tables: Vec<Tables>) -> Vec<Slot> {
+    pub(crate) fn add(&mut self, tables: Vec<ZoneTables>) -> Vec<Slot> {
         self.graph.add(tables, |cell, beyond| {
             let side = SIDES.iter().position(|&side| self.labels.zone_at(cell.offset(side)) == Some(beyond));
             self.labels.id_for(cell).0 << 2 | side.unwrap_or(0) as u32
@@ -69,7 +69,7 @@ impl Zones {
     }
 
     /// An open cell as a point, with its zone's slot.
-    pub(crate) fn locate(&self, cell: Cell) -> Option<(Point, Slot)> {
+    pub(crate) fn locate(&self, cell: Cell) -> Option<(GridPoint, Slot)> {
         let point = self.passable.point(cell)?;
         Some((point, self.graph.slot(self.labels.zone_at(point)?)?))
     }
@@ -110,7 +110,7 @@ impl Zones {
 
     /// A rectangle that holds the zone `id`, if there is one.
     pub fn bounds(&self, id: ZoneId) -> Option<Area> {
-        let Rect { min, max } = self.graph[self.graph.slot(id)?].tables.bounds;
+        let GridRect { min, max } = self.graph[self.graph.slot(id)?].tables.bounds;
         Some(Area::between(min.into(), max.into()))
     }
 
@@ -122,8 +122,8 @@ impl Zones {
         }
         // On a grid with no large region at all, the largest is the map and no pocket.
         let least = region_areas.values().copied().max().unwrap_or(0).min(self.lattice.block_area() as u32);
-        let describe = |(_, member): (Slot, &Member)| {
-            let Tables { id, centre, area, .. } = member.tables;
+        let describe = |(_, member): (Slot, &GraphZone)| {
+            let ZoneTables { id, centre, area, .. } = member.tables;
             Zone::new(id, centre.into(), area, region_areas[&member.region] < least, self.links(member))
         };
         let mut list: Vec<Zone> = self.graph.members().map(describe).collect();
@@ -131,7 +131,7 @@ impl Zones {
         list
     }
 
-    fn links(&self, member: &Member) -> Vec<(ZoneId, Distance)> {
+    fn links(&self, member: &GraphZone) -> Vec<(ZoneId, Distance)> {
         let through = |node: u32| {
             let to_centre =
                 |(slot, gate): (u32, u32)| u32::from(self.graph[slot as Slot].tables.gates[gate as usize].to_centre);
@@ -144,8 +144,8 @@ impl Zones {
         links
     }
 
-    fn tables_in_order(&self) -> Vec<&Tables> {
-        let mut tables: Vec<&Tables> = self.graph.members().map(|(_, member)| &member.tables).collect();
+    fn tables_in_order(&self) -> Vec<&ZoneTables> {
+        let mut tables: Vec<&ZoneTables> = self.graph.members().map(|(_, member)| &member.tables).collect();
         tables.sort_unstable_by_key(|tables| tables.id);
         tables
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::games::{Deed, DesyncReport, Moment, SavedTable};
+use tabor_formats::games::{DesyncReport, SavedTable, TickState, TraceEntry};
 
 use crate::Tick;
 use crate::state::{State, text_of};
@@ -26,8 +26,8 @@ pub struct Finding {
     /// The first few, and how many there are.
     pub fields: Vec<Difference>,
     pub fields_in_all: usize,
-    pub draw: Option<[Option<Act>; 2]>,
-    pub call: Option<[Option<Act>; 2]>,
+    pub draw: Option<[Option<ReportedCall>; 2]>,
+    pub call: Option<[Option<ReportedCall>; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub struct Difference {
 
 /// A draw or a script's call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Act {
+pub struct ReportedCall {
     pub tick: i32,
     pub site: String,
     pub what: String,
@@ -101,14 +101,14 @@ fn in_row(table: &SavedTable, [a, b]: [Option<&[i32]>; 2], found: &mut dyn FnMut
 }
 
 /// An entity's name, and what it is.
-fn entity_in(report: &DesyncReport, moment: &Moment, row: usize) -> Option<(i32, String)> {
+fn entity_in(report: &DesyncReport, moment: &TickState, row: usize) -> Option<(i32, String)> {
     let table = moment.tables.iter().find(|table| table.name == "identity")?;
     let field = |name: &str| table.words.get(row * table.fields.len() + table.fields.iter().position(|it| it == name)?);
     let kind = report.kinds.get(*field("kind")? as usize).filter(|_| field("life") != Some(&0))?;
     Some((*field("name")?, format!("{kind} of player {}", field("owner")?)))
 }
 
-fn differences(reports: [&DesyncReport; 2], moments: [&Moment; 2]) -> (Vec<Difference>, usize) {
+fn differences(reports: [&DesyncReport; 2], moments: [&TickState; 2]) -> (Vec<Difference>, usize) {
     let mut first = Vec::new();
     let mut count = 0;
     let state = State::default();
@@ -135,21 +135,21 @@ fn differences(reports: [&DesyncReport; 2], moments: [&Moment; 2]) -> (Vec<Diffe
     (first, count)
 }
 
-fn first_deed(reports: [&DesyncReport; 2], after: i32, is_draw: bool) -> Option<[Option<Act>; 2]> {
-    let is_meant = |deed: &&Deed| deed.is_draw == is_draw && deed.tick > after;
+fn first_deed(reports: [&DesyncReport; 2], after: i32, is_draw: bool) -> Option<[Option<ReportedCall>; 2]> {
+    let is_meant = |deed: &&TraceEntry| deed.is_draw == is_draw && deed.tick > after;
     let [mut a, mut b] = reports.map(|report| report.deeds.iter().filter(is_meant));
     let pairs = std::iter::from_fn(|| Some([a.next(), b.next()]).filter(|pair| *pair != [None; 2]));
     let pair = pairs.into_iter().find(|[a, b]| a != b)?;
     // One that comes only in a later tick is no counterpart.
     let tick = pair.iter().flatten().map(|deed| deed.tick).min()?;
-    let act = |deed: &Deed| Act { tick, site: deed.site.clone(), what: deed.what.clone() };
+    let act = |deed: &TraceEntry| ReportedCall { tick, site: deed.site.clone(), what: deed.what.clone() };
     Some(pair.map(|deed| deed.filter(|deed| deed.tick == tick).map(act)))
 }
 
 /// Fails if they show no difference, and says why.
 pub fn compare(a: &DesyncReport, b: &DesyncReport) -> Result<Finding, Diagnostic> {
     let twin = |tick: i32| b.moments.iter().find(|other| other.tick == tick);
-    let pairs: Vec<[&Moment; 2]> = a.moments.iter().filter_map(|own| Some([own, twin(own.tick)?])).collect();
+    let pairs: Vec<[&TickState; 2]> = a.moments.iter().filter_map(|own| Some([own, twin(own.tick)?])).collect();
     let start = pairs.first().ok_or("they have no tick in common, so they are not of one desync")?[0].tick;
     let [draw, call] = [true, false].map(|is_draw| first_deed([a, b], start, is_draw));
     let differing = pairs.iter().position(|[a, b]| a != b);

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use tabor_formats::games::{DesyncReport, MAX_WORDS, Moment, Replay};
+use tabor_formats::games::{DesyncReport, MAX_WORDS, Replay, TickState};
 
 use super::Trace;
 use crate::script::Tools;
@@ -17,12 +17,12 @@ const KEPT_CHECKS: usize = 16;
 
 #[derive(Default)]
 pub struct Journal {
-    moments: VecDeque<Moment>,
+    moments: VecDeque<TickState>,
     trails: VecDeque<(Tick, Vec<Trace>)>,
 }
 
 /// What was kept of the ticks between two checks.
-pub struct Testimony {
+pub struct DesyncEvidence {
     report: DesyncReport,
     ticks: [i32; 2],
 }
@@ -39,17 +39,17 @@ impl Journal {
     }
 
     /// For a hash that differed at `tick`.
-    pub fn testify(&self, game: &Game, peer: &str, tick: Tick) -> Testimony {
+    pub fn testify(&self, game: &Game, peer: &str, tick: Tick) -> DesyncEvidence {
         let mut report = game.blank_report(peer);
         let agreed = (tick.0 - 1) / CHECK_PERIOD * CHECK_PERIOD;
         report.moments = self.moments.iter().filter(|it| (agreed..=tick.0).contains(&it.tick)).cloned().collect();
         let trails = self.trails.iter().filter(|(own, _)| (agreed + 1..=tick.0).contains(&own.0));
         report.deeds = trails.flat_map(|(own, trail)| trail.iter().map(|trace| trace.deed(own.0))).collect();
-        Testimony { report, ticks: [agreed, tick.0] }
+        DesyncEvidence { report, ticks: [agreed, tick.0] }
     }
 }
 
-impl Testimony {
+impl DesyncEvidence {
     fn repeat(&self, replay: Replay) -> Option<DesyncReport> {
         let [agreed, last] = self.ticks;
         let (mut playback, mut running) = Playback::new(replay.into(), Tools::default()).ok()?;
@@ -76,7 +76,7 @@ impl Testimony {
         let repeated = Replay::parse(replay).ok().and_then(|replay| self.repeat(replay));
         let is_faithful = |report: &DesyncReport| self.report.moments.iter().all(|kept| report.moments.contains(kept));
         let mut report = repeated.filter(is_faithful).unwrap_or(self.report);
-        let words = |moment: &Moment| moment.tables.iter().map(|table| table.words.len()).sum::<usize>();
+        let words = |moment: &TickState| moment.tables.iter().map(|table| table.words.len()).sum::<usize>();
         while report.moments.len() > 2 && report.moments.iter().map(words).sum::<usize>() > MAX_WORDS {
             report.moments.remove(1);
         }

@@ -6,6 +6,6 @@ mod sync_test;
 mod trail;
 
 pub use compare::{Finding, compare};
-pub use journal::{Journal, Testimony};
+pub use journal::{DesyncEvidence, Journal};
 pub use sync_test::SyncTest;
 pub(crate) use trail::{Site, Trace};

@@ -4,7 +4,7 @@ use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::games::DesyncReport;
 
 use super::{Finding, compare};
-use crate::script::{Match, Tools};
+use crate::script::{RunningGame, Tools};
 use crate::{Game, Order};
 
 /// Ticks that a twin lives. It is prime, so that loading falls on every phase of the scripts' periods in time.
@@ -13,7 +13,7 @@ const LIFE: u32 = 23;
 #[derive(Default)]
 pub struct SyncTest {
     /// With the ticks that it has played.
-    twin: Option<(Match, u32)>,
+    twin: Option<(RunningGame, u32)>,
     pub loads: usize,
 }
 
@@ -22,13 +22,13 @@ fn report(game: &Game, name: &str, has_played: bool) -> DesyncReport {
     let mut report = game.blank_report(name);
     report.moments.push(game.moment());
     if has_played {
-        report.moments.insert(0, tabor_formats::games::Moment { tick: game.now().0 - 1, tables: Vec::new() });
+        report.moments.insert(0, tabor_formats::games::TickState { tick: game.now().0 - 1, tables: Vec::new() });
         report.deeds.extend(game.deeds());
     }
     report
 }
 
-fn difference(original: &Game, twin: &mut Match, has_played: bool) -> Option<Finding> {
+fn difference(original: &Game, twin: &mut RunningGame, has_played: bool) -> Option<Finding> {
     twin.wait();
     twin.output.clear();
     let twin = twin.game();
@@ -49,7 +49,7 @@ impl SyncTest {
                 return Ok(found);
             }
         }
-        let twin = Match::new(Game::load(&original.save(), None)?, Tools::default())?;
+        let twin = RunningGame::new(Game::load(&original.save(), None)?, Tools::default())?;
         self.loads += 1;
         Ok(difference(original, &mut self.twin.insert((twin, 0)).0, false))
     }

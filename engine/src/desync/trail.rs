@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use tabor_formats::games::{Deed, DesyncReport, Moment};
+use tabor_formats::games::{DesyncReport, TickState, TraceEntry};
 
 use crate::Game;
 
@@ -27,7 +27,7 @@ impl Trace {
         Self::Call { site, text: format!("Engine.{name}({arguments:.LONGEST_CALL$}{more})") }
     }
 
-    pub fn deed(&self, tick: i32) -> Deed {
+    pub fn deed(&self, tick: i32) -> TraceEntry {
         let (is_draw, site, what) = match self {
             Self::Draw { site: Site::Rust(place), bound, value } => {
                 // The compiler's path depends on the system, and on where the crate lay.
@@ -42,16 +42,16 @@ impl Trace {
             ),
             Self::Call { site, text } => (false, site.clone(), text.clone()),
         };
-        Deed { tick, is_draw, site, what }
+        TraceEntry { tick, is_draw, site, what }
     }
 }
 
 impl Game {
-    pub(crate) fn moment(&self) -> Moment {
-        Moment { tick: self.now().0, tables: self.state.saved_tables() }
+    pub(crate) fn moment(&self) -> TickState {
+        TickState { tick: self.now().0, tables: self.state.saved_tables() }
     }
 
-    pub(crate) fn deeds(&self) -> impl Iterator<Item = Deed> {
+    pub(crate) fn deeds(&self) -> impl Iterator<Item = TraceEntry> {
         self.trail.iter().map(|trace| trace.deed(self.now().0))
     }
 

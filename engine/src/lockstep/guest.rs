@@ -3,10 +3,10 @@
 use tabor_formats::diagnostic::Diagnostic;
 
 use super::lobby::tidy;
-use super::pace::Pace;
+use super::pace::Pacing;
 use super::turns::Turns;
-use super::wire::{Beat, ToGuest, decode, encode};
-use super::{Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, Stamp, TICK, ToHost, silence};
+use super::wire::{Heartbeat, ToGuest, decode, encode};
+use super::{GameVersion, LobbyState, MILLISECOND, Micros, Proof, SECOND, TICK, ToHost, Transmission, silence};
 use crate::lockstep::Verdict;
 use crate::state::MAX_PLAYERS;
 use crate::{PlayerId, Tick, Turn};
@@ -18,7 +18,7 @@ const LONGEST_TEXT: usize = 2000;
 /// Of the turns and the news that have not been taken. Only a faulty host comes near it.
 const MOST_IN_HAND: usize = 1 << 18;
 
-pub struct Beginning {
+pub struct StartSnapshot {
     pub save: Vec<u8>,
     /// The tick at which the game ends, if it has one.
     pub last: Option<Tick>,
@@ -26,7 +26,7 @@ pub struct Beginning {
 
 /// What the game has to show or to do.
 #[derive(Debug)]
-pub enum News {
+pub enum GuestEvent {
     /// With who said it, unless it is a notice.
     Chat(Option<String>, String),
     Desync {
@@ -41,7 +41,7 @@ pub enum News {
 
 /// How the connection is doing.
 #[derive(Clone, Debug, Default)]
-pub struct Standing {
+pub struct ConnectionStatus {
     /// In milliseconds, from player 1 on.
     pub pings: Vec<u16>,
     /// The ticks from giving an order to its running.
@@ -53,20 +53,20 @@ pub struct Standing {
 
 #[derive(Default)]
 pub struct Guest {
-    stamp: Stamp,
+    stamp: GameVersion,
     pub name: String,
     observes: bool,
-    pub lobby: Option<Lobby>,
+    pub lobby: Option<LobbyState>,
     /// Nobody for an observer.
     pub player: PlayerId,
-    pub beginning: Option<Beginning>,
-    pub news: Vec<News>,
-    pub outbox: Vec<Parcel>,
+    pub beginning: Option<StartSnapshot>,
+    pub news: Vec<GuestEvent>,
+    pub outbox: Vec<Transmission>,
     /// Why it is over, unless the game has simply reached its end.
     pub end: Option<Result<(), Diagnostic>>,
     turns: Option<Turns>,
-    pace: Pace,
-    standing: Standing,
+    pace: Pacing,
+    standing: ConnectionStatus,
     awaited: u16,
     is_astray: bool,
     now: Micros,
@@ -77,7 +77,7 @@ pub struct Guest {
 }
 
 impl Guest {
-    pub fn new(stamp: Stamp, name: &str, observes: bool) -> Self {
+    pub fn new(stamp: GameVersion, name: &str, observes: bool) -> Self {
         Self { stamp, name: name.into(), observes, ..Self::default() }
     }
 
@@ -103,13 +103,13 @@ impl Guest {
     fn finish(&mut self, end: Result<(), Diagnostic>) {
         if self.end.is_none() {
             self.end = Some(end);
-            self.outbox.push(Parcel::Close("left the game".into()));
+            self.outbox.push(Transmission::Close("left the game".into()));
         }
     }
 
     pub fn send(&mut self, message: &ToHost) {
         if self.end.is_none() {
-            self.outbox.push(Parcel::Letter(encode(message)));
+            self.outbox.push(Transmission::Letter(encode(message)));
         }
     }
 
@@ -142,25 +142,25 @@ impl Guest {
                 self.player = player;
             }
             ToGuest::Chat(who, text) => {
-                self.news.push(News::Chat(who.map(|who| tidy(&who, 64)), tidy(&text, LONGEST_TEXT)))
+                self.news.push(GuestEvent::Chat(who.map(|who| tidy(&who, 64)), tidy(&text, LONGEST_TEXT)))
             }
             ToGuest::Begin { tick, count, last, save } if self.turns.is_none() && (0..i32::MAX).contains(&tick) => {
                 self.turns = Some(Turns::new(tick, count, last));
-                self.beginning = Some(Beginning { save, last: last.map(Tick) });
+                self.beginning = Some(StartSnapshot { save, last: last.map(Tick) });
             }
             ToGuest::Desync { tick, who, is_you, wants_report } if tick >= 0 => {
                 self.is_astray |= is_you;
-                self.news.push(News::Desync { tick: Tick(tick), who: tidy(&who, 64), wants_report });
+                self.news.push(GuestEvent::Desync { tick: Tick(tick), who: tidy(&who, 64), wants_report });
             }
             ToGuest::Verdict(verdict) => {
-                self.news.push(News::Verdict(verdict));
+                self.news.push(GuestEvent::Verdict(verdict));
                 if self.is_astray {
                     self.finish(Err(Diagnostic::new("your game has come to differ from the host's")));
                 }
             }
             ToGuest::End => self.disconnected("the game is over"),
-            ToGuest::WantSnapshot => self.news.push(News::WantSnapshot),
-            ToGuest::Compare(report) => self.news.push(News::Compare(report)),
+            ToGuest::WantSnapshot => self.news.push(GuestEvent::WantSnapshot),
+            ToGuest::Compare(report) => self.news.push(GuestEvent::Compare(report)),
             _ => self.finish(Err(Diagnostic::new("the host sent what makes no sense"))),
         }
         if let Some([first, last]) = self.turns.as_mut().and_then(Turns::gather) {
@@ -168,7 +168,7 @@ impl Guest {
         }
     }
 
-    fn hear_beat(&mut self, beat: Beat) {
+    fn hear_beat(&mut self, beat: Heartbeat) {
         self.echo = Some((beat.time, self.now));
         self.awaited = beat.awaited;
         if let Some(turns) = &mut self.turns {
@@ -190,7 +190,7 @@ impl Guest {
         } else if now >= due {
             let echo = self.echo.take().map(|(time, at)| time.wrapping_add(((now - at) / MILLISECOND) as u16));
             let done = self.turns.as_ref().and_then(|turns| turns.done);
-            self.outbox.push(Parcel::Beat(encode(&ToHost::Beat { done, echo })));
+            self.outbox.push(Transmission::Beat(encode(&ToHost::Beat { done, echo })));
             self.times = Some((heard, now + BEAT_PERIOD));
         }
     }
@@ -217,7 +217,7 @@ impl Guest {
         }
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> ConnectionStatus {
         let mut awaited = Vec::new();
         if let Some(lobby) = self.lobby.as_ref().filter(|_| self.end.is_none()) {
             let players = (0..=lobby.seats.len() as i32).filter(|player| self.awaited >> player & 1 != 0);
@@ -226,6 +226,6 @@ impl Guest {
                 awaited.push("the host".into());
             }
         }
-        Standing { awaited, stalled_ticks: self.pace.stalled_ticks, ..self.standing.clone() }
+        ConnectionStatus { awaited, stalled_ticks: self.pace.stalled_ticks, ..self.standing.clone() }
     }
 }

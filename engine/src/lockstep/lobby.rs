@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rules::NO_BOT;
-use crate::{Choice, Game, PlayerId, TICKS_PER_SECOND};
+use crate::{Game, PlayerChoice, PlayerId, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seat {
@@ -11,15 +11,15 @@ pub struct Seat {
     pub name: Option<String>,
     pub is_present: bool,
     pub is_ready: bool,
-    /// A place in [`Lobby::nations`].
+    /// A place in [`LobbyState::nations`].
     pub nation: usize,
     pub team: i32,
-    /// A place in [`Lobby::bots`]: who plays if the seat stays open.
+    /// A place in [`LobbyState::bots`]: who plays if the seat stays open.
     pub bot: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lobby {
+pub struct LobbyState {
     /// The scenario's title.
     pub title: String,
     /// From player 1 on.
@@ -35,7 +35,7 @@ pub struct Lobby {
     pub has_started: bool,
 }
 
-impl Lobby {
+impl LobbyState {
     /// With the choices that `game` has.
     pub fn new(game: &Game, is_fixed: bool) -> Self {
         let mut bots = game.scenario().bots.clone();
@@ -60,10 +60,10 @@ impl Lobby {
         }
     }
 
-    pub fn choices(&self) -> Vec<Choice> {
+    pub fn choices(&self) -> Vec<PlayerChoice> {
         let nation = |seat: &Seat| self.nations.get(seat.nation).map(|(name, _)| name.clone());
         let bot = |seat: &Seat| self.bots.get(seat.bot.filter(|_| !seat.is_present)?).cloned();
-        let choice = |seat: &Seat| Choice {
+        let choice = |seat: &Seat| PlayerChoice {
             nation: nation(seat),
             team: Some(seat.team),
             bot: bot(seat).or(Some(NO_BOT.into())),

@@ -12,11 +12,11 @@ mod stamp;
 mod turns;
 mod wire;
 
-pub use guest::{Beginning, Guest, News, Standing};
+pub use guest::{ConnectionStatus, Guest, GuestEvent, StartSnapshot};
 pub use host::{Host, PeerId};
-pub use lobby::{Lobby, Seat};
-pub use stamp::Stamp;
-pub use wire::{LARGEST_FILE, Parcel, Proof, ToHost, Verdict};
+pub use lobby::{LobbyState, Seat};
+pub use stamp::GameVersion;
+pub use wire::{LARGEST_FILE, Proof, ToHost, Transmission, Verdict};
 
 /// A time on one machine's own clock, or a length of time, in microseconds.
 pub type Micros = i64;

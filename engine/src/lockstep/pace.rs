@@ -23,7 +23,7 @@ struct Arrival {
 }
 
 #[derive(Default)]
-pub struct Pace {
+pub struct Pacing {
     arrivals: VecDeque<Arrival>,
     /// Tick `n` is played at `n` ticks' time plus this; and what this should be.
     offsets: Option<(Micros, Micros)>,
@@ -34,7 +34,7 @@ pub struct Pace {
     pub stalled_ticks: u32,
 }
 
-impl Pace {
+impl Pacing {
     /// The ticks from `first` to `last` are complete now.
     pub fn arrive(&mut self, first: i32, last: i32) {
         let now = self.now;

@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tabor_formats::mods::{Files, Mod, ModPrint};
+use tabor_formats::mods::{Files, Mod, ModFingerprint};
 
 const MOST_FILES_NAMED: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct GameVersion {
     pub engine: String,
     /// In load order.
-    pub mods: Vec<ModPrint>,
+    pub mods: Vec<ModFingerprint>,
     /// Each mod's files with their hashes. They are sent only to explain a mismatch.
     pub files: Vec<BTreeMap<String, u64>>,
 }
 
-impl Stamp {
+impl GameVersion {
     pub fn new(files: &Files) -> Self {
         Self {
             engine: format!("{} (simulation {})", env!("CARGO_PKG_VERSION"), crate::SIMULATION),
@@ -26,8 +26,8 @@ impl Stamp {
     }
 
     /// With the files of only those mods that the guest has otherwise.
-    pub(super) fn for_guest_with(&self, mods: &[ModPrint]) -> Self {
-        let differs = |own: &ModPrint| mods.iter().any(|other| other.name == own.name && other.hash != own.hash);
+    pub(super) fn for_guest_with(&self, mods: &[ModFingerprint]) -> Self {
+        let differs = |own: &ModFingerprint| mods.iter().any(|other| other.name == own.name && other.hash != own.hash);
         let files = self.mods.iter().zip(&self.files);
         let files = files.map(|(own, files)| if differs(own) { files.clone() } else { BTreeMap::new() }).collect();
         Self { files, engine: self.engine.clone(), mods: self.mods.clone() }
@@ -38,7 +38,7 @@ impl Stamp {
         let place = |stamp: &Self, name: &str| stamp.mods.iter().position(|own| own.name == name);
         let mut found = Vec::new();
         for (theirs, their_files) in host.mods.iter().zip(&host.files) {
-            let ModPrint { name, version, hash } = theirs;
+            let ModFingerprint { name, version, hash } = theirs;
             let Some((own, files)) = place(self, name).map(|place| (&self.mods[place], &self.files[place])) else {
                 found.push(format!("the host has the mod `{name}` {version}, and you do not; add it with --mod"));
                 continue;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::wire::Numbered;
+use super::wire::NumberedTurn;
 use crate::Turn;
 
 pub struct Turns {
@@ -50,7 +50,7 @@ impl Turns {
         *known = tick.max(*known);
     }
 
-    pub fn add(&mut self, Numbered { number, tick, turn }: Numbered) {
+    pub fn add(&mut self, NumberedTurn { number, tick, turn }: NumberedTurn) {
         if number >= self.count {
             self.early.insert(number, (tick, turn));
         }

@@ -3,11 +3,11 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tabor_formats::mods::ModPrint;
+use tabor_formats::mods::ModFingerprint;
 
-use super::{Lobby, Stamp};
+use super::{GameVersion, LobbyState};
 use crate::desync::Finding;
-use crate::{Packed, PlayerId, Turn};
+use crate::{PackedOrder, PlayerId, Turn};
 
 /// Of a message from a guest, and of one with a snapshot or a report that has been asked for.
 pub const LARGEST_MESSAGE: usize = 64 << 10;
@@ -18,7 +18,7 @@ pub type Proof = [u8; 32];
 
 /// What the transport is to do.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Parcel {
+pub enum Transmission {
     /// It must arrive, after the letters before it.
     Letter(Vec<u8>),
     /// It may be lost, doubled or late.
@@ -31,7 +31,7 @@ pub enum Parcel {
 pub enum ToHost {
     Hello {
         engine: String,
-        mods: Vec<ModPrint>,
+        mods: Vec<ModFingerprint>,
         name: String,
         observes: bool,
         proof: Proof,
@@ -53,7 +53,7 @@ pub enum ToHost {
     Chat(String),
     Order {
         given: i32,
-        order: Packed,
+        order: PackedOrder,
     },
     Check {
         tick: i32,
@@ -85,14 +85,14 @@ pub enum Verdict {
 
 /// A turn that is not empty. They are counted, so that a guest knows when he has all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Numbered {
+pub struct NumberedTurn {
     pub number: u32,
     pub tick: i32,
     pub turn: Turn,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Beat {
+pub struct Heartbeat {
     /// The host's clock, in milliseconds.
     pub time: u16,
     /// Up to this tick there have been `count` turns.
@@ -101,18 +101,18 @@ pub struct Beat {
     /// Bit `n` if the game waits for player `n`.
     pub awaited: u16,
     /// Small turns are repeated, so that a loss seldom has to wait for the resend.
-    pub repeated: Vec<Numbered>,
+    pub repeated: Vec<NumberedTurn>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ToGuest {
-    Beat(Beat),
-    Turn(Numbered),
+    Beat(Heartbeat),
+    Turn(NumberedTurn),
     /// The seats' pings in milliseconds, and the ticks by which orders are delayed.
     Pings(Vec<u16>, u8),
-    Mismatch(Stamp),
+    Mismatch(GameVersion),
     /// With his own seat.
-    Lobby(Lobby, PlayerId),
+    Lobby(LobbyState, PlayerId),
     /// With who said it, or nothing if it is the host's own notice.
     Chat(Option<String>, String),
     /// A snapshot at `tick`, before which there have been `count` turns.

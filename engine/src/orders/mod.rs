@@ -12,9 +12,9 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 
 pub use self::refusal::Refusal;
-pub use self::turn::{Entry, Packed, Turn};
+pub use self::turn::{PackedOrder, Turn, TurnEntry};
 use crate::state::{Entity, Life, PlayerId, Row, Task};
-use crate::{Angle, Event, Game};
+use crate::{Angle, Game, GameEvent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Order {
@@ -143,7 +143,7 @@ impl Game {
             Command::Signal { name, at } => {
                 let ids = rows.iter().map(|&row| self.name(row)).collect();
                 let at = at.as_ref().map(on_map);
-                self.events.push(Event::Signalled { player: order.player, ids, name: name.clone(), at });
+                self.events.push(GameEvent::Signalled { player: order.player, ids, name: name.clone(), at });
                 Ok(())
             }
         }

@@ -9,18 +9,18 @@ use crate::{Game, PlayerId};
 
 /// An order without its player. It names rows and not entities, which would take several times the bits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Packed {
+pub struct PackedOrder {
     rows: Vec<u8>,
     pub command: Command,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Entry {
+pub enum TurnEntry {
     /// It was given `age` ticks before the one that it runs in.
     Order {
         player: PlayerId,
         age: u16,
-        order: Packed,
+        order: PackedOrder,
     },
     Left(PlayerId),
     Returned(PlayerId),
@@ -28,9 +28,9 @@ pub enum Entry {
 
 /// All that comes from outside in one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Turn(pub Vec<Entry>);
+pub struct Turn(pub Vec<TurnEntry>);
 
-impl Packed {
+impl PackedOrder {
     /// How many it is for.
     pub fn count(&self) -> usize {
         rows::unpack(&self.rows).count()
@@ -53,17 +53,17 @@ impl Turn {
 }
 
 impl Game {
-    pub fn pack(&self, order: Order) -> Packed {
+    pub fn pack(&self, order: Order) -> PackedOrder {
         let mut rows: Vec<Row> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
         rows.sort_unstable();
         rows.dedup();
-        Packed { rows: rows::pack(&rows.into_iter().map(Row::index).collect::<Vec<_>>()), command: order.command }
+        PackedOrder { rows: rows::pack(&rows.into_iter().map(Row::index).collect::<Vec<_>>()), command: order.command }
     }
 
     /// Those for the next tick. Whoever has taken over a row since an order was given is passed over.
     pub fn orders_in(&self, turn: &Turn) -> Vec<Order> {
-        let unpacked = |entry: &Entry| {
-            let Entry::Order { player, age, order } = entry else { return None };
+        let unpacked = |entry: &TurnEntry| {
+            let TurnEntry::Order { player, age, order } = entry else { return None };
             let given = self.now().0 + 1 - i32::from(*age);
             let named = rows::unpack(&order.rows).map_while(|row| self.state.identity.get(Row::new(row)));
             let to = named.filter(|it| it.life != Life::GONE && it.born.0 <= given).map(|it| it.name).collect();

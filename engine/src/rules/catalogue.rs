@@ -1,7 +1,7 @@
 //! Every definition by name, with what it inherits laid under it.
 
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::mods::{FieldReader, Fields, Files, Node, Shape, Value};
+use tabor_formats::mods::{FieldReader, Fields, Files, Node, NodeValue, Value};
 
 use super::KindId;
 
@@ -10,7 +10,7 @@ const MAX_ANCESTORS: usize = 32;
 /// The fields that are not passed on.
 const OWN_FIELDS: [&str; 3] = ["inherits", "abstract", "title"];
 
-pub struct Entry {
+pub struct Definition {
     pub name: String,
     pub folder: &'static str,
     pub node: Node,
@@ -18,13 +18,13 @@ pub struct Entry {
     pub lineage: Vec<String>,
 }
 
-impl AsRef<str> for Entry {
+impl AsRef<str> for Definition {
     fn as_ref(&self) -> &str {
         &self.name
     }
 }
 
-impl Entry {
+impl Definition {
     pub fn fields<'a>(&'a self, faults: &'a FieldReader) -> Fields<'a> {
         let mut fields = faults.value(&self.node).fields();
         fields.get("inherits");
@@ -35,13 +35,13 @@ impl Entry {
 
 /// Those that are `abstract` are left out.
 pub struct Catalogue {
-    pub kinds: Vec<Entry>,
-    pub nations: Vec<Entry>,
-    pub upgrades: Vec<Entry>,
-    pub scenarios: Vec<Entry>,
+    pub kinds: Vec<Definition>,
+    pub nations: Vec<Definition>,
+    pub upgrades: Vec<Definition>,
+    pub scenarios: Vec<Definition>,
 }
 
-fn entries(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Entry> {
+fn entries(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Definition> {
     let names: Vec<&str> = files.names(folder, ".ron").collect();
     let parse =
         |name: &&str| files.definition(&format!("{folder}/{name}.ron")).map_err(|errors| faults.add(errors)).ok();
@@ -58,7 +58,7 @@ fn entries(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Ent
             chain.push(found);
         }
         let passed_on = |mut node: Node| {
-            if let Shape::Fields(fields) = &mut node.shape {
+            if let NodeValue::Fields(fields) = &mut node.shape {
                 fields.retain(|(name, _)| !OWN_FIELDS.contains(&&name[..]));
             }
             node
@@ -67,7 +67,7 @@ fn entries(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Ent
         let ancestors = chain[1..].iter().rev().filter_map(|&ancestor| nodes[ancestor].clone().map(passed_on));
         let merged = ancestors.chain([own.clone()]).reduce(Node::merged)?;
         let lineage = chain.iter().map(|&link| names[link].to_owned()).collect();
-        Some(Entry { name: names[place].into(), folder, node: Node { shape: merged.shape, ..own }, lineage })
+        Some(Definition { name: names[place].into(), folder, node: Node { shape: merged.shape, ..own }, lineage })
     };
     (0..names.len()).filter(|&place| !field(place, "abstract").is_some_and(Value::flag)).filter_map(entry).collect()
 }
@@ -84,8 +84,8 @@ impl Catalogue {
 
     /// The kind called `name`, which must be one of `folder` if that is given.
     pub fn kind(&self, at: Value, name: &str, folder: Option<&str>) -> Option<KindId> {
-        let is_wanted = |entry: &&Entry| folder.is_none_or(|folder| entry.folder == folder);
-        let wanted: Vec<&Entry> = self.kinds.iter().filter(is_wanted).collect();
+        let is_wanted = |entry: &&Definition| folder.is_none_or(|folder| entry.folder == folder);
+        let wanted: Vec<&Definition> = self.kinds.iter().filter(is_wanted).collect();
         at.find(folder.map_or("unit or building", |folder| folder.trim_end_matches('s')), name, &wanted)?;
         self.kinds.iter().position(|entry| entry.name == name).map(|index| KindId(index as i32))
     }

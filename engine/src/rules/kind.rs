@@ -6,7 +6,7 @@ use tabor_formats::map::Medium;
 use tabor_formats::mods::{Fields, Value};
 use tabor_zonegen::Mover;
 
-use super::catalogue::{Catalogue, Entry};
+use super::catalogue::{Catalogue, Definition};
 use super::{KindId, MAX_MOVERS, Stock, Weapon, length, resource, stock, ticks, title};
 use crate::state::TICKS_PER_SECOND;
 
@@ -113,7 +113,7 @@ pub struct Kind {
 
 impl Kind {
     pub(super) fn read(
-        entry: &Entry,
+        entry: &Definition,
         mut fields: Fields,
         catalogue: &Catalogue,
         library: Option<&Library>,

@@ -17,7 +17,7 @@ pub use self::catalogue::FOLDERS;
 pub use self::kind::{Form, Kind, Perception, Stats, SteadyBonus};
 pub use self::nation::{Nation, Upgrade};
 pub(crate) use self::scenario::bot_names;
-pub use self::scenario::{Army, Ground, NO_BOT, Scenario, Side, TimedWall, bot_path};
+pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_path};
 pub use self::weapon::{Missile, Weapon};
 use crate::place::CELL;
 use crate::state::{MOST, TICKS_PER_SECOND};
@@ -82,7 +82,7 @@ impl Rules {
             }
         }
         let mut movers = vec![Mover::WALKER];
-        let read = |entry| catalogue::Entry::fields(entry, &faults);
+        let read = |entry| catalogue::Definition::fields(entry, &faults);
         let kinds: Vec<Kind> = catalogue
             .kinds
             .iter()

@@ -2,7 +2,7 @@
 
 use tabor_formats::mods::{Fields, Value};
 
-use super::catalogue::{Catalogue, Entry};
+use super::catalogue::{Catalogue, Definition};
 use super::{KindId, Stats, Stock, length, stock, ticks, title};
 use crate::place::CELL;
 use crate::state::TICKS_PER_SECOND;
@@ -21,7 +21,7 @@ pub struct Nation {
 }
 
 impl Nation {
-    pub(super) fn read(entry: &Entry, mut fields: Fields, catalogue: &Catalogue) -> Self {
+    pub(super) fn read(entry: &Definition, mut fields: Fields, catalogue: &Catalogue) -> Self {
         Self {
             name: entry.name.clone(),
             title: title(&mut fields, &entry.name),
@@ -49,7 +49,7 @@ pub struct Upgrade {
 }
 
 impl Upgrade {
-    pub(super) fn read(entry: &Entry, mut fields: Fields, catalogue: &Catalogue) -> Self {
+    pub(super) fn read(entry: &Definition, mut fields: Fields, catalogue: &Catalogue) -> Self {
         let adds = |mut adds: Fields| Stats {
             health: adds.whole("health", -1_000_000..=1_000_000, 0),
             armour: adds.whole("armour", -10_000..=10_000, 0),

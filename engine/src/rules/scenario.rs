@@ -5,7 +5,7 @@ use tabor_formats::map::{Cell, MAX_SIDE};
 use tabor_formats::mods::{Fields, Files, Value};
 use tabor_zonegen::Landscape;
 
-use super::catalogue::{Catalogue, Entry};
+use super::catalogue::{Catalogue, Definition};
 use super::{KindId, Stock, stock, ticks, title};
 use crate::Angle;
 use crate::state::{MAX_PLAYERS, PlayerId, Shape};
@@ -33,7 +33,7 @@ fn bot(name: Value, files: &Files) -> Option<String> {
 }
 
 #[derive(Clone, Debug)]
-pub enum Ground {
+pub enum ScenarioMap {
     /// A map's path in the mods.
     File(String),
     Generated(Landscape),
@@ -84,7 +84,7 @@ pub struct Scenario {
     pub name: String,
     pub title: String,
     pub description: String,
-    pub ground: Ground,
+    pub ground: ScenarioMap,
     pub sides: Vec<Side>,
     /// Each player gets what his nation starts with, and these deposits near it.
     pub settles: bool,
@@ -112,11 +112,11 @@ fn cell(value: Value) -> Cell {
     Cell::new(x as u32, y as u32)
 }
 
-fn ground(map: Value, players: usize, files: &Files) -> Ground {
+fn ground(map: Value, players: usize, files: &Files) -> ScenarioMap {
     if let Some(name) = map.try_text() {
         let path = format!("maps/{name}.map.ron");
         map.check(files.get(&path), files.missing(&path));
-        return Ground::File(path);
+        return ScenarioMap::File(path);
     }
     let mut fields = map.fields();
     let mut landscape = Landscape::default();
@@ -125,7 +125,7 @@ fn ground(map: Value, players: usize, files: &Files) -> Ground {
     landscape.height = height as u32;
     landscape.players = players as u32;
     landscape.seed = fields.whole("seed", 0..=i32::MAX, 1) as u64;
-    Ground::Generated(landscape)
+    ScenarioMap::Generated(landscape)
 }
 
 impl Army {
@@ -165,11 +165,11 @@ impl Scenario {
     /// The name of its map in the mods, unless the map is generated.
     pub fn map_name(&self) -> Option<&str> {
         match &self.ground {
-            Ground::File(path) => path.strip_prefix("maps/")?.strip_suffix(".map.ron"),
-            Ground::Generated(_) => None,
+            ScenarioMap::File(path) => path.strip_prefix("maps/")?.strip_suffix(".map.ron"),
+            ScenarioMap::Generated(_) => None,
         }
     }
-    pub(super) fn read(entry: &Entry, mut fields: Fields, catalogue: &Catalogue, files: &Files) -> Self {
+    pub(super) fn read(entry: &Definition, mut fields: Fields, catalogue: &Catalogue, files: &Files) -> Self {
         let usual_stock = stock(&mut fields, "stock");
         let side = |(player, number): (Value, i32)| {
             let mut fields = player.fields();
@@ -200,7 +200,7 @@ impl Scenario {
             name: entry.name.clone(),
             title: title(&mut fields, &entry.name),
             description: fields.text("description", ""),
-            ground: fields.need("map").map_or(Ground::File(String::new()), |map| ground(map, sides.len(), files)),
+            ground: fields.need("map").map_or(ScenarioMap::File(String::new()), |map| ground(map, sides.len(), files)),
             settles: fields.flag("settles"),
             deposits: catalogue.kinds_in(fields.list("deposits"), "buildings"),
             walls: fields

@@ -8,7 +8,7 @@ use tabor_formats::diagnostic::{Diagnostic, unknown};
 use super::calls::Arguments;
 use crate::rules::RESOURCES;
 use crate::state::{Clock, MAX_PLAYERS, MOST, words_of};
-use crate::{Command, Event, Game, Order, PlayerId};
+use crate::{Command, Game, GameEvent, Order, PlayerId};
 
 const MOST_SAID: usize = 1000;
 const LONGEST_BRIEFING: usize = 64 << 10;
@@ -62,7 +62,7 @@ impl Game {
             }
             "say" => {
                 let text = given.get::<String>(0)?.chars().take(MOST_SAID).collect();
-                self.events.push(Event::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
+                self.events.push(GameEvent::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
             }
             "brief" => {
                 let player = player(0)?;

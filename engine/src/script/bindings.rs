@@ -11,9 +11,9 @@ use serde_json::json;
 use tabor_formats::diagnostic::{Diagnostic, unknown};
 
 use super::calls::Arguments;
-use super::debugger::Question;
-use super::sources::Sources;
-use super::{Debugger, Decision, Note, Output, Weighed, events, maths};
+use super::debugger::DebugRequest;
+use super::sources::ScriptSources;
+use super::{Debugger, Decision, Note, Output, WeighedOption, events, maths};
 use crate::desync::{Site, Trace};
 use crate::{Game, Order, PlayerId};
 
@@ -38,7 +38,7 @@ pub struct Listener {
 
 /// What scripts may do now.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Stage {
+pub enum ScriptStage {
     /// Modules load again with each saved game, so they may only say what they listen to.
     #[default]
     Loading,
@@ -49,10 +49,10 @@ pub enum Stage {
 
 /// What the functions that are given to QuickJS share.
 #[derive(Default)]
-pub struct Desk {
+pub struct ScriptContext {
     pub game: Option<Arc<Mutex<Game>>>,
-    pub sources: Arc<Sources>,
-    pub stage: Cell<Stage>,
+    pub sources: Arc<ScriptSources>,
+    pub stage: Cell<ScriptStage>,
     pub reports: Cell<u32>,
     pub call_steps: Cell<usize>,
     pub listeners: RefCell<Vec<Listener>>,
@@ -64,7 +64,7 @@ pub struct Desk {
     pub orders: RefCell<Vec<Order>>,
 }
 
-impl Desk {
+impl ScriptContext {
     pub fn game(&self) -> Option<MutexGuard<'_, Game>> {
         self.game.as_ref().map(|game| game.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -72,7 +72,7 @@ impl Desk {
     fn note_in(&self, name: &str, given: &Arguments, game: &Game) -> Result<Note, Diagnostic> {
         Ok(match (name, self.bot) {
             ("explain", Some(player)) => {
-                let mut options: Vec<Weighed> = given.get::<Option<_>>(2)?.unwrap_or_default();
+                let mut options: Vec<WeighedOption> = given.get::<Option<_>>(2)?.unwrap_or_default();
                 options.truncate(MOST_OPTIONS);
                 Note::Decision(Decision {
                     tick: game.now().0,
@@ -105,7 +105,7 @@ impl Desk {
                 let line = (output.len() < MOST_LOGGED).then(|| Output::Log(text.chars().take(1 << 16).collect()));
                 output.extend(line);
             }
-            ("listen", Stage::Loading) => {
+            ("listen", ScriptStage::Loading) => {
                 let event: String = given.get(0)?;
                 let period: i32 = given.get(1)?;
                 if period == 0 && !event.starts_with("timer ") && !events::NAMES.contains(&&event[..]) {
@@ -121,14 +121,14 @@ impl Desk {
                 );
                 self.listeners.borrow_mut().push(Listener { event, period, label });
             }
-            ("defineComponent", Stage::Loading) | ("state", Stage::Running | Stage::Looking) => {}
-            ("me", Stage::Running) => {
+            ("defineComponent", ScriptStage::Loading) | ("state", ScriptStage::Running | ScriptStage::Looking) => {}
+            ("me", ScriptStage::Running) => {
                 return self.bot.map(|player| json!(player)).ok_or_else(|| Diagnostic::new("only a bot has a player"));
             }
             ("listen" | "defineComponent", _) => {
                 return Err(Diagnostic::new("do this at the top of a module, where a loaded game does it too"));
             }
-            (_, Stage::Loading) => {
+            (_, ScriptStage::Loading) => {
                 return Err(Diagnostic::new("the game cannot be used while a module loads")
                     .with_help("do this in a handler, like that of \"start\""));
             }
@@ -136,7 +136,7 @@ impl Desk {
                 let mut game = self.game().ok_or("there is no game")?;
                 return match game.answer(name, given)? {
                     Some(answer) => Ok(answer),
-                    None if stage == Stage::Looking => Err(Diagnostic::new("a debugger cannot change the game")),
+                    None if stage == ScriptStage::Looking => Err(Diagnostic::new("a debugger cannot change the game")),
                     None if ["explain", "measure", "plot"].contains(&name) => {
                         self.notes.borrow_mut().push(self.note_in(name, given, &game)?);
                         Ok(serde_json::Value::Null)
@@ -188,7 +188,11 @@ pub fn run_text<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, text: &str) -> 
     ctx.eval_with_options(text, options)
 }
 
-pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debugger>>) -> rquickjs::Result<()> {
+pub fn install<'js>(
+    ctx: &Ctx<'js>,
+    desk: &Rc<ScriptContext>,
+    debugger: Option<&Arc<Debugger>>,
+) -> rquickjs::Result<()> {
     let native = Object::new(ctx.clone())?;
     let own = desk.clone();
     let call = move |ctx: Ctx<'js>, name: String, values: String| {
@@ -200,7 +204,7 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
         let answer = given.and_then(|given| own.call(&name, &Arguments(given), site)).map(|answer| answer.to_string());
         let searched = if SEARCHES.contains(&&name[..]) { 500 } else { 0 };
         let steps = STEPS_PER_CALL + searched + (values.len() + answer.as_ref().map_or(0, String::len)) / 8;
-        own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != Stage::Looking));
+        own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != ScriptStage::Looking));
         let answer =
             if own.call_steps.get() > MOST_STEPS as usize { Err(Diagnostic::new("too many steps")) } else { answer };
         let shown = if name == "listen" { "on" } else { &name };
@@ -215,17 +219,19 @@ pub fn install<'js>(ctx: &Ctx<'js>, desk: &Rc<Desk>, debugger: Option<&Arc<Debug
         let holding = debugger.clone();
         let desk = desk.clone();
         let stop = move |ctx: Ctx<'js>, statement: usize, frames: String| {
-            let stage = desk.stage.replace(Stage::Looking);
+            let stage = desk.stage.replace(ScriptStage::Looking);
             let reports = desk.reports.get();
             holding.hold(statement, serde_json::from_str(&frames).unwrap_or_default(), |question| {
                 desk.reports.set(0);
                 let answer = invoke::<()>(&ctx, "host.allow", (MOST_STEPS,)).and_then(|()| match question {
-                    Question::Holds(text) => {
+                    DebugRequest::Holds(text) => {
                         invoke::<bool>(&ctx, "debug.holds", (text,)).map(|holds| holds.to_string())
                     }
-                    Question::Evaluate(frame, text) => invoke(&ctx, "debug.evaluate", (frame, text)),
-                    Question::Locals(frame, names) => invoke(&ctx, "debug.locals", (frame, json!(names).to_string())),
-                    Question::Open(reference) => invoke(&ctx, "debug.open", (reference,)),
+                    DebugRequest::Evaluate(frame, text) => invoke(&ctx, "debug.evaluate", (frame, text)),
+                    DebugRequest::Locals(frame, names) => {
+                        invoke(&ctx, "debug.locals", (frame, json!(names).to_string()))
+                    }
+                    DebugRequest::Open(reference) => invoke(&ctx, "debug.open", (reference,)),
                 });
                 answer.map_err(|error| Diagnostic::new(caught(&ctx, error).0))
             });

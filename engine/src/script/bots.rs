@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 
-use super::host::Host;
+use super::host::ScriptHost;
 use super::{Note, Output};
 use crate::rules::bot_path;
 use crate::script::thread::on_own_thread;
@@ -17,7 +17,7 @@ use crate::state::{State, text_of, words_of};
 use crate::{Game, Order, PlayerId};
 
 #[derive(Default)]
-pub struct Thought {
+pub struct BotTurn {
     pub orders: Vec<Order>,
     pub output: Vec<Output>,
     pub notes: Vec<Note>,
@@ -29,11 +29,11 @@ pub struct Bot {
     /// In ticks, those of its handlers.
     periods: Vec<i32>,
     pictures: Sender<State>,
-    thoughts: Receiver<Thought>,
+    thoughts: Receiver<BotTurn>,
     is_thinking: bool,
 }
 
-fn think(host: &Host, player: PlayerId, picture: State) -> Thought {
+fn think(host: &ScriptHost, player: PlayerId, picture: State) -> BotTurn {
     let now = picture.now().0;
     let memory = text_of(&picture.minds[player.index()]);
     host.desk.game().into_iter().next().expect("a bot has a game").adopt(picture);
@@ -47,7 +47,7 @@ fn think(host: &Host, player: PlayerId, picture: State) -> Thought {
     }
     let memory = host.save().map(|(memory, _)| memory);
     let desk = &host.desk;
-    Thought { orders: desk.orders.take(), output: desk.output.take(), notes: desk.notes.take(), memory }
+    BotTurn { orders: desk.orders.take(), output: desk.output.take(), notes: desk.notes.take(), memory }
 }
 
 impl Bot {
@@ -59,7 +59,7 @@ impl Bot {
         let (outbox, thoughts) = channel();
         let (tell, loaded) = channel();
         on_own_thread(move || {
-            let host = Host::new(copy.files.clone(), Some(Arc::new(Mutex::new(copy))), None, Some(player));
+            let host = ScriptHost::new(copy.files.clone(), Some(Arc::new(Mutex::new(copy))), None, Some(player));
             let host = host.map_err(|error| tell.send(Err(Diagnostics::from(error)))).ok()?;
             host.load(&[path]);
             let errors = host.take_errors();
@@ -87,14 +87,14 @@ impl Bot {
         }
     }
 
-    fn hear(&mut self) -> Option<Thought> {
+    fn hear(&mut self) -> Option<BotTurn> {
         let failed =
-            |_| Thought { output: vec![Output::Error("a bot has stopped for good".into())], ..Thought::default() };
+            |_| BotTurn { output: vec![Output::Error("a bot has stopped for good".into())], ..BotTurn::default() };
         std::mem::take(&mut self.is_thinking).then(|| self.thoughts.recv().unwrap_or_else(failed))
     }
 
     /// Waits for it, and keeps its memory.
-    pub fn conclude(&mut self, game: &mut Game) -> Thought {
+    pub fn conclude(&mut self, game: &mut Game) -> BotTurn {
         let thought = self.hear().unwrap_or_default();
         for memory in thought.memory.iter() {
             game.state.minds[self.player.index()] = words_of(memory);

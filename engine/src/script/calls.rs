@@ -21,7 +21,7 @@ pub struct Arguments(pub Vec<Value>);
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Query {
+struct EntityQuery {
     player: Option<PlayerId>,
     kind: Option<String>,
     is_building: Option<bool>,
@@ -32,7 +32,7 @@ struct Query {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Plight {
+struct SavePositionQuery {
     from: Option<[i64; 2]>,
     #[serde(default)]
     threats: Vec<[i64; 2]>,
@@ -83,7 +83,7 @@ impl Game {
             "alive" => json!(
                 given.get::<Vec<Entity>>(0)?.into_iter().filter(|&id| self.find(id).is_some()).collect::<Vec<_>>()
             ),
-            "find" => json!(self.query(given.get::<Option<Query>>(0)?.unwrap_or_default())?),
+            "find" => json!(self.query(given.get::<Option<EntityQuery>>(0)?.unwrap_or_default())?),
             "get" => self.find(given.get(0)?).map_or(Value::Null, |row| self.describe(row)),
             "component" => self.component(given.get(0)?, &given.get::<String>(1)?)?,
             "formations" => {
@@ -148,12 +148,12 @@ impl Game {
                 let plot = near.and_then(|near| self.find_plot(player, kind, near, self.footing(near), 2));
                 json!(plot.map(|plot| Cell::new(plot.first().x + plot.width() / 2, plot.first().y + plot.height() / 2)))
             }
-            "savePositions" => self.save_positions(given.get::<Option<Plight>>(0)?.unwrap_or_default())?,
+            "savePositions" => self.save_positions(given.get::<Option<SavePositionQuery>>(0)?.unwrap_or_default())?,
             _ => return Ok(None),
         }))
     }
 
-    fn query(&self, query: Query) -> Result<Vec<Entity>, Diagnostic> {
+    fn query(&self, query: EntityQuery) -> Result<Vec<Entity>, Diagnostic> {
         let is_kin: Vec<bool> = self
             .rules
             .kinds
@@ -189,7 +189,7 @@ impl Game {
         Ok(self.find(id).map_or(Value::Null, fields))
     }
 
-    fn save_positions(&mut self, plight: Plight) -> Result<Value, Diagnostic> {
+    fn save_positions(&mut self, plight: SavePositionQuery) -> Result<Value, Diagnostic> {
         let name = plight.profile.as_deref().unwrap_or("flee");
         let profiles = self.source.profiles();
         let profile = profiles

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::Files;
 
-use super::sources::Sources;
+use super::sources::ScriptSources;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Breakpoint {
@@ -27,7 +27,7 @@ pub enum Resume {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
+pub struct CallFrame {
     pub name: String,
     /// In the mods.
     pub path: String,
@@ -48,7 +48,7 @@ pub struct Stop {
     pub number: u64,
     pub reason: StopReason,
     /// The innermost first.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<CallFrame>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -60,7 +60,7 @@ pub struct Variable {
 }
 
 /// For a script that stands still. Frames are counted from the innermost.
-pub(super) enum Question {
+pub(super) enum DebugRequest {
     Holds(String),
     Evaluate(usize, String),
     Locals(usize, Vec<String>),
@@ -68,8 +68,8 @@ pub(super) enum Question {
 }
 
 #[derive(Default)]
-struct Shared {
-    sources: Arc<Sources>,
+struct DebuggerState {
+    sources: Arc<ScriptSources>,
     breakpoints: BTreeMap<String, Vec<Breakpoint>>,
     /// With the depth of the stack at which it was given.
     resume: (Resume, usize),
@@ -77,11 +77,11 @@ struct Shared {
     is_detached: bool,
     stop: Option<Stop>,
     stops: u64,
-    question: Option<Question>,
+    question: Option<DebugRequest>,
     answer: Option<Result<String, Diagnostic>>,
 }
 
-impl Shared {
+impl DebuggerState {
     fn has_stepped(&self, depth: usize) -> bool {
         match self.resume {
             (Resume::Continue, _) => false,
@@ -103,14 +103,14 @@ impl Shared {
 
 #[derive(Default)]
 pub struct Debugger {
-    shared: Mutex<Shared>,
+    shared: Mutex<DebuggerState>,
     changed: Condvar,
     /// One asks at a time.
     asking: Mutex<()>,
 }
 
 impl Debugger {
-    fn shared(&self) -> MutexGuard<'_, Shared> {
+    fn shared(&self) -> MutexGuard<'_, DebuggerState> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -178,27 +178,27 @@ impl Debugger {
             }
         }
         drop(shared);
-        self.ask(Question::Locals(frame, names))
+        self.ask(DebugRequest::Locals(frame, names))
     }
 
     pub fn open(&self, reference: u32) -> Result<Vec<Variable>, Diagnostic> {
-        self.ask(Question::Open(reference))
+        self.ask(DebugRequest::Open(reference))
     }
 
     /// It may look at the game, but not change it.
     pub fn evaluate(&self, frame: usize, expression: &str) -> Result<Variable, Diagnostic> {
-        self.ask(Question::Evaluate(frame, expression.into()))?
+        self.ask(DebugRequest::Evaluate(frame, expression.into()))?
             .pop()
             .ok_or_else(|| Diagnostic::new("there is no answer"))
     }
 
-    fn ask(&self, question: Question) -> Result<Vec<Variable>, Diagnostic> {
+    fn ask(&self, question: DebugRequest) -> Result<Vec<Variable>, Diagnostic> {
         let _turn = self.asking.lock();
         let mut shared = self.shared();
         shared.question = Some(question);
         shared.answer = None;
         self.changed.notify_all();
-        let is_pending = |shared: &mut Shared| shared.answer.is_none() && shared.stop.is_some();
+        let is_pending = |shared: &mut DebuggerState| shared.answer.is_none() && shared.stop.is_some();
         let mut shared = self.changed.wait_while(shared, is_pending).unwrap_or_else(PoisonError::into_inner);
         shared.question = None;
         serde_json::from_str(&shared.answer.take().ok_or("the script is running")??).map_err(Diagnostic::new)
@@ -207,12 +207,13 @@ impl Debugger {
     /// So that breakpoints can be set before the scripts start.
     pub fn read_scripts(&self, files: &Arc<Files>) {
         let files = files.clone();
-        let sources =
-            super::thread::on_own_thread(move || Sources::new(&files, true)).ok().and_then(|thread| thread.join().ok());
+        let sources = super::thread::on_own_thread(move || ScriptSources::new(&files, true))
+            .ok()
+            .and_then(|thread| thread.join().ok());
         self.adopt(sources.unwrap_or_default().into());
     }
 
-    pub(super) fn adopt(&self, sources: Arc<Sources>) {
+    pub(super) fn adopt(&self, sources: Arc<ScriptSources>) {
         self.shared().sources = sources;
     }
 
@@ -237,12 +238,12 @@ impl Debugger {
         &self,
         statement: usize,
         frames: Vec<(String, usize)>,
-        answer: impl Fn(Question) -> Result<String, Diagnostic>,
+        answer: impl Fn(DebugRequest) -> Result<String, Diagnostic>,
     ) {
         let condition = self.shared().breakpoint(statement).map(|breakpoint| breakpoint.condition.clone());
         // A condition that fails stops too, or nobody would learn of it.
         let is_hit = condition
-            .is_some_and(|text| text.trim().is_empty() || answer(Question::Holds(text)).as_deref() != Ok("false"));
+            .is_some_and(|text| text.trim().is_empty() || answer(DebugRequest::Holds(text)).as_deref() != Ok("false"));
         let mut shared = self.shared();
         let reason = if shared.is_detached {
             return;
@@ -257,14 +258,14 @@ impl Debugger {
         };
         let frame = |(name, statement): (String, usize)| {
             let (path, line) = shared.sources.points.get(statement).map_or(("", 1), |(path, point)| (path, point.line));
-            Frame { name, path: path.into(), line, statement }
+            CallFrame { name, path: path.into(), line, statement }
         };
         let stop = Stop { number: shared.stops + 1, reason, frames: frames.into_iter().map(frame).collect() };
         shared.stops = stop.number;
         shared.stop = Some(stop);
         shared.wants_pause = false;
         loop {
-            let is_quiet = |shared: &mut Shared| shared.stop.is_some() && shared.question.is_none();
+            let is_quiet = |shared: &mut DebuggerState| shared.stop.is_some() && shared.question.is_none();
             shared = self.changed.wait_while(shared, is_quiet).unwrap_or_else(PoisonError::into_inner);
             let Some(question) = shared.question.take().filter(|_| shared.stop.is_some()) else { return };
             drop(shared);

@@ -10,9 +10,9 @@ use rquickjs::{Context, Ctx, Module, Runtime, Value};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 
-use super::bindings::{Desk, MOST_STEPS, Stage, caught, described, install, invoke, run_text};
+use super::bindings::{MOST_STEPS, ScriptContext, ScriptStage, caught, described, install, invoke, run_text};
 use super::instrument::instrument;
-use super::sources::{Imports, Sources};
+use super::sources::{Imports, ScriptSources};
 use super::{Debugger, Output};
 use crate::{Game, PlayerId};
 
@@ -23,8 +23,8 @@ const MOST_STACK_BYTES: usize = 2 << 20;
 const MOST_ERRORS: usize = 8;
 const MOST_CALLS_SHOWN: usize = 12;
 
-pub struct Host {
-    pub desk: Rc<Desk>,
+pub struct ScriptHost {
+    pub desk: Rc<ScriptContext>,
     imports: Imports,
     /// The script that is being loaded, for an error that has no place of its own.
     loading: RefCell<Option<PathBuf>>,
@@ -34,7 +34,7 @@ pub struct Host {
     context: Context,
 }
 
-impl Host {
+impl ScriptHost {
     /// `bot` is the player, if it is for a bot.
     pub fn new(
         files: Arc<Files>,
@@ -42,11 +42,11 @@ impl Host {
         debugger: Option<Arc<Debugger>>,
         bot: Option<PlayerId>,
     ) -> Result<Self, Diagnostic> {
-        let sources = Arc::new(Sources::new(&files, debugger.is_some()));
+        let sources = Arc::new(ScriptSources::new(&files, debugger.is_some()));
         for debugger in debugger.iter() {
             debugger.adopt(sources.clone());
         }
-        let desk = Rc::new(Desk { game, bot, sources: sources.clone(), ..Desk::default() });
+        let desk = Rc::new(ScriptContext { game, bot, sources: sources.clone(), ..ScriptContext::default() });
         let imports = Imports { sources, files, used: Rc::default(), failure: Rc::default() };
         let rejections = Rc::<RefCell<Vec<_>>>::default();
         let fault = |error: rquickjs::Error| format!("cannot start the scripts: {error}");
@@ -157,7 +157,7 @@ impl Host {
             self.guarded(|ctx| Module::import(ctx, path.as_str())?.finish::<Value>().map(drop));
             self.loading.replace(None);
         }
-        self.desk.stage.set(Stage::Running);
+        self.desk.stage.set(ScriptStage::Running);
     }
 
     /// The faults of a script, whether or not anything imports it.

@@ -26,7 +26,7 @@ fn error_on(line: usize, cause: impl Into<Diagnostic>) -> Diagnostic {
 
 /// A statement.
 #[derive(Clone, Debug)]
-pub struct Point {
+pub struct StatementInfo {
     pub line: usize,
     /// It is the first of its function on its line, where a breakpoint stops.
     pub is_first: bool,
@@ -42,7 +42,7 @@ struct Rewriter<'a> {
     lines: Vec<u32>,
     for_debugger: bool,
     first_number: usize,
-    points: Vec<Point>,
+    points: Vec<StatementInfo>,
     /// What to put in place of each span, which is mostly empty.
     edits: Vec<(Span, String)>,
     faults: Vec<Diagnostic>,
@@ -72,7 +72,7 @@ impl Rewriter<'_> {
         let line = self.line(at);
         let is_first = can_stop && std::mem::replace(&mut self.last_line, line) != line;
         let locals = self.scopes.iter().rev().flatten().take(if self.for_debugger { MOST_LOCALS } else { 0 });
-        self.points.push(Point { line, is_first, is_halt, locals: locals.cloned().collect() });
+        self.points.push(StatementInfo { line, is_first, is_halt, locals: locals.cloned().collect() });
         self.insert(at, format!("__tabor_at={number};if(--__tabor_left<0)__tabor_stop();"));
         if can_stop && self.for_debugger {
             self.insert(at, format!("__tabor_debug.hit(__tabor_frame,{number},__tabor_text=>eval(__tabor_text));"));
@@ -214,7 +214,11 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 }
 
 /// Gives the new text and its statements, which are numbered from `first_number`; or its faults.
-pub fn instrument(text: &str, first_number: usize, for_debugger: bool) -> Result<(String, Vec<Point>), Diagnostics> {
+pub fn instrument(
+    text: &str,
+    first_number: usize,
+    for_debugger: bool,
+) -> Result<(String, Vec<StatementInfo>), Diagnostics> {
     let depths = text.bytes().scan(0, |depth, byte| {
         *depth = (*depth + i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte))).max(0);
         Some(*depth)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 
-use super::host::Host;
+use super::host::ScriptHost;
 use crate::PlayerId;
 use crate::rules::{Rules, bot_names};
 use crate::script::thread::on_own_thread;
@@ -26,7 +26,7 @@ pub fn try_loading(
     bot: Option<PlayerId>,
 ) -> (Diagnostics, BTreeSet<String>) {
     let load = move || {
-        let host = Host::new(files.clone(), None, None, bot)?;
+        let host = ScriptHost::new(files.clone(), None, None, bot)?;
         host.load(&paths);
         let errors = host.take_errors().into_iter();
         let others = files.paths().filter(|_| is_thorough).flat_map(|path| host.faults_of(path));

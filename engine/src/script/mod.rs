@@ -22,11 +22,11 @@ mod thread;
 mod tools;
 mod worker;
 
-pub use debugger::{Breakpoint, Debugger, Frame, Resume, Stop, StopReason, Variable};
+pub use debugger::{Breakpoint, CallFrame, Debugger, Resume, Stop, StopReason, Variable};
 pub use loading::check_scripts;
-pub use notes::{Decision, Note, Summing, Weighed};
+pub use notes::{Aggregation, Decision, Note, WeighedOption};
 pub use output::Output;
-pub use running::Match;
+pub use running::RunningGame;
 pub use tools::{ProfilerHook, Tools};
 
 /// The types of all that scripts can call, for editors.

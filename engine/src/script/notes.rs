@@ -11,7 +11,7 @@ use crate::{PlayerId, Tick};
 /// How a measure's values become one figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Summing {
+pub enum Aggregation {
     #[default]
     Mean,
     Sum,
@@ -20,7 +20,7 @@ pub enum Summing {
 
 /// One of the things that a bot has weighed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weighed {
+pub struct WeighedOption {
     pub at: Option<Cell>,
     pub name: Option<String>,
     pub score: i64,
@@ -35,14 +35,14 @@ pub struct Decision {
     pub what: String,
     pub why: String,
     /// The one that is taken first.
-    pub options: Vec<Weighed>,
+    pub options: Vec<WeighedOption>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Note {
     Decision(Decision),
     /// A name and a value, which is as the script would write it.
-    Measure(String, String, Summing),
+    Measure(String, String, Aggregation),
     /// A point for the heat map of this name.
     Plot(String, Cell),
 }
@@ -58,7 +58,7 @@ impl fmt::Display for Decision {
             self.what,
             self.why
         )?;
-        for Weighed { at, name, score, terms } in &self.options {
+        for WeighedOption { at, name, score, terms } in &self.options {
             let title = name.iter().cloned().chain(at.map(|at| at.to_string())).collect::<Vec<_>>().join(" at ");
             let terms = terms.iter().map(|(name, points)| format!("{name} {points}")).collect::<Vec<_>>().join(", ");
             write!(f, "\n{score:>21}  {title}{}", if terms.is_empty() { terms } else { format!(" ({terms})") })?;

@@ -12,9 +12,9 @@ use tabor_formats::mods::Files;
 
 use super::bindings::Listener;
 use super::bots::Bot;
-use super::host::Host;
+use super::host::ScriptHost;
 use super::loading::{entries, try_loading};
-use super::worker::{Job, Report, Worker};
+use super::worker::{JobResult, ScriptJob, Worker};
 use super::{Note, events};
 use crate::script::thread::on_own_thread;
 use crate::script::{Output, Tools};
@@ -22,11 +22,11 @@ use crate::{Game, Order};
 
 const POLL: Duration = Duration::from_millis(5);
 
-pub struct Match {
+pub struct RunningGame {
     game: Arc<Mutex<Game>>,
     pub tools: Tools,
-    jobs: Sender<Job>,
-    reports: Receiver<Report>,
+    jobs: Sender<ScriptJob>,
+    reports: Receiver<JobResult>,
     /// The scripts have a job that is not done.
     is_busy: bool,
     listeners: Vec<Listener>,
@@ -41,7 +41,7 @@ pub struct Match {
     has_changed: bool,
 }
 
-impl Match {
+impl RunningGame {
     /// Fails if a script does not load. The scripts have not started until [`Self::is_ready`] says so.
     pub fn new(game: Game, tools: Tools) -> Result<Self, Diagnostics> {
         // Tried apart first, since a debugger may hold the real start for as long as it likes.
@@ -58,7 +58,7 @@ impl Match {
         let shared = game.clone();
         let Tools { debugger, watch } = tools.clone();
         on_own_thread(move || {
-            let mut worker = Worker::new(Host::new(files, Some(shared), debugger, None).ok()?, watch);
+            let mut worker = Worker::new(ScriptHost::new(files, Some(shared), debugger, None).ok()?, watch);
             outbox.send(worker.begin()).ok()?;
             for job in inbox {
                 outbox.send(worker.work(job)).ok()?;
@@ -97,9 +97,9 @@ impl Match {
             let report = match self.reports.recv_timeout(POLL) {
                 Ok(report) => report,
                 Err(RecvTimeoutError::Timeout) => continue,
-                Err(_) => Report {
+                Err(_) => JobResult {
                     output: vec![Output::Error("the scripts have stopped for good".into())],
-                    ..Report::default()
+                    ..JobResult::default()
                 },
             };
             self.is_busy = false;
@@ -125,7 +125,7 @@ impl Match {
         }
     }
 
-    fn send(&mut self, job: Job) {
+    fn send(&mut self, job: ScriptJob) {
         self.wait();
         _ = self.jobs.send(job);
         self.is_busy = true;
@@ -156,7 +156,7 @@ impl Match {
         let is_heard = self.next_timer <= game.now().0 || self.listeners.iter().any(is_due);
         drop(game);
         if is_heard {
-            self.send(Job::Tick);
+            self.send(ScriptJob::Tick);
         }
         self.has_changed = true;
     }
@@ -164,13 +164,13 @@ impl Match {
     /// A line of script, as from a console. Its value comes in the output, and its events take the place of the
     /// last tick's.
     pub fn evaluate(&mut self, text: &str) {
-        self.send(Job::Evaluate(text.into()));
+        self.send(ScriptJob::Evaluate(text.into()));
         self.has_changed = true;
     }
 
     /// The whole names that the last part of `path`, like `Engine.fi`, may be short for.
     pub fn complete(&mut self, path: &str) -> Vec<String> {
-        self.send(Job::Complete(path.into()));
+        self.send(ScriptJob::Complete(path.into()));
         self.wait();
         let start = path.rsplit('.').next().unwrap_or_default();
         let names: BTreeSet<String> = self.names.drain(..).filter(|name| name.starts_with(start)).collect();

@@ -12,7 +12,7 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 use tabor_formats::text::Text;
 
-use super::instrument::{Point, instrument};
+use super::instrument::{StatementInfo, instrument};
 
 pub struct Script {
     pub origin: PathBuf,
@@ -24,11 +24,11 @@ pub struct Script {
 }
 
 #[derive(Default)]
-pub struct Sources {
+pub struct ScriptSources {
     /// By their paths in the mods.
     pub scripts: BTreeMap<String, Script>,
     /// Every statement, with its script's path.
-    pub points: Vec<(Arc<str>, Point)>,
+    pub points: Vec<(Arc<str>, StatementInfo)>,
 }
 
 /// A line of a script. It displays like `my-mod/scripts/main.js:12`.
@@ -44,7 +44,7 @@ impl std::fmt::Display for SourceLine<'_> {
     }
 }
 
-impl Sources {
+impl ScriptSources {
     pub fn new(files: &Files, for_debugger: bool) -> Self {
         let mut sources = Self::default();
         for (path, file) in
@@ -112,7 +112,7 @@ impl Sources {
 /// An import reaches only the mods' own scripts.
 #[derive(Clone)]
 pub struct Imports {
-    pub sources: Arc<Sources>,
+    pub sources: Arc<ScriptSources>,
     pub files: Arc<Files>,
     pub used: Rc<RefCell<BTreeSet<String>>>,
     /// The last import that failed. An exception can carry only its text through QuickJS.

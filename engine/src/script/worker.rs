@@ -1,7 +1,7 @@
 //! What the scripts' thread does between two ticks.
 
 use super::bindings::Listener;
-use super::host::Host;
+use super::host::ScriptHost;
 use super::loading::entries;
 use super::{Note, Output, ProfilerHook, events};
 use crate::Game;
@@ -10,14 +10,14 @@ use crate::state::{text_of, words_of};
 /// Handlers cause events, which have handlers. So many rounds of that follow a tick.
 const MOST_ROUNDS: usize = 8;
 
-pub enum Job {
+pub enum ScriptJob {
     Tick,
     Evaluate(String),
     Complete(String),
 }
 
 #[derive(Default)]
-pub struct Report {
+pub struct JobResult {
     pub output: Vec<Output>,
     pub notes: Vec<Note>,
     pub names: Vec<String>,
@@ -26,13 +26,13 @@ pub struct Report {
 }
 
 pub struct Worker {
-    host: Host,
+    host: ScriptHost,
     watch: Option<ProfilerHook>,
     next_timer: i32,
 }
 
 impl Worker {
-    pub fn new(host: Host, watch: Option<ProfilerHook>) -> Self {
+    pub fn new(host: ScriptHost, watch: Option<ProfilerHook>) -> Self {
         Self { host, watch, next_timer: i32::MAX }
     }
 
@@ -60,7 +60,7 @@ impl Worker {
     }
 
     /// Tells of the game's events after the first `told`, and leaves the game as it is between ticks.
-    fn finish(&mut self, mut told: usize) -> Report {
+    fn finish(&mut self, mut told: usize) -> JobResult {
         for round in 0..=MOST_ROUNDS {
             let is_heard =
                 |name: &&str| self.host.desk.listeners.borrow().iter().any(|listener| listener.event == *name);
@@ -89,10 +89,10 @@ impl Worker {
         }
         let output = self.host.desk.output.take();
         let notes = self.host.desk.notes.take();
-        Report { output, notes, next_timer: Some(self.next_timer), ..Report::default() }
+        JobResult { output, notes, next_timer: Some(self.next_timer), ..JobResult::default() }
     }
 
-    pub fn begin(&mut self) -> Report {
+    pub fn begin(&mut self) -> JobResult {
         let (paths, state, told) = self.with_game(|game| {
             (
                 entries(&game.files, &game.scenario().scripts),
@@ -107,22 +107,22 @@ impl Worker {
             None => self.tell(|listener| listener.event == "start", &serde_json::json!({})),
         }
         let listeners = Some(self.host.desk.listeners.borrow().clone());
-        Report { listeners, ..self.finish(told) }
+        JobResult { listeners, ..self.finish(told) }
     }
 
-    pub fn work(&mut self, job: Job) -> Report {
+    pub fn work(&mut self, job: ScriptJob) -> JobResult {
         self.host.refill();
         match job {
-            Job::Tick => {
+            ScriptJob::Tick => {
                 self.after_tick();
                 self.finish(0)
             }
-            Job::Evaluate(text) => {
+            ScriptJob::Evaluate(text) => {
                 self.with_game(|game| game.events.clear());
                 self.host.evaluate(&text);
                 self.finish(0)
             }
-            Job::Complete(path) => Report { names: self.host.complete(&path), ..Report::default() },
+            ScriptJob::Complete(path) => JobResult { names: self.host.complete(&path), ..JobResult::default() },
         }
     }
 }

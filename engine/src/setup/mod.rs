@@ -11,7 +11,7 @@ use tabor_formats::mods::Files;
 
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;
-use crate::rules::{Ground, KindId, NO_BOT, Rules, Scenario, Side, WALKERS, bot_path};
+use crate::rules::{KindId, NO_BOT, Rules, Scenario, ScenarioMap, Side, WALKERS, bot_path};
 use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Row, Tick, words_of};
 use crate::{Angle, CELL, Entity, Game, Place};
 
@@ -31,12 +31,12 @@ pub struct Setup {
     /// Seconds of peace, in place of the scenario's.
     pub peace: Option<u32>,
     /// From player 1 on. Those beyond the scenario's players take after them in turn, and share their armies.
-    pub players: Vec<Choice>,
+    pub players: Vec<PlayerChoice>,
 }
 
 /// What a player has in place of the scenario's.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choice {
+pub struct PlayerChoice {
     pub nation: Option<String>,
     pub team: Option<i32>,
     /// It may be [`NO_BOT`].
@@ -72,10 +72,10 @@ impl Game {
         let named = |cause: Diagnostic| cause.context(format!("scenario {}", setup.scenario));
         let map = match (setup.map, &rules.scenarios[scenario].ground) {
             (Some(map), _) => map,
-            (None, Ground::Generated(landscape)) => {
+            (None, ScenarioMap::Generated(landscape)) => {
                 tabor_zonegen::generate(landscape).map_err(|error| named(error.into()))?
             }
-            (None, Ground::File(path)) => {
+            (None, ScenarioMap::File(path)) => {
                 let file = setup.files.get(path).ok_or_else(|| named(setup.files.missing(path)))?;
                 Map::parse(&file.origin, &file.bytes)?
             }

@@ -175,7 +175,7 @@ components! {
         flight: i32 = 1..=MOST,
         damage: i32 = COUNT,
     }
-    Mention {
+    EntityRef {
         entity: Entity = ANY,
     }
 }

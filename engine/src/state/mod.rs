@@ -10,7 +10,7 @@ use tabor_formats::games::SavedTable;
 
 pub use self::components::*;
 pub use self::row::{EntityTable, Row};
-pub use self::table::{Field, Table};
+pub use self::table::{Table, TableField};
 
 pub const TICKS_PER_SECOND: i32 = 25;
 pub const MAX_PLAYERS: usize = 8;
@@ -142,9 +142,9 @@ state! {
     briefs: Vec<i32>,
     shots: Shot,
     /// Those who wait for a route, in turn.
-    waiting: Mention,
+    waiting: EntityRef,
     /// The rows that can be used again.
-    free: Mention,
+    free: EntityRef,
 }
 
 impl State {

@@ -8,18 +8,18 @@ use tabor_formats::diagnostic::Diagnostic;
 
 /// One integer of a row, and the values that it may have in a saved game.
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct TableField {
     pub name: String,
     pub range: RangeInclusive<i32>,
 }
 
 pub trait Component: Pod + Default {
-    fn fields() -> Vec<Field>;
+    fn fields() -> Vec<TableField>;
 }
 
 pub trait Table {
     /// None for a table of lists, in which each row is a length and so many integers.
-    fn fields(&self) -> Vec<Field>;
+    fn fields(&self) -> Vec<TableField>;
     fn rows(&self) -> usize;
     fn row(&self, row: usize) -> &[i32];
     fn words(&self) -> Cow<'_, [i32]>;
@@ -28,7 +28,7 @@ pub trait Table {
 }
 
 impl<C: Component> Table for Vec<C> {
-    fn fields(&self) -> Vec<Field> {
+    fn fields(&self) -> Vec<TableField> {
         C::fields()
     }
 
@@ -67,7 +67,7 @@ impl<C: Component> Table for Vec<C> {
 }
 
 impl Table for Vec<Vec<i32>> {
-    fn fields(&self) -> Vec<Field> {
+    fn fields(&self) -> Vec<TableField> {
         Vec::new()
     }
 
@@ -119,11 +119,11 @@ macro_rules! components {
         }
 
         impl super::table::Component for $name {
-            fn fields() -> Vec<super::Field> {
+            fn fields() -> Vec<super::TableField> {
                 let all = [$((stringify!($field), stringify!($type) == "Place", size_of::<$type>(), $range)),*];
                 let named = all.into_iter().flat_map(|(name, is_place, bytes, range)| {
                     let parts = super::table::parts(name, is_place, bytes).into_iter();
-                    parts.map(move |name| super::Field { name, range: range.clone() })
+                    parts.map(move |name| super::TableField { name, range: range.clone() })
                 });
                 named.collect()
             }

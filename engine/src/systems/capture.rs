@@ -2,7 +2,7 @@
 
 use crate::place::CELL;
 use crate::state::{Drill, Duty, Life, Row, Work};
-use crate::{Event, Game, PlayerId};
+use crate::{Game, GameEvent, PlayerId};
 
 const PERIOD: usize = 16;
 /// An enemy soldier takes what is this near, unless one of its own is within the guard's reach.
@@ -36,7 +36,7 @@ impl Game {
                 self.state.drill[row] = Drill::default();
                 self.state.queue[row].clear();
                 self.halt(row);
-                self.events.push(Event::Captured(identity.name, identity.owner));
+                self.events.push(GameEvent::Captured(identity.name, identity.owner));
             }
         }
     }

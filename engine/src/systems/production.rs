@@ -3,7 +3,7 @@
 use tabor_formats::map::Cell;
 
 use crate::state::{Duty, Life, Row, Task};
-use crate::{Event, Game, Place, QueueItem};
+use crate::{Game, GameEvent, Place, QueueItem};
 
 /// Cells from a building within which there must be room for a new unit.
 const DOOR_REACH: u32 = 8;
@@ -32,7 +32,7 @@ impl Game {
             QueueItem::Upgrade(upgrade) => {
                 self.state.upgrades[owner.index()].push(upgrade as i32);
                 self.apply_upgrades();
-                self.events.push(Event::Researched(owner, upgrade));
+                self.events.push(GameEvent::Researched(owner, upgrade));
                 return true;
             }
         };
@@ -52,7 +52,7 @@ impl Game {
             return false;
         };
         self.state.players[owner.index()].population = population;
-        self.events.push(Event::Trained(self.name(row)));
+        self.events.push(GameEvent::Trained(self.name(row)));
         if !has_rally || self.stats(row).carries == 0 || self.set_to_work(&[row], rally.cell()).is_err() {
             let lane = Place::new(0, self.draw(4 * crate::CELL)).rotated(crate::Angle(self.draw(256)));
             let goal = if has_rally { rally } else { self.at(row) + Place::new(0, 4 * crate::CELL) };

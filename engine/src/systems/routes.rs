@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell};
 use tabor_zonegen::{Danger, Mover, ZoneId};
 
 use crate::place::CELL;
-use crate::state::{Mention, Motion, PlayerId, Row};
+use crate::state::{EntityRef, Motion, PlayerId, Row};
 use crate::{Game, Place};
 
 /// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
@@ -86,7 +86,7 @@ impl Game {
     /// It goes on along its old route until its turn comes.
     fn ask_for_route(&mut self, row: Row) {
         if std::mem::replace(&mut self.state.motion[row].is_waiting, 1) == 0 {
-            self.state.waiting.push(Mention { entity: self.name(row) });
+            self.state.waiting.push(EntityRef { entity: self.name(row) });
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::place::CELL;
 use crate::rules::Missile;
 use crate::state::{Entity, Life, Row, Shot};
-use crate::{Event, Game, Place, PlayerId};
+use crate::{Game, GameEvent, Place, PlayerId};
 
 /// A ball that misses flies on for so many hundredths of the distance.
 const OVERSHOOT: i32 = 25;
@@ -24,7 +24,7 @@ impl Game {
         let shooter = identity.name;
         let shot = Shot { kind, owner, shooter, from, to: from + way, fired: self.now(), flight, damage };
         self.state.shots.push(shot);
-        self.events.push(Event::Fired(shot));
+        self.events.push(GameEvent::Fired(shot));
     }
 
     pub(crate) fn fly(&mut self) {
@@ -97,6 +97,6 @@ impl Game {
                 self.hit(row, shot.damage - shot.damage / 2 * (distance * 16 / blast) / 16, shot.kind, shot.owner);
             }
         }
-        self.events.push(Event::Landed(*shot));
+        self.events.push(GameEvent::Landed(*shot));
     }
 }

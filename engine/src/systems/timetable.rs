@@ -1,7 +1,7 @@
 //! What a scenario has planned: armies that arrive, and walls that rise and fall.
 
 use crate::state::{Entity, PlayerId, Row};
-use crate::{Event, Game};
+use crate::{Game, GameEvent};
 
 /// Which time round it is, if something that first happens `after` so many ticks happens `now`.
 fn round(now: i32, after: i32, every: Option<i32>) -> Option<i32> {
@@ -50,7 +50,7 @@ impl Game {
                 let percent = 100 + i64::from(army.grows) * i64::from(round);
                 let grown = |&(kind, count): &(_, i32)| (kind, (i64::from(count) * percent / 100).min(250_000) as i32);
                 if let Err(cause) = self.deploy(army, &army.units.iter().map(grown).collect::<Vec<_>>()) {
-                    self.events.push(Event::Refused(army.player, cause));
+                    self.events.push(GameEvent::Refused(army.player, cause));
                 }
             }
         }

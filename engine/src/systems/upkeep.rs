@@ -2,7 +2,7 @@
 
 use crate::rules::{FOOD, Stock};
 use crate::state::{Clock, MOST, PlayerId, Row, TICKS_PER_SECOND};
-use crate::{Event, Game};
+use crate::{Game, GameEvent};
 
 /// In a famine, each who eats loses a fiftieth of his health a second.
 const STARVING_SHARE: i32 = 50;
@@ -71,7 +71,7 @@ impl Game {
     pub(crate) fn defeat(&mut self, player: PlayerId) {
         if player != PlayerId::NOBODY && std::mem::replace(&mut self.state.players[player.index()].is_defeated, 1) == 0
         {
-            self.events.push(Event::Defeated(player));
+            self.events.push(GameEvent::Defeated(player));
         }
     }
 

@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell};
 use crate::place::{CELL, spiral};
 use crate::rules::Form;
 use crate::state::{Duty, Entity, Health, Life, MOST, Phase, Row, TICKS_PER_SECOND, Task};
-use crate::{Event, Game, Place, Refusal};
+use crate::{Game, GameEvent, Place, Refusal};
 
 const PERIOD: i32 = 5;
 /// Ticks of work for one load.
@@ -204,7 +204,7 @@ impl Game {
                 left if left > PERIOD => health.unbuilt -= PERIOD,
                 _ => {
                     health.unbuilt = 0;
-                    self.events.push(Event::Built(self.name(site)));
+                    self.events.push(GameEvent::Built(self.name(site)));
                 }
             }
         }

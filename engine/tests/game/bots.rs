@@ -1,21 +1,21 @@
 use serde_json::{Value, json};
 use tabor_engine::desync::SyncTest;
-use tabor_engine::script::{Match, Note, Output, Tools};
-use tabor_engine::{Choice, Game, Setup};
+use tabor_engine::script::{Note, Output, RunningGame, Tools};
+use tabor_engine::{Game, PlayerChoice, Setup};
 use tabor_formats::mods::{Files, Mod};
 
 use crate::table::{Table, files, rows};
 
 const WITH_BOT: &str = r#"players: [(nation: "crown", bot: "test"), (nation: "steppe")]"#;
 
-fn start(game: Game) -> Match {
-    let mut running = Match::new(game, Tools::default()).unwrap();
+fn start(game: Game) -> RunningGame {
+    let mut running = RunningGame::new(game, Tools::default()).unwrap();
     running.wait();
     running
 }
 
 /// Gives what the bots have decided, until `is_enough` says so of a line.
-fn play(running: &mut Match, ticks: usize, is_enough: impl Fn(&str) -> bool) -> Vec<String> {
+fn play(running: &mut RunningGame, ticks: usize, is_enough: impl Fn(&str) -> bool) -> Vec<String> {
     let mut lines = Vec::new();
     for _ in 0..ticks {
         running.tick(&[]);
@@ -35,7 +35,7 @@ fn play(running: &mut Match, ticks: usize, is_enough: impl Fn(&str) -> bool) -> 
     lines
 }
 
-fn ask(running: &mut Match, script: &str) -> Value {
+fn ask(running: &mut RunningGame, script: &str) -> Value {
     running.evaluate(script);
     running.wait();
     let Some(Output::Value(value)) = running.output.pop() else { panic!("{script}") };
@@ -49,7 +49,7 @@ fn raid(seed: u64) -> Game {
 }
 
 fn skirmish(bots: [&str; 2], map: Option<tabor_formats::map::Map>) -> Game {
-    let players = bots.map(|bot| Choice { bot: Some(bot.into()), ..Choice::default() }).into();
+    let players = bots.map(|bot| PlayerChoice { bot: Some(bot.into()), ..PlayerChoice::default() }).into();
     Game::new(Setup { files: files(&[]).into(), scenario: "skirmish".into(), players, map, ..Setup::default() }, None)
         .unwrap()
 }

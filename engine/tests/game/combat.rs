@@ -1,5 +1,5 @@
 use tabor_engine::rules::WALKERS;
-use tabor_engine::{Command, Event, Game};
+use tabor_engine::{Command, Game, GameEvent};
 use tabor_formats::map::Cell;
 
 use crate::table::*;
@@ -81,7 +81,7 @@ fn unguarded_peasants_and_houses_change_sides_and_go_on_building_their_own_natio
     let mut game = village().put(2, "pikeman", 1, (41, 10)).start();
     order(&mut game, 1, "pikeman", go(28, 10));
     assert!(
-        !(0..300).any(|_| (game.tick(&[]), game.events.iter().any(|event| matches!(event, Event::Captured(..)))).1)
+        !(0..300).any(|_| (game.tick(&[]), game.events.iter().any(|event| matches!(event, GameEvent::Captured(..)))).1)
     );
 }
 

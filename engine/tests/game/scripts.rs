@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use tabor_engine::script::{Breakpoint, DECLARATIONS, Debugger, Match, Output, Resume, Tools};
+use tabor_engine::script::{Breakpoint, DECLARATIONS, Debugger, Output, Resume, RunningGame, Tools};
 use tabor_engine::{Game, Setup};
 use tabor_formats::diagnostic::Diagnostics;
 
@@ -9,18 +9,18 @@ use crate::table::{Table, files, rows};
 const SCENARIO: &str = r#"(map: "fords", players: [(nation: "crown"), (nation: "steppe")], victory: Script,
     stock: {"food": 999}, scripts: ["scripts/main.js"])"#;
 
-fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<Match, Diagnostics> {
+fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<RunningGame, Diagnostics> {
     let files = files(&[&[("scenarios/t.ron", SCENARIO), ("scripts/main.js", main)], more].concat()).into();
     let map = Some(Table::new(120, 60).put(1, "pikeman", 3, (10, 10)).put(2, "lancer", 1, (100, 40)).map);
-    Match::new(Game::new(Setup { files, scenario: "t".into(), map, ..Setup::default() }, None)?, tools)
+    RunningGame::new(Game::new(Setup { files, scenario: "t".into(), map, ..Setup::default() }, None)?, tools)
 }
 
-fn start(main: &str) -> Match {
+fn start(main: &str) -> RunningGame {
     try_start(main, &[], Tools::default()).unwrap()
 }
 
 /// All that the scripts say.
-fn run(running: &mut Match, ticks: u32) -> String {
+fn run(running: &mut RunningGame, ticks: u32) -> String {
     for _ in 0..ticks {
         running.tick(&[]);
     }
@@ -29,7 +29,7 @@ fn run(running: &mut Match, ticks: u32) -> String {
     running.output.drain(..).map(text).collect::<Vec<_>>().join("\n")
 }
 
-fn value(running: &mut Match, line: &str) -> String {
+fn value(running: &mut RunningGame, line: &str) -> String {
     running.evaluate(line);
     run(running, 0)
 }
@@ -57,7 +57,7 @@ fn scripts_and_their_state_timers_and_components_go_on_alike_after_loading() {
         assert_eq!([run(&mut original, 70), run(&mut reloaded, 70)], ["", ""]);
         assert_eq!(original.game().state.hash(), reloaded.game().state.hash());
         let loaded = Game::load(&reloaded.game().save(), None).unwrap();
-        reloaded = Match::new(loaded, Tools::default()).unwrap();
+        reloaded = RunningGame::new(loaded, Tools::default()).unwrap();
     }
     assert!(value(&mut reloaded, "Engine.state.dead").starts_with(r#"["musketeer","#));
     let before = original.game().state.hash();
@@ -147,7 +147,7 @@ fn the_declarations_list_exactly_what_the_engine_gives() {
         serde_json::json!(names).to_string()
     };
     let files = files(&[]).into();
-    let mut running = Match::new(
+    let mut running = RunningGame::new(
         Game::new(Setup { files, scenario: "holdout".into(), ..Setup::default() }, None).unwrap(),
         Tools::default(),
     )

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use tabor_engine::state::Row;
-use tabor_engine::{Command, Entity, Event, Game, Order, PlayerId, Setup};
+use tabor_engine::{Command, Entity, Game, GameEvent, Order, PlayerId, Setup};
 use tabor_formats::map::{Cell, Map, Object, Property, Start, Wall};
 use tabor_formats::mods::{Files, Mod};
 
@@ -92,7 +92,7 @@ pub fn try_order(game: &mut Game, player: i32, kind: &str, command: Command) -> 
     game.tick(&[Order { player: PlayerId(player), to: names(game, player, kind), command }]);
     game.events
         .iter()
-        .find_map(|event| if let Event::Refused(_, cause) = event { Some(cause.to_string()) } else { None })
+        .find_map(|event| if let GameEvent::Refused(_, cause) = event { Some(cause.to_string()) } else { None })
 }
 
 pub fn order(game: &mut Game, player: i32, kind: &str, command: Command) {

@@ -11,14 +11,14 @@ const MAX_KINDS: usize = 4096;
 
 /// The whole state after a tick.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Moment {
+pub struct TickState {
     pub tick: i32,
     pub tables: Vec<SavedTable>,
 }
 
 /// A draw from the shared generator, or a script's call that changes the game.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Deed {
+pub struct TraceEntry {
     pub tick: i32,
     pub is_draw: bool,
     /// A file and a line.
@@ -32,12 +32,12 @@ pub struct DesyncReport {
     pub peer: String,
     /// The names of the units and the buildings.
     pub kinds: Vec<String>,
-    pub moments: Vec<Moment>,
+    pub moments: Vec<TickState>,
     /// Of the ticks after the first moment.
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<TraceEntry>,
 }
 
-impl Moment {
+impl TickState {
     /// Little changes from tick to tick, so each integer is stored less the one in its place the moment before.
     fn words_of(before: Option<&Self>, table: usize) -> impl Iterator<Item = i32> {
         let words = before.and_then(|moment| moment.tables.get(table)).into_iter().flat_map(|table| &table.words);
@@ -63,7 +63,7 @@ impl DesyncReport {
             ticks.count(moment.tables.len());
             for (place, table) in moment.tables.iter().enumerate() {
                 table.write_head(&mut ticks);
-                let pairs = table.words.iter().zip(Moment::words_of(before, place));
+                let pairs = table.words.iter().zip(TickState::words_of(before, place));
                 for (word, old) in pairs {
                     ticks.signed(word.wrapping_sub(old));
                 }
@@ -86,20 +86,20 @@ impl DesyncReport {
         let (peer, kinds) =
             container.read(file, *b"PEER", |it| Ok((it.text()?, it.counted(MAX_KINDS, Reader::text)?)))?;
         let moment = |it: &mut Reader| {
-            Ok(Moment { tick: it.signed()?, tables: it.counted(64, |it| SavedTable::read(it, &mut room))? })
+            Ok(TickState { tick: it.signed()?, tables: it.counted(64, |it| SavedTable::read(it, &mut room))? })
         };
         let mut moments = container.read(file, *b"TICK", |it| it.counted(MAX_NAMES / 16, moment))?;
         for next in 1..moments.len() {
             let (before, after) = moments.split_at_mut(next);
             for (place, table) in after[0].tables.iter_mut().enumerate() {
-                let pairs = table.words.iter_mut().zip(Moment::words_of(before.last(), place));
+                let pairs = table.words.iter_mut().zip(TickState::words_of(before.last(), place));
                 for (word, old) in pairs {
                     *word = word.wrapping_add(old);
                 }
             }
         }
         let deed = |it: &mut Reader| {
-            Ok(Deed { tick: it.signed()?, is_draw: it.u8()? != 0, site: it.text()?, what: it.text()? })
+            Ok(TraceEntry { tick: it.signed()?, is_draw: it.u8()? != 0, site: it.text()?, what: it.text()? })
         };
         Ok(Self {
             peer,

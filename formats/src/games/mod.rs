@@ -4,6 +4,6 @@ mod desync;
 mod replay;
 mod saved;
 
-pub use self::desync::{Deed, DesyncReport, Moment};
+pub use self::desync::{DesyncReport, TickState, TraceEntry};
 pub use self::replay::{Ending, Record, Replay, ReplayHeader};
 pub use self::saved::{MAX_WORDS, SavedGame, SavedTable};

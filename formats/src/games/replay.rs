@@ -4,7 +4,7 @@ use super::saved::MAX_NAMES;
 use crate::Error;
 use crate::bytes::{Reader, Writer};
 use crate::error::ensure;
-use crate::mods::ModPrint;
+use crate::mods::ModFingerprint;
 
 const MAGIC: [u8; 4] = *b"\x89TRP";
 const VERSION: u16 = 1;
@@ -17,7 +17,7 @@ pub struct ReplayHeader {
     pub simulation: u32,
     pub seed: u64,
     pub scenario: String,
-    pub mods: Vec<ModPrint>,
+    pub mods: Vec<ModFingerprint>,
     /// The people who played, from player 1 on; empty for a seat that had none.
     pub players: Vec<String>,
 }
@@ -101,7 +101,7 @@ impl ReplayHeader {
     }
 
     fn read(reader: &mut Reader) -> Result<Self, Error> {
-        let print = |it: &mut Reader| Ok(ModPrint { name: it.text()?, version: it.text()?, hash: it.u64()? });
+        let print = |it: &mut Reader| Ok(ModFingerprint { name: it.text()?, version: it.text()?, hash: it.u64()? });
         Ok(Self {
             simulation: reader.varint()?,
             seed: reader.u64()?,

@@ -36,7 +36,7 @@ pub use cover::Cover;
 pub use grid::Grid;
 pub use heights::Heights;
 #[doc(hidden)]
-pub use moving_ai::Query;
+pub use moving_ai::PathQuery;
 #[doc(hidden)]
 pub use moving_ai::read_scenario;
 pub use sight::Sight;

@@ -89,7 +89,7 @@ pub fn read_map(text: &Text) -> Result<Map, Diagnostics> {
 
 /// One line of a `.scen` file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Query {
+pub struct PathQuery {
     pub from: Cell,
     pub to: Cell,
     /// The length of the shortest path in straight and diagonal steps.
@@ -97,7 +97,7 @@ pub struct Query {
 }
 
 /// Reads the queries for a map of the given size.
-pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<Query>, Diagnostics> {
+pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<PathQuery>, Diagnostics> {
     let text = Text::decode(path, &text::read_text(path)?)?;
     let read = |line: &str| {
         // From the end, since the map's name may hold spaces.
@@ -108,7 +108,7 @@ pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<Query>,
             (Ok(x), Ok(y)) if x < width && y < height => Ok(Cell::new(x, y)),
             _ => Err(Diagnostic::new(format!("{x},{y} is not a cell of the {width}x{height} map"))),
         };
-        Ok(Query {
+        Ok(PathQuery {
             from: cell(x0, y0)?,
             to: cell(x1, y1)?,
             optimum: optimum.parse().map_err(|_| Diagnostic::new(format!("`{optimum}` is not a length")))?,

@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Map", deny_unknown_fields)]
-struct Source {
+struct MapSource {
     version: u32,
     width: u32,
     height: u32,
@@ -54,7 +54,7 @@ fn default_height_step() -> u32 {
 /// Where the parts of a source are. It is parsed only when there is a fault to point at.
 #[derive(Default, Deserialize)]
 #[serde(rename = "Map", default, bound(deserialize = "'de: 'a"))]
-struct Outline<'a> {
+struct MapOutline<'a> {
     version: Option<&'a RawValue>,
     width: Option<&'a RawValue>,
     height: Option<&'a RawValue>,
@@ -70,7 +70,7 @@ struct Outline<'a> {
 }
 
 /// Picks a part out of the outline, given its place in its list.
-type Part = for<'a> fn(&Outline<'a>, usize) -> Option<&'a RawValue>;
+type Part = for<'a> fn(&MapOutline<'a>, usize) -> Option<&'a RawValue>;
 
 /// Errors whose lines have yet to be looked up in the outline.
 #[derive(Default)]
@@ -82,7 +82,8 @@ impl UnplacedErrors {
     }
 
     fn report(self, text: &Text) -> Result<(), Diagnostics> {
-        let outline: Outline = if self.0.is_empty() { Outline::default() } else { text.ron().unwrap_or_default() };
+        let outline: MapOutline =
+            if self.0.is_empty() { MapOutline::default() } else { text.ron().unwrap_or_default() };
         text.report(self.0, |(part, index, message)| {
             (part(&outline, index).map_or(&text.text[..], |raw| raw.trim().get_ron()), message)
         })
@@ -90,9 +91,9 @@ impl UnplacedErrors {
 }
 
 pub fn read(text: &Text) -> Result<Map, Diagnostics> {
-    let source: Source = text.ron().map_err(|errors| {
+    let source: MapSource = text.ron().map_err(|errors| {
         // A newer version may well have fields that this one does not know.
-        let version = text.ron::<Outline>().ok().and_then(|outline| outline.version?.into_rust::<u32>().ok());
+        let version = text.ron::<MapOutline>().ok().and_then(|outline| outline.version?.into_rust::<u32>().ok());
         version.and_then(|version| check_version(version, text).err()).unwrap_or(errors.into())
     })?;
     check_version(source.version, text)?;
@@ -104,7 +105,7 @@ pub fn read(text: &Text) -> Result<Map, Diagnostics> {
         faults.add(|outline, _| outline.spot_rules, 0, cause);
     }
     faults.report(text)?;
-    let Source { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
+    let MapSource { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
     let spot_rules = spot_rules.unwrap_or(map.spot_rules);
     Ok(Map { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, ..map })
 }
@@ -124,7 +125,7 @@ fn check_version(version: u32, text: &Text) -> Result<(), Diagnostics> {
 }
 
 /// A map of the right size with its terrains. Nothing large is allocated unless the rows bear the size out.
-fn blank_map(source: &Source, text: &Text) -> Result<Map, Diagnostics> {
+fn blank_map(source: &MapSource, text: &Text) -> Result<Map, Diagnostics> {
     let mut faults = UnplacedErrors::default();
     if let Err(error) = super::BadSize::check(source.width, source.height) {
         faults.add(|outline, _| outline.width, 0, error.to_string());
@@ -163,7 +164,7 @@ fn blank_map(source: &Source, text: &Text) -> Result<Map, Diagnostics> {
     })
 }
 
-fn read_rows(source: &Source, map: &mut Map, faults: &mut UnplacedErrors) {
+fn read_rows(source: &MapSource, map: &mut Map, faults: &mut UnplacedErrors) {
     let symbols = Symbols::new(&source.terrains);
     for (y, (text, row)) in source.rows.iter().zip(map.cells.chunks_mut(source.width as usize)).enumerate() {
         if let Err(cause) = rows::read_terrain(text, &symbols, row) {
@@ -187,8 +188,8 @@ fn read_rows(source: &Source, map: &mut Map, faults: &mut UnplacedErrors) {
     }
 }
 
-fn check_places(source: &Source, faults: &mut UnplacedErrors) {
-    let Source { width, height, .. } = *source;
+fn check_places(source: &MapSource, faults: &mut UnplacedErrors) {
+    let MapSource { width, height, .. } = *source;
     let mut check = |what: &str, part: Part, index: usize, cells: &[Cell]| {
         if let Some(cell) = cells.iter().find(|cell| cell.x >= width || cell.y >= height) {
             faults.add(
@@ -242,7 +243,7 @@ pub fn write(map: &Map) -> String {
     let version = VERSION;
     let height_step = heights.step();
     let heights = height_rows(&heights);
-    let source = Source {
+    let source = MapSource {
         version,
         width,
         height,

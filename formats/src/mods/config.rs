@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{FieldReader, Mod, Node, Shape, Value};
+use super::{FieldReader, Mod, Node, NodeValue, Value};
 use crate::diagnostic::{Diagnostics, unknown};
 
 pub const CONFIG: &str = "config.ron";
@@ -34,8 +34,8 @@ impl Config {
         let of_set = |(name, value): &(String, String)| {
             let node = |shape| Node { file: Path::new("--set").into(), line: 1, owner: "command line".into(), shape };
             let leaf =
-                node(Shape::Plain(if is_text(name) == Some(true) { format!("{value:?}") } else { value.clone() }));
-            Ok(name.rsplit('.').fold(leaf, |inner, part| node(Shape::Fields(vec![(part.into(), inner)]))))
+                node(NodeValue::Plain(if is_text(name) == Some(true) { format!("{value:?}") } else { value.clone() }));
+            Ok(name.rsplit('.').fold(leaf, |inner, part| node(NodeValue::Fields(vec![(part.into(), inner)]))))
         };
         let layers = mods
             .iter()

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::{Node, Shape};
+use super::{Node, NodeValue};
 use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
 
 #[derive(Debug, Default)]
@@ -65,7 +65,7 @@ impl<'a> Value<'a> {
     }
 
     fn plain(self) -> &'a str {
-        if let Shape::Plain(text) = &self.node.shape { text } else { "?" }
+        if let NodeValue::Plain(text) = &self.node.shape { text } else { "?" }
     }
 
     pub fn try_text(self) -> Option<String> {
@@ -118,7 +118,7 @@ impl<'a> Value<'a> {
 
     pub fn list(self) -> Vec<Self> {
         // An edit that has met no list edits an empty one.
-        let items = if let Shape::List(items) = &self.node.shape {
+        let items = if let NodeValue::List(items) = &self.node.shape {
             Some(&items[..])
         } else {
             self.node.as_edit().map(|[added, _]| added)
@@ -128,7 +128,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn pair(self, range: RangeInclusive<i32>) -> [i32; 2] {
-        let items = if let Shape::List(items) = &self.node.shape { items[..].as_array::<2>() } else { None };
+        let items = if let NodeValue::List(items) = &self.node.shape { items[..].as_array::<2>() } else { None };
         let items = self.check(items, "expected two numbers, like (3, 4)");
         items.map_or([*range.start(); 2], |items| {
             items.each_ref().map(|node| Self { node, ..self }.whole(range.clone()))
@@ -137,7 +137,7 @@ impl<'a> Value<'a> {
 
     /// Values by any name. Those that are `None` are left out.
     pub fn entries(self) -> Vec<(&'a str, Self)> {
-        let fields = if let Shape::Fields(fields) = &self.node.shape { Some(fields) } else { None };
+        let fields = if let NodeValue::Fields(fields) = &self.node.shape { Some(fields) } else { None };
         let fields = self.check(fields, "expected names and values, like (name: value)").into_iter().flatten();
         fields
             .filter(|(_, node)| !node.is_none())
@@ -199,7 +199,7 @@ impl<'a> Fields<'a> {
 
 impl Drop for Fields<'_> {
     fn drop(&mut self) {
-        let Shape::Fields(fields) = &self.whole.node.shape else { return };
+        let NodeValue::Fields(fields) = &self.whole.node.shape else { return };
         for (name, node) in fields.iter().filter(|(name, _)| !self.asked.contains(&&name[..])) {
             Value { node, ..self.whole }.fault(unknown("field", name, &self.asked));
         }

@@ -12,7 +12,7 @@ use crate::pack::Pack;
 pub const PATCH_ENDING: &str = ".patch.ron";
 
 #[derive(Clone, Debug)]
-pub struct File {
+pub struct ModFile {
     /// The name of the mod that gave it.
     pub owner: String,
     /// Where it lies, for errors to name.
@@ -25,7 +25,7 @@ pub struct Files {
     /// In load order.
     pub mods: Vec<Mod>,
     /// Each file, and then the patches to it.
-    layers: BTreeMap<String, Vec<File>>,
+    layers: BTreeMap<String, Vec<ModFile>>,
 }
 
 /// With its ending in lower case, as people's tools do not always write it.
@@ -60,7 +60,7 @@ impl Files {
                 own.files.iter().partition(|(path, _)| plain(path).ends_with(PATCH_ENDING));
             for (path, bytes) in whole.into_iter().chain(patches) {
                 let file =
-                    File { owner: own.manifest.name.clone(), origin: own.origin.join(path), bytes: bytes.clone() };
+                    ModFile { owner: own.manifest.name.clone(), origin: own.origin.join(path), bytes: bytes.clone() };
                 let path = plain(path);
                 let origin = file.origin.clone();
                 match path.strip_suffix(PATCH_ENDING).map(|stem| format!("{stem}.ron")) {
@@ -101,12 +101,12 @@ impl Files {
         field.check(self.get(&path).filter(|_| path.ends_with(".js")), self.missing(&path)).map(|_| path)
     }
 
-    pub fn get(&self, path: &str) -> Option<&File> {
+    pub fn get(&self, path: &str) -> Option<&ModFile> {
         self.layers(path).first()
     }
 
     /// The file, and then the patches to it.
-    pub fn layers(&self, path: &str) -> &[File] {
+    pub fn layers(&self, path: &str) -> &[ModFile] {
         self.layers.get(&Self::key(path)).map_or(&[], |layers| layers)
     }
 

@@ -17,11 +17,11 @@ use std::sync::Arc;
 
 pub use self::config::{CONFIG, Config};
 pub use self::fields::{FieldReader, Fields, Value};
-pub use self::files::{File, Files, PATCH_ENDING};
+pub use self::files::{Files, ModFile, PATCH_ENDING};
 pub use self::folder::list_folder;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::order::in_load_order;
-pub use self::tree::{Node, Shape};
+pub use self::tree::{Node, NodeValue};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
 /// The most that the files of one mod may come to, unpacked.
@@ -32,7 +32,7 @@ pub type Bytes = Arc<Cow<'static, [u8]>>;
 
 /// Identifies a mod and its contents, so that players and replays can tell whether they have the same one.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct ModPrint {
+pub struct ModFingerprint {
     pub name: String,
     pub version: String,
     pub hash: u64,
@@ -76,14 +76,14 @@ impl Mod {
     }
 
     /// What players compare.
-    pub fn print(&self) -> ModPrint {
+    pub fn print(&self) -> ModFingerprint {
         let mut listing = Vec::new();
         for (path, hash) in self.file_hashes() {
             listing.extend([path.as_bytes(), &[0], &hash.to_le_bytes()].concat());
         }
         let name = self.manifest.name.clone();
         let version = self.manifest.version.to_string();
-        ModPrint { name, version, hash: xxhash_rust::xxh64::xxh64(&listing, 0) }
+        ModFingerprint { name, version, hash: xxhash_rust::xxh64::xxh64(&listing, 0) }
     }
 
     /// Of all its paths and bytes.

@@ -21,11 +21,11 @@ pub struct Node {
     pub line: usize,
     /// The name of the mod that gave it.
     pub owner: Arc<str>,
-    pub shape: Shape,
+    pub shape: NodeValue,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum NodeValue {
     /// `(name: value)` or `{"name": value}`.
     Fields(Vec<(String, Node)>),
     /// `[a, b]` or `(a, b)`.
@@ -86,7 +86,7 @@ impl<'de, const IS_STRUCT: bool> Visitor<'de> for Expecting<Pairs<'de, IS_STRUCT
     }
 }
 
-struct Reading<'a> {
+struct TreeReader<'a> {
     text: &'a Text<'a>,
     /// The address at which each line starts.
     lines: Vec<usize>,
@@ -94,7 +94,7 @@ struct Reading<'a> {
     owner: Arc<str>,
 }
 
-impl Reading<'_> {
+impl TreeReader<'_> {
     fn node(&self, raw: &RawValue, depth: usize) -> Result<Node, Diagnostic> {
         let mut part = raw.trim().get_ron();
         if depth > MAX_DEPTH {
@@ -115,10 +115,10 @@ impl Reading<'_> {
                     ))
                 }
             };
-            pairs.into_iter().map(field).collect::<Result<_, _>>().map(Shape::Fields)
+            pairs.into_iter().map(field).collect::<Result<_, _>>().map(NodeValue::Fields)
         };
         let list = |items: &[&RawValue]| {
-            items.iter().map(|raw| self.node(raw, depth + 1)).collect::<Result<_, _>>().map(Shape::List)
+            items.iter().map(|raw| self.node(raw, depth + 1)).collect::<Result<_, _>>().map(NodeValue::List)
         };
         let shape = match part.as_bytes().first() {
             Some(b'S') if let Ok(Some(inner)) = ron::from_str::<Option<&RawValue>>(part) => {
@@ -130,7 +130,7 @@ impl Reading<'_> {
                 Ok(pair) if depth > 0 => list(&pair)?,
                 _ => fields(self.text.ron_part::<Pairs<true>>(part)?.0)?,
             },
-            _ => Shape::Plain(part.into()),
+            _ => NodeValue::Plain(part.into()),
         };
         let line = self.lines.partition_point(|&start| start <= part.as_ptr().addr());
         Ok(Node { file: self.file.clone(), line, owner: self.owner.clone(), shape })
@@ -144,24 +144,24 @@ impl Node {
         }
         let text = Text::decode(path, bytes)?;
         let lines = text.text.split('\n').map(|line| line.as_ptr().addr()).collect();
-        Ok(Reading { text: &text, lines, file: path.into(), owner: owner.into() }.node(text.ron()?, 0)?)
+        Ok(TreeReader { text: &text, lines, file: path.into(), owner: owner.into() }.node(text.ron()?, 0)?)
     }
 
     pub fn field(&self, name: &str) -> Option<&Self> {
-        let Shape::Fields(fields) = &self.shape else { return None };
+        let NodeValue::Fields(fields) = &self.shape else { return None };
         fields.iter().find(|(own, _)| own == name).map(|(_, node)| node)
     }
 
     /// Whether it is `None`, which takes an inherited value away.
     pub fn is_none(&self) -> bool {
-        matches!(&self.shape, Shape::Plain(word) if word == "None")
+        matches!(&self.shape, NodeValue::Plain(word) if word == "None")
     }
 
     /// What it adds to a list and what it removes, if it is such an edit.
     pub fn as_edit(&self) -> Option<[&[Self]; 2]> {
-        let (Shape::Fields(fields), mut edit) = (&self.shape, None::<[&[Self]; 2]>) else { return None };
+        let (NodeValue::Fields(fields), mut edit) = (&self.shape, None::<[&[Self]; 2]>) else { return None };
         for (name, node) in fields {
-            let Shape::List(items) = &node.shape else { return None };
+            let NodeValue::List(items) = &node.shape else { return None };
             edit.get_or_insert_default()[["add", "remove"].iter().position(|known| known == name)?] = items;
         }
         edit
@@ -175,17 +175,17 @@ impl Node {
                 let is_named =
                     |item: &&Self| added.iter().chain(removed).any(|other| other.to_string() == item.to_string());
                 Self {
-                    shape: Shape::List(items.iter().filter(|item| !is_named(item)).chain(more).cloned().collect()),
+                    shape: NodeValue::List(items.iter().filter(|item| !is_named(item)).chain(more).cloned().collect()),
                     ..over.clone()
                 }
             };
             // Two edits make one, which is yet to meet the list that it inherits.
             return match (&self.shape, self.as_edit()) {
-                (Shape::List(items), _) => with(items, added),
+                (NodeValue::List(items), _) => with(items, added),
                 (_, Some([adds, removes])) => {
                     let edits = [("add", with(adds, added)), ("remove", with(removes, removed))];
                     Self {
-                        shape: Shape::Fields(edits.map(|(name, list)| (name.to_owned(), list)).into()),
+                        shape: NodeValue::Fields(edits.map(|(name, list)| (name.to_owned(), list)).into()),
                         ..over.clone()
                     }
                 }
@@ -193,14 +193,14 @@ impl Node {
             };
         }
         let shape = match (self.shape, over.shape) {
-            (Shape::Fields(mut fields), Shape::Fields(changes)) => {
+            (NodeValue::Fields(mut fields), NodeValue::Fields(changes)) => {
                 for (name, change) in changes {
                     match fields.iter().position(|(own, _)| *own == name) {
                         Some(place) => fields[place].1 = fields[place].1.clone().merged(change),
                         None => fields.push((name, change)),
                     }
                 }
-                Shape::Fields(fields)
+                NodeValue::Fields(fields)
             }
             (_, shape) => return Self { shape, ..over },
         };
@@ -209,7 +209,9 @@ impl Node {
 
     /// Each value that has no fields, by its path, like `weapon.damage`.
     pub fn leaves(&self) -> Vec<(String, &Self)> {
-        let (Shape::Fields(fields), None) = (&self.shape, self.as_edit()) else { return vec![(String::new(), self)] };
+        let (NodeValue::Fields(fields), None) = (&self.shape, self.as_edit()) else {
+            return vec![(String::new(), self)];
+        };
         let under = |name: &String, path: String| if path.is_empty() { name.clone() } else { format!("{name}.{path}") };
         let all = fields.iter().flat_map(|(name, node)| node.leaves().into_iter().map(move |leaf| (name, leaf)));
         all.map(|(name, (path, leaf))| (under(name, path), leaf)).collect()
@@ -219,9 +221,11 @@ impl Node {
 impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.shape {
-            Shape::Plain(text) => f.write_str(text),
-            Shape::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
-            Shape::Fields(fields) => {
+            NodeValue::Plain(text) => f.write_str(text),
+            NodeValue::List(items) => {
+                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
+            NodeValue::Fields(fields) => {
                 let fields: Vec<String> = fields.iter().map(|(name, node)| format!("{name}: {node}")).collect();
                 write!(f, "({})", fields.join(", "))
             }

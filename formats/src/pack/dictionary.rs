@@ -71,7 +71,7 @@ impl<'a> Keys<'a> {
 
 /// A key laid under an image: the image's pixel (x, y) lies over the key's (x + dx, y + dy).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Source {
+pub struct KeySource {
     pub key: u32,
     pub dx: i32,
     pub dy: i32,
@@ -79,13 +79,13 @@ pub struct Source {
 
 /// The list that opens every image's bytes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sources {
-    list: [Source; MAX_SOURCES],
+pub struct KeySources {
+    list: [KeySource; MAX_SOURCES],
     len: usize,
 }
 
-impl Sources {
-    pub fn write(sources: &[Source], out: &mut Vec<u8>) {
+impl KeySources {
+    pub fn write(sources: &[KeySource], out: &mut Vec<u8>) {
         out.count(sources.len());
         for source in sources {
             out.varint(source.key);
@@ -98,7 +98,7 @@ impl Sources {
     pub fn read(reader: &mut Reader, keys: Keys) -> Result<Self, Error> {
         let mut sources = Self { len: reader.count(MAX_SOURCES)?, ..Self::default() };
         for source in &mut sources.list[..sources.len] {
-            *source = Source { key: reader.varint()?, dx: reader.signed()?, dy: reader.signed()? };
+            *source = KeySource { key: reader.varint()?, dx: reader.signed()?, dy: reader.signed()? };
             ensure((source.key as usize) < keys.places.len(), "an image draws on a missing key")?;
             let reach = source.dx.unsigned_abs().max(source.dy.unsigned_abs());
             ensure(reach <= 2 * MAX_SIDE, "an image lies too far from its key")?;
@@ -106,7 +106,7 @@ impl Sources {
         Ok(sources)
     }
 
-    pub fn as_slice(&self) -> &[Source] {
+    pub fn as_slice(&self) -> &[KeySource] {
         &self.list[..self.len]
     }
 }

@@ -40,7 +40,7 @@ pub use reader::Pack;
 /// The parts of the format that the packer and the inspector share with the decoders.
 #[doc(hidden)]
 pub mod internal {
-    pub use super::dictionary::{Dictionary, KEY_MARGIN, Key, Keys, MAX_SOURCES, Pixel, Source, Sources};
+    pub use super::dictionary::{Dictionary, KEY_MARGIN, Key, KeySource, KeySources, Keys, MAX_SOURCES, Pixel};
     pub use super::index::{FrameEntry, ImageEntry};
     pub use super::layers::{Layers, Links, Style};
     pub use super::layout::{Contents, KIND, tag};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::animation::{
     Animation, {self},
 };
-use super::dictionary::{Dictionary, Keys, Pixel, Sources};
+use super::dictionary::{Dictionary, KeySources, Keys, Pixel};
 use super::frame::Frame;
 use super::geometry::{Point, Size};
 use super::index::{FrameEntry, ImageEntry, read_frames, read_images};
@@ -44,15 +44,15 @@ pub struct Parts {
 
 #[derive(Debug)]
 struct Codec {
-    tables: Tables,
+    tables: CodecTables,
     data: Range<usize>,
     vectors: Option<Vectors>,
 }
 
 #[derive(Debug)]
-enum Tables {
-    Fast(fast::Decoder),
-    Small(small::Decoder),
+enum CodecTables {
+    Fast(fast::FastDecoder),
+    Small(small::SmallDecoder),
 }
 
 /// The memory that the index of a pack takes once it is open, at most.
@@ -141,8 +141,8 @@ impl<B: AsRef<[u8]>> Pack<B> {
     pub fn memory_bytes(&self) -> usize {
         let Parts { container, images, frames, names, pivots, layers, codec, dictionary, .. } = &self.parts;
         let tables = match &codec.tables {
-            Tables::Fast(decoder) => decoder.memory_bytes(),
-            Tables::Small(decoder) => decoder.memory_bytes(),
+            CodecTables::Fast(decoder) => decoder.memory_bytes(),
+            CodecTables::Small(decoder) => decoder.memory_bytes(),
         };
         let index = size_of_val(&container.sections[..]) + size_of_val(&images[..]) + size_of_val(&frames[..]);
         let animations: usize = self.animations().iter().map(Animation::memory_bytes).sum();
@@ -177,8 +177,8 @@ impl Parts {
         let layers = container.read_or_default(file, tag::LAYERS, |reader| Layers::read(reader, &frames))?;
         let keys = container.read(file, tag::KEYS, |reader| read_keys(reader, &mut images))?;
         let tables = container.read(file, tag::MODEL, |reader| match info.profile {
-            Profile::Fast => fast::Decoder::read(reader).map(Tables::Fast),
-            Profile::Small => small::Decoder::read(reader).map(Tables::Small),
+            Profile::Fast => fast::FastDecoder::read(reader).map(CodecTables::Fast),
+            Profile::Small => small::SmallDecoder::read(reader).map(CodecTables::Small),
         })?;
         let codec = Codec { tables, data, vectors };
 
@@ -202,8 +202,8 @@ impl Parts {
     pub(super) fn trace(&self, file: &[u8], image: &ImageEntry) -> Result<Vec<PixelTrace>, Error> {
         let mut out = vec![PixelTrace::default(); image.size.pixels()];
         self.codec.with_job(file, image, self.dictionary.keys(), |job| match &self.codec.tables {
-            Tables::Fast(decoder) => decoder.trace(job, &mut out),
-            Tables::Small(decoder) => decoder.trace(job, &mut out),
+            CodecTables::Fast(decoder) => decoder.trace(job, &mut out),
+            CodecTables::Small(decoder) => decoder.trace(job, &mut out),
         })?;
         Ok(out)
     }
@@ -224,8 +224,8 @@ fn read_keys(reader: &mut Reader, images: &mut [ImageEntry]) -> Result<Vec<Image
 impl Codec {
     fn decode(&self, file: &[u8], image: &ImageEntry, keys: Keys, out: &mut [Pixel]) -> Result<(), Error> {
         self.with_job(file, image, keys, |job| match &self.tables {
-            Tables::Fast(decoder) => decoder.decode(job, out),
-            Tables::Small(decoder) => decoder.decode(job, out),
+            CodecTables::Fast(decoder) => decoder.decode(job, out),
+            CodecTables::Small(decoder) => decoder.decode(job, out),
         })
     }
 
@@ -234,7 +234,7 @@ impl Codec {
         file: &[u8],
         image: &ImageEntry,
         keys: Keys,
-        work: impl FnOnce(Job) -> Result<(), Error>,
+        work: impl FnOnce(DecodeJob) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if image.size.pixels() == 0 {
             return Ok(());
@@ -242,16 +242,22 @@ impl Codec {
         // The decoders load whole words, so they get the bytes that follow the image as well.
         let start = self.data.start + image.start as usize;
         let mut reader = Reader::new(&file[start..][..image.len as usize + DATA_PADDING]);
-        let sources = Sources::read(&mut reader, keys)?;
-        work(Job { reader, sources: sources.as_slice(), keys, width: image.size.width as usize, vectors: self.vectors })
+        let sources = KeySources::read(&mut reader, keys)?;
+        work(DecodeJob {
+            reader,
+            sources: sources.as_slice(),
+            keys,
+            width: image.size.width as usize,
+            vectors: self.vectors,
+        })
     }
 }
 
 /// One image to decode.
-pub(super) struct Job<'a> {
+pub(super) struct DecodeJob<'a> {
     /// The image's bytes after its sources, and then [`DATA_PADDING`] bytes that are not its own.
     pub reader: Reader<'a>,
-    pub sources: &'a [super::dictionary::Source],
+    pub sources: &'a [super::dictionary::KeySource],
     pub keys: Keys<'a>,
     pub width: usize,
     pub vectors: Option<Vectors>,

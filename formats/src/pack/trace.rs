@@ -1,6 +1,6 @@
 //! What each pixel of an image costs and where it comes from, for the inspector.
 
-use super::dictionary::{Keys, Source};
+use super::dictionary::{KeySource, Keys};
 
 /// Where a pixel's value comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,8 +28,8 @@ pub struct PixelTrace {
 
 impl Origin {
     /// The origin of a copy of what lies in `source` under the image's pixel (`x`, `y`).
-    pub(super) fn under(source: Option<&Source>, keys: Keys, x: i32, y: i32) -> Self {
-        let Some(&Source { key, dx, dy }) = source else { return Self::Clear };
+    pub(super) fn under(source: Option<&KeySource>, keys: Keys, x: i32, y: i32) -> Self {
+        let Some(&KeySource { key, dx, dy }) = source else { return Self::Clear };
         let size = keys.places[key as usize].size;
         let x = (x + dx) as u32;
         let y = (y + dy) as u32;

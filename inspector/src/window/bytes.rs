@@ -8,13 +8,13 @@ use tabor_formats::units::{ByteSize, Count};
 use tabor_ui::{Sprites, theme};
 
 use super::grid;
-use super::look::Look;
-use super::subject::Open;
+use super::look::ViewOptions;
+use super::subject::OpenPack;
 
 const MOST_BARS: usize = 24;
 
 /// Returns the frame that was clicked.
-pub fn show(ui: &mut Ui, open: &Open, sprites: &mut Sprites) -> Option<usize> {
+pub fn show(ui: &mut Ui, open: &OpenPack, sprites: &mut Sprites) -> Option<usize> {
     let report = &open.report;
     let mut picked = None;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, open: &Open, sprites: &mut Sprites) -> Option<usize> {
         theme::section(ui, &format!("The dictionary: {} that the others copy from", Count(open.keys.len(), "frame")));
         let keys: Vec<Frame> = open.keys.iter().filter_map(|&frame| open.pack.frame(frame)).collect();
         for row in keys.chunks(grid::columns(ui)) {
-            picked = picked.or(grid::row(ui, row, Look::default(), sprites));
+            picked = picked.or(grid::row(ui, row, ViewOptions::default(), sprites));
         }
     });
     picked

@@ -4,7 +4,7 @@ use egui::{Color32, ColorImage, Context, Sense, TextureHandle, TextureOptions, U
 use tabor_formats::internal::pack::{Origin, PixelTrace};
 use tabor_formats::pack::Frame;
 
-use super::subject::Open;
+use super::subject::OpenPack;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Overlay {
@@ -93,7 +93,7 @@ impl PixelMap {
     }
 
     /// `index` is the pixel's place in the frame's rectangle.
-    pub fn describe(&self, open: &Open, index: usize) -> String {
+    pub fn describe(&self, open: &OpenPack, index: usize) -> String {
         let PixelTrace { bits, origin } = self.pixels[index];
         let source = match origin {
             Origin::Key { key, x, y } => {

@@ -5,11 +5,11 @@ use egui::{
 };
 use tabor_formats::pack::Frame;
 use tabor_formats::units::ByteSize;
-use tabor_ui::{Dress, Sprites, theme};
+use tabor_ui::{SpriteStyle, Sprites, theme};
 
 use super::list::matches;
-use super::look::Look;
-use super::subject::Open;
+use super::look::ViewOptions;
+use super::subject::OpenPack;
 use crate::extent::Extent;
 
 const CELL: Vec2 = vec2(112.0, 130.0);
@@ -17,7 +17,7 @@ const PICTURE_HEIGHT: f32 = 96.0;
 const CAPTION_LETTERS: usize = 17;
 
 /// Returns the frame that was clicked.
-pub fn show(ui: &mut Ui, open: &Open, filter: &str, look: Look, sprites: &mut Sprites) -> Option<usize> {
+pub fn show(ui: &mut Ui, open: &OpenPack, filter: &str, look: ViewOptions, sprites: &mut Sprites) -> Option<usize> {
     let frames: Vec<Frame> = open.pack.frames().filter(|frame| matches(frame.name(), filter)).collect();
     if frames.is_empty() {
         ui.weak("No frame has that in its name.");
@@ -36,7 +36,7 @@ pub fn columns(ui: &Ui) -> usize {
     ((ui.available_width() / (CELL.x + ui.spacing().item_spacing.x)) as usize).max(1)
 }
 
-pub fn row(ui: &mut Ui, frames: &[Frame], look: Look, sprites: &mut Sprites) -> Option<usize> {
+pub fn row(ui: &mut Ui, frames: &[Frame], look: ViewOptions, sprites: &mut Sprites) -> Option<usize> {
     ui.horizontal(|ui| {
         frames.iter().filter(|frame| thumbnail(ui, **frame, look, sprites)).last().map(|frame| frame.index())
     })
@@ -44,7 +44,7 @@ pub fn row(ui: &mut Ui, frames: &[Frame], look: Look, sprites: &mut Sprites) -> 
 }
 
 /// Returns whether it was clicked.
-fn thumbnail(ui: &mut Ui, frame: Frame, look: Look, sprites: &mut Sprites) -> bool {
+fn thumbnail(ui: &mut Ui, frame: Frame, look: ViewOptions, sprites: &mut Sprites) -> bool {
     let (cell, response) = ui.allocate_exact_size(CELL, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, frame.name()));
     if !ui.is_rect_visible(cell) {
@@ -55,7 +55,8 @@ fn thumbnail(ui: &mut Ui, frame: Frame, look: Look, sprites: &mut Sprites) -> bo
     look.paint_background(painter, picture);
     let extent = Extent::of_pixels([frame].into_iter()).rect();
     let fit = ((picture.size() - vec2(8.0, 8.0)) / extent.size().max(Vec2::splat(1.0))).min_elem();
-    let dress = Dress { team: look.team, ..Dress::at_zoom(if fit >= 1.0 { fit.floor().min(4.0) } else { fit }) };
+    let dress =
+        SpriteStyle { team: look.team, ..SpriteStyle::at_zoom(if fit >= 1.0 { fit.floor().min(4.0) } else { fit }) };
     let mut batch = sprites.batch(painter);
     let at = (picture.center() - extent.center().to_vec2() * dress.zoom).round();
     if look.shadow {

@@ -4,8 +4,8 @@ use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
 use tabor_formats::units::ByteSize;
 use tabor_ui::icon;
 
-use super::player::{Choice, Player};
-use super::subject::Open;
+use super::player::{AnimationPlayer, PlayedItem};
+use super::subject::OpenPack;
 
 const ROW_HEIGHT: f32 = 22.0;
 
@@ -14,7 +14,7 @@ pub fn matches(name: &str, filter: &str) -> bool {
 }
 
 /// Returns whether something was chosen.
-pub fn show(ui: &mut Ui, open: &Open, player: &mut Player, filter: &mut String) -> bool {
+pub fn show(ui: &mut Ui, open: &OpenPack, player: &mut AnimationPlayer, filter: &mut String) -> bool {
     ui.add_space(6.0);
     ui.add(
         TextEdit::singleline(filter)
@@ -33,9 +33,9 @@ pub fn show(ui: &mut Ui, open: &Open, player: &mut Player, filter: &mut String) 
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
         for &(is_animation, name, bytes) in &rows[shown] {
             let (symbol, choice) = if is_animation {
-                (icon::FILM_STRIP, Choice::Animation(name.into()))
+                (icon::FILM_STRIP, PlayedItem::Animation(name.into()))
             } else {
-                (icon::IMAGE, Choice::Frame(name.into()))
+                (icon::IMAGE, PlayedItem::Frame(name.into()))
             };
             let text = format!("{symbol} {}", if name.is_empty() { "(no name)" } else { name });
             let button = Button::selectable(player.choice.as_ref() == Some(&choice), text).truncate();

@@ -9,7 +9,7 @@ use tabor_ui::theme;
 use super::cost::{
     Overlay, {self},
 };
-use super::subject::Open;
+use super::subject::OpenPack;
 
 const BACKGROUNDS: [(&str, [u8; 3]); 5] = [
     ("Grass", [104, 134, 78]),
@@ -21,7 +21,7 @@ const BACKGROUNDS: [(&str, [u8; 3]); 5] = [
 const CHEQUER: f32 = 12.0;
 
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct ViewOptions {
     /// Chequered if none.
     pub background: Option<[u8; 3]>,
     pub team: Option<[u8; 3]>,
@@ -34,7 +34,7 @@ pub struct Look {
     pub pivot_alone: bool,
 }
 
-impl Default for Look {
+impl Default for ViewOptions {
     fn default() -> Self {
         let background = Some(BACKGROUNDS[0].1);
         Self {
@@ -69,7 +69,7 @@ fn swatches(ui: &mut Ui, chosen: &mut Option<[u8; 3]>, none: &str, colours: &[(&
     });
 }
 
-impl Look {
+impl ViewOptions {
     pub fn paint_background(self, painter: &Painter, rect: Rect) {
         painter.rect_filled(rect, 0.0, self.background.map_or(Color32::from_gray(120), theme::rgb));
         if self.background.is_none() {
@@ -86,7 +86,7 @@ impl Look {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, open: &Open, frame: Frame, is_stage: bool) {
+    pub fn show(&mut self, ui: &mut Ui, open: &OpenPack, frame: Frame, is_stage: bool) {
         theme::section(ui, "Background");
         swatches(ui, &mut self.background, "Chequered", &BACKGROUNDS);
         theme::section(ui, "Team colour");

@@ -16,12 +16,12 @@ use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::pack::Profile;
 use tabor_formats::units::{ByteSize, Count};
 use tabor_packer::Options;
-use tabor_ui::{Chooser, Sprites, Window, icon, theme};
+use tabor_ui::{FileChooser, Sprites, Window, icon, theme};
 
-use self::look::Look;
-use self::player::Player;
-use self::stage::Stage;
-use self::subject::{Content, Open, Subject};
+use self::look::ViewOptions;
+use self::player::AnimationPlayer;
+use self::stage::Preview;
+use self::subject::{InspectedContent, InspectedFiles, OpenPack};
 
 const TEXTURE_SIDE: usize = 2048;
 const COLOUR_CHOICES: [Option<u16>; 6] = [None, Some(1024), Some(256), Some(64), Some(32), Some(16)];
@@ -33,20 +33,20 @@ enum Tab {
     Bytes,
 }
 
-enum Purpose {
+enum InspectorDialog {
     Open,
     Save,
 }
 
 pub struct Inspector {
-    subject: Subject,
+    subject: InspectedFiles,
     sprites: Sprites,
-    player: Player,
-    stage: Stage,
-    look: Look,
+    player: AnimationPlayer,
+    stage: Preview,
+    look: ViewOptions,
     tab: Tab,
     filter: String,
-    chooser: Chooser<Purpose>,
+    chooser: FileChooser<InspectorDialog>,
     /// What the last action came to.
     news: Option<Result<String, Diagnostics>>,
 }
@@ -55,14 +55,14 @@ impl Inspector {
     /// `sources` may be empty, a Tabor file, or art to pack with `options`.
     pub fn new(sources: Vec<PathBuf>, options: Options) -> Self {
         Self {
-            subject: Subject::new(sources, options),
+            subject: InspectedFiles::new(sources, options),
             sprites: Sprites::new(TEXTURE_SIDE),
-            player: Player::default(),
-            stage: Stage::default(),
-            look: Look::default(),
+            player: AnimationPlayer::default(),
+            stage: Preview::default(),
+            look: ViewOptions::default(),
             tab: Tab::Stage,
             filter: String::new(),
-            chooser: Chooser::default(),
+            chooser: FileChooser::default(),
             news: None,
         }
     }
@@ -86,8 +86,8 @@ impl Inspector {
 
     fn take_files(&mut self, ui: &Ui) {
         match (self.chooser.show(ui.ctx()), tabor_ui::dropped(ui.ctx())) {
-            (Some((Purpose::Open, path)), _) => self.open(vec![path]),
-            (Some((Purpose::Save, path)), _) => self.save(&path),
+            (Some((InspectorDialog::Open, path)), _) => self.open(vec![path]),
+            (Some((InspectorDialog::Save, path)), _) => self.save(&path),
             (None, dropped) if !dropped.is_empty() => self.open(dropped),
             _ => {}
         }
@@ -103,10 +103,10 @@ impl Inspector {
         };
         let near = self.subject.sources.first().map(PathBuf::as_path);
         if ui.button(format!("{} Open folder…", icon::FOLDER_OPEN)).clicked() {
-            self.chooser.open_folder(Purpose::Open, "Open a folder of art", near);
+            self.chooser.open_folder(InspectorDialog::Open, "Open a folder of art", near);
         }
         if ui.button(format!("{} Open file…", icon::FILE)).clicked() || with_command(ui, Key::O) {
-            self.chooser.open_file(Purpose::Open, "Open a pack or an image", near);
+            self.chooser.open_file(InspectorDialog::Open, "Open a pack or an image", near);
         }
         if self.subject.open().is_some() {
             ui.separator();
@@ -121,7 +121,7 @@ impl Inspector {
             let is_current = !self.subject.is_busy() && self.subject.errors.is_empty();
             let save = ui.add_enabled(is_current, egui::Button::new(format!("{} Save pack…", icon::FLOPPY_DISK)));
             if save.clicked() || is_current && with_command(ui, Key::S) {
-                self.chooser.save_file(Purpose::Save, "Save the pack", &self.subject.suggested_output());
+                self.chooser.save_file(InspectorDialog::Save, "Save the pack", &self.subject.suggested_output());
             }
             let options = &mut self.subject.options;
             let before = (options.profile, options.colours);
@@ -188,7 +188,7 @@ impl Inspector {
         });
     }
 
-    fn pack(&mut self, ui: &mut Ui, open: &Open) {
+    fn pack(&mut self, ui: &mut Ui, open: &OpenPack) {
         Panel::left("list").default_size(230.0).show(ui, |ui| {
             if list::show(ui, open, &mut self.player, &mut self.filter) {
                 self.tab = Tab::Stage;
@@ -267,8 +267,8 @@ impl Window for Inspector {
         Panel::bottom("status").exact_size(28.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
         self.problems(ui);
         match self.subject.content.clone().as_deref() {
-            Some(Content::Pack(open)) => self.pack(ui, open),
-            Some(Content::Report(report)) => {
+            Some(InspectedContent::Pack(open)) => self.pack(ui, open),
+            Some(InspectedContent::Report(report)) => {
                 CentralPanel::default().show(ui, |ui| ScrollArea::both().show(ui, |ui| ui.monospace(report)));
             }
             None => {

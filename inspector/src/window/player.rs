@@ -6,13 +6,13 @@ use tabor_ui::{icon, theme};
 
 /// By name, so that it outlasts a reload.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Choice {
+pub enum PlayedItem {
     Animation(String),
     Frame(String),
 }
 
-pub struct Player {
-    pub choice: Option<Choice>,
+pub struct AnimationPlayer {
+    pub choice: Option<PlayedItem>,
     /// A direction's name. An animation that lacks it shows its first.
     direction: String,
     milliseconds: f64,
@@ -20,13 +20,13 @@ pub struct Player {
     speed: f64,
 }
 
-impl Default for Player {
+impl Default for AnimationPlayer {
     fn default() -> Self {
         Self { choice: None, direction: "se".into(), milliseconds: 0.0, is_playing: true, speed: 1.0 }
     }
 }
 
-pub struct Now<'a> {
+pub struct CurrentFrame<'a> {
     pub frame: Frame<'a>,
     pub animation: Option<&'a Animation>,
     direction: usize,
@@ -39,19 +39,19 @@ fn start_of(steps: &[Step], step: usize) -> f64 {
     steps[..step].iter().map(|step| f64::from(step.milliseconds)).sum()
 }
 
-impl Player {
-    pub fn choose(&mut self, choice: Choice) {
+impl AnimationPlayer {
+    pub fn choose(&mut self, choice: PlayedItem) {
         self.choice = Some(choice);
         self.milliseconds = 0.0;
     }
 
     /// Stops on a frame, in the first animation that has it.
     pub fn go_to_frame(&mut self, pack: &Pack, frame: usize) {
-        self.choice = pack.frame(frame).map(|frame| Choice::Frame(frame.name().into()));
+        self.choice = pack.frame(frame).map(|frame| PlayedItem::Frame(frame.name().into()));
         for animation in pack.animations() {
             for direction in &animation.directions {
                 if let Some(step) = direction.steps.iter().position(|step| step.frame == frame) {
-                    self.choice = Some(Choice::Animation(animation.name.clone()));
+                    self.choice = Some(PlayedItem::Animation(animation.name.clone()));
                     self.direction = direction.name.clone();
                     self.is_playing = false;
                     self.milliseconds = start_of(&direction.steps, step);
@@ -62,18 +62,18 @@ impl Player {
     }
 
     /// Gives nothing only for an empty pack.
-    pub fn advance<'a>(&mut self, ui: &Ui, pack: &'a Pack, is_seen: bool) -> Option<Now<'a>> {
-        let alone = |frame| Now { frame, animation: None, direction: 0, steps: &[], step: 0 };
+    pub fn advance<'a>(&mut self, ui: &Ui, pack: &'a Pack, is_seen: bool) -> Option<CurrentFrame<'a>> {
+        let alone = |frame| CurrentFrame { frame, animation: None, direction: 0, steps: &[], step: 0 };
         let chosen = match &self.choice {
-            Some(Choice::Frame(name)) if pack.find(name).is_some() => return pack.find(name).map(alone),
-            Some(Choice::Animation(name)) => pack.animation(name),
+            Some(PlayedItem::Frame(name)) if pack.find(name).is_some() => return pack.find(name).map(alone),
+            Some(PlayedItem::Animation(name)) => pack.animation(name),
             _ => None,
         };
         let Some(animation) = chosen.or(pack.animations().first()) else {
-            self.choice = pack.frame(0).map(|frame| Choice::Frame(frame.name().into()));
+            self.choice = pack.frame(0).map(|frame| PlayedItem::Frame(frame.name().into()));
             return pack.frame(0).map(alone);
         };
-        self.choice = Some(Choice::Animation(animation.name.clone()));
+        self.choice = Some(PlayedItem::Animation(animation.name.clone()));
         let direction = animation.directions.iter().position(|direction| direction.name == self.direction).unwrap_or(0);
         // Holding a button stills the picture, so that a pivot can be placed on it.
         if self.is_playing && is_seen && !ui.input(|input| input.pointer.primary_down()) {
@@ -87,15 +87,15 @@ impl Player {
         }
         let steps = &animation.directions[direction].steps;
         let step = animation.step_at(direction, self.milliseconds as u64)?;
-        Some(Now { frame: pack.frame(steps[step].frame)?, animation: Some(animation), direction, steps, step })
+        Some(CurrentFrame { frame: pack.frame(steps[step].frame)?, animation: Some(animation), direction, steps, step })
     }
 
-    fn stop_at(&mut self, now: &Now, step: usize) {
+    fn stop_at(&mut self, now: &CurrentFrame, step: usize) {
         self.is_playing = false;
         self.milliseconds = start_of(now.steps, step % now.steps.len());
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, now: &Now) {
+    pub fn controls(&mut self, ui: &mut Ui, now: &CurrentFrame) {
         let Some(animation) = now.animation else {
             ui.weak("This frame is in no animation.");
             return;
@@ -142,7 +142,7 @@ impl Player {
     }
 
     /// Each step is as wide as it is long.
-    fn timeline(&mut self, ui: &mut Ui, now: &Now, animation: &Animation) {
+    fn timeline(&mut self, ui: &mut Ui, now: &CurrentFrame, animation: &Animation) {
         let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 46.0), Sense::click_and_drag());
         let whole = response.rect;
         let length = start_of(now.steps, now.steps.len());

@@ -6,12 +6,12 @@ use egui::{
     Vec2, pos2, vec2,
 };
 use tabor_formats::pack::{Frame, Point};
-use tabor_ui::{Camera, Dress, Sprites, icon, theme};
+use tabor_ui::{Camera, SpriteStyle, Sprites, icon, theme};
 
 use super::cost::PixelMap;
-use super::look::Look;
-use super::player::Now;
-use super::subject::Open;
+use super::look::ViewOptions;
+use super::player::CurrentFrame;
+use super::subject::OpenPack;
 use crate::extent::Extent;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 1.0 / 32.0..=64.0;
@@ -21,7 +21,7 @@ const BEFORE: Color32 = Color32::from_rgba_premultiplied(110, 30, 30, 110);
 const AFTER: Color32 = Color32::from_rgba_premultiplied(30, 60, 110, 110);
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Preview {
     /// None until the user steers; till then it fits the animation.
     camera: Option<Camera>,
     /// Where the pivot has been dragged to, in the scene, until the pack has it.
@@ -35,7 +35,7 @@ fn crisp(zoom: f32, pixels_per_point: f32) -> f32 {
     (if pixels >= 1.0 { pixels.floor() } else { 1.0 / (1.0 / pixels).ceil() }) / pixels_per_point
 }
 
-impl Stage {
+impl Preview {
     pub fn forget_pack(&mut self) {
         // The origin has moved with the pivot; the picture should not.
         if let (Some(camera), Some(dragged)) = (&mut self.camera, self.dragged.take()) {
@@ -45,7 +45,14 @@ impl Stage {
     }
 
     /// Returns the pivot's new place on the canvas, when it is let go of.
-    pub fn show(&mut self, ui: &mut Ui, open: &Open, now: &Now, look: Look, sprites: &mut Sprites) -> Option<Point> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        open: &OpenPack,
+        now: &CurrentFrame,
+        look: ViewOptions,
+        sprites: &mut Sprites,
+    ) -> Option<Point> {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let to_screen = self.steer(ui, &response, open, now);
         look.paint_background(&painter, response.rect);
@@ -88,7 +95,7 @@ impl Stage {
         Some(Point { x: pivot.x.saturating_add(moved.x as i32), y: pivot.y.saturating_add(moved.y as i32) })
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, open: &Open, now: &Now) -> TSTransform {
+    fn steer(&mut self, ui: &Ui, response: &Response, open: &OpenPack, now: &CurrentFrame) -> TSTransform {
         let all = now
             .animation
             .into_iter()
@@ -171,10 +178,17 @@ impl Stage {
     }
 }
 
-fn draw(open: &Open, now: &Now, look: Look, to_screen: TSTransform, painter: &Painter, sprites: &mut Sprites) {
+fn draw(
+    open: &OpenPack,
+    now: &CurrentFrame,
+    look: ViewOptions,
+    to_screen: TSTransform,
+    painter: &Painter,
+    sprites: &mut Sprites,
+) {
     let mut batch = sprites.batch(painter);
     let origin = to_screen * Pos2::ZERO;
-    let dress = Dress { team: look.team, ..Dress::at_zoom(to_screen.scaling) };
+    let dress = SpriteStyle { team: look.team, ..SpriteStyle::at_zoom(to_screen.scaling) };
     if look.shadow {
         batch.shadow(now.frame, origin, dress);
     }
@@ -182,7 +196,7 @@ fn draw(open: &Open, now: &Now, look: Look, to_screen: TSTransform, painter: &Pa
         for (ahead, tint) in [(now.steps.len() - 1, BEFORE), (1, AFTER)] {
             let ghost = open.pack.frame(now.steps[(now.step + ahead) % now.steps.len()].frame);
             if let Some(ghost) = ghost {
-                batch.frame(ghost, origin, Dress { tint, ..dress });
+                batch.frame(ghost, origin, SpriteStyle { tint, ..dress });
             }
         }
     }

@@ -14,15 +14,15 @@ use tabor_packer::{Options, Packed, Progress};
 
 use crate::document::is_art;
 use crate::pack::{PackReport, loose_frames};
-use crate::{Document, pack_art};
+use crate::{Asset, pack_art};
 
-pub enum Content {
-    Pack(Box<Open>),
+pub enum InspectedContent {
+    Pack(Box<OpenPack>),
     /// Of a file that is no pack.
     Report(String),
 }
 
-pub struct Open {
+pub struct OpenPack {
     pub pack: Pack,
     pub report: PackReport,
     /// Set if it was packed here from art.
@@ -33,7 +33,7 @@ pub struct Open {
     pub keys: Vec<usize>,
 }
 
-impl Open {
+impl OpenPack {
     fn new(pack: Pack, packed: Option<Packed>) -> Self {
         let mut keys: Vec<(u32, usize)> = pack
             .frames()
@@ -54,12 +54,12 @@ impl Open {
 }
 
 #[derive(Default)]
-struct Meter {
+struct ProgressMeter {
     stage: Mutex<(String, usize)>,
     done: AtomicUsize,
 }
 
-impl Progress for Meter {
+impl Progress for ProgressMeter {
     fn start(&self, stage: &str, steps: usize) {
         if let Ok(mut now) = self.stage.lock() {
             *now = (stage.to_owned(), steps);
@@ -72,31 +72,31 @@ impl Progress for Meter {
     }
 }
 
-type Reading = Result<Content, Diagnostics>;
+type ReadResult = Result<InspectedContent, Diagnostics>;
 
-pub struct Subject {
+pub struct InspectedFiles {
     pub sources: Vec<PathBuf>,
     pub options: Options,
     /// The last that could be read.
-    pub content: Option<Arc<Content>>,
+    pub content: Option<Arc<InspectedContent>>,
     pub errors: Diagnostics,
     is_stale: bool,
-    job: Option<(JoinHandle<Reading>, Arc<Meter>)>,
+    job: Option<(JoinHandle<ReadResult>, Arc<ProgressMeter>)>,
     watch: Option<Result<FileWatcher, Diagnostic>>,
 }
 
-fn read(sources: &[PathBuf], options: &Options, progress: &Meter) -> Reading {
+fn read(sources: &[PathBuf], options: &Options, progress: &ProgressMeter) -> ReadResult {
     let open = match sources {
-        [path] if !is_art(path) => match Document::open(path)? {
-            Document::Pack(pack) => Open::new(*pack, None),
-            other => return Ok(Content::Report(other.report().to_string())),
+        [path] if !is_art(path) => match Asset::open(path)? {
+            Asset::Pack(pack) => OpenPack::new(*pack, None),
+            other => return Ok(InspectedContent::Report(other.report().to_string())),
         },
-        _ => pack_art(sources, options, progress).map(|(pack, packed)| Open::new(pack, Some(packed)))?,
+        _ => pack_art(sources, options, progress).map(|(pack, packed)| OpenPack::new(pack, Some(packed)))?,
     };
-    Ok(Content::Pack(open.into()))
+    Ok(InspectedContent::Pack(open.into()))
 }
 
-impl Subject {
+impl InspectedFiles {
     pub fn new(sources: Vec<PathBuf>, options: Options) -> Self {
         Self {
             is_stale: !sources.is_empty(),
@@ -109,10 +109,10 @@ impl Subject {
         }
     }
 
-    pub fn open(&self) -> Option<&Open> {
+    pub fn open(&self) -> Option<&OpenPack> {
         match self.content.as_deref()? {
-            Content::Pack(open) => Some(open),
-            Content::Report(_) => None,
+            InspectedContent::Pack(open) => Some(open),
+            InspectedContent::Report(_) => None,
         }
     }
 
@@ -161,7 +161,7 @@ impl Subject {
         if self.job.is_none() && std::mem::take(&mut self.is_stale) {
             let sources = self.sources.clone();
             let options = self.options.clone();
-            let meter = Arc::<Meter>::default();
+            let meter = Arc::<ProgressMeter>::default();
             let progress = Arc::clone(&meter);
             self.job = Some((std::thread::spawn(move || read(&sources, &options, &progress)), meter));
         }

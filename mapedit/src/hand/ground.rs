@@ -2,7 +2,7 @@
 
 use tabor_formats::map::{Area, Cell};
 
-use super::{Hand, Relief};
+use super::{Relief, ToolState};
 use crate::Document;
 use crate::clip::height_near;
 use crate::edit::Edit;
@@ -27,7 +27,7 @@ pub fn stroke(from: Cell, to: Cell, radius: u32) -> Vec<Cell> {
     cells
 }
 
-impl Hand {
+impl ToolState {
     pub(super) fn paint(&self, document: &mut Document, mut cells: Vec<Cell>) {
         let area = document.map().area();
         cells.retain(|&cell| area.contains(cell));

@@ -4,7 +4,7 @@ mod ground;
 
 use tabor_formats::map::{Area, Cell, Gate, Map, Object, SavePosition, Start, TerrainId, Wall};
 
-use crate::thing::{Id, Kind, Thing};
+use crate::thing::{Thing, ThingId, ThingKind};
 use crate::{Document, Symmetry, clip};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,12 +40,12 @@ pub enum Relief {
 pub enum Selection {
     #[default]
     Nothing,
-    Thing(Id),
+    Thing(ThingId),
     Area(Area),
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Hand {
+pub struct ToolState {
     pub tool: Tool,
     pub terrain: TerrainId,
     /// In cells; 0 is a single cell.
@@ -75,7 +75,7 @@ struct Stroke {
     carried: Selection,
 }
 
-impl Hand {
+impl ToolState {
     pub fn is_down(&self) -> bool {
         self.stroke.is_some()
     }
@@ -91,13 +91,14 @@ impl Hand {
         }
         document.finish_step();
         let near = Thing::near(document.map(), cell, self.reach);
-        let nearest =
-            |kind: Kind| near.iter().find(|id| id.0 == kind).map_or(Selection::Nothing, |&id| Selection::Thing(id));
+        let nearest = |kind: ThingKind| {
+            near.iter().find(|id| id.0 == kind).map_or(Selection::Nothing, |&id| Selection::Thing(id))
+        };
         self.selection = match (self.tool, self.selection) {
             (Tool::Select, Selection::Area(area)) if area.contains(cell) => self.selection,
             (Tool::Select, _) => near.first().map_or(Selection::Nothing, |&id| Selection::Thing(id)),
-            (Tool::Mark, _) => nearest(Kind::Mark),
-            (Tool::Start, _) => nearest(Kind::Start),
+            (Tool::Mark, _) => nearest(ThingKind::Mark),
+            (Tool::Start, _) => nearest(ThingKind::Start),
             (Tool::Threat | Tool::Probe, _) => self.selection,
             _ => Selection::Nothing,
         };

@@ -4,12 +4,12 @@ use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, Text
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_maps::{colour_of_player, pixels};
-use tabor_ui::{Camera, Lens, Minimap, Sprites, Tiles, centre_of, theme};
+use tabor_ui::{Camera, MapView, Minimap, Sprites, Tiles, centre_of, theme};
 
 use super::markers;
 use super::overlays::Overlays;
 use crate::edit::Touched;
-use crate::{Document, Hand, Tool};
+use crate::{Document, Tool, ToolState};
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=48.0;
 /// Points on the screen that a click may miss a thing by.
@@ -52,8 +52,8 @@ impl Canvas {
         self.camera.unwrap_or_else(|| Camera::fitting(scene, self.screen.shrink(12.0)))
     }
 
-    pub fn lens<'a>(&self, map: &'a Map) -> Lens<'a> {
-        Lens::new(map, self.camera(map), self.screen, self.is_tilted)
+    pub fn lens<'a>(&self, map: &'a Map) -> MapView<'a> {
+        MapView::new(map, self.camera(map), self.screen, self.is_tilted)
     }
 
     pub fn zoom(&self) -> f32 {
@@ -105,7 +105,7 @@ impl Canvas {
     }
 
     /// Gives the pointer to the camera and to the hand.
-    pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut Hand) -> Painter {
+    pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut ToolState) -> Painter {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         self.screen = response.rect;
         let before = self.camera(document.map());
@@ -150,7 +150,7 @@ impl Canvas {
         painter
     }
 
-    pub fn draw(&mut self, painter: &Painter, document: &Document, hand: &Hand, library: &Library) {
+    pub fn draw(&mut self, painter: &Painter, document: &Document, hand: &ToolState, library: &Library) {
         let map = document.map();
         let lens = self.lens(document.map());
         self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));

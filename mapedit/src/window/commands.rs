@@ -5,8 +5,8 @@ use tabor_formats::map::{Map, Property};
 use tabor_ui::{icon, theme};
 
 use super::Editor;
-use super::dialogs::{Dialog, Shape};
-use super::files::{Next, Purpose};
+use super::dialogs::{Dialog, NewMapSettings};
+use super::files::{FileAction, PendingAction};
 use crate::{Selection, Tool, recent};
 
 /// Marks a clip on the system's clipboard, and says whether its ground counts.
@@ -14,7 +14,7 @@ const CLIP_PROPERTY: &str = "pasted with its ground";
 
 type Action = fn(&mut Editor, &Ui);
 
-struct Command(&'static str, Option<KeyboardShortcut>, Action);
+struct MenuCommand(&'static str, Option<KeyboardShortcut>, Action);
 
 const fn with(modifiers: Modifiers, key: Key) -> Option<KeyboardShortcut> {
     Some(KeyboardShortcut::new(modifiers, key))
@@ -25,57 +25,61 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// A command with more modifiers comes before one with fewer, which would take its keys too.
-const FILE: &[Command] = &[
-    Command("New…", with(CONTROL, Key::N), |editor, _| editor.dialog = Some(Dialog::New(Shape::default(), false))),
-    Command("Generate…", with(CONTROL, Key::G), |editor, _| {
-        editor.dialog = Some(Dialog::New(Shape::default(), true))
+const FILE: &[MenuCommand] = &[
+    MenuCommand("New…", with(CONTROL, Key::N), |editor, _| {
+        editor.dialog = Some(Dialog::New(NewMapSettings::default(), false))
     }),
-    Command("Open…", with(CONTROL, Key::O), |editor, _| editor.choose(Purpose::Open)),
-    Command("Save as…", with(SHIFTED, Key::S), |editor, _| editor.choose(Purpose::SaveAs(None))),
-    Command("Save", with(CONTROL, Key::S), |editor, _| editor.save(None)),
-    Command("Add a sprite pack…", None, |editor, _| editor.choose(Purpose::Pack)),
-    Command("Import heights from an image…", None, |editor, _| editor.choose(Purpose::Heights)),
-    Command("Import blocking from an image…", None, |editor, _| editor.choose(Purpose::Mask)),
-    Command("Export for Tiled…", None, |editor, _| editor.choose(Purpose::Export("tmx"))),
-    Command("Export zones as JSON…", None, |editor, _| editor.choose(Purpose::Export("json"))),
-    Command("Quit", with(CONTROL, Key::Q), |editor, _| editor.ask_first(Next::Quit)),
+    MenuCommand("Generate…", with(CONTROL, Key::G), |editor, _| {
+        editor.dialog = Some(Dialog::New(NewMapSettings::default(), true))
+    }),
+    MenuCommand("Open…", with(CONTROL, Key::O), |editor, _| editor.choose(FileAction::Open)),
+    MenuCommand("Save as…", with(SHIFTED, Key::S), |editor, _| editor.choose(FileAction::SaveAs(None))),
+    MenuCommand("Save", with(CONTROL, Key::S), |editor, _| editor.save(None)),
+    MenuCommand("Add a sprite pack…", None, |editor, _| editor.choose(FileAction::Pack)),
+    MenuCommand("Import heights from an image…", None, |editor, _| editor.choose(FileAction::Heights)),
+    MenuCommand("Import blocking from an image…", None, |editor, _| editor.choose(FileAction::Mask)),
+    MenuCommand("Export for Tiled…", None, |editor, _| editor.choose(FileAction::Export("tmx"))),
+    MenuCommand("Export zones as JSON…", None, |editor, _| editor.choose(FileAction::Export("json"))),
+    MenuCommand("Quit", with(CONTROL, Key::Q), |editor, _| editor.ask_first(PendingAction::Quit)),
 ];
 
-const EDIT: &[Command] = &[
-    Command("Redo", with(SHIFTED, Key::Z), |editor, _| editor.redo()),
-    Command("Undo", with(CONTROL, Key::Z), |editor, _| {
+const EDIT: &[MenuCommand] = &[
+    MenuCommand("Redo", with(SHIFTED, Key::Z), |editor, _| editor.redo()),
+    MenuCommand("Undo", with(CONTROL, Key::Z), |editor, _| {
         editor.hand.cancel(&mut editor.document);
         editor.document.undo();
     }),
-    Command("Cut", with(CONTROL, Key::X), |editor, ui| {
+    MenuCommand("Cut", with(CONTROL, Key::X), |editor, ui| {
         editor.copy(ui);
         editor.hand.delete(&mut editor.document);
     }),
-    Command("Copy", with(CONTROL, Key::C), Editor::copy),
-    Command("Paste", with(CONTROL, Key::V), |editor, _| editor.paste()),
-    Command("Delete", with(PLAIN, Key::Delete), |editor, _| editor.hand.delete(&mut editor.document)),
-    Command("Select all", with(CONTROL, Key::A), |editor, _| {
+    MenuCommand("Copy", with(CONTROL, Key::C), Editor::copy),
+    MenuCommand("Paste", with(CONTROL, Key::V), |editor, _| editor.paste()),
+    MenuCommand("Delete", with(PLAIN, Key::Delete), |editor, _| editor.hand.delete(&mut editor.document)),
+    MenuCommand("Select all", with(CONTROL, Key::A), |editor, _| {
         editor.hand.tool = Tool::Select;
         editor.hand.selection = Selection::Area(editor.document.map().area());
     }),
-    Command("Select nothing", with(PLAIN, Key::Escape), |editor, _| editor.hand.cancel(&mut editor.document)),
+    MenuCommand("Select nothing", with(PLAIN, Key::Escape), |editor, _| editor.hand.cancel(&mut editor.document)),
 ];
 
-const MAP: &[Command] = &[
-    Command("Resize…", None, |editor, _| {
+const MAP: &[MenuCommand] = &[
+    MenuCommand("Resize…", None, |editor, _| {
         editor.dialog = Some(Dialog::Resize((editor.document.map().width(), editor.document.map().height()), (1, 1)))
     }),
-    Command("Terrains, rules and properties…", None, |editor, _| {
+    MenuCommand("Terrains, rules and properties…", None, |editor, _| {
         editor.dialog = Some(Dialog::Settings(editor.document.map().clone().into()))
     }),
-    Command("Show a playtest…", None, |editor, _| editor.choose(Purpose::Playtest)),
+    MenuCommand("Show a playtest…", None, |editor, _| editor.choose(FileAction::Playtest)),
 ];
 
-const VIEW: &[Command] = &[
-    Command("Zoom in", with(PLAIN, Key::Equals), |editor, _| editor.canvas.zoom_by(editor.document.map(), 1.5)),
-    Command("Zoom out", with(PLAIN, Key::Minus), |editor, _| editor.canvas.zoom_by(editor.document.map(), 1.0 / 1.5)),
-    Command("Whole map", with(PLAIN, Key::Home), |editor, _| editor.canvas.fit()),
-    Command("As in the game", with(PLAIN, Key::Num0), |editor, _| {
+const VIEW: &[MenuCommand] = &[
+    MenuCommand("Zoom in", with(PLAIN, Key::Equals), |editor, _| editor.canvas.zoom_by(editor.document.map(), 1.5)),
+    MenuCommand("Zoom out", with(PLAIN, Key::Minus), |editor, _| {
+        editor.canvas.zoom_by(editor.document.map(), 1.0 / 1.5)
+    }),
+    MenuCommand("Whole map", with(PLAIN, Key::Home), |editor, _| editor.canvas.fit()),
+    MenuCommand("As in the game", with(PLAIN, Key::Num0), |editor, _| {
         editor.canvas.tilt(editor.document.map(), true);
         editor.canvas.zoom_by(
             editor.document.map(),
@@ -84,7 +88,7 @@ const VIEW: &[Command] = &[
     }),
 ];
 
-const MENUS: [(&str, &[Command]); 4] = [("File", FILE), ("Edit", EDIT), ("Map", MAP), ("View", VIEW)];
+const MENUS: [(&str, &[MenuCommand]); 4] = [("File", FILE), ("Edit", EDIT), ("Map", MAP), ("View", VIEW)];
 
 impl Editor {
     fn redo(&mut self) {
@@ -112,7 +116,7 @@ impl Editor {
         let are_taken = tabor_ui::theme::are_keys_taken(ui);
         let commands =
             MENUS.iter().filter(|(name, _)| !are_taken || *name == "File").flat_map(|(_, commands)| *commands);
-        for Command(_, shortcut, action) in commands {
+        for MenuCommand(_, shortcut, action) in commands {
             if shortcut.is_some_and(|shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut))) {
                 action(self, ui);
             }
@@ -137,15 +141,15 @@ impl Editor {
         }
     }
 
-    fn menu(&mut self, ui: &mut Ui, commands: &[Command]) {
+    fn menu(&mut self, ui: &mut Ui, commands: &[MenuCommand]) {
         let [can_undo, can_redo] = [self.document.can_undo(), self.document.can_redo()];
         let has_selection = self.hand.selection != Selection::Nothing;
-        let mut shown: Vec<&Command> = commands.iter().collect();
+        let mut shown: Vec<&MenuCommand> = commands.iter().collect();
         // The shifted command of a pair is listed second.
         for place in (1..shown.len()).filter(|&place| commands[place - 1].1.is_some_and(|it| it.modifiers.shift)) {
             shown.swap(place - 1, place);
         }
-        for Command(name, shortcut, action) in shown {
+        for MenuCommand(name, shortcut, action) in shown {
             let is_enabled = match *name {
                 "Undo" => can_undo,
                 "Redo" => can_redo,
@@ -177,7 +181,7 @@ impl Editor {
                 .on_hover_text(path.to_string_lossy())
                 .clicked()
             {
-                self.ask_first(Next::Open(path));
+                self.ask_first(PendingAction::Open(path));
             }
         }
     }

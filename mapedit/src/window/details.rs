@@ -7,9 +7,9 @@ use tabor_ui::{icon, theme};
 
 use super::toolbox::footprint_fields;
 use crate::thing::Thing;
-use crate::{Document, Hand, Selection};
+use crate::{Document, Selection, ToolState};
 
-pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand) {
+pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut ToolState) {
     match hand.selection {
         Selection::Nothing => return,
         Selection::Area(area) => {

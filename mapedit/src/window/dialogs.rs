@@ -8,29 +8,29 @@ use tabor_formats::map::{Ground, MAX_SIDE, Map, Terrain, Texture};
 use tabor_ui::{icon, theme};
 use tabor_zonegen::{Landscape, generate, usual_terrains};
 
-use super::files::{Next, Purpose};
+use super::files::{FileAction, PendingAction};
 use super::{Editor, settings};
-use crate::autosave::Orphan;
+use crate::autosave::RecoveryCopy;
 use crate::clip::reframed;
 
 pub enum Dialog {
     /// A title and a text.
     Message(String, String),
     /// With whether to generate it.
-    New(Shape, bool),
+    New(NewMapSettings, bool),
     /// The size, and which third across and down the old map keeps to.
     Resize((u32, u32), (i32, i32)),
     Settings(Box<Map>),
     Image(PathBuf),
-    Unsaved(Next),
-    Overwrite(PathBuf, Option<Next>),
+    Unsaved(PendingAction),
+    Overwrite(PathBuf, Option<PendingAction>),
     ChangedOutside,
-    Recover(Orphan),
+    Recover(RecoveryCopy),
 }
 
-pub struct Shape(Landscape);
+pub struct NewMapSettings(Landscape);
 
-impl Default for Shape {
+impl Default for NewMapSettings {
     fn default() -> Self {
         let mut landscape = Landscape::default();
         landscape.width = 256;
@@ -43,7 +43,7 @@ impl Default for Shape {
 /// Grass, with the usual terrains to paint with.
 pub fn blank_map((width, height): (u32, u32)) -> Result<Map, Diagnostic> {
     let [grass, others @ ..] = usual_terrains();
-    let mut map = Map::new(width, height, grass).map_err(Diagnostic::new)?;
+    let mut map = Map::new(width, height, grass)?;
     let built = [
         ('+', "paving", Ground::Land, [172, 164, 150], Texture::Paving),
         ('#', "masonry", Ground::Blocked, [146, 126, 108], Texture::Masonry),
@@ -89,7 +89,7 @@ impl Dialog {
             Self::Message(_, text) => {
                 _ = egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| ui.label(&*text))
             }
-            Self::New(Shape(landscape), is_generated) => {
+            Self::New(NewMapSettings(landscape), is_generated) => {
                 size_fields(ui, &mut landscape.width, &mut landscape.height);
                 if *is_generated {
                     ui.horizontal(|ui| {
@@ -162,14 +162,14 @@ impl Editor {
 
     fn answer(&mut self, dialog: Dialog, answer: &str) {
         match (dialog, answer) {
-            (Dialog::New(Shape(shape), is_generated), "Create" | "Generate") => {
+            (Dialog::New(NewMapSettings(shape), is_generated), "Create" | "Generate") => {
                 let map = if is_generated {
-                    generate(&shape).map_err(Diagnostic::new)
+                    generate(&shape).map_err(Diagnostic::from)
                 } else {
                     blank_map((shape.width, shape.height))
                 };
                 if let Ok(map) = map {
-                    self.ask_first(Next::New(map.into()));
+                    self.ask_first(PendingAction::New(map.into()));
                 }
             }
             (Dialog::Resize(size, anchor), "Resize") => {
@@ -184,8 +184,8 @@ impl Editor {
                 self.canvas.fit();
             }
             (Dialog::Settings(draft), "Apply") => self.become_map(*draft),
-            (Dialog::Image(path), "Heights") => self.chosen(Purpose::Heights, path),
-            (Dialog::Image(path), "Blocking") => self.chosen(Purpose::Mask, path),
+            (Dialog::Image(path), "Heights") => self.chosen(FileAction::Heights, path),
+            (Dialog::Image(path), "Blocking") => self.chosen(FileAction::Mask, path),
             (Dialog::Unsaved(next), "Save") => self.save(Some(next)),
             (Dialog::Unsaved(next), "Discard") => self.proceed(next),
             (Dialog::Overwrite(path, next), "Overwrite") => self.save_to(&path, next),

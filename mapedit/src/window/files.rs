@@ -12,21 +12,21 @@ use tabor_ui::theme;
 
 use super::dialogs::Dialog;
 use super::{Editor, Ranking};
-use crate::autosave::Orphan;
+use crate::autosave::RecoveryCopy;
 use crate::file::{MapFile, as_source};
 use crate::{Document, recent};
 
 /// What is to happen once the present work is saved or given up.
 #[derive(Clone)]
-pub enum Next {
+pub enum PendingAction {
     Open(PathBuf),
     New(Box<Map>),
     Quit,
 }
 
-pub enum Purpose {
+pub enum FileAction {
     Open,
-    SaveAs(Option<Next>),
+    SaveAs(Option<PendingAction>),
     Pack,
     Heights,
     Mask,
@@ -67,7 +67,7 @@ impl Editor {
                 self.file.path = Some(path.clone());
                 self.file.suggestion = path;
             }
-            Some(path) => self.proceed(Next::Open(path)),
+            Some(path) => self.proceed(PendingAction::Open(path)),
             None => {}
         }
         let any_orphan = || self.own_orphan().or(self.autosave.orphans().into_iter().next()).map(Dialog::Recover);
@@ -77,41 +77,43 @@ impl Editor {
         self.hand.terrain = self.document.map().terrain_id(6).unwrap_or_default();
     }
 
-    pub(super) fn choose(&mut self, purpose: Purpose) {
+    pub(super) fn choose(&mut self, purpose: FileAction) {
         let near = self.file.suggestion.clone();
         match purpose {
-            Purpose::Open => self.chooser.open_file(purpose, "Open a map", Some(&near)),
-            Purpose::SaveAs(_) => self.chooser.save_file(purpose, "Save the map", &near),
-            Purpose::Pack => self.chooser.open_file(purpose, "Add a sprite pack (.tsp)", Some(&near)),
-            Purpose::Heights => self.chooser.open_file(purpose, "An image of heights: white is highest", Some(&near)),
-            Purpose::Mask => self.chooser.open_file(purpose, "An image whose dark pixels block", Some(&near)),
-            Purpose::Playtest => self.chooser.open_file(purpose, "A report of tabor playtest (.json)", Some(&near)),
-            Purpose::Export(extension) => {
+            FileAction::Open => self.chooser.open_file(purpose, "Open a map", Some(&near)),
+            FileAction::SaveAs(_) => self.chooser.save_file(purpose, "Save the map", &near),
+            FileAction::Pack => self.chooser.open_file(purpose, "Add a sprite pack (.tsp)", Some(&near)),
+            FileAction::Heights => {
+                self.chooser.open_file(purpose, "An image of heights: white is highest", Some(&near))
+            }
+            FileAction::Mask => self.chooser.open_file(purpose, "An image whose dark pixels block", Some(&near)),
+            FileAction::Playtest => self.chooser.open_file(purpose, "A report of tabor playtest (.json)", Some(&near)),
+            FileAction::Export(extension) => {
                 self.chooser.save_file(purpose, "Export", &near.with_extension("").with_extension(extension))
             }
         }
     }
 
-    pub(super) fn chosen(&mut self, purpose: Purpose, path: PathBuf) {
+    pub(super) fn chosen(&mut self, purpose: FileAction, path: PathBuf) {
         let mut map = self.document.map().clone();
         let outcome = match purpose {
-            Purpose::Open => return self.ask_first(Next::Open(path)),
+            FileAction::Open => return self.ask_first(PendingAction::Open(path)),
             // The dialog has asked only about the name as it was typed.
-            Purpose::SaveAs(next) if as_source(&path) != path && as_source(&path).exists() => {
+            FileAction::SaveAs(next) if as_source(&path) != path && as_source(&path).exists() => {
                 return self.dialog = Some(Dialog::Overwrite(as_source(&path), next));
             }
-            Purpose::SaveAs(next) => return self.save_to(&as_source(&path), next),
-            Purpose::Playtest => {
+            FileAction::SaveAs(next) => return self.save_to(&as_source(&path), next),
+            FileAction::Playtest => {
                 return self.show_playtest(&path).unwrap_or_else(|errors| self.fail("That did not work", errors));
             }
-            Purpose::Heights => apply_heights(&mut map, &path),
-            Purpose::Mask => apply_mask(&mut map, &path),
-            Purpose::Pack => {
+            FileAction::Heights => apply_heights(&mut map, &path),
+            FileAction::Mask => apply_mask(&mut map, &path),
+            FileAction::Pack => {
                 map.packs.push(relative(&path, folder_of(&self.file.suggestion)));
                 map.packs.dedup();
                 with_packs_of(&map, &self.file.suggestion, &self.bundled).1.pop().map_or(Ok(()), Err)
             }
-            Purpose::Export(_) => {
+            FileAction::Export(_) => {
                 export(&map, &path).and_then(|files| files.iter().try_for_each(|(path, bytes)| write_file(path, bytes)))
             }
         };
@@ -139,19 +141,19 @@ impl Editor {
         self.canvas.sprites.clear();
     }
 
-    pub(super) fn ask_first(&mut self, next: Next) {
+    pub(super) fn ask_first(&mut self, next: PendingAction) {
         if self.is_unsaved() { self.dialog = Some(Dialog::Unsaved(next)) } else { self.proceed(next) }
     }
 
     /// Whatever is unsaved is given up, unless what comes next fails.
-    pub(super) fn proceed(&mut self, next: Next) {
+    pub(super) fn proceed(&mut self, next: PendingAction) {
         let opened = match next {
-            Next::Quit => {
+            PendingAction::Quit => {
                 self.is_closing = true;
                 return self.autosave.discard();
             }
-            Next::New(map) => Ok((MapFile::unsaved("untitled".as_ref()), *map, Diagnostics::default())),
-            Next::Open(path) => MapFile::open(&path).inspect(|_| recent::add(&self.home, &path)),
+            PendingAction::New(map) => Ok((MapFile::unsaved("untitled".as_ref()), *map, Diagnostics::default())),
+            PendingAction::Open(path) => MapFile::open(&path).inspect(|_| recent::add(&self.home, &path)),
         };
         match opened.and_then(|(file, map, warnings)| Ok((file, Document::new(map)?, warnings))) {
             Ok((file, document, warnings)) => {
@@ -165,7 +167,7 @@ impl Editor {
     }
 
     /// Work on this very file that a crash left behind.
-    fn own_orphan(&self) -> Option<Orphan> {
+    fn own_orphan(&self) -> Option<RecoveryCopy> {
         let own = std::path::absolute(self.file.path.as_ref()?).ok()?;
         self.autosave.orphans().into_iter().find(|orphan| orphan.original.as_ref() == Some(&own))
     }
@@ -185,7 +187,7 @@ impl Editor {
     }
 
     /// The recovered work is a step on top of the saved map, so Undo shows the difference.
-    pub(super) fn recover(&mut self, orphan: &Orphan) {
+    pub(super) fn recover(&mut self, orphan: &RecoveryCopy) {
         let saved = orphan.original.as_deref().and_then(|path| MapFile::open(path).ok());
         let recovered = orphan.load().and_then(|map| {
             let unsaved = || {
@@ -218,15 +220,15 @@ impl Editor {
         }
     }
 
-    pub(super) fn save(&mut self, next: Option<Next>) {
+    pub(super) fn save(&mut self, next: Option<PendingAction>) {
         match self.file.path.clone() {
             Some(path) if self.file.has_changed() => self.dialog = Some(Dialog::Overwrite(path, next)),
             Some(path) => self.save_to(&path, next),
-            None => self.choose(Purpose::SaveAs(next)),
+            None => self.choose(FileAction::SaveAs(next)),
         }
     }
 
-    pub(super) fn save_to(&mut self, path: &Path, next: Option<Next>) {
+    pub(super) fn save_to(&mut self, path: &Path, next: Option<PendingAction>) {
         if self.hand.pasting.is_some() {
             self.hand.cancel(&mut self.document);
         }
@@ -259,13 +261,13 @@ impl Editor {
         }
         if let Some(path) = tabor_ui::dropped(context).pop() {
             match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-                Some("tsp") => self.chosen(Purpose::Pack, path),
+                Some("tsp") => self.chosen(FileAction::Pack, path),
                 _ if path.is_dir() || tabor_packer::is_art_file(&path) => self.dialog = Some(Dialog::Image(path)),
-                _ => self.chosen(Purpose::Open, path),
+                _ => self.chosen(FileAction::Open, path),
             }
         }
         if context.input(|input| input.viewport().close_requested()) && !self.is_closing {
-            self.ask_first(Next::Quit);
+            self.ask_first(PendingAction::Quit);
             if !self.is_closing {
                 context.send_viewport_cmd(ViewportCommand::CancelClose);
             }

@@ -4,10 +4,10 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ve
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate};
 use tabor_maps::colour_of_player;
-use tabor_ui::{Figure, Lens, Scene, Sprites, centre_of, icon, theme};
+use tabor_ui::{Figure, MapView, Scene, Sprites, centre_of, icon, theme};
 
 use crate::hand::area_of;
-use crate::{Document, Hand, Symmetry, Tool};
+use crate::{Document, Symmetry, Tool, ToolState};
 
 const INK: Color32 = Color32::from_rgb(24, 20, 16);
 const FOOTPRINT: Color32 = Color32::from_rgb(150, 104, 66);
@@ -22,7 +22,7 @@ pub fn edged_line(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Colo
     painter.line(points, Stroke::new(width, colour));
 }
 
-fn block(mesh: &mut Mesh, lens: &Lens, area: Area, colour: Color32) {
+fn block(mesh: &mut Mesh, lens: &MapView, area: Area, colour: Color32) {
     let min = lens.place(centre_of(area.first()) - Vec2::splat(0.5));
     let max = lens.place(centre_of(area.last()) + Vec2::splat(0.5));
     let rect = Rect::from_two_pos(min, max);
@@ -31,10 +31,10 @@ fn block(mesh: &mut Mesh, lens: &Lens, area: Area, colour: Color32) {
 
 pub fn things(
     painter: &Painter,
-    lens: &Lens,
+    lens: &MapView,
     library: &Library,
     sprites: &mut Sprites,
-    hand: &Hand,
+    hand: &ToolState,
     hover: Option<Cell>,
 ) {
     let map = lens.map;
@@ -96,7 +96,7 @@ pub fn things(
     }
 }
 
-pub fn hand(painter: &Painter, lens: &Lens, document: &Document, hand: &Hand, hover: Option<Cell>) {
+pub fn hand(painter: &Painter, lens: &MapView, document: &Document, hand: &ToolState, hover: Option<Cell>) {
     let map = lens.map;
     let size = pos2(lens.map.width() as f32, lens.map.height() as f32);
     let axes = [
@@ -131,7 +131,7 @@ pub fn hand(painter: &Painter, lens: &Lens, document: &Document, hand: &Hand, ho
 }
 
 /// The way is found again for each frame, so it follows every edit.
-fn probe(painter: &Painter, lens: &Lens, document: &Document, from: Cell, to: Cell) {
+fn probe(painter: &Painter, lens: &MapView, document: &Document, from: Cell, to: Cell) {
     let zones = [document.survey.land_zones(), document.survey.water_zones()]
         .into_iter()
         .find(|zones| zones.zone_at(from).is_some());

@@ -22,22 +22,22 @@ use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
 use tabor_formats::watch::FileWatcher;
 use tabor_maps::{MapProblem, ZoneCounts, map_problems};
-use tabor_ui::{Chooser, Window, icon, theme};
+use tabor_ui::{FileChooser, Window, icon, theme};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, blank_map};
-use self::files::Purpose;
+use self::files::FileAction;
 pub use self::playing::Starter;
 use self::spots::Ranking;
 use crate::autosave::Autosave;
 use crate::file::MapFile;
-use crate::{Document, Hand, Tool};
+use crate::{Document, Tool, ToolState};
 
 const SIDE_PANEL: f32 = 268.0;
 
 pub struct Editor {
     document: Document,
-    hand: Hand,
+    hand: ToolState,
     canvas: Canvas,
     ranking: Ranking,
     problems: Vec<MapProblem>,
@@ -51,12 +51,12 @@ pub struct Editor {
     file: MapFile,
     watch: Option<(PathBuf, Option<FileWatcher>)>,
     autosave: Autosave,
-    chooser: Chooser<Purpose>,
+    chooser: FileChooser<FileAction>,
     dialog: Option<Dialog>,
     /// What the last command came to.
     news: Option<Result<String, Diagnostic>>,
     is_closing: bool,
-    playtest: Option<playtest::Playtest>,
+    playtest: Option<playtest::PlaytestOverlay>,
     starter: Option<Starter>,
     /// While the map is being played.
     play: Option<Box<dyn tabor_ui::EmbeddedWindow>>,
@@ -65,7 +65,7 @@ pub struct Editor {
 impl Editor {
     /// `home` is the folder for recent files and autosaves.
     pub fn new(path: Option<PathBuf>, bundled: Library, home: PathBuf) -> Self {
-        let mut hand = Hand::default();
+        let mut hand = ToolState::default();
         hand.radius = 4;
         hand.object_kind = "tree".into();
         hand.object_blocks = Some((1, 1));
@@ -83,7 +83,7 @@ impl Editor {
             watch: None,
             autosave: Autosave::new(&home),
             home,
-            chooser: Chooser::default(),
+            chooser: FileChooser::default(),
             dialog: None,
             news: None,
             is_closing: false,
@@ -194,7 +194,7 @@ impl Window for Editor {
         }
         let shows_spots = matches!(self.hand.tool, Tool::Mark | Tool::Threat);
         let needs_spots =
-            shows_spots || matches!(self.hand.selection, crate::Selection::Thing((crate::thing::Kind::Mark, _)));
+            shows_spots || matches!(self.hand.selection, crate::Selection::Thing((crate::thing::ThingKind::Mark, _)));
         self.canvas.follow(&mut self.document, needs_spots);
         self.ranking.update(&self.document, &self.hand, shows_spots || self.canvas.overlays.spots);
 

@@ -3,11 +3,11 @@
 use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureOptions, Vec2};
 use tabor_formats::map::Cell;
 use tabor_maps::pixels;
-use tabor_ui::{Lens, Tiles, centre_of};
+use tabor_ui::{MapView, Tiles, centre_of};
 use tabor_zonegen::Zone;
 
-use crate::survey::Survey;
-use crate::{Document, Hand};
+use crate::survey::LiveZones;
+use crate::{Document, ToolState};
 
 /// Links between zones that show smaller than this many points are only clutter.
 const LEAST_ZONE_POINTS: f32 = 22.0;
@@ -48,7 +48,7 @@ impl Overlays {
         self.reached.from = None;
     }
 
-    pub fn follow(&mut self, survey: &mut Survey) {
+    pub fn follow(&mut self, survey: &mut LiveZones) {
         for area in survey.changed.drain(..) {
             self.zone_tiles.invalidate(area.grown(1));
             self.reach_tiles.invalidate(area);
@@ -57,7 +57,7 @@ impl Overlays {
     }
 
     /// A wall can change who reaches zones far from it.
-    fn follow_reach(&mut self, survey: &Survey, from: Cell) {
+    fn follow_reach(&mut self, survey: &LiveZones, from: Cell) {
         if (self.reached.revision, self.reached.from) != (survey.revision, Some(from)) {
             let zones = survey.land_zones();
             let now: Vec<Zone> =
@@ -72,7 +72,7 @@ impl Overlays {
         }
     }
 
-    pub fn draw(&mut self, painter: &Painter, lens: &Lens, document: &Document, hand: &Hand) {
+    pub fn draw(&mut self, painter: &Painter, lens: &MapView, document: &Document, hand: &ToolState) {
         let survey = &document.survey;
         let land = survey.land_zones();
         let water = survey.water_zones();
@@ -103,7 +103,7 @@ impl Overlays {
 }
 
 /// All in one mesh, since there are thousands.
-fn links(painter: &Painter, lens: &Lens, list: &[Zone], zone_size: u32) {
+fn links(painter: &Painter, lens: &MapView, list: &[Zone], zone_size: u32) {
     let (Some(area), mut mesh) = (lens.visible(2.0 * zone_size as f32), Mesh::default()) else { return };
     let mut quad = |corners: [Pos2; 4], colour: Color32| {
         let first = mesh.vertices.len() as u32;

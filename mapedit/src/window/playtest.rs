@@ -5,19 +5,19 @@ use std::path::Path;
 use egui::{Color32, Mesh, Painter, Ui, pos2, vec2};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_maps::pixels;
-use tabor_modkit::playtest::{MapReport, Report, shown};
-use tabor_ui::{Lens, icon, theme};
+use tabor_modkit::playtest::{MapResults, PlaytestReport, shown};
+use tabor_ui::{MapView, icon, theme};
 
 use super::Editor;
 
-pub struct Playtest {
-    report: MapReport,
+pub struct PlaytestOverlay {
+    report: MapResults,
     /// The name of the heat map that shows.
     layer: Option<String>,
 }
 
-impl Playtest {
-    pub fn draw(&self, painter: &Painter, lens: &Lens) {
+impl PlaytestOverlay {
+    pub fn draw(&self, painter: &Painter, lens: &MapView) {
         let Some((squares, area)) =
             self.layer.as_ref().and_then(|name| self.report.heat.get(name)).zip(lens.visible(16.0))
         else {
@@ -79,11 +79,13 @@ impl Editor {
         let stem = |path: &Path| path.file_prefix().map(ToOwned::to_owned);
         let map = self.document.map();
         let own = stem(&self.file.suggestion);
-        let fitting =
-            Report::open(path)?.maps.into_iter().filter(|it| (it.width, it.height) == (map.width(), map.height()));
+        let fitting = PlaytestReport::open(path)?
+            .maps
+            .into_iter()
+            .filter(|it| (it.width, it.height) == (map.width(), map.height()));
         let report = fitting.min_by_key(|it| stem(it.map.as_ref()) != own);
         let report = report.ok_or_else(|| Diagnostic::at(path, "it is of a map of another size"))?;
-        self.playtest = Some(Playtest { report, layer: Some("deaths".into()) });
+        self.playtest = Some(PlaytestOverlay { report, layer: Some("deaths".into()) });
         Ok(())
     }
 }

@@ -5,23 +5,23 @@ use egui::{
 };
 use tabor_formats::map::{Cell, SavePosition, SpotProfile};
 use tabor_maps::pixels;
-use tabor_ui::{Lens, centre_of, icon, theme};
+use tabor_ui::{MapView, centre_of, icon, theme};
 use tabor_zonegen::{Advice, Ranked, Situation, Spot};
 
 use super::markers::edged_line;
-use crate::thing::{Kind, Thing};
-use crate::{Document, Hand, Selection};
+use crate::thing::{Thing, ThingKind};
+use crate::{Document, Selection, ToolState};
 
 const LISTED: usize = 40;
 const NUMBERED: usize = 9;
 const ACCEPTED_AT_ONCE: usize = 8;
 
 /// The survey's revision, the threat, the probe and the profile.
-type Question = (u64, Option<Cell>, Option<(Cell, Cell)>, String);
+type RankingInputs = (u64, Option<Cell>, Option<(Cell, Cell)>, String);
 
 pub struct Ranking {
     profile: String,
-    made_for: Option<Question>,
+    made_for: Option<RankingInputs>,
     ranked: Vec<Ranked>,
     advice: (Option<u64>, Option<Advice>),
     is_shown: bool,
@@ -43,7 +43,7 @@ impl Default for Ranking {
 }
 
 /// The threat is both an enemy and a danger point. The probe runs from the soldier to his ally.
-fn situation(hand: &Hand) -> Situation<'_> {
+fn situation(hand: &ToolState) -> Situation<'_> {
     let mut now = Situation::default();
     now.enemies = hand.threat.as_slice();
     now.dangers = hand.threat.as_slice();
@@ -56,7 +56,7 @@ impl Ranking {
         document.map().profiles().get(&self.profile).copied().unwrap_or_default()
     }
 
-    pub fn update(&mut self, document: &Document, hand: &Hand, is_shown: bool) {
+    pub fn update(&mut self, document: &Document, hand: &ToolState, is_shown: bool) {
         let survey = &document.survey;
         let wanted = Some((document.survey.revision, hand.threat, hand.probe, self.profile.clone()));
         self.is_shown = is_shown;
@@ -70,10 +70,10 @@ impl Ranking {
     }
 
     /// The place whose reasons are on show.
-    fn focus(&self, document: &Document, hand: &Hand) -> Option<Ranked> {
+    fn focus(&self, document: &Document, hand: &ToolState) -> Option<Ranked> {
         let survey = &document.survey;
         let sound = self.ranked.iter().filter(|ranked| self.is_shown && ranked.flaw.is_none());
-        if let Selection::Thing((Kind::Mark, index)) = hand.selection {
+        if let Selection::Thing((ThingKind::Mark, index)) = hand.selection {
             return Some(survey.spots.score(
                 survey.land_zones(),
                 &self.profile(document),
@@ -85,7 +85,7 @@ impl Ranking {
     }
 
     /// Returns a place to go to.
-    pub fn list(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut Hand) -> Option<Cell> {
+    pub fn list(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut ToolState) -> Option<Cell> {
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("profile").width(76.0).selected_text(&self.profile).show_ui(ui, |ui| {
                 for name in document.map().profiles().into_keys() {
@@ -150,7 +150,7 @@ impl Ranking {
         })
     }
 
-    pub fn reasons(&self, ui: &mut Ui, document: &Document, hand: &Hand) {
+    pub fn reasons(&self, ui: &mut Ui, document: &Document, hand: &ToolState) {
         let Some(Ranked { spot, score, terms, flaw, .. }) = self.focus(document, hand) else { return };
         theme::section(
             ui,
@@ -187,7 +187,7 @@ impl Ranking {
         }
     }
 
-    pub fn draw(&self, painter: &Painter, lens: &Lens, document: &Document, hand: &Hand) {
+    pub fn draw(&self, painter: &Painter, lens: &MapView, document: &Document, hand: &ToolState) {
         if let Some(threat) = hand.threat.filter(|_| self.is_shown).map(centre_of) {
             let SpotProfile { blast, band, anchor, .. } = self.profile(document);
             let bands = [band.0, band.1].into_iter().filter(|_| anchor == tabor_formats::map::Anchor::Danger);
@@ -251,7 +251,7 @@ fn spread(document: &Document, suggested: impl Iterator<Item = Cell>) -> Vec<Cel
 }
 
 /// Green for a way in, and a short red stub for a direction that is blocked.
-fn rays(painter: &Painter, lens: &Lens, spot: Spot, radius: u32) {
+fn rays(painter: &Painter, lens: &MapView, spot: Spot, radius: u32) {
     let middle = centre_of(spot.at);
     let length = (radius as f32).max(26.0 / lens.zoom());
     for ray in 0..Spot::RAYS {

@@ -4,9 +4,9 @@ use egui::{Button, ComboBox, DragValue, Key, ScrollArea, Sense, Slider, Ui, vec2
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::pack::Frame;
-use tabor_ui::{Dress, PIXELS_PER_CELL, Sprites, icon, theme};
+use tabor_ui::{PIXELS_PER_CELL, SpriteStyle, Sprites, icon, theme};
 
-use crate::{Document, Hand, Relief, Symmetry, Tool};
+use crate::{Document, Relief, Symmetry, Tool, ToolState};
 
 const LARGEST_RADIUS: u32 = 64;
 const THUMBNAIL: f32 = 49.0;
@@ -69,7 +69,7 @@ pub fn hint(tool: Tool) -> &'static str {
     TOOLS.iter().find(|entry| entry.0 == tool).map_or("", |entry| entry.4)
 }
 
-pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand, library: &Library, sprites: &mut Sprites) {
+pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut ToolState, library: &Library, sprites: &mut Sprites) {
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
@@ -128,7 +128,7 @@ pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut Hand, library: &Lib
     }
 }
 
-fn terrains(ui: &mut Ui, map: &Map, hand: &mut Hand) {
+fn terrains(ui: &mut Ui, map: &Map, hand: &mut ToolState) {
     ScrollArea::vertical().show(ui, |ui| {
         for (terrain, id) in map.terrains().iter().zip((0..).map_while(|index| map.terrain_id(index))) {
             let ground = egui::RichText::new(format!("{:?}", terrain.ground).to_lowercase()).small().weak();
@@ -164,7 +164,7 @@ pub fn footprint_fields(ui: &mut Ui, blocks: &mut Option<(u32, u32)>) {
     });
 }
 
-fn objects(ui: &mut Ui, hand: &mut Hand, library: &Library, sprites: &mut Sprites) {
+fn objects(ui: &mut Ui, hand: &mut ToolState, library: &Library, sprites: &mut Sprites) {
     ui.add(egui::TextEdit::singleline(&mut hand.object_kind).hint_text("pack, or pack/frame"));
     footprint_fields(ui, &mut hand.object_blocks);
     let own = hand.object_kind.split('/').next().and_then(|name| Some((name, library.pack(library.number(name)?))));
@@ -192,7 +192,7 @@ fn objects(ui: &mut Ui, hand: &mut Hand, library: &Library, sprites: &mut Sprite
                     sprites.batch(ui.painter()).fitted(
                         frames[0],
                         rect.shrink(3.0),
-                        Dress { pack: pack as u32, ..Dress::at_zoom(1.0) },
+                        SpriteStyle { pack: pack as u32, ..SpriteStyle::at_zoom(1.0) },
                     );
                     if theme::named(response, kind).clicked() {
                         hand.object_kind = kind.clone();

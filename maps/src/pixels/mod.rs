@@ -10,7 +10,7 @@ pub use self::overlay::{cover, heat, land_and_water, reach, zones};
 pub use self::terrain::{terrain, terrain_affected};
 
 /// Premultiplied red, green, blue and alpha.
-pub type Pixel = [u8; 4];
+pub type PremultipliedPixel = [u8; 4];
 
 /// A rectangle of a picture of the whole map from above.
 #[derive(Clone, Copy, Debug)]

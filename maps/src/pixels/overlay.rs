@@ -3,17 +3,21 @@
 use tabor_formats::map::Cell;
 use tabor_zonegen::{Spots, Zone, ZoneId, Zones};
 
-use super::{Patch, Pixel, Samples, chance};
+use super::{Patch, PremultipliedPixel, Samples, chance};
 
-const CLEAR: Pixel = [0; 4];
-const BORDER: Pixel = [0, 0, 0, 150];
+const CLEAR: PremultipliedPixel = [0; 4];
+const BORDER: PremultipliedPixel = [0, 0, 0, 150];
 
-fn wash([red, green, blue]: [f32; 3], alpha: f32) -> Pixel {
+fn wash([red, green, blue]: [f32; 3], alpha: f32) -> PremultipliedPixel {
     [red, green, blue, 255.0].map(|level| (level * alpha) as u8)
 }
 
 /// `look` gives a cell's colour, and a zone if there is to be a border between it and others.
-fn by_cell(zones: &Zones, patch: Patch, look: impl Fn(Cell) -> (Pixel, Option<ZoneId>)) -> Vec<Pixel> {
+fn by_cell(
+    zones: &Zones,
+    patch: Patch,
+    look: impl Fn(Cell) -> (PremultipliedPixel, Option<ZoneId>),
+) -> Vec<PremultipliedPixel> {
     let samples = Samples::new(patch, Cell::new(zones.width() - 1, zones.height() - 1), look);
     let line = |axis: usize| {
         let place =
@@ -39,7 +43,7 @@ fn by_cell(zones: &Zones, patch: Patch, look: impl Fn(Cell) -> (Pixel, Option<Zo
 }
 
 /// Each zone in a tint of its own, and pockets in violet. `list` is that of `zones`.
-pub fn zones(zones: &Zones, list: &[Zone], patch: Patch) -> Vec<Pixel> {
+pub fn zones(zones: &Zones, list: &[Zone], patch: Patch) -> Vec<PremultipliedPixel> {
     let last = std::cell::Cell::new((CLEAR, None));
     let tint = |id: ZoneId| {
         let is_pocket = list.get(list.partition_point(|zone| zone.id < id)).is_some_and(|zone| zone.is_pocket);
@@ -56,7 +60,7 @@ pub fn zones(zones: &Zones, list: &[Zone], patch: Patch) -> Vec<Pixel> {
 }
 
 /// The zones of walkers, and where there are none those of boats.
-pub fn land_and_water([land, water]: [(&Zones, &[Zone]); 2], patch: Patch) -> Vec<Pixel> {
+pub fn land_and_water([land, water]: [(&Zones, &[Zone]); 2], patch: Patch) -> Vec<PremultipliedPixel> {
     let cells = |pixel: u32| (pixel as f32 / patch.pixels_per_cell) as u32;
     let [first, last] = [0, 1].map(|end| {
         Cell::new(cells(patch.corner[0] + end * patch.size[0]), cells(patch.corner[1] + end * patch.size[1]))
@@ -69,7 +73,7 @@ pub fn land_and_water([land, water]: [(&Zones, &[Zone]); 2], patch: Patch) -> Ve
 }
 
 /// Green where one can walk to from `from`, and red on other walkable ground.
-pub fn reach(zones: &Zones, from: Cell, patch: Patch) -> Vec<Pixel> {
+pub fn reach(zones: &Zones, from: Cell, patch: Patch) -> Vec<PremultipliedPixel> {
     by_cell(zones, patch, |cell| match zones.zone_at(cell) {
         Some(_) if zones.is_reachable(from, cell) => (wash([120.0, 255.0, 150.0], 0.25), None),
         Some(_) => (wash([255.0, 50.0, 50.0], 0.55), None),
@@ -84,7 +88,7 @@ pub fn heat(share: f32) -> [f32; 3] {
 }
 
 /// The fewer ways in a cell has, the hotter. Open ground is left clear, and a blind hole is black.
-pub fn cover(zones: &Zones, spots: &Spots, patch: Patch) -> Vec<Pixel> {
+pub fn cover(zones: &Zones, spots: &Spots, patch: Patch) -> Vec<PremultipliedPixel> {
     by_cell(zones, patch, |cell| match zones.zone_at(cell).map(|_| spots.ways_in(cell)) {
         None | Some(12) => (CLEAR, None),
         Some(0) => (wash([0.0; 3], 0.85), None),

@@ -13,9 +13,9 @@ const TEXTURES: [Texture; 7] =
     [Texture::Grass, Texture::Earth, Texture::Water, Texture::Trees, Texture::Rock, Texture::Paving, Texture::Masonry];
 
 /// Light in 128ths, at [`FINEST`] pixels a cell and then at each half of that.
-pub struct Pattern(Vec<Vec<u8>>);
+pub struct TexturePattern(Vec<Vec<u8>>);
 
-impl Pattern {
+impl TexturePattern {
     fn new(light: impl Fn(f32, f32) -> f32) -> Self {
         let finest =
             (0..SIDE * SIDE).map(|index| (light((index % SIDE) as f32, (index / SIDE) as f32) * 128.0) as u8).collect();
@@ -32,14 +32,14 @@ impl Pattern {
     }
 
     pub fn of(texture: Texture) -> &'static Self {
-        static ALL: [OnceLock<Pattern>; TEXTURES.len()] = [const { OnceLock::new() }; TEXTURES.len()];
+        static ALL: [OnceLock<TexturePattern>; TEXTURES.len()] = [const { OnceLock::new() }; TEXTURES.len()];
         ALL[TEXTURES.iter().position(|&known| known == texture).unwrap_or(0)]
             .get_or_init(|| Self::new(|x, y| light(texture, x, y)))
     }
 
     /// Ragged noise that pushes the edges between terrains about.
     pub fn fray() -> &'static Self {
-        static FRAY: OnceLock<Pattern> = OnceLock::new();
+        static FRAY: OnceLock<TexturePattern> = OnceLock::new();
         FRAY.get_or_init(|| {
             Self::new(|x, y| {
                 1.0 + 0.55 * noise(x, y, (32, 32), 20) + 0.3 * noise(x, y, (8, 8), 21) + 0.14 * noise(x, y, (2, 2), 22)

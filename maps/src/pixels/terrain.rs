@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 use tabor_formats::map::{Area, Cell, Ground, Map, Terrain, Texture};
 
-use super::patterns::{CELLS, FINEST, Pattern, noise};
-use super::{Patch, Pixel, Samples};
+use super::patterns::{CELLS, FINEST, TexturePattern, noise};
+use super::{Patch, PremultipliedPixel, Samples};
 
 /// Places, shares and light are counted in 256ths: floats would take most of a pixel's time.
 const ONE: u32 = 256;
 /// How far an edge may be pushed aside for each step of the fraying pattern: 0.85 cells in all.
 const FRAY: f32 = 0.85 / 128.0;
 
-struct Paint {
+struct TerrainPaint {
     colour: [u8; 3],
     /// In 128ths of the colour.
     pattern: &'static [u8],
@@ -54,15 +54,15 @@ pub fn terrain_affected(map: &Map, changed: Area) -> Area {
     shore.filter(|&cell| map.bare_cover(cell).ground == Ground::Water).map(Area::at).fold(shaded, Area::union).grown(2)
 }
 
-pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
+pub fn terrain(map: &Map, patch: Patch) -> Vec<PremultipliedPixel> {
     let halvings = ((FINEST as f32 / patch.pixels_per_cell) as u32).max(1).ilog2().min(8) as usize;
-    let paint = |terrain: &Terrain| Paint {
+    let paint = |terrain: &Terrain| TerrainPaint {
         colour: terrain.shown_colour(),
-        pattern: Pattern::of(terrain.shown_texture()).halved(halvings),
+        pattern: TexturePattern::of(terrain.shown_texture()).halved(halvings),
         is_crisp: matches!(terrain.shown_texture(), Texture::Paving | Texture::Masonry),
     };
-    let paints: Vec<Paint> = map.terrains().iter().map(paint).collect();
-    let fray = Pattern::fray().halved(halvings);
+    let paints: Vec<TerrainPaint> = map.terrains().iter().map(paint).collect();
+    let fray = TexturePattern::fray().halved(halvings);
     let side = (FINEST * CELLS) >> halvings;
     let texels_per_pixel = FINEST as f32 / (1 << halvings) as f32 / patch.pixels_per_cell;
     let texel = |pixel: u32| (pixel as f32 * texels_per_pixel) as usize & (side - 1);
@@ -98,9 +98,9 @@ pub fn terrain(map: &Map, patch: Patch) -> Vec<Pixel> {
     pixels
 }
 
-impl Paint {
+impl TerrainPaint {
     #[inline]
-    fn pixel(&self, texel: usize, light: u32) -> Pixel {
+    fn pixel(&self, texel: usize, light: u32) -> PremultipliedPixel {
         let light = u32::from(self.pattern[texel]) * light;
         let [red, green, blue] = self.colour.map(|level| (u32::from(level) * light / (128 * ONE)).min(255) as u8);
         [red, green, blue, 255]
@@ -109,7 +109,13 @@ impl Paint {
 
 /// The colour between four cells' centres.
 #[inline]
-fn blend(samples: &Samples<(u8, u16)>, paints: &[Paint], own: u8, [u, v]: [u32; 2], texel: usize) -> Pixel {
+fn blend(
+    samples: &Samples<(u8, u16)>,
+    paints: &[TerrainPaint],
+    own: u8,
+    [u, v]: [u32; 2],
+    texel: usize,
+) -> PremultipliedPixel {
     let first = (v / ONE) as usize * samples.columns + (u / ONE) as usize;
     let across = u % ONE;
     let down = v % ONE;

@@ -7,7 +7,7 @@ use tabor_formats::map::{
     Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall, {self},
 };
 
-use super::{Content, Layer, Object, Shape, Tile, Tiled};
+use super::{LayerContent, ObjectShape, Tiled, TiledLayer, TiledObject, TiledTile};
 
 const BLOCKING_LAYERS: [&str; 8] =
     ["collision", "collisions", "blocked", "blocking", "obstacles", "solid", "wall", "walls"];
@@ -41,7 +41,7 @@ fn plain(ground: Ground) -> Terrain {
 }
 
 /// What a tile says of the ground, if anything. A tile that Tabor exported holds its whole terrain.
-fn terrain_of(tile: &Tile) -> Option<Terrain> {
+fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
     let says = |name: &str| tile.properties.get(name).map(Property::to_string);
     if let Some(terrain) = says("tabor_terrain").and_then(|text| map::from_ron(&text)) {
         return Some(terrain);
@@ -70,7 +70,7 @@ fn terrain_of(tile: &Tile) -> Option<Terrain> {
 impl Tiled {
     /// `blocking_layer` names the layer that blocks, in place of the usual names.
     pub fn convert(&self, blocking_layer: Option<&str>) -> Result<Converted, Diagnostic> {
-        let is_named = |layer: &Layer, names: &[&str]| {
+        let is_named = |layer: &TiledLayer, names: &[&str]| {
             layer.names.iter().any(|own| names.iter().any(|name| own.trim().eq_ignore_ascii_case(name)))
         };
         if let Some(name) = blocking_layer.filter(|name| !self.layers.iter().any(|layer| is_named(layer, &[name]))) {
@@ -82,15 +82,15 @@ impl Tiled {
             let names = blocking_layer.as_ref().map_or(&BLOCKING_LAYERS[..], std::slice::from_ref);
             let blocks = flag(&layer.properties, &BLOCKING_PROPERTIES).unwrap_or_else(|| is_named(layer, names));
             match &layer.content {
-                Content::Tiles(chunks) => {
-                    self.lay_tiles(&mut converted, chunks.iter().flat_map(super::Chunk::placed), blocks)
+                LayerContent::Tiles(chunks) => {
+                    self.lay_tiles(&mut converted, chunks.iter().flat_map(super::TileChunk::placed), blocks)
                 }
-                Content::Objects(objects, _) => {
+                LayerContent::Objects(objects, _) => {
                     for object in objects.iter() {
                         self.place(&mut converted, layer, object, blocks);
                     }
                 }
-                Content::Image(..) => {
+                LayerContent::Image(..) => {
                     converted.dropped.insert("image layers");
                 }
             }
@@ -138,7 +138,7 @@ impl Tiled {
     }
 
     /// An object's corners, in cells.
-    fn outline(&self, layer: &Layer, object: &Object) -> Vec<[f32; 2]> {
+    fn outline(&self, layer: &TiledLayer, object: &TiledObject) -> Vec<[f32; 2]> {
         let [width, height] = object.size;
         let [across, down] = self.tile.map(|len| len as f32);
         let corners = |[x, y]: [f32; 2]| {
@@ -146,14 +146,14 @@ impl Tiled {
         };
         let round = |step: u8| (f32::from(step) * std::f32::consts::TAU / f32::from(ELLIPSE_POINTS)).sin_cos();
         let points: Vec<[f32; 2]> = match &object.shape {
-            Shape::Polygon(points) | Shape::Polyline(points) => points.clone(),
-            Shape::Ellipse => (0..ELLIPSE_POINTS)
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.clone(),
+            ObjectShape::Ellipse => (0..ELLIPSE_POINTS)
                 .map(round)
                 .map(|(y, x)| [(x + 1.0) * width / 2.0, (y + 1.0) * height / 2.0])
                 .collect(),
             // It stands upright on the cell behind its foot.
-            Shape::Tile(..) if self.is_isometric => vec![[-down / 2.0; 2]],
-            Shape::Tile(set, ..) => corners(self.alignment(*set)),
+            ObjectShape::Tile(..) if self.is_isometric => vec![[-down / 2.0; 2]],
+            ObjectShape::Tile(set, ..) => corners(self.alignment(*set)),
             _ => corners([0.0; 2]),
         };
         let (sin, cos) = object.rotation.to_radians().sin_cos();
@@ -165,7 +165,7 @@ impl Tiled {
         points.into_iter().map(place).map(|at| [0, 1].map(|i| at[i] + shift[i] - self.origin[i] as f32)).collect()
     }
 
-    fn place(&self, converted: &mut Converted, layer: &Layer, object: &Object, layer_blocks: bool) {
+    fn place(&self, converted: &mut Converted, layer: &TiledLayer, object: &TiledObject, layer_blocks: bool) {
         let outline = self.outline(layer, object);
         let area = converted.map.area();
         let extreme = |pick: fn(f32, f32) -> f32| {
@@ -204,7 +204,7 @@ impl Tiled {
                 position.side = side;
                 position.properties = properties;
             }
-            "wall" | "gate" if matches!(object.shape, Shape::Polyline(_)) => {
+            "wall" | "gate" if matches!(object.shape, ObjectShape::Polyline(_)) => {
                 let is_open = take(&mut properties, "open").is_some_and(|open| open == "true");
                 let gate = (class == "gate").then_some(if is_open { Gate::Open } else { Gate::Closed });
                 for (from, to) in lines() {
@@ -219,7 +219,7 @@ impl Tiled {
             {
                 let centre_is_inside = |cell: &Cell| is_inside(&outline, [cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
                 let mut cells: Vec<Cell> = match object.shape {
-                    Shape::Polyline(_) => lines().flat_map(|(from, to)| from.line_to(to)).collect(),
+                    ObjectShape::Polyline(_) => lines().flat_map(|(from, to)| from.line_to(to)).collect(),
                     _ => Area::between(cell(low), cell(high)).cells().filter(centre_is_inside).collect(),
                 };
                 if cells.is_empty() {

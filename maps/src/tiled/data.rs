@@ -5,10 +5,10 @@ use std::io::Read;
 use base64::Engine;
 use tabor_formats::diagnostic::Diagnostic;
 
-use super::tree::Node;
+use super::tree::Element;
 
 /// `data` says how they are encoded, and `holder`, which is it or one of its chunks, has exactly `count`.
-pub fn tiles(data: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, Diagnostic> {
+pub fn tiles(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, Diagnostic> {
     let tiles: Vec<u32> = match data.get("encoding").unwrap_or("csv") {
         "csv" if holder.child("tile").is_some() => {
             holder.all("tile").map(|tile| tile.number("gid", 0)).collect::<Result<_, _>>()?

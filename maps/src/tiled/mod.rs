@@ -41,7 +41,7 @@ pub struct Tiled {
     pub is_reversed: [bool; 2],
     pub tilesets: Vec<Tileset>,
     /// From the bottom up, with groups dissolved.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<TiledLayer>,
     pub properties: Properties,
     /// Kinds of thing that were passed over.
     unread: Vec<&'static str>,
@@ -58,20 +58,20 @@ pub struct Tileset {
     pub alignment: Option<[f32; 2]>,
     /// Tiles are scaled to the map's grid.
     pub fills_grid: bool,
-    pub image: Option<Image>,
-    pub tiles: BTreeMap<u32, Tile>,
+    pub image: Option<TiledImage>,
+    pub tiles: BTreeMap<u32, TiledTile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Image {
+pub struct TiledImage {
     pub path: PathBuf,
     pub clear_colour: Option<[u8; 4]>,
 }
 
 #[derive(Debug, Default)]
-pub struct Tile {
+pub struct TiledTile {
     pub class: String,
-    pub image: Option<Image>,
+    pub image: Option<TiledImage>,
     /// The part of its own image that it shows.
     pub part: Option<[u32; 4]>,
     /// The tile that its animation starts with.
@@ -81,7 +81,7 @@ pub struct Tile {
 }
 
 #[derive(Clone, Debug)]
-pub struct Layer {
+pub struct TiledLayer {
     /// Those of its groups, and then its own.
     pub names: Vec<String>,
     pub is_visible: bool,
@@ -89,27 +89,27 @@ pub struct Layer {
     pub offset: [f32; 2],
     pub tint: [u8; 4],
     pub properties: Properties,
-    pub content: Content,
+    pub content: LayerContent,
 }
 
 #[derive(Clone, Debug)]
-pub enum Content {
-    Tiles(Vec<Chunk>),
+pub enum LayerContent {
+    Tiles(Vec<TileChunk>),
     /// In the order drawn, with the colour of their outlines.
-    Objects(Vec<Object>, [u8; 4]),
+    Objects(Vec<TiledObject>, [u8; 4]),
     /// With whether it repeats across and down.
-    Image(Option<Image>, [bool; 2]),
+    Image(Option<TiledImage>, [bool; 2]),
 }
 
 /// Tile numbers with their flips, row by row; 0 for none.
 #[derive(Clone, Debug)]
-pub struct Chunk {
+pub struct TileChunk {
     pub at: [i32; 2],
     pub width: u32,
     pub tiles: Vec<u32>,
 }
 
-impl Chunk {
+impl TileChunk {
     pub fn placed(&self) -> impl Iterator<Item = ([i32; 2], u32)> {
         let place = |index: u32| [self.at[0] + (index % self.width) as i32, self.at[1] + (index / self.width) as i32];
         self.tiles
@@ -121,7 +121,7 @@ impl Chunk {
 }
 
 #[derive(Clone, Debug)]
-pub struct Object {
+pub struct TiledObject {
     pub name: String,
     pub class: String,
     pub at: [f32; 2],
@@ -129,12 +129,12 @@ pub struct Object {
     /// Degrees clockwise about `at`.
     pub rotation: f32,
     pub is_visible: bool,
-    pub shape: Shape,
+    pub shape: ObjectShape,
     pub properties: Properties,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum ObjectShape {
     Rectangle,
     Ellipse,
     Point,

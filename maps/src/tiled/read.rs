@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{BadSize, Properties, Property};
 
-use super::tree::Node;
-use super::{Chunk, Content, Image, Layer, Object, Shape, TILE_BITS, Tile, Tiled, Tileset, data};
+use super::tree::Element;
+use super::{
+    LayerContent, ObjectShape, TILE_BITS, TileChunk, Tiled, TiledImage, TiledLayer, TiledObject, TiledTile, Tileset,
+    data,
+};
 
 /// In all layers together.
 const MAX_TILES: u64 = 1 << 28;
@@ -15,18 +18,18 @@ const MAX_TILES: u64 = 1 << 28;
 const CHUNK_SIDE: i32 = 16;
 const OUTLINE: [u8; 4] = [160, 160, 164, 255];
 
-struct Reading {
+struct TiledReader {
     map: Tiled,
     /// The place of each external tileset in the map's list.
     external: HashMap<PathBuf, usize>,
-    templates: HashMap<PathBuf, Node>,
+    templates: HashMap<PathBuf, Element>,
 }
 
 pub fn map(path: &Path) -> Result<Tiled, Diagnostic> {
-    read_map(path, &Node::load(path)?).map_err(|cause| Diagnostic::at(path, cause))
+    read_map(path, &Element::load(path)?).map_err(|cause| Diagnostic::at(path, cause))
 }
 
-fn read_map(path: &Path, root: &Node) -> Result<Tiled, Diagnostic> {
+fn read_map(path: &Path, root: &Element) -> Result<Tiled, Diagnostic> {
     if root.name != "map" {
         return Err(Diagnostic::new(format!("it is not a Tiled map but a {:.20}", root.name)));
     }
@@ -59,13 +62,13 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, Diagnostic> {
     if tile_count(root, map.size) > MAX_TILES {
         return Err(Diagnostic::new(format!("the layers have more than {MAX_TILES} tiles in all")));
     }
-    let mut reading = Reading { map, external: HashMap::new(), templates: HashMap::new() };
+    let mut reading = TiledReader { map, external: HashMap::new(), templates: HashMap::new() };
     reading.map.properties = reading.properties(root);
     for tileset in root.all("tileset") {
         reading.tileset(tileset, path, tileset.number("firstgid", 1)?)?;
     }
-    let content = Content::Tiles(Vec::new());
-    let top = Layer {
+    let content = LayerContent::Tiles(Vec::new());
+    let top = TiledLayer {
         names: Vec::new(),
         is_visible: true,
         opacity: 1.0,
@@ -79,18 +82,18 @@ fn read_map(path: &Path, root: &Node) -> Result<Tiled, Diagnostic> {
     if root.flag("infinite", false) {
         fit_to_chunks(&mut map);
     }
-    BadSize::check(map.size[0], map.size[1]).map(|()| map).map_err(Diagnostic::new)
+    BadSize::check(map.size[0], map.size[1]).map(|()| map).map_err(Diagnostic::from)
 }
 
 /// A layer's pieces, each as the node that has its size and the one that has its tiles.
-fn pieces<'a>(layer: &'a Node, data: &'a Node) -> impl Iterator<Item = (&'a Node, &'a Node)> {
+fn pieces<'a>(layer: &'a Element, data: &'a Element) -> impl Iterator<Item = (&'a Element, &'a Element)> {
     let is_whole = data.child("chunk").is_none() && (data.child("tile").is_some() || !data.text.trim().is_empty());
     data.all("chunk").map(|chunk| (chunk, chunk)).chain(is_whole.then_some((layer, data)))
 }
 
 /// By the stated sizes, so that nothing need be unpacked. A bad size is left for its layer to report.
-fn tile_count(holder: &Node, map_size: [u32; 2]) -> u64 {
-    let area = |(sized, _): (&Node, &Node)| {
+fn tile_count(holder: &Element, map_size: [u32; 2]) -> u64 {
+    let area = |(sized, _): (&Element, &Element)| {
         let (width, height) = (sized.number("width", map_size[0]).ok()?, sized.number("height", map_size[1]).ok()?);
         BadSize::check(width, height).ok().map(|()| u64::from(width) * u64::from(height))
     };
@@ -99,10 +102,12 @@ fn tile_count(holder: &Node, map_size: [u32; 2]) -> u64 {
 }
 
 fn fit_to_chunks(map: &mut Tiled) {
-    let chunks =
-        map.layers.iter().flat_map(|layer| if let Content::Tiles(chunks) = &layer.content { &chunks[..] } else { &[] });
+    let chunks = map
+        .layers
+        .iter()
+        .flat_map(|layer| if let LayerContent::Tiles(chunks) = &layer.content { &chunks[..] } else { &[] });
     let corners =
-        chunks.flat_map(Chunk::placed).map(|(at, _)| [at.map(|at| at.div_euclid(CHUNK_SIDE) * CHUNK_SIDE); 2]);
+        chunks.flat_map(TileChunk::placed).map(|(at, _)| [at.map(|at| at.div_euclid(CHUNK_SIDE) * CHUNK_SIDE); 2]);
     if let Some([low, high]) =
         corners.reduce(|[a, b], [c, d]| [[0, 1].map(|i| a[i].min(c[i])), [0, 1].map(|i| b[i].max(d[i]))])
     {
@@ -123,20 +128,20 @@ fn beside(file: &Path, source: &str) -> PathBuf {
     file.with_file_name(source.replace('\\', "/"))
 }
 
-fn image(owner: &Node, file: &Path) -> Option<Image> {
+fn image(owner: &Element, file: &Path) -> Option<TiledImage> {
     let image = owner.child("image")?;
-    Some(Image {
+    Some(TiledImage {
         path: beside(file, image.get("source").filter(|source| !source.is_empty())?),
         clear_colour: colour(image.get("trans")),
     })
 }
 
-fn class(node: &Node) -> String {
+fn class(node: &Element) -> String {
     node.get("type").filter(|class| !class.is_empty()).or(node.get("class")).unwrap_or_default().to_owned()
 }
 
-impl Reading {
-    fn properties(&mut self, owner: &Node) -> Properties {
+impl TiledReader {
+    fn properties(&mut self, owner: &Element) -> Properties {
         let mut properties = Properties::new();
         for property in owner.all("properties").flat_map(|list| list.all("property")) {
             let text = property.get("value").unwrap_or(&property.text);
@@ -156,7 +161,7 @@ impl Reading {
     }
 
     /// Returns its place in the map's list. `file` is the one that names it.
-    fn tileset(&mut self, node: &Node, file: &Path, first: u32) -> Result<usize, Diagnostic> {
+    fn tileset(&mut self, node: &Element, file: &Path, first: u32) -> Result<usize, Diagnostic> {
         let place = self.map.tilesets.len();
         let set = match node.get("source").map(|source| beside(file, source)) {
             Some(path) => {
@@ -165,7 +170,7 @@ impl Reading {
                     return Ok(known);
                 }
                 self.external.insert(key, place);
-                self.read_tileset(&Node::load(&path).map_err(|error| error.prefixed("its tileset"))?, &path)?
+                self.read_tileset(&Element::load(&path).map_err(|error| error.prefixed("its tileset"))?, &path)?
             }
             None => self.read_tileset(node, file)?,
         };
@@ -173,7 +178,7 @@ impl Reading {
         Ok(place)
     }
 
-    fn read_tileset(&mut self, node: &Node, file: &Path) -> Result<Tileset, Diagnostic> {
+    fn read_tileset(&mut self, node: &Element, file: &Path) -> Result<Tileset, Diagnostic> {
         let offset = node.child("tileoffset").cloned().unwrap_or_default();
         let share = |name: &str, [low, high]: [&str; 2]| {
             0.5 + 0.5 * (f32::from(name.contains(high)) - f32::from(name.contains(low)))
@@ -193,7 +198,7 @@ impl Reading {
         for tile in node.all("tile") {
             let part =
                 [tile.number("x", 0)?, tile.number("y", 0)?, tile.number("width", 0)?, tile.number("height", 0)?];
-            let read = Tile {
+            let read = TiledTile {
                 class: class(tile),
                 image: image(tile, file),
                 part: Some(part).filter(|part| part[2] > 0),
@@ -209,7 +214,7 @@ impl Reading {
         Ok(set)
     }
 
-    fn layers(&mut self, holder: &Node, group: &Layer) -> Result<(), Diagnostic> {
+    fn layers(&mut self, holder: &Element, group: &TiledLayer) -> Result<(), Diagnostic> {
         for node in holder
             .children
             .iter()
@@ -217,7 +222,7 @@ impl Reading {
         {
             let name = node.get("name").unwrap_or_default();
             let tint = colour(node.get("tintcolor")).unwrap_or([255; 4]);
-            let mut layer = Layer {
+            let mut layer = TiledLayer {
                 names: group.names.iter().cloned().chain([name.to_owned()]).collect(),
                 is_visible: group.is_visible && node.flag("visible", true),
                 opacity: group.opacity * node.number("opacity", 1.0)?,
@@ -227,14 +232,14 @@ impl Reading {
                 ],
                 tint: std::array::from_fn(|i| (u32::from(group.tint[i]) * u32::from(tint[i]) / 255) as u8),
                 properties: group.properties.clone().into_iter().chain(self.properties(node)).collect(),
-                content: Content::Tiles(Vec::new()),
+                content: LayerContent::Tiles(Vec::new()),
             };
             let content = match &node.name[..] {
-                "layer" => self.chunks(node).map(Content::Tiles),
+                "layer" => self.chunks(node).map(LayerContent::Tiles),
                 "objectgroup" => self
                     .objects(node)
-                    .map(|objects| Content::Objects(objects, colour(node.get("color")).unwrap_or(OUTLINE))),
-                "imagelayer" => Ok(Content::Image(
+                    .map(|objects| LayerContent::Objects(objects, colour(node.get("color")).unwrap_or(OUTLINE))),
+                "imagelayer" => Ok(LayerContent::Image(
                     image(node, &self.map.path),
                     ["repeatx", "repeaty"].map(|name| node.flag(name, false)),
                 )),
@@ -249,20 +254,20 @@ impl Reading {
         Ok(())
     }
 
-    fn chunks(&self, layer: &Node) -> Result<Vec<Chunk>, Diagnostic> {
+    fn chunks(&self, layer: &Element) -> Result<Vec<TileChunk>, Diagnostic> {
         let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
-        let read = |(sized, holder): (&Node, &Node)| {
+        let read = |(sized, holder): (&Element, &Element)| {
             let (width, height) = (sized.number("width", self.map.size[0])?, sized.number("height", self.map.size[1])?);
-            BadSize::check(width, height).map_err(Diagnostic::new)?;
+            BadSize::check(width, height)?;
             let count = width as usize * height as usize;
             let at = [holder.number("x", 0)?, holder.number("y", 0)?].map(|at: i32| at.clamp(-(1 << 24), 1 << 24));
-            Ok(Chunk { at, width, tiles: data::tiles(data, holder, count)? })
+            Ok(TileChunk { at, width, tiles: data::tiles(data, holder, count)? })
         };
         pieces(layer, data).map(read).collect()
     }
 
-    fn objects(&mut self, layer: &Node) -> Result<Vec<Object>, Diagnostic> {
-        let mut objects: Vec<Object> =
+    fn objects(&mut self, layer: &Element) -> Result<Vec<TiledObject>, Diagnostic> {
+        let mut objects: Vec<TiledObject> =
             layer.all("object").map(|object| self.object(object)).collect::<Result<_, _>>()?;
         if layer.get("draworder") != Some("index") {
             objects.sort_by(|a, b| a.at[1].total_cmp(&b.at[1]));
@@ -270,12 +275,13 @@ impl Reading {
         Ok(objects)
     }
 
-    fn object(&mut self, own: &Node) -> Result<Object, Diagnostic> {
+    fn object(&mut self, own: &Element) -> Result<TiledObject, Diagnostic> {
         let mut node = own.clone();
         let mut tileset = None;
         if let Some(path) = own.get("template").map(|source| beside(&self.map.path, source)) {
             if !self.templates.contains_key(&path) {
-                self.templates.insert(path.clone(), Node::load(&path).map_err(|error| error.prefixed("its template"))?);
+                self.templates
+                    .insert(path.clone(), Element::load(&path).map_err(|error| error.prefixed("its template"))?);
             }
             let template = self.templates[&path].clone();
             let model = template.child("object").cloned().unwrap_or_default();
@@ -299,29 +305,31 @@ impl Reading {
             properties = tile.properties.clone();
         }
         properties.extend(self.properties(&node));
-        Ok(Object {
+        Ok(TiledObject {
             name: node.get("name").unwrap_or_default().into(),
             class,
             at: [node.number("x", 0.0)?, node.number("y", 0.0)?],
             size: [node.number("width", 0.0)?, node.number("height", 0.0)?],
             rotation: node.number("rotation", 0.0)?,
             is_visible: node.flag("visible", true),
-            shape: tile.map(|(set, number)| Shape::Tile(set, number, gid & !TILE_BITS)).unwrap_or_else(|| shape(&node)),
+            shape: tile
+                .map(|(set, number)| ObjectShape::Tile(set, number, gid & !TILE_BITS))
+                .unwrap_or_else(|| shape(&node)),
             properties,
         })
     }
 }
 
-fn shape(object: &Node) -> Shape {
+fn shape(object: &Element) -> ObjectShape {
     let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
-    let points = |node: &Node| node.get("points").unwrap_or_default().split_whitespace().filter_map(point).collect();
+    let points = |node: &Element| node.get("points").unwrap_or_default().split_whitespace().filter_map(point).collect();
     let named = object.children.iter().rev().find_map(|child| match &child.name[..] {
-        "ellipse" | "capsule" => Some(Shape::Ellipse),
-        "point" => Some(Shape::Point),
-        "polygon" => Some(Shape::Polygon(points(child))),
-        "polyline" => Some(Shape::Polyline(points(child))),
-        "text" => Some(Shape::Text),
+        "ellipse" | "capsule" => Some(ObjectShape::Ellipse),
+        "point" => Some(ObjectShape::Point),
+        "polygon" => Some(ObjectShape::Polygon(points(child))),
+        "polyline" => Some(ObjectShape::Polyline(points(child))),
+        "text" => Some(ObjectShape::Text),
         _ => None,
     });
-    named.unwrap_or(Shape::Rectangle)
+    named.unwrap_or(ObjectShape::Rectangle)
 }

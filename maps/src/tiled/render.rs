@@ -9,7 +9,9 @@ use tiny_skia::{
 };
 
 use crate::picture::{MOST_SIDE, paint};
-use crate::tiled::{Chunk, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Image, Layer, Object, Shape, Tiled};
+use crate::tiled::{
+    FLIP_DIAGONAL, FLIP_X, FLIP_Y, LayerContent, ObjectShape, TileChunk, Tiled, TiledImage, TiledLayer, TiledObject,
+};
 
 struct Drawing<'a> {
     map: &'a Tiled,
@@ -17,7 +19,7 @@ struct Drawing<'a> {
     /// From the map's pixels to the canvas's.
     view: Transform,
     /// Each with its tint.
-    images: HashMap<(Image, [u8; 4]), Pixmap>,
+    images: HashMap<(TiledImage, [u8; 4]), Pixmap>,
     tiles: HashMap<(usize, u32, [u8; 4]), Option<Pixmap>>,
 }
 
@@ -51,12 +53,13 @@ pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, Diagnostic
         let [x, y] = [0, 1].map(|i| margin(-1.0)[i] + layer.offset[i] - corner[i]);
         drawing.view = Transform::from_scale(zoom, zoom).pre_translate(x, y);
         match &layer.content {
-            Content::Tiles(chunks) => drawing.tile_layer(layer, chunks)?,
-            Content::Objects(objects, colour) => objects
-                .iter()
-                .filter(|object| object.is_visible)
-                .try_for_each(|object| drawing.object(layer, object, *colour))?,
-            Content::Image(image, repeats) => {
+            LayerContent::Tiles(chunks) => drawing.tile_layer(layer, chunks)?,
+            LayerContent::Objects(objects, colour) => {
+                for object in objects.iter().filter(|object| object.is_visible) {
+                    drawing.object(layer, object, *colour)?;
+                }
+            }
+            LayerContent::Image(image, repeats) => {
                 if let Some(image) = image {
                     drawing.image_layer(layer, image, *repeats, corner)?;
                 }
@@ -66,7 +69,7 @@ pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, Diagnostic
     drawing.canvas.encode_png().map_err(Diagnostic::new)
 }
 
-fn load(image: &Image, tint: [u8; 4]) -> Result<Pixmap, Diagnostic> {
+fn load(image: &TiledImage, tint: [u8; 4]) -> Result<Pixmap, Diagnostic> {
     let fault = |error: &dyn std::fmt::Display| format!("its image {}: {error}", image.path.display());
     let reader = image::ImageReader::open(&image.path)
         .and_then(image::ImageReader::with_guessed_format)
@@ -111,7 +114,7 @@ fn stamp(
 }
 
 impl Drawing<'_> {
-    fn image(&mut self, image: &Image, tint: [u8; 4]) -> Result<&Pixmap, Diagnostic> {
+    fn image(&mut self, image: &TiledImage, tint: [u8; 4]) -> Result<&Pixmap, Diagnostic> {
         Ok(match self.images.entry((image.clone(), tint)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(load(image, tint)?),
@@ -138,7 +141,7 @@ impl Drawing<'_> {
     /// `place` is given the tile's own size, and gives the size to draw it at and where its bottom left corner goes.
     fn tile(
         &mut self,
-        layer: &Layer,
+        layer: &TiledLayer,
         (set, number, flips): (usize, u32, u32),
         place: impl Fn([f32; 2]) -> ([f32; 2], Transform),
     ) -> Result<(), Diagnostic> {
@@ -171,10 +174,10 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn tile_layer(&mut self, layer: &Layer, chunks: &[Chunk]) -> Result<(), Diagnostic> {
+    fn tile_layer(&mut self, layer: &TiledLayer, chunks: &[TileChunk]) -> Result<(), Diagnostic> {
         let map = self.map;
         let [across, down] = self.map.tile.map(|len| len as f32);
-        let mut tiles: Vec<([i32; 2], u32)> = chunks.iter().flat_map(Chunk::placed).collect();
+        let mut tiles: Vec<([i32; 2], u32)> = chunks.iter().flat_map(TileChunk::placed).collect();
         let turn = |at: i32, axis: usize| if map.is_reversed[axis] { -at } else { at };
         tiles.sort_by_key(|&([x, y], _)| if map.is_isometric { (x + y, x) } else { (turn(y, 1), turn(x, 0)) });
         for (at, tile) in tiles {
@@ -196,8 +199,8 @@ impl Drawing<'_> {
 
     fn image_layer(
         &mut self,
-        layer: &Layer,
-        image: &Image,
+        layer: &TiledLayer,
+        image: &TiledImage,
         repeats: [bool; 2],
         corner: [f32; 2],
     ) -> Result<(), Diagnostic> {
@@ -213,7 +216,12 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn object(&mut self, layer: &Layer, object: &Object, [red, green, blue, _]: [u8; 4]) -> Result<(), Diagnostic> {
+    fn object(
+        &mut self,
+        layer: &TiledLayer,
+        object: &TiledObject,
+        [red, green, blue, _]: [u8; 4],
+    ) -> Result<(), Diagnostic> {
         let skew = self.map.tile[0] as f32 / self.map.tile[1] as f32 / 2.0;
         let ground = if self.map.is_isometric {
             Transform::from_row(skew, 0.5, -skew, 0.5, 0.0, 0.0)
@@ -228,41 +236,41 @@ impl Drawing<'_> {
             .filter(|_| width + height > 0.0)
             .or(Rect::from_xywh(-10.0, -10.0, 20.0, 20.0));
         match &object.shape {
-            &Shape::Tile(set, number, flips) => {
+            &ObjectShape::Tile(set, number, flips) => {
                 let [x, y] = self.map.alignment(set);
                 let size = |own: [f32; 2]| if width * height > 0.0 { object.size } else { own };
                 return self.tile(layer, (set, number, flips), |own| {
                     (size(own), at.pre_translate(-x * size(own)[0], (1.0 - y) * size(own)[1]))
                 });
             }
-            Shape::Rectangle => {
+            ObjectShape::Rectangle => {
                 if let Some(rect) = rect {
                     path.push_rect(rect);
                 }
             }
-            Shape::Ellipse => {
+            ObjectShape::Ellipse => {
                 if let Some(rect) = rect {
                     path.push_oval(rect);
                 }
             }
-            Shape::Polygon(points) | Shape::Polyline(points) => {
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => {
                 for (place, &[x, y]) in points.iter().enumerate() {
                     if place == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
                 }
             }
-            Shape::Point => {
+            ObjectShape::Point => {
                 path.push_circle(0.0, -20.0, 10.0);
                 path.move_to(-8.7, -15.0);
                 for (x, y) in [(0.0, 0.0), (8.7, -15.0)] {
                     path.line_to(x, y);
                 }
             }
-            Shape::Text => {}
+            ObjectShape::Text => {}
         }
-        if matches!(object.shape, Shape::Polygon(_)) {
+        if matches!(object.shape, ObjectShape::Polygon(_)) {
             path.close();
         }
-        let to = self.view.pre_concat(if object.shape == Shape::Point { at } else { at.pre_concat(ground) });
+        let to = self.view.pre_concat(if object.shape == ObjectShape::Point { at } else { at.pre_concat(ground) });
         let is_near = |path: &tiny_skia::Path| {
             [path.bounds().left(), path.bounds().top(), path.bounds().right(), path.bounds().bottom()]
                 .iter()
@@ -278,7 +286,7 @@ impl Drawing<'_> {
             Transform::from_translate(1.0, 1.0),
             None,
         );
-        if !matches!(object.shape, Shape::Polyline(_)) {
+        if !matches!(object.shape, ObjectShape::Polyline(_)) {
             self.canvas.fill_path(
                 &path,
                 &paint([red, green, blue, faded(50.0)]),

@@ -12,14 +12,14 @@ use tabor_formats::text::{
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub struct Node {
+pub struct Element {
     pub name: String,
     pub attributes: Vec<(String, String)>,
-    pub children: Vec<Node>,
+    pub children: Vec<Element>,
     pub text: String,
 }
 
-impl Node {
+impl Element {
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let bytes = text::read_text(path)?;
         let text = Text::decode(path, &bytes)?;
@@ -81,8 +81,8 @@ fn depth(xml: &str) -> usize {
     steps.fold((0, 0), |(now, most): (isize, isize), step| ((now + step).max(0), most.max(now))).1 as usize
 }
 
-fn from_xml(element: roxmltree::Node) -> Node {
-    Node {
+fn from_xml(element: roxmltree::Node) -> Element {
+    Element {
         name: element.tag_name().name().into(),
         attributes: element.attributes().map(|attribute| (attribute.name().into(), attribute.value().into())).collect(),
         children: element.children().filter(roxmltree::Node::is_element).map(from_xml).collect(),
@@ -90,21 +90,21 @@ fn from_xml(element: roxmltree::Node) -> Node {
     }
 }
 
-fn from_json(name: &str, value: &Value) -> Node {
+fn from_json(name: &str, value: &Value) -> Element {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let with = |name: &str, attributes: &[(&str, &Value)]| {
         let given = attributes.iter().filter(|(_, value)| !value.is_null());
-        Node {
+        Element {
             name: name.into(),
             attributes: given.map(|(key, value)| ((*key).into(), plain(value))).collect(),
-            ..Node::default()
+            ..Element::default()
         }
     };
     let mut node = with(name, &[]);
     for (key, field) in value.as_object().into_iter().flatten() {
         let items = || field.as_array().into_iter().flatten();
         let each = |name: &str| items().map(|item| from_json(name, item)).collect::<Vec<_>>();
-        let holding = |name: &str, children: Vec<Node>| Node {
+        let holding = |name: &str, children: Vec<Element>| Element {
             children,
             ..with(name, &[("encoding", &value["encoding"]), ("compression", &value["compression"])])
         };
@@ -122,7 +122,7 @@ fn from_json(name: &str, value: &Value) -> Node {
                 if name == "chunk" {
                     node.text = text
                 } else {
-                    node.children.push(Node { text, ..holding(key, Vec::new()) })
+                    node.children.push(Element { text, ..holding(key, Vec::new()) })
                 }
             }
             "image" => node.children.push(with(key, &[("source", field), ("trans", &value["transparentcolor"])])),

@@ -6,12 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tabor_formats::diagnostic::Diagnostic;
 
-use super::report::{GameReport, Report, shown};
+use super::report::{GameReport, PlaytestReport, shown};
 use super::tally::margin;
 use crate::playtest::Playtest;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Change {
+pub struct MeasureChange {
     before: f64,
     after: f64,
     /// The mean of the differences in a game, and its margin.
@@ -22,7 +22,7 @@ pub struct Change {
 
 impl Playtest {
     /// Fails unless this playtest's games will pair up with those of `old`.
-    pub fn check_comparable(&self, old: &Report) -> Result<(), Diagnostic> {
+    pub fn check_comparable(&self, old: &PlaytestReport) -> Result<(), Diagnostic> {
         if old.scenario != self.setup.scenario {
             Err(Diagnostic::new(format!("it is of the scenario `{}`", old.scenario)))
         } else if old.seeds != self.seeds {
@@ -35,7 +35,7 @@ impl Playtest {
     }
 }
 
-impl Report {
+impl PlaytestReport {
     /// `old` has the same seeds, and as many maps.
     pub fn compare_with(&mut self, old: &Self) {
         let games = |report: &'_ Self| report.maps.iter().flat_map(|map| map.results.clone()).collect::<Vec<_>>();
@@ -44,7 +44,7 @@ impl Report {
             let differences: Vec<f64> = pairs.iter().filter_map(|(old, new)| Some(of(new)? - of(old)?)).collect();
             let per_game = differences.iter().sum::<f64>() / differences.len().max(1) as f64;
             let margin = margin(&differences);
-            Change {
+            MeasureChange {
                 before,
                 after,
                 per_game,
@@ -67,7 +67,7 @@ impl Report {
     }
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for MeasureChange {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let verdict = match (self.beyond_chance, self.per_game > 0.0) {
             _ if self.before == self.after => "the same",

@@ -7,13 +7,13 @@ mod tally;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tabor_engine::script::{Match, Note, Output, Tools};
-use tabor_engine::{Event, Game, Setup, TICKS_PER_SECOND};
+use tabor_engine::script::{Note, Output, RunningGame, Tools};
+use tabor_engine::{Game, GameEvent, Setup, TICKS_PER_SECOND};
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::map::{Cell, Map};
 use tabor_packer::Progress;
 
-pub use self::report::{MapReport, Report, shown};
+pub use self::report::{MapResults, PlaytestReport, shown};
 use self::tally::Tally;
 
 /// A heat map has at most about so many squares a side.
@@ -31,7 +31,7 @@ pub struct Playtest {
 
 /// What one game came to.
 #[derive(Default)]
-struct Outcome {
+struct GameResult {
     seed: u64,
     ticks: i32,
     /// 0 for a draw.
@@ -45,7 +45,7 @@ struct Outcome {
     heat: BTreeMap<String, BTreeMap<(u32, u32), u32>>,
 }
 
-impl Outcome {
+impl GameResult {
     fn plot(&mut self, name: &str, at: Cell) {
         *self.heat.entry(name.into()).or_default().entry((at.x / self.square, at.y / self.square)).or_default() += 1;
     }
@@ -59,7 +59,7 @@ impl Outcome {
             }
         }
         for event in &game.events {
-            if let Event::Died(who, body) = event
+            if let GameEvent::Died(who, body) = event
                 && !game.rules[who.kind].is_building
             {
                 self.plot("deaths", body.at.cell());
@@ -79,14 +79,19 @@ impl Outcome {
 }
 
 impl Playtest {
-    fn play(&self, map: &Option<Map>, seed: u64) -> Result<Outcome, Diagnostics> {
+    fn play(&self, map: &Option<Map>, seed: u64) -> Result<GameResult, Diagnostics> {
         let game = Game::new(Setup { map: map.clone(), seed, ..self.setup.clone() }, None)?;
         let players =
             game.players().map(|player| (game.state.players[player.index()].team, game.bot_of(player))).collect();
         let size = [game.land.map.width(), game.land.map.height()];
-        let mut outcome =
-            Outcome { seed, players, size, square: size[0].max(size[1]).div_ceil(HEAT_SQUARES), ..Outcome::default() };
-        let mut running = Match::new(game, Tools::default())?;
+        let mut outcome = GameResult {
+            seed,
+            players,
+            size,
+            square: size[0].max(size[1]).div_ceil(HEAT_SQUARES),
+            ..GameResult::default()
+        };
+        let mut running = RunningGame::new(game, Tools::default())?;
         loop {
             running.wait();
             if let Some(Output::Error(mut error)) =
@@ -104,7 +109,7 @@ impl Playtest {
     }
 
     /// The report is the same on any number of threads.
-    pub fn run(&self, progress: &dyn Progress) -> Result<Report, Diagnostics> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<PlaytestReport, Diagnostics> {
         let games = self.maps.len() * self.seeds.len();
         let next = AtomicUsize::new(0);
         progress.start("playing", games);
@@ -125,6 +130,6 @@ impl Playtest {
             let threads: Vec<_> = (0..rayon::current_num_threads().min(games)).map(|_| scope.spawn(work)).collect();
             threads.into_iter().flat_map(|thread| -> Vec<_> { thread.join().expect("a game does not panic") }).collect()
         });
-        Ok(Report::new(self, &outcomes.into_values().collect::<Result<Vec<_>, _>>()?))
+        Ok(PlaytestReport::new(self, &outcomes.into_values().collect::<Result<Vec<_>, _>>()?))
     }
 }

@@ -7,18 +7,18 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use tabor_engine::Tick;
-use tabor_engine::script::Summing;
+use tabor_engine::script::Aggregation;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::text::{Text, read_text};
 
-use super::against::Change;
+use super::against::MeasureChange;
 use super::tally::{Tally, interval};
-use super::{Outcome, Playtest};
+use super::{GameResult, Playtest};
 
 const FORMAT: u64 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Side {
+pub struct TeamResult {
     pub team: i32,
     bots: Vec<Option<String>>,
     wins: usize,
@@ -28,9 +28,9 @@ pub struct Side {
 
 /// Over some games.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Figures {
+pub struct Statistics {
     pub games: usize,
-    pub sides: Vec<Side>,
+    pub sides: Vec<TeamResult>,
     draws: usize,
     unfinished: usize,
     mean_ticks: i32,
@@ -47,12 +47,12 @@ pub struct GameReport {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct MapReport {
+pub struct MapResults {
     pub map: String,
     pub width: u32,
     pub height: u32,
     #[serde(flatten)]
-    pub figures: Figures,
+    pub figures: Statistics,
     pub results: Vec<GameReport>,
     /// The side of a heat map's squares, in cells.
     pub square: u32,
@@ -61,41 +61,47 @@ pub struct MapReport {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Report {
+pub struct PlaytestReport {
     format: u64,
     pub scenario: String,
     pub seeds: Vec<u64>,
     #[serde(flatten)]
-    pub figures: Figures,
+    pub figures: Statistics,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub against: Option<BTreeMap<String, Change>>,
-    pub maps: Vec<MapReport>,
+    pub against: Option<BTreeMap<String, MeasureChange>>,
+    pub maps: Vec<MapResults>,
 }
 
 /// A count is written as a whole number.
 fn number(tally: &Tally) -> Number {
     let figure = tally.figure();
-    let is_count = tally.how != Summing::Mean && figure.fract() == 0.0;
+    let is_count = tally.how != Aggregation::Mean && figure.fract() == 0.0;
     Number::from_f64(figure).filter(|_| !is_count).unwrap_or((figure as i64).into())
 }
 
-fn tallies<'a>(games: &'a [Outcome], name: &str) -> Vec<&'a Tally> {
+fn tallies<'a>(games: &'a [GameResult], name: &str) -> Vec<&'a Tally> {
     games.iter().filter_map(|game| game.measures.get(name)).collect()
 }
 
-impl Figures {
+impl Statistics {
     /// `games` are of one map after another, with `seeds` on each. What is distinct counts on the map that has the fewest.
-    fn new(games: &[Outcome], seeds: usize) -> Self {
+    fn new(games: &[GameResult], seeds: usize) -> Self {
         let won_by = |team: Option<i32>| games.iter().filter(|game| game.winner == team).count();
         let side = |team: i32| {
             let wins = won_by(Some(team));
             let players = games[0].players.iter();
             let bots = players.filter(|(own, _)| *own == team).map(|(_, bot)| bot.clone()).collect();
-            Side { team, bots, wins, share: wins as f64 / games.len() as f64, interval: interval(wins, games.len()) }
+            TeamResult {
+                team,
+                bots,
+                wins,
+                share: wins as f64 / games.len() as f64,
+                interval: interval(wins, games.len()),
+            }
         };
         let names: BTreeSet<&String> = games.iter().flat_map(|game| game.measures.keys()).collect();
         let figure = |name: &String| match Tally::of(&tallies(games, name)) {
-            all if all.how != Summing::Distinct => number(&all),
+            all if all.how != Aggregation::Distinct => number(&all),
             _ => games
                 .chunks(seeds)
                 .map(|games| Tally::of(&tallies(games, name)).figure() as u64)
@@ -125,9 +131,9 @@ impl Figures {
     }
 }
 
-impl MapReport {
-    fn new(name: &str, games: &[Outcome]) -> Self {
-        let &Outcome { size: [width, height], square, .. } = &games[0];
+impl MapResults {
+    fn new(name: &str, games: &[GameResult]) -> Self {
+        let &GameResult { size: [width, height], square, .. } = &games[0];
         let mut heat = BTreeMap::<_, BTreeMap<_, u32>>::new();
         for name in ["deaths", "routes"] {
             _ = heat.entry(name.to_owned()).or_default();
@@ -141,7 +147,7 @@ impl MapReport {
         let listed = |squares: BTreeMap<(u32, u32), u32>| {
             squares.into_iter().map(|((x, y), n)| [x * square, y * square, n]).collect()
         };
-        let result = |&Outcome { seed, winner, ticks, ref measures, .. }: &Outcome| GameReport {
+        let result = |&GameResult { seed, winner, ticks, ref measures, .. }: &GameResult| GameReport {
             seed,
             winner,
             ticks,
@@ -149,7 +155,7 @@ impl MapReport {
         };
         Self {
             map: name.into(),
-            figures: Figures::new(games, games.len()),
+            figures: Statistics::new(games, games.len()),
             results: games.iter().map(result).collect(),
             heat: heat.into_iter().map(|(name, squares)| (name, listed(squares))).collect(),
             width,
@@ -159,15 +165,15 @@ impl MapReport {
     }
 }
 
-impl Report {
-    pub(super) fn new(test: &Playtest, games: &[Outcome]) -> Self {
+impl PlaytestReport {
+    pub(super) fn new(test: &Playtest, games: &[GameResult]) -> Self {
         let scenario = test.setup.scenario.clone();
         let seeds = test.seeds.clone();
         let maps =
-            test.maps.iter().zip(games.chunks(seeds.len())).map(|((name, _), games)| MapReport::new(name, games));
+            test.maps.iter().zip(games.chunks(seeds.len())).map(|((name, _), games)| MapResults::new(name, games));
         Self {
             format: FORMAT,
-            figures: Figures::new(games, seeds.len()),
+            figures: Statistics::new(games, seeds.len()),
             against: None,
             maps: maps.collect(),
             scenario,
@@ -208,7 +214,7 @@ pub fn shown(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(
             f,
@@ -216,7 +222,7 @@ impl fmt::Display for Figures {
             if self.games == 1 { "1 game".into() } else { format!("{} games", self.games) },
             Tick(self.mean_ticks)
         )?;
-        for Side { team, bots, wins, share, interval } in &self.sides {
+        for TeamResult { team, bots, wins, share, interval } in &self.sides {
             let [share, low, high] = [*share, interval[0], interval[1]].map(|share| (100.0 * share).round());
             let bots = bots.iter().map(|bot| bot.as_deref().unwrap_or("no bot")).collect::<Vec<_>>().join(", ");
             write!(f, "\n  team {team} ({bots}) won {wins}: {share}%, likely {low} to {high}%")?;
@@ -229,7 +235,7 @@ impl fmt::Display for Figures {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for PlaytestReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let maps = self.maps.iter().map(|it| (&it.map[..], &it.figures));
         let columns: Vec<_> = maps.chain((self.maps.len() > 1).then_some(("all maps", &self.figures))).collect();

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use tabor_engine::script::Summing;
+use tabor_engine::script::Aggregation;
 
 const Z: f64 = 1.96;
 
 /// One measure's values, in a game or in many.
 #[derive(Clone, Default)]
 pub struct Tally {
-    pub how: Summing,
+    pub how: Aggregation,
     sum: f64,
     count: f64,
     distinct: BTreeSet<String>,
 }
 
 impl Tally {
-    pub fn add(&mut self, value: &str, how: Summing) {
+    pub fn add(&mut self, value: &str, how: Aggregation) {
         self.how = how;
         match how {
-            Summing::Distinct => {
+            Aggregation::Distinct => {
                 self.distinct.insert(value.into());
             }
             _ => {
@@ -40,15 +40,15 @@ impl Tally {
 
     pub fn figure(&self) -> f64 {
         match self.how {
-            Summing::Mean => self.sum / self.count,
-            Summing::Sum => self.sum,
-            Summing::Distinct => self.distinct.len() as f64,
+            Aggregation::Mean => self.sum / self.count,
+            Aggregation::Sum => self.sum,
+            Aggregation::Distinct => self.distinct.len() as f64,
         }
     }
 
     /// Of a mean. It goes by how the games differ, since the values within one hang together.
     pub fn margin(games: &[&Self]) -> Option<f64> {
-        let all = Some(Self::of(games)).filter(|all| all.how == Summing::Mean)?;
+        let all = Some(Self::of(games)).filter(|all| all.how == Aggregation::Mean)?;
         let off = |game: &&Self| (game.sum - all.figure() * game.count) * games.len() as f64 / all.count;
         margin(&games.iter().map(off).collect::<Vec<_>>())
     }

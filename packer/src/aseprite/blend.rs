@@ -3,7 +3,7 @@
 use tabor_formats::internal::pack::Pixel;
 
 #[derive(Clone, Copy)]
-pub enum Mode {
+pub enum BlendMode {
     Normal,
     /// Of each channel under and over, from 0 to 255.
     ByChannel(fn(i32, i32) -> i32),
@@ -13,9 +13,9 @@ pub enum Mode {
 
 type Rgb = [f64; 3];
 
-impl Mode {
+impl BlendMode {
     pub fn numbered(number: u16) -> Option<Self> {
-        use Mode::{ByChannel, ByColour, Normal};
+        use BlendMode::{ByChannel, ByColour, Normal};
         Some(match number {
             0 => Normal,
             1 => ByChannel(scale),
@@ -41,15 +41,15 @@ impl Mode {
     }
 }
 
-pub fn blend(under: Pixel, over: Pixel, mode: Mode, opacity: u8) -> Pixel {
+pub fn blend(under: Pixel, over: Pixel, mode: BlendMode, opacity: u8) -> Pixel {
     let under = under.map(i32::from);
     let over = over.map(i32::from);
     let opacity = i32::from(opacity);
     let plain = cover(under, over, opacity);
     let unit = |pixel: [i32; 4]| [0, 1, 2].map(|i| f64::from(pixel[i]) / 255.0);
     let [red, green, blue] = match mode {
-        Mode::ByChannel(mix) if under[3] > 0 => [0, 1, 2].map(|i| mix(under[i], over[i])),
-        Mode::ByColour(mix) if under[3] > 0 => mix(unit(under), unit(over)).map(|level| (level * 255.0) as i32),
+        BlendMode::ByChannel(mix) if under[3] > 0 => [0, 1, 2].map(|i| mix(under[i], over[i])),
+        BlendMode::ByColour(mix) if under[3] > 0 => mix(unit(under), unit(over)).map(|level| (level * 255.0) as i32),
         _ => return plain.map(|level| level as u8),
     };
     // A mode has less effect the less there is beneath it.

@@ -8,14 +8,14 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{MAX_CANVAS_PIXELS, Pixel};
 
 use super::blend::{blend, scale};
-use super::read::{Cel, File, Layer, TileBits, broken};
+use super::read::{AsepriteFile, AsepriteLayer, Cel, TileBits, broken};
 
 /// `drawn` says for each layer whether to draw it.
-pub fn frame(file: &File, frame: usize, drawn: &[bool]) -> Result<RgbaImage, Diagnostic> {
+pub fn frame(file: &AsepriteFile, frame: usize, drawn: &[bool]) -> Result<RgbaImage, Diagnostic> {
     group(file, frame, drawn, None)
 }
 
-fn group(file: &File, frame: usize, drawn: &[bool], parent: Option<usize>) -> Result<RgbaImage, Diagnostic> {
+fn group(file: &AsepriteFile, frame: usize, drawn: &[bool], parent: Option<usize>) -> Result<RgbaImage, Diagnostic> {
     let cels = &file.frames[frame].cels;
     // A layer counts as at the top if its group is not drawn, or not by itself.
     let home = |layer: usize| file.layers[layer].parent.filter(|&group| file.blends_groups && drawn[group]);
@@ -50,9 +50,9 @@ fn unpack(data: &[u8], is_compressed: bool, count: usize, bytes: usize) -> Resul
 
 fn lay(
     canvas: &mut RgbaImage,
-    file: &File,
+    file: &AsepriteFile,
     palette: &[Pixel; 256],
-    layer: &Layer,
+    layer: &AsepriteLayer,
     cel: &Cel,
 ) -> Result<(), Diagnostic> {
     let colour = |pixels: &[u8], index: usize| match pixels[index * file.pixel_bytes..][..file.pixel_bytes] {

@@ -11,7 +11,7 @@ use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Point, Size};
 
-use self::read::{File, Tag};
+use self::read::{AsepriteFile, AsepriteTag};
 
 pub const EXTENSIONS: [&str; 2] = ["aseprite", "ase"];
 /// A slice with one of these names marks the pivot by its centre, if no slice has a pivot of its own.
@@ -21,13 +21,13 @@ pub fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&read::MAGIC.to_le_bytes())
 }
 
-pub struct Aseprite<'a>(File<'a>);
+pub struct Aseprite<'a>(AsepriteFile<'a>);
 
 /// Which layers to draw, by their place in the file.
-pub struct Selection(Vec<bool>);
+pub struct LayerSelection(Vec<bool>);
 
 /// A tag as it plays.
-pub struct Sequence {
+pub struct TagSequence {
     pub name: String,
     pub frames: Vec<usize>,
     pub plays_once: bool,
@@ -59,25 +59,25 @@ impl<'a> Aseprite<'a> {
     }
 
     /// The visible layers, with those in `show` and without those in `hide`.
-    pub fn visible(&self, show: &[&str], hide: &[&str]) -> Selection {
+    pub fn visible(&self, show: &[&str], hide: &[&str]) -> LayerSelection {
         let mut drawn: Vec<bool> = Vec::new();
         for layer in &self.0.layers {
             let is_shown = (layer.is_visible || show.contains(&&layer.name[..])) && !hide.contains(&&layer.name[..]);
             drawn.push(is_shown && layer.parent.is_none_or(|parent| drawn[parent]));
         }
-        Selection(drawn)
+        LayerSelection(drawn)
     }
 
     /// The layers called `name`, visible or not, with what is visible in them if they are groups.
-    pub fn alone(&self, name: &str) -> Selection {
+    pub fn alone(&self, name: &str) -> LayerSelection {
         let mut drawn: Vec<bool> = Vec::new();
         for layer in &self.0.layers {
             drawn.push(layer.name == name || layer.is_visible && layer.parent.is_some_and(|parent| drawn[parent]));
         }
-        Selection(drawn)
+        LayerSelection(drawn)
     }
 
-    pub fn draw(&self, frame: usize, layers: &Selection) -> Result<RgbaImage, Diagnostic> {
+    pub fn draw(&self, frame: usize, layers: &LayerSelection) -> Result<RgbaImage, Diagnostic> {
         draw::frame(&self.0, frame, &layers.0)
     }
 
@@ -94,21 +94,21 @@ impl<'a> Aseprite<'a> {
             .or(named.map(|key| key.centre))
     }
 
-    pub fn sequences(&self) -> Result<Vec<Sequence>, Diagnostic> {
+    pub fn sequences(&self) -> Result<Vec<TagSequence>, Diagnostic> {
         let mut steps_left = MAX_FRAMES;
-        let mut sequence = |tag: &Tag| {
+        let mut sequence = |tag: &AsepriteTag| {
             let frames: Vec<usize> = play(tag).take(steps_left + 1).collect();
             steps_left = steps_left
                 .checked_sub(frames.len())
                 .ok_or_else(|| Diagnostic::new(format!("its tags have more than {MAX_FRAMES} steps")))?;
-            Ok(Sequence { name: tag.name.clone(), frames, plays_once: tag.repeats > 0 })
+            Ok(TagSequence { name: tag.name.clone(), frames, plays_once: tag.repeats > 0 })
         };
         self.0.tags.iter().map(&mut sequence).collect()
     }
 }
 
 /// A tag's frames in the order shown. A ping-pong shows each end once, and each way counts as a repeat.
-fn play(tag: &Tag) -> impl Iterator<Item = usize> {
+fn play(tag: &AsepriteTag) -> impl Iterator<Item = usize> {
     let last = tag.last - tag.first;
     let (period, steps) = match (tag.bounces && last > 0, tag.repeats) {
         (true, 0) => (2 * last, 2 * last),
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn tags_play_forwards_backwards_and_both_ways() {
         let played = |is_reversed, bounces, repeats| {
-            let tag = Tag { name: String::new(), first: 1, last: 3, is_reversed, bounces, repeats };
+            let tag = AsepriteTag { name: String::new(), first: 1, last: 3, is_reversed, bounces, repeats };
             play(&tag).map(|frame| frame.to_string()).collect::<String>()
         };
         assert_eq!([played(false, false, 0), played(true, false, 2)], ["123", "321321"]);

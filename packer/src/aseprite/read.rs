@@ -8,39 +8,39 @@ use tabor_formats::internal::Reader;
 use tabor_formats::internal::pack::Pixel;
 use tabor_formats::pack::{Point, Size};
 
-use super::blend::Mode;
+use super::blend::BlendMode;
 
 pub const MAGIC: u16 = 0xa5e0;
 const FRAME_MAGIC: u16 = 0xf1fa;
 const HEADER_BYTES: usize = 128;
 const MAX_GROUP_DEPTH: usize = 32;
 
-pub struct File<'a> {
+pub struct AsepriteFile<'a> {
     pub canvas: Size,
     /// 1 for indexed, 2 for grey and 4 for RGBA.
     pub pixel_bytes: usize,
     pub clear_index: u8,
     /// Each group is drawn by itself and then blended as one layer.
     pub blends_groups: bool,
-    pub layers: Vec<Layer>,
-    pub frames: Vec<Frame<'a>>,
-    pub tilesets: FxHashMap<u32, Tileset<'a>>,
-    pub tags: Vec<Tag>,
+    pub layers: Vec<AsepriteLayer>,
+    pub frames: Vec<AsepriteFrame<'a>>,
+    pub tilesets: FxHashMap<u32, AsepriteTileset<'a>>,
+    pub tags: Vec<AsepriteTag>,
     pub slices: Vec<Slice>,
 }
 
-pub struct Layer {
+pub struct AsepriteLayer {
     pub name: String,
     pub parent: Option<usize>,
     pub is_visible: bool,
     pub is_background: bool,
     pub is_group: bool,
-    pub mode: Mode,
+    pub mode: BlendMode,
     pub opacity: u8,
     pub tileset: Option<u32>,
 }
 
-pub struct Frame<'a> {
+pub struct AsepriteFrame<'a> {
     pub milliseconds: u32,
     pub palette: Rc<[Pixel; 256]>,
     /// By layer.
@@ -70,14 +70,14 @@ pub struct TileBits {
     pub flip_diagonal: u32,
 }
 
-pub struct Tileset<'a> {
+pub struct AsepriteTileset<'a> {
     pub tiles: usize,
     pub size: Size,
     /// Missing if the tiles are in another file.
     pub data: Option<&'a [u8]>,
 }
 
-pub struct Tag {
+pub struct AsepriteTag {
     pub name: String,
     pub first: usize,
     pub last: usize,
@@ -114,7 +114,7 @@ pub fn broken(cause: &str) -> Diagnostic {
     Diagnostic::new(format!("the Aseprite file is broken ({cause})")).with_help("save it again")
 }
 
-pub fn file(bytes: &[u8]) -> Result<File<'_>, Diagnostic> {
+pub fn file(bytes: &[u8]) -> Result<AsepriteFile<'_>, Diagnostic> {
     read_file(&mut Reader::new(bytes)).map_err(|Malformed(cause)| broken(cause))
 }
 
@@ -138,7 +138,7 @@ fn size(reader: &mut Reader) -> Result<Size, Malformed> {
     Ok(Size { width: reader.u16()?.into(), height: reader.u16()?.into() })
 }
 
-fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Malformed> {
+fn read_file<'a>(reader: &mut Reader<'a>) -> Result<AsepriteFile<'a>, Malformed> {
     let header = &mut Reader::new(reader.bytes(HEADER_BYTES)?);
     let frames = skip(header, 6)?.u16()?;
     let canvas = size(header)?;
@@ -149,7 +149,7 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Malformed> {
     if frames == 0 || ![8, 16, 32].contains(&bits) {
         return Err(Malformed("its header is impossible"));
     }
-    let mut file = File {
+    let mut file = AsepriteFile {
         canvas,
         pixel_bytes: usize::from(bits / 8),
         clear_index,
@@ -191,7 +191,7 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<File<'a>, Malformed> {
             }
         }
         let milliseconds = u32::from(if milliseconds > 0 { milliseconds } else { usual_milliseconds.max(1) });
-        file.frames.push(Frame { milliseconds, palette: palette.clone(), cels });
+        file.frames.push(AsepriteFrame { milliseconds, palette: palette.clone(), cels });
     }
     Ok(file)
 }
@@ -225,7 +225,7 @@ fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Mal
     Ok(())
 }
 
-fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Layer, Malformed> {
+fn layer(chunk: &mut Reader, before: &[AsepriteLayer], has_opacity: bool) -> Result<AsepriteLayer, Malformed> {
     let flags = chunk.u16()?;
     let kind = chunk.u16()?;
     let depth = usize::from(chunk.u16()?);
@@ -238,20 +238,20 @@ fn layer(chunk: &mut Reader, before: &[Layer], has_opacity: bool) -> Result<Laye
     }
     let is_background = flags & 8 != 0;
     let is_reference = flags & 64 != 0;
-    Ok(Layer {
+    Ok(AsepriteLayer {
         name,
         parent: line.get(line.len() - depth).copied(),
         is_visible: flags & 1 != 0 && !is_reference,
         is_background,
         is_group: kind == 1,
-        mode: Mode::numbered(if is_background { 0 } else { mode }).ok_or(Malformed("a blend mode is unknown"))?,
+        mode: BlendMode::numbered(if is_background { 0 } else { mode }).ok_or(Malformed("a blend mode is unknown"))?,
         opacity: if has_opacity && !is_background { opacity } else { 255 },
         tileset: if kind == 2 { Some(chunk.u32()?) } else { None },
     })
 }
 
 /// A cel with its layer's number, unless it is a link to an empty one.
-fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usize, Cel<'a>)>, Malformed> {
+fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[AsepriteFrame<'a>]) -> Result<Option<(usize, Cel<'a>)>, Malformed> {
     let layer = usize::from(chunk.u16()?);
     let at = Point { x: (chunk.u16()? as i16).into(), y: (chunk.u16()? as i16).into() };
     let opacity = chunk.u8()?;
@@ -280,7 +280,7 @@ fn cel<'a>(chunk: &mut Reader<'a>, earlier: &[Frame<'a>]) -> Result<Option<(usiz
 }
 
 /// Old versions leave tags behind that reach past the last frame.
-fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Malformed> {
+fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<AsepriteTag>, Malformed> {
     let count = chunk.u16()?;
     skip(chunk, 8)?;
     let mut tags = Vec::new();
@@ -293,7 +293,7 @@ fn tags(chunk: &mut Reader, frames: usize) -> Result<Vec<Tag>, Malformed> {
         let is_reversed = direction & 1 != 0;
         let bounces = direction & 2 != 0;
         if first <= last {
-            tags.push(Tag { name, first, last, is_reversed, bounces, repeats });
+            tags.push(AsepriteTag { name, first, last, is_reversed, bounces, repeats });
         }
     }
     Ok(tags)
@@ -316,7 +316,7 @@ fn slice(chunk: &mut Reader) -> Result<Slice, Malformed> {
     Ok(Slice { name, keys })
 }
 
-fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, Tileset<'a>), Malformed> {
+fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, AsepriteTileset<'a>), Malformed> {
     let id = chunk.u32()?;
     let flags = chunk.u32()?;
     let tiles = chunk.u32()? as usize;
@@ -324,5 +324,5 @@ fn tileset<'a>(chunk: &mut Reader<'a>) -> Result<(u32, Tileset<'a>), Malformed> 
     text(skip(chunk, 16)?)?;
     skip(chunk, if flags & 1 != 0 { 8 } else { 0 })?;
     let data = if flags & 2 != 0 { Some(skip(chunk, 4)?.rest()) } else { None };
-    Ok((id, Tileset { tiles, size, data }))
+    Ok((id, AsepriteTileset { tiles, size, data }))
 }

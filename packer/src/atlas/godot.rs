@@ -1,6 +1,6 @@
 //! The atlas as a Godot 4 `SpriteFrames` resource, in its text form.
 
-use super::Plan;
+use super::AtlasPlan;
 use super::layout::size_of;
 use crate::animate::sequences;
 
@@ -24,7 +24,7 @@ fn animation(name: &str, loops: bool, steps: &[(usize, u32)]) -> String {
 }
 
 /// `images` are the pages' file names.
-pub fn describe(plan: &Plan, images: &[String]) -> String {
+pub fn describe(plan: &AtlasPlan, images: &[String]) -> String {
     let mut text = String::from("[gd_resource type=\"SpriteFrames\" format=3]\n\n");
     for (page, image) in images.iter().enumerate() {
         text += &format!("[ext_resource type=\"Texture2D\" path={} id=\"page_{page}\"]\n", quoted(image));

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Direction, Frame};
 
-use super::Plan;
+use super::AtlasPlan;
 use super::layout::size_of;
 use crate::Problem;
 use crate::animate::sequences;
@@ -14,12 +14,12 @@ fn key(frame: Frame) -> String {
 }
 
 /// The page that holds all of an animation's frames, if one does.
-fn page_of(plan: &Plan, direction: &Direction) -> Option<usize> {
+fn page_of(plan: &AtlasPlan, direction: &Direction) -> Option<usize> {
     let mut pages = direction.steps.iter().map(|step| plan.layout.place(plan.frames[step.frame]).page);
     pages.next().filter(|&first| pages.all(|page| page == first))
 }
 
-pub fn describe(plan: &Plan, page: usize, image: &str) -> Vec<u8> {
+pub fn describe(plan: &AtlasPlan, page: usize, image: &str) -> Vec<u8> {
     let entry = |&frame: &Frame| {
         let spot = plan.layout.place(frame).spot;
         let size = size_of(frame);
@@ -55,7 +55,7 @@ pub fn describe(plan: &Plan, page: usize, image: &str) -> Vec<u8> {
 }
 
 /// Engines look an animation's frames up on its own page only.
-pub fn split_animations(plan: &Plan) -> Option<Problem> {
+pub fn split_animations(plan: &AtlasPlan) -> Option<Problem> {
     let mut split = sequences(plan.animations).filter(|(_, _, direction)| page_of(plan, direction).is_none());
     let (first, ..) = split.next()?;
     let advice = "allow a larger size, or look their frames up by name";

@@ -7,7 +7,7 @@ use tabor_formats::internal::pack::MAX_SIDE;
 use tabor_formats::pack::{Frame, Size};
 
 use super::AtlasOptions;
-use super::skyline::{Filled, Prefer, Spot, fill};
+use super::skyline::{Filled, Prefer, SkylinePosition, fill};
 use crate::Problem;
 
 const PREFERENCES: [Prefer; 3] = [Prefer::Tall, Prefer::Wide, Prefer::Large];
@@ -18,16 +18,16 @@ const WIDTHS: std::ops::RangeInclusive<usize> = 12..=600;
 const MOST_STRETCH: u32 = 3;
 
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Placement {
     pub page: usize,
     /// Of the image itself, inside its extrusion.
-    pub spot: Spot,
+    pub spot: SkylinePosition,
 }
 
 pub struct Layout {
     pub pages: Vec<Size>,
     /// By image id.
-    places: Vec<Place>,
+    places: Vec<Placement>,
 }
 
 /// A wholly clear frame is one clear pixel, since engines refuse empty ones.
@@ -60,7 +60,7 @@ impl Layout {
         waiting.dedup();
 
         let mut layout =
-            Self { pages: Vec::new(), places: vec![Place::default(); waiting.last().map_or(0, |last| last.0 + 1)] };
+            Self { pages: Vec::new(), places: vec![Placement::default(); waiting.last().map_or(0, |last| last.0 + 1)] };
         let page_size = |filled: &Filled| {
             let side = |extent: u32| {
                 if options.power_of_two { (extent - padding).next_power_of_two() } else { extent - padding }
@@ -90,8 +90,10 @@ impl Layout {
             }
             let mut best = tried.swap_remove(0);
             for &(image, spot) in &best.spots {
-                layout.places[image] =
-                    Place { page: layout.pages.len(), spot: Spot { x: spot.x + extrude, y: spot.y + extrude, ..spot } };
+                layout.places[image] = Placement {
+                    page: layout.pages.len(),
+                    spot: SkylinePosition { x: spot.x + extrude, y: spot.y + extrude, ..spot },
+                };
             }
             layout.pages.push(page_size(&best));
             best.spots.sort_by_key(|&(image, _)| image);
@@ -100,7 +102,7 @@ impl Layout {
         Ok(layout)
     }
 
-    pub fn place(&self, frame: Frame) -> Place {
+    pub fn place(&self, frame: Frame) -> Placement {
         self.places[frame.image_id()]
     }
 }

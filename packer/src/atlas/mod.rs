@@ -55,7 +55,7 @@ pub struct Atlas {
 }
 
 /// What the writers of descriptions need.
-struct Plan<'a> {
+struct AtlasPlan<'a> {
     frames: Vec<Frame<'a>>,
     animations: &'a [Animation],
     layout: Layout,
@@ -79,7 +79,7 @@ pub fn atlas(pack: &Pack<impl AsRef<[u8]>>, output: &Path, options: &AtlasOption
     let stems = (0..layout.pages.len())
         .map(|page| if page == 0 { stem.to_owned() } else { format!("{stem}-{page}") })
         .collect();
-    let plan = Plan { frames, animations: pack.animations(), layout, stems };
+    let plan = AtlasPlan { frames, animations: pack.animations(), layout, stems };
 
     let extension = output.extension().unwrap_or_default().to_string_lossy();
     let images: Vec<String> = plan.stems.iter().map(|stem| format!("{stem}.{extension}")).collect();

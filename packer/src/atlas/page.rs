@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 use tabor_formats::diagnostic::Diagnostic;
 
 use super::layout::size_of;
-use super::{AtlasOptions, Plan};
+use super::{AtlasOptions, AtlasPlan};
 use crate::Problem;
 
 /// The page as a PNG file.
-pub fn draw(plan: &Plan, page: usize, options: &AtlasOptions) -> Result<Vec<u8>, Problem> {
+pub fn draw(plan: &AtlasPlan, page: usize, options: &AtlasOptions) -> Result<Vec<u8>, Problem> {
     let size = plan.layout.pages[page];
     let mut pixels = RgbaImage::new(size.width, size.height);
     let mut drawn = FxHashSet::default();

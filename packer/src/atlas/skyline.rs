@@ -14,7 +14,7 @@ pub enum Prefer {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spot {
+pub struct SkylinePosition {
     pub x: u32,
     pub y: u32,
     pub is_turned: bool,
@@ -22,7 +22,7 @@ pub struct Spot {
 
 pub struct Filled {
     /// The rectangles that found room, by their number.
-    pub spots: Vec<(usize, Spot)>,
+    pub spots: Vec<(usize, SkylinePosition)>,
     /// How far they reach.
     pub extent: Size,
 }
@@ -75,7 +75,7 @@ pub fn fill(rectangles: &[(usize, Size)], page: Size, may_turn: bool, prefer: Pr
             let mut ledges = [Ledge { x, width, top }, Ledge { x: rest_x, width: gap.width - width, top: gap.top }];
             ledges.sort_by_key(|ledge| ledge.x);
             skyline.splice(at..=at, ledges.into_iter().filter(|ledge| ledge.width > 0));
-            filled.spots.extend(stock[kind].pop().map(|number| (number, Spot { x, y: gap.top, is_turned })));
+            filled.spots.extend(stock[kind].pop().map(|number| (number, SkylinePosition { x, y: gap.top, is_turned })));
             filled.extent = Size { width: filled.extent.width.max(x + width), height: filled.extent.height.max(top) };
             if stock[kind].is_empty() {
                 shapes.retain(|shape| shape.2 != kind);

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::likeness::Match;
+use super::likeness::Likeness;
 use super::plane::{COST_OF_A_BIT, Cost};
 
 /// A key must save at least this, to pay for its entry and its users' references to it.
 const LEAST_GAIN: u64 = 64 * COST_OF_A_BIT as u64;
 
 /// The chosen images in order. Their `sizes` are taken from `allowance`.
-pub fn keys(costs_alone: &[Cost], matches: &[Vec<Match>], sizes: &[usize], allowance: &mut usize) -> Vec<usize> {
+pub fn keys(costs_alone: &[Cost], matches: &[Vec<Likeness>], sizes: &[usize], allowance: &mut usize) -> Vec<usize> {
     let mut users: Vec<Vec<(usize, Cost)>> = vec![Vec::new(); matches.len()];
     for (user, matches) in matches.iter().enumerate() {
         for found in matches.iter() {

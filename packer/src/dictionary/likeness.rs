@@ -20,14 +20,14 @@ type Thumbnail = [u8; THUMBNAIL_SIDE * THUMBNAIL_SIDE * 4];
 
 /// Another image, laid under this one as a `Source` is, and what this one would then cost.
 #[derive(Clone, Copy, Debug)]
-pub struct Match {
+pub struct Likeness {
     pub image: usize,
     pub dx: i32,
     pub dy: i32,
     pub cost: Cost,
 }
 
-struct Member {
+struct GroupMember {
     plane: Plane,
     tiles: Vec<(i32, i32, Block)>,
     /// How many tiles each of `tiles` stands for.
@@ -37,7 +37,7 @@ struct Member {
     size: (i32, i32),
 }
 
-pub struct Batch(Vec<Member>);
+pub struct ThumbnailBatch(Vec<GroupMember>);
 
 /// The mean colour, weighted by alpha, of each cell of a coarse grid.
 fn thumbnail(image: &Image) -> Thumbnail {
@@ -58,7 +58,7 @@ fn thumbnail(image: &Image) -> Thumbnail {
     std::array::from_fn(|i| (sums[i / 4][i % 4] / sums[i / 4][4].max(1)) as u8)
 }
 
-impl Member {
+impl GroupMember {
     fn new(image: &Image, corner: (i32, i32)) -> Self {
         let plane = Plane::new(image);
         let scale = (image.width().div_ceil(SPAN) * image.height().div_ceil(SPAN)).div_ceil(MOST_TILES) | 1;
@@ -79,9 +79,9 @@ impl Member {
     }
 }
 
-impl Batch {
+impl ThumbnailBatch {
     pub fn new(images: &[Image], corners: &[(i32, i32)]) -> Self {
-        Self(images.par_iter().zip(corners).map(|(image, &corner)| Member::new(image, corner)).collect())
+        Self(images.par_iter().zip(corners).map(|(image, &corner)| GroupMember::new(image, corner)).collect())
     }
 
     pub fn plane(&self, image: usize) -> &Plane {
@@ -91,11 +91,12 @@ impl Batch {
     /// What each image costs with no key. Matches are rated at one shift for the whole image and do
     /// better in the end, hence the surcharge.
     pub fn costs_alone(&self) -> Vec<Cost> {
-        let cost = |member: &Member| member.tiles.iter().map(|&(x, y, _)| member.plane.cost_alone(x, y)).sum::<Cost>();
+        let cost =
+            |member: &GroupMember| member.tiles.iter().map(|&(x, y, _)| member.plane.cost_alone(x, y)).sum::<Cost>();
         self.0.par_iter().map(|member| cost(member) * 4 / 3 * member.scale).collect()
     }
 
-    pub fn matches(&self, effort: Effort, progress: &dyn Progress) -> Vec<Vec<Match>> {
+    pub fn matches(&self, effort: Effort, progress: &dyn Progress) -> Vec<Vec<Likeness>> {
         let all: Vec<usize> = (0..self.0.len()).collect();
         let matches_of = |&image: &usize| {
             let mut others = self.most_alike(image, &all, effort.alike);
@@ -110,13 +111,19 @@ impl Batch {
     }
 
     /// The best matches among `keys`, with their places in `keys`. `known` spares lining some up.
-    pub fn best_among(&self, image: usize, keys: &[usize], known: &[Match], effort: Effort) -> Vec<(usize, Match)> {
+    pub fn best_among(
+        &self,
+        image: usize,
+        keys: &[usize],
+        known: &[Likeness],
+        effort: Effort,
+    ) -> Vec<(usize, Likeness)> {
         let alike = self.most_alike(image, keys, effort.sources + 1);
         let found = keys.iter().enumerate().filter_map(|(place, key)| {
             let known = known.iter().find(|found| found.image == *key).copied();
             Some((place, known.or_else(|| alike.contains(key).then(|| self.line_up(image, *key)))?))
         });
-        let mut found: Vec<(usize, Match)> = found.collect();
+        let mut found: Vec<(usize, Likeness)> = found.collect();
         found.sort_by_key(|(_, found)| found.cost);
         found.truncate(effort.sources);
         found
@@ -133,7 +140,7 @@ impl Batch {
     }
 
     /// Starts from the canvases' centres and from the images' corners, and walks downhill.
-    fn line_up(&self, image: usize, other: usize) -> Match {
+    fn line_up(&self, image: usize, other: usize) -> Likeness {
         let a = &self.0[image];
         let b = &self.0[other];
         let mut tried: Vec<(i32, i32)> = Vec::new();
@@ -158,6 +165,6 @@ impl Batch {
             let (dx, dy) = best.1;
             next = [(dx - 1, dy), (dx + 1, dy), (dx, dy - 1), (dx, dy + 1)];
         }
-        Match { image: other, dx: best.1.0, dy: best.1.1, cost: best.0 }
+        Likeness { image: other, dx: best.1.0, dy: best.1.1, cost: best.0 }
     }
 }

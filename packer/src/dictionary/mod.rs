@@ -11,9 +11,9 @@ use std::convert::Infallible;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use tabor_formats::internal::pack::{Dictionary, KEY_MARGIN, Key, MAX_DICTIONARY_PIXELS, Pixel, Source};
+use tabor_formats::internal::pack::{Dictionary, KEY_MARGIN, Key, KeySource, MAX_DICTIONARY_PIXELS, Pixel};
 
-use self::likeness::Batch;
+use self::likeness::ThumbnailBatch;
 use self::plane::Plane;
 use crate::Progress;
 use crate::deduplicate::Distinct;
@@ -44,7 +44,7 @@ pub struct Trained<T> {
 
 /// A key that an image may draw on.
 pub struct Offer<'a> {
-    pub source: Source,
+    pub source: KeySource,
     pub plane: &'a Plane,
 }
 
@@ -75,7 +75,7 @@ pub fn train<T: Send>(
     for batch in 0..batches {
         let range = batch * images.len() / batches..(batch + 1) * images.len() / batches;
         allowance += (memory as u128 * bytes_of(range.clone()) / all) as usize;
-        let batch = Batch::new(&images[range.clone()], &distinct.corners[range.clone()]);
+        let batch = ThumbnailBatch::new(&images[range.clone()], &distinct.corners[range.clone()]);
         let matches = batch.matches(effort, progress);
         let sizes: Vec<usize> = images[range.clone()].iter().map(key_bytes).collect();
         let chosen = choose::keys(&batch.costs_alone(), &matches, &sizes, &mut allowance);
@@ -83,8 +83,8 @@ pub fn train<T: Send>(
         plans.par_extend(matches.par_iter().enumerate().map(|(image, known)| {
             // A key is decoded before the later ones, so it may draw only on the earlier.
             let usable = &chosen[..chosen.iter().position(|&key| key == image).unwrap_or(chosen.len())];
-            let offer = |(place, found): (usize, likeness::Match)| Offer {
-                source: Source { key: (keys.len() + place) as u32, dx: found.dx, dy: found.dy },
+            let offer = |(place, found): (usize, likeness::Likeness)| Offer {
+                source: KeySource { key: (keys.len() + place) as u32, dx: found.dx, dy: found.dy },
                 plane: batch.plane(found.image),
             };
             let offers: Vec<Offer> = batch.best_among(image, usable, known, effort).into_iter().map(offer).collect();

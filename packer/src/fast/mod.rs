@@ -5,11 +5,11 @@ mod patterns;
 mod quads;
 
 use rayon::prelude::*;
-use tabor_formats::internal::pack::fast::{CHUNK_QUADS, MAX_TABLE_MEMORY_BYTES, Model};
-use tabor_formats::internal::pack::{Source, Sources};
+use tabor_formats::internal::pack::fast::{CHUNK_QUADS, FastModel, MAX_TABLE_MEMORY_BYTES};
+use tabor_formats::internal::pack::{KeySource, KeySources};
 
 use self::patterns::Patterns;
-use self::quads::{Palette, Quad, quads};
+use self::quads::{PaletteIndex, Quad, quads};
 use crate::Progress;
 use crate::deduplicate::Distinct;
 use crate::dictionary::{
@@ -27,7 +27,7 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
     let for_dictionary = memory.saturating_sub(MAX_TABLE_MEMORY_BYTES);
     let best_source = |_: &_, offers: &[dictionary::Offer]| offers.first().map(|offer| offer.source);
     let trained = dictionary::train(distinct, for_dictionary, EFFORT, progress, best_source);
-    let sources: &[Option<Source>] = &trained.plans;
+    let sources: &[Option<KeySource>] = &trained.plans;
     let quads_of = |index: usize| quads(&distinct.images[index], sources[index].as_ref(), trained.dictionary.keys());
 
     progress.start("encoding", sources.len());
@@ -36,7 +36,7 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
     let sample = sample(&distinct.images, sample_pixels);
     let sampled: Vec<Vec<Quad>> =
         sample.par_iter().map(|&index| quads_of(index).take(sample_pixels).collect()).collect();
-    let palette = Palette::train(sampled.iter().flatten());
+    let palette = PaletteIndex::train(sampled.iter().flatten());
     let patterns = Patterns::train(&sampled, &palette);
     let blocks: Vec<Vec<u8>> = sampled
         .par_iter()
@@ -48,7 +48,7 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
         let mut out = Vec::new();
         let mut quads = quads_of(index).peekable();
         if quads.peek().is_some() {
-            Sources::write(sources[index].as_slice(), &mut out);
+            KeySources::write(sources[index].as_slice(), &mut out);
         }
         while quads.peek().is_some() {
             let chunk: Vec<Quad> = quads.by_ref().take(CHUNK_QUADS).collect();
@@ -60,6 +60,6 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
         out
     };
     let images = (0..sources.len()).into_par_iter().map(encode_image).collect();
-    let model = Model { patterns: patterns.into_list(), palette: palette.into_colours(), lz4_dictionary };
+    let model = FastModel { patterns: patterns.into_list(), palette: palette.into_colours(), lz4_dictionary };
     Encoded { keys: trained.keys.clone(), model: model.write(), images }
 }

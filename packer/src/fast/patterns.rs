@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rayon::prelude::*;
 use tabor_formats::internal::pack::fast::{Pattern, QUAD, WAYS};
 
-use super::quads::{Palette, Quad, WaySet};
+use super::quads::{PaletteIndex, Quad, WaySet};
 use crate::tally::commonest;
 
 /// Training weighs this many candidate patterns against this many quads, at most.
@@ -65,7 +65,7 @@ impl Fits {
 
 impl Patterns {
     /// Greedy: each time the pattern that saves the sample most bytes.
-    pub fn train(sample: &[Vec<Quad>], palette: &Palette) -> Self {
+    pub fn train(sample: &[Vec<Quad>], palette: &PaletteIndex) -> Self {
         let ways: Vec<QuadWays> =
             sample.par_iter().flatten_iter().map(|quad| quad.map(|place| place.ways(palette))).collect();
         let candidates = commonest(ways.iter().flat_map(ideal), MOST_CANDIDATES);
@@ -133,7 +133,7 @@ impl Patterns {
     }
 
     /// A chunk's pattern bytes and data bytes.
-    pub fn blocks(&self, chunk: &[Quad], palette: &Palette) -> [Vec<u8>; 2] {
+    pub fn blocks(&self, chunk: &[Quad], palette: &PaletteIndex) -> [Vec<u8>; 2] {
         let mut numbers = Vec::with_capacity(chunk.len());
         let mut data = Vec::new();
         for quad in chunk {

@@ -3,7 +3,7 @@
 use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::pack::{Animation, Event, Point, Step};
 
-use super::{AnimationSays, Recipe};
+use super::{AnimationFields, Recipe};
 use crate::{Picture, Problem};
 
 /// `stills` are the frames in no animation, each as an animation of one step. Pivots go to `pictures`.
@@ -65,7 +65,7 @@ pub fn apply(
 }
 
 /// On a fault, names the field and the cause.
-fn shape(animation: &mut Animation, says: &AnimationSays) -> Result<(), (&'static str, String)> {
+fn shape(animation: &mut Animation, says: &AnimationFields) -> Result<(), (&'static str, String)> {
     let past_the_end =
         |step: usize, steps: &[Step]| format!("there is no frame {step}; they are 0 to {}", steps.len() - 1);
     for direction in &mut animation.directions {

@@ -8,7 +8,7 @@ use tabor_formats::pack::Point;
 use tabor_formats::text::{Text, read_text};
 use tabor_formats::values::Entries;
 
-use super::Says;
+use super::RecipeFields;
 use crate::Problems;
 
 const NEW_RECIPE: &str = "Sprite(\n)\n";
@@ -16,7 +16,7 @@ const NEW_RECIPE: &str = "Sprite(\n)\n";
 /// Where the parts of a recipe or of one of its animations are.
 #[derive(Default, Deserialize)]
 #[serde(rename = "Sprite", default, bound(deserialize = "'de: 'a"))]
-struct Outline<'a> {
+struct RecipeOutline<'a> {
     pivot: Option<&'a RawValue>,
     animations: Option<&'a RawValue>,
 }
@@ -25,10 +25,10 @@ struct Outline<'a> {
 pub fn set_pivot(path: &Path, animation: Option<&str>, pivot: Point) -> Result<Vec<u8>, Problems> {
     let old = if path.exists() { read_text(path)? } else { NEW_RECIPE.into() };
     let text = Text::decode(path, &old)?;
-    text.ron::<Says>()?;
+    text.ron::<RecipeFields>()?;
     let value = format!("({}, {})", pivot.x, pivot.y);
     let whole = text.ron::<&RawValue>()?;
-    let outline = text.ron::<Outline>()?;
+    let outline = text.ron::<RecipeOutline>()?;
     let set = |within: &RawValue, old: Option<&RawValue>| match old {
         Some(old) => splice(&text.text, old.trim().get_ron(), &value),
         None => add_first(&text.text, within, &format!("pivot: {value}")),
@@ -37,12 +37,12 @@ pub fn set_pivot(path: &Path, animation: Option<&str>, pivot: Point) -> Result<V
         (None, _) => set(whole, outline.pivot),
         (Some(name), None) => add_first(&text.text, whole, &format!("animations: {{{name:?}: (pivot: {value})}}")),
         (Some(name), Some(all)) => match text.ron_part::<Entries<&RawValue>>(all.get_ron())?.get(name) {
-            Some(entry) => set(entry, text.ron_part::<Outline>(entry.get_ron())?.pivot),
+            Some(entry) => set(entry, text.ron_part::<RecipeOutline>(entry.get_ron())?.pivot),
             None => add_first(&text.text, all, &format!("{name:?}: (pivot: {value})")),
         },
     };
     // An edit that the recipe's layout defeats must not replace it.
-    Text::decode(path, new.as_bytes())?.ron::<Says>()?;
+    Text::decode(path, new.as_bytes())?.ron::<RecipeFields>()?;
     Ok(text.encode_alike(&new))
 }
 

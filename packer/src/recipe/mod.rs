@@ -25,31 +25,32 @@ const VERSION: u32 = 1;
 #[derive(Debug)]
 pub struct Recipe {
     pub scope: Scope,
-    pub says: Says,
+    pub says: RecipeFields,
     text: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename = "Sprite", default, deny_unknown_fields)]
-pub struct Says {
+pub struct RecipeFields {
     version: Option<u32>,
-    pub sheet: Option<SheetSays>,
+    pub sheet: Option<SheetFields>,
     #[serde(alias = "colour_key")]
     pub color_key: Option<Colour>,
     pub pivot: Option<(i32, i32)>,
     pub milliseconds: Option<u32>,
-    pub layers: LayersSay,
+    pub layers: LayerFields,
     #[serde(alias = "team_colours")]
     pub team_colors: Vec<TeamColours>,
     pub shadow_opacity: Option<u8>,
     pub headings: Entries<u16>,
     pub mirror: Entries<String>,
-    pub animations: Entries<AnimationSays>,
+    pub animations: Entries<AnimationFields>,
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SheetSays {
+// A RON file may spell out a struct's name, so these three keep the names that version 1 accepts.
+#[serde(rename = "SheetSays", default, deny_unknown_fields)]
+pub struct SheetFields {
     size: Option<(u32, u32)>,
     grid: Option<(u32, u32)>,
     margin: u32,
@@ -61,8 +62,8 @@ pub struct SheetSays {
 
 /// Layers of Aseprite files by name; `team` and `shadow` are also endings of file names.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LayersSay {
+#[serde(rename = "LayersSay", default, deny_unknown_fields)]
+pub struct LayerFields {
     pub team: Option<String>,
     pub shadow: Option<String>,
     pub show: Vec<String>,
@@ -70,8 +71,8 @@ pub struct LayersSay {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AnimationSays {
+#[serde(rename = "AnimationSays", default, deny_unknown_fields)]
+pub struct AnimationFields {
     from: Option<String>,
     frames: Option<Vec<usize>>,
     milliseconds: Option<u32>,
@@ -81,7 +82,7 @@ pub struct AnimationSays {
     events: Vec<(String, usize)>,
 }
 
-impl SheetSays {
+impl SheetFields {
     pub fn sheet(&self) -> Option<Sheet> {
         let by_size = self.size.map(|(width, height)| Sheet::of_size(Size { width, height }));
         let mut sheet = by_size.xor(self.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)))?;
@@ -93,14 +94,15 @@ impl SheetSays {
 
 impl Recipe {
     pub fn empty(scope: Scope) -> Self {
-        Self { scope, says: Says::default(), text: String::new() }
+        Self { scope, says: RecipeFields::default(), text: String::new() }
     }
 
     pub fn read(scope: Scope) -> Result<Self, Problems> {
         let bytes = read_text(&scope.path)?;
         let text = Text::decode(&scope.path, &bytes)?;
-        let says =
-            text.ron::<Says>().map_err(|errors| newer(&scope.path, &text).map_or(errors.into(), Problems::from))?;
+        let says = text
+            .ron::<RecipeFields>()
+            .map_err(|errors| newer(&scope.path, &text).map_or(errors.into(), Problems::from))?;
         newer(&scope.path, &text).map_or(Ok(()), Err)?;
         let recipe = Self { says, text: text.text, scope };
         Problems::check(recipe.faults()).map(|()| recipe)

@@ -1,7 +1,7 @@
 //! Counts symbols, and codes them with the pack's tables.
 
 use tabor_formats::internal::pack::small::{
-    CHOICE_STATES, CHOICES, Family, TOKENS, Tables, VALUE_STATES, VALUES, steps,
+    CHOICE_STATES, CHOICES, Family, SmallTables, TOKENS, VALUE_STATES, VALUES, steps,
 };
 
 use super::walk::Sink;
@@ -77,17 +77,17 @@ impl Sink for Vec<Symbol> {
 /// A family's tables, turned round for encoding.
 struct Code<'a> {
     family: Family,
-    tables: &'a Tables,
+    tables: &'a SmallTables,
     /// Where each symbol's states start in `states`.
     starts: Vec<u32>,
     states: Vec<u16>,
 }
 
 /// Some bits, and how many.
-type Bits = (u16, u8);
+type RawBits = (u16, u8);
 
 impl<'a> Code<'a> {
-    fn new(family: Family, tables: &'a Tables) -> Self {
+    fn new(family: Family, tables: &'a SmallTables) -> Self {
         let mut starts = Vec::new();
         let mut states = Vec::new();
         for counts in tables.counts.chunks(family.symbols) {
@@ -107,7 +107,7 @@ impl<'a> Code<'a> {
     /// Moves `state` to the one from which a decoder yields `symbol` and, by the returned bits,
     /// comes to the present one.
     #[inline]
-    fn step_back(&self, state: &mut u16, context: u16, distribution: u8, symbol: u8) -> Bits {
+    fn step_back(&self, state: &mut u16, context: u16, distribution: u8, symbol: u8) -> RawBits {
         let slot = slot(self.family, self.tables.by_context[usize::from(context)].into(), distribution, symbol);
         let count = self.tables.counts[slot];
         let target = *state + (1 << self.family.state_bits);
@@ -124,7 +124,7 @@ pub struct Codes<'a> {
 }
 
 impl<'a> Codes<'a> {
-    pub fn new(choices: &'a Tables, values: &'a Tables) -> Self {
+    pub fn new(choices: &'a SmallTables, values: &'a SmallTables) -> Self {
         Self { choices: Code::new(CHOICES, choices), values: Code::new(VALUES, values) }
     }
 
@@ -132,7 +132,7 @@ impl<'a> Codes<'a> {
     pub fn encode(&self, symbols: &[Symbol]) -> Vec<u8> {
         let mut choice_states = [0; CHOICE_STATES];
         let mut value_states = [0; VALUE_STATES];
-        let mut pieces: Vec<Bits> = Vec::with_capacity(symbols.len() + CHOICE_STATES + VALUE_STATES);
+        let mut pieces: Vec<RawBits> = Vec::with_capacity(symbols.len() + CHOICE_STATES + VALUE_STATES);
         pieces.extend(symbols.iter().rev().map(|symbol| match *symbol {
             Symbol::Choice { state, context, previous, symbol } => {
                 self.choices.step_back(&mut choice_states[usize::from(state)], context, previous, symbol)

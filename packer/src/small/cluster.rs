@@ -1,6 +1,6 @@
 //! Groups contexts whose symbols are distributed alike, and gives each group one table.
 
-use tabor_formats::internal::pack::small::{Family, Tables};
+use tabor_formats::internal::pack::small::{Family, SmallTables};
 
 const ROUNDS: usize = 4;
 /// What one used symbol of a table takes in the file.
@@ -42,7 +42,7 @@ fn add(sum: &mut [u64], counts: &[u64]) {
 }
 
 /// `counts` is by context, distribution and symbol. Makes at most `most` tables.
-pub fn tables(family: Family, counts: &[u64], most: usize) -> Tables {
+pub fn tables(family: Family, counts: &[u64], most: usize) -> SmallTables {
     let size = family.distributions * family.symbols;
     let counts_of = |context: &Context| &counts[context.index * size..][..size];
     let occurring = counts.chunks(size).enumerate().filter(|(_, counts)| counts.iter().any(|&count| count > 0));
@@ -101,7 +101,7 @@ pub fn tables(family: Family, counts: &[u64], most: usize) -> Tables {
         by_context[context.index..contexts.get(i + 1).map_or(family.contexts, |next| next.index)].fill(group as u8);
     }
     let sums = sums(&groups).concat();
-    Tables {
+    SmallTables {
         by_context,
         counts: sums.chunks(family.symbols).flat_map(|counts| scale(counts, family.state_bits)).collect(),
     }

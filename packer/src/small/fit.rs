@@ -8,7 +8,7 @@ use tabor_formats::internal::pack::small::{
     neighbour,
 };
 
-use super::walk::{Coder, Job, Literal};
+use super::walk::{Coder, EncodeJob, Literal};
 
 const ROUNDS: usize = 3;
 /// A class with fewer samples keeps the first guess, which costs less to store.
@@ -39,7 +39,7 @@ pub fn first_guess() -> Vec<[Weights; 4]> {
     (0..CLASSES).map(for_class).collect()
 }
 
-pub fn fit(jobs: &[Job], sample: &[usize], coder: &Coder) -> Vec<[Weights; 4]> {
+pub fn fit(jobs: &[EncodeJob], sample: &[usize], coder: &Coder) -> Vec<[Weights; 4]> {
     let literals_of = |&index: &usize| {
         let mut literals = Vec::new();
         // One vast image must not fill the memory with samples.

@@ -9,11 +9,11 @@ mod walk;
 
 use rayon::prelude::*;
 use tabor_formats::internal::Writer;
-use tabor_formats::internal::pack::small::{CHOICES, FIXED_MEMORY_BYTES, Model, VALUES, predictors};
-use tabor_formats::internal::pack::{MAX_SOURCES, Sources};
+use tabor_formats::internal::pack::small::{CHOICES, FIXED_MEMORY_BYTES, SmallModel, VALUES, predictors};
+use tabor_formats::internal::pack::{KeySources, MAX_SOURCES};
 
 use self::ans::{Codes, Counts};
-use self::walk::{Coder, Job};
+use self::walk::{Coder, EncodeJob};
 use crate::Progress;
 use crate::deduplicate::Distinct;
 use crate::dictionary::{
@@ -36,11 +36,11 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
     let for_dictionary = memory.saturating_sub(FIXED_MEMORY_BYTES + TABLES_MEMORY_BYTES);
     let trained = dictionary::train(distinct, for_dictionary, EFFORT, progress, search::plan);
     let keys = trained.dictionary.keys();
-    let mut jobs: Vec<Job> = distinct
+    let mut jobs: Vec<EncodeJob> = distinct
         .images
         .iter()
         .zip(&trained.plans)
-        .map(|(image, plan)| Job { image, plan, keys, uses_palette: false })
+        .map(|(image, plan)| EncodeJob { image, plan, keys, uses_palette: false })
         .collect();
 
     progress.start("training", jobs.len());
@@ -60,11 +60,11 @@ pub fn encode(distinct: &Distinct, memory: usize, progress: &dyn Progress) -> En
     progress.start("encoding", jobs.len());
     let images =
         jobs.par_iter().map(|job| encode_image(job, &coder, &codes)).inspect(|_| progress.advance(1)).collect();
-    let model = Model { choices, values, weights, palette: coder.palette.into_palette() };
+    let model = SmallModel { choices, values, weights, palette: coder.palette.into_palette() };
     Encoded { keys: trained.keys.clone(), model: model.write(), images }
 }
 
-fn count(jobs: &[Job], coder: &Coder, progress: &dyn Progress) -> Counts {
+fn count(jobs: &[EncodeJob], coder: &Coder, progress: &dyn Progress) -> Counts {
     // A set of counts is megabytes, so each thread gets only a few.
     let parts = rayon::current_num_threads() * 2;
     let count_part = |part: usize| {
@@ -78,11 +78,11 @@ fn count(jobs: &[Job], coder: &Coder, progress: &dyn Progress) -> Counts {
     (0..parts).into_par_iter().map(count_part).reduce_with(Counts::merge).unwrap_or_default()
 }
 
-fn encode_image(job: &Job, coder: &Coder, codes: &Codes) -> Vec<u8> {
+fn encode_image(job: &EncodeJob, coder: &Coder, codes: &Codes) -> Vec<u8> {
     let mut out = Vec::new();
     let mut strips = job.strips().peekable();
     if strips.peek().is_some() {
-        Sources::write(&job.plan.sources, &mut out);
+        KeySources::write(&job.plan.sources, &mut out);
     }
     while let Some(left) = strips.next() {
         let mut symbols = Vec::new();

@@ -10,7 +10,7 @@ use tabor_formats::internal::pack::small::{
     ordinal_to_byte, rank_context, shortlist_under,
 };
 
-use super::walk::{Coder, Job, Literal, Sink};
+use super::walk::{Coder, EncodeJob, Literal, Sink};
 
 /// A colour or a shortlist's entry used less than this does not pay for its place.
 const LEAST_USES: u32 = 3;
@@ -55,7 +55,7 @@ fn commonest<T: Copy + Hash + Ord>(things: impl Iterator<Item = T>, most: usize)
 }
 
 /// Sets `uses_palette` on the jobs that gain by it. `coder` has no palette yet.
-pub fn train(jobs: &mut [Job], sample: &[usize], coder: &Coder) -> Lookup {
+pub fn train(jobs: &mut [EncodeJob], sample: &[usize], coder: &Coder) -> Lookup {
     // The colour and the colour above of each literal, by sampled image.
     let literals_of = |&index: &usize| {
         let mut literals: Vec<(u32, u32)> = Vec::new();

@@ -1,6 +1,6 @@
 //! Chooses, for each tile of an image, where in the dictionary to copy its guess from.
 
-use tabor_formats::internal::pack::Source;
+use tabor_formats::internal::pack::KeySource;
 use tabor_formats::internal::pack::small::{SPAN, STRIP_SPANS, Tile};
 
 use crate::dictionary::Offer;
@@ -17,8 +17,8 @@ const NEW_TILE_COST: Cost = 7 * COST_OF_A_BIT;
 const LEAST_GAIN: u64 = 25;
 
 #[derive(Default)]
-pub struct Plan {
-    pub sources: Vec<Source>,
+pub struct TilePlan {
+    pub sources: Vec<KeySource>,
     /// Row by row over the whole image; none if there are no sources.
     pub tiles: Vec<Tile>,
 }
@@ -63,7 +63,7 @@ fn shift_cost((dx, dy): (i8, i8)) -> Cost {
     NEW_TILE_COST + Cost::from(dx.unsigned_abs() + dy.unsigned_abs()) * COST_OF_A_BIT / 2
 }
 
-pub fn plan(plane: &Plane, offers: &[Offer]) -> Plan {
+pub fn plan(plane: &Plane, offers: &[Offer]) -> TilePlan {
     let targets: Vec<Target> = plane.corners().map(|(x, y)| Target { x, y, block: plane.block(x, y) }).collect();
 
     // Keep each source that lowers the tiles' costs by more than it takes to name it. The predictor
@@ -84,7 +84,7 @@ pub fn plan(plane: &Plane, offers: &[Offer]) -> Plan {
         }
     }
     if kept.is_empty() {
-        return Plan::default();
+        return TilePlan::default();
     }
 
     let across = plane.width().div_ceil(SPAN);
@@ -105,5 +105,5 @@ pub fn plan(plane: &Plane, offers: &[Offer]) -> Plan {
         };
         tiles.push(choices.min_by_key(|&(tile, naming)| naming + cost(tile)).map_or(left, |(tile, _)| tile));
     }
-    Plan { sources: kept.iter().map(|(offer, _)| offer.source).collect(), tiles }
+    TilePlan { sources: kept.iter().map(|(offer, _)| offer.source).collect(), tiles }
 }

@@ -3,14 +3,14 @@
 
 use tabor_formats::internal::pack::Keys;
 use tabor_formats::internal::pack::small::{
-    ALPHA, BLUE, CLASSES, Energy, GREEN, HALVES_IN_TURN, Line, NEIGHBOURS, Predictor, RED, Row, SPAN, STRIP_SPANS,
-    STRIP_WIDTH, TILE_AS_ABOVE, TILE_AS_LEFT, TILE_FROM_SOURCE, Tile, Window, classes, coded_channels, context,
+    ALPHA, BLUE, CLASSES, Energy, GREEN, HALVES_IN_TURN, Line, NEIGHBOURS, PixelRow, Predictor, RED, SPAN, STRIP_SPANS,
+    STRIP_WIDTH, TILE_AS_ABOVE, TILE_AS_LEFT, TILE_FROM_SOURCE, Tile, TileWindow, classes, coded_channels, context,
     flag_context, inside_mask, kind, kind_contexts, kinds_before_halves, lanes, neighbours, residual_context, spans_in,
     tile_context, unchanged_kinds,
 };
 
 use super::palette::Lookup;
-use super::search::Plan;
+use super::search::TilePlan;
 use crate::image::Image;
 
 /// A pixel that is no copy.
@@ -36,14 +36,14 @@ impl<F: FnMut(Literal)> Sink for F {
 }
 
 /// An image and all that is decided about it.
-pub struct Job<'a> {
+pub struct EncodeJob<'a> {
     pub image: &'a Image,
-    pub plan: &'a Plan,
+    pub plan: &'a TilePlan,
     pub keys: Keys<'a>,
     pub uses_palette: bool,
 }
 
-impl Job<'_> {
+impl EncodeJob<'_> {
     /// The first column of each strip.
     pub fn strips(&self) -> impl Iterator<Item = usize> {
         (0..self.image.width()).step_by(STRIP_WIDTH)
@@ -56,13 +56,13 @@ pub struct Coder {
 }
 
 impl Coder {
-    pub fn walk(&self, job: &Job, sink: &mut impl Sink) {
+    pub fn walk(&self, job: &EncodeJob, sink: &mut impl Sink) {
         for left in job.strips() {
             self.walk_strip(job, left, sink);
         }
     }
 
-    pub fn walk_strip(&self, job: &Job, left: usize, sink: &mut impl Sink) {
+    pub fn walk_strip(&self, job: &EncodeJob, left: usize, sink: &mut impl Sink) {
         let width = STRIP_WIDTH.min(job.image.width() - left);
         let spans = width.div_ceil(SPAN);
         let inside = inside_mask(width);
@@ -76,7 +76,7 @@ impl Coder {
             if y % SPAN == 0 && !job.plan.sources.is_empty() {
                 let band = &job.plan.tiles[y / SPAN * job.image.width().div_ceil(SPAN) + left / SPAN..][..spans];
                 write_tiles(band, &mut tiles, job.plan.sources.len(), sink);
-                let windows = Window::band(band, &job.plan.sources, job.keys, (left, y), width);
+                let windows = TileWindow::band(band, &job.plan.sources, job.keys, (left, y), width);
                 guesses = windows.map(|window| window.guess(job.keys.pixels)).collect();
             }
             let row = &job.image.row(y)[left..][..width];
@@ -100,7 +100,14 @@ impl Coder {
         }
     }
 
-    fn write_kinds(&self, uses_palette: bool, inside: &Row<u32>, line: &mut Line, above: &Line, sink: &mut impl Sink) {
+    fn write_kinds(
+        &self,
+        uses_palette: bool,
+        inside: &PixelRow<u32>,
+        line: &mut Line,
+        above: &Line,
+        sink: &mut impl Sink,
+    ) {
         for first in spans_in(line.changed) {
             let contexts = kind_contexts(above, first, line.guess.span(first, 0), inside.span(first, 0));
             let kinds = lanes(|i| {
@@ -127,7 +134,7 @@ impl Coder {
     }
 
     fn write_literals(&self, line: &Line, above: &Line, energy: &mut Energy, sink: &mut impl Sink) {
-        let mut residuals: Row<[u8; 4]> = Row::default();
+        let mut residuals: PixelRow<[u8; 4]> = PixelRow::default();
         let mut coded: Vec<(Literal, u8, [u8; 4])> = Vec::new();
         for first in spans_in(line.changed) {
             let kinds = line.kinds.span(first, 0);

@@ -16,7 +16,7 @@ pub const SIDES: [f32; 2] = [-1.0, 1.0];
 /// The three joints of an arm or a leg, from the body outwards.
 pub type Limb = [Vec3; 3];
 
-pub struct Body {
+pub struct ModelBody {
     pub hips: Joint,
     pub chest: Joint,
     pub head: Joint,
@@ -30,7 +30,7 @@ fn reach(root: Vec3, end: Vec3, bone: f32, bend: Vec3) -> Limb {
     [root, root + half + bend.reject_from(half).normalize_or_zero() * out, root + 2.0 * half]
 }
 
-impl Body {
+impl ModelBody {
     /// `twist` turns the shoulders to the right and `lean` tips them forwards, in radians.
     pub fn new(hips: Vec3, twist: f32, lean: f32, ankles: [Vec3; 2]) -> Self {
         let hips = Joint { origin: hips + Vec3::Z * HIP_HEIGHT, turn: Quat::from_rotation_z(-twist / 2.0) };

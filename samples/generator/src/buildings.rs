@@ -5,8 +5,8 @@ use glam::{Quat, Vec3};
 use crate::body::SIDES;
 use crate::costume::{brass, leather, wood};
 use crate::nature::boulders;
-use crate::sheets::{Animation, Sprite};
-use crate::solid::{Figure, Grain, Joint, Material, Puff};
+use crate::sheets::{SheetAnimation, Sprite};
+use crate::solid::{Grain, Joint, Material, SolidFigure, SolidPuff};
 
 /// Buildings stand at an angle, so that two of their sides show.
 const TURN: f32 = 0.42;
@@ -33,17 +33,17 @@ pub fn sprites() -> Vec<Sprite> {
         roof: Material::rough(0xc8a454, Grain::Courses(0.12, 0.42)),
         has_domes: true,
     };
-    let in_both = |name, reach, build: fn(&mut Figure, Fashion)| {
+    let in_both = |name, reach, build: fn(&mut SolidFigure, Fashion)| {
         let still = |look, fashion| {
-            Animation::still(look, move || {
-                let mut figure = Figure::default();
+            SheetAnimation::still(look, move || {
+                let mut figure = SolidFigure::default();
                 build(&mut figure, fashion);
-                Figure::default().with(figure, Joint::GROUND.turned(Quat::from_rotation_z(TURN)))
+                SolidFigure::default().with(figure, Joint::GROUND.turned(Quat::from_rotation_z(TURN)))
             })
         };
         Sprite::new(name, reach, 1, vec![still("crown", crown), still("steppe", steppe)])
     };
-    let gate = vec![Animation::still("closed", || gate(true)), Animation::still("open", || gate(false))];
+    let gate = vec![SheetAnimation::still("closed", || gate(true)), SheetAnimation::still("open", || gate(false))];
     vec![
         in_both("hall", 9.0, hall),
         in_both("house", 5.5, |figure, fashion| cottage(figure, fashion, Joint::GROUND, [1.8, 1.3, 2.0])),
@@ -54,15 +54,15 @@ pub fn sprites() -> Vec<Sprite> {
         in_both("mine", 4.5, |figure, _| mine(figure)),
         in_both("dock", 6.0, dock),
         in_both("tower", 7.5, |figure, fashion| tower(figure, fashion, Joint::GROUND, 4.4)),
-        Sprite::new("wall", 2.4, 1, vec![Animation::still("stone", wall)]),
+        Sprite::new("wall", 2.4, 1, vec![SheetAnimation::still("stone", wall)]),
         Sprite::new("gate", 2.6, 1, gate),
-        Sprite::new("site", 2.6, 1, vec![Animation::still("kegs", kegs)]),
+        Sprite::new("site", 2.6, 1, vec![SheetAnimation::still("kegs", kegs)]),
     ]
 }
 
 /// A powder store, for raiders to blow up.
-fn kegs() -> Figure {
-    let mut figure = Figure::default();
+fn kegs() -> SolidFigure {
+    let mut figure = SolidFigure::default();
     for (x, y, z) in [(-0.45, 0.2, 0.45), (0.45, 0.25, 0.45), (0.0, -0.5, 0.45), (0.0, 0.1, 1.35)] {
         for (rise, radii) in [(-0.22, (0.33, 0.42)), (0.22, (0.42, 0.33))] {
             figure.drum(Joint::GROUND.moved(x, y, z + rise), 0.22, radii, wood());
@@ -73,7 +73,7 @@ fn kegs() -> Figure {
 }
 
 /// `size` is half the width, half the depth, and the height to the eaves.
-fn cottage(figure: &mut Figure, fashion: Fashion, at: Joint, [width, depth, height]: [f32; 3]) {
+fn cottage(figure: &mut SolidFigure, fashion: Fashion, at: Joint, [width, depth, height]: [f32; 3]) {
     let glass = Material::new(0x28323c, 0.6);
     let rise = depth * 0.45;
     figure.block(at.moved(0.0, 0.0, height / 2.0), [width, depth, height / 2.0], 0.04, fashion.wall);
@@ -106,12 +106,12 @@ fn cottage(figure: &mut Figure, fashion: Fashion, at: Joint, [width, depth, heig
     }
 }
 
-fn flag(figure: &mut Figure, foot: Joint) {
+fn flag(figure: &mut SolidFigure, foot: Joint) {
     figure.limb(foot.origin, foot.at(0.0, 0.0, 1.6), (0.04, 0.03), leather());
     figure.block(foot.moved(0.5, 0.0, 1.28), [0.48, 0.02, 0.3], 0.01, Material::team());
 }
 
-fn tower(figure: &mut Figure, fashion: Fashion, at: Joint, height: f32) {
+fn tower(figure: &mut SolidFigure, fashion: Fashion, at: Joint, height: f32) {
     let wall = if fashion.has_domes { planks() } else { fashion.wall };
     figure.drum(at.moved(0.0, 0.0, height / 2.0), height / 2.0, (1.1, 0.95), wall);
     figure.drum(at.moved(0.0, 0.0, height - 0.3), 0.4, (1.15, 1.15), wall);
@@ -130,13 +130,13 @@ fn tower(figure: &mut Figure, fashion: Fashion, at: Joint, height: f32) {
     flag(figure, at.moved(0.0, 0.0, height + 1.2));
 }
 
-fn hall(figure: &mut Figure, fashion: Fashion) {
+fn hall(figure: &mut SolidFigure, fashion: Fashion) {
     cottage(figure, fashion, Joint::GROUND.moved(0.5, 0.3, 0.0), [2.8, 1.8, 3.6]);
     cottage(figure, fashion, Joint::GROUND.moved(1.2, -1.5, 0.0).turned(Quat::from_rotation_z(1.57)), [1.0, 1.1, 2.2]);
     tower(figure, fashion, Joint::GROUND.moved(-2.4, -1.0, 0.0), 5.4);
 }
 
-fn barracks(figure: &mut Figure, fashion: Fashion) {
+fn barracks(figure: &mut SolidFigure, fashion: Fashion) {
     cottage(figure, fashion, Joint::GROUND.moved(0.0, 0.3, 0.0), [3.0, 1.4, 2.4]);
     flag(figure, Joint::GROUND.moved(2.4, 0.3, 3.6));
     for place in (0..6u8).map(|place| 0.9 + 0.3 * f32::from(place)) {
@@ -144,7 +144,7 @@ fn barracks(figure: &mut Figure, fashion: Fashion) {
     }
 }
 
-fn stable(figure: &mut Figure, fashion: Fashion) {
+fn stable(figure: &mut SolidFigure, fashion: Fashion) {
     cottage(figure, Fashion { wall: planks(), ..fashion }, Joint::GROUND.moved(0.0, 0.8, 0.0), [2.9, 1.1, 1.9]);
     let posts = [(-2.8, -0.3), (-2.8, -1.8), (-1.4, -1.8), (0.0, -1.8), (1.4, -1.8), (2.8, -1.8), (2.8, -0.3)]
         .map(|(x, y)| Vec3::new(x, y, 0.0));
@@ -157,14 +157,14 @@ fn stable(figure: &mut Figure, fashion: Fashion) {
     figure.ball(Joint::GROUND.moved(1.8, -1.0, 0.1), [0.7, 0.55, 0.8], Material::rough(0xe0c060, Grain::Mottled(0.12)));
 }
 
-fn foundry(figure: &mut Figure, fashion: Fashion) {
+fn foundry(figure: &mut SolidFigure, fashion: Fashion) {
     let brick = Material::rough(0x9c5c44, Grain::Courses(0.4, 0.2));
     cottage(figure, fashion, Joint::GROUND.moved(0.6, 0.0, 0.0), [2.0, 1.5, 2.3]);
     figure.drum(Joint::GROUND.moved(-2.0, -0.4, 0.9), 0.9, (1.0, 0.75), brick);
     figure.drum(Joint::GROUND.moved(-2.0, -0.4, 3.2), 1.6, (0.55, 0.38), brick);
     figure.ball(Joint::GROUND.moved(-2.3, -1.2, 0.5), [0.3, 0.2, 0.35], Material::new(0xffa030, 0.0));
     figure.limb(Vec3::new(1.2, -2.0, 0.2), Vec3::new(2.5, -2.0, 0.15), (0.18, 0.12), brass());
-    let cloud = |(drift, rise): (f32, f32)| Puff {
+    let cloud = |(drift, rise): (f32, f32)| SolidPuff {
         centre: Vec3::new(drift - 2.0, -0.4, rise),
         radius: 0.45 + drift / 2.0,
         opacity: 0.6,
@@ -173,7 +173,7 @@ fn foundry(figure: &mut Figure, fashion: Fashion) {
     figure.puffs.extend([(0.0, 5.1), (0.3, 5.6), (0.8, 6.1)].map(cloud));
 }
 
-fn mill(figure: &mut Figure, fashion: Fashion) {
+fn mill(figure: &mut SolidFigure, fashion: Fashion) {
     figure.drum(
         Joint::GROUND.moved(0.0, 0.0, 1.8),
         1.8,
@@ -189,7 +189,7 @@ fn mill(figure: &mut Figure, fashion: Fashion) {
     }
 }
 
-fn mine(figure: &mut Figure) {
+fn mine(figure: &mut SolidFigure) {
     boulders(figure, 5, 1.5, None);
     figure.block(Joint::GROUND.moved(0.0, -0.9, 0.75), [0.62, 0.6, 0.75], 0.02, Material::new(0x14100c, 0.0));
     for side in SIDES {
@@ -199,7 +199,7 @@ fn mine(figure: &mut Figure) {
     flag(figure, Joint::GROUND.moved(0.0, -1.2, 2.0));
 }
 
-fn dock(figure: &mut Figure, fashion: Fashion) {
+fn dock(figure: &mut SolidFigure, fashion: Fashion) {
     figure.block(
         Joint::GROUND.moved(0.0, 0.0, 0.2),
         [2.2, 1.7, 0.12],
@@ -215,8 +215,8 @@ fn dock(figure: &mut Figure, fashion: Fashion) {
 }
 
 /// One cell of it.
-fn wall() -> Figure {
-    let mut figure = Figure::default();
+fn wall() -> SolidFigure {
+    let mut figure = SolidFigure::default();
     figure.block(
         Joint::GROUND.moved(0.0, 0.0, 0.85),
         [0.42, 0.42, 0.85],
@@ -227,8 +227,8 @@ fn wall() -> Figure {
     figure
 }
 
-fn gate(is_closed: bool) -> Figure {
-    let mut figure = Figure::default();
+fn gate(is_closed: bool) -> SolidFigure {
+    let mut figure = SolidFigure::default();
     figure.block(Joint::GROUND.moved(0.0, 0.0, 2.0), [0.42, 0.3, 0.16], 0.02, planks());
     if is_closed {
         figure.block(

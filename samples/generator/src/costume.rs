@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use crate::body::{Body, SIDES};
-use crate::solid::{Figure, Joint, Material};
+use crate::body::{ModelBody, SIDES};
+use crate::solid::{Joint, Material, SolidFigure};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Costume {
@@ -33,13 +33,13 @@ pub fn brass() -> Material {
     Material::new(0xe6b83c, 0.7)
 }
 
-pub fn dress(costume: Costume, body: &Body, hands: [Vec3; 2]) -> Figure {
+pub fn dress(costume: Costume, body: &ModelBody, hands: [Vec3; 2]) -> SolidFigure {
     let [linen, skin, hair, buff] = [0xf2ecdc, 0xe8b088, 0x5a3820, 0xd2a860].map(|srgb| Material::new(srgb, 0.0));
     let coat = Material::team();
     let breeches = Material::new(if costume == Costume::Steppe { 0xcfc4a8 } else { 0x6e6252 }, 0.0);
     let sleeves = if costume == Costume::Peasant { linen } else { coat };
-    let Body { hips, chest, head, .. } = *body;
-    let mut figure = Figure::default();
+    let ModelBody { hips, chest, head, .. } = *body;
+    let mut figure = SolidFigure::default();
 
     for [hip, knee, ankle] in body.legs() {
         figure.limb(hip, knee, (0.115, 0.095), breeches);
@@ -90,7 +90,7 @@ pub fn dress(costume: Costume, body: &Body, hands: [Vec3; 2]) -> Figure {
     figure
 }
 
-fn hat(figure: &mut Figure, costume: Costume, crown: Joint) {
+fn hat(figure: &mut SolidFigure, costume: Costume, crown: Joint) {
     let [felt, plume, straw, fur] = [0x4a3a30, 0xe8402c, 0xe0c070, 0x38302c].map(|srgb| Material::new(srgb, 0.0));
     match costume {
         Costume::Musketeer => {

@@ -4,22 +4,22 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use crate::body::{Body, SIDES};
+use crate::body::{ModelBody, SIDES};
 use crate::costume::{Costume, dress, leather, steel};
-use crate::sheets::{Animation, Sprite};
+use crate::sheets::{SheetAnimation, Sprite};
 use crate::soldiers::{add_pike, held, lunge};
-use crate::solid::{Figure, Joint, Material};
+use crate::solid::{Joint, Material, SolidFigure};
 
 pub fn sprites() -> Vec<Sprite> {
     let rider = |name, costume, hide| {
         let mounted = move |gait: Option<f32>, blow: f32| horse(hide, gait).with(rider(costume, blow), back(gait));
         let animations = vec![
-            Animation::still("stand", move || mounted(None, 0.0)),
-            Animation::new("walk", 6, 85, move |time| mounted(Some(time), 0.0)),
-            Animation::new("attack", 4, 160, move |time| mounted(None, 0.25 + 0.75 * lunge(time)))
+            SheetAnimation::still("stand", move || mounted(None, 0.0)),
+            SheetAnimation::new("walk", 6, 85, move |time| mounted(Some(time), 0.0)),
+            SheetAnimation::new("attack", 4, 160, move |time| mounted(None, 0.25 + 0.75 * lunge(time)))
                 .once()
                 .event("hit", 2),
-            Animation::new("die", 4, 120, move |time| mounted(None, 0.0).falling(Vec3::Y, time)).once(),
+            SheetAnimation::new("die", 4, 120, move |time| mounted(None, 0.0).falling(Vec3::Y, time)).once(),
         ];
         Sprite::new(name, 4.0, 8, animations)
     };
@@ -32,11 +32,11 @@ fn back(gait: Option<f32>) -> Joint {
     Joint { origin: Vec3::Z * (1.08 + 0.05 * rise), turn: Quat::from_rotation_x(0.07 * rock) }
 }
 
-fn horse(hide: u32, gait: Option<f32>) -> Figure {
+fn horse(hide: u32, gait: Option<f32>) -> SolidFigure {
     let hide = Material::new(hide, 0.12);
     let mane = Material::new(0x241c18, 0.0);
     let body = back(gait);
-    let mut figure = Figure::default();
+    let mut figure = SolidFigure::default();
     figure.limb(body.at(0.0, -0.48, 0.03), body.at(0.0, 0.42, 0.0), (0.31, 0.3), hide);
     figure.limb(body.at(0.0, 0.52, 0.1), body.at(0.0, 0.92, 0.6), (0.22, 0.12), hide);
     figure.limb(body.at(0.0, 0.95, 0.62), body.at(0.0, 1.24, 0.36), (0.125, 0.07), hide);
@@ -61,8 +61,8 @@ fn horse(hide: u32, gait: Option<f32>) -> Figure {
 }
 
 /// About the middle of the horse's barrel. `blow` runs from 0 at rest to 1 at full stretch.
-fn rider(costume: Costume, blow: f32) -> Figure {
-    let body = Body::new(
+fn rider(costume: Costume, blow: f32) -> SolidFigure {
+    let body = ModelBody::new(
         Vec3::Z * -0.46,
         -0.3 * blow,
         0.08 + 0.25 * blow,

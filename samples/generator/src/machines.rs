@@ -6,48 +6,48 @@ use glam::{Quat, Vec3};
 
 use crate::body::SIDES;
 use crate::costume::{brass, leather, wood};
-use crate::sheets::{Animation, Sprite};
-use crate::solid::{Figure, Grain, Joint, Material};
+use crate::sheets::{SheetAnimation, Sprite};
+use crate::solid::{Grain, Joint, Material, SolidFigure};
 
 const SHOT: f32 = 1.0 / 6.0;
 
 pub fn sprites() -> Vec<Sprite> {
-    let fire = |pose: fn(f32) -> Figure, muzzle: Vec3| {
+    let fire = |pose: fn(f32) -> SolidFigure, muzzle: Vec3| {
         let firing = move |time: f32| {
             let mut figure = pose(time);
             let age = (time - SHOT) / (1.0 - SHOT);
             figure.smoke(muzzle, 2.2, age);
             figure
         };
-        Animation::new("attack", 6, 150, firing).once().event("hit", 1)
+        SheetAnimation::new("attack", 6, 150, firing).once().event("hit", 1)
     };
     let recoil = |time: f32| {
-        Figure::default()
+        SolidFigure::default()
             .with(cannon(0.0), Joint::GROUND.moved(0.0, if time > SHOT { 0.5 * (time - 1.0) } else { 0.0 }, 0.0))
     };
     let sinking = |time: f32| {
-        Figure::default().with(
+        SolidFigure::default().with(
             boat(),
             Joint::GROUND.moved(0.0, 0.0, -0.5 - 4.0 * time).turned(Quat::from_rotation_x(0.2 + 0.5 * time)),
         )
     };
     let of_cannon = vec![
-        Animation::still("stand", || cannon(0.0)),
-        Animation::new("walk", 3, 140, cannon),
+        SheetAnimation::still("stand", || cannon(0.0)),
+        SheetAnimation::new("walk", 3, 140, cannon),
         fire(recoil, Vec3::new(0.0, 1.2, 0.95)),
-        Animation::new("die", 2, 160, |time| cannon(0.0).falling(Vec3::Y, time)).once(),
+        SheetAnimation::new("die", 2, 160, |time| cannon(0.0).falling(Vec3::Y, time)).once(),
     ];
     let of_boat = vec![
-        Animation::still("stand", boat),
+        SheetAnimation::still("stand", boat),
         fire(|_| boat(), Vec3::new(0.0, 2.3, 0.85)),
-        Animation::new("die", 3, 400, sinking).once(),
+        SheetAnimation::new("die", 3, 400, sinking).once(),
     ];
     vec![Sprite::new("cannon", 3.6, 8, of_cannon), Sprite::new("boat", 5.0, 8, of_boat)]
 }
 
 /// `roll` turns the wheels by one spoke from 0 to 1.
-fn cannon(roll: f32) -> Figure {
-    let mut figure = Figure::default();
+fn cannon(roll: f32) -> SolidFigure {
+    let mut figure = SolidFigure::default();
     let axle = Joint::GROUND.moved(0.0, 0.15, 0.58);
     figure.limb(axle.at(-0.6, 0.0, 0.0), axle.at(0.6, 0.0, 0.0), (0.07, 0.07), leather());
     for side in SIDES {
@@ -80,8 +80,8 @@ fn cannon(roll: f32) -> Figure {
     figure
 }
 
-fn boat() -> Figure {
-    let mut figure = Figure::default();
+fn boat() -> SolidFigure {
+    let mut figure = SolidFigure::default();
     let keel = Joint::GROUND;
     let planks = Material::rough(0x7a4c28, Grain::Courses(1.6, 0.16));
     let deck = Material::rough(0xc8a068, Grain::Mottled(0.3));

@@ -17,19 +17,19 @@ mod warrens;
 use std::path::PathBuf;
 
 use crate::costume::Costume;
-use crate::render::Camera;
-use crate::sheets::{Animation, Failure, Sprite};
+use crate::render::RenderCamera;
+use crate::sheets::{Failure, SheetAnimation, Sprite};
 
 const GAME_COLOURS: u16 = 256;
 
 /// The artist's example, larger and smoother than the game's sprites.
 fn musketeer() -> Sprite {
     let animations = vec![
-        Animation::new("stand", 4, 300, |time| soldiers::musketeer_standing(Costume::Musketeer, time)),
-        Animation::new("walk", 10, 80, |time| soldiers::musketeer_walking(Costume::Musketeer, time)),
-        Animation::new("fire", 12, 80, |time| soldiers::firing(Costume::Musketeer, time)).once().event("shot", 4),
+        SheetAnimation::new("stand", 4, 300, |time| soldiers::musketeer_standing(Costume::Musketeer, time)),
+        SheetAnimation::new("walk", 10, 80, |time| soldiers::musketeer_walking(Costume::Musketeer, time)),
+        SheetAnimation::new("fire", 12, 80, |time| soldiers::firing(Costume::Musketeer, time)).once().event("shot", 4),
     ];
-    let camera = Camera { size: (144, 96), origin: (72, 76), pixels_per_metre: 27.0 };
+    let camera = RenderCamera { size: (144, 96), origin: (72, 76), pixels_per_metre: 27.0 };
     Sprite { name: "musketeer", camera, directions: 8, animations }
 }
 

@@ -4,14 +4,14 @@ use glam::{Vec2, vec2};
 use tabor_formats::map::Gate;
 use tabor_maps::pixels::chance;
 
-use crate::plan::{Plan, off_line};
+use crate::plan::{MapPlan, off_line};
 
-type LayOut = fn() -> Plan;
+type LayOut = fn() -> MapPlan;
 
 pub const ALL: [(&str, LayOut); 3] = [("fords", fords), ("old-town", old_town), ("lakeland", lakeland)];
 
 /// Heath, then woods and crags on dry land, with sand along the water that `shore` measures the way to.
-fn cover(plan: &mut Plan, shore: impl Fn(Vec2) -> f32) {
+fn cover(plan: &mut MapPlan, shore: impl Fn(Vec2) -> f32) {
     let [heath, wood, fray, rock] = [(1, 60.0), (2, 52.0), (3, 9.0), (4, 34.0)].map(|(n, size)| plan.noise(n, size));
     plan.paint(',', |at, _| heath(at) > 0.15);
     // Trails wind through the woods, with bends to hide in.
@@ -23,8 +23,8 @@ fn cover(plan: &mut Plan, shore: impl Fn(Vec2) -> f32) {
 }
 
 /// Two players, and a river between them with three fords.
-fn fords() -> Plan {
-    let mut plan = Plan::new("Three Fords", (384, 384), 1);
+fn fords() -> MapPlan {
+    let mut plan = MapPlan::new("Three Fords", (384, 384), 1);
     let bend = plan.noise(5, 70.0);
     let hills = plan.noise(6, 110.0);
     let river = [(0, 60), (60, 84), (120, 150), (192, 192), (263, 233), (323, 299), (383, 323)];
@@ -44,8 +44,8 @@ fn fords() -> Plan {
 }
 
 /// Two players, and a walled town between them to fight through or go round.
-fn old_town() -> Plan {
-    let mut plan = Plan::new("Old Town", (384, 320), 2);
+fn old_town() -> MapPlan {
+    let mut plan = MapPlan::new("Old Town", (384, 320), 2);
     let middle = vec2(191.5, 159.5);
     let hills = plan.noise(6, 100.0);
     let ragged = plan.noise(7, 24.0);
@@ -96,8 +96,8 @@ fn old_town() -> Plan {
 }
 
 /// Four players round a lake with an island, which two causeways lead to.
-fn lakeland() -> Plan {
-    let mut plan = Plan::new("Lakeland", (512, 512), 3);
+fn lakeland() -> MapPlan {
+    let mut plan = MapPlan::new("Lakeland", (512, 512), 3);
     let middle = vec2(255.5, 255.5);
     let coast = plan.noise(5, 64.0);
     let hills = plan.noise(6, 120.0);

@@ -4,22 +4,22 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use crate::sheets::{Animation, Sprite};
-use crate::solid::{Figure, Grain, Joint, Material, chance};
+use crate::sheets::{SheetAnimation, Sprite};
+use crate::solid::{Grain, Joint, Material, SolidFigure, chance};
 
 pub fn sprites() -> Vec<Sprite> {
     let rock = |name, seed, size, ore: Option<Material>| {
-        Animation::still(name, move || {
-            let mut figure = Figure::default();
+        SheetAnimation::still(name, move || {
+            let mut figure = SolidFigure::default();
             boulders(&mut figure, seed, size, ore);
             figure
         })
     };
     let trees = vec![
-        Animation::still("oak", || broadleaf(1, 0x4c8434, 0x5c4430, 1.0)),
-        Animation::still("lime", || broadleaf(2, 0x68963a, 0x5c4430, 0.9)),
-        Animation::still("birch", || broadleaf(3, 0x84a444, 0xdcd8cc, 0.72)),
-        Animation::still("fir", fir),
+        SheetAnimation::still("oak", || broadleaf(1, 0x4c8434, 0x5c4430, 1.0)),
+        SheetAnimation::still("lime", || broadleaf(2, 0x68963a, 0x5c4430, 0.9)),
+        SheetAnimation::still("birch", || broadleaf(3, 0x84a444, 0xdcd8cc, 0.72)),
+        SheetAnimation::still("fir", fir),
     ];
     let ores = [("gold", 0xffc830, 0.9), ("iron", 0xb85c38, 0.3), ("coal", 0x1c1c20, 0.5)];
     let ore = |(name, colour, gloss)| {
@@ -33,7 +33,7 @@ pub fn sprites() -> Vec<Sprite> {
             1,
             vec![rock("crag", 1, 1.4, None), rock("boulder", 2, 1.15, None), rock("stones", 3, 1.0, None)],
         ),
-        Sprite::new("field", 3.6, 1, vec![Animation::still("wheat", field)]),
+        Sprite::new("field", 3.6, 1, vec![SheetAnimation::still("wheat", field)]),
     ];
     ores.into_iter().map(ore).chain(others).collect()
 }
@@ -46,8 +46,8 @@ fn scatter(seed: i32, index: i32) -> Vec3 {
         * chance(seed, index, 3).powf(0.25)
 }
 
-fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> Figure {
-    let mut figure = Figure::default();
+fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> SolidFigure {
+    let mut figure = SolidFigure::default();
     let crown = Vec3::Z * 3.1;
     figure.limb(Vec3::ZERO, crown, (0.2 * width, 0.1), Material::rough(bark, Grain::Mottled(0.15)));
     for index in 0..150 {
@@ -63,8 +63,8 @@ fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> Figure {
     figure
 }
 
-fn fir() -> Figure {
-    let mut figure = Figure::default();
+fn fir() -> SolidFigure {
+    let mut figure = SolidFigure::default();
     let needles = Material::rough(0x346c44, Grain::Mottled(0.09));
     figure.limb(Vec3::ZERO, Vec3::Z * 4.0, (0.16, 0.05), Material::new(0x543c28, 0.0));
     figure.limb(Vec3::Z * 4.4, Vec3::Z * 5.2, (0.2, 0.03), needles);
@@ -78,7 +78,7 @@ fn fir() -> Figure {
     figure
 }
 
-pub fn boulders(figure: &mut Figure, seed: i32, size: f32, ore: Option<Material>) {
+pub fn boulders(figure: &mut SolidFigure, seed: i32, size: f32, ore: Option<Material>) {
     for index in 0..9 {
         let place = scatter(seed, index).with_z(0.0);
         let half = size * (0.3 + 0.25 * chance(seed, index, 5));
@@ -101,8 +101,8 @@ pub fn boulders(figure: &mut Figure, seed: i32, size: f32, ore: Option<Material>
     }
 }
 
-fn field() -> Figure {
-    let mut figure = Figure::default();
+fn field() -> SolidFigure {
+    let mut figure = SolidFigure::default();
     figure.block(Joint::GROUND, [2.4, 2.4, 0.04], 0.03, Material::rough(0x7c5c38, Grain::Mottled(0.15)));
     for y in (0..8u8).map(|row| 0.58 * f32::from(row) - 2.03) {
         figure.block(

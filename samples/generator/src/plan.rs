@@ -12,7 +12,7 @@ use crate::sheets::Failure;
 /// Save positions that are marked.
 const MARKED: usize = 8;
 
-pub struct Plan {
+pub struct MapPlan {
     pub map: Map,
     seed: u32,
     pub is_fair: bool,
@@ -32,7 +32,7 @@ pub fn off_line(points: &[(u32, u32)], at: Vec2) -> f32 {
     points.array_windows().map(off).fold(f32::MAX, f32::min)
 }
 
-impl Plan {
+impl MapPlan {
     pub fn new(title: &str, (width, height): (u32, u32), seed: u32) -> Self {
         let [grass, others @ ..] = usual_terrains();
         let mut map = Map::new(width, height, grass).expect("the size is in range");

@@ -4,7 +4,7 @@
 use glam::{Quat, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
-use crate::solid::{Figure, Solid};
+use crate::solid::{Solid, SolidFigure};
 
 const ELEVATION_DEGREES: f32 = 30.0;
 /// Rays along each side of a pixel.
@@ -24,10 +24,10 @@ const SURFACE: f32 = 0.002;
 const LAYER_STEPS: f32 = 8.0;
 
 /// The figure, its team-colour mask and its shadow.
-pub type Layers<T> = [T; 3];
+pub type RenderedLayers<T> = [T; 3];
 
 #[derive(Clone, Copy)]
-pub struct Camera {
+pub struct RenderCamera {
     pub size: (u32, u32),
     /// The pixel where the figure's origin lands.
     pub origin: (u32, u32),
@@ -35,19 +35,19 @@ pub struct Camera {
 }
 
 /// The directions that matter, in the figure's own space.
-struct View<'a> {
-    figure: &'a Figure,
+struct RenderView<'a> {
+    figure: &'a SolidFigure,
     forward: Vec3,
     sun: Vec3,
 }
 
-impl Camera {
+impl RenderCamera {
     /// `heading` is in radians clockwise from facing away.
-    pub fn render(&self, figure: &Figure, heading: f32) -> Layers<RgbaImage> {
+    pub fn render(&self, figure: &SolidFigure, heading: f32) -> RenderedLayers<RgbaImage> {
         let to_figure = Quat::from_rotation_z(heading);
         let camera = to_figure * Quat::from_rotation_x(-ELEVATION_DEGREES.to_radians());
-        let view = View { figure, forward: camera * Vec3::Y, sun: to_figure * SUN.normalize() };
-        let mut layers: Layers<RgbaImage> = std::array::from_fn(|_| RgbaImage::new(self.size.0, self.size.1));
+        let view = RenderView { figure, forward: camera * Vec3::Y, sun: to_figure * SUN.normalize() };
+        let mut layers: RenderedLayers<RgbaImage> = std::array::from_fn(|_| RgbaImage::new(self.size.0, self.size.1));
         for (x, y) in (0..self.size.1).flat_map(|y| (0..self.size.0).map(move |x| (x, y))) {
             let metres = |pixel: u32, sample: u32, origin: u32| {
                 (pixel as f32 + (sample as f32 + 0.5) / SUPERSAMPLING as f32 - origin as f32) / self.pixels_per_metre
@@ -94,7 +94,7 @@ fn nearest<'a>(solids: &[&'a Solid], point: Vec3) -> Option<(f32, &'a Solid)> {
     solids.iter().map(|&solid| (solid.distance(point), solid)).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-impl View<'_> {
+impl RenderView<'_> {
     /// The solids that come within `margin` of a line.
     fn near_line(&self, start: Vec3, direction: Vec3, margin: f32) -> Vec<&Solid> {
         let near =

@@ -7,37 +7,37 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{GenericImage, RgbaImage};
 use rayon::prelude::*;
 
-use crate::render::{Camera, Layers};
-use crate::solid::Figure;
+use crate::render::{RenderCamera, RenderedLayers};
+use crate::solid::SolidFigure;
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Clockwise on the screen, from facing away.
 const COMPASS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
-const ENDINGS: Layers<&str> = ["", "_team", "_shadow"];
+const ENDINGS: RenderedLayers<&str> = ["", "_team", "_shadow"];
 /// The game's cells are 16 pixels wide.
 const GAME_PIXELS_PER_METRE: f32 = 20.0;
 
-pub struct Animation {
+pub struct SheetAnimation {
     name: &'static str,
     frames: usize,
     /// Its entry in the recipe.
     says: String,
     /// Takes the time, from 0 up to 1.
-    pose: Box<dyn Fn(f32) -> Figure + Sync>,
+    pose: Box<dyn Fn(f32) -> SolidFigure + Sync>,
 }
 
-impl Animation {
+impl SheetAnimation {
     pub fn new(
         name: &'static str,
         frames: usize,
         milliseconds: u32,
-        pose: impl Fn(f32) -> Figure + Sync + 'static,
+        pose: impl Fn(f32) -> SolidFigure + Sync + 'static,
     ) -> Self {
         Self { name, frames, says: format!("milliseconds: {milliseconds}"), pose: Box::new(pose) }
     }
 
-    pub fn still(name: &'static str, pose: impl Fn() -> Figure + Sync + 'static) -> Self {
+    pub fn still(name: &'static str, pose: impl Fn() -> SolidFigure + Sync + 'static) -> Self {
         Self::new(name, 1, 1000, move |_| pose())
     }
 
@@ -52,17 +52,17 @@ impl Animation {
 
 pub struct Sprite {
     pub name: &'static str,
-    pub camera: Camera,
+    pub camera: RenderCamera,
     /// 8, or 1 for what does not turn.
     pub directions: usize,
-    pub animations: Vec<Animation>,
+    pub animations: Vec<SheetAnimation>,
 }
 
 impl Sprite {
     /// For the game. `reach` is how many metres it and its shadow may spread from its origin.
-    pub fn new(name: &'static str, reach: f32, directions: usize, animations: Vec<Animation>) -> Self {
+    pub fn new(name: &'static str, reach: f32, directions: usize, animations: Vec<SheetAnimation>) -> Self {
         let half = (reach * GAME_PIXELS_PER_METRE) as u32;
-        let camera = Camera {
+        let camera = RenderCamera {
             size: (2 * half, 2 * half),
             origin: (half, half * 5 / 4),
             pixels_per_metre: GAME_PIXELS_PER_METRE,
@@ -88,17 +88,17 @@ impl Sprite {
     }
 
     fn recipe(&self) -> String {
-        let Camera { size, origin, .. } = self.camera;
+        let RenderCamera { size, origin, .. } = self.camera;
         let sheet = match self.directions {
             1 => String::new(),
             _ => format!("    sheet: (size: {size:?}, rows: {COMPASS:?}),\n"),
         };
-        let entry = |animation: &Animation| format!("        {:?}: ({}),\n", animation.name, animation.says);
+        let entry = |animation: &SheetAnimation| format!("        {:?}: ({}),\n", animation.name, animation.says);
         let animations: String = self.animations.iter().map(entry).collect();
         format!("Sprite(\n{sheet}    pivot: {origin:?},\n    animations: {{\n{animations}    }},\n)\n")
     }
 
-    fn sheets(&self, animation: &Animation) -> Result<Layers<RgbaImage>, Failure> {
+    fn sheets(&self, animation: &SheetAnimation) -> Result<RenderedLayers<RgbaImage>, Failure> {
         let frames = animation.frames;
         let (width, height) = self.camera.size;
         let render = |cell: usize| {

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use crate::body::{Body, SIDES};
+use crate::body::{ModelBody, SIDES};
 use crate::costume::{Costume, brass, dress, steel, wood};
-use crate::sheets::{Animation, Sprite};
-use crate::solid::{Figure, Joint};
+use crate::sheets::{SheetAnimation, Sprite};
+use crate::solid::{Joint, SolidFigure};
 
 /// From the grip to the muzzle.
 const BARREL: f32 = 1.1;
@@ -15,14 +15,15 @@ const BARREL: f32 = 1.1;
 const SHOT: f32 = 1.0 / 3.0;
 
 pub fn sprites() -> Vec<Sprite> {
-    let on_foot = |name, reach, stand: fn(f32) -> Figure, walk: fn(f32) -> Figure, others: Vec<Animation>| {
-        let die = Animation::new("die", 4, 110, move |time| stand(0.0).falling(Vec3::X, time)).once();
-        let usual = [Animation::new("stand", 1, 1000, stand), Animation::new("walk", 8, 90, walk), die];
-        Sprite::new(name, reach, 8, usual.into_iter().chain(others).collect())
-    };
+    let on_foot =
+        |name, reach, stand: fn(f32) -> SolidFigure, walk: fn(f32) -> SolidFigure, others: Vec<SheetAnimation>| {
+            let die = SheetAnimation::new("die", 4, 110, move |time| stand(0.0).falling(Vec3::X, time)).once();
+            let usual = [SheetAnimation::new("stand", 1, 1000, stand), SheetAnimation::new("walk", 8, 90, walk), die];
+            Sprite::new(name, reach, 8, usual.into_iter().chain(others).collect())
+        };
     let fire =
-        |costume| vec![Animation::new("attack", 6, 140, move |time| firing(costume, time)).once().event("hit", 2)];
-    let blow = |pose: fn(f32) -> Figure| Animation::new("attack", 6, 120, pose).once().event("hit", 3);
+        |costume| vec![SheetAnimation::new("attack", 6, 140, move |time| firing(costume, time)).once().event("hit", 2)];
+    let blow = |pose: fn(f32) -> SolidFigure| SheetAnimation::new("attack", 6, 120, pose).once().event("hit", 3);
     use Costume::{Musketeer, Steppe};
     vec![
         on_foot(
@@ -36,15 +37,15 @@ pub fn sprites() -> Vec<Sprite> {
         on_foot(
             "pikeman",
             3.8,
-            |t| pike_raised(&Body::standing(t), 1.55),
-            |t| pike_raised(&Body::walking(t), 1.75),
+            |t| pike_raised(&ModelBody::standing(t), 1.55),
+            |t| pike_raised(&ModelBody::walking(t), 1.75),
             vec![blow(thrusting)],
         ),
         on_foot(
             "peasant",
             2.2,
-            |t| axe_carried(&Body::standing(t)),
-            |t| axe_carried(&Body::walking(t)),
+            |t| axe_carried(&ModelBody::standing(t)),
+            |t| axe_carried(&ModelBody::walking(t)),
             vec![blow(chopping)],
         ),
     ]
@@ -65,7 +66,7 @@ pub fn lunge(time: f32) -> f32 {
     smooth_step(0.15, 0.5, time) - smooth_step(0.55, 1.0, time)
 }
 
-fn with_musket(costume: Costume, body: &Body, musket: Joint, hands: [Vec3; 2]) -> Figure {
+fn with_musket(costume: Costume, body: &ModelBody, musket: Joint, hands: [Vec3; 2]) -> SolidFigure {
     let mut figure = dress(costume, body, hands);
     figure.block(
         musket.moved(0.0, -0.22, -0.035).turned(Quat::from_rotation_x(0.2)),
@@ -79,14 +80,14 @@ fn with_musket(costume: Costume, body: &Body, musket: Joint, hands: [Vec3; 2]) -
     figure
 }
 
-pub fn musketeer_standing(costume: Costume, time: f32) -> Figure {
-    let body = Body::standing(time);
+pub fn musketeer_standing(costume: Costume, time: f32) -> SolidFigure {
+    let body = ModelBody::standing(time);
     let musket = held(Vec3::new(0.36, 0.16, 0.38), 1.55);
     with_musket(costume, &body, musket, [body.hips.at(-0.25, 0.06, 0.1), musket.at(0.0, 0.72, 0.0)])
 }
 
-pub fn musketeer_walking(costume: Costume, time: f32) -> Figure {
-    let body = Body::walking(time);
+pub fn musketeer_walking(costume: Costume, time: f32) -> SolidFigure {
+    let body = ModelBody::walking(time);
     let swing = (time * TAU).sin();
     let musket = held(body.chest.at(0.24, 0.2, 0.02), 2.3);
     with_musket(
@@ -97,11 +98,12 @@ pub fn musketeer_walking(costume: Costume, time: f32) -> Figure {
     )
 }
 
-pub fn firing(costume: Costume, time: f32) -> Figure {
+pub fn firing(costume: Costume, time: f32) -> SolidFigure {
     let aim = smooth_step(-0.05, SHOT - 0.08, time) - smooth_step(0.68, 1.02, time);
     let kick = smooth_step(SHOT - 0.04, SHOT + 0.08, time) - smooth_step(SHOT + 0.08, 0.68, time);
     let ankles = SIDES.map(|side| Vec3::new(side * 0.14, -side * 0.22 * aim, 0.0));
-    let body = Body::new(Vec3::new(0.0, -0.05 * kick, -0.04 * aim), 0.25 + 0.55 * aim, 0.1 * aim - 0.2 * kick, ankles);
+    let body =
+        ModelBody::new(Vec3::new(0.0, -0.05 * kick, -0.04 * aim), 0.25 + 0.55 * aim, 0.1 * aim - 0.2 * kick, ankles);
     let aimed = Vec3::new(0.13, 0.3 - 0.16 * kick, 1.36);
     let musket = held(Vec3::new(0.16, 0.22, 1.0).lerp(aimed, aim), 1.05 * (1.0 - aim) + 0.2 * kick);
     let mut figure = with_musket(costume, &body, musket, [musket.at(0.0, 0.3, -0.04), musket.at(0.0, -0.03, -0.03)]);
@@ -109,24 +111,24 @@ pub fn firing(costume: Costume, time: f32) -> Figure {
     figure
 }
 
-pub fn add_pike(figure: &mut Figure, grip: Joint) {
+pub fn add_pike(figure: &mut SolidFigure, grip: Joint) {
     figure.limb(grip.at(0.0, -1.0, 0.0), grip.at(0.0, 1.9, 0.0), (0.03, 0.026), wood());
     figure.limb(grip.at(0.0, 1.9, 0.0), grip.at(0.0, 2.2, 0.0), (0.045, 0.01), steel());
 }
 
-fn pike_raised(body: &Body, pitch: f32) -> Figure {
+fn pike_raised(body: &ModelBody, pitch: f32) -> SolidFigure {
     let grip = held(body.chest.at(0.32, 0.18, -0.12), pitch);
     let mut figure = dress(Costume::Armoured, body, [body.hips.at(-0.27, 0.06, 0.08), grip.origin]);
     add_pike(&mut figure, grip);
     figure
 }
 
-fn braced(push: f32) -> Body {
+fn braced(push: f32) -> ModelBody {
     let ankles = SIDES.map(|side| Vec3::new(side * 0.15, -side * 0.28, 0.0));
-    Body::new(Vec3::new(0.0, 0.14 * push, -0.07), 0.7 - 0.3 * push, 0.1 + 0.25 * push, ankles)
+    ModelBody::new(Vec3::new(0.0, 0.14 * push, -0.07), 0.7 - 0.3 * push, 0.1 + 0.25 * push, ankles)
 }
 
-fn thrusting(time: f32) -> Figure {
+fn thrusting(time: f32) -> SolidFigure {
     let body = braced(lunge(time));
     let grip = held(Vec3::new(0.18, 0.45 * lunge(time) - 0.1, 1.1), 0.06);
     let mut figure = dress(Costume::Armoured, &body, [grip.at(0.0, 0.4, 0.0), grip.origin]);
@@ -134,18 +136,18 @@ fn thrusting(time: f32) -> Figure {
     figure
 }
 
-fn with_axe(body: &Body, grip: Joint, left_hand: Vec3) -> Figure {
+fn with_axe(body: &ModelBody, grip: Joint, left_hand: Vec3) -> SolidFigure {
     let mut figure = dress(Costume::Peasant, body, [left_hand, grip.origin]);
     figure.limb(grip.at(0.0, -0.15, 0.0), grip.at(0.0, 0.7, 0.0), (0.028, 0.028), wood());
     figure.block(grip.moved(0.0, 0.64, -0.07), [0.018, 0.07, 0.12], 0.01, steel());
     figure
 }
 
-fn axe_carried(body: &Body) -> Figure {
+fn axe_carried(body: &ModelBody) -> SolidFigure {
     with_axe(body, held(body.chest.at(0.25, 0.26, -0.05), 2.35), body.hips.at(-0.3, 0.05 + body.ankles[1].y * 0.6, 0.0))
 }
 
-fn chopping(time: f32) -> Figure {
+fn chopping(time: f32) -> SolidFigure {
     let down = lunge(time);
     let grip = held(Vec3::new(0.12, 0.2, 1.55).lerp(Vec3::new(0.05, 0.6, 0.9), down), 2.0 - 2.3 * down);
     with_axe(&braced(down), grip, grip.at(0.0, -0.1, 0.0))

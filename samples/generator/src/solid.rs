@@ -66,7 +66,7 @@ impl Material {
 }
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum SolidShape {
     /// From the origin up +Z, with a radius at each end.
     Limb {
         length: f32,
@@ -91,7 +91,7 @@ enum Shape {
 }
 
 pub struct Solid {
-    shape: Shape,
+    shape: SolidShape,
     pub centre: Vec3,
     /// Nothing of it is further than this from `centre`.
     pub reach: f32,
@@ -100,7 +100,7 @@ pub struct Solid {
 }
 
 /// A soft cloud: smoke or flame.
-pub struct Puff {
+pub struct SolidPuff {
     pub centre: Vec3,
     pub radius: f32,
     pub opacity: f32,
@@ -108,9 +108,9 @@ pub struct Puff {
 }
 
 #[derive(Default)]
-pub struct Figure {
+pub struct SolidFigure {
     pub solids: Vec<Solid>,
-    pub puffs: Vec<Puff>,
+    pub puffs: Vec<SolidPuff>,
 }
 
 /// A place and a heading, to build parts in.
@@ -140,23 +140,23 @@ impl Solid {
     pub fn distance(&self, point: Vec3) -> f32 {
         let p = self.to_local * (point - self.centre);
         match self.shape {
-            Shape::Limb { length, radii } => {
+            SolidShape::Limb { length, radii } => {
                 let along = (p.z / length + 0.5).clamp(0.0, 1.0);
                 p.distance(Vec3::Z * (along - 0.5) * length) - (radii.0 + (radii.1 - radii.0) * along)
             }
-            Shape::Ball { radii } => {
+            SolidShape::Ball { radii } => {
                 let scaled = (p / radii).length().max(1e-6);
                 scaled * (scaled - 1.0) / (p / (radii * radii)).length().max(1e-6)
             }
-            Shape::Block { half, rounding } => {
+            SolidShape::Block { half, rounding } => {
                 let outside = p.abs() - half + rounding;
                 outside.max(Vec3::ZERO).length() + outside.max_element().min(0.0) - rounding
             }
-            Shape::Roof { half } => {
+            SolidShape::Roof { half } => {
                 let slope = Vec2::new(p.y.abs(), p.z - half.z).dot(Vec2::new(2.0 * half.z, half.y).normalize());
                 slope.max(p.x.abs() - half.x).max(-p.z - half.z)
             }
-            Shape::Drum { half_height, radii } => {
+            SolidShape::Drum { half_height, radii } => {
                 let along = (p.z / half_height * 0.5 + 0.5).clamp(0.0, 1.0);
                 let lean = half_height / half_height.hypot((radii.0 - radii.1) / 2.0);
                 let aside = (p.truncate().length() - (radii.0 + (radii.1 - radii.0) * along)) * lean;
@@ -167,8 +167,8 @@ impl Solid {
     }
 }
 
-impl Figure {
-    fn add(&mut self, shape: Shape, joint: Joint, reach: f32, material: Material) {
+impl SolidFigure {
+    fn add(&mut self, shape: SolidShape, joint: Joint, reach: f32, material: Material) {
         self.solids.push(Solid { shape, centre: joint.origin, reach, to_local: joint.turn.inverse(), material });
     }
 
@@ -176,22 +176,22 @@ impl Figure {
         let joint =
             Joint { origin: from.midpoint(to), turn: Quat::from_rotation_arc(Vec3::Z, (to - from).normalize()) };
         let length = from.distance(to);
-        self.add(Shape::Limb { length, radii }, joint, length / 2.0 + radii.0.max(radii.1), material);
+        self.add(SolidShape::Limb { length, radii }, joint, length / 2.0 + radii.0.max(radii.1), material);
     }
 
     pub fn ball(&mut self, joint: Joint, radii: [f32; 3], material: Material) {
         let radii = Vec3::from(radii);
-        self.add(Shape::Ball { radii }, joint, radii.max_element(), material);
+        self.add(SolidShape::Ball { radii }, joint, radii.max_element(), material);
     }
 
     pub fn block(&mut self, joint: Joint, half: [f32; 3], rounding: f32, material: Material) {
         let half = Vec3::from(half);
-        self.add(Shape::Block { half, rounding }, joint, half.length(), material);
+        self.add(SolidShape::Block { half, rounding }, joint, half.length(), material);
     }
 
     pub fn roof(&mut self, joint: Joint, half: [f32; 3], material: Material) {
         let half = Vec3::from(half);
-        self.add(Shape::Roof { half }, joint, half.length(), material);
+        self.add(SolidShape::Roof { half }, joint, half.length(), material);
     }
 
     /// Adds the solids and puffs of `other`, with its origin at `joint`.
@@ -203,7 +203,7 @@ impl Figure {
             ..solid
         };
         self.solids.extend(other.solids.into_iter().map(solid));
-        self.puffs.extend(other.puffs.into_iter().map(|puff| Puff { centre: place(puff.centre), ..puff }));
+        self.puffs.extend(other.puffs.into_iter().map(|puff| SolidPuff { centre: place(puff.centre), ..puff }));
         self
     }
 
@@ -220,7 +220,7 @@ impl Figure {
         let clouds = [(0.02, 0.0), (-0.1, 0.1), (0.1, -0.05), (-0.03, 0.16), (0.05, 0.04)].into_iter().zip(0u8..);
         self.puffs.extend(clouds.filter(|_| age > -0.01).map(|((aside, up), place)| {
             let along = f32::from(place) / 4.0;
-            Puff {
+            SolidPuff {
                 centre: muzzle
                     + size * Vec3::new(aside * spread, 0.05 + along * (0.25 + 0.2 * spread), up * spread + 0.22 * age),
                 radius: size * (0.12 + 0.24 * spread) * (0.7 + 0.4 * along),
@@ -229,7 +229,7 @@ impl Figure {
             }
         }));
         let flame = [(0.36, 0.16, 0.25), (0.2, 0.22, 0.4), (0.12, 0.13, 1.0)].into_iter().filter(|_| age.abs() < 0.01);
-        self.puffs.extend(flame.map(|(ahead, radius, heat)| Puff {
+        self.puffs.extend(flame.map(|(ahead, radius, heat)| SolidPuff {
             centre: muzzle + Vec3::Y * ahead * size,
             radius: radius * size,
             opacity: 1.0,
@@ -238,6 +238,6 @@ impl Figure {
     }
 
     pub fn drum(&mut self, joint: Joint, half_height: f32, radii: (f32, f32), material: Material) {
-        self.add(Shape::Drum { half_height, radii }, joint, half_height + radii.0.max(radii.1), material);
+        self.add(SolidShape::Drum { half_height, radii }, joint, half_height + radii.0.max(radii.1), material);
     }
 }

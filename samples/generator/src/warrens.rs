@@ -4,13 +4,13 @@ use glam::{Vec2, vec2};
 use tabor_formats::map::{Ground, Object, Property, Start, Terrain, Texture};
 use tabor_maps::pixels::chance;
 
-use crate::plan::{Plan, off_line, place};
+use crate::plan::{MapPlan, off_line, place};
 
 const SIDE: u32 = 176;
 /// Between yards.
 const APART: f32 = 9.5;
 
-type Line = Vec<(u32, u32)>;
+type WarrenLine = Vec<(u32, u32)>;
 
 pub struct Warren {
     pub name: &'static str,
@@ -92,7 +92,7 @@ impl Warren {
     }
 
     /// With a bend, so that nobody sees along it.
-    fn back_way(&self, from: (u32, u32), to: (u32, u32)) -> Line {
+    fn back_way(&self, from: (u32, u32), to: (u32, u32)) -> WarrenLine {
         let a = place(from.into());
         let b = place(to.into());
         let side = chance(from.0, to.1, self.seed) - 0.5;
@@ -107,7 +107,7 @@ impl Warren {
     }
 
     /// Each ends in a yard. Most start from a lane, and the rest from a yard that is nearer to one.
-    fn back_ways(&self) -> Vec<Line> {
+    fn back_ways(&self) -> Vec<WarrenLine> {
         let depth = |yard: &(u32, u32)| self.off_lanes(place((*yard).into())) - self.room[0];
         let mut plots: Vec<(u32, u32)> = (6..SIDE - 6).flat_map(|y| (6..SIDE - 6).map(move |x| (x, y))).collect();
         plots.retain(|plot| (5.5..24.0).contains(&depth(plot)));
@@ -138,8 +138,8 @@ impl Warren {
         ways
     }
 
-    pub fn lay_out(&self) -> Plan {
-        let mut plan = Plan::new(self.title, (SIDE, SIDE), self.seed + 10);
+    pub fn lay_out(&self) -> MapPlan {
+        let mut plan = MapPlan::new(self.title, (SIDE, SIDE), self.seed + 10);
         let [solid, lane, yard] = self.looks;
         let mut masonry = Terrain::new('#', "masonry", Ground::Blocked, [128, 104, 88]);
         masonry.texture = Some(Texture::Masonry);

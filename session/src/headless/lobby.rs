@@ -5,13 +5,13 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::units::Count;
 
 use super::runner::POLL;
-use crate::gathering::Gathering;
+use crate::gathering::Lobby;
 use crate::new_game::NewGame;
 use crate::session::{Notice, Session};
 
 /// For a host, `players` is how many people to wait for, and `ticks` how long the game lasts.
 pub fn wait_for_start(
-    mut lobby: Gathering,
+    mut lobby: Lobby,
     players: Option<usize>,
     ticks: Option<u32>,
     tell: &dyn Fn(Notice),

@@ -1,10 +1,10 @@
 mod simulated;
 
 use simulated::{Machine, Network, Weather, files, play_any, small_game, visitor};
-use tabor_engine::lockstep::{Parcel, SECOND, ToHost};
+use tabor_engine::lockstep::{SECOND, ToHost, Transmission};
 use tabor_engine::state::Task;
 use tabor_engine::{Command, Order, PlayerId};
-use tabor_session::{Notice, Visitor};
+use tabor_session::{Notice, Participant};
 
 const FAIR: Weather = Weather { loss: 0.0, duplicates: 0.0, ping: SECOND / 25, jitter: 0, drift: 0 };
 
@@ -79,7 +79,7 @@ fn one_who_vanishes_is_dropped_and_comes_back_to_his_seat_while_an_observer_watc
     network.join(visitor(&files, "a stranger"));
     assert!(refusal(&mut network).contains("no free seat has your name"));
     network.join(visitor(&files, "p3"));
-    network.join(Visitor { observes: true, ..visitor(&files, "eyes") });
+    network.join(Participant { observes: true, ..visitor(&files, "eyes") });
     network.finish(90).unwrap();
     let player = |place: usize| network.machines[place].session.as_ref().unwrap().player;
     assert_eq!((player(4), player(5)), (player(2), PlayerId::NOBODY));
@@ -90,7 +90,7 @@ fn one_who_vanishes_is_dropped_and_comes_back_to_his_seat_while_an_observer_watc
 fn a_wrong_password_another_version_and_another_mod_are_each_named() {
     let own = files("");
     let other = files("// edited");
-    let with = |password: &str, visitor: Visitor| Visitor { password: Some(password.into()), ..visitor };
+    let with = |password: &str, visitor: Participant| Participant { password: Some(password.into()), ..visitor };
     let mut network = Network::hosting(small_game(&own, 2, 1), with("sésame", visitor(&own, "host")), FAIR, 50);
     let mut older = with("sésame", visitor(&own, "a"));
     older.stamp.engine = "0.0.1".into();
@@ -111,8 +111,8 @@ fn a_wrong_password_another_version_and_another_mod_are_each_named() {
 #[test]
 fn malformed_oversized_and_flooding_input_drops_that_peer_alone() {
     let mut network = under_way(6, FAIR);
-    network.machines[1].node().guest.outbox.push(Parcel::Letter(vec![255; 9]));
-    network.machines[2].node().guest.outbox.push(Parcel::Letter(vec![0; 100_000]));
+    network.machines[1].node().guest.outbox.push(Transmission::Letter(vec![255; 9]));
+    network.machines[2].node().guest.outbox.push(Transmission::Letter(vec![0; 100_000]));
     for _ in 0..1000 {
         network.machines[3].node().guest.send(&ToHost::Ready(true));
     }

@@ -7,12 +7,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use fastrand::Rng;
-use tabor_engine::lockstep::{Lobby, Micros, SECOND, Stamp, ToHost};
-use tabor_engine::{Choice, Command, Game, Order, Setup};
+use tabor_engine::lockstep::{GameVersion, LobbyState, Micros, SECOND, ToHost};
+use tabor_engine::{Command, Game, Order, PlayerChoice, Setup};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 use tabor_formats::mods::{Files, Mod};
-use tabor_session::{Gathering, Link, NewGame, Node, Notice, Packet, Session, Visitor};
+use tabor_session::{Link, Lobby, NetworkNode, NewGame, Notice, Packet, Participant, Session};
 
 const STEP: Micros = SECOND / 250;
 const SCENARIO: &str = r#"(
@@ -60,13 +60,13 @@ pub fn files(script: &str) -> Arc<Files> {
     Files::new(vec![base, Mod::new("small".as_ref(), own).unwrap()]).unwrap().into()
 }
 
-pub fn visitor(files: &Files, name: &str) -> Visitor {
-    Visitor { stamp: Stamp::new(files), name: name.into(), ..Visitor::default() }
+pub fn visitor(files: &Files, name: &str) -> Participant {
+    Participant { stamp: GameVersion::new(files), name: name.into(), ..Participant::default() }
 }
 
 pub struct Machine {
-    node: Arc<Mutex<Node>>,
-    gathering: Option<Gathering>,
+    node: Arc<Mutex<NetworkNode>>,
+    gathering: Option<Lobby>,
     pub session: Option<Session>,
     pub notices: Vec<Notice>,
     /// The last tick and its hash, or why it ended early.
@@ -81,7 +81,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn node(&self) -> MutexGuard<'_, Node> {
+    pub fn node(&self) -> MutexGuard<'_, NetworkNode> {
         self.node.lock().unwrap()
     }
 
@@ -151,20 +151,20 @@ pub fn small_game(files: &Arc<Files>, players: usize, seed: u64) -> Setup {
         files: files.clone(),
         scenario: "small".into(),
         seed,
-        players: vec![Choice::default(); players],
+        players: vec![PlayerChoice::default(); players],
         ..Setup::default()
     }
 }
 
 impl Network {
     /// With only the host so far. The game starts when its players have come.
-    pub fn hosting(setup: Setup, host: Visitor, weather: Weather, ticks: u32) -> Self {
+    pub fn hosting(setup: Setup, host: Participant, weather: Weather, ticks: u32) -> Self {
         let game = Game::new(setup.clone(), None).unwrap();
         let players = setup.players.len();
         let rng = Rng::with_seed(setup.seed);
         let mut network = Self { weather, machines: Vec::new(), now: 0, players, rng, flying: BTreeMap::new() };
         network.add(
-            Node::hosting(host, Lobby::new(&game, false)).unwrap(),
+            NetworkNode::hosting(host, LobbyState::new(&game, false)).unwrap(),
             Some(NewGame { game, setup: Some(setup) }),
             Some(ticks),
         );
@@ -182,14 +182,13 @@ impl Network {
         network
     }
 
-    pub fn join(&mut self, visitor: Visitor) {
-        self.add(Node::joining(visitor, address(0)).unwrap(), None, None);
+    pub fn join(&mut self, visitor: Participant) {
+        self.add(NetworkNode::joining(visitor, address(0)).unwrap(), None, None);
     }
 
-    fn add(&mut self, node: Node, offer: Option<NewGame>, ticks: Option<u32>) {
+    fn add(&mut self, node: NetworkNode, offer: Option<NewGame>, ticks: Option<u32>) {
         let node = Arc::new(Mutex::new(node));
-        let gathering =
-            Some(Gathering { ticks, ..Gathering::new(Link::by_hand(node.clone()), offer, std::env::temp_dir()) });
+        let gathering = Some(Lobby { ticks, ..Lobby::new(Link::by_hand(node.clone()), offer, std::env::temp_dir()) });
         let born = self.now;
         let drift = self.weather.drift * if self.machines.is_empty() { 0 } else { self.rng.i64(-1..=1) };
         let (session, notices, end, [is_off, is_frozen, is_ready], inbox) = Default::default();

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tabor_formats::map::{BadSize, Cell, Ground, Map, Property, Start, Terrain};
 
 use self::noise::{Noise, ONE};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{GridPoint, GridRect};
 
 /// Hills reach their full height this many cells from water.
 const VALLEY: i32 = 70;
@@ -39,7 +39,7 @@ impl Default for Landscape {
 
 /// In the order of [`terrains`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cover {
+enum Landform {
     Grass,
     Heath,
     Sand,
@@ -65,35 +65,35 @@ pub fn terrains() -> [Terrain; 8] {
 }
 
 /// A value for each cell.
-struct Plane<T> {
-    bounds: Rect,
+struct Raster<T> {
+    bounds: GridRect,
     values: Vec<T>,
 }
 
-impl<T: Copy + Send> Plane<T> {
-    fn new(bounds: Rect, value: impl Fn(Point) -> T + Sync) -> Self {
-        let at = |index: i32| value(Point::new(index % bounds.width(), index / bounds.width()));
+impl<T: Copy + Send> Raster<T> {
+    fn new(bounds: GridRect, value: impl Fn(GridPoint) -> T + Sync) -> Self {
+        let at = |index: i32| value(GridPoint::new(index % bounds.width(), index / bounds.width()));
         Self { bounds, values: (0..bounds.width() * bounds.height()).into_par_iter().map(at).collect() }
     }
 
     /// Off the map, the nearest cell stands in.
-    fn index(&self, point: Point) -> usize {
+    fn index(&self, point: GridPoint) -> usize {
         let point = self.bounds.nearest(point);
         (point.y * self.bounds.width() + point.x) as usize
     }
 
-    fn at(&self, point: Point) -> T {
+    fn at(&self, point: GridPoint) -> T {
         self.values[self.index(point)]
     }
 
-    fn set(&mut self, point: Point, value: T) {
+    fn set(&mut self, point: GridPoint, value: T) {
         let index = self.index(point);
         self.values[index] = value;
     }
 
     /// Changes the cells within `radius` of `centre`.
-    fn paint(&mut self, centre: Point, radius: i32, change: impl Fn(Point, T) -> T) {
-        let square = Rect::at(centre).grown(radius).intersection(self.bounds);
+    fn paint(&mut self, centre: GridPoint, radius: i32, change: impl Fn(GridPoint, T) -> T) {
+        let square = GridRect::at(centre).grown(radius).intersection(self.bounds);
         for point in square.points().filter(|point| point.squared_distance(centre) <= radius * (radius + 1)) {
             self.set(point, change(point, self.at(point)));
         }
@@ -104,15 +104,17 @@ impl<T: Copy + Send> Plane<T> {
 pub fn generate(landscape: &Landscape) -> Result<Map, BadSize> {
     let [first, others @ ..] = terrains();
     let mut map = Map::new(landscape.width, landscape.height, first)?;
-    let bounds =
-        Rect { min: Point::default(), max: Point::new(landscape.width as i32 - 1, landscape.height as i32 - 1) };
+    let bounds = GridRect {
+        min: GridPoint::default(),
+        max: GridPoint::new(landscape.width as i32 - 1, landscape.height as i32 - 1),
+    };
     let noise = Noise::new(landscape.seed);
 
     let (mut cover, fords) = water::flood(bounds, noise.fork(1));
     let shore = water::distances(&cover);
-    let heights = Plane::new(bounds, |point| height(noise.fork(2), point, shore.at(point).into()));
-    cover = Plane::new(bounds, |point| match cover.at(point) {
-        Cover::Grass => land(noise.fork(3), point, heights.at(point).into(), shore.at(point).into()),
+    let heights = Raster::new(bounds, |point| height(noise.fork(2), point, shore.at(point).into()));
+    cover = Raster::new(bounds, |point| match cover.at(point) {
+        Landform::Grass => land(noise.fork(3), point, heights.at(point).into(), shore.at(point).into()),
         wet => wet,
     });
     let radius = CLEARING.min(bounds.width().min(bounds.height()) / 10);
@@ -136,41 +138,41 @@ pub fn generate(landscape: &Landscape) -> Result<Map, BadSize> {
     let step = map.heights().step() as i32;
     let columns = map.heights().columns() as i32;
     for (value, index) in map.heights_mut().iter_mut().zip(0..) {
-        *value = heights.at(Point::new(index % columns * step, index / columns * step));
+        *value = heights.at(GridPoint::new(index % columns * step, index / columns * step));
     }
     map.starts = starts.into_iter().zip(1..).map(|(start, player)| Start::new(player, start.into())).collect();
     map.properties.insert("seed".into(), Property::Text(landscape.seed.to_string()));
     Ok(map)
 }
 
-fn height(noise: Noise, point: Point, from_water: i32) -> u8 {
+fn height(noise: Noise, point: GridPoint, from_water: i32) -> u8 {
     let hill = (ONE / 2 + noise.fractal(point, 200, 4)).clamp(0, 3 * ONE / 2);
     let rise = noise::ease(from_water.min(VALLEY) * ONE / VALLEY);
     ((24 + hill * hill / ONE * 190 / ONE) * rise / ONE).min(255) as u8
 }
 
-fn land(noise: Noise, point: Point, height: i32, from_water: i32) -> Cover {
+fn land(noise: Noise, point: GridPoint, height: i32, from_water: i32) -> Landform {
     let fray = noise.fork(1).fractal(point, 9, 2);
     if from_water * ONE < 2 * ONE + 7 * noise.fork(2).fractal(point, 40, 2) {
-        Cover::Sand
+        Landform::Sand
     } else if height + fray * 14 / ONE + noise.fork(3).fractal(point, 36, 2) * 70 / ONE > 150 {
-        Cover::Rock
+        Landform::Rock
     } else if from_water > 3 && noise.fork(4).fractal(point, 110, 4) + fray / 12 - height > ONE / 7 {
-        Cover::Forest
+        Landform::Forest
     } else if height * 4 + noise.fork(5).fractal(point, 70, 3) / 2 + fray / 6 > 340 {
-        Cover::Heath
+        Landform::Heath
     } else {
-        Cover::Grass
+        Landform::Grass
     }
 }
 
 /// Fells the forest and levels the rock in a ragged ring; with `drain`, fills the water at its heart.
-fn clear(cover: &mut Plane<Cover>, centre: Point, radius: i32, noise: Noise, drain: bool) {
+fn clear(cover: &mut Raster<Landform>, centre: GridPoint, radius: i32, noise: Noise, drain: bool) {
     cover.paint(centre, radius * 3 / 2, |point, old| {
         let reach = radius * (ONE + noise.fractal(point, 16, 2) / 2) / ONE;
         match (old, point.squared_distance(centre)) {
-            (Cover::Forest | Cover::Rock, distance) if distance <= reach * reach => Cover::Grass,
-            (Cover::Water | Cover::Ford, distance) if drain && distance <= reach * reach / 9 => Cover::Sand,
+            (Landform::Forest | Landform::Rock, distance) if distance <= reach * reach => Landform::Grass,
+            (Landform::Water | Landform::Ford, distance) if drain && distance <= reach * reach / 9 => Landform::Sand,
             _ => old,
         }
     });

@@ -1,6 +1,6 @@
 //! Seeded noise in fixed point.
 
-use crate::geometry::Point;
+use crate::geometry::GridPoint;
 
 pub const ONE: i32 = 1024;
 
@@ -31,7 +31,7 @@ impl Noise {
     }
 
     /// Smooth bumps about `wavelength` cells apart, mostly within half of [`ONE`] of zero.
-    fn gradient(self, point: Point, wavelength: i32) -> i32 {
+    fn gradient(self, point: GridPoint, wavelength: i32) -> i32 {
         let point = point.offset((self.below(wavelength), self.fork(0).below(wavelength)));
         let column = point.x.div_euclid(wavelength);
         let row = point.y.div_euclid(wavelength);
@@ -45,7 +45,7 @@ impl Noise {
     }
 
     /// Bumps with `octaves` of ever finer and fainter ones.
-    pub fn fractal(self, point: Point, wavelength: i32, octaves: u32) -> i32 {
+    pub fn fractal(self, point: GridPoint, wavelength: i32, octaves: u32) -> i32 {
         (0..octaves)
             .map(|octave| self.fork(octave.into()).gradient(point, (wavelength >> octave).max(2)) >> octave)
             .sum()

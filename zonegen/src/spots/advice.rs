@@ -9,7 +9,7 @@ use super::Spots;
 use super::measure::{open_ways, sight_line};
 use super::propose::candidates;
 use crate::Zones;
-use crate::geometry::Point;
+use crate::geometry::GridPoint;
 
 const SAMPLE: usize = 1500;
 /// A measure on which this many per cent of the candidates fail has stopped working.
@@ -72,8 +72,8 @@ impl Spots {
         let members = zones.graph.members().filter(|(_, member)| regions.contains(&member.region));
         let mut all: Vec<_> = members.map(|(_, member)| &member.tables).collect();
         all.sort_unstable_by_key(|zone| zone.id);
-        let cells: Vec<Point> = all.iter().flat_map(|zone| candidates(&self.sight, zone)).collect();
-        let sample: Vec<Point> = cells.iter().copied().step_by(cells.len() / SAMPLE + 1).collect();
+        let cells: Vec<GridPoint> = all.iter().flat_map(|zone| candidates(&self.sight, zone)).collect();
+        let sample: Vec<GridPoint> = cells.iter().copied().step_by(cells.len() / SAMPLE + 1).collect();
         let count = |radius: u32, ways: std::ops::Range<u32>| {
             sample.iter().filter(|&&at| ways.contains(&open_ways(&self.sight, at, radius).count_ones())).count()
         };
@@ -88,7 +88,7 @@ impl Spots {
         if with_places >= wanted {
             return None;
         }
-        let shortest_in = |zone: &&crate::tables::Tables| {
+        let shortest_in = |zone: &&crate::tables::ZoneTables| {
             let mut cells: Vec<_> = candidates(&self.sight, zone)
                 .map(|at| (open_ways(&self.sight, at, self.rules.radius).count_ones(), at))
                 .collect();

@@ -5,7 +5,7 @@ use tabor_formats::nav::Spot;
 
 use super::Spots;
 use crate::Zones;
-use crate::geometry::Point;
+use crate::geometry::GridPoint;
 use crate::sight::furthest_seen;
 
 /// Every 30 degrees clockwise from the top, in thousandths.
@@ -57,7 +57,7 @@ impl std::fmt::Display for Flaw {
 
 /// How far one sees along a direction, in cells, up to `most`.
 #[inline]
-fn reach(sight: &Sight, at: Point, (dx, dy): (i32, i32), length: i32, most: u32) -> u32 {
+fn reach(sight: &Sight, at: GridPoint, (dx, dy): (i32, i32), length: i32, most: u32) -> u32 {
     let longer = dx.abs().max(dy.abs());
     let steps = (most as i32 * longer + length - 1) / length;
     match furthest_seen(sight, at, (dx, dy), steps) {
@@ -66,13 +66,13 @@ fn reach(sight: &Sight, at: Point, (dx, dy): (i32, i32), length: i32, most: u32)
     }
 }
 
-pub fn open_ways(sight: &Sight, at: Point, radius: u32) -> u16 {
+pub fn open_ways(sight: &Sight, at: GridPoint, radius: u32) -> u16 {
     RAYS.iter().zip(0..).map(|(&ray, bit)| u16::from(reach(sight, at, ray, 1000, radius) == radius) << bit).sum()
 }
 
 /// The longest of the twelve rays, unless one passes `limit`. `first` is the ray to try first, and becomes the
 /// one that passed: for the next cell, it most likely does again.
-pub fn rough_sight_line(sight: &Sight, at: Point, limit: u32, first: &mut usize) -> Option<u32> {
+pub fn rough_sight_line(sight: &Sight, at: GridPoint, limit: u32, first: &mut usize) -> Option<u32> {
     let mut longest = 0;
     for _ in 0..RAYS.len() {
         longest = longest.max(reach(sight, at, RAYS[*first], 1000, limit + 1));
@@ -85,7 +85,7 @@ pub fn rough_sight_line(sight: &Sight, at: Point, limit: u32, first: &mut usize)
 }
 
 /// Up to one past `limit`. There is a ray to each cell on the edge of a square of that radius, so none is missed.
-pub fn sight_line(sight: &Sight, at: Point, limit: u32) -> u32 {
+pub fn sight_line(sight: &Sight, at: GridPoint, limit: u32) -> u32 {
     let side = limit as i32 + 1;
     let mut longest = rough_sight_line(sight, at, limit, &mut 0).unwrap_or(limit + 1);
     // Coarse to fine, since the first long line settles it.
@@ -116,7 +116,7 @@ impl Spots {
 
     /// The number of ways in alone, which is much quicker than [`Self::measure`].
     pub fn ways_in(&self, at: Cell) -> u32 {
-        open_ways(&self.sight, Point::new(at.x.min(1 << 14) as i32, at.y.min(1 << 14) as i32), self.rules.radius)
+        open_ways(&self.sight, GridPoint::new(at.x.min(1 << 14) as i32, at.y.min(1 << 14) as i32), self.rules.radius)
             .count_ones()
     }
 
@@ -134,5 +134,5 @@ impl Spots {
 /// How far one sees along a direction that is given in thousandths, in cells up to `most`.
 #[doc(hidden)]
 pub fn sight_along(sight: &Sight, from: Cell, way: (i32, i32), most: u32) -> u32 {
-    reach(sight, Point::new(from.x.min(1 << 14) as i32, from.y.min(1 << 14) as i32), way, 1000, most)
+    reach(sight, GridPoint::new(from.x.min(1 << 14) as i32, from.y.min(1 << 14) as i32), way, 1000, most)
 }

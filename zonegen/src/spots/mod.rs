@@ -14,7 +14,7 @@ use tabor_formats::nav::{BakedSpots, Spot, ZoneId};
 pub use self::advice::Advice;
 pub use self::measure::{Flaw, sight_along};
 pub use self::score::{Ranked, Situation, Term};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{GridPoint, GridRect};
 use crate::{Repair, Zones};
 
 /// The places to hide on a map: those that its maker marked, and the best few of every zone.
@@ -112,9 +112,9 @@ impl Spots {
     /// redone, and the result equals a fresh one.
     pub fn edit(&mut self, zones: &Zones, repair: &Repair, cells: impl IntoIterator<Item = (Cell, u16, bool)>) {
         let changed = cells.into_iter().filter(|&(cell, height, blocks)| self.sight.set(cell, height, blocks));
-        let point = |cell: Cell| Point::new(cell.x as i32, cell.y as i32);
-        let near = Area::around(changed.map(|(cell, ..)| cell)).map_or(Rect::EMPTY, |area| {
-            Rect { min: point(area.first()), max: point(area.last()) }.grown(self.rules.sight_limit as i32 + 2)
+        let point = |cell: Cell| GridPoint::new(cell.x as i32, cell.y as i32);
+        let near = Area::around(changed.map(|(cell, ..)| cell)).map_or(GridRect::EMPTY, |area| {
+            GridRect { min: point(area.first()), max: point(area.last()) }.grown(self.rules.sight_limit as i32 + 2)
         });
         let in_sight = zones
             .graph

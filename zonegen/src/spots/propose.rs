@@ -8,8 +8,8 @@ use tabor_formats::nav::Spot;
 use super::Spots;
 use super::measure::{open_ways, rough_sight_line, sight_line};
 use super::score::{of_sight_line, of_ways_in};
-use crate::geometry::{Point, SIDES};
-use crate::tables::Tables;
+use crate::geometry::{GridPoint, SIDES};
+use crate::tables::ZoneTables;
 
 const MOST_IN_A_ZONE: usize = 2;
 /// A full look round costs as much as some fifty rough ones, so only this many places get one.
@@ -18,7 +18,7 @@ const MOST_FULL_LOOKS: usize = 10;
 const OPEN_GROUND_STEP: i32 = 8;
 
 /// The cells worth measuring.
-pub fn candidates<'a>(sight: &'a Sight, zone: &'a Tables) -> impl Iterator<Item = Point> + 'a {
+pub fn candidates<'a>(sight: &'a Sight, zone: &'a ZoneTables) -> impl Iterator<Item = GridPoint> + 'a {
     let cells = zone.runs().flat_map(|run| run.rect().points());
     cells.filter(|at| {
         (at.x | at.y) % OPEN_GROUND_STEP == 0
@@ -28,12 +28,12 @@ pub fn candidates<'a>(sight: &'a Sight, zone: &'a Tables) -> impl Iterator<Item 
 }
 
 impl Spots {
-    pub(super) fn propose(&self, zone: &Tables) -> Vec<Spot> {
+    pub(super) fn propose(&self, zone: &ZoneTables) -> Vec<Spot> {
         let sight = &self.sight;
         let rules = self.rules;
         let mut ray = 0;
         let rate = |open: u16, line: u32| Reverse(of_ways_in(open.count_ones()) + of_sight_line(line, rules));
-        let rough = |at: Point| {
+        let rough = |at: GridPoint| {
             let line = rough_sight_line(sight, at, rules.sight_limit, &mut ray).filter(|&line| line >= rules.radius)?;
             let open = open_ways(sight, at, rules.radius);
             (open != 0).then(|| (rate(open, line), line, at, open))
@@ -41,8 +41,8 @@ impl Spots {
         let mut hopeful: Vec<_> = candidates(sight, zone).filter_map(rough).collect();
         hopeful.sort_unstable();
 
-        let mut looked: Vec<Point> = Vec::new();
-        let mut spots: Vec<(Point, Spot)> = Vec::new();
+        let mut looked: Vec<GridPoint> = Vec::new();
+        let mut spots: Vec<(GridPoint, Spot)> = Vec::new();
         for (_, _, at, open) in hopeful {
             let is_crowded = looked.iter().any(|other| other.steps(at) < 2)
                 || spots.iter().any(|(other, _)| other.steps(at) < rules.radius as i32);

@@ -148,7 +148,7 @@ impl Measures {
     }
 }
 /// A score, and a place in the list to break ties.
-type Standing = (u32, Reverse<usize>);
+type RankKey = (u32, Reverse<usize>);
 
 impl<'a> Scoring<'a> {
     fn new(spots: &'a Spots, zones: &'a Zones, profile: &'a SpotProfile, now: &'a Situation<'a>) -> Self {
@@ -312,8 +312,8 @@ impl Spots {
         let scoring = Scoring::new(self, zones, profile, now);
         let spots: Vec<&Spot> = self.marked().chain(self.proposed()).collect();
         let hope = |(place, spot): (usize, &&Spot)| (scoring.score(&scoring.at_a_glance(spot)), Reverse(place));
-        let mut hopes: BinaryHeap<Standing> = spots.iter().enumerate().map(hope).collect();
-        let mut best: Option<(Standing, Measures)> = None;
+        let mut hopes: BinaryHeap<RankKey> = spots.iter().enumerate().map(hope).collect();
+        let mut best: Option<(RankKey, Measures)> = None;
         let mut routes: usize = 0;
         while routes < MOST_ROUTES
             && let Some((_, place)) = hopes.pop().filter(|hope| best.is_none_or(|(best, _)| *hope > best))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Host, PATIENCE, Peer, PeerId, Stage};
+use super::{Host, PATIENCE, Peer, PeerId, PeerStage};
 use crate::lockstep::host::dismissal::Dismissal;
 use crate::lockstep::wire::ToGuest;
 use crate::lockstep::{Micros, Verdict};
@@ -64,7 +64,7 @@ impl Host {
         self.checks.inquiry.get_or_insert(Inquiry { witness: Some(astray), since: self.now });
         self.checks.inquiries += usize::from(is_first);
         self.unseat(astray, "the game has come to differ from the host's");
-        self.enter(astray, Stage::Astray);
+        self.enter(astray, PeerStage::Astray);
         self.send_lobby();
     }
 
@@ -79,8 +79,8 @@ impl Host {
     pub(super) fn close_inquiry(&mut self, verdict: Verdict) {
         if self.checks.inquiry.take().is_some() {
             self.tell_all(&ToGuest::Verdict(verdict));
-            for id in self.those(|peer| peer.stage == Stage::Astray) {
-                self.enter(id, Stage::Refused);
+            for id in self.those(|peer| peer.stage == PeerStage::Astray) {
+                self.enter(id, PeerStage::Refused);
             }
         }
     }

@@ -8,9 +8,9 @@ mod sequence;
 use std::collections::BTreeMap;
 
 use self::checks::Checks;
-use self::sequence::Sequence;
+use self::sequence::TurnSchedule;
 use super::wire::{LARGEST_MESSAGE, ToGuest, decode, encode, engine_in};
-use super::{LARGEST_FILE, Lobby, MILLISECOND, Micros, Parcel, Proof, SECOND, Stamp, ToHost, silence};
+use super::{GameVersion, LARGEST_FILE, LobbyState, MILLISECOND, Micros, Proof, SECOND, ToHost, Transmission, silence};
 use crate::PlayerId;
 use crate::lockstep::host::dismissal::Dismissal;
 
@@ -32,7 +32,7 @@ impl PeerId {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Stage {
+enum PeerStage {
     Greeting,
     /// He has been told why not, and should go.
     Refused,
@@ -48,7 +48,7 @@ enum Stage {
 }
 
 struct Peer {
-    stage: Stage,
+    stage: PeerStage,
     /// When he came to it, and when he was last heard.
     since: Micros,
     heard: Micros,
@@ -71,11 +71,11 @@ struct Peer {
 
 impl Peer {
     fn is_admitted(&self) -> bool {
-        !matches!(self.stage, Stage::Greeting | Stage::Refused | Stage::Knocking)
+        !matches!(self.stage, PeerStage::Greeting | PeerStage::Refused | PeerStage::Knocking)
     }
 
     fn gets_turns(&self) -> bool {
-        matches!(self.stage, Stage::Following | Stage::Playing)
+        matches!(self.stage, PeerStage::Following | PeerStage::Playing)
     }
 
     /// Returns whether he could afford it.
@@ -86,20 +86,20 @@ impl Peer {
 }
 
 pub struct Host {
-    stamp: Stamp,
-    lobby: Lobby,
+    stamp: GameVersion,
+    lobby: LobbyState,
     peers: BTreeMap<PeerId, Peer>,
-    sequence: Option<Sequence>,
+    sequence: Option<TurnSchedule>,
     checks: Checks,
     now: Micros,
     next_beat: Micros,
     /// When the players' pings are next sent round.
     next_pings: Micros,
-    pub outbox: Vec<(PeerId, Parcel)>,
+    pub outbox: Vec<(PeerId, Transmission)>,
 }
 
 impl Host {
-    pub fn new(stamp: Stamp, lobby: Lobby) -> Self {
+    pub fn new(stamp: GameVersion, lobby: LobbyState) -> Self {
         Self {
             stamp,
             lobby,
@@ -116,7 +116,7 @@ impl Host {
     /// With the proof that he must give, if there is a password.
     pub fn connected(&mut self, id: PeerId, proof: Option<Proof>) {
         let peer = Peer {
-            stage: Stage::Greeting,
+            stage: PeerStage::Greeting,
             since: self.now,
             heard: self.now,
             name: String::new(),
@@ -138,7 +138,7 @@ impl Host {
         if self.peers.contains_key(&id) {
             self.unseat(id, cause);
             self.peers.remove(&id);
-            self.outbox.push((id, Parcel::Close(cause.into())));
+            self.outbox.push((id, Transmission::Close(cause.into())));
             self.send_lobby();
         }
     }
@@ -153,7 +153,7 @@ impl Host {
         let Some(peer) = self.peers.get_mut(&id) else { return };
         peer.credit = (peer.credit + self.now - peer.heard).min(SAVINGS * SECOND / ALLOWANCE);
         peer.heard = self.now;
-        let other = engine_in(bytes).filter(|engine| peer.stage == Stage::Greeting && *engine != self.stamp.engine);
+        let other = engine_in(bytes).filter(|engine| peer.stage == PeerStage::Greeting && *engine != self.stamp.engine);
         if let Some(engine) = other {
             let cause = format!("the host has Tabor {}, and you have {engine:.40}", self.stamp.engine);
             self.disconnected(id, &cause);
@@ -179,7 +179,7 @@ impl Host {
         self.peers.get_mut(&id).expect("he is connected")
     }
 
-    fn enter(&mut self, id: PeerId, stage: Stage) {
+    fn enter(&mut self, id: PeerId, stage: PeerStage) {
         let now = self.now;
         let peer = self.peer(id);
         peer.stage = stage;
@@ -193,7 +193,7 @@ impl Host {
         let is_owner = id == PeerId::OWNER;
         match message {
             ToHost::Beat { done, echo } => self.hear_beat(id, done, echo),
-            ToHost::Hello { mods, name, observes, proof, .. } if stage == Stage::Greeting => {
+            ToHost::Hello { mods, name, observes, proof, .. } if stage == PeerStage::Greeting => {
                 return self.greet(id, &mods, &name, observes, proof);
             }
             _ if !self.peer(id).is_admitted() => return Err(Dismissal::OutOfPlace),
@@ -228,7 +228,7 @@ impl Host {
     }
 
     fn send(&mut self, id: PeerId, message: &ToGuest) {
-        self.outbox.push((id, Parcel::Letter(encode(message))));
+        self.outbox.push((id, Transmission::Letter(encode(message))));
     }
 
     fn those(&self, is_meant: impl Fn(&Peer) -> bool) -> Vec<PeerId> {
@@ -245,7 +245,7 @@ impl Host {
     pub fn advance(&mut self, now: Micros) {
         self.now = now;
         let is_stuck =
-            |peer: &Peer| matches!(peer.stage, Stage::Greeting | Stage::Refused) && now - peer.since > PATIENCE;
+            |peer: &Peer| matches!(peer.stage, PeerStage::Greeting | PeerStage::Refused) && now - peer.since > PATIENCE;
         for id in self.those(|peer| now - peer.heard > silence(peer.done.is_some()) || is_stuck(peer)) {
             self.disconnected(id, "the connection was lost");
         }

@@ -1,14 +1,14 @@
 //! Coming in, choosing, chatting and leaving.
 
-use tabor_formats::mods::ModPrint;
+use tabor_formats::mods::ModFingerprint;
 
-use super::{Host, Peer, PeerId, Stage};
+use super::{Host, Peer, PeerId, PeerStage};
 use crate::lockstep::host::dismissal::Dismissal;
 use crate::lockstep::lobby::tidy;
 use crate::lockstep::wire::ToGuest;
 use crate::lockstep::{LONGEST_CHAT, Micros, Proof, SECOND, Seat, ToHost};
 use crate::state::MAX_PLAYERS;
-use crate::{Entry, PlayerId};
+use crate::{PlayerId, TurnEntry};
 
 const MOST_OBSERVERS: usize = 16;
 const LONGEST_NAME: usize = 24;
@@ -38,7 +38,7 @@ impl Host {
     pub(super) fn greet(
         &mut self,
         id: PeerId,
-        mods: &[ModPrint],
+        mods: &[ModFingerprint],
         name: &str,
         observes: bool,
         proof: Proof,
@@ -49,14 +49,14 @@ impl Host {
         }
         self.peer(id).name = Some(tidy(name, LONGEST_NAME)).filter(|name| !name.is_empty()).unwrap_or("player".into());
         if mods != self.stamp.mods {
-            self.enter(id, Stage::Refused);
+            self.enter(id, PeerStage::Refused);
             self.send(id, &ToGuest::Mismatch(self.stamp.for_guest_with(mods)));
             let notice = format!("{} cannot join, having other mods.", self.peers[&id].name);
             self.send(PeerId::OWNER, &ToGuest::Chat(None, notice));
         } else if observes {
             self.has_room_to_observe().then(|| self.admit(id, PlayerId::NOBODY)).ok_or(Dismissal::TooManyObservers)?;
         } else if self.lobby.has_started {
-            self.enter(id, Stage::Knocking);
+            self.enter(id, PeerStage::Knocking);
         } else {
             self.admit(id, self.first_seat(|seat| self.lobby.is_open(seat)).ok_or(Dismissal::NoSeat)?);
         }
@@ -65,7 +65,7 @@ impl Host {
 
     /// A player whose game was killed may be back before the host has missed him.
     pub(super) fn answer_knocks(&mut self) {
-        for id in self.those(|peer| peer.stage == Stage::Knocking) {
+        for id in self.those(|peer| peer.stage == PeerStage::Knocking) {
             let name = self.peers[&id].name.clone();
             let now = self.now;
             let is_ghost =
@@ -84,7 +84,7 @@ impl Host {
     }
 
     fn admit(&mut self, id: PeerId, player: PlayerId) {
-        self.enter(id, if self.lobby.has_started { Stage::WantsSnapshot } else { Stage::InLobby });
+        self.enter(id, if self.lobby.has_started { PeerStage::WantsSnapshot } else { PeerStage::InLobby });
         self.sit(id, player);
         self.send_lobby();
         let notice = format!("{} has joined.", self.title(id));
@@ -110,12 +110,12 @@ impl Host {
     pub(super) fn unseat(&mut self, id: PeerId, cause: &str) {
         let stage = self.peer(id).stage;
         let player = self.peer(id).player;
-        if self.peer(id).is_admitted() && stage != Stage::Astray && !self.is_over() {
+        if self.peer(id).is_admitted() && stage != PeerStage::Astray && !self.is_over() {
             let notice = format!("{} is out: {}.", self.title(id), tidy(cause, LONGEST_CHAT));
             self.tell_all(&ToGuest::Chat(None, notice));
         }
-        if stage == Stage::Playing && player != PlayerId::NOBODY {
-            self.announce(id, Entry::Left(player));
+        if stage == PeerStage::Playing && player != PlayerId::NOBODY {
+            self.announce(id, TurnEntry::Left(player));
         }
         self.sit(id, PlayerId::NOBODY);
     }

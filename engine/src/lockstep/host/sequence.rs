@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Host, PATIENCE, Peer, PeerId, Stage};
-use crate::lockstep::wire::{Beat, Numbered, ToGuest, encode};
-use crate::lockstep::{MILLISECOND, MOST_CUSHION, Micros, Parcel, SECOND, TICK};
-use crate::{Entry, Packed, PlayerId, TICKS_PER_SECOND, Turn};
+use super::{Host, PATIENCE, Peer, PeerId, PeerStage};
+use crate::lockstep::wire::{Heartbeat, NumberedTurn, ToGuest, encode};
+use crate::lockstep::{MILLISECOND, MOST_CUSHION, Micros, SECOND, TICK, Transmission};
+use crate::{PackedOrder, PlayerId, TICKS_PER_SECOND, Turn, TurnEntry};
 
 /// Ticks that an order is delayed beyond the worst ping, for the guests' cushions; and the most in all. An order that
 /// comes later than that runs in the next tick.
@@ -23,7 +23,7 @@ const SNAPSHOT_PERIOD: Micros = 2 * SECOND;
 const GRACE: Micros = 10 * SECOND;
 
 #[derive(Default)]
-pub struct Sequence {
+pub struct TurnSchedule {
     pub sealed: i32,
     last: Option<i32>,
     /// When the next tick is to be sealed.
@@ -31,20 +31,20 @@ pub struct Sequence {
     planned: BTreeMap<i32, Turn>,
     count: u32,
     /// Those that a snapshot of the owner's game may lack.
-    kept: VecDeque<Numbered>,
+    kept: VecDeque<NumberedTurn>,
     awaited: u16,
     /// When the last snapshot was asked for, and whether it has yet to come.
     asked: Option<(Micros, bool)>,
     has_ended: bool,
 }
 
-impl Sequence {
-    fn beat(&self) -> Beat {
+impl TurnSchedule {
+    fn beat(&self) -> Heartbeat {
         let recent = self.kept.iter().rev().skip_while(|turn| turn.tick == self.sealed);
         let recent = recent.take_while(|turn| turn.tick >= self.sealed - REPEATS);
         let repeated =
             recent.filter(|turn| encode(turn).len() <= ROOM_FOR_REPEATS / REPEATS as usize).cloned().collect();
-        Beat { time: 0, sealed: self.sealed, count: self.count, awaited: self.awaited, repeated }
+        Heartbeat { time: 0, sealed: self.sealed, count: self.count, awaited: self.awaited, repeated }
     }
 }
 
@@ -65,12 +65,12 @@ impl Host {
 
     pub(super) fn start(&mut self, tick: i32, last: Option<i32>, save: Vec<u8>) {
         if self.sequence.is_none() {
-            self.sequence = Some(Sequence { sealed: tick, last, ..Sequence::default() });
+            self.sequence = Some(TurnSchedule { sealed: tick, last, ..TurnSchedule::default() });
             self.lobby.has_started = true;
             self.send_lobby();
             for id in self.those(Peer::is_admitted) {
                 let is_awaited = id == PeerId::OWNER || self.peer(id).player != PlayerId::NOBODY;
-                self.enter(id, if is_awaited { Stage::Playing } else { Stage::Following });
+                self.enter(id, if is_awaited { PeerStage::Playing } else { PeerStage::Following });
                 self.send(id, &ToGuest::Begin { tick, count: 0, last, save: save.clone() });
             }
         }
@@ -80,11 +80,11 @@ impl Host {
     pub(super) fn hand_out(&mut self, tick: i32, save: &[u8]) {
         let Some(sequence) = &mut self.sequence else { return };
         sequence.asked = Some((self.now, false));
-        let later: Vec<Numbered> = sequence.kept.iter().filter(|turn| turn.tick > tick).cloned().collect();
+        let later: Vec<NumberedTurn> = sequence.kept.iter().filter(|turn| turn.tick > tick).cloned().collect();
         let begin =
             ToGuest::Begin { tick, count: sequence.count - later.len() as u32, last: sequence.last, save: save.into() };
-        for id in self.those(|peer| peer.stage == Stage::WantsSnapshot) {
-            self.enter(id, Stage::Following);
+        for id in self.those(|peer| peer.stage == PeerStage::WantsSnapshot) {
+            self.enter(id, PeerStage::Following);
             self.send(id, &begin);
             for turn in later.iter() {
                 self.send(id, &ToGuest::Turn(turn.clone()));
@@ -94,29 +94,29 @@ impl Host {
 
     /// The same for all, so that the host has no edge.
     fn delay(&self) -> i32 {
-        let pings = self.peers.values().filter(|peer| peer.stage == Stage::Playing).map(Peer::ping_ticks);
+        let pings = self.peers.values().filter(|peer| peer.stage == PeerStage::Playing).map(Peer::ping_ticks);
         (pings.max().unwrap_or(0) + SPARE_DELAY).min(MOST_DELAY)
     }
 
     /// The first tick from `wanted` on that is open and keeps his entries in order.
-    fn place(&mut self, id: PeerId, wanted: i32, entry: impl FnOnce(i32) -> Entry) {
+    fn place(&mut self, id: PeerId, wanted: i32, entry: impl FnOnce(i32) -> TurnEntry) {
         let Some((sequence, peer)) = self.sequence.as_mut().zip(self.peers.get_mut(&id)) else { return };
         peer.planned = wanted.max(peer.planned).max(sequence.sealed + 1);
         sequence.planned.entry(peer.planned).or_default().0.push(entry(peer.planned));
     }
 
-    pub(super) fn announce(&mut self, id: PeerId, entry: Entry) {
+    pub(super) fn announce(&mut self, id: PeerId, entry: TurnEntry) {
         self.place(id, 0, |_| entry);
     }
 
     /// The order is his seat's, whatever he may claim.
-    pub(super) fn plan(&mut self, id: PeerId, given: i32, order: Packed) {
+    pub(super) fn plan(&mut self, id: PeerId, given: i32, order: PackedOrder) {
         let stage = self.peer(id).stage;
         let player = self.peer(id).player;
         let Some(given) = self.sequence.as_ref().map(|sequence| given.clamp(0, sequence.sealed)) else { return };
-        if stage == Stage::Playing && player != PlayerId::NOBODY {
+        if stage == PeerStage::Playing && player != PlayerId::NOBODY {
             let age = |tick: i32| (tick - given).try_into().unwrap_or(u16::MAX);
-            self.place(id, given + self.delay(), |tick| Entry::Order { player, age: age(tick), order });
+            self.place(id, given + self.delay(), |tick| TurnEntry::Order { player, age: age(tick), order });
         }
     }
 
@@ -127,7 +127,7 @@ impl Host {
             return false;
         };
         let lagging =
-            self.peers.values().filter(|peer| peer.stage == Stage::Playing && peer.lags(sequence.sealed, MOST_LAG));
+            self.peers.values().filter(|peer| peer.stage == PeerStage::Playing && peer.lags(sequence.sealed, MOST_LAG));
         sequence.awaited = lagging.fold(0, |all, peer| all | 1 << peer.player.0);
         if sequence.awaited != 0 {
             sequence.due = self.now;
@@ -138,7 +138,7 @@ impl Host {
         let owner = self.peers.get(&PeerId::OWNER).and_then(|owner| owner.done).unwrap_or(0);
         sequence.kept.retain(|turn| turn.tick > owner - REPEATS);
         if let Some(turn) = sequence.planned.remove(&sequence.sealed) {
-            let numbered = Numbered { number: sequence.count, tick: sequence.sealed, turn };
+            let numbered = NumberedTurn { number: sequence.count, tick: sequence.sealed, turn };
             sequence.kept.push_back(numbered.clone());
             sequence.count += 1;
             for id in self.those(Peer::gets_turns) {
@@ -150,24 +150,26 @@ impl Host {
 
     fn send_beats(&mut self) {
         let time = (self.now / MILLISECOND) as u16;
-        let beat = self.sequence.as_ref().map(Sequence::beat);
-        let both =
-            [Beat::default(), beat.unwrap_or_default()].map(|beat| encode(&ToGuest::Beat(Beat { time, ..beat })));
-        let for_peer = |(&id, peer): (&PeerId, &Peer)| (id, Parcel::Beat(both[usize::from(peer.gets_turns())].clone()));
+        let beat = self.sequence.as_ref().map(TurnSchedule::beat);
+        let both = [Heartbeat::default(), beat.unwrap_or_default()]
+            .map(|beat| encode(&ToGuest::Beat(Heartbeat { time, ..beat })));
+        let for_peer =
+            |(&id, peer): (&PeerId, &Peer)| (id, Transmission::Beat(both[usize::from(peer.gets_turns())].clone()));
         self.outbox.extend(self.peers.iter().map(for_peer));
         self.next_beat = self.now + if self.sequence.is_some() { 2 * TICK } else { LOBBY_BEAT_PERIOD };
         if self.now >= self.next_pings {
             let of_seat = |player: i32| self.peers.values().find(|peer| peer.player.0 == player)?.ping;
             let pings = (1..=self.lobby.seats.len() as i32).map(|it| (of_seat(it).unwrap_or(0) / MILLISECOND) as u16);
             let bytes = encode(&ToGuest::Pings(pings.collect(), self.delay() as u8));
-            self.outbox.extend(self.those(Peer::is_admitted).into_iter().map(|id| (id, Parcel::Beat(bytes.clone()))));
+            self.outbox
+                .extend(self.those(Peer::is_admitted).into_iter().map(|id| (id, Transmission::Beat(bytes.clone()))));
             self.next_pings = self.now + SECOND;
         }
     }
 
     /// Latecomers get a snapshot, and a player among them is waited for again once he has caught up.
     fn tend_latecomers(&mut self) {
-        let is_wanted = self.peers.values().any(|peer| peer.stage == Stage::WantsSnapshot);
+        let is_wanted = self.peers.values().any(|peer| peer.stage == PeerStage::WantsSnapshot);
         let Some(sequence) = &mut self.sequence else { return };
         let sealed = sequence.sealed;
         let now = self.now;
@@ -176,10 +178,10 @@ impl Host {
             self.send(PeerId::OWNER, &ToGuest::WantSnapshot);
         }
         for id in self.those(|peer| {
-            peer.stage == Stage::Following && peer.player != PlayerId::NOBODY && !peer.lags(sealed, MOST_LAG / 2)
+            peer.stage == PeerStage::Following && peer.player != PlayerId::NOBODY && !peer.lags(sealed, MOST_LAG / 2)
         }) {
-            self.enter(id, Stage::Playing);
-            self.announce(id, Entry::Returned(self.peers[&id].player));
+            self.enter(id, PeerStage::Playing);
+            self.announce(id, TurnEntry::Returned(self.peers[&id].player));
         }
         let is_stuck =
             |peer: &Peer| peer.gets_turns() && peer.lags(sealed, MOST_LAG) && now - peer.progressed > 2 * PATIENCE;
@@ -196,7 +198,7 @@ impl Host {
         let waited = self.now - sequence.due;
         let is_awaited = |peer: &Peer| {
             let patience =
-                if peer.player == PlayerId::NOBODY && peer.stage != Stage::Playing { GRACE } else { 2 * PATIENCE };
+                if peer.player == PlayerId::NOBODY && peer.stage != PeerStage::Playing { GRACE } else { 2 * PATIENCE };
             peer.is_admitted() && peer.checked != sequence.last && waited < patience
         };
         if !self.peers.values().any(is_awaited) && !self.checks.has_inquiry() {

@@ -1,13 +1,13 @@
 //! Decodes a `fast` image: lays the guess in the output, then corrects it quad by quad.
 
 use super::guess::fill_guess;
-use super::model::{CHUNK_QUADS, Model};
-use super::pattern::{Base, Change, Pattern, QUAD, Way};
+use super::model::{CHUNK_QUADS, FastModel};
+use super::pattern::{Base, Pattern, PixelChange, QUAD, Way};
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
 use crate::pack::layout::DATA_PADDING;
-use crate::pack::reader::Job;
+use crate::pack::reader::DecodeJob;
 use crate::pack::trace::{Origin, PixelTrace};
 
 /// A quad's data is loaded as this many bytes, which is also the most that it can have.
@@ -20,16 +20,16 @@ const fn scratch_bytes(quads: usize) -> usize {
 }
 
 #[derive(Debug)]
-pub struct Decoder {
+pub struct FastDecoder {
     plain: Box<[Plain; 256]>,
     #[cfg(target_arch = "x86_64")]
     shuffles: Box<[super::x86::Shuffles; 256]>,
-    tables: Box<Tables>,
+    tables: Box<FastTables>,
     lz4_dictionary: Vec<u8>,
 }
 
 #[derive(Debug)]
-pub struct Tables {
+pub struct FastTables {
     /// Data bytes by pattern.
     lengths: [u8; 256],
     pub palette: [Pixel; 256],
@@ -39,8 +39,8 @@ pub struct Tables {
 type Plain = [(Way, u8); QUAD];
 
 /// A run of quads with their unpacked bytes.
-pub struct Chunk<'a> {
-    pub tables: &'a Tables,
+pub struct QuadChunk<'a> {
+    pub tables: &'a FastTables,
     patterns: &'a [u8],
     /// Followed by [`QUAD_BYTES`] bytes that do not count.
     data: &'a [u8],
@@ -48,16 +48,16 @@ pub struct Chunk<'a> {
     width: usize,
 }
 
-impl Decoder {
+impl FastDecoder {
     pub fn read(reader: &mut Reader) -> Result<Self, Error> {
-        let model = Model::read(reader)?;
+        let model = FastModel::read(reader)?;
         let patterns: [Pattern; 256] = std::array::from_fn(|i| model.patterns.get(i).copied().unwrap_or_default());
         let plain = |pattern: Pattern| std::array::from_fn(|i| (pattern.ways()[i], pattern.offsets()[i] as u8));
         Ok(Self {
             plain: Box::new(patterns.map(plain)),
             #[cfg(target_arch = "x86_64")]
             shuffles: Box::new(patterns.map(super::x86::Shuffles::new)),
-            tables: Box::new(Tables {
+            tables: Box::new(FastTables {
                 lengths: patterns.map(|pattern| pattern.data_bytes() as u8),
                 palette: std::array::from_fn(|i| model.palette.get(i).copied().unwrap_or_default()),
             }),
@@ -66,13 +66,13 @@ impl Decoder {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        let bytes = size_of_val(&*self.plain) + size_of::<Tables>() + self.lz4_dictionary.len();
+        let bytes = size_of_val(&*self.plain) + size_of::<FastTables>() + self.lz4_dictionary.len();
         #[cfg(target_arch = "x86_64")]
         let bytes = bytes + size_of_val(&*self.shuffles);
         bytes
     }
 
-    pub(in crate::pack) fn decode(&self, job: Job, out: &mut [Pixel]) -> Result<(), Error> {
+    pub(in crate::pack) fn decode(&self, job: DecodeJob, out: &mut [Pixel]) -> Result<(), Error> {
         fill_guess(out, job.width, job.sources.first(), job.keys);
         if out.len() <= FEW_QUADS * QUAD {
             self.decode_chunks(job, out, &mut [0; scratch_bytes(FEW_QUADS)])
@@ -81,14 +81,14 @@ impl Decoder {
         }
     }
 
-    fn decode_chunks(&self, mut job: Job, out: &mut [Pixel], scratch: &mut [u8]) -> Result<(), Error> {
+    fn decode_chunks(&self, mut job: DecodeJob, out: &mut [Pixel], scratch: &mut [u8]) -> Result<(), Error> {
         for first_pixel in (0..out.len()).step_by(CHUNK_QUADS * QUAD) {
             let quads = (out.len() - first_pixel).div_ceil(QUAD).min(CHUNK_QUADS);
             let (for_patterns, for_data) = scratch.split_at_mut(quads);
             let patterns = self.block(&mut job.reader, for_patterns, 0)?;
             ensure(patterns.len() == quads, "a frame has too few or too many quads")?;
             let data = self.block(&mut job.reader, for_data, QUAD_BYTES)?;
-            let chunk = Chunk { tables: &self.tables, patterns, data, first_pixel, width: job.width };
+            let chunk = QuadChunk { tables: &self.tables, patterns, data, first_pixel, width: job.width };
             let used = match job.vectors {
                 #[cfg(target_arch = "x86_64")]
                 Some(vectors) => super::x86::expand(vectors, &self.shuffles, &chunk, out),
@@ -101,7 +101,7 @@ impl Decoder {
 
     /// LZ4 has no cost for a single byte, so each block's size is shared out evenly over the bytes
     /// that it unpacks to; for patterns, over those that change anything.
-    pub(in crate::pack) fn trace(&self, mut job: Job, out: &mut [PixelTrace]) -> Result<(), Error> {
+    pub(in crate::pack) fn trace(&self, mut job: DecodeJob, out: &mut [PixelTrace]) -> Result<(), Error> {
         let mut scratch = vec![0; scratch_bytes(CHUNK_QUADS)];
         for (chunk, pixels) in out.chunks_mut(CHUNK_QUADS * QUAD).enumerate() {
             let mut read = || {
@@ -119,10 +119,10 @@ impl Decoder {
                 pixel.bits = data_bits * change.data_bytes() as f32 / data.len().max(1) as f32
                     + if pattern == 0 { 0.0 } else { pattern_bits / busy as f32 };
                 pixel.origin = match (base, change) {
-                    (Base::Clear, Change::Nothing) => Origin::Clear,
-                    (Base::Guess, Change::Nothing) => Origin::under(job.sources.first(), job.keys, x, y),
-                    (Base::Above, Change::Nothing) => Origin::Above,
-                    (_, Change::Palette) => Origin::Palette,
+                    (Base::Clear, PixelChange::Nothing) => Origin::Clear,
+                    (Base::Guess, PixelChange::Nothing) => Origin::under(job.sources.first(), job.keys, x, y),
+                    (Base::Above, PixelChange::Nothing) => Origin::Above,
+                    (_, PixelChange::Palette) => Origin::Palette,
                     _ => Origin::Stored,
                 };
             }
@@ -151,7 +151,7 @@ impl Decoder {
     }
 
     /// The portable twin of `x86::expand`.
-    fn expand(&self, chunk: &Chunk, out: &mut [Pixel]) -> Option<usize> {
+    fn expand(&self, chunk: &QuadChunk, out: &mut [Pixel]) -> Option<usize> {
         let nonzero = |bytes: &[u8; GROUP]| bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte != 0));
         chunk.for_each_quad(out, nonzero, |pattern, data, guess, above| {
             std::array::from_fn(|i| {
@@ -169,12 +169,12 @@ impl Decoder {
     }
 }
 
-pub type Quad = [Pixel; QUAD];
+pub type QuadPixels = [Pixel; QUAD];
 
 /// Quads whose patterns are looked over at once for those that change anything.
 pub const GROUP: usize = 64;
 
-impl Chunk<'_> {
+impl QuadChunk<'_> {
     /// Replaces each quad of the guess in `out` with `make(pattern, data, guess, above)`, but for
     /// those of pattern 0. `nonzero` gives a bit for each byte that is.
     /// Returns the number of data bytes used, or `None` if they ran out.
@@ -183,7 +183,7 @@ impl Chunk<'_> {
         &self,
         out: &mut [Pixel],
         nonzero: impl Fn(&[u8; GROUP]) -> u64,
-        make: impl Fn(u8, &[u8; QUAD_BYTES], Quad, Quad) -> Quad,
+        make: impl Fn(u8, &[u8; QUAD_BYTES], QuadPixels, QuadPixels) -> QuadPixels,
     ) -> Option<usize> {
         // A quad has no row above if it starts in the first row, or if that row overlaps the quad.
         let reach = if self.width < QUAD { usize::MAX } else { self.width };

@@ -1,11 +1,11 @@
 //! The `fast` profile's guess at an image: one key, shifted.
 
-use crate::pack::dictionary::{Keys, Pixel, Source};
+use crate::pack::dictionary::{KeySource, Keys, Pixel};
 
 /// Fills `out`, an image `width` wide, with what lies under it in `source`; clear elsewhere.
-pub fn fill_guess(out: &mut [Pixel], width: usize, source: Option<&Source>, keys: Keys) {
+pub fn fill_guess(out: &mut [Pixel], width: usize, source: Option<&KeySource>, keys: Keys) {
     out.as_flattened_mut().fill(0);
-    let Some(&Source { key, dx, dy }) = source else { return };
+    let Some(&KeySource { key, dx, dy }) = source else { return };
     let size = keys.places[key as usize].size;
     let overlap = |shift: i32, len: usize, key_len: u32| (-shift).max(0)..(key_len as i32 - shift).min(len as i32);
     let columns = overlap(dx, width, size.width);

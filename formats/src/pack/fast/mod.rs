@@ -9,4 +9,4 @@ pub mod pattern;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use decode::Decoder;
+pub use decode::FastDecoder;

@@ -12,7 +12,7 @@ pub const MAX_LZ4_DICTIONARY_BYTES: usize = 32 << 10;
 pub const MAX_TABLE_MEMORY_BYTES: usize = MAX_LZ4_DICTIONARY_BYTES + (32 << 10);
 
 #[derive(Clone, Debug, Default)]
-pub struct Model {
+pub struct FastModel {
     /// At most 256.
     pub patterns: Vec<Pattern>,
     /// At most 256.
@@ -20,7 +20,7 @@ pub struct Model {
     pub lz4_dictionary: Vec<u8>,
 }
 
-impl Model {
+impl FastModel {
     pub fn write(&self) -> Vec<u8> {
         let mut out = Vec::new();
         out.count(self.patterns.len());

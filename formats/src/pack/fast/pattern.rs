@@ -17,7 +17,7 @@ pub enum Base {
 
 /// What a [`Way`] adds to its base, channel by channel and modulo 256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum PixelChange {
     Nothing,
     /// One byte picks a colour of the palette.
     Palette,
@@ -35,28 +35,28 @@ pub enum Change {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Way(pub Base, pub Change);
+pub struct Way(pub Base, pub PixelChange);
 
 /// The ways, by their stored number.
 pub const WAYS: [Way; 15] = [
-    Way(Base::Clear, Change::Nothing),
-    Way(Base::Guess, Change::Nothing),
-    Way(Base::Above, Change::Nothing),
-    Way(Base::Clear, Change::Palette),
-    Way(Base::Clear, Change::Alpha),
-    Way(Base::Guess, Change::Grey),
-    Way(Base::Above, Change::Grey),
-    Way(Base::Guess, Change::Alpha),
-    Way(Base::Above, Change::Alpha),
-    Way(Base::Guess, Change::Tint),
-    Way(Base::Above, Change::Tint),
-    Way(Base::Clear, Change::Rgb),
-    Way(Base::Guess, Change::TintAlpha),
-    Way(Base::Above, Change::TintAlpha),
-    Way(Base::Clear, Change::Rgba),
+    Way(Base::Clear, PixelChange::Nothing),
+    Way(Base::Guess, PixelChange::Nothing),
+    Way(Base::Above, PixelChange::Nothing),
+    Way(Base::Clear, PixelChange::Palette),
+    Way(Base::Clear, PixelChange::Alpha),
+    Way(Base::Guess, PixelChange::Grey),
+    Way(Base::Above, PixelChange::Grey),
+    Way(Base::Guess, PixelChange::Alpha),
+    Way(Base::Above, PixelChange::Alpha),
+    Way(Base::Guess, PixelChange::Tint),
+    Way(Base::Above, PixelChange::Tint),
+    Way(Base::Clear, PixelChange::Rgb),
+    Way(Base::Guess, PixelChange::TintAlpha),
+    Way(Base::Above, PixelChange::TintAlpha),
+    Way(Base::Clear, PixelChange::Rgba),
 ];
 
-impl Change {
+impl PixelChange {
     pub const fn data_bytes(self) -> usize {
         match self {
             Self::Nothing => 0,
@@ -108,7 +108,7 @@ impl Pattern {
         let mut next = 0;
         for palette_first in [true, false] {
             for (offset, Way(_, change)) in offsets.iter_mut().zip(self.ways()) {
-                if (change == Change::Palette) == palette_first {
+                if (change == PixelChange::Palette) == palette_first {
                     *offset = next;
                     next += change.data_bytes();
                 }

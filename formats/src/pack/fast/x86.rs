@@ -6,8 +6,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::decode::{Chunk, GROUP};
-use super::pattern::{Base, Change, Pattern, Way};
+use super::decode::{GROUP, QuadChunk};
+use super::pattern::{Base, Pattern, PixelChange, Way};
 use crate::cpu::Vectors;
 use crate::pack::dictionary::Pixel;
 
@@ -32,19 +32,19 @@ impl Shuffles {
         let term = |of: fn(Way, u8) -> Pixel| cast([0, 1, 2, 3].map(|i| of(ways[i], offsets[i] as u8)));
         Self {
             bytes: term(|Way(_, change), at| match change {
-                Change::Nothing | Change::Palette => [ZERO; 4],
-                Change::Alpha => [ZERO, ZERO, ZERO, at],
-                Change::Grey | Change::Tint => [at, at, at, ZERO],
-                Change::TintAlpha => [at, at, at, at + 2],
-                Change::Rgb => [at, at + 1, at + 2, ZERO],
-                Change::Rgba => [at, at + 1, at + 2, at + 3],
+                PixelChange::Nothing | PixelChange::Palette => [ZERO; 4],
+                PixelChange::Alpha => [ZERO, ZERO, ZERO, at],
+                PixelChange::Grey | PixelChange::Tint => [at, at, at, ZERO],
+                PixelChange::TintAlpha => [at, at, at, at + 2],
+                PixelChange::Rgb => [at, at + 1, at + 2, ZERO],
+                PixelChange::Rgba => [at, at + 1, at + 2, at + 3],
             }),
             nibbles: term(|Way(_, change), at| match change {
-                Change::Tint | Change::TintAlpha => [ZERO, at + 1, ZERO, at + 1],
+                PixelChange::Tint | PixelChange::TintAlpha => [ZERO, at + 1, ZERO, at + 1],
                 _ => [ZERO; 4],
             }),
             colours: term(|Way(_, change), at| match change {
-                Change::Palette => [0, 1, 2, 3].map(|channel| at * 4 + channel),
+                PixelChange::Palette => [0, 1, 2, 3].map(|channel| at * 4 + channel),
                 _ => [ZERO; 4],
             }),
             guess: term(|Way(base, _), _| [if base == Base::Guess { 255 } else { 0 }; 4]),
@@ -54,13 +54,13 @@ impl Shuffles {
     }
 }
 
-pub fn expand(_: Vectors, shuffles: &[Shuffles; 256], chunk: &Chunk, out: &mut [Pixel]) -> Option<usize> {
+pub fn expand(_: Vectors, shuffles: &[Shuffles; 256], chunk: &QuadChunk, out: &mut [Pixel]) -> Option<usize> {
     // SAFETY: a `Vectors` exists only on a processor with these instructions.
     unsafe { expand_avx2(shuffles, chunk, out) }
 }
 
 #[target_feature(enable = "avx2,bmi1")]
-fn expand_avx2(shuffles: &[Shuffles; 256], chunk: &Chunk, out: &mut [Pixel]) -> Option<usize> {
+fn expand_avx2(shuffles: &[Shuffles; 256], chunk: &QuadChunk, out: &mut [Pixel]) -> Option<usize> {
     let palette = &chunk.tables.palette;
     let zeros = |half: __m256i| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256())) as u32);
     let nonzero = |bytes: &[u8; GROUP]| {

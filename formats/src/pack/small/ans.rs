@@ -47,7 +47,7 @@ pub fn byte_to_ordinal(byte: u8) -> u8 {
 
 /// What a decoder does in one state: yield `symbol`, and go to `next` plus `bits` read bits.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Step {
+pub struct AnsStep {
     pub symbol: u8,
     pub bits: u8,
     pub next: u16,
@@ -55,12 +55,12 @@ pub struct Step {
 
 /// The step for each state of a distribution whose `counts` add up to `1 << state_bits`.
 /// If they are all zero, symbol 0 is certain.
-pub fn steps(counts: &[u16], state_bits: u32) -> Vec<Step> {
+pub fn steps(counts: &[u16], state_bits: u32) -> Vec<AnsStep> {
     let states = 1usize << state_bits;
     if counts.iter().all(|&count| count == 0) {
         return steps(&[states as u16], state_bits);
     }
-    let mut steps = vec![Step::default(); states];
+    let mut steps = vec![AnsStep::default(); states];
     // The stride is odd, so it visits every state; it scatters each symbol's states evenly.
     let stride = states / 2 + states / 8 + 3;
     let mut state = 0;

@@ -1,7 +1,7 @@
 //! Pixel kinds, and the contexts that pick a table for each symbol. The packer and the decoder both
 //! call these functions, so they cannot disagree.
 
-use super::row::{Line, Row, SPAN, Span, lanes};
+use super::row::{Line, PixelRow, SPAN, Span, lanes};
 
 /// How a pixel is made. Contexts lump together all kinds from [`kind::LEFT`] on.
 pub mod kind {
@@ -111,7 +111,7 @@ pub const fn class_neighbours(class: u8) -> (bool, bool, bool) {
 
 /// How large the residuals have lately been in each column, a byte for each channel.
 #[derive(Clone, Default)]
-pub struct Energy(pub(super) Row<[u8; 4]>);
+pub struct Energy(pub(super) PixelRow<[u8; 4]>);
 
 type SpanBytes = [u8; 4 * SPAN];
 

@@ -2,7 +2,7 @@
 
 use super::contexts::CLASSES;
 use super::kernels::{Kernels, Portable};
-use super::model::{Model, predictors};
+use super::model::{SmallModel, predictors};
 use super::palette::{MAX_SHORTLIST, SHORTLISTS, rank_context};
 use super::predictor::Predictor;
 use super::row::STRIP_WIDTH;
@@ -13,11 +13,11 @@ use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
 use crate::pack::layout::DATA_PADDING;
-use crate::pack::reader::Job;
+use crate::pack::reader::DecodeJob;
 use crate::pack::trace::PixelTrace;
 
 #[derive(Debug)]
-pub struct Decoder {
+pub struct SmallDecoder {
     pub(super) choices: Choices,
     pub(super) values: Values,
     pub(super) predictors: Box<[Predictor; CLASSES]>,
@@ -26,9 +26,9 @@ pub struct Decoder {
     pub(super) shortlists: Box<[[u16; MAX_SHORTLIST + 1]; SHORTLISTS]>,
 }
 
-impl Decoder {
+impl SmallDecoder {
     pub fn read(reader: &mut Reader) -> Result<Self, Error> {
-        let Model { choices, values, weights, palette } = Model::read(reader)?;
+        let SmallModel { choices, values, weights, palette } = SmallModel::read(reader)?;
         let mut shortlists = Box::new([[rank_context(0) as u16; MAX_SHORTLIST + 1]; SHORTLISTS]);
         for (slots, list) in shortlists.iter_mut().zip(&palette.shortlists) {
             slots[0] = rank_context(list.len()) as u16;
@@ -48,7 +48,7 @@ impl Decoder {
         fixed + self.choices.memory_bytes() + self.values.memory_bytes() + size_of_val(&self.colours[..])
     }
 
-    pub(in crate::pack) fn decode(&self, job: Job, out: &mut [Pixel]) -> Result<(), Error> {
+    pub(in crate::pack) fn decode(&self, job: DecodeJob, out: &mut [Pixel]) -> Result<(), Error> {
         match job.vectors {
             #[cfg(target_arch = "x86_64")]
             Some(kernels) => self.decode_strips(kernels, &job, out),
@@ -56,12 +56,12 @@ impl Decoder {
         }
     }
 
-    pub(in crate::pack) fn trace(&self, job: Job, out: &mut [PixelTrace]) -> Result<(), Error> {
+    pub(in crate::pack) fn trace(&self, job: DecodeJob, out: &mut [PixelTrace]) -> Result<(), Error> {
         let mut pixels = vec![[0; 4]; out.len()];
         self.decode_strips(&Ledger::new(&job, out), &job, &mut pixels)
     }
 
-    fn decode_strips(&self, kernels: impl Kernels, job: &Job, out: &mut [Pixel]) -> Result<(), Error> {
+    fn decode_strips(&self, kernels: impl Kernels, job: &DecodeJob, out: &mut [Pixel]) -> Result<(), Error> {
         let mut reader = job.reader.clone();
         for left in (0..job.width).step_by(STRIP_WIDTH) {
             let is_last = left + STRIP_WIDTH >= job.width;

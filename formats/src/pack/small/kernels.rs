@@ -6,12 +6,12 @@ use super::contexts::{
 };
 use super::pending::Pending;
 use super::predictor::{Predictor, neighbours};
-use super::row::{Line, Row, SPAN, Span, lanes};
-use super::tiles::{Tile, Window};
+use super::row::{Line, PixelRow, SPAN, Span, lanes};
+use super::tiles::{Tile, TileWindow};
 use crate::pack::dictionary::Pixel;
 
 /// What the bits just read were for.
-pub enum Purpose {
+pub enum KernelPurpose {
     /// A row of the strip at `left` begins.
     Row {
         left: usize,
@@ -36,7 +36,7 @@ pub enum Purpose {
 pub trait Kernels: Copy {
     /// Only a trace listens, so in other decoders these calls compile to nothing.
     #[inline(always)]
-    fn note(self, _bits_read: u64, _purpose: Purpose) {}
+    fn note(self, _bits_read: u64, _purpose: KernelPurpose) {}
 
     /// Runs one of the decoder's loops as a function of its own, which keeps its state in registers.
     #[inline(never)]
@@ -50,7 +50,7 @@ pub trait Kernels: Copy {
     }
 
     #[inline(always)]
-    fn tile_guess(self, window: Window, dictionary: &[Pixel], out: &mut [Span<u32>; SPAN]) {
+    fn tile_guess(self, window: TileWindow, dictionary: &[Pixel], out: &mut [Span<u32>; SPAN]) {
         *out = window.guess(dictionary);
     }
 
@@ -60,7 +60,7 @@ pub trait Kernels: Copy {
     }
 
     #[inline(always)]
-    fn kind_contexts(self, line: &Line, above: &Line, inside: &Row<u32>, x: u8) -> Span<u32> {
+    fn kind_contexts(self, line: &Line, above: &Line, inside: &PixelRow<u32>, x: u8) -> Span<u32> {
         contexts::kind_contexts(above, x, line.guess.span(x, 0), inside.span(x, 0))
     }
 

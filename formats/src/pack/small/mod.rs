@@ -25,4 +25,4 @@ mod trace;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use decoder::Decoder;
+pub use decoder::SmallDecoder;

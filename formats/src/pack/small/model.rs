@@ -46,13 +46,13 @@ pub const FIXED_MEMORY_BYTES: usize = 88 << 10;
 
 /// Many contexts share few tables: that keeps the file small and the tables in the cache.
 #[derive(Clone, Debug)]
-pub struct Tables {
+pub struct SmallTables {
     pub by_context: Vec<u8>,
     /// By table, distribution and symbol.
     pub counts: Vec<u16>,
 }
 
-impl Tables {
+impl SmallTables {
     fn write(&self, family: Family, out: &mut Vec<u8>) {
         out.count(self.counts.len() / (family.distributions * family.symbols));
         out.extend(&self.by_context);
@@ -75,9 +75,9 @@ impl Tables {
 }
 
 #[derive(Clone, Debug)]
-pub struct Model {
-    pub choices: Tables,
-    pub values: Tables,
+pub struct SmallModel {
+    pub choices: SmallTables,
+    pub values: SmallTables,
     /// By class and channel.
     pub weights: Vec<[Weights; 4]>,
     pub palette: Palette,
@@ -92,7 +92,7 @@ pub fn predictors(weights: &[[Weights; 4]]) -> Box<[Predictor; CLASSES]> {
     Box::new(std::array::from_fn(|class| Predictor::new(class_kind(class as u8), weights[class])))
 }
 
-impl Model {
+impl SmallModel {
     pub fn write(&self) -> Vec<u8> {
         let mut out = Vec::new();
         self.choices.write(CHOICES, &mut out);
@@ -105,8 +105,8 @@ impl Model {
     }
 
     pub fn read(reader: &mut Reader) -> Result<Self, Error> {
-        let choices = Tables::read(CHOICES, reader)?;
-        let values = Tables::read(VALUES, reader)?;
+        let choices = SmallTables::read(CHOICES, reader)?;
+        let values = SmallTables::read(VALUES, reader)?;
         let mut weights = vec![[Weights::default(); 4]; CLASSES];
         for (class, channel) in stored_weights() {
             weights[class][channel] = Weights::read(reader)?;

@@ -3,7 +3,7 @@
 
 use super::contexts::{Energy, classes};
 use super::kernels::Kernels;
-use super::row::{Line, Row, SPAN, spans_in};
+use super::row::{Line, PixelRow, SPAN, spans_in};
 
 #[derive(Default)]
 pub struct Pending {
@@ -13,9 +13,9 @@ pub struct Pending {
     pub translucent: Columns,
     /// Those, and copies from the left, which must wait for them.
     pub predicted: Columns,
-    pub classes: Row<u8>,
-    pub levels: Row<[u8; 4]>,
-    pub residuals: Row<[u8; 4]>,
+    pub classes: PixelRow<u8>,
+    pub levels: PixelRow<[u8; 4]>,
+    pub residuals: PixelRow<[u8; 4]>,
 }
 
 impl Pending {
@@ -45,7 +45,7 @@ impl Pending {
 
 #[derive(Default)]
 pub struct Columns {
-    list: Row<u8>,
+    list: PixelRow<u8>,
     len: usize,
 }
 

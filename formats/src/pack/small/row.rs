@@ -21,15 +21,15 @@ pub fn lanes<T: Copy + Default, const N: usize>(lane: impl Fn(usize) -> T) -> [T
 /// Columns are `u8` and shifts at most a span, so no access needs a bounds check.
 #[derive(Clone)]
 #[repr(align(32))]
-pub struct Row<T>([T; SPAN + STRIP_WIDTH + 2 * SPAN]);
+pub struct PixelRow<T>([T; SPAN + STRIP_WIDTH + 2 * SPAN]);
 
-impl<T: Copy + Default> Default for Row<T> {
+impl<T: Copy + Default> Default for PixelRow<T> {
     fn default() -> Self {
         Self([T::default(); _])
     }
 }
 
-impl<T: Copy + Default> Row<T> {
+impl<T: Copy + Default> PixelRow<T> {
     #[inline(always)]
     fn index(x: u8, shift: isize) -> usize {
         usize::from(x) + SPAN.wrapping_add_signed(shift)
@@ -74,8 +74,8 @@ impl<T: Copy + Default> Row<T> {
 }
 
 /// All ones in the columns of a strip `width` wide, zero beyond.
-pub fn inside_mask(width: usize) -> Row<u32> {
-    let mut row = Row::default();
+pub fn inside_mask(width: usize) -> PixelRow<u32> {
+    let mut row = PixelRow::default();
     row.0[SPAN..][..width].fill(u32::MAX);
     row
 }
@@ -83,9 +83,9 @@ pub fn inside_mask(width: usize) -> Row<u32> {
 /// What the next row's contexts need to know of a row. A pixel is its RGBA bytes, little-endian.
 #[derive(Clone, Default)]
 pub struct Line {
-    pub pixels: Row<u32>,
-    pub guess: Row<u32>,
-    pub kinds: Row<u8>,
+    pub pixels: PixelRow<u32>,
+    pub guess: PixelRow<u32>,
+    pub kinds: PixelRow<u8>,
     /// Bit `i` is set if span `i` differs from the guess.
     pub changed: u32,
 }

@@ -1,11 +1,11 @@
 //! Reads symbols from a strip's bits.
 
 use super::ans::{
-    CHOICE_STATE_BITS, CHOICE_STATES, CHOICE_SYMBOLS, Step, TOKENS, Token, VALUE_STATE_BITS, VALUE_STATES, steps,
+    AnsStep, CHOICE_STATE_BITS, CHOICE_STATES, CHOICE_SYMBOLS, TOKENS, Token, VALUE_STATE_BITS, VALUE_STATES, steps,
 };
 use super::contexts::{CHOICE_CONTEXTS, VALUE_CONTEXTS};
-use super::kernels::{Kernels, Purpose};
-use super::model::{CHOICES, Family, Tables, VALUES};
+use super::kernels::{KernelPurpose, Kernels};
+use super::model::{CHOICES, Family, SmallTables, VALUES};
 
 /// A family of tables as a decoder wants them.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ impl<'a, T, const CONTEXTS: usize> View<'a, T, CONTEXTS> {
 }
 
 impl<T, const CONTEXTS: usize> Steps<T, CONTEXTS> {
-    fn new(family: Family, tables: &Tables, convert: impl Fn(Step) -> T) -> Self {
+    fn new(family: Family, tables: &SmallTables, convert: impl Fn(AnsStep) -> T) -> Self {
         let mut all = Vec::with_capacity((tables.counts.len() / family.symbols) << family.state_bits);
         all.extend(
             tables.counts.chunks(family.symbols).flat_map(|counts| steps(counts, family.state_bits)).map(convert),
@@ -72,8 +72,8 @@ pub type Choices = Steps<ChoiceStep, CHOICE_CONTEXTS>;
 pub type Values = Steps<ValueStep, VALUE_CONTEXTS>;
 
 impl Choices {
-    pub fn choices(tables: &Tables) -> Self {
-        Self::new(CHOICES, tables, |Step { symbol, bits, next }| ChoiceStep {
+    pub fn choices(tables: &SmallTables) -> Self {
+        Self::new(CHOICES, tables, |AnsStep { symbol, bits, next }| ChoiceStep {
             bits,
             symbol,
             next: u16::from(symbol) << CHOICE_STATE_BITS | next,
@@ -82,8 +82,8 @@ impl Choices {
 }
 
 impl Values {
-    pub fn values(tables: &Tables) -> Self {
-        Self::new(VALUES, tables, |Step { symbol, bits, next }| {
+    pub fn values(tables: &SmallTables) -> Self {
+        Self::new(VALUES, tables, |AnsStep { symbol, bits, next }| {
             let Token { first, raw_bits } = TOKENS[usize::from(symbol)];
             ValueStep { bits: bits + raw_bits, raw_bits, first, next: next as u8 }
         })
@@ -173,7 +173,7 @@ impl<'a, K: Kernels> Stream<'a, K> {
     }
 
     #[inline(always)]
-    pub fn note(&self, purpose: Purpose) {
+    pub fn note(&self, purpose: KernelPurpose) {
         self.kernels.note(self.bits_read(), purpose);
     }
 

@@ -5,23 +5,23 @@ use super::contexts::{
     ALPHA, BLUE, Energy, GREEN, HALVES_IN_TURN, KIND_CONTEXTS, RED, context, flag_context, kinds_before_halves,
     residual_context,
 };
-use super::decoder::Decoder;
-use super::kernels::{Kernels, Purpose};
+use super::decoder::SmallDecoder;
+use super::kernels::{KernelPurpose, Kernels};
 use super::palette::{INDEX_LOW_BITS, shortlist_under};
 use super::pending::Pending;
-use super::row::{Line, Row, SPAN, STRIP_SPANS, STRIP_WIDTH, Span, inside_mask, lanes, spans_in};
+use super::row::{Line, PixelRow, SPAN, STRIP_SPANS, STRIP_WIDTH, Span, inside_mask, lanes, spans_in};
 use super::stream::Stream;
-use super::tiles::{TILE_AS_ABOVE, TILE_AS_LEFT, TILE_FROM_SOURCE, Tile, Window, tile_context};
+use super::tiles::{TILE_AS_ABOVE, TILE_AS_LEFT, TILE_FROM_SOURCE, Tile, TileWindow, tile_context};
 use crate::pack::dictionary::Pixel;
-use crate::pack::reader::Job;
+use crate::pack::reader::DecodeJob;
 
 /// The guess for eight rows, tile by tile.
 type Band = [[Span<u32>; SPAN]];
 
 pub struct Strip<'a, K> {
-    pub decoder: &'a Decoder,
+    pub decoder: &'a SmallDecoder,
     pub kernels: K,
-    pub job: &'a Job<'a>,
+    pub job: &'a DecodeJob<'a>,
     /// The strip's first column in the image.
     pub left: usize,
 }
@@ -63,7 +63,7 @@ impl<K: Kernels> Strip<'_, K> {
         let energy = &mut Energy::default();
 
         for y in 0..out.len() / self.job.width {
-            stream.note(Purpose::Row { left: self.left, y });
+            stream.note(KernelPurpose::Row { left: self.left, y });
             if y % SPAN == 0 && !self.job.sources.is_empty() {
                 self.reading(
                     stream,
@@ -71,7 +71,7 @@ impl<K: Kernels> Strip<'_, K> {
                     |stream| self.read_tiles(stream, tiles),
                 );
                 for (window, guess) in
-                    Window::band(tiles, self.job.sources, self.job.keys, (self.left, y), width).zip(&mut *band)
+                    TileWindow::band(tiles, self.job.sources, self.job.keys, (self.left, y), width).zip(&mut *band)
                 {
                     self.kernels.tile_guess(window, self.job.keys.pixels, guess);
                 }
@@ -129,7 +129,7 @@ impl<K: Kernels> Strip<'_, K> {
                 symbol => Tile { source: symbol - TILE_FROM_SOURCE, dx: 0, dy: 0 },
             };
             *tile = left;
-            stream.note(Purpose::Tile { span, tile: left });
+            stream.note(KernelPurpose::Tile { span, tile: left });
         }
     }
 
@@ -152,13 +152,13 @@ impl<K: Kernels> Strip<'_, K> {
             }
             let flag = stream.choice(choices, 0, flag_context(changed_above, span, kinds != [0; SPAN]));
             changed |= u32::from(flag & 1) << span;
-            stream.note(Purpose::Flag { span });
+            stream.note(KernelPurpose::Flag { span });
         }
         line.changed = changed;
     }
 
     #[inline(always)]
-    fn read_kinds(&self, stream: &mut Stream<K>, inside: &Row<u32>, line: &mut Line, above: &Line) {
+    fn read_kinds(&self, stream: &mut Stream<K>, inside: &PixelRow<u32>, line: &mut Line, above: &Line) {
         let choices = self.decoder.choices.view();
         for x in spans_in(line.changed) {
             // Kept in memory: picking lanes out of a register costs more than loading them.
@@ -171,7 +171,7 @@ impl<K: Kernels> Strip<'_, K> {
             let kinds = line.kinds.span_mut(x);
             for i in HALVES_IN_TURN {
                 kinds[i] = stream.choice(choices, i / (SPAN / 2), contexts[i] as usize % KIND_CONTEXTS);
-                stream.note(Purpose::Kind { x: x.wrapping_add(i as u8), kind: kinds[i] });
+                stream.note(KernelPurpose::Kind { x: x.wrapping_add(i as u8), kind: kinds[i] });
             }
         }
     }
@@ -190,7 +190,7 @@ impl<K: Kernels> Strip<'_, K> {
                 rank => shortlist[usize::from(rank) % shortlist.len()].into(),
             };
             line.pixels.set(x, self.decoder.colours.get(index).copied().unwrap_or(0));
-            stream.note(Purpose::Value { x });
+            stream.note(KernelPurpose::Value { x });
         }
         for &x in pending.coloured.columns() {
             stream.refill();
@@ -200,13 +200,13 @@ impl<K: Kernels> Strip<'_, K> {
             let green = stream.value(values, residual_context(class, GREEN, levels));
             let blue = stream.value(values, residual_context(class, BLUE, levels));
             pending.residuals.at_mut(x)[..ALPHA].copy_from_slice(&[red, green, blue]);
-            stream.note(Purpose::Value { x });
+            stream.note(KernelPurpose::Value { x });
         }
         for &x in pending.translucent.columns() {
             stream.refill();
             let context = residual_context(pending.classes.at(x, 0), ALPHA, pending.levels.at(x, 0));
             pending.residuals.at_mut(x)[ALPHA] = stream.value(values, context);
-            stream.note(Purpose::Value { x });
+            stream.note(KernelPurpose::Value { x });
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::contexts::context;
 use super::row::{SPAN, Span, lanes};
-use crate::pack::dictionary::{Keys, Pixel, Source};
+use crate::pack::dictionary::{KeySource, Keys, Pixel};
 
 /// The symbols that start a tile. [`TILE_FROM_SOURCE`] plus a source's number starts a new one.
 pub const TILE_AS_LEFT: u8 = 0;
@@ -25,7 +25,7 @@ pub fn tile_context(left: Tile, above: Tile) -> usize {
 
 /// A tile's place in the dictionary's pixels, clipped to its key and its image.
 #[derive(Clone, Copy, Default)]
-pub struct Window {
+pub struct TileWindow {
     /// The first of the tile's columns that counts, and the one after the last.
     pub(super) columns: (usize, usize),
     /// Wraps below zero for a tile that starts above its key.
@@ -35,12 +35,12 @@ pub struct Window {
     rows: u32,
 }
 
-impl Window {
+impl TileWindow {
     /// Places a band of tiles, `width` pixels wide, whose top left pixel is (`left`, `top`) of the image.
     #[inline(always)]
     pub fn band(
         tiles: &[Tile],
-        sources: &[Source],
+        sources: &[KeySource],
         keys: Keys,
         (left, top): (usize, usize),
         width: usize,

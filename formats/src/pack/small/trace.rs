@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 
 use super::contexts::kind;
-use super::kernels::{Kernels, Purpose};
+use super::kernels::{KernelPurpose, Kernels};
 use super::row::{SPAN, STRIP_SPANS};
 use super::tiles::Tile;
-use crate::pack::reader::Job;
+use crate::pack::reader::DecodeJob;
 use crate::pack::trace::{Origin, PixelTrace};
 
 pub struct Ledger<'a> {
-    job: &'a Job<'a>,
+    job: &'a DecodeJob<'a>,
     pixels: &'a mut [PixelTrace],
     left: usize,
     y: usize,
@@ -19,7 +19,7 @@ pub struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(job: &'a Job<'a>, pixels: &'a mut [PixelTrace]) -> RefCell<Self> {
+    pub fn new(job: &'a DecodeJob<'a>, pixels: &'a mut [PixelTrace]) -> RefCell<Self> {
         RefCell::new(Self { job, pixels, left: 0, y: 0, tiles: [Tile::default(); _], bits_charged: 0 })
     }
 
@@ -57,29 +57,29 @@ impl<'a> Ledger<'a> {
 }
 
 impl Kernels for &RefCell<Ledger<'_>> {
-    fn note(self, bits_read: u64, purpose: Purpose) {
+    fn note(self, bits_read: u64, purpose: KernelPurpose) {
         let mut ledger = self.borrow_mut();
         let bits = bits_read.saturating_sub(std::mem::replace(&mut ledger.bits_charged, bits_read)) as f32;
         match purpose {
-            Purpose::Row { left, y } => {
+            KernelPurpose::Row { left, y } => {
                 ledger.left = left;
                 ledger.y = y;
             }
-            Purpose::Tile { span, tile } => {
+            KernelPurpose::Tile { span, tile } => {
                 ledger.tiles[span] = tile;
                 ledger.charge(span * SPAN, (SPAN, SPAN), bits);
             }
-            Purpose::Flag { span } => {
+            KernelPurpose::Flag { span } => {
                 ledger.charge(span * SPAN, (SPAN, 1), bits);
                 for x in span * SPAN..(span + 1) * SPAN {
                     ledger.set_origin(x, kind::GUESS);
                 }
             }
-            Purpose::Kind { x, kind } => {
+            KernelPurpose::Kind { x, kind } => {
                 ledger.charge(x.into(), (1, 1), bits);
                 ledger.set_origin(x.into(), kind);
             }
-            Purpose::Value { x } => ledger.charge(x.into(), (1, 1), bits),
+            KernelPurpose::Value { x } => ledger.charge(x.into(), (1, 1), bits),
         }
     }
 }

@@ -10,8 +10,8 @@ use super::contexts::{CLASSES, Energy, kind};
 use super::kernels::Kernels;
 use super::pending::Pending;
 use super::predictor::{OF_NEIGHBOUR, OF_RESIDUAL, Predictor, WEIGHT_BITS};
-use super::row::{Line, Row, SPAN, Span};
-use super::tiles::Window;
+use super::row::{Line, PixelRow, SPAN, Span};
+use super::tiles::TileWindow;
 use crate::cpu::Vectors;
 use crate::pack::dictionary::Pixel;
 
@@ -43,7 +43,7 @@ kernels! {
     }
 
     #[inline]
-    fn tile_guess(window: Window, dictionary: &[Pixel], out: &mut [Span<u32>; SPAN]) {
+    fn tile_guess(window: TileWindow, dictionary: &[Pixel], out: &mut [Span<u32>; SPAN]) {
         let lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
         let before = |edge: usize| _mm256_cmpgt_epi32(_mm256_set1_epi32(edge as i32), lane);
         let columns = _mm256_andnot_si256(before(window.columns.0), before(window.columns.1));
@@ -60,7 +60,7 @@ kernels! {
     }
 
     #[inline]
-    fn kind_contexts(line: &Line, above: &Line, inside: &Row<u32>, x: u8) -> Span<u32> {
+    fn kind_contexts(line: &Line, above: &Line, inside: &PixelRow<u32>, x: u8) -> Span<u32> {
         let (splat, or, equal) = (_mm256_set1_epi32, _mm256_or_si256, _mm256_cmpeq_epi32);
         let (guess, north): (__m256i, __m256i) = (cast(line.guess.span(x, 0)), cast(above.pixels.span(x, 0)));
         let east_kinds = _mm256_min_epi32(widen(above.kinds.span(x, 1)), splat(3));
@@ -108,8 +108,8 @@ kernels! {
             let products = |inputs: __m128i, picks: [u8; 16], pair: usize| {
                 _mm_maddubs_epi16(_mm_shuffle_epi8(inputs, cast(picks)), factors[pair])
             };
-            let one = |row: &Row<u32>, x: u8, shift: isize| _mm_cvtsi32_si128(row.at(x, shift) as i32);
-            let two = |row: &Row<u32>| _mm256_castsi256_si128(cast(row.span(x, -1)));
+            let one = |row: &PixelRow<u32>, x: u8, shift: isize| _mm_cvtsi32_si128(row.at(x, shift) as i32);
+            let two = |row: &PixelRow<u32>| _mm256_castsi256_si128(cast(row.span(x, -1)));
 
             // A western neighbour that was only just made is taken from its register, since loading
             // it would wait for the store. The clear margin is loaded in its place.
