@@ -49,15 +49,16 @@ fn fight(units: u32) -> (Vec<f64>, usize, usize) {
     (times, left, memory)
 }
 
-/// The longest tick from an order to all until well after the last has his route.
+/// The longest tick from an order to all until well after the last unit has its route.
 fn order_all(is_loose: bool, is_walled_in: bool) -> String {
     let corners = [(150, 560), (900, 560), (900, 900), (150, 900), (150, 560)].map(Cell::from);
     let walls = corners.array_windows().map(|&[from, to]| Wall::new(from, to)).filter(|_| is_walled_in);
     let mut running = battle(8000, walls.collect());
     let to_all = |running: &RunningGame, command: Command| {
         let game = running.game();
-        let units =
-            |player: PlayerId| game.rows().filter(|&row| game.owner(row) == player).map(|row| game.name(row)).collect();
+        let units = |player: PlayerId| {
+            game.rows().filter(|&row| game.owner(row) == player).map(|row| game.entity_id(row)).collect()
+        };
         game.players().map(|player| Order { player, to: units(player), command: command.clone() }).collect::<Vec<_>>()
     };
     if is_loose {

@@ -29,7 +29,7 @@ fn ordinary_play((players, ping, loss, minutes): (usize, i64, f64, u32)) -> Stri
     network.finish(i64::from(minutes) * 200).expect("it ends alike");
     let after = bytes(&network);
     let rate = (after.1 - before.1) as f64 / ((after.0 - before.0) / MILLISECOND) as f64 / (players - 1) as f64;
-    let standings: Vec<_> = network.machines.iter().map(|machine| machine.node().guest.standing()).collect();
+    let standings: Vec<_> = network.machines.iter().map(|machine| machine.node().guest.status()).collect();
     let stalled = standings.iter().map(|it| it.stalled_ticks).max().unwrap_or(0);
     let share = 100.0 * f64::from(stalled) / f64::from(ticks);
     let delay = standings[0].delay;
@@ -44,7 +44,7 @@ fn battle() -> Game {
 fn order_bytes(game: &Game, rows: Vec<Row>) -> usize {
     let player = PlayerId(1);
     let command = Command::Move { at: (1000, 1000).into(), facing: Some(270) };
-    let order = game.pack(Order { player, to: rows.into_iter().map(|row| game.name(row)).collect(), command });
+    let order = game.pack(Order { player, to: rows.into_iter().map(|row| game.entity_id(row)).collect(), command });
     Turn(vec![TurnEntry::Order { player, age: 6, order }]).to_bytes().len()
 }
 

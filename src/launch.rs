@@ -192,9 +192,9 @@ impl Args {
         let mode = match (game, address) {
             (Some(game), None) => LaunchMode::Alone { game, observes: self.network.observe },
             (Some(game), Some(address)) => {
-                LaunchMode::Host { game, address, visitor: self.network.visitor(&loaded.files) }
+                LaunchMode::Host { game, address, participant: self.network.participant(&loaded.files) }
             }
-            (None, Some(address)) => LaunchMode::Join { address, visitor: self.network.visitor(&loaded.files) },
+            (None, Some(address)) => LaunchMode::Join { address, participant: self.network.participant(&loaded.files) },
             (None, None) => unreachable!("only --join leaves the game out, and it gives an address"),
         };
         let profiler = Profiler::default();

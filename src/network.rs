@@ -33,10 +33,10 @@ impl Args {
     pub fn address(&self) -> Option<&str> {
         self.host.as_deref().or(self.join.as_deref())
     }
-    pub fn visitor(&self, files: &Files) -> Participant {
+    pub fn participant(&self, files: &Files) -> Participant {
         let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
         Participant {
-            stamp: GameVersion::new(files),
+            version: GameVersion::new(files),
             name: self.name.clone().or_else(login).unwrap_or("player".into()),
             observes: self.observe,
             password: self.password.clone().filter(|password| !password.is_empty()),

@@ -40,12 +40,12 @@ pub fn run(args: Args) -> Outcome {
                 tabor_client::GameWindow::new(*session, loaded.library, settings).with_tools(profiler, reloads, output)
             })
         }
-        Started::Lobby(gathering) => open_window!("Tabor", {
+        Started::Lobby(lobby) => open_window!("Tabor", {
             let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
             let play = move |session| {
                 tabor_client::GameWindow::new(session, loaded.library, settings).with_tools(profiler, None, output)
             };
-            tabor_client::LobbyWindow::new(*gathering, Box::new(play))
+            tabor_client::LobbyWindow::new(*lobby, Box::new(play))
         }),
     }
 }

@@ -12,7 +12,7 @@ use crate::console::{
 };
 use crate::{parse, zoning};
 
-const USUALLY_SHOWN: usize = 10;
+const DEFAULT_SHOWN: usize = 10;
 
 /// Rank the places where a beaten side can hide
 #[derive(clap::Args)]
@@ -121,7 +121,7 @@ pub fn run(args: Args) -> Outcome {
         Count(sound.len(), "save position"),
         Count(used.len(), "zone")
     ))?;
-    for ranked in sound.iter().take(args.top.unwrap_or(USUALLY_SHOWN)).chain(flawed) {
+    for ranked in sound.iter().take(args.top.unwrap_or(DEFAULT_SHOWN)).chain(flawed) {
         console::print(describe(map, ranked))?;
     }
     Ok(())

@@ -7,18 +7,18 @@ use tabor_ui::{MapView, theme};
 /// A ring of up to this radius has its label over a man's head, and a larger one under its rim.
 const SMALL: f32 = 2.0;
 
-pub fn draw(ui: &Ui, painter: &Painter, game: &Game, lens: &MapView, player: PlayerId) {
+pub fn draw(ui: &Ui, painter: &Painter, game: &Game, view: &MapView, player: PlayerId) {
     let briefing = game.briefing(player);
     for mark in briefing["marks"].as_array().into_iter().flatten() {
         let [x, y, radius] =
             [&mark["at"][0], &mark["at"][1], &mark["radius"]].map(|it| it.as_f64().unwrap_or(0.0) as f32);
         let at = pos2(x + 0.5, y + 0.5);
         let ink = if mark["isUrgent"] == true { theme::ERROR } else { theme::ACCENT };
-        painter.line(lens.circle(at, radius), Stroke::new(2.0, ink));
+        painter.line(view.circle(at, radius), Stroke::new(2.0, ink));
         let foot = if radius > SMALL {
-            lens.place(at + vec2(0.0, radius)) + vec2(0.0, 22.0)
+            view.place(at + vec2(0.0, radius)) + vec2(0.0, 22.0)
         } else {
-            lens.place_above(at, 2.7) - vec2(0.0, 18.0)
+            view.place_above(at, 2.7) - vec2(0.0, 18.0)
         };
         if let Some(label) = mark["label"].as_str() {
             theme::caption(painter, foot, Align2::CENTER_BOTTOM, label);
@@ -26,8 +26,8 @@ pub fn draw(ui: &Ui, painter: &Painter, game: &Game, lens: &MapView, player: Pla
     }
     if let Some(line) = briefing["line"].as_str() {
         let galley =
-            painter.layout(line.into(), FontId::proportional(17.0), Color32::WHITE, lens.screen.width() - 60.0);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(lens.screen.center_bottom() - vec2(0.0, 14.0), galley.size());
+            painter.layout(line.into(), FontId::proportional(17.0), Color32::WHITE, view.screen.width() - 60.0);
+        let rect = Align2::CENTER_BOTTOM.anchor_size(view.screen.center_bottom() - vec2(0.0, 14.0), galley.size());
         painter.rect_filled(rect.expand2(vec2(12.0, 5.0)), 6.0, Color32::from_black_alpha(200));
         painter.galley(rect.min, galley, Color32::WHITE);
         theme::painted_label(ui, rect, line);

@@ -17,7 +17,7 @@ impl Chat {
     pub fn line(&mut self, ui: &mut Ui, link: &Link) -> (Response, bool) {
         let field =
             TextEdit::singleline(&mut self.typed).hint_text("Say something to all").desired_width(f32::INFINITY);
-        let field = ui.add(field.char_limit(tabor_engine::lockstep::LONGEST_CHAT));
+        let field = ui.add(field.char_limit(tabor_engine::lockstep::MAX_CHAT));
         let is_entered = field.lost_focus() && theme::pressed(ui, Key::Enter);
         if is_entered && !self.typed.trim().is_empty() {
             link.node().guest.send(&ToHost::Chat(std::mem::take(&mut self.typed)));

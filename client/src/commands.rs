@@ -46,8 +46,8 @@ impl Portraits<'_> {
         if let Some((pack, frame)) =
             shown.and_then(|kind| portrait(game, self.library, kind, &game.rules.nations[like.nation as usize].look))
         {
-            let dress = SpriteStyle { pack: pack as u32, team: Some(colour(like.owner)), tint, zoom: 1.0 };
-            self.sprites.batch(painter).fitted(frame, rect.with_max_y(rect.max.y - 14.0).shrink(3.0), dress);
+            let style = SpriteStyle { pack: pack as u32, team: Some(colour(like.owner)), tint, zoom: 1.0 };
+            self.sprites.batch(painter).fitted(frame, rect.with_max_y(rect.max.y - 14.0).shrink(3.0), style);
         }
         if matches!(item, QueueItem::Upgrade(_)) {
             painter.text(
@@ -73,7 +73,7 @@ impl Portraits<'_> {
     }
 }
 
-pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, pictures: &mut Portraits) {
+pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, portraits: &mut Portraits) {
     if control.selected.is_empty() {
         return help(ui, keys, control.player != PlayerId::NOBODY);
     }
@@ -88,11 +88,11 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings,
         );
     };
     ui.add_space(6.0);
-    column(ui, (ui.available_width() * 0.31).min(420.0), &mut |ui| selection(ui, game, control, pictures));
+    column(ui, (ui.available_width() * 0.31).min(420.0), &mut |ui| selection(ui, game, control, portraits));
     ui.separator();
     column(ui, ui.available_width(), &mut |ui| {
         orders(ui, game, control, keys);
-        ui.horizontal_wrapped(|ui| offers(ui, game, control, pictures));
+        ui.horizontal_wrapped(|ui| offers(ui, game, control, portraits));
     });
 }
 
@@ -120,7 +120,7 @@ fn help(ui: &mut Ui, keys: &KeyBindings, gives_orders: bool) {
     });
 }
 
-fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Portraits) {
+fn selection(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Portraits) {
     let mut kinds: BTreeMap<KindId, Vec<Row>> = BTreeMap::new();
     for row in control.rows(game) {
         kinds.entry(game.state.identity[row].kind).or_default().push(row);
@@ -129,11 +129,11 @@ fn selection(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Por
     ui.horizontal_wrapped(|ui| {
         for (kind, rows) in kinds {
             let count = if rows.len() > 1 { rows.len() } else { 0 };
-            let tile = pictures.tile(ui, game, QueueItem::Kind(kind), game.state.identity[rows[0]], count, false);
+            let tile = portraits.tile(ui, game, QueueItem::Kind(kind), game.state.identity[rows[0]], count, false);
             if is_one_kind {
                 ui.vertical(|ui| details(ui, game, &rows));
             } else if tile.on_hover_text("Select only these").clicked() {
-                control.selected = rows.into_iter().map(|row| game.name(row)).collect();
+                control.selected = rows.into_iter().map(|row| game.entity_id(row)).collect();
             }
         }
     });
@@ -223,7 +223,7 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
     if is_shown { ui.horizontal_wrapped(row).inner } else { row(ui) }
 }
 
-fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Portraits) {
+fn offers(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Portraits) {
     let mut seen = Vec::new();
     let mut items = Vec::<(QueueItem, Identity)>::new();
     for row in control.own_rows(game).filter(|&row| game.state.health[row].unbuilt == 0) {
@@ -237,8 +237,8 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, pictures: &mut Portra
     }
     for (item, maker) in items {
         let queued = control.own_rows(game).flat_map(|row| game.queue(row)).filter(|&queued| queued == item).count();
-        let lack = game.lack(control.player, item);
-        if !pictures
+        let lack = game.purchase_refusal(control.player, item);
+        if !portraits
             .tile(ui, game, item, maker, queued, lack.is_some())
             .on_hover_ui(|ui| describe(ui, game, item, lack))
             .clicked()

@@ -8,8 +8,8 @@ use tabor_engine::script::{Output, RunningGame};
 use tabor_session::Session;
 use tabor_ui::theme;
 
-const MOST_LINES: usize = 300;
-const LONGEST_SHOWN: usize = 2000;
+const MAX_LINES: usize = 300;
+const MAX_LINE_CHARACTERS: usize = 2000;
 
 #[derive(Default)]
 pub struct Console {
@@ -25,8 +25,8 @@ pub struct Console {
 
 impl Console {
     fn write(&mut self, text: &str, colour: Color32) {
-        self.lines.push_back((text.chars().take(LONGEST_SHOWN).collect(), colour));
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        self.lines.push_back((text.chars().take(MAX_LINE_CHARACTERS).collect(), colour));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
     pub fn add(&mut self, line: Output) {

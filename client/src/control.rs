@@ -1,4 +1,4 @@
-//! The player's hand: what he has selected, and how clicks on the battlefield become orders.
+//! What the player has selected, and how clicks on the battlefield become orders.
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
 use tabor_engine::rules::{Form, KindId};
@@ -47,26 +47,26 @@ fn cell_of(at: Pos2) -> Cell {
 }
 
 /// Where a unit's body shows.
-fn chest(game: &Game, lens: &MapView, row: Row) -> Pos2 {
-    lens.place_above(point(game.at(row)), 1.0)
+fn chest(game: &Game, view: &MapView, row: Row) -> Pos2 {
+    view.place_above(point(game.at(row)), 1.0)
 }
 
 /// The unit or the building that shows at `pointer`.
 fn pick(game: &Game, field: &Battlefield, pointer: Pos2) -> Option<Row> {
-    let lens = field.lens(game);
+    let view = field.view(game);
     let miss = |row: Row| {
-        ((chest(game, &lens, row) - pointer) * vec2(1.0, 0.6)).length()
-            - lens.zoom() * game.kind(row).radius as f32 / 200.0
+        ((chest(game, &view, row) - pointer) * vec2(1.0, 0.6)).length()
+            - view.zoom() * game.kind(row).radius as f32 / 200.0
     };
-    let units = game.rows().filter(|&row| !game.kind(row).is_building && field.veil.shows(game, row));
+    let units = game.rows().filter(|&row| !game.kind(row).is_building && field.fog_overlay.shows(game, row));
     let unit = units.map(|row| (miss(row), row)).filter(|(miss, _)| *miss < 3.0).min_by(|a, b| a.0.total_cmp(&b.0));
     // A building rises above its plot, by about its depth.
     let building = (0..8u8).find_map(|step| {
         let row =
-            game.find(game.land.building_on(lens.cell_at(pointer + Vec2::Y * lens.zoom() * f32::from(step) / 2.0)))?;
+            game.find(game.land.building_on(view.cell_at(pointer + Vec2::Y * view.zoom() * f32::from(step) / 2.0)))?;
         (step == 0 || game.kind(row).form != Form::Flat && u32::from(step) <= game.kind(row).size[1] + 2).then_some(row)
     });
-    unit.map(|(_, row)| row).or(building.filter(|&row| field.veil.shows(game, row)))
+    unit.map(|(_, row)| row).or(building.filter(|&row| field.fog_overlay.shows(game, row)))
 }
 
 impl Control {
@@ -82,7 +82,7 @@ impl Control {
         self.rows(game).filter(|&row| game.owner(row) == self.player && self.player != PlayerId::NOBODY)
     }
 
-    pub fn forget_the_lost(&mut self, game: &Game) {
+    pub fn deselect_the_dead(&mut self, game: &Game) {
         self.selected.retain(|&entity| game.find(entity).is_some());
         if self.own_rows(game).next().is_none() {
             self.aim = ClickAction::Select;
@@ -115,7 +115,7 @@ impl Control {
             },
         );
         let attack =
-            target.filter(|row| is_foe(row) || is_wall(row)).map(|row| Command::Attack { target: game.name(row) });
+            target.filter(|row| is_foe(row) || is_wall(row)).map(|row| Command::Attack { target: game.entity_id(row) });
         let work = site.or(game.land.resource_at(at).map(|_| at)).map(|at| Command::Work { at }).or(deposit);
         let go = Command::Move { at: site.unwrap_or(at), facing };
         let colour = if attack.is_some() {
@@ -126,7 +126,7 @@ impl Control {
             theme::GOOD
         };
         for (rows, command) in [(workers, work), (others, attack)].into_iter().filter(|(rows, _)| !rows.is_empty()) {
-            let to = rows.into_iter().map(|row| game.name(row)).collect();
+            let to = rows.into_iter().map(|row| game.entity_id(row)).collect();
             self.orders.push(Order { player: self.player, to, command: command.unwrap_or(go.clone()) });
             self.mark = Some((at, colour, None));
         }
@@ -139,9 +139,9 @@ impl Control {
         leaders.dedup();
         let rows = leaders
             .into_iter()
-            .flat_map(|row| if game.find(game.name(row)).is_some() { vec![row] } else { game.members(row) });
+            .flat_map(|row| if game.find(game.entity_id(row)).is_some() { vec![row] } else { game.members(row) });
         self.selected.retain(|_| adds);
-        self.selected.extend(rows.map(|row| game.name(row)));
+        self.selected.extend(rows.map(|row| game.entity_id(row)));
         self.selected.sort_unstable();
         self.selected.dedup();
     }
@@ -190,16 +190,16 @@ impl Control {
 
     pub fn steer(&mut self, ui: &Ui, response: &Response, game: &Game, field: &mut Battlefield, keys: &KeyBindings) {
         self.use_keys(ui, game, field, keys);
-        let lens = field.lens(game);
+        let view = field.view(game);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
-        self.hover = pointer.map(|pointer| lens.cell_at(pointer));
+        self.hover = pointer.map(|pointer| view.cell_at(pointer));
         let (Some(pointer), adds) = (pointer, ui.input(|input| input.modifiers.shift)) else {
             return self.press = None;
         };
         for button in [PointerButton::Primary, PointerButton::Secondary] {
             if ui.input(|input| input.pointer.button_pressed(button)) {
                 self.press =
-                    Some((button, lens.ground_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer))));
+                    Some((button, view.ground_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer))));
             }
         }
         let Some((button, from)) =
@@ -207,10 +207,10 @@ impl Control {
         else {
             return;
         };
-        let at = lens.cell_at(pointer);
-        let is_drag = lens.place(from).distance(pointer) > DRAG;
+        let at = view.cell_at(pointer);
+        let is_drag = view.place(from).distance(pointer) > DRAG;
         let aim = if adds && button == PointerButton::Primary { self.aim } else { std::mem::take(&mut self.aim) };
-        let on_screen = |rect: Rect| game.rows().filter(move |&row| rect.contains(chest(game, &lens, row)));
+        let on_screen = |rect: Rect| game.rows().filter(move |&row| rect.contains(chest(game, &view, row)));
         let player = self.player;
         match (button, aim) {
             (PointerButton::Primary, ClickAction::Advance) => {
@@ -218,7 +218,7 @@ impl Control {
                     pick(game, field, pointer)
                         .filter(|&row| game.are_enemies(player, game.owner(row)))
                         .map_or(Command::Advance { at, facing: None }, |row| Command::Attack {
-                            target: game.name(row),
+                            target: game.entity_id(row),
                         }),
                 );
                 self.mark = Some((at, theme::ERROR, None));
@@ -228,9 +228,9 @@ impl Control {
                 self.give(Command::Build { kind: game.rules[kind].name.clone(), at: first, to });
             }
             (PointerButton::Primary, _) if is_drag => {
-                let boxed = on_screen(Rect::from_two_pos(lens.place(from), pointer).expand(lens.zoom() / 2.0));
-                let is_his = |row: Row| game.owner(row) == player || player == PlayerId::NOBODY;
-                self.select(game, boxed.filter(|&row| is_his(row) && !game.kind(row).is_building), adds);
+                let boxed = on_screen(Rect::from_two_pos(view.place(from), pointer).expand(view.zoom() / 2.0));
+                let is_own = |row: Row| game.owner(row) == player || player == PlayerId::NOBODY;
+                self.select(game, boxed.filter(|&row| is_own(row) && !game.kind(row).is_building), adds);
             }
             (PointerButton::Primary, _) => match pick(game, field, pointer) {
                 Some(row)
@@ -242,12 +242,12 @@ impl Control {
                     };
                     let is_near =
                         |&other: &Row| response.double_clicked() || game.gap(row, other) < 8 * tabor_engine::CELL;
-                    self.select(game, on_screen(lens.screen).filter(is_alike).filter(is_near), adds);
+                    self.select(game, on_screen(view.screen).filter(is_alike).filter(is_near), adds);
                 }
                 picked => self.select(game, picked, adds),
             },
             (_, ClickAction::Select) if is_drag => {
-                let way = lens.ground_at(pointer) - from;
+                let way = view.ground_at(pointer) - from;
                 self.order_to(game, cell_of(from), None, Some(way.x.atan2(-way.y).to_degrees() as i32));
             }
             (_, ClickAction::Select) => self.order_to(game, at, pick(game, field, pointer), None),
@@ -262,28 +262,28 @@ impl Control {
         from.line_to(at).map(|cell| (kind, game.plot(kind, cell))).collect()
     }
 
-    pub fn ghosts<'a>(&self, game: &Game, wardrobe: &mut FigurePicker<'a>) -> Vec<Figure<'a>> {
+    pub fn ghosts<'a>(&self, game: &Game, figures: &mut FigurePicker<'a>) -> Vec<Figure<'a>> {
         let builder = self.own_rows(game).next().map(|row| game.state.identity[row]).unwrap_or_default();
         let ghost = |(kind, plot): (KindId, Area)| {
-            let tint = if game.objection(self.player, kind, plot).is_some() {
+            let tint = if game.placement_refusal(self.player, kind, plot).is_some() {
                 Color32::from_rgb(255, 90, 80)
             } else {
                 Color32::WHITE
             };
-            let figure = wardrobe.building(Identity { kind, ..builder }, false, point(Place::middle_of(plot)))?;
+            let figure = figures.building(Identity { kind, ..builder }, false, point(Place::middle_of(plot)))?;
             Some(Figure { tint: tint.gamma_multiply(0.7), ..figure })
         };
         self.plots(game).into_iter().filter_map(ghost).collect()
     }
 
     pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Battlefield) {
-        let lens = field.lens(game);
+        let view = field.view(game);
         let (now, pointer) = painter.ctx().input(|input| (input.time, input.pointer.latest_pos()));
         let white = Stroke::new(1.5, Color32::WHITE);
         match (self.press.zip(pointer), self.aim) {
             (Some(((PointerButton::Primary, from), to)), ClickAction::Select) => {
                 painter.rect(
-                    Rect::from_two_pos(lens.place(from), to),
+                    Rect::from_two_pos(view.place(from), to),
                     0.0,
                     Color32::from_white_alpha(16),
                     white,
@@ -291,16 +291,17 @@ impl Control {
                 );
             }
             (Some(((PointerButton::Secondary, from), to)), ClickAction::Select) => {
-                painter.arrow(lens.place(from), to - lens.place(from), white)
+                painter.arrow(view.place(from), to - view.place(from), white)
             }
             _ => {}
         }
         let plot = self.plots(game).pop();
         if let Some((_, plot)) = plot {
-            painter.line(lens.outline(plot), white);
+            painter.line(view.outline(plot), white);
         }
-        let hint =
-            plot.and_then(|(kind, plot)| game.objection(self.player, kind, plot)).map(|refusal| refusal.to_string());
+        let hint = plot
+            .and_then(|(kind, plot)| game.placement_refusal(self.player, kind, plot))
+            .map(|refusal| refusal.to_string());
         let hint = hint.or((self.aim == ClickAction::Advance).then(|| "Advance to here".into()));
         if let Some((hint, pointer)) = hint.zip(pointer).filter(|_| self.hover.is_some()) {
             theme::caption(painter, pointer + vec2(16.0, 16.0), egui::Align2::LEFT_TOP, hint);
@@ -308,7 +309,7 @@ impl Control {
         for row in
             self.own_rows(game).filter(|&row| game.kind(row).is_building && game.state.duty[row].place != game.at(row))
         {
-            let ends = [game.at(row), game.state.duty[row].place].map(|end| lens.place(point(end)));
+            let ends = [game.at(row), game.state.duty[row].place].map(|end| view.place(point(end)));
             painter.extend(egui::Shape::dashed_line(&ends, white, 5.0, 6.0));
             painter.text(
                 ends[1],
@@ -321,7 +322,7 @@ impl Control {
         if let Some((cell, colour, since)) = &mut self.mark {
             let left = (1.0 - (now - *since.get_or_insert(now)) / MARK_SECONDS).max(0.0) as f32;
             painter.line(
-                lens.circle(tabor_ui::centre_of(*cell), (6.0 + 20.0 * left) / lens.zoom()),
+                view.circle(tabor_ui::centre_of(*cell), (6.0 + 20.0 * left) / view.zoom()),
                 Stroke::new(2.5, colour.gamma_multiply(left.sqrt())),
             );
             self.mark.take_if(|_| left == 0.0);

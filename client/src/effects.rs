@@ -10,11 +10,11 @@ use tabor_ui::{MapView, Scene};
 
 use crate::convert::point;
 use crate::figures::FigurePicker;
-use crate::veil::FogOverlay;
+use crate::fog_overlay::FogOverlay;
 
 const CORPSE_MILLISECONDS: f32 = 24_000.0;
 const FADING_MILLISECONDS: f32 = 4000.0;
-const MOST_KEPT: usize = 3000;
+const MAX_KEPT: usize = 3000;
 const PUFF_TICKS: f32 = 55.0;
 /// In cells.
 const MUZZLE_HEIGHT: f32 = 1.7;
@@ -83,7 +83,7 @@ fn glow(mesh: &mut Mesh, at: Pos2, radius: f32, colour: Color32) {
 }
 
 impl Effects {
-    pub fn follow(&mut self, game: &Game, veil: &FogOverlay) {
+    pub fn follow(&mut self, game: &Game, fog_overlay: &FogOverlay) {
         let born = game.now();
         for event in &game.events {
             let (at, kind, radius, colour) = match event {
@@ -101,7 +101,7 @@ impl Effects {
                     )
                 }
                 GameEvent::Died(identity, body) => {
-                    if veil.sees(point(body.at)) {
+                    if fog_overlay.sees(point(body.at)) {
                         self.corpses.push_back(Corpse { died: born, identity: *identity, body: *body });
                     }
                     (
@@ -113,23 +113,23 @@ impl Effects {
                 }
                 _ => continue,
             };
-            if radius > 0.0 && veil.sees(at) {
+            if radius > 0.0 && fog_overlay.sees(at) {
                 self.puffs.push_back(Puff { born, at, kind, radius, colour });
             }
         }
         let gone = self.puffs.partition_point(|puff| (born.0 - puff.born.0) as f32 > PUFF_TICKS);
-        self.puffs.drain(..gone.max(self.puffs.len().saturating_sub(MOST_KEPT)));
+        self.puffs.drain(..gone.max(self.puffs.len().saturating_sub(MAX_KEPT)));
         let gone = self.corpses.partition_point(|corpse| (born.0 - corpse.died.0) as f32 * 40.0 > CORPSE_MILLISECONDS);
-        self.corpses.drain(..gone.max(self.corpses.len().saturating_sub(MOST_KEPT)));
+        self.corpses.drain(..gone.max(self.corpses.len().saturating_sub(MAX_KEPT)));
     }
 
-    pub fn add_corpses<'a>(&self, scene: &mut Scene<'a>, wardrobe: &mut FigurePicker<'a>) {
+    pub fn add_corpses<'a>(&self, scene: &mut Scene<'a>, figures: &mut FigurePicker<'a>) {
         let area = scene.area;
         for &Corpse { died, identity, body } in
             self.corpses.iter().filter(|corpse| area.is_some_and(|area| area.contains(corpse.body.at.cell())))
         {
-            let age = wardrobe.milliseconds_since(died);
-            if let Some(mut figure) = wardrobe.dead(identity, body, age) {
+            let age = figures.milliseconds_since(died);
+            if let Some(mut figure) = figures.dead(identity, body, age) {
                 figure.tint =
                     figure.tint.gamma_multiply(((CORPSE_MILLISECONDS - age) / FADING_MILLISECONDS).clamp(0.0, 1.0));
                 scene.add(figure);
@@ -137,14 +137,14 @@ impl Effects {
         }
     }
 
-    pub fn draw(&self, painter: &Painter, game: &Game, lens: &MapView, veil: &FogOverlay, share: f32) {
+    pub fn draw(&self, painter: &Painter, game: &Game, view: &MapView, fog_overlay: &FogOverlay, share: f32) {
         let mut mesh = Mesh::default();
-        let zoom = lens.zoom();
-        let near = lens.screen.expand(6.0 * lens.zoom());
+        let zoom = view.zoom();
+        let near = view.screen.expand(6.0 * view.zoom());
         let since = |tick: Tick| (game.now().0 - tick.0) as f32 + share;
         for puff in &self.puffs {
             let age = (since(puff.born) / PUFF_TICKS).min(1.0);
-            let at = lens.place_above(puff.at + Vec2::X * age * 1.5, puff.kind.height() + age * 1.6);
+            let at = view.place_above(puff.at + Vec2::X * age * 1.5, puff.kind.height() + age * 1.6);
             if near.contains(at) {
                 glow(
                     &mut mesh,
@@ -164,8 +164,8 @@ impl Effects {
             let to = point(shot.to);
             let arc =
                 if is_shell { from.distance(to) * 0.6 * flown * (1.0 - flown) - MUZZLE_HEIGHT * flown } else { 0.0 };
-            let at = lens.place_above(from.lerp(to, flown), MUZZLE_HEIGHT + arc);
-            if near.contains(at) && veil.sees(from.lerp(to, flown)) {
+            let at = view.place_above(from.lerp(to, flown), MUZZLE_HEIGHT + arc);
+            if near.contains(at) && fog_overlay.sees(from.lerp(to, flown)) {
                 // Twice, to make it darker.
                 for _ in 0..2 {
                     glow(&mut mesh, at, (zoom * if is_shell { 0.36 } else { 0.14 }).max(1.5), Color32::from_gray(16));

@@ -12,20 +12,20 @@ use tabor_maps::pixels;
 use tabor_ui::{Camera, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, theme};
 use tabor_zonegen::Zone;
 
+use crate::bot_overlay::BotOverlay;
 use crate::control::Control;
 use crate::convert::{colour, point};
 use crate::effects::Effects;
 use crate::figures::FigurePicker;
-use crate::insight::BotOverlay;
+use crate::fog_overlay::FogOverlay;
 use crate::settings::Settings;
-use crate::veil::FogOverlay;
 use crate::water::Water;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
 /// A game with more units than this of the player's own starts further off.
 const LARGE_ARMY: usize = 500;
 /// One who watches starts with the whole map, if it fits at this zoom.
-const LEAST_ZOOM_FOR_ALL: f32 = 5.0;
+const MIN_ZOOM_FOR_ALL: f32 = 5.0;
 
 struct ZoneOverlay {
     /// The land's revision that it shows.
@@ -39,8 +39,8 @@ pub struct Battlefield {
     screen: Rect,
     terrain: Tiles,
     pub sprites: Sprites,
-    pub veil: FogOverlay,
-    pub insight: BotOverlay,
+    pub fog_overlay: FogOverlay,
+    pub bot_overlay: BotOverlay,
     water: Water,
     effects: Effects,
     /// Each entity as it was a tick ago.
@@ -58,8 +58,8 @@ impl Battlefield {
             screen: Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 600.0)),
             terrain: Tiles::new(16, TextureOptions::LINEAR),
             sprites: Sprites::new(3072),
-            veil: FogOverlay::new(game, player),
-            insight: BotOverlay::default(),
+            fog_overlay: FogOverlay::new(game, player),
+            bot_overlay: BotOverlay::default(),
             water: Water::default(),
             effects: Effects::default(),
             before: EntityTable::default(),
@@ -70,7 +70,7 @@ impl Battlefield {
         };
         let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32);
         let whole = (field.screen.size() / (size * vec2(1.0, 0.56))).min_elem();
-        if player == PlayerId::NOBODY && whole >= LEAST_ZOOM_FOR_ALL {
+        if player == PlayerId::NOBODY && whole >= MIN_ZOOM_FOR_ALL {
             field.look_at(game, (size / 2.0).to_pos2(), Some(whole.min(PIXELS_PER_CELL)));
             return field;
         }
@@ -84,12 +84,12 @@ impl Battlefield {
         field
     }
 
-    pub fn lens<'a>(&self, game: &'a Game) -> MapView<'a> {
+    pub fn view<'a>(&self, game: &'a Game) -> MapView<'a> {
         MapView::new(&game.land.map, self.camera, self.screen, true)
     }
 
     pub fn look_at(&mut self, game: &Game, at: Pos2, zoom: Option<f32>) {
-        self.camera = Camera { centre: self.lens(game).in_scene(at, 0.0), zoom: zoom.unwrap_or(self.camera.zoom) };
+        self.camera = Camera { centre: self.view(game).in_scene(at, 0.0), zoom: zoom.unwrap_or(self.camera.zoom) };
     }
 
     /// When the definitions or the sprites have changed.
@@ -115,9 +115,9 @@ impl Battlefield {
 
     /// After a tick.
     pub fn follow(&mut self, game: &Game) {
-        self.veil.follow(game);
-        self.water.follow(game, &self.lens(game));
-        self.effects.follow(game, &self.veil);
+        self.fog_overlay.follow(game);
+        self.water.follow(game, &self.view(game));
+        self.effects.follow(game, &self.fog_overlay);
     }
 
     pub fn steer(
@@ -138,7 +138,7 @@ impl Battlefield {
             ui.ctx().request_repaint();
         }
         self.shows_zones ^= keys.pressed(ui, "zones");
-        self.insight.is_hidden ^= keys.pressed(ui, "senses");
+        self.bot_overlay.is_hidden ^= keys.pressed(ui, "senses");
         self.shows_paths ^= keys.pressed(ui, "paths");
         (response, painter)
     }
@@ -147,62 +147,62 @@ impl Battlefield {
     #[inline]
     fn between_ticks(&self, game: &Game, row: Row, share: f32) -> (Pos2, bool) {
         let now = game.at(row);
-        let before = self.before.get(row).filter(|(name, _)| *name == game.name(row));
+        let before = self.before.get(row).filter(|(name, _)| *name == game.entity_id(row));
         let before = before.map_or(now, |(_, body)| body.at);
         (point(before).lerp(point(now), share), before != now)
     }
 
     pub fn draw(&mut self, painter: &Painter, game: &Game, library: &Library, control: &Control, share: f32) {
-        let lens = self.lens(game);
+        let view = self.view(game);
         let map = &*game.land.map;
-        self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));
-        self.water.draw(painter, game, &lens);
+        self.terrain.draw(painter, &view, &|patch| pixels::terrain(map, patch));
+        self.water.draw(painter, game, &view);
         if self.shows_zones {
-            self.draw_zones(painter, game, &lens);
+            self.draw_zones(painter, game, &view);
         }
-        self.insight.draw_cones(painter, game, &lens, control.player);
-        let mut scene = Scene::new(lens, library);
-        let mut wardrobe = FigurePicker::new(game, library, share);
+        self.bot_overlay.draw_cones(painter, game, &view, control.player);
+        let mut scene = Scene::new(view, library);
+        let mut figures = FigurePicker::new(game, library, share);
         let Some(area) = scene.area else { return };
         scene.add_scenery();
         scene.add_walls(&map.walls);
         for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
             scene.add_object(object);
         }
-        self.effects.add_corpses(&mut scene, &mut wardrobe);
+        self.effects.add_corpses(&mut scene, &mut figures);
         let mut is_selected = EntityTable::<bool>::with_rows(game.state.identity.len());
         let mut rings = Mesh::default();
         let mut bars = Mesh::default();
         for row in control.rows(game) {
             is_selected[row] = true;
         }
-        for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.veil.shows(game, row)) {
+        for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.fog_overlay.shows(game, row)) {
             let (at, has_moved) = self.between_ticks(game, row, share);
-            let Some(foot) = wardrobe.living(row, at, has_moved).and_then(|figure| scene.add(figure)) else { continue };
+            let Some(foot) = figures.living(row, at, has_moved).and_then(|figure| scene.add(figure)) else { continue };
             if is_selected[row] {
-                ring(&mut rings, game, &lens, row, foot);
+                ring(&mut rings, game, &view, row, foot);
             }
             if game.kind(row).senses.is_some() {
-                pointer(&mut bars, &lens, foot, game.owner(row));
+                pointer(&mut bars, &view, foot, game.owner(row));
             }
             if is_selected[row] || game.kind(row).is_building {
-                bar(&mut bars, game, &lens, row, foot, is_selected[row]);
+                bar(&mut bars, game, &view, row, foot, is_selected[row]);
             }
         }
-        for ghost in control.ghosts(game, &mut wardrobe) {
+        for ghost in control.ghosts(game, &mut figures) {
             scene.add(ghost);
         }
         self.drawn = scene.draw_over(painter, &mut self.sprites, rings);
-        self.effects.draw(painter, game, &lens, &self.veil, share);
-        self.veil.draw(painter, &lens);
+        self.effects.draw(painter, game, &view, &self.fog_overlay, share);
+        self.fog_overlay.draw(painter, &view);
         painter.add(bars);
-        self.insight.draw_rankings(painter, &lens);
+        self.bot_overlay.draw_rankings(painter, &view);
         if self.shows_paths {
-            self.draw_paths(painter, game, &lens, area);
+            self.draw_paths(painter, game, &view, area);
         }
     }
 
-    fn draw_zones(&mut self, painter: &Painter, game: &Game, lens: &MapView) {
+    fn draw_zones(&mut self, painter: &Painter, game: &Game, view: &MapView) {
         let ZoneOverlay { revision, list, tiles } = &mut self.zones;
         let zones = game.land.zones(WALKERS);
         if revision.replace(game.land.revision) != Some(game.land.revision) {
@@ -214,19 +214,19 @@ impl Battlefield {
                 tiles.invalidate(area.grown(8));
             }
         }
-        tiles.draw(painter, lens, &|patch| pixels::zones(zones, list, patch));
+        tiles.draw(painter, view, &|patch| pixels::zones(zones, list, patch));
     }
 
     /// Those of formations, and of units that are in none.
-    fn draw_paths(&self, painter: &Painter, game: &Game, lens: &MapView, area: Area) {
-        const MOST: usize = 400;
+    fn draw_paths(&self, painter: &Painter, game: &Game, view: &MapView, area: Area) {
+        const MAX_ROWS: usize = 400;
         let leads = |&row: &Row| game.state.motion[row].is_moving != 0 && game.banner_of(row).is_none();
         let rows = game.state.rows().filter(leads).filter(|&row| area.contains(game.at(row).cell()));
-        for row in rows.filter(|&row| self.veil.shows(game, row)).take(MOST) {
+        for row in rows.filter(|&row| self.fog_overlay.shows(game, row)).take(MAX_ROWS) {
             let way: Vec<Pos2> = [game.at(row)].into_iter().chain(game.way(row)).map(point).collect();
             let width = if game.state.identity[row].life == Life::BANNER { 2.5 } else { 1.0 };
             painter.line(
-                lens.line(&way),
+                view.line(&way),
                 Stroke::new(width, theme::rgb(colour(game.owner(row))).lerp_to_gamma(Color32::WHITE, 0.5)),
             );
         }
@@ -234,9 +234,9 @@ impl Battlefield {
 
     /// Returns the cell that has been given as an order.
     pub fn minimap(&mut self, ui: &mut Ui, game: &Game, side: f32) -> Option<Cell> {
-        let lens = self.lens(game);
-        let minimap = Minimap::new(ui, side, &lens, &mut self.terrain);
-        self.veil.draw_flat(&minimap.painter, minimap.rect, game);
+        let view = self.view(game);
+        let minimap = Minimap::new(ui, side, &view, &mut self.terrain);
+        self.fog_overlay.draw_flat(&minimap.painter, minimap.rect, game);
         // One dot for each two points of the screen is enough, however many stand there.
         let across = side as usize / 2 + 1;
         let mut mesh = Mesh::default();
@@ -245,7 +245,7 @@ impl Battlefield {
             let at = minimap.place(point(game.at(row)));
             let is_large = game.kind(row).size[0] > 1;
             let dot = (at - minimap.rect.min) / 2.0;
-            if self.veil.shows(game, row)
+            if self.fog_overlay.shows(game, row)
                 && (!std::mem::replace(&mut is_dotted[dot.y as usize * across + dot.x as usize], true) || is_large)
             {
                 let size = Vec2::splat(if is_large { 4.0 } else { 2.0 });
@@ -256,7 +256,7 @@ impl Battlefield {
             }
         }
         minimap.painter.add(mesh);
-        minimap.outline(&lens);
+        minimap.outline(&view);
         let at = minimap.pressed()?;
         if ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released()) {
             self.look_at(game, at, None);
@@ -266,13 +266,13 @@ impl Battlefield {
 }
 
 /// A disc under what is selected.
-fn ring(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, foot: Pos2) {
+fn ring(mesh: &mut Mesh, game: &Game, view: &MapView, row: Row, foot: Pos2) {
     const CORNERS: u32 = 16;
     let kind = game.kind(row);
     let first = mesh.vertices.len() as u32;
     let radius = (vec2(kind.size[0] as f32, kind.size[1] as f32) * 0.72 + Vec2::splat(kind.radius as f32 / 220.0))
         * vec2(1.0, 0.5)
-        * lens.zoom();
+        * view.zoom();
     mesh.colored_vertex(foot, Color32::from_white_alpha(20));
     for corner in 0..CORNERS {
         let way = Vec2::angled(corner as f32 * std::f32::consts::TAU / CORNERS as f32);
@@ -282,8 +282,8 @@ fn ring(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, foot: Pos2) {
 }
 
 /// Over one whom a tight map may hide.
-fn pointer(mesh: &mut Mesh, lens: &MapView, foot: Pos2, owner: PlayerId) {
-    let tip = foot - vec2(0.0, 2.7 * lens.zoom() + 4.0);
+fn pointer(mesh: &mut Mesh, view: &MapView, foot: Pos2, owner: PlayerId) {
+    let tip = foot - vec2(0.0, 2.7 * view.zoom() + 4.0);
     for (size, drop, ink) in [(6.5, 2.0, Color32::WHITE), (4.5, 0.0, theme::rgb(colour(owner)))] {
         let first = mesh.vertices.len() as u32;
         let corners = [vec2(0.0, drop), vec2(-size, drop - 1.6 * size), vec2(size, drop - 1.6 * size)];
@@ -295,7 +295,7 @@ fn pointer(mesh: &mut Mesh, lens: &MapView, foot: Pos2, owner: PlayerId) {
 }
 
 /// Health, for what is hurt; and how far a building has risen.
-fn bar(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, foot: Pos2, is_selected: bool) {
+fn bar(mesh: &mut Mesh, game: &Game, view: &MapView, row: Row, foot: Pos2, is_selected: bool) {
     let kind = game.kind(row);
     let health = game.state.health[row];
     if health.wounds == 0 && (health.unbuilt == 0 || kind.form.is_line() && !is_selected) {
@@ -304,7 +304,7 @@ fn bar(mesh: &mut Mesh, game: &Game, lens: &MapView, row: Row, foot: Pos2, is_se
     let share = game.health(row) as f32 / game.stats(row).health as f32;
     let (width, height) =
         if kind.is_building { (kind.size[0] as f32 * 0.7 + 0.3, 2.0 + kind.size[1] as f32 * 0.5) } else { (1.1, 2.7) };
-    let whole = Rect::from_center_size(foot - vec2(0.0, height * lens.zoom()), vec2(width * lens.zoom(), 3.0));
+    let whole = Rect::from_center_size(foot - vec2(0.0, height * view.zoom()), vec2(width * view.zoom(), 3.0));
     let fill = if health.unbuilt > 0 { theme::ACCENT } else { theme::ERROR.lerp_to_gamma(theme::GOOD, share) };
     mesh.add_colored_rect(whole.expand(1.0), Color32::from_black_alpha(190));
     mesh.add_colored_rect(whole.with_max_x(whole.min.x + whole.width() * share), fill);

@@ -102,7 +102,7 @@ impl<'a> FigurePicker<'a> {
         }
         let moves = self.moves(state.identity[row].kind)?;
         let swing = self.milliseconds_since(state.arms[row].swing);
-        // Each keeps his own time, or an army would move as one.
+        // Each unit has its own phase, or an army would move as one.
         let own_time = self.milliseconds_since(Tick(0)) + (row.index() * 137 % 1000) as f32;
         let (animation, time) = match moves.attack {
             _ if has_moved && state.motion[row].is_moving != 0 => (moves.walk, own_time),

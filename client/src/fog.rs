@@ -8,7 +8,7 @@ const SEEN: i16 = FULL / 10;
 const LOSS_SHIFT: u32 = 5;
 /// Points from a source to where its light has fallen to [`SEEN`].
 const SPREAD: f32 = 3.0;
-const MOST_POINTS_ACROSS: u32 = 512;
+const MAX_POINTS_ACROSS: u32 = 512;
 const RING: [[f32; 2]; 8] =
     [[1.0, 0.0], [0.7, 0.7], [0.0, 1.0], [-0.7, 0.7], [-1.0, 0.0], [-0.7, -0.7], [0.0, -1.0], [0.7, -0.7]];
 
@@ -24,7 +24,7 @@ pub struct Fog {
 impl Fog {
     /// For a map of so many cells.
     pub fn new(width: u32, height: u32) -> Self {
-        let step = width.max(height).div_ceil(MOST_POINTS_ACROSS).max(4);
+        let step = width.max(height).div_ceil(MAX_POINTS_ACROSS).max(4);
         let size = [width, height].map(|len| len.div_ceil(step) as usize);
         let [sources, light, next] = [(); 3].map(|()| vec![0; (size[0] + 2) * (size[1] + 2)]);
         Self { cells_per_point: step as f32, size, sources, light, next }
@@ -45,13 +45,13 @@ impl Fog {
         (y + 1) * (self.size[0] + 2) + x + 1
     }
 
-    pub fn put_out(&mut self) {
+    pub fn clear_sources(&mut self) {
         self.sources.fill(0);
     }
 
     /// Lights the points of one who stands `at` and sees so many cells.
     #[inline]
-    pub fn shine(&mut self, at: [f32; 2], sight: f32) {
+    pub fn add_source(&mut self, at: [f32; 2], sight: f32) {
         let radius = (sight - SPREAD * self.cells_per_point).max(0.0);
         for [dx, dy] in [[0.0; 2]].into_iter().chain(RING) {
             let index = self.index([at[0] + dx * radius, at[1] + dy * radius]);
@@ -113,7 +113,7 @@ mod tests {
         let mut fog = Fog::new(203, 150);
         let mut plain = Fog::new(203, 150);
         for fog in [&mut fog, &mut plain] {
-            fog.shine([100.0, 70.0], 30.0);
+            fog.add_source([100.0, 70.0], 30.0);
         }
         for _ in 0..200 {
             fog.relax();
@@ -124,7 +124,7 @@ mod tests {
             [10.0, 26.0, 38.0].map(|off| fog.is_seen([100.0 + off * 0.92, 70.0 + off * 0.38])),
             [true, true, false]
         );
-        fog.put_out();
+        fog.clear_sources();
         for _ in 0..60 {
             fog.relax();
         }

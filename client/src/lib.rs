@@ -2,35 +2,35 @@
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod bot_overlay;
 mod briefing;
 mod chat;
 mod commands;
-mod company;
 mod console;
 mod control;
 mod convert;
 mod debugging;
+mod dev_tools;
 mod effects;
 mod field;
 mod figures;
 mod fog;
-mod insight;
+mod fog_overlay;
 mod keys;
 mod lobby;
 mod menu;
+mod network_status;
 mod notices;
 mod pace;
-mod play;
 mod profiler;
 mod ripples;
 mod settings;
 mod status;
-mod veil;
 mod water;
-mod workshop;
+mod window;
 
 pub use fog::Fog;
 pub use lobby::LobbyWindow;
-pub use play::GameWindow;
 pub use ripples::Ripples;
 pub use settings::Settings;
+pub use window::GameWindow;

@@ -11,9 +11,9 @@ use tabor_ui::{Window, icon, theme};
 
 use crate::chat::Chat;
 use crate::convert::colour;
-use crate::play::GameWindow;
+use crate::window::GameWindow;
 
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 type Opener = Box<dyn FnOnce(Session) -> GameWindow>;
 
@@ -26,13 +26,13 @@ pub struct LobbyWindow {
     chat: Chat,
 }
 
-fn choices(ui: &mut Ui, lobby: &LobbyState, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
+fn choices(ui: &mut Ui, state: &LobbyState, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
     let mut nation = seat.nation;
     let mut team = seat.team;
     ui.add_enabled_ui(may_choose, |ui| {
-        let title = lobby.nations.get(nation).map_or("", |(_, title)| title);
+        let title = state.nations.get(nation).map_or("", |(_, title)| title);
         let list = ComboBox::from_id_salt(("nation", player.0)).selected_text(title).width(130.0).show_ui(ui, |ui| {
-            for (place, (_, title)) in lobby.nations.iter().enumerate() {
+            for (place, (_, title)) in state.nations.iter().enumerate() {
                 ui.selectable_value(&mut nation, place, title);
             }
         });
@@ -50,25 +50,25 @@ fn choices(ui: &mut Ui, lobby: &LobbyState, player: PlayerId, seat: &Seat, may_c
 }
 
 /// Who plays a seat that nobody takes.
-fn stand_in(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, player: PlayerId, chosen: Option<usize>) {
+fn stand_in(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, player: PlayerId, chosen: Option<usize>) {
     let title = |bot: Option<usize>| {
-        bot.and_then(|bot| lobby.bots.get(bot)).map_or("No bot".into(), |name| format!("Bot: {name}"))
+        bot.and_then(|bot| state.bots.get(bot)).map_or("No bot".into(), |name| format!("Bot: {name}"))
     };
-    ui.add_enabled_ui(gathering.offer.is_some() && !lobby.is_fixed, |ui| {
+    ui.add_enabled_ui(lobby.offer.is_some() && !state.is_fixed, |ui| {
         ComboBox::from_id_salt(("bot", player.0)).selected_text(title(chosen)).show_ui(ui, |ui| {
-            for bot in [None].into_iter().chain((0..lobby.bots.len()).map(Some)) {
+            for bot in [None].into_iter().chain((0..state.bots.len()).map(Some)) {
                 if ui.selectable_label(bot == chosen, title(bot)).clicked() {
-                    gathering.send(&ToHost::Bot(player, bot));
+                    lobby.send(&ToHost::Bot(player, bot));
                 }
             }
         });
     });
 }
 
-fn seats(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) {
-    let pings = gathering.link.node().guest.standing().pings;
+fn seats(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) {
+    let pings = lobby.link.node().guest.status().pings;
     Grid::new("seats").spacing([18.0, 10.0]).min_col_width(70.0).show(ui, |ui| {
-        for (place, seat) in lobby.seats.iter().enumerate() {
+        for (place, seat) in state.seats.iter().enumerate() {
             let player = PlayerId(place as i32 + 1);
             ui.horizontal(|ui| {
                 ui.label(RichText::new(icon::FLAG_BANNER).size(20.0).color(theme::rgb(colour(player))));
@@ -81,15 +81,15 @@ fn seats(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) {
                 Some(name) => {
                     ui.label(name);
                 }
-                None if !lobby.is_open(seat) => {
+                None if !state.is_open(seat) => {
                     ui.weak("A bot");
                 }
-                None if ui.button("Take this seat").clicked() => gathering.send(&ToHost::Sit(player)),
+                None if ui.button("Take this seat").clicked() => lobby.send(&ToHost::Sit(player)),
                 None => {}
             }
-            let may_choose = !lobby.is_fixed && (player == own || gathering.offer.is_some());
-            for wish in choices(ui, lobby, player, seat, may_choose).iter() {
-                gathering.send(wish);
+            let may_choose = !state.is_fixed && (player == own || lobby.offer.is_some());
+            for wish in choices(ui, state, player, seat, may_choose).iter() {
+                lobby.send(wish);
             }
             match (seat.is_present, seat.is_ready) {
                 (true, true) => {
@@ -98,41 +98,41 @@ fn seats(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) {
                 (true, false) => {
                     ui.colored_label(theme::WARNING, "not ready");
                 }
-                (false, _) => stand_in(ui, gathering, lobby, player, seat.bot),
+                (false, _) => stand_in(ui, lobby, state, player, seat.bot),
             }
             ui.weak(pings.get(place).filter(|_| seat.is_present).map_or(String::new(), |ping| format!("{ping} ms")));
             ui.end_row();
         }
     });
-    if !lobby.observers.is_empty() {
-        ui.weak(format!("Watching: {}", lobby.observers.join(", ")));
+    if !state.observers.is_empty() {
+        ui.weak(format!("Watching: {}", state.observers.join(", ")));
     }
 }
 
 /// Returns whether the host starts the game.
-fn terms(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) -> bool {
-    let is_host = gathering.offer.is_some();
-    let mut peace = lobby.peace;
+fn terms(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) -> bool {
+    let is_host = lobby.offer.is_some();
+    let mut peace = state.peace;
     ui.horizontal(|ui| {
         let title = ui.label("Peace for");
         let seconds = DragValue::new(&mut peace).range(0..=86_400).speed(5).suffix(" s").update_while_editing(false);
-        if ui.add_enabled(is_host && !lobby.is_fixed, seconds).labelled_by(title.id).changed() {
-            gathering.send(&ToHost::Peace(peace));
+        if ui.add_enabled(is_host && !state.is_fixed, seconds).labelled_by(title.id).changed() {
+            lobby.send(&ToHost::Peace(peace));
         }
     });
     ui.add_space(14.0);
     let buttons = |ui: &mut Ui| {
         let large = |text: &str| Button::new(RichText::new(text).size(16.0)).min_size([120.0, 34.0].into());
-        if let Some(seat) = lobby.seats.get(own.index().wrapping_sub(1)) {
+        if let Some(seat) = state.seats.get(own.index().wrapping_sub(1)) {
             if ui.add(large("Ready").selected(seat.is_ready)).clicked() {
-                gathering.send(&ToHost::Ready(!seat.is_ready));
+                lobby.send(&ToHost::Ready(!seat.is_ready));
             }
             if ui.add(large("Only watch")).clicked() {
-                gathering.send(&ToHost::Sit(PlayerId::NOBODY));
+                lobby.send(&ToHost::Sit(PlayerId::NOBODY));
             }
         }
-        let start = is_host.then(|| ui.add_enabled(lobby.ready().is_some(), large("Start")));
-        ui.weak(match lobby.ready() {
+        let start = is_host.then(|| ui.add_enabled(state.ready().is_some(), large("Start")));
+        ui.weak(match state.ready() {
             None => "The game can start when all are ready.",
             Some(_) if is_host => "",
             Some(_) => "The host starts the game.",
@@ -144,9 +144,9 @@ fn terms(ui: &mut Ui, gathering: &Lobby, lobby: &LobbyState, own: PlayerId) -> b
 
 impl LobbyWindow {
     /// `open` makes the game's window.
-    pub fn new(gathering: Lobby, open: Opener) -> Self {
+    pub fn new(lobby: Lobby, open: Opener) -> Self {
         Self {
-            waiting: Some((gathering, open)),
+            waiting: Some((lobby, open)),
             play: None,
             errors: Diagnostics::default(),
             lines: Vec::new(),
@@ -160,12 +160,12 @@ impl LobbyWindow {
     }
 
     fn listen(&mut self) {
-        let Some((gathering, _)) = &mut self.waiting else { return };
-        self.lines.extend(gathering.take_notices());
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
-        let begun = gathering.has_begun();
-        if let Some((gathering, open)) = self.waiting.take_if(|_| begun != Ok(false)) {
-            match begun.map_err(Diagnostics::from).and_then(|_| gathering.into_session()) {
+        let Some((lobby, _)) = &mut self.waiting else { return };
+        self.lines.extend(lobby.take_notices());
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
+        let begun = lobby.has_started();
+        if let Some((lobby, open)) = self.waiting.take_if(|_| begun != Ok(false)) {
+            match begun.map_err(Diagnostics::from).and_then(|_| lobby.into_session()) {
                 Ok(session) => self.play = Some(open(session)),
                 Err(errors) => self.errors = errors,
             }
@@ -173,7 +173,7 @@ impl LobbyWindow {
     }
 
     fn talk(&mut self, ui: &mut Ui) {
-        let Some((gathering, _)) = &self.waiting else { return };
+        let Some((lobby, _)) = &self.waiting else { return };
         theme::section(ui, "Chat");
         ScrollArea::vertical().max_height(ui.available_height() - 36.0).auto_shrink(false).stick_to_bottom(true).show(
             ui,
@@ -189,30 +189,30 @@ impl LobbyWindow {
                 }
             },
         );
-        let (field, is_entered) = self.chat.line(ui, &gathering.link);
+        let (field, is_entered) = self.chat.line(ui, &lobby.link);
         if is_entered {
             field.request_focus();
         }
     }
 
     fn gather(&mut self, ui: &mut Ui) {
-        let Some((gathering, _)) = &mut self.waiting else {
+        let Some((lobby, _)) = &mut self.waiting else {
             ui.heading("There is no game to play");
             return;
         };
-        let address = gathering.link.address.map(|address| address.to_string()).unwrap_or_default();
-        match gathering.lobby() {
-            Some((lobby, own)) if !lobby.has_started => {
-                ui.label(RichText::new(&lobby.title).size(26.0).color(theme::ACCENT));
+        let address = lobby.link.address.map(|address| address.to_string()).unwrap_or_default();
+        match lobby.lobby() {
+            Some((state, own)) if !state.has_started => {
+                ui.label(RichText::new(&state.title).size(26.0).color(theme::ACCENT));
                 ui.weak(format!(
                     "{} {address}",
-                    if gathering.offer.is_some() { "You are hosting on" } else { "Hosted at" }
+                    if lobby.offer.is_some() { "You are hosting on" } else { "Hosted at" }
                 ));
                 ui.add_space(16.0);
-                seats(ui, gathering, &lobby, own);
+                seats(ui, lobby, &state, own);
                 ui.add_space(16.0);
-                if terms(ui, gathering, &lobby, own) {
-                    self.errors = gathering.start().err().unwrap_or_default();
+                if terms(ui, lobby, &state, own) {
+                    self.errors = lobby.start().err().unwrap_or_default();
                 }
             }
             Some(_) => {

@@ -7,10 +7,10 @@ use tabor_engine::Game;
 use tabor_formats::files::{has_ending, unused_path, write_file};
 use tabor_session::{Destination, Session};
 
-use crate::play::GameWindow;
+use crate::window::GameWindow;
 
 const HELD: &str = "The debugger holds a script in the middle of a tick. Let it go on first.";
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// The newest first.
 fn saved_games(folder: &Path) -> Vec<PathBuf> {
@@ -35,7 +35,7 @@ impl GameWindow {
             if saves.is_empty() {
                 ui.weak("Nothing is saved yet");
             }
-            for (place, path) in saves.iter().take(MOST_LISTED).enumerate() {
+            for (place, path) in saves.iter().take(MAX_LISTED).enumerate() {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 if ui.add(entry(ui, &name, if place == 0 { "load" } else { "" }, &self.settings.keys)).clicked() {
                     self.load(path);
@@ -47,10 +47,10 @@ impl GameWindow {
         let paths = self.settings.keys.label(ui, "Show paths", "paths");
         ui.checkbox(&mut self.field.shows_zones, zones);
         ui.checkbox(&mut self.field.shows_paths, paths);
-        let mut shows = !self.field.insight.is_hidden;
+        let mut shows = !self.field.bot_overlay.is_hidden;
         ui.checkbox(&mut shows, self.settings.keys.label(ui, "Show views, noises and ranked places", "senses"));
-        self.field.insight.is_hidden = !shows;
-        self.workshop_switches(ui);
+        self.field.bot_overlay.is_hidden = !shows;
+        self.dev_tool_switches(ui);
         ui.separator();
         if ui.button(self.back_label.unwrap_or("Quit")).clicked() {
             self.is_leaving = true;
@@ -88,7 +88,7 @@ impl GameWindow {
         if !self.session.running.is_ready() {
             return self.notices.warn(HELD);
         }
-        if self.session.together().is_some() {
+        if self.session.network().is_some() {
             return self.notices.warn("To go on from a saved game together, host it: tabor play FILE.save --host ADDR");
         }
         let tools = self.session.running.tools.clone();
@@ -96,7 +96,7 @@ impl GameWindow {
         match Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record)) {
             Ok(session) => {
                 let fresh = Self::new(session, self.library.clone(), self.settings.clone());
-                *self = Self { back_label: self.back_label, workshop: std::mem::take(&mut self.workshop), ..fresh };
+                *self = Self { back_label: self.back_label, dev_tools: std::mem::take(&mut self.dev_tools), ..fresh };
                 self.notices.say(&format!("Loaded {}", path.display()), None);
             }
             Err(errors) => {

@@ -12,7 +12,7 @@ use tabor_ui::theme;
 use crate::convert::point;
 
 const SHOWN_SECONDS: f64 = 9.0;
-const MOST_SHOWN: usize = 6;
+const MAX_SHOWN: usize = 6;
 /// Ticks after an alarm in which it is not given again.
 const QUIET: i32 = 30 * TICKS_PER_SECOND;
 
@@ -43,7 +43,7 @@ impl Notices {
         if !text.is_empty() {
             self.lines.push(NoticeLine { text: text.into(), colour, since: None });
         }
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_SHOWN));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_SHOWN));
     }
 
     pub fn say(&mut self, text: &str, place: Option<Pos2>) {
@@ -159,13 +159,13 @@ impl Notices {
         let tally =
             tally.filter(|_| player != PlayerId::NOBODY).map(|own| format!("{} slain, {} lost", own.kills, own.losses));
         if let Some(title) = title {
-            plate(ui, painter, 0, &title, tally.as_deref().unwrap_or_default());
+            banner(ui, painter, 0, &title, tally.as_deref().unwrap_or_default());
         }
     }
 }
 
 /// A large word over the battlefield, with a line under it. `place` counts from the top.
-pub fn plate(ui: &Ui, painter: &Painter, place: u8, title: &str, detail: &str) {
+pub fn banner(ui: &Ui, painter: &Painter, place: u8, title: &str, detail: &str) {
     let screen = painter.clip_rect();
     let label = format!("{title} {detail}");
     let title = painter.layout_no_wrap(title.into(), FontId::proportional(30.0), theme::ACCENT);

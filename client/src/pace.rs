@@ -1,4 +1,4 @@
-//! How time passes: as the player likes when he is alone or watches a replay, and as the host says over a network.
+//! How time passes. The player sets the speed alone or in a replay, and the host sets it over a network.
 
 use std::time::{Duration, Instant};
 
@@ -10,11 +10,11 @@ use tabor_ui::{icon, theme};
 
 use crate::keys::KeyBindings;
 use crate::notices::Notices;
-use crate::play::GameWindow;
+use crate::window::GameWindow;
 
 const SPEEDS: [f32; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 /// When frames are slow, the game slows down too, so that the window still answers.
-const MOST_TICKS_A_FRAME: f32 = 10.0;
+const MAX_TICKS_A_FRAME: f32 = 10.0;
 /// What a frame may spend on catching up with the others, or on seeking.
 const HASTE: Duration = Duration::from_millis(60);
 
@@ -54,7 +54,7 @@ impl GameWindow {
         if is_ready && std::mem::take(&mut self.is_behind) {
             let game = self.session.running.game();
             self.field.follow(&game);
-            self.field.insight.follow(&game, &self.session.running.notes, self.control.player);
+            self.field.bot_overlay.follow(&game, &self.session.running.notes, self.control.player);
             self.notices.follow(&game, self.control.player);
         }
         for notice in std::mem::take(&mut self.session.notices) {
@@ -63,14 +63,14 @@ impl GameWindow {
             }
             self.notices.pass_on(notice);
         }
-        self.hear_scripts();
+        self.show_script_output();
         is_ready
     }
 
     /// Returns whether there was a tick to play.
     fn step(&mut self) -> bool {
         self.field.remember(&self.session.running.game());
-        self.workshop.profiler.begin_tick();
+        self.dev_tools.profiler.begin_tick();
         self.is_behind = self.session.tick().is_some();
         self.is_behind
     }
@@ -79,7 +79,7 @@ impl GameWindow {
         let ticks = ui.input(|input| input.unstable_dt.min(0.5)) * SPEEDS[self.pace.speed] * TICKS_PER_SECOND as f32;
         if self.catch_up() {
             self.take_reloads();
-            self.pace.share += if self.pace.is_paused { 0.0 } else { ticks.min(MOST_TICKS_A_FRAME) };
+            self.pace.share += if self.pace.is_paused { 0.0 } else { ticks.min(MAX_TICKS_A_FRAME) };
         }
         while self.catch_up() && self.pace.share >= 1.0 && !self.pace.is_paused {
             if self.step() { self.pace.share -= 1.0 } else { self.pace.is_paused = true }
@@ -90,7 +90,7 @@ impl GameWindow {
     fn keep_up(&mut self) {
         let start = Instant::now();
         while self.catch_up() && start.elapsed() < HASTE && self.session.can_tick() && self.step() {}
-        let since = self.session.together().map_or(0, |together| together.link.node().guest.since_turn());
+        let since = self.session.network().map_or(0, |network| network.link.node().guest.since_turn());
         self.pace.share = (since as f32 / TICK as f32).clamp(0.0, 1.0);
         self.pace.is_paused = false;
     }
@@ -102,7 +102,11 @@ impl GameWindow {
         while self.pace.goal.is_some() && start.elapsed() < HASTE {
             let is_there = self.game().now() >= goal;
             self.pace.goal = self.pace.goal.filter(|_| !is_there && self.session.tick().is_some());
-            self.field.insight.follow(&self.session.running.game(), &self.session.running.notes, self.control.player);
+            self.field.bot_overlay.follow(
+                &self.session.running.game(),
+                &self.session.running.notes,
+                self.control.player,
+            );
         }
         self.session.wait();
         self.session.running.output.drain(..);
@@ -116,10 +120,10 @@ impl GameWindow {
     pub(crate) fn pass_time(&mut self, ui: &Ui) {
         match self.pace.goal {
             Some(goal) => self.seek(goal),
-            None if self.session.together().is_some() => self.keep_up(),
+            None if self.session.network().is_some() => self.keep_up(),
             None => self.keep_own_time(ui),
         }
-        self.control.forget_the_lost(&self.session.running.game());
+        self.control.deselect_the_dead(&self.session.running.game());
         let is_still = (self.pace.is_paused || self.is_behind) && self.pace.goal.is_none();
         ui.ctx().request_repaint_after_secs(if is_still { 0.2 } else { 0.0 });
     }

@@ -8,7 +8,7 @@ use tabor_formats::files::write_file;
 use tabor_session::Profiler;
 
 const TICKS_AVERAGED: usize = 50;
-const MOST_ROWS: usize = 16;
+const MAX_ROWS: usize = 16;
 
 /// Returns what came of exporting a trace to `folder`, if that was asked for.
 pub fn show(ui: &Ui, profiler: &Profiler, folder: &Path) -> Option<Result<String, Diagnostic>> {
@@ -21,7 +21,7 @@ pub fn show(ui: &Ui, profiler: &Profiler, folder: &Path) -> Option<Result<String
         ui.set_width(330.0);
         ui.strong(format!("A tick takes {whole:.2} ms of its 40"));
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (name, milliseconds) in parts.iter().take(MOST_ROWS) {
+        for (name, milliseconds) in parts.iter().take(MAX_ROWS) {
             let text = RichText::new(format!("{milliseconds:.3}  {name}")).monospace().size(11.5).color(Color32::WHITE);
             let bar = ProgressBar::new((milliseconds / whole.max(1e-9)) as f32).text(text).desired_height(16.0);
             ui.add(bar.corner_radius(2.0).fill(Color32::from_rgb(58, 84, 122)));

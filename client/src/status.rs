@@ -6,8 +6,8 @@ use tabor_engine::state::Player;
 use tabor_engine::{PlayerId, Tick};
 use tabor_ui::{icon, theme};
 
-use crate::company;
-use crate::play::GameWindow;
+use crate::network_status;
+use crate::window::GameWindow;
 
 const SYMBOLS: [(&str, [u8; 3]); 6] = [
     (icon::GRAINS, [232, 200, 110]),
@@ -59,7 +59,7 @@ impl GameWindow {
         let game = &*self.session.running.game();
         let keys = &self.settings.keys;
         let pace = &mut self.pace;
-        // One who only watches sees the stock of whoever owns what he has selected.
+        // An observer sees the stock of the selected unit's owner.
         let has_economy = game
             .scenario()
             .sides
@@ -87,8 +87,8 @@ impl GameWindow {
             self.control.select(game, self.control.idle_workers(game), false);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            match self.session.together() {
-                Some(together) => company::ping(ui, together, self.control.player),
+            match self.session.network() {
+                Some(network) => network_status::ping(ui, network, self.control.player),
                 None => pace.buttons(ui, keys),
             }
             ui.label(game.now().to_string());

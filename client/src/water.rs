@@ -27,8 +27,8 @@ pub struct Water {
 
 impl Water {
     /// Only what is in view stirs it, since the square repeats over the map.
-    pub fn follow(&mut self, game: &Game, lens: &MapView) {
-        let Some(area) = lens.visible(4.0) else { return };
+    pub fn follow(&mut self, game: &Game, view: &MapView) {
+        let Some(area) = view.visible(4.0) else { return };
         let mut stir = |at: Place, depth: i16| {
             if area.contains(at.cell()) && game.land.ground(at.cell()).carries(Medium::Water) {
                 self.ripples.stir([point(at).x, point(at).y].map(|cells| (cells * POINTS_PER_CELL) as usize), depth);
@@ -57,9 +57,9 @@ impl Water {
         }
     }
 
-    pub fn draw(&mut self, painter: &Painter, game: &Game, lens: &MapView) {
-        let (Some(area), mut mesh) = (lens.visible(2.0), Mesh::default()) else { return };
-        let step = ((20.0 / lens.zoom()) as u32).max(1).next_power_of_two();
+    pub fn draw(&mut self, painter: &Painter, game: &Game, view: &MapView) {
+        let (Some(area), mut mesh) = (view.visible(2.0), Mesh::default()) else { return };
+        let step = ((20.0 / view.zoom()) as u32).max(1).next_power_of_two();
         let is_wet = |x: u32, y: u32| {
             let beside = [Cell::new(x, y), Cell::new(x.saturating_sub(1), y.saturating_sub(1))];
             beside.into_iter().all(|cell| {
@@ -75,7 +75,7 @@ impl Water {
             if corners.iter().any(|(_, is_wet)| *is_wet) {
                 mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| mesh.vertices.len() as u32 + corner));
                 mesh.vertices.extend(corners.map(|(at, is_wet): (Pos2, bool)| Vertex {
-                    pos: lens.place(at),
+                    pos: view.place(at),
                     uv: at * POINTS_PER_CELL / Ripples::SIDE as f32,
                     color: if is_wet { Color32::WHITE } else { Color32::TRANSPARENT },
                 }));

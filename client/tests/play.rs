@@ -165,11 +165,14 @@ fn a_replay_shows_the_orders_again_and_seeks_both_ways() {
 fn two_meet_in_the_lobby_choose_talk_and_play() {
     let home = tempfile::tempdir().unwrap();
     let setup = setup("skirmish");
-    let visitor =
-        |name: &str| Participant { stamp: GameVersion::new(&setup.files), name: name.into(), ..Participant::default() };
+    let participant = |name: &str| Participant {
+        version: GameVersion::new(&setup.files),
+        name: name.into(),
+        ..Participant::default()
+    };
     let game = Game::new(setup.clone(), None).unwrap();
-    let host = Link::host(([127, 0, 0, 1], 0).into(), visitor("Ada"), LobbyState::new(&game, false)).unwrap();
-    let guest = Link::join(host.address.unwrap(), visitor("Bo")).unwrap();
+    let host = Link::host(([127, 0, 0, 1], 0).into(), participant("Ada"), LobbyState::new(&game, false)).unwrap();
+    let guest = Link::join(host.address.unwrap(), participant("Bo")).unwrap();
     let mut apps = [(host, Some(NewGame { game, setup: Some(setup) })), (guest, None)].map(|(link, offer)| {
         let home = home.path().to_owned();
         harness(LobbyWindow::new(Lobby::new(link, offer, home.clone()), Box::new(move |session| play(session, &home))))

@@ -4,7 +4,7 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::CELL;
 use crate::rules::{Form, KindId};
-use crate::state::{Entity, EntityRef, Identity, Life, MAX_ENTITIES, MOST, PlayerId, Row, Tick};
+use crate::state::{Entity, EntityRef, Identity, Life, MAX_AMOUNT, MAX_ENTITIES, PlayerId, Row, Tick};
 use crate::{Angle, Game, GameEvent, Place};
 
 impl Game {
@@ -23,9 +23,9 @@ impl Game {
         state.body[row].at = at;
         state.body[row].facing = Angle(112);
         state.duty[row].place = at;
-        state.arms[row].swing = Tick(-MOST);
+        state.arms[row].swing = Tick(-MAX_AMOUNT);
         if life == Life::BUILDING {
-            self.land.give(self.area(row), self.name(row));
+            self.land.set_building(self.area(row), self.entity_id(row));
         }
         Some(row)
     }
@@ -36,7 +36,7 @@ impl Game {
     }
 
     #[inline]
-    pub fn name(&self, row: Row) -> Entity {
+    pub fn entity_id(&self, row: Row) -> Entity {
         self.state.identity[row].name
     }
 
@@ -82,7 +82,7 @@ impl Game {
             .as_ref()
             .map_or(100, |weapon| weapon.percent_against(self.state.identity[row].kind));
         let armour = self.stats(row).armour + if self.is_steady(row) { self.kind(row).steady.armour } else { 0 };
-        let damage = (i64::from(damage) * i64::from(percent) / 100).min(MOST.into()) as i32;
+        let damage = (i64::from(damage) * i64::from(percent) / 100).min(MAX_AMOUNT.into()) as i32;
         self.wound(row, (damage - armour).max(damage.min(1)), by);
     }
 
@@ -91,14 +91,14 @@ impl Game {
             return;
         }
         self.state.health[row].wounds += wounds.min(self.health(row));
-        self.events.push(GameEvent::Hurt(self.name(row), by));
+        self.events.push(GameEvent::Hurt(self.entity_id(row), by));
         if self.health(row) == 0 && by != PlayerId::NOBODY {
             self.state.players[by.index()].kills += 1;
         }
     }
 
     /// The dead go only at the end of a tick, so two who strike each other down both land their blows.
-    pub(crate) fn bury(&mut self) {
+    pub(crate) fn remove_dead(&mut self) {
         for index in 0..self.events.len() {
             if let GameEvent::Hurt(entity, _) = self.events[index]
                 && let Some(row) = self.find(entity).filter(|&row| self.health(row) == 0)
@@ -121,9 +121,9 @@ impl Game {
     }
 
     pub(crate) fn remove(&mut self, row: Row) {
-        let name = self.name(row);
+        let name = self.entity_id(row);
         if self.state.identity[row].life == Life::BUILDING {
-            self.land.give(self.area(row), Entity::NONE);
+            self.land.set_building(self.area(row), Entity::NONE);
         }
         self.state.clear_row(row);
         self.state.identity[row].name = name;

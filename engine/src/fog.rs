@@ -17,10 +17,10 @@ impl Game {
         (1 << self.state.players[player.index()].team) >> 1
     }
 
-    /// For each of `rows`, whether `player` or an ally of his sees it now.
-    fn sighted(&self, player: PlayerId, rows: &[Row]) -> Vec<bool> {
+    /// For each of `rows`, whether `player` or an ally sees it now.
+    fn are_seen_by(&self, player: PlayerId, rows: &[Row]) -> Vec<bool> {
         let allies = self.players().filter(|&other| !self.are_enemies(player, other));
-        let watchers = allies.flat_map(|ally| &self.crowd.owned[ally.index()]).copied();
+        let watchers = allies.flat_map(|ally| &self.spatial_index.owned[ally.index()]).copied();
         let watchers =
             watchers.filter(|&row| self.state.health[row].unbuilt == 0 && self.state.identity[row].life != Life::GONE);
         let (keen, plain): (Vec<Row>, Vec<Row>) = watchers.partition(|&row| self.kind(row).senses.is_some());
@@ -43,92 +43,93 @@ impl Game {
         rows.iter().map(is_seen).collect()
     }
 
-    /// For each row, whether it is an enemy's that his side does not see now.
+    /// For each row, whether it is an enemy that the player's side does not see now.
     pub fn unseen_by(&self, player: PlayerId) -> EntityTable<bool> {
         let mut unseen = EntityTable::with_rows(self.state.identity.len());
         if self.scenario().has_fog {
             let rows: Vec<Row> = self.rows().filter(|&row| self.are_enemies(player, self.owner(row))).collect();
-            for (&row, is_seen) in rows.iter().zip(self.sighted(player, &rows)) {
+            for (&row, is_seen) in rows.iter().zip(self.are_seen_by(player, &rows)) {
                 unseen[row] = !is_seen;
             }
         }
         unseen
     }
 
-    /// Whether it is a building that his side has seen at some time.
+    /// Whether it is a building that the player's side has seen at some time.
     #[inline]
     pub fn is_known_to(&self, player: PlayerId, row: Row) -> bool {
         self.state.senses[row].known_to & self.team_bit(player) != 0
     }
 
-    pub(crate) fn survey(&mut self) {
+    pub(crate) fn remember_seen_buildings(&mut self) {
         let player = PlayerId(self.now().0 % SURVEY_PERIOD);
         if !self.scenario().has_fog || !self.players().any(|own| own == player) {
             return;
         }
         let enemies = self.players().filter(|&other| self.are_enemies(player, other));
-        let buildings = enemies.flat_map(|enemy| &self.crowd.buildings[enemy.index()]).copied();
+        let buildings = enemies.flat_map(|enemy| &self.spatial_index.buildings[enemy.index()]).copied();
         let is_new = |&row: &Row| self.state.identity[row].life == Life::BUILDING && !self.is_known_to(player, row);
         let rows: Vec<Row> = buildings.filter(is_new).collect();
-        for (&row, is_seen) in rows.iter().zip(self.sighted(player, &rows)) {
+        for (&row, is_seen) in rows.iter().zip(self.are_seen_by(player, &rows)) {
             if is_seen {
                 self.state.senses[row].known_to |= self.team_bit(player);
             }
         }
     }
 
-    /// The state with nothing in it that a person in his place could not know. Its scripts' state is his bot's.
-    pub(crate) fn picture_for(&self, player: PlayerId) -> State {
-        let mut picture = self.state.clone();
+    /// A copy of the state with only what a person playing `player` could know. A bot plays on this.
+    pub(crate) fn state_known_to(&self, player: PlayerId) -> State {
+        let mut known_state = self.state.clone();
         let real = &self.state;
         let unseen = self.unseen_by(player);
         for row in real.rows().filter(|&row| self.are_enemies(player, self.owner(row))) {
-            picture.clear_row(row);
+            known_state.clear_row(row);
             if real.identity[row].life != Life::BANNER && (!unseen[row] || self.is_known_to(player, row)) {
-                picture.identity[row] = real.identity[row];
-                picture.body[row] = real.body[row];
-                picture.health[row] = if unseen[row] { Health::default() } else { real.health[row] };
-                picture.motion[row] = Motion { is_moving: real.motion[row].is_moving, ..Motion::default() };
+                known_state.identity[row] = real.identity[row];
+                known_state.body[row] = real.body[row];
+                known_state.health[row] = if unseen[row] { Health::default() } else { real.health[row] };
+                known_state.motion[row] = Motion { is_moving: real.motion[row].is_moving, ..Motion::default() };
                 let is_open = self.kind(row).form.is_line() && !unseen[row] && real.work[row].is_open();
-                picture.work[row] = Work { deposit: real.work[row].deposit, load: is_open.into(), ..Work::default() };
+                known_state.work[row] =
+                    Work { deposit: real.work[row].deposit, load: is_open.into(), ..Work::default() };
             }
         }
-        for senses in picture.senses.iter_mut() {
+        for senses in known_state.senses.iter_mut() {
             *senses = Senses { known_to: 0, ..*senses };
         }
         for other in (0..real.players.len() as i32).map(PlayerId).filter(|&other| other != player) {
             let is_enemy = self.are_enemies(player, other);
-            for table in picture.of_players().into_iter().skip((!is_enemy).into()) {
+            for table in known_state.of_players().into_iter().skip((!is_enemy).into()) {
                 table[other.index()].clear();
             }
             let Player { nation, team, start, kills, losses, is_defeated, .. } = real.players[other.index()];
             if is_enemy {
-                picture.players[other.index()] =
+                known_state.players[other.index()] =
                     Player { nation, team, start, kills, losses, is_defeated, ..Player::default() };
             }
         }
         // A generator of its own, since the game's would tell how many shots have been fired unseen.
         let [low, high] = real.clock[0].seed;
         let seed = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&[low, high, self.now().0, player.0]));
-        picture.clock[0].random = bytemuck::cast(seed);
-        picture.script.clear();
-        picture.shots.clear();
-        picture.waiting.clear();
-        picture.free.clear();
-        picture
+        known_state.clock[0].random = bytemuck::cast(seed);
+        known_state.script.clear();
+        known_state.shots.clear();
+        known_state.waiting.clear();
+        known_state.free.clear();
+        known_state
     }
 
     /// Each with its plot, and whether it is an open gate.
     fn buildings(&self) -> Vec<(Entity, Area, bool)> {
         let rows = self.rows().filter(|&row| self.state.identity[row].life == Life::BUILDING);
-        rows.map(|row| (self.name(row), self.area(row), self.state.work[row].is_open())).collect()
+        rows.map(|row| (self.entity_id(row), self.area(row), self.state.work[row].is_open())).collect()
     }
 
     /// Takes another state, and mends the land where its buildings differ.
-    pub(crate) fn adopt(&mut self, picture: State) {
+    pub(crate) fn adopt(&mut self, known_state: State) {
         let old = self.buildings();
-        let has_learnt = self.state.upgrades != picture.upgrades;
-        self.state = picture;
+        let has_learnt = self.state.upgrades != known_state.upgrades;
+        self.state = known_state;
         self.events = Vec::new();
         self.trail = Vec::new();
         let new = self.buildings();
@@ -136,10 +137,10 @@ impl Game {
             all.binary_search_by_key(&one.0.row(), |it| it.0.row()).ok().is_none_or(|place| all[place] != *one)
         };
         for &(_, plot, _) in old.iter().filter(|it| lacks(&new, it)) {
-            self.land.give(plot, Entity::NONE);
+            self.land.set_building(plot, Entity::NONE);
         }
         for &(name, plot, _) in new.iter().filter(|it| lacks(&old, it)) {
-            self.land.give(plot, name);
+            self.land.set_building(plot, name);
         }
         if !self.land.unsettled.is_empty() {
             self.repair_zones();
@@ -147,6 +148,6 @@ impl Game {
         if has_learnt {
             self.apply_upgrades();
         }
-        self.count_heads();
+        self.rebuild_spatial_index();
     }
 }

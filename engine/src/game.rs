@@ -6,11 +6,11 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Files;
 
-use crate::crowd::SpatialIndex;
 use crate::desync::Trace;
 use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
-use crate::state::{Clock, Life, PlayerId, Row, State, Tick, text_of};
+use crate::spatial_index::SpatialIndex;
+use crate::state::{Clock, Life, PlayerId, Row, State, Tick, words_to_text};
 use crate::{GameEvent, Order, Place};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
@@ -23,7 +23,7 @@ pub struct Game {
     pub(crate) source: Arc<Map>,
     pub state: State,
     pub land: Land,
-    pub(crate) crowd: SpatialIndex,
+    pub(crate) spatial_index: SpatialIndex,
     /// For each player, those of every kind.
     stats: Vec<Stats>,
     /// What the last tick has to tell.
@@ -39,26 +39,31 @@ type System = fn(&mut Game);
 
 /// Each takes time in proportion to the number of units.
 const SYSTEMS: [(&str, System); 13] = [
-    ("timetable", Game::keep_timetable),
-    ("walls", Game::settle_land),
-    ("formations", Game::drill),
-    ("senses", Game::sense),
-    ("combat", Game::fight),
-    ("work", Game::work),
+    ("timetable", Game::run_schedule),
+    ("walls", Game::apply_land_changes),
+    ("formations", Game::update_formations),
+    ("senses", Game::update_senses),
+    ("combat", Game::update_combat),
+    ("work", Game::update_workers),
     ("routes", Game::find_routes),
-    ("movement", Game::march),
-    ("shots", Game::fly),
-    ("capture", Game::capture),
-    ("production", Game::produce),
-    ("upkeep", Game::take_census),
-    ("burial", Game::bury),
+    ("movement", Game::update_movement),
+    ("shots", Game::update_shots),
+    ("capture", Game::update_captures),
+    ("production", Game::update_production),
+    ("upkeep", Game::update_upkeep),
+    ("burial", Game::remove_dead),
 ];
 
 impl Game {
     /// With an empty state.
-    pub(crate) fn bare(files: Arc<Files>, rules: Rules, scenario: usize, source: Arc<Map>) -> Result<Self, Diagnostic> {
+    pub(crate) fn empty(
+        files: Arc<Files>,
+        rules: Rules,
+        scenario: usize,
+        source: Arc<Map>,
+    ) -> Result<Self, Diagnostic> {
         let land = Land::new(&source, &rules)?;
-        let crowd = SpatialIndex::new(source.width(), source.height());
+        let spatial_index = SpatialIndex::new(source.width(), source.height());
         Ok(Self {
             files,
             rules: rules.into(),
@@ -66,7 +71,7 @@ impl Game {
             source,
             state: State::default(),
             land,
-            crowd,
+            spatial_index,
             stats: Vec::new(),
             events: Vec::new(),
             trail: Vec::new(),
@@ -74,13 +79,13 @@ impl Game {
     }
 
     /// A copy, between ticks.
-    pub(crate) fn twin(&self) -> Self {
+    pub(crate) fn duplicate(&self) -> Self {
         let files = self.files.clone();
         let rules = self.rules.clone();
         let source = self.source.clone();
         let state = self.state.clone();
         let land = self.land.clone();
-        let crowd = SpatialIndex::new(source.width(), source.height());
+        let spatial_index = SpatialIndex::new(source.width(), source.height());
         let stats = self.stats.clone();
         let mut twin = Self {
             files,
@@ -89,12 +94,12 @@ impl Game {
             source,
             state,
             land,
-            crowd,
+            spatial_index,
             stats,
             events: Vec::new(),
             trail: Vec::new(),
         };
-        twin.count_heads();
+        twin.rebuild_spatial_index();
         twin
     }
 
@@ -104,12 +109,12 @@ impl Game {
     }
 
     pub fn bot_of(&self, player: PlayerId) -> Option<String> {
-        Some(text_of(&self.state.bots[player.index()])).filter(|name| !name.is_empty())
+        Some(words_to_text(&self.state.bots[player.index()])).filter(|name| !name.is_empty())
     }
 
-    /// What the scripts last told him, as JSON.
+    /// What the scripts last told the player, as JSON.
     pub fn briefing(&self, player: PlayerId) -> serde_json::Value {
-        serde_json::from_str(&text_of(&self.state.briefs[player.index()])).unwrap_or_default()
+        serde_json::from_str(&words_to_text(&self.state.briefs[player.index()])).unwrap_or_default()
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -130,7 +135,7 @@ impl Game {
         self.trail.clear();
         self.state.clock[0].tick.0 += 1;
         for order in orders {
-            let refusal = self.obey(order).err();
+            let refusal = self.execute_order(order).err();
             self.events.extend(refusal.map(|cause| GameEvent::Refused(order.player, cause)));
         }
         watch("orders");
@@ -138,17 +143,17 @@ impl Game {
             system(self);
             watch(name);
         }
-        self.settle_land();
+        self.apply_land_changes();
         watch("walls");
-        self.count_heads();
+        self.rebuild_spatial_index();
         watch("index");
     }
 
     /// After scripts have changed the game, as at the end of a tick.
-    pub(crate) fn tidy(&mut self) {
-        self.bury();
-        self.settle_land();
-        self.count_heads();
+    pub(crate) fn apply_script_changes(&mut self) {
+        self.remove_dead();
+        self.apply_land_changes();
+        self.rebuild_spatial_index();
     }
 
     #[inline]
@@ -241,7 +246,7 @@ impl Game {
         self.now() < self.state.clock[0].peace_until
     }
 
-    /// Whether `player` is kept out of `place` by the peace. Land is his whose start is nearest.
+    /// Whether the peace keeps `player` out of `place`. Land belongs to the player whose start is nearest.
     #[inline]
     pub fn is_closed_to(&self, player: PlayerId, place: Place) -> bool {
         let distance = |other: &PlayerId| {

@@ -103,7 +103,7 @@ impl Land {
         self.map.area().index_of(cell).map_or(Entity::NONE, |index| Entity(self.plots[index]))
     }
 
-    pub(crate) fn give(&mut self, area: Area, to: Entity) {
+    pub(crate) fn set_building(&mut self, area: Area, to: Entity) {
         for index in area.cells().filter_map(|cell| self.map.area().index_of(cell)) {
             self.plots[index] = to.0;
         }

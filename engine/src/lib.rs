@@ -4,8 +4,6 @@
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::iter_over_hash_type)]
 
-mod chance;
-mod crowd;
 pub mod desync;
 mod entities;
 mod event;
@@ -18,11 +16,13 @@ mod place;
 mod playback;
 mod plots;
 mod queue_item;
+mod random;
 mod reload;
 pub mod rules;
 mod save;
 pub mod script;
 mod setup;
+mod spatial_index;
 pub mod state;
 mod systems;
 

@@ -11,7 +11,7 @@ use crate::{Game, Order, Tick, Turn};
 /// Ticks between the hashes that players compare and replays keep.
 pub const CHECK_PERIOD: i32 = 16;
 /// When there are this many, every other one goes.
-const MOST_BOOKMARKS: usize = 64;
+const MAX_BOOKMARKS: usize = 64;
 
 /// A place to go back to.
 struct Bookmark {
@@ -88,7 +88,7 @@ impl Playback {
             && tick.0 - last.tick.0 >= *spacing
         {
             self.bookmarks.push(Bookmark { tick, place: self.place, save: running.game().save() });
-            if self.bookmarks.len() > MOST_BOOKMARKS {
+            if self.bookmarks.len() > MAX_BOOKMARKS {
                 self.bookmarks = self.bookmarks.drain(..).step_by(2).collect();
                 *spacing *= 2;
             }

@@ -13,7 +13,7 @@ use crate::{Game, Place, Refusal};
 /// Cells from a dock to its water.
 const DOCK_REACH: u32 = 3;
 /// Cells that are searched for a unit whose own has been built on.
-const MOST_SEARCHED: usize = 4096;
+const MAX_SEARCHED: usize = 4096;
 
 impl Game {
     /// The cells that a building would take with its middle on `cell`. A mine snaps to the deposit there.
@@ -31,8 +31,8 @@ impl Game {
         new.size == old.size && matches!((new.form, old.form), (Form::Mine, Form::Deposit) | (Form::Gate, Form::Wall))
     }
 
-    /// Why `player` cannot build there, if he cannot.
-    pub fn objection(&self, player: PlayerId, kind: KindId, area: Area) -> Option<Refusal> {
+    /// Why `player` cannot build there. Nothing if they can.
+    pub fn placement_refusal(&self, player: PlayerId, kind: KindId, area: Area) -> Option<Refusal> {
         let form = self.rules[kind].form;
         let under = self.find(self.land.building_on(area.first()));
         let is_free =
@@ -61,7 +61,7 @@ impl Game {
         const REACH: i32 = 64;
         let is_clear = |cell: Cell| self.land.is_open(WALKERS, cell) && self.land.building_on(cell) == Entity::NONE;
         let suits = |area: &Area| {
-            self.objection(player, kind, *area).is_none()
+            self.placement_refusal(player, kind, *area).is_none()
                 && (matches!(self.rules[kind].form, Form::Mine | Form::Dock)
                     || area.grown(margin).cells().all(is_clear))
                 && self.land.zones(WALKERS).is_reachable(from, area.grown(1).nearest(from))
@@ -71,7 +71,7 @@ impl Game {
     }
 
     /// Puts a finished building on a plot to which there is no objection.
-    pub(crate) fn erect(&mut self, kind: KindId, owner: PlayerId, nation: i32, area: Area) -> Option<Row> {
+    pub(crate) fn place_building(&mut self, kind: KindId, owner: PlayerId, nation: i32, area: Area) -> Option<Row> {
         let under = self.find(self.land.building_on(area.first()));
         let deposit = under.map(|row| self.state.identity[row].kind).filter(|_| self.rules[kind].form == Form::Mine);
         if let Some(row) = under {
@@ -83,7 +83,7 @@ impl Game {
     }
 
     /// Repairs the zones where buildings have come or gone, in this very tick.
-    pub(crate) fn settle_land(&mut self) {
+    pub(crate) fn apply_land_changes(&mut self) {
         if self.land.unsettled.is_empty() {
             return;
         }
@@ -122,7 +122,7 @@ impl Game {
             }
             let mut seen = BTreeSet::from([start.into()]);
             let mut queue = VecDeque::from([start]);
-            while let Some(cell) = queue.pop_front().filter(|_| seen.len() < MOST_SEARCHED) {
+            while let Some(cell) = queue.pop_front().filter(|_| seen.len() < MAX_SEARCHED) {
                 if self.land.is_open(kind.mover, cell) {
                     self.state.body[row].at = Place::of(cell);
                     break;

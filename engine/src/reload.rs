@@ -65,12 +65,12 @@ impl Game {
         };
         let cannot = |cause: Diagnostic| cause.with_help("start the game again to use this change");
         let scenario = renumber().map_err(cannot)?;
-        let mut game = Self::bare(files, new, scenario as usize, self.source.clone()).map_err(cannot)?;
+        let mut game = Self::empty(files, new, scenario as usize, self.source.clone()).map_err(cannot)?;
         game.state = state;
         game.fault().map_or(Ok(()), |field| {
             Err(cannot(Diagnostic::new(format!("the change does not fit this game's {field}"))))
         })?;
-        game.derive(Self::settle_land);
+        game.rebuild_derived(Self::apply_land_changes);
         for row in game.rows().filter(|&row| game.health(row) == 0).collect::<Vec<_>>() {
             game.state.health[row].wounds = 0;
             game.state.health[row].unbuilt = game.state.health[row].unbuilt.min(game.kind(row).time);

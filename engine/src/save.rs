@@ -37,7 +37,7 @@ impl Game {
         let scenario = rules.scenario_named(&saved.scenario)?;
         let map = Map::parse("its map", saved.map.as_bytes())?;
         let damaged = |cause: Diagnostic| cause.context("the saved game is damaged");
-        let mut game = Self::bare(files, rules, scenario, map.into()).map_err(damaged)?;
+        let mut game = Self::empty(files, rules, scenario, map.into()).map_err(damaged)?;
         for (name, table) in game.state.tables_mut() {
             let Some(stored) = saved.tables.iter().find(|stored| stored.name == name) else { continue };
             table
@@ -47,18 +47,18 @@ impl Game {
         game.state.complete();
         game.fault()
             .map_or(Ok(()), |field| Err(damaged(Diagnostic::new("it refers to what is not there").context(field))))?;
-        game.derive(|game| _ = game.repair_zones());
+        game.rebuild_derived(|game| _ = game.repair_zones());
         Ok(game)
     }
 
     /// Makes all that follows from the state.
-    pub(crate) fn derive(&mut self, repair: fn(&mut Self)) {
+    pub(crate) fn rebuild_derived(&mut self, repair: fn(&mut Self)) {
         self.apply_upgrades();
         for row in self.rows().filter(|&row| self.kind(row).is_building).collect::<Vec<_>>() {
-            self.land.give(self.area(row), self.name(row));
+            self.land.set_building(self.area(row), self.entity_id(row));
         }
         repair(self);
-        self.count_heads();
+        self.rebuild_spatial_index();
     }
 
     /// The first field that points outside its table or off the map.
@@ -100,7 +100,7 @@ impl Game {
             ("identity.kind", &|| {
                 state.identity.iter().all(|it| it.kind.0 < kinds && is_player(it.owner) && is_nation(it.nation))
             }),
-            ("identity.name", &|| all(&|row| self.name(row).row() == row && self.name(row) != Entity::NONE)),
+            ("identity.name", &|| all(&|row| self.entity_id(row).row() == row && self.entity_id(row) != Entity::NONE)),
             ("identity.life", &|| {
                 all(&|row| self.kind(row).is_building == (state.identity[row].life == Life::BUILDING))
             }),

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// More errors than this from one file are mostly one mistake repeated.
-const MOST_ERRORS: usize = 20;
+const MAX_ERRORS: usize = 20;
 /// Characters shown of a long line.
 const EXCERPT: usize = 100;
 
@@ -97,8 +97,8 @@ impl<'a> Text<'a> {
         faults: Vec<F>,
         locate: impl Fn(F) -> (&'t str, Diagnostic),
     ) -> Result<(), Diagnostics> {
-        let unshown = faults.len().saturating_sub(MOST_ERRORS);
-        let located = faults.into_iter().take(MOST_ERRORS).map(locate);
+        let unshown = faults.len().saturating_sub(MAX_ERRORS);
+        let located = faults.into_iter().take(MAX_ERRORS).map(locate);
         let mut errors: Diagnostics = located.map(|(place, cause)| self.error_at(place, cause)).collect();
         if unshown > 0 {
             errors.push(Diagnostic::at(self.path, format!("{unshown} more errors follow")));

@@ -8,7 +8,7 @@ use crate::pieces::{seeds_of, to_container};
 use crate::{fixture, with_files};
 
 /// Larger frames are sound, and only slow.
-const MOST_FRAME_BYTES: usize = 1 << 20;
+const MAX_FRAME_BYTES: usize = 1 << 20;
 const RECIPE: &str = r#"Sprite(version: 1, sheet: (size: (2, 4), margin: 0, spacing: 0, rows: ["n", "e"]), mirror: {"w": "e"},
     pivot: (1, -3), color_key: "ff00ff", team_colors: ["000007-200007~1"], shadow_opacity: 40, headings: {}, layers: (hide: []),
     animations: {"walk": (frames: [0, 1], times: [10, 20], loops: false, pivot: (9, 18), events: [("step", 1)])})"#;
@@ -21,8 +21,8 @@ const SHEET: &str = r#"{"frames": [
 pub fn pack(input: &[u8]) -> bool {
     let file = to_container(input);
     let opened = [Pack::open(&file[..]), Pack::open_portable(&file[..])];
-    for pack in opened.iter().flatten().filter(|pack| pack.max_frame_bytes() < MOST_FRAME_BYTES) {
-        let mut buffer = vec![0; MOST_FRAME_BYTES];
+    for pack in opened.iter().flatten().filter(|pack| pack.max_frame_bytes() < MAX_FRAME_BYTES) {
+        let mut buffer = vec![0; MAX_FRAME_BYTES];
         for frame in pack.frames().take(40) {
             _ = frame.decode(&mut buffer);
             _ = frame.decode_canvas(&mut buffer);

@@ -14,8 +14,8 @@ use crate::pieces::{join, seeds_of, split, to_container};
 use crate::{fixture, with_files};
 
 /// Larger games are sound, and only slow.
-const MOST_CELLS: u32 = 64 * 64;
-const MOST_UNITS: i32 = 300;
+const MAX_CELLS: u32 = 64 * 64;
+const MAX_UNITS: i32 = 300;
 const TICKS: usize = 70;
 
 /// As small as can be with something of everything.
@@ -71,7 +71,7 @@ pub fn small_game() -> Game {
 /// One of each shape, to all of player 1's.
 pub fn orders(game: &Game) -> Vec<Order> {
     let at = (20, 20).into();
-    let to = game.rows().map(|row| game.name(row)).collect::<Vec<_>>();
+    let to = game.rows().map(|row| game.entity_id(row)).collect::<Vec<_>>();
     let commands = [
         Command::Train { kind: "gun".into(), count: Some(2) },
         Command::Research { upgrade: "up".into() },
@@ -89,8 +89,8 @@ fn is_small(rules: &Rules) -> bool {
     let counts =
         armies.clone().flat_map(|army| &army.units).chain(rules.nations.iter().flat_map(|nation| &nation.starts_with));
     let is_large =
-        |ground: &ScenarioMap| matches!(ground, ScenarioMap::Generated(it) if it.width * it.height > MOST_CELLS);
-    counts.map(|(_, count)| i64::from(*count)).sum::<i64>() <= MOST_UNITS.into()
+        |ground: &ScenarioMap| matches!(ground, ScenarioMap::Generated(it) if it.width * it.height > MAX_CELLS);
+    counts.map(|(_, count)| i64::from(*count)).sum::<i64>() <= MAX_UNITS.into()
         && armies.clone().all(|army| army.grows == 0 && army.every.is_none_or(|every| every > 10))
         && !rules.scenarios.iter().any(|scenario| is_large(&scenario.ground))
 }
@@ -128,7 +128,7 @@ pub fn mods() -> Vec<Vec<u8>> {
 pub fn save(input: &[u8]) -> bool {
     let file = to_container(input);
     let Ok(saved) = SavedGame::parse(&file) else { return false };
-    let is_quick = Map::parse("", saved.map.as_bytes()).is_ok_and(|map| map.width() * map.height() <= MOST_CELLS)
+    let is_quick = Map::parse("", saved.map.as_bytes()).is_ok_and(|map| map.width() * map.height() <= MAX_CELLS)
         && Files::new(saved.mods).and_then(|files| Rules::load(&files, None)).is_ok_and(|rules| is_small(&rules));
     is_quick && Game::load(&file, None).map(play).is_ok()
 }

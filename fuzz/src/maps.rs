@@ -8,7 +8,7 @@ use crate::pieces::{seeds_of, to_container};
 use crate::{fixture, with_files};
 
 /// Larger maps are sound, and only slow.
-const MOST_CELLS: u32 = 64 * 64;
+const MAX_CELLS: u32 = 64 * 64;
 const TILED_XML: &str = r#"<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8" infinite="1">
 <properties><property name="fog" type="bool" value="true"/></properties>
 <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="2" columns="2"><tile id="1" type="water"/></tileset>
@@ -31,7 +31,7 @@ pub fn map(input: &[u8]) -> bool {
     let Ok((map, _)) = with_files(&[(name, input)], |folder| tabor_maps::open_map(&folder.join(name), None)) else {
         return false;
     };
-    if map.width() * map.height() <= MOST_CELLS {
+    if map.width() * map.height() <= MAX_CELLS {
         assert!(Map::parse("", map.to_ron().as_bytes()).expect("what is written is read").to_ron() == map.to_ron());
         let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]).expect("it is small");
         let zones = navigator.add(Mover::WALKER).expect("it is small");

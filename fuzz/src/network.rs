@@ -42,7 +42,11 @@ impl Table {
 
     fn step(&mut self) {
         let bytes = |parcel| {
-            if let Transmission::Letter(bytes) | Transmission::Beat(bytes) = parcel { Some(bytes) } else { None }
+            if let Transmission::Reliable(bytes) | Transmission::Unreliable(bytes) = parcel {
+                Some(bytes)
+            } else {
+                None
+            }
         };
         self.now += TICK;
         self.host.advance(self.now);
@@ -53,7 +57,7 @@ impl Table {
             guest.played(tabor_engine::Tick(self.ticks[id]));
             let turn = turn.filter(|turn| !turn.0.is_empty());
             self.turns.extend(turn);
-            guest.standing();
+            guest.status();
             guest.since_turn();
             guest.lobby.as_ref().map(LobbyState::choices);
             for message in guest.outbox.drain(..).filter_map(bytes) {
@@ -101,13 +105,13 @@ pub fn messages(input: &[u8]) -> bool {
 
 pub fn talks() -> Vec<Vec<u8>> {
     let game = small_game();
-    let stamp = GameVersion::new(&FILES);
+    let version = GameVersion::new(&FILES);
     let piece = |first: u8, message: &ToHost| {
         [vec![first | 4], postcard::to_stdvec(message).expect("it fits in memory")].concat()
     };
     let hello = ToHost::Hello {
-        engine: stamp.engine,
-        mods: stamp.mods,
+        engine: version.engine,
+        mods: version.mods,
         name: "c".into(),
         observes: true,
         proof: Default::default(),
@@ -120,7 +124,7 @@ pub fn talks() -> Vec<Vec<u8>> {
         ToHost::Chat("hello".into()),
     ];
     let late = orders(&game).into_iter().map(|order| ToHost::Order { given: 1, order: game.pack(order) });
-    let late = late.chain([ToHost::Check { tick: 1, hash: 2 }, ToHost::Beat { done: Some(3), echo: Some(4) }]);
+    let late = late.chain([ToHost::Check { tick: 1, hash: 2 }, ToHost::Heartbeat { done: Some(3), echo: Some(4) }]);
     let early =
         early.iter().map(|message| piece(FROM_GUEST, message)).chain([vec![START | 8], piece(FROM_STRANGER, &hello)]);
     let talk = join(early.chain(late.map(|message| piece(FROM_GUEST, &message))).chain([vec![START | 60]]));

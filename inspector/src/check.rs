@@ -12,7 +12,7 @@ use tabor_formats::units::Count;
 use tabor_maps::{open_map, with_packs_of};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::document::{Asset, AssetKind, kind_by_name};
+use crate::asset::{Asset, AssetKind, kind_by_name};
 
 /// The result of checking one file. The file is sound if there are no errors among the diagnostics.
 #[derive(Debug)]

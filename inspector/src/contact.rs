@@ -9,15 +9,15 @@ use crate::diff::Diff;
 use crate::extent::Extent;
 use crate::pack::loose_frames;
 
-const LONGEST_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = 16_384;
 /// The sheet is this wide, or wider if that brings it nearer to a square.
-const USUAL_WIDTH: u32 = 1400;
+const DEFAULT_WIDTH: u32 = 1400;
 /// Larger frames are scaled down.
-const LARGEST_CELL: u32 = 256;
+const MAX_CELL: u32 = 256;
 const GAP: u32 = 6;
 const LINE: u32 = 18;
 const LETTER: u32 = get_raster_width(FontWeight::Regular, RasterHeight::Size16) as u32;
-const LONGEST_CAPTION: usize = 24;
+const MAX_CAPTION: usize = 24;
 const PAPER: Rgba<u8> = Rgba([35, 38, 44, 255]);
 const GROUND: Rgba<u8> = Rgba([126, 136, 120, 255]);
 const TITLE: [u8; 3] = [240, 178, 70];
@@ -67,9 +67,8 @@ impl<'a> ContactSheet<'a> {
     }
 
     pub fn png(&self, team: Option<[u8; 3]>) -> Result<Vec<u8>, Diagnostic> {
-        let fitting =
-            [LARGEST_CELL, LARGEST_CELL / 4, LARGEST_CELL / 16].into_iter().map(|largest| self.lay_out(largest));
-        let mut fitting = fitting.filter(|(_, size)| size.iter().all(|&side| side <= LONGEST_SIDE));
+        let fitting = [MAX_CELL, MAX_CELL / 4, MAX_CELL / 16].into_iter().map(|largest| self.lay_out(largest));
+        let mut fitting = fitting.filter(|(_, size)| size.iter().all(|&side| side <= MAX_SIDE));
         let (blocks, [width, height]) = fitting
             .next()
             .ok_or_else(|| Diagnostic::new("there are too many frames for one picture").with_help("use --window"))?;
@@ -95,9 +94,9 @@ impl<'a> ContactSheet<'a> {
         let area: u64 = self
             .0
             .iter()
-            .map(|strip| StripLayout::new(strip, largest, USUAL_WIDTH).size.map(u64::from).iter().product::<u64>())
+            .map(|strip| StripLayout::new(strip, largest, DEFAULT_WIDTH).size.map(u64::from).iter().product::<u64>())
             .sum();
-        let room = USUAL_WIDTH.max(area.isqrt() as u32);
+        let room = DEFAULT_WIDTH.max(area.isqrt() as u32);
         let mut at = [GAP; 2];
         let mut size = [2 * GAP; 2];
         let place = |strip: &FrameStrip| {
@@ -132,7 +131,7 @@ impl StripLayout {
         let caption = strip.frames.iter().map(|(caption, _)| caption.len() as u32).max().unwrap_or(0);
         let pitch = [cell[0].max(caption * LETTER) + GAP / 2, cell[1] + if caption > 0 { LINE } else { 0 }];
         let count = strip.frames.len() as u32;
-        let title = strip.title.chars().count().min(LONGEST_CAPTION) as u32;
+        let title = strip.title.chars().count().min(MAX_CAPTION) as u32;
         let columns = count.min(room / pitch[0]).max(1);
         let size = [(columns * pitch[0]).max(title * LETTER), LINE + count.div_ceil(columns) * pitch[1]];
         Self { extent, cell, pitch, columns, at: [0; 2], size }
@@ -141,7 +140,7 @@ impl StripLayout {
     fn draw(&self, frame: Frame, team: Option<[u8; 3]>) -> Result<RgbaImage, Diagnostic> {
         let [width, height] = self.extent.size();
         let pivot = frame.pivot_or_centre();
-        let mut image = RgbaImage::from_pixel(width.min(LONGEST_SIDE), height.min(LONGEST_SIDE), GROUND);
+        let mut image = RgbaImage::from_pixel(width.min(MAX_SIDE), height.min(MAX_SIDE), GROUND);
         let corner = Point {
             x: (-self.extent.min[0] - i64::from(pivot.x)) as i32,
             y: (-self.extent.min[1] - i64::from(pivot.y)) as i32,

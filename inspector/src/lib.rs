@@ -2,10 +2,10 @@
 //!
 //! This crate serves the `tabor` command; what is promised is that command's JSON, not these types.
 
+mod asset;
 mod check;
 mod contact;
 mod diff;
-mod document;
 mod extent;
 mod map;
 mod nav;
@@ -13,10 +13,10 @@ mod pack;
 #[cfg(feature = "gui")]
 mod window;
 
+pub use asset::{Asset, AssetReport, is_art, pack_art};
 pub use check::{FileCheck, check};
 pub use contact::ContactSheet;
 pub use diff::Diff;
-pub use document::{Asset, AssetReport, is_art, pack_art};
 pub use pack::PackReport;
 #[cfg(feature = "gui")]
 pub use window::Inspector;

@@ -10,7 +10,7 @@ use tabor_formats::internal::pack::tag;
 use tabor_formats::pack::{Animation, Frame, Pack};
 use tabor_formats::units::{ByteSize, Count};
 
-const LARGEST_SHOWN: usize = 10;
+const LARGEST_FRAMES_SHOWN: usize = 10;
 
 #[derive(Debug, Serialize)]
 pub struct PackReport {
@@ -200,7 +200,7 @@ impl PackReport {
             memory_bytes: pack.memory_bytes() as u64,
             bytes: Shares { frames, dictionary_frames, tables, names, index, other },
             animations: pack.animations().iter().map(|animation| AnimationReport::new(pack, animation)).collect(),
-            largest_frames: largest.iter().take(LARGEST_SHOWN).map(describe).collect(),
+            largest_frames: largest.iter().take(LARGEST_FRAMES_SHOWN).map(describe).collect(),
         }
     }
 

@@ -56,7 +56,7 @@ impl Autosave {
     }
 
     /// The newest first.
-    pub fn orphans(&self) -> Vec<RecoveryCopy> {
+    pub fn recovery_copies(&self) -> Vec<RecoveryCopy> {
         let entries = self.stem.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
         let mut copies: Vec<PathBuf> =
             entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == "ron")).collect();

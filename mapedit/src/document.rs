@@ -4,7 +4,7 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 
 use crate::edit::{Edit, Touched};
-use crate::survey::LiveZones;
+use crate::live_zones::LiveZones;
 use crate::thing::{Thing, ThingId};
 
 /// The edits that take back one stroke or command, and the version that they lead to.
@@ -15,7 +15,7 @@ struct UndoStep {
 
 pub struct Document {
     map: Map,
-    pub survey: LiveZones,
+    pub live_zones: LiveZones,
     /// What takes back the step that is under way.
     open: Vec<Edit>,
     undo: Vec<UndoStep>,
@@ -30,7 +30,7 @@ pub struct Document {
 impl Document {
     pub fn new(map: Map) -> Result<Self, Diagnostic> {
         Ok(Self {
-            survey: LiveZones::new(&map)?,
+            live_zones: LiveZones::new(&map)?,
             map,
             open: Vec::new(),
             undo: Vec::new(),
@@ -82,7 +82,7 @@ impl Document {
     }
 
     /// Replaces the map as one step.
-    pub fn become_map(&mut self, map: Map) {
+    pub fn replace_map(&mut self, map: Map) {
         self.finish_step();
         self.apply(Edit::Whole(map.into()));
         self.finish_step();
@@ -142,10 +142,10 @@ impl Document {
     pub fn settle(&mut self, with_spots: bool) -> Vec<Touched> {
         let touched = std::mem::take(&mut self.touched);
         if !touched.is_empty() {
-            self.survey.follow(&self.map, &touched);
+            self.live_zones.follow(&self.map, &touched);
         }
         if with_spots || !self.is_mid_step() {
-            self.survey.follow_with_spots(&self.map);
+            self.live_zones.follow_with_spots(&self.map);
         }
         touched
     }

@@ -56,7 +56,7 @@ impl MapFile {
     }
 
     /// Like [`Self::has_changed`], but only once for each change.
-    pub fn take_news(&mut self) -> bool {
+    pub fn take_outside_change(&mut self) -> bool {
         let bytes = self.changed_bytes();
         bytes.is_some() && std::mem::replace(&mut self.ignored, bytes.clone()) != bytes
     }

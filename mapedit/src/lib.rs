@@ -7,14 +7,14 @@ mod clip;
 mod document;
 mod edit;
 mod file;
-mod hand;
+mod live_zones;
 mod recent;
-mod survey;
 mod symmetry;
 mod thing;
+mod tool_state;
 mod window;
 
 pub use document::Document;
-pub use hand::{Relief, Selection, Tool, ToolState};
 pub use symmetry::Symmetry;
+pub use tool_state::{Relief, Selection, Tool, ToolState};
 pub use window::{Editor, Starter};

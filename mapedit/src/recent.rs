@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-const MOST: usize = 10;
+const MAX_RECENT: usize = 10;
 
 pub fn list(home: &Path) -> Vec<PathBuf> {
     let text = std::fs::read_to_string(home.join("recent-maps.txt")).unwrap_or_default();
-    text.lines().map(PathBuf::from).filter(|path| path.is_file()).take(MOST).collect()
+    text.lines().map(PathBuf::from).filter(|path| path.is_file()).take(MAX_RECENT).collect()
 }
 
 /// Failing to remember is no reason to trouble the user.

@@ -13,21 +13,21 @@ fn blank(width: u32, height: u32) -> (Document, ToolState) {
     for terrain in others {
         map.add_terrain(terrain);
     }
-    let mut hand = ToolState::default();
-    hand.terrain = map.terrain_id(WATER).unwrap();
-    hand.object_kind = "hut".into();
-    hand.object_blocks = Some((3, 2));
-    (Document::new(map).unwrap(), hand)
+    let mut tool_state = ToolState::default();
+    tool_state.terrain = map.terrain_id(WATER).unwrap();
+    tool_state.object_kind = "hut".into();
+    tool_state.object_blocks = Some((3, 2));
+    (Document::new(map).unwrap(), tool_state)
 }
 
-fn drag(document: &mut Document, hand: &mut ToolState, tool: Tool, cells: &[(u32, u32)]) {
-    hand.tool = tool;
-    hand.press(document, cells[0].into());
+fn drag(document: &mut Document, tool_state: &mut ToolState, tool: Tool, cells: &[(u32, u32)]) {
+    tool_state.tool = tool;
+    tool_state.press(document, cells[0].into());
     for &cell in &cells[1..] {
         document.settle(cell.0 % 2 == 0);
-        hand.move_to(document, cell.into());
+        tool_state.move_to(document, cell.into());
     }
-    hand.release(document);
+    tool_state.release(document);
     document.settle(false);
 }
 
@@ -37,8 +37,8 @@ fn water(map: &Map) -> Vec<Cell> {
 
 #[test]
 fn a_stroke_leaves_no_gaps_and_is_one_step() {
-    let (mut document, mut hand) = blank(40, 30);
-    drag(&mut document, &mut hand, Tool::Brush, &[(2, 5), (20, 5), (20, 9)]);
+    let (mut document, mut tool_state) = blank(40, 30);
+    drag(&mut document, &mut tool_state, Tool::Brush, &[(2, 5), (20, 5), (20, 9)]);
     assert_eq!(water(document.map()).len(), 23);
     document.undo();
     assert_eq!((water(document.map()).len(), [document.can_undo(), document.can_redo()]), (0, [false, true]));
@@ -46,45 +46,46 @@ fn a_stroke_leaves_no_gaps_and_is_one_step() {
 
 #[test]
 fn a_dragged_rectangle_is_only_where_it_ends() {
-    let (mut document, mut hand) = blank(40, 30);
-    drag(&mut document, &mut hand, Tool::Rectangle, &[(2, 2), (30, 20), (4, 3)]);
+    let (mut document, mut tool_state) = blank(40, 30);
+    drag(&mut document, &mut tool_state, Tool::Rectangle, &[(2, 2), (30, 20), (4, 3)]);
     assert!(water(document.map()).into_iter().eq(Cell::new(2, 2).rectangle_to(Cell::new(4, 3))));
 }
 
 #[test]
 fn a_wall_splits_the_map_holds_a_fill_in_and_a_gate_opens_it() {
-    let (mut document, mut hand) = blank(40, 40);
-    let is_joined = |document: &Document| document.survey.land_zones().is_reachable(Cell::new(30, 2), Cell::new(2, 30));
-    drag(&mut document, &mut hand, Tool::Wall, &[(0, 0), (39, 39)]);
+    let (mut document, mut tool_state) = blank(40, 40);
+    let is_joined =
+        |document: &Document| document.live_zones.land_zones().is_reachable(Cell::new(30, 2), Cell::new(2, 30));
+    drag(&mut document, &mut tool_state, Tool::Wall, &[(0, 0), (39, 39)]);
     assert!(!is_joined(&document));
-    drag(&mut document, &mut hand, Tool::Fill, &[(30, 2)]);
+    drag(&mut document, &mut tool_state, Tool::Fill, &[(30, 2)]);
     assert_eq!(water(document.map()).len(), 40 * 39 / 2);
     document.undo();
-    hand.gate_is_open = true;
-    drag(&mut document, &mut hand, Tool::Gate, &[(10, 10), (12, 12)]);
+    tool_state.gate_is_open = true;
+    drag(&mut document, &mut tool_state, Tool::Gate, &[(10, 10), (12, 12)]);
     assert!(is_joined(&document));
 }
 
 #[test]
 fn symmetry_gives_each_image_of_a_start_its_own_player() {
-    let (mut document, mut hand) = blank(40, 30);
-    hand.symmetry = Symmetry::FourWays;
-    drag(&mut document, &mut hand, Tool::Start, &[(3, 4)]);
+    let (mut document, mut tool_state) = blank(40, 30);
+    tool_state.symmetry = Symmetry::FourWays;
+    drag(&mut document, &mut tool_state, Tool::Start, &[(3, 4)]);
     let starts: Vec<_> = document.map().starts.iter().map(|start| (start.player, start.at.x, start.at.y)).collect();
     assert_eq!(starts, [(1, 3, 4), (2, 36, 25), (3, 36, 4), (4, 3, 25)]);
 }
 
 #[test]
 fn an_area_moves_and_pastes_with_what_stands_on_it() {
-    let (mut document, mut hand) = blank(60, 40);
-    drag(&mut document, &mut hand, Tool::Brush, &[(3, 3)]);
-    drag(&mut document, &mut hand, Tool::Object, &[(6, 6)]);
-    drag(&mut document, &mut hand, Tool::Select, &[(1, 1), (9, 9)]);
-    drag(&mut document, &mut hand, Tool::Select, &[(2, 2), (30, 30), (22, 12)]);
-    assert_eq!(hand.selection, Selection::Area(Area::between(Cell::new(21, 11), Cell::new(29, 19))));
-    hand.pasting = hand.copy(document.map());
-    hand.move_to(&mut document, Cell::new(5, 25));
-    drag(&mut document, &mut hand, Tool::Select, &[(41, 1)]);
+    let (mut document, mut tool_state) = blank(60, 40);
+    drag(&mut document, &mut tool_state, Tool::Brush, &[(3, 3)]);
+    drag(&mut document, &mut tool_state, Tool::Object, &[(6, 6)]);
+    drag(&mut document, &mut tool_state, Tool::Select, &[(1, 1), (9, 9)]);
+    drag(&mut document, &mut tool_state, Tool::Select, &[(2, 2), (30, 30), (22, 12)]);
+    assert_eq!(tool_state.selection, Selection::Area(Area::between(Cell::new(21, 11), Cell::new(29, 19))));
+    tool_state.pasting = tool_state.copy(document.map());
+    tool_state.move_to(&mut document, Cell::new(5, 25));
+    drag(&mut document, &mut tool_state, Tool::Select, &[(41, 1)]);
     assert_eq!(water(document.map()), [Cell::new(43, 3), Cell::new(23, 13)]);
     assert!(document.map().objects.iter().map(|object| object.at).eq([Cell::new(25, 15), Cell::new(45, 5)]));
 }
@@ -94,25 +95,25 @@ fn any_run_of_edits_can_be_undone_and_redone_and_the_survey_equals_a_fresh_one()
     use Tool::*;
     for seed in 0..6 {
         let mut rng = Rng::with_seed(seed);
-        let (mut document, mut hand) = blank(90, 70);
-        let size = document.survey.land_zones().zone_size();
+        let (mut document, mut tool_state) = blank(90, 70);
+        let size = document.live_zones.land_zones().zone_size();
         let mut states = vec![document.map().clone()];
         for _ in 0..40 {
             let tool = rng.choice([Select, Brush, Line, Rectangle, Height, Wall, Gate, Object, Start, Erase, Mark]);
-            hand.radius = rng.u32(..5);
-            hand.terrain = document.map().terrain_id(rng.usize(..8)).unwrap();
-            hand.symmetry = rng.choice(Symmetry::ALL).unwrap().0;
+            tool_state.radius = rng.u32(..5);
+            tool_state.terrain = document.map().terrain_id(rng.usize(..8)).unwrap();
+            tool_state.symmetry = rng.choice(Symmetry::ALL).unwrap().0;
             let cells = [(); 3].map(|()| (rng.u32(..90), rng.u32(..70)));
             let version = document.version();
-            drag(&mut document, &mut hand, tool.unwrap(), &cells);
+            drag(&mut document, &mut tool_state, tool.unwrap(), &cells);
             if document.version() != version {
                 states.push(document.map().clone());
             }
         }
         let mut fresh = Navigator::new(document.map().grid(), Spacing::Size(size), &[]).unwrap();
         let zones = fresh.add(Mover::WALKER).unwrap();
-        assert_eq!(document.survey.land_zones(), zones);
-        assert!(document.survey.spots == Spots::new(document.map(), zones), "seed {seed}");
+        assert_eq!(document.live_zones.land_zones(), zones);
+        assert!(document.live_zones.spots == Spots::new(document.map(), zones), "seed {seed}");
         assert_eq!(&Map::parse("", document.map().to_ron().as_bytes()).unwrap(), document.map());
         for state in states.iter().rev() {
             assert!(document.map() == state);

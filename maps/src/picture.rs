@@ -10,8 +10,8 @@ use crate::pixels::{
 };
 
 /// Without a scale given, the longer side comes to at most this many pixels, or one a cell.
-const USUAL_SIDE: u32 = 2048;
-pub(crate) const MOST_SIDE: u32 = 16_384;
+const DEFAULT_SIDE: u32 = 2048;
+pub(crate) const MAX_SIDE: u32 = 16_384;
 const INK: [u8; 4] = [24, 20, 16, 255];
 const WALL: [u8; 4] = [214, 60, 44, 255];
 const PATH: [u8; 4] = [255, 214, 40, 255];
@@ -36,11 +36,11 @@ impl MapPicture {
     /// The terrain with its relief. `scale` is in pixels a cell.
     pub fn new(map: &Map, scale: Option<u32>) -> Result<Self, Diagnostic> {
         let side = map.width().max(map.height());
-        let scale = scale.unwrap_or((USUAL_SIDE / side).clamp(1, 32));
-        let fits = scale <= MOST_SIDE / side;
+        let scale = scale.unwrap_or((DEFAULT_SIDE / side).clamp(1, 32));
+        let fits = scale <= MAX_SIDE / side;
         let pixmap = fits.then(|| Pixmap::new(map.width() * scale, map.height() * scale)).flatten();
         let mut pixmap = pixmap
-            .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", MOST_SIDE / side)))?;
+            .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", MAX_SIDE / side)))?;
         let patch = Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: scale as f32 };
         pixmap.data_mut().copy_from_slice(pixels::terrain(map, patch).as_flattened());
         Ok(Self { pixmap, patch, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })

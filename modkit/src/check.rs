@@ -19,7 +19,7 @@ use crate::stack::{ModStack, StackedMod};
 /// Files that help an editor or a build, and that nobody would expect in the game.
 const TOOLING: [&str; 7] = [".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "makefile"];
 /// A unit that turns looks wrong with fewer directions.
-const FEWEST_DIRECTIONS: usize = 4;
+const MIN_DIRECTIONS: usize = 4;
 
 /// Checks the mod at `path`, with `others` to meet its dependencies.
 pub fn check(kit: &ModKit, path: &Path, others: &[PathBuf], progress: &dyn Progress) -> Diagnostics {
@@ -114,7 +114,7 @@ fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Diagnostics 
         if !missing.is_empty() {
             return Some(format!("the animation `{name}` lacks the directions {missing} that the others have"));
         }
-        (own.len() < FEWEST_DIRECTIONS)
+        (own.len() < MIN_DIRECTIONS)
             .then(|| format!("the animation `{name}` has too few directions for a unit that turns"))
     };
     played.into_iter().filter_map(message).map(Diagnostic::new).collect()

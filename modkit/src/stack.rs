@@ -10,7 +10,7 @@ use crate::Folders;
 use crate::cache::{CacheKey, key};
 use crate::source::{MakeReport, ModFolder, manifest_in};
 
-const MOST_MODS: usize = 256;
+const MAX_MODS: usize = 256;
 
 /// Whether it looks like a mod's folder or archive.
 pub fn is_mod(path: &Path) -> bool {
@@ -76,9 +76,9 @@ impl ModKit {
             self.open(path).map_or_else(|more| errors.extend(more), |member| members.push(member));
         }
         while let Some(member) = members.get(done).filter(|_| errors.is_empty()) {
-            if members.len() > MOST_MODS {
+            if members.len() > MAX_MODS {
                 return Err(Diagnostic::new(format!(
-                    "with their dependencies there are more mods than the limit of {MOST_MODS}"
+                    "with their dependencies there are more mods than the limit of {MAX_MODS}"
                 ))
                 .into());
             }

@@ -144,7 +144,7 @@ pub fn animate(cues: &[Cue]) -> (Vec<Animation>, Vec<Problem>) {
             grouped.entry(name).or_default().insert(facing, run);
         }
     }
-    let warnings = grouped.iter().flat_map(|(name, directions)| doubts(name, directions)).collect();
+    let warnings = grouped.iter().flat_map(|(name, directions)| numbering_warnings(name, directions)).collect();
     (grouped.into_iter().map(|(name, directions)| assemble(name, directions)).collect(), warnings)
 }
 
@@ -161,7 +161,7 @@ fn assemble(name: String, directions: BTreeMap<Facing, &[NumberedFrame]>) -> Ani
 }
 
 /// At most one warning of each kind, since one slip tends to repeat in every direction.
-fn doubts(name: &str, directions: &BTreeMap<Facing, &[NumberedFrame]>) -> Vec<Problem> {
+fn numbering_warnings(name: &str, directions: &BTreeMap<Facing, &[NumberedFrame]>) -> Vec<Problem> {
     let within =
         |facing: &Facing| if facing.name.is_empty() { String::new() } else { format!(" in direction {}", facing.name) };
     let gap = directions.iter().find_map(|(facing, run)| {

@@ -25,11 +25,11 @@ pub fn arrange(mut pictures: Vec<Picture>, cues: Vec<Cue>, recipes: &[Recipe]) -
     let mut groups: Vec<Vec<Cue>> = recipes.iter().map(|_| Vec::new()).collect();
     for mut cue in cues.into_iter().filter(|cue| !pictures[cue.frame].is_layer) {
         let recipe = pictures[cue.frame].recipe;
-        cue.milliseconds = recipes[recipe].says.milliseconds.or(cue.milliseconds);
+        cue.milliseconds = recipes[recipe].fields.milliseconds.or(cue.milliseconds);
         groups[recipe].push(cue);
     }
     for picture in &mut pictures {
-        picture.pivot = recipes[picture.recipe].says.pivot.map(|(x, y)| Point { x, y }).or(picture.pivot);
+        picture.pivot = recipes[picture.recipe].fields.pivot.map(|(x, y)| Point { x, y }).or(picture.pivot);
     }
 
     let mut named = Vec::new();

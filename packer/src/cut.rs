@@ -32,7 +32,7 @@ struct Cutter<'a> {
 }
 
 pub fn cut(file: &SourceFile, bytes: &[u8], recipe: &Recipe, options: &Options) -> Result<Cut, Diagnostic> {
-    let sheet = recipe.says.sheet.as_ref().and_then(|says| says.sheet()).or(options.sheet);
+    let sheet = recipe.fields.sheet.as_ref().and_then(|fields| fields.sheet()).or(options.sheet);
     let mut cutter = Cutter { file, recipe, options, sheet, cut: Cut::default() };
     if is_aseprite(bytes) {
         cutter.add_aseprite(&Aseprite::open(bytes)?)?;
@@ -58,7 +58,7 @@ impl Cutter<'_> {
         milliseconds: Option<u32>,
         pivot: Option<Point>,
     ) -> Result<(), Diagnostic> {
-        if let Some(key) = self.recipe.says.color_key.map(|key| key.0).or(self.options.colour_key) {
+        if let Some(key) = self.recipe.fields.color_key.map(|key| key.0).or(self.options.colour_key) {
             for pixel in rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key) {
                 pixel.0 = [0; 4];
             }
@@ -79,7 +79,7 @@ impl Cutter<'_> {
         let cells = sheet.cut(size(&rgba))?;
         let columns = cells.iter().take_while(|cell| cell.y == cells[0].y).count();
         let (by_row, by_column) =
-            self.recipe.says.sheet.as_ref().map_or((&[][..], &[][..]), |says| (&says.rows, &says.columns));
+            self.recipe.fields.sheet.as_ref().map_or((&[][..], &[][..]), |fields| (&fields.rows, &fields.columns));
         for (named, count, what) in [(by_row, cells.len() / columns, "rows"), (by_column, columns, "columns")] {
             if !named.is_empty() && named.len() != count {
                 let recipe = self.recipe.scope.path.display();
@@ -107,11 +107,11 @@ impl Cutter<'_> {
     fn add_aseprite(&mut self, file: &Aseprite) -> Result<(), Diagnostic> {
         check_canvas(file.canvas())?;
         check_animation(file.frames(), file.canvas())?;
-        let says = &self.recipe.says.layers;
-        let show: Vec<&str> = says.show.iter().map(String::as_str).collect();
-        let hide: Vec<&str> = says.hide.iter().chain(&says.shadow).map(String::as_str).collect();
+        let fields = &self.recipe.fields.layers;
+        let show: Vec<&str> = fields.show.iter().map(String::as_str).collect();
+        let hide: Vec<&str> = fields.hide.iter().chain(&fields.shadow).map(String::as_str).collect();
         let missing =
-            show.iter().chain(&hide).copied().chain(says.team.as_deref()).filter(|name| !file.has_layer(name));
+            show.iter().chain(&hide).copied().chain(fields.team.as_deref()).filter(|name| !file.has_layer(name));
         self.cut.warnings.extend(missing.map(|name| file.unknown_layer(name)));
 
         self.add_layers(file, "", &file.visible(&show, &hide))?;
@@ -134,7 +134,7 @@ impl Cutter<'_> {
                 }));
             }
         }
-        for (layer, ending) in [(&says.team, MASK_ENDING), (&says.shadow, SHADOW_ENDING)] {
+        for (layer, ending) in [(&fields.team, MASK_ENDING), (&fields.shadow, SHADOW_ENDING)] {
             if let Some(layer) = layer.as_ref().filter(|layer| file.has_layer(layer)) {
                 self.add_layers(file, ending, &file.alone(layer))?;
             }

@@ -18,7 +18,7 @@ pub const EXTENSIONS: [&str; 9] = ["png", "apng", "gif", "jpg", "jpeg", "bmp", "
 /// A few bytes of an animation can stand for a whole canvas, so its frames together are bounded too.
 const MAX_ANIMATION_PIXELS: usize = 1 << 30;
 /// Browsers take a shorter delay for no delay given, and artists go by what browsers show.
-const LEAST_MILLISECONDS: u32 = 11;
+const MIN_MILLISECONDS: u32 = 11;
 
 /// What a file says besides its frames.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ pub fn decode(
             let milliseconds = over.saturating_add(under / 2).checked_div(under);
             take(
                 frame.into_buffer(),
-                milliseconds.filter(|&time| time >= LEAST_MILLISECONDS || time > 0 && format == ImageFormat::Png),
+                milliseconds.filter(|&time| time >= MIN_MILLISECONDS || time > 0 && format == ImageFormat::Png),
             )?;
         }
         // `image` takes a GIF that says nothing of looping to loop, where browsers play it once.

@@ -18,7 +18,7 @@ use crate::unpack::prepare;
 use crate::{Problem, Progress};
 
 /// Browsers show a GIF frame with a shorter delay for a tenth of a second.
-const LEAST_CENTISECONDS: u64 = 2;
+const MIN_CENTISECONDS: u64 = 2;
 
 /// A kind of animated image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,7 +156,7 @@ fn gif(size: Size, mut images: Vec<RgbaImage>, steps: &[Step], loops: bool) -> R
     let mut shown = 0;
     for (image, step) in images.into_iter().zip(steps) {
         due += u64::from(step.milliseconds);
-        let delay = ((due + 5) / 10).saturating_sub(shown).clamp(LEAST_CENTISECONDS, u16::MAX.into());
+        let delay = ((due + 5) / 10).saturating_sub(shown).clamp(MIN_CENTISECONDS, u16::MAX.into());
         shown += delay;
         let frame = gif::Frame::from_indexed_pixels(width, height, image, Some(0));
         encoder.write_frame(&gif::Frame { delay: delay as u16, dispose: gif::DisposalMethod::Background, ..frame })?;

@@ -33,10 +33,10 @@ pub fn link(pictures: &mut [Picture], recipes: &[Recipe]) -> Vec<Problem> {
     let is_dark = |picture: &Picture| picture.image.pixels.iter().all(|&pixel| brightness(pixel) <= BRIGHTEST_SHADOW);
     let mut found = Vec::new();
     for (index, picture) in pictures.iter().enumerate() {
-        let says = &recipes[picture.recipe].says.layers;
+        let fields = &recipes[picture.recipe].fields.layers;
         let base = |ending: &str| without(&picture.name, ending).find_map(|name| by_name.get(&name[..]).copied());
-        let as_mask = says.team.as_deref().into_iter().chain(MASK_ENDINGS).find_map(base);
-        let as_shadow = says.shadow.as_deref().into_iter().chain(SHADOW_ENDINGS).find_map(base);
+        let as_mask = fields.team.as_deref().into_iter().chain(MASK_ENDINGS).find_map(base);
+        let as_shadow = fields.shadow.as_deref().into_iter().chain(SHADOW_ENDINGS).find_map(base);
         let as_shadow = as_shadow.or_else(|| base(DOUBTFUL_SHADOW_ENDING).filter(|_| is_dark(picture)));
         found.extend(as_mask.or(as_shadow).map(|base| (index, base, as_mask.is_some())));
     }
@@ -64,7 +64,7 @@ pub fn link(pictures: &mut [Picture], recipes: &[Recipe]) -> Vec<Problem> {
 }
 
 pub fn key_ranges(recipe: &Recipe, options: &Options) -> Vec<KeyRange> {
-    let own = &recipe.says.team_colors;
+    let own = &recipe.fields.team_colors;
     (if own.is_empty() { &options.team_colours } else { own })
         .iter()
         .take(MAX_KEY_RANGES)
@@ -88,7 +88,7 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
         .any(|(measures, ranges)| measures.has_art && measures.weight == 0 && !ranges.is_empty());
     let style = |((recipe, key_ranges), measures): ((&Recipe, Vec<KeyRange>), &LayerMeasures)| {
         let percent =
-            recipe.says.shadow_opacity.unwrap_or(if measures.has_soft_shadow { 100 } else { SOLID_SHADOW_PERCENT });
+            recipe.fields.shadow_opacity.unwrap_or(if measures.has_soft_shadow { 100 } else { SOLID_SHADOW_PERCENT });
         Style {
             team_brightness: measures.light.checked_div(measures.weight).unwrap_or(255).max(1) as u8,
             shadow_opacity: (u32::from(percent) * 255).div_ceil(100) as u8,

@@ -17,7 +17,7 @@ pub fn mirror<'a>(
     problems: &mut Vec<Problem>,
 ) {
     let mut animations: Vec<&mut Animation> = animations.collect();
-    for (to, from) in recipe.says.mirror.iter() {
+    for (to, from) in recipe.fields.mirror.iter() {
         let fault = |cause: Diagnostic| recipe.fault(&["mirror", &format!("{to:?}")], cause);
         let mut made = FxHashMap::default();
         let mut is_used = recipe.scope.is_partial;
@@ -48,7 +48,7 @@ pub fn mirror<'a>(
                 });
                 Step::new(frame, step.milliseconds)
             };
-            let heading = recipe.says.headings.get(to).copied().or(compass_heading(to));
+            let heading = recipe.fields.headings.get(to).copied().or(compass_heading(to));
             let heading = heading.or(source.heading.map(|heading| (360 - heading) % 360));
             animation.directions.push(Direction::new(
                 to.clone(),

@@ -23,7 +23,7 @@ const MEMORY_FLOOR_BYTES: usize = 512 << 10;
 /// For the reader's small allocations.
 const MEMORY_SLACK_BYTES: usize = 2 << 10;
 
-const MOST_COLOURS: u16 = 4096;
+const MAX_COLOURS: u16 = 4096;
 
 /// How to pack.
 #[derive(Clone, Debug, Default)]
@@ -148,7 +148,7 @@ fn reduce_colours(pictures: &mut [Picture], most: u16, recipes: &[Recipe], optio
         *pixel = [0; 4];
     }
     let key_ranges: Vec<KeyRange> = recipes.iter().flat_map(|recipe| layers::key_ranges(recipe, options)).collect();
-    quantise(&mut images, most.min(MOST_COLOURS).into(), &key_ranges)
+    quantise(&mut images, most.min(MAX_COLOURS).into(), &key_ranges)
 }
 
 /// The bytes that a reader may spend on the dictionary and the tables.

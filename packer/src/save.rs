@@ -24,7 +24,7 @@ pub struct Origins {
 impl Origins {
     pub fn new(art: &Art, recipes: &[Recipe]) -> Self {
         let origin = |recipe: &Recipe| {
-            let with_pivots = recipe.says.animations.iter().filter(|(_, says)| says.pivot.is_some());
+            let with_pivots = recipe.fields.animations.iter().filter(|(_, fields)| fields.pivot.is_some());
             (recipe.scope.path.clone(), with_pivots.map(|(name, _)| name.clone()).collect())
         };
         Self {

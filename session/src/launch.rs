@@ -8,8 +8,8 @@ use tabor_engine::script::Tools;
 use tabor_engine::{PlayerChoice, PlayerId};
 use tabor_formats::diagnostic::Diagnostics;
 
-use crate::gathering::Lobby;
 use crate::link::Link;
+use crate::lobby::Lobby;
 use crate::new_game::NewGame;
 use crate::node::Participant;
 use crate::recorder::Destination;
@@ -17,8 +17,8 @@ use crate::session::Session;
 
 pub enum LaunchMode {
     Alone { game: NewGame, observes: bool },
-    Host { game: NewGame, address: SocketAddr, visitor: Participant },
-    Join { address: SocketAddr, visitor: Participant },
+    Host { game: NewGame, address: SocketAddr, participant: Participant },
+    Join { address: SocketAddr, participant: Participant },
 }
 
 pub struct Launch {
@@ -49,11 +49,11 @@ impl Launch {
                 }
                 return Ok(Started::Session(session.into()));
             }
-            LaunchMode::Host { game, address, visitor } => {
-                let link = Link::host(address, visitor, LobbyState::new(&game.game, game.setup.is_none()))?;
+            LaunchMode::Host { game, address, participant } => {
+                let link = Link::host(address, participant, LobbyState::new(&game.game, game.setup.is_none()))?;
                 Lobby::new(link, Some(game), reports)
             }
-            LaunchMode::Join { address, visitor } => Lobby::new(Link::join(address, visitor)?, None, reports),
+            LaunchMode::Join { address, participant } => Lobby::new(Link::join(address, participant)?, None, reports),
         };
         Ok(Started::Lobby(Lobby { tools, record, wish: Some(wish), ..lobby }.into()))
     }

@@ -4,11 +4,12 @@
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
 mod address;
-mod gathering;
 mod headless;
 mod launch;
 mod link;
 mod listing;
+mod lobby;
+mod network;
 mod new_game;
 mod node;
 mod profiler;
@@ -16,16 +17,16 @@ mod quic;
 mod recorder;
 mod seating;
 mod session;
-mod together;
 mod trust;
 mod verify;
 
 pub use address::resolve_address;
-pub use gathering::Lobby;
 pub use headless::{FinishedRun, HeadlessRun, RunSummary};
 pub use launch::{Launch, LaunchMode, Started};
 pub use link::Link;
 pub use listing::{Listing, open_replay, open_report};
+pub use lobby::Lobby;
+pub use network::NetworkSession;
 pub use new_game::NewGame;
 pub use node::{NetworkNode, Participant};
 pub use profiler::Profiler;
@@ -33,5 +34,4 @@ pub use quic::{Packet, Traffic};
 pub use recorder::Destination;
 pub use seating::Seating;
 pub use session::{Notice, OrderSource, Session};
-pub use together::NetworkSession;
 pub use verify::{Verified, check_recording, verify_replay};

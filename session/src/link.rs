@@ -14,8 +14,8 @@ use crate::{NetworkNode, Participant};
 
 const NAP: Duration = Duration::from_millis(2);
 /// So that a flood cannot keep the game's own packets from going out.
-const MOST_PACKETS_AT_ONCE: usize = 2048;
-/// How long a host stays for the end of the game to reach everyone, and anyone for his farewell to.
+const MAX_PACKETS_AT_ONCE: usize = 2048;
+/// How long a host stays for the end of the game to reach everyone, and how long a machine stays to say goodbye.
 const LINGER: Duration = Duration::from_secs(5);
 const FAREWELL: Duration = Duration::from_millis(250);
 
@@ -38,7 +38,7 @@ impl NetworkThread {
             // An error is at worst a lost packet, which the transport makes up for.
             let mut receive =
                 || self.socket.recv_from(&mut buffer).ok().map(|(len, from)| (from, buffer[..len].to_vec()));
-            let packets: Vec<_> = std::iter::from_fn(&mut receive).take(MOST_PACKETS_AT_ONCE).collect();
+            let packets: Vec<_> = std::iter::from_fn(&mut receive).take(MAX_PACKETS_AT_ONCE).collect();
             let outgoing = lock(&self.node).exchange(self.began.elapsed().as_micros() as Micros, packets);
             for (to, bytes) in outgoing {
                 _ = self.socket.send_to(&bytes, to);
@@ -49,7 +49,7 @@ impl NetworkThread {
 
     fn wind_down(&self, most: Duration, is_thorough: bool) {
         let start = Instant::now();
-        self.run_while(|| start.elapsed() < most && !lock(&self.node).transport().is_deserted(is_thorough));
+        self.run_while(|| start.elapsed() < most && !lock(&self.node).transport().is_closed(is_thorough));
     }
 
     fn run(self, is_wanted: &AtomicBool) {
@@ -68,13 +68,13 @@ pub struct Link {
     node: SharedNode,
     /// Where the host is, if there is a socket.
     pub address: Option<SocketAddr>,
-    pump: Option<(Arc<AtomicBool>, JoinHandle<()>)>,
+    thread_state: Option<(Arc<AtomicBool>, JoinHandle<()>)>,
 }
 
 impl Link {
     /// With no socket: its owner calls [`NetworkNode::exchange`].
-    pub fn by_hand(node: Arc<Mutex<NetworkNode>>) -> Self {
-        Self { node, address: None, pump: None }
+    pub fn without_socket(node: Arc<Mutex<NetworkNode>>) -> Self {
+        Self { node, address: None, thread_state: None }
     }
 
     fn open(node: NetworkNode, local: SocketAddr, host: Option<SocketAddr>) -> std::io::Result<Self> {
@@ -83,25 +83,25 @@ impl Link {
         let is_wanted = Arc::new(AtomicBool::new(true));
         socket.set_nonblocking(true)?;
         let address = host.map_or_else(|| socket.local_addr(), Ok)?;
-        let pump = NetworkThread { socket, node: node.clone(), began: Instant::now() };
+        let thread_state = NetworkThread { socket, node: node.clone(), began: Instant::now() };
         let flag = is_wanted.clone();
-        let thread = std::thread::Builder::new().name("network".into()).spawn(move || pump.run(&flag))?;
-        Ok(Self { node, address: Some(address), pump: Some((is_wanted, thread)) })
+        let thread = std::thread::Builder::new().name("network".into()).spawn(move || thread_state.run(&flag))?;
+        Ok(Self { node, address: Some(address), thread_state: Some((is_wanted, thread)) })
     }
 
     /// It listens on `address` and nowhere else.
-    pub fn host(address: SocketAddr, visitor: Participant, lobby: LobbyState) -> Result<Self, Diagnostic> {
-        Self::open(NetworkNode::hosting(visitor, lobby)?, address, None)
+    pub fn host(address: SocketAddr, participant: Participant, lobby: LobbyState) -> Result<Self, Diagnostic> {
+        Self::open(NetworkNode::hosting(participant, lobby)?, address, None)
             .map_err(|error| Diagnostic::new(format!("cannot listen on {address}: {error}")))
     }
 
-    pub fn join(host: SocketAddr, visitor: Participant) -> Result<Self, Diagnostic> {
+    pub fn join(host: SocketAddr, participant: Participant) -> Result<Self, Diagnostic> {
         let local = match host {
             _ if host.ip().is_loopback() => host.ip(),
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        Self::open(NetworkNode::joining(visitor, host)?, (local, 0).into(), Some(host))
+        Self::open(NetworkNode::joining(participant, host)?, (local, 0).into(), Some(host))
             .map_err(|error| Diagnostic::new(format!("cannot join {host}: {error}")))
     }
 
@@ -112,13 +112,13 @@ impl Link {
 
     /// Another door to the same node.
     pub(crate) fn shared(&self) -> Self {
-        Self::by_hand(self.node.clone())
+        Self::without_socket(self.node.clone())
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if let Some((is_wanted, thread)) = self.pump.take() {
+        if let Some((is_wanted, thread)) = self.thread_state.take() {
             is_wanted.store(false, Ordering::Relaxed);
             _ = thread.join();
         }

@@ -4,7 +4,7 @@
 use std::net::SocketAddr;
 
 use tabor_engine::lockstep::{
-    GameVersion, Guest, Host, LARGEST_FILE, LobbyState, Micros, PeerId, Proof, SECOND, Transmission,
+    GameVersion, Guest, Host, LobbyState, MAX_FILE_BYTES, Micros, PeerId, Proof, SECOND, Transmission,
 };
 use tabor_formats::diagnostic::Diagnostic;
 
@@ -16,7 +16,7 @@ const REDIAL: Micros = 5 * SECOND;
 /// Who takes part.
 #[derive(Clone, Default)]
 pub struct Participant {
-    pub stamp: GameVersion,
+    pub version: GameVersion,
     pub name: String,
     pub observes: bool,
     pub password: Option<String>,
@@ -61,25 +61,30 @@ pub struct NetworkNode {
 }
 
 impl NetworkNode {
-    fn new(visitor: Participant, role: Role, transport: Transport) -> Self {
-        let password = visitor.password.as_deref().map(Password::new);
-        Self { guest: Guest::new(visitor.stamp, &visitor.name, visitor.observes), role, transport, password }
+    fn new(participant: Participant, role: Role, transport: Transport) -> Self {
+        let password = participant.password.as_deref().map(Password::new);
+        Self {
+            guest: Guest::new(participant.version, &participant.name, participant.observes),
+            role,
+            transport,
+            password,
+        }
     }
 
-    pub fn hosting(visitor: Participant, lobby: LobbyState) -> Result<Self, Diagnostic> {
-        let mut host = Host::new(visitor.stamp.clone(), lobby);
+    pub fn hosting(participant: Participant, lobby: LobbyState) -> Result<Self, Diagnostic> {
+        let mut host = Host::new(participant.version.clone(), lobby);
         host.connected(PeerId::OWNER, None);
         let transport =
             Transport::listening().map_err(|error| Diagnostic::new(format!("cannot host a game: {error}")))?;
-        let mut node = Self::new(visitor, Role::Hosting(host.into()), transport);
+        let mut node = Self::new(participant, Role::Hosting(host.into()), transport);
         node.guest.connected(Proof::default());
         Ok(node)
     }
 
-    pub fn joining(visitor: Participant, host: SocketAddr) -> Result<Self, Diagnostic> {
+    pub fn joining(participant: Participant, host: SocketAddr) -> Result<Self, Diagnostic> {
         let mut transport = Transport::new(None);
         let line = transport.dial(host).map_err(|error| Diagnostic::new(format!("cannot join {host}: {error}")))?;
-        Ok(Self::new(visitor, Role::Joined(HostConnection { host, line, since: Some(0) }), transport))
+        Ok(Self::new(participant, Role::Joined(HostConnection { host, line, since: Some(0) }), transport))
     }
 
     pub fn is_host(&self) -> bool {
@@ -107,7 +112,8 @@ impl NetworkNode {
         match role {
             Role::Joined(call) => {
                 call.redial(now, transport, guest);
-                for (_, heard) in transport.listen(|_| LARGEST_FILE).into_iter().filter(|(line, _)| *line == call.line)
+                for (_, heard) in
+                    transport.listen(|_| MAX_FILE_BYTES).into_iter().filter(|(line, _)| *line == call.line)
                 {
                     call.since = matches!(heard, TransportEvent::Connected(_)).then_some(now);
                     match heard {
@@ -123,7 +129,7 @@ impl NetworkNode {
             Role::Hosting(host) => {
                 host.advance(now);
                 for parcel in guest.outbox.drain(..) {
-                    if let Transmission::Letter(bytes) | Transmission::Beat(bytes) = parcel {
+                    if let Transmission::Reliable(bytes) | Transmission::Unreliable(bytes) = parcel {
                         host.receive(PeerId::OWNER, &bytes);
                     }
                 }
@@ -137,7 +143,7 @@ impl NetworkNode {
                 for (id, parcel) in host.outbox.drain(..) {
                     match parcel {
                         _ if id != PeerId::OWNER => transport.send(id, parcel),
-                        Transmission::Letter(bytes) | Transmission::Beat(bytes) => guest.receive(&bytes),
+                        Transmission::Reliable(bytes) | Transmission::Unreliable(bytes) => guest.receive(&bytes),
                         Transmission::Close(cause) => guest.disconnected(&cause),
                     }
                 }

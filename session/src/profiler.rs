@@ -8,7 +8,7 @@ use serde_json::json;
 use tabor_engine::script::{Debugger, ProfilerHook, Tools};
 
 /// A trace holds the last so many ticks: five minutes.
-const MOST_TICKS: usize = 7500;
+const MAX_TICKS: usize = 7500;
 
 struct TimedSpan {
     name: Arc<str>,
@@ -51,7 +51,7 @@ impl Profiler {
 
     pub fn begin_tick(&self) {
         let mut record = self.record();
-        let gone = (record.ticks.len() + 1).saturating_sub(MOST_TICKS);
+        let gone = (record.ticks.len() + 1).saturating_sub(MAX_TICKS);
         record.ticks.drain(..gone);
         record.ticks.push_back(Vec::new());
         record.last = record.began.elapsed();

@@ -9,7 +9,7 @@ use quinn_proto::{
     AckFrequencyConfig, ClientConfig, Connection, ConnectionError, ConnectionHandle, DatagramEvent, Dir, Endpoint,
     EndpointConfig, Event, Incoming, RandomConnectionIdGenerator, ServerConfig, StreamId, TransportConfig, VarInt,
 };
-use tabor_engine::lockstep::{LARGEST_FILE, Micros, PeerId, Transmission};
+use tabor_engine::lockstep::{MAX_FILE_BYTES, Micros, PeerId, Transmission};
 use tabor_formats::internal::{Reader, Writer};
 
 use crate::trust::{
@@ -18,10 +18,10 @@ use crate::trust::{
 
 /// Past the first, a newcomer must show that its address is its own; past the second it is turned away.
 const CROWDED: usize = 24;
-const MOST_LINES: usize = 64;
+const MAX_LINES: usize = 64;
 /// Of IPv4 and UDP.
 const HEADER_BYTES: u64 = 28;
-const LONGEST_LENGTH: usize = 5;
+const MAX_LENGTH: usize = 5;
 
 pub type Packet = (SocketAddr, Vec<u8>);
 
@@ -101,13 +101,13 @@ impl PeerConnection {
     }
 
     /// A letter is a length and so many bytes.
-    fn take_letters(&mut self, largest: usize, heard: &mut Vec<TransportEvent>) {
+    fn take_messages(&mut self, largest: usize, heard: &mut Vec<TransportEvent>) {
         let mut rest = &self.unread[..];
         loop {
             let mut reader = Reader::new(rest);
             let letter = match reader.varint() {
                 Ok(len) if len as usize <= largest => reader.bytes(len as usize).ok(),
-                Err(_) if rest.len() < LONGEST_LENGTH => None,
+                Err(_) if rest.len() < MAX_LENGTH => None,
                 _ => return heard.push(TransportEvent::Lost("a message was too long".into())),
             };
             let Some(letter) = letter else { break };
@@ -129,12 +129,12 @@ impl PeerConnection {
         }
         if !self.connection.is_handshaking() && (lost.is_some() || !self.connection.is_closed()) {
             self.read_stream();
-            self.take_letters(largest, &mut heard);
+            self.take_messages(largest, &mut heard);
             heard.extend(
                 std::iter::from_fn(|| self.connection.datagrams().recv())
                     .map(|beat| TransportEvent::Message(beat.into())),
             );
-            if self.unsent.len() > 2 * LARGEST_FILE {
+            if self.unsent.len() > 2 * MAX_FILE_BYTES {
                 heard.push(TransportEvent::Lost("nothing gets through".into()));
             }
         }
@@ -206,7 +206,7 @@ impl Transport {
     }
 
     fn answer(&mut self, incoming: Incoming, reply: &mut Vec<u8>) {
-        if self.lines.len() >= MOST_LINES {
+        if self.lines.len() >= MAX_LINES {
             _ = self.endpoint.refuse(incoming, reply);
         } else if self.lines.len() >= CROWDED && !incoming.remote_address_validated() {
             _ = self.endpoint.retry(incoming, reply).map_err(|error| self.endpoint.ignore(error.into_incoming()));
@@ -245,12 +245,12 @@ impl Transport {
     pub fn send(&mut self, id: PeerId, parcel: Transmission) {
         let Some(line) = self.lines.values_mut().find(|line| line.id == id) else { return };
         match parcel {
-            Transmission::Letter(bytes) => {
+            Transmission::Reliable(bytes) => {
                 let mut framed = Vec::new();
                 framed.blob(bytes);
                 line.unsent.extend(framed);
             }
-            Transmission::Beat(bytes) => _ = line.connection.datagrams().send(bytes.into(), true),
+            Transmission::Unreliable(bytes) => _ = line.connection.datagrams().send(bytes.into(), true),
             Transmission::Close(cause) => line.close(self.now, &cause),
         }
     }
@@ -262,7 +262,7 @@ impl Transport {
     }
 
     /// Whether all that have come are closed; and with `is_thorough`, whether the other ends must know that by now.
-    pub fn is_deserted(&self, is_thorough: bool) -> bool {
+    pub fn is_closed(&self, is_thorough: bool) -> bool {
         self.lines.values().all(|line| line.connection.is_closed() && !is_thorough)
     }
 

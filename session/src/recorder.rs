@@ -35,7 +35,7 @@ pub struct Recorder {
 impl Recorder {
     /// `save` is of `game`, whose scripts have not started. `title` is for the file's name.
     pub fn new(to: &Destination, game: &Game, save: &[u8], players: Vec<String>, title: &str) -> Self {
-        let mods = game.files.mods.iter().map(Mod::print).collect();
+        let mods = game.files.mods.iter().map(Mod::fingerprint).collect();
         let scenario = game.scenario().name.clone();
         let is_kept = !players.is_empty();
         let mut bytes = ReplayHeader { simulation: SIMULATION, seed: game.seed(), scenario, mods, players }.to_bytes();

@@ -14,7 +14,7 @@ use crate::{Destination, NetworkSession};
 
 pub enum OrderSource {
     Alone,
-    Together(Box<NetworkSession>),
+    Network(Box<NetworkSession>),
     Replay(Playback),
 }
 
@@ -32,7 +32,7 @@ pub enum Notice {
 pub struct Session {
     pub running: RunningGame,
     pub source: OrderSource,
-    /// Whose orders are given here; nobody's for one who only watches.
+    /// Whose orders are given here; nobody's for a peer that only watches.
     pub player: PlayerId,
     pub notices: Vec<Notice>,
     recorder: Option<Recorder>,
@@ -68,8 +68,8 @@ impl Session {
         matches!(self.source, OrderSource::Alone)
     }
 
-    pub fn together(&self) -> Option<&NetworkSession> {
-        if let OrderSource::Together(together) = &self.source { Some(together) } else { None }
+    pub fn network(&self) -> Option<&NetworkSession> {
+        if let OrderSource::Network(network) = &self.source { Some(network) } else { None }
     }
 
     pub fn playback(&mut self) -> Option<&mut Playback> {
@@ -97,7 +97,7 @@ impl Session {
         let order = game.pack(order);
         match &self.source {
             OrderSource::Alone => self.turn.get_or_insert_default().0.push(TurnEntry::Order { player, age: 1, order }),
-            OrderSource::Together(together) => together.give(given, order),
+            OrderSource::Network(network) => network.give(given, order),
             OrderSource::Replay(_) => {}
         }
     }
@@ -111,21 +111,21 @@ impl Session {
         if !std::mem::replace(&mut self.is_settled, true)
             && let Some(recorder) = &mut self.recorder
         {
-            let is_last = matches!(&self.source, OrderSource::Together(together) if together.last == Some(game.now()));
+            let is_last = matches!(&self.source, OrderSource::Network(network) if network.last == Some(game.now()));
             let hash = (game.now().0 % CHECK_PERIOD == 0 || is_last).then(|| game.state.hash());
             if let Some(hash) = hash {
                 recorder.add(Record::Check(hash));
             }
-            if let OrderSource::Together(together) = &mut self.source {
-                together.played(&game, hash);
+            if let OrderSource::Network(network) = &mut self.source {
+                network.played(&game, hash);
             }
         }
         if let Some(recorder) = &mut self.recorder {
             let notice =
                 |fault: Diagnostic| if fault.is_error() { Notice::Error(fault) } else { Notice::Warning(fault) };
             self.notices.extend(recorder.take_fault().map(notice));
-            if let OrderSource::Together(together) = &mut self.source {
-                together.attend(&game, recorder.bytes.as_deref().unwrap_or_default(), &mut self.notices);
+            if let OrderSource::Network(network) = &mut self.source {
+                network.handle_events(&game, recorder.bytes.as_deref().unwrap_or_default(), &mut self.notices);
             }
         }
         true
@@ -139,8 +139,8 @@ impl Session {
 
     /// Whether a tick can be played now. Over a network, that is when its turn is here and its time has come.
     pub fn can_tick(&mut self) -> bool {
-        if let OrderSource::Together(together) = &self.source {
-            self.turn = self.turn.take().or_else(|| together.link.node().guest.take_turn());
+        if let OrderSource::Network(network) = &self.source {
+            self.turn = self.turn.take().or_else(|| network.link.node().guest.take_turn());
             return self.turn.is_some();
         }
         true
@@ -155,7 +155,7 @@ impl Session {
         }
         let turn = self.can_tick().then(|| self.turn.take().unwrap_or_default())?;
         self.record(Record::Tick(&turn.to_bytes()));
-        self.notices.extend(self.together().map(|together| together.comings_and_goings(&turn)).unwrap_or_default());
+        self.notices.extend(self.network().map(|network| network.player_notices(&turn)).unwrap_or_default());
         let orders = self.running.game().orders_in(&turn);
         self.running.tick(&orders);
         self.is_settled = false;
@@ -185,8 +185,8 @@ impl Session {
             self.record(Record::Check(hash));
         }
         self.record(Record::End);
-        if let OrderSource::Together(together) = &mut self.source {
-            together.wait_for_inquiry();
+        if let OrderSource::Network(network) = &mut self.source {
+            network.wait_for_inquiry();
         }
         self.settle();
         self.recorder = None;

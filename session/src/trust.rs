@@ -1,7 +1,7 @@
 //! Encryption and the password.
 //!
 //! A host makes a new key for each game, and nobody vouches for it. What keeps strangers out is the password: a guest signs
-//! a secret of his own connection with it, so it never crosses the network and its proof is of no use to anyone else.
+//! a secret of its own connection with it, so it never crosses the network and its proof is of no use to anyone else.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;

@@ -4,20 +4,20 @@
 
 mod camera;
 mod chooser;
-mod lens;
 mod minimap;
 mod scene;
 mod sprites;
 pub mod theme;
 mod tiles;
+mod view;
 mod window;
 
 pub use camera::Camera;
 pub use chooser::{FileChooser, dropped};
 pub use egui_phosphor::regular as icon;
-pub use lens::{MapView, PIXELS_PER_CELL, centre_of};
 pub use minimap::Minimap;
 pub use scene::{Figure, Scene};
 pub use sprites::{SpriteBatch, SpriteStyle, Sprites};
 pub use tiles::Tiles;
+pub use view::{MapView, PIXELS_PER_CELL, centre_of};
 pub use window::{EmbeddedWindow, Window, check_display, open};

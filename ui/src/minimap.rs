@@ -15,12 +15,12 @@ pub struct Minimap {
 
 impl Minimap {
     /// Draws the terrain in a square of `side`. What else is to show goes on [`Self::painter`].
-    pub fn new(ui: &mut Ui, side: f32, lens: &MapView, terrain: &mut Tiles) -> Self {
+    pub fn new(ui: &mut Ui, side: f32, view: &MapView, terrain: &mut Tiles) -> Self {
         let (response, painter) = ui.allocate_painter(Vec2::splat(side), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Minimap"));
-        let size = vec2(lens.map.width() as f32, lens.map.height() as f32);
+        let size = vec2(view.map.width() as f32, view.map.height() as f32);
         let scale = side / size.max_elem();
-        let (texture, uv) = terrain.overview(ui.ctx(), lens.map, &|patch| pixels::terrain(lens.map, patch));
+        let (texture, uv) = terrain.overview(ui.ctx(), view.map, &|patch| pixels::terrain(view.map, patch));
         let rect = Rect::from_center_size(response.rect.center(), size * scale);
         painter.rect_filled(response.rect, 3.0, theme::BACKDROP);
         painter.image(texture, rect, uv, Color32::WHITE);
@@ -38,8 +38,8 @@ impl Minimap {
             .map(|pointer| ((self.rect.clamp(pointer) - self.rect.min) / self.scale).to_pos2())
     }
 
-    pub fn outline(&self, lens: &MapView) {
-        let [min, max] = [lens.screen.min, lens.screen.max].map(|corner| self.place(lens.ground_at(corner)));
+    pub fn outline(&self, view: &MapView) {
+        let [min, max] = [view.screen.min, view.screen.max].map(|corner| self.place(view.ground_at(corner)));
         self.painter.rect_stroke(
             Rect::from_two_pos(min, max).intersect(self.rect),
             0.0,

@@ -12,7 +12,7 @@ use super::{MapView, PIXELS_PER_CELL, SpriteStyle, Sprites, centre_of};
 /// How far from its foot a sprite may reach, in cells.
 const MARGIN: f32 = 12.0;
 /// At a smaller zoom there would be too many trees, and their texture serves as well.
-const LEAST_ZOOM_FOR_TREES: f32 = 5.0;
+const MIN_ZOOM_FOR_TREES: f32 = 5.0;
 /// Cells across and down for each tree or boulder.
 const PLOT: [u32; 2] = [3, 4];
 
@@ -36,7 +36,7 @@ impl<'a> Figure<'a> {
 }
 
 pub struct Scene<'a> {
-    lens: MapView<'a>,
+    view: MapView<'a>,
     library: &'a Library,
     /// The cells on which something may show.
     pub area: Option<Area>,
@@ -45,16 +45,16 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(lens: MapView<'a>, library: &'a Library) -> Self {
-        Self { area: lens.visible(MARGIN), lens, library, figures: Vec::new(), looks: FxHashMap::default() }
+    pub fn new(view: MapView<'a>, library: &'a Library) -> Self {
+        Self { area: view.visible(MARGIN), view, library, figures: Vec::new(), looks: FxHashMap::default() }
     }
 
     /// Returns its place on the screen, unless it is well off it.
     pub fn add(&mut self, figure: Figure<'a>) -> Option<Pos2> {
-        let point = self.lens.place(figure.at);
+        let point = self.view.place(figure.at);
         let reach =
-            self.lens.zoom() / PIXELS_PER_CELL * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32;
-        if !self.lens.screen.expand(reach).contains(point) {
+            self.view.zoom() / PIXELS_PER_CELL * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32;
+        if !self.view.screen.expand(reach).contains(point) {
             return None;
         }
         self.figures.push((figure, point));
@@ -92,7 +92,7 @@ impl<'a> Scene<'a> {
 
     /// Trees on woods, boulders on crags and walls round masonry.
     pub fn add_scenery(&mut self) {
-        let (Some(area), map) = (self.area.filter(|_| self.lens.zoom() >= LEAST_ZOOM_FOR_TREES), self.lens.map) else {
+        let (Some(area), map) = (self.area.filter(|_| self.view.zoom() >= MIN_ZOOM_FOR_TREES), self.view.map) else {
             return;
         };
         let stands = |terrain: &tabor_formats::map::Terrain| {
@@ -133,19 +133,19 @@ impl<'a> Scene<'a> {
         let mut order: Vec<u64> =
             self.figures.iter().zip(0..1 << 24).map(|((figure, _), place)| depth(figure) | place).collect();
         order.sort_unstable();
-        let zoom = self.lens.zoom() / PIXELS_PER_CELL;
-        let dress =
+        let zoom = self.view.zoom() / PIXELS_PER_CELL;
+        let style =
             |figure: &Figure| SpriteStyle { pack: figure.pack as u32, team: figure.team, tint: figure.tint, zoom };
         let (flat, standing) = order.split_at(order.partition_point(|key| key >> 62 == 0));
         for (keys, beneath) in [(flat, Mesh::default()), (standing, marks)] {
             painter.add(beneath);
             let mut batch = sprites.batch(painter);
             let figures = || keys.iter().map(|key| &self.figures[(key & 0xff_ffff) as usize]);
-            for (figure, point) in figures().filter(|_| self.lens.is_tilted) {
-                batch.shadow(figure.frame, point.round(), dress(figure));
+            for (figure, point) in figures().filter(|_| self.view.is_tilted) {
+                batch.shadow(figure.frame, point.round(), style(figure));
             }
             for (figure, point) in figures() {
-                batch.frame(figure.frame, point.round(), dress(figure));
+                batch.frame(figure.frame, point.round(), style(figure));
             }
         }
         order.len()

@@ -9,7 +9,7 @@ use egui::{
 use rustc_hash::FxHashMap;
 use tabor_formats::pack::Frame;
 
-const MOST_PAGES: usize = 4;
+const MAX_PAGES: usize = 4;
 /// Shelves come in heights that are multiples of this, so that frames of like height share one.
 const SHELF_STEP: usize = 8;
 const CRISP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
@@ -104,11 +104,11 @@ impl Sprites {
             let blank = ColorImage::filled(size.map(|len| len.max(self.side.min(largest))), Color32::TRANSPARENT);
             let page =
                 Page { texture: context.load_texture("sprites", blank, CRISP), shelves: Vec::new(), last_used: now };
-            let number = if self.pages.len() < MOST_PAGES {
+            let number = if self.pages.len() < MAX_PAGES {
                 self.pages.push(page);
                 self.pages.len() - 1
             } else {
-                let idle = (0..MOST_PAGES).filter(|&number| self.pages[number].last_used < now);
+                let idle = (0..MAX_PAGES).filter(|&number| self.pages[number].last_used < now);
                 let number = idle.min_by_key(|&number| self.pages[number].last_used)?;
                 self.places.retain(|_, place| place.is_none_or(|(page, _)| page != number));
                 self.pages[number] = page;
@@ -160,29 +160,29 @@ pub struct SpriteBatch<'a> {
 
 impl SpriteBatch<'_> {
     /// Draws `frame` with its pivot at `at`.
-    pub fn frame(&mut self, frame: Frame, at: Pos2, dress: SpriteStyle) {
-        self.layer(frame, frame, at, dress);
+    pub fn frame(&mut self, frame: Frame, at: Pos2, style: SpriteStyle) {
+        self.layer(frame, frame, at, style);
     }
 
     /// Draws `frame` in the middle of `rect`, at the dress's zoom or as much less as it needs to fit.
-    pub fn fitted(&mut self, frame: Frame, rect: Rect, dress: SpriteStyle) {
+    pub fn fitted(&mut self, frame: Frame, rect: Rect, style: SpriteStyle) {
         let own = frame.rect();
         let pivot = frame.pivot_or_centre();
         let size = vec2(own.width as f32, own.height as f32);
-        let zoom = (rect.size() / size).min_elem().min(dress.zoom);
+        let zoom = (rect.size() / size).min_elem().min(style.zoom);
         let middle = vec2(own.x as f32 - pivot.x as f32, own.y as f32 - pivot.y as f32) + size / 2.0;
-        self.frame(frame, (rect.center() - middle * zoom).round(), SpriteStyle { zoom, ..dress });
+        self.frame(frame, (rect.center() - middle * zoom).round(), SpriteStyle { zoom, ..style });
     }
 
     /// Draws the shadow of `frame`, if it has one.
-    pub fn shadow(&mut self, frame: Frame, at: Pos2, dress: SpriteStyle) {
+    pub fn shadow(&mut self, frame: Frame, at: Pos2, style: SpriteStyle) {
         if let Some(shadow) = frame.shadow() {
-            let tint = dress.tint.gamma_multiply_u8(frame.shadow_opacity());
-            self.layer(shadow, frame, at, SpriteStyle { team: None, tint, ..dress });
+            let tint = style.tint.gamma_multiply_u8(frame.shadow_opacity());
+            self.layer(shadow, frame, at, SpriteStyle { team: None, tint, ..style });
         }
     }
 
-    fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, dress: SpriteStyle) {
+    fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, style: SpriteStyle) {
         let rect = layer.rect();
         let pivot = frame.pivot_or_centre();
         if rect.width == 0 {
@@ -190,10 +190,10 @@ impl SpriteBatch<'_> {
         }
         // Linear filtering copes with half size; anything smaller is averaged down first.
         let to_fit = (rect.width.max(rect.height) as usize).div_ceil(self.largest - 2).next_power_of_two();
-        let shrink = (1 << ((1.0 / dress.zoom) as u32).clamp(1, 1 << 10).ilog2()).max(to_fit);
-        let team = dress.team.filter(|_| layer.takes_team_colour());
+        let shrink = (1 << ((1.0 / style.zoom) as u32).clamp(1, 1 << 10).ilog2()).max(to_fit);
+        let team = style.team.filter(|_| layer.takes_team_colour());
         let id = if team.is_some() { layer.index() } else { layer.image_id() };
-        let key = SpriteKey { pack: dress.pack, id: id as u32, team, shrink: shrink as u16 };
+        let key = SpriteKey { pack: style.pack, id: id as u32, team, shrink: shrink as u16 };
         let place = self.sprites.places.get(&key).copied().unwrap_or_else(|| {
             let place = match decode(layer, team, shrink) {
                 Some(image) => Some(self.sprites.store(self.painter.ctx(), image, self.now, self.largest)?),
@@ -206,8 +206,8 @@ impl SpriteBatch<'_> {
         self.switch_to(self.sprites.pages[page].texture.id());
         let corner = pos2(rect.x as f32 - pivot.x as f32, rect.y as f32 - pivot.y as f32);
         let [width, height] = [rect.width, rect.height].map(|len| len.next_multiple_of(shrink as u32) as f32);
-        let screen = Rect::from_min_size(at + corner.to_vec2() * dress.zoom, vec2(width, height) * dress.zoom);
-        self.mesh.add_rect_with_uv(screen, uv, dress.tint);
+        let screen = Rect::from_min_size(at + corner.to_vec2() * style.zoom, vec2(width, height) * style.zoom);
+        self.mesh.add_rect_with_uv(screen, uv, style.tint);
     }
 
     fn switch_to(&mut self, texture: TextureId) {

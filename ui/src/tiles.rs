@@ -12,7 +12,7 @@ use super::MapView;
 const SIDE: u32 = 256;
 /// Tiles to paint in one frame; the overview stands in for the others until their turn.
 const FRESH_PER_FRAME: usize = 3;
-const MOST_KEPT: usize = 192;
+const MAX_KEPT: usize = 192;
 /// Points on the screen between the mesh's corners, at least.
 const MESH_POINTS: f32 = 14.0;
 
@@ -97,18 +97,18 @@ impl Tiles {
         (self.freshen(context, key, paint), Rect::from_min_max(pos2(0.0, 0.0), size / cells_across(key.0) as f32))
     }
 
-    pub fn draw(&mut self, painter: &Painter, lens: &MapView, paint: PaintFn) {
-        let (Some(visible), context, overview) = (lens.visible(0.0), painter.ctx(), overview_of(lens.map)) else {
+    pub fn draw(&mut self, painter: &Painter, view: &MapView, paint: PaintFn) {
+        let (Some(visible), context, overview) = (view.visible(0.0), painter.ctx(), overview_of(view.map)) else {
             return;
         };
         let level =
-            (((lens.zoom() * context.pixels_per_point()).log2() - 0.25).ceil() as i32).min(self.finest).max(overview.0);
+            (((view.zoom() * context.pixels_per_point()).log2() - 0.25).ceil() as i32).min(self.finest).max(overview.0);
         let [first, last] = [visible.first(), visible.last()]
             .map(|cell| Cell::new(cell.x / cells_across(level), cell.y / cells_across(level)));
         let mut fresh = 0;
         for key in first.rectangle_to(last).map(|tile| (level, tile.x, tile.y)) {
-            let Some(mut mesh) = area_of(key).within(lens.map.area()).map(|area| drape(lens, area)) else { continue };
-            if !mesh.calc_bounds().intersects(lens.screen) {
+            let Some(mut mesh) = area_of(key).within(view.map.area()).map(|area| drape(view, area)) else { continue };
+            if !mesh.calc_bounds().intersects(view.screen) {
                 continue;
             }
             fresh += usize::from(!self.tiles.contains_key(&key));
@@ -124,7 +124,7 @@ impl Tiles {
         if fresh > FRESH_PER_FRAME {
             context.request_repaint();
         }
-        if self.tiles.len() > MOST_KEPT {
+        if self.tiles.len() > MAX_KEPT {
             self.tiles.retain(|_, tile| tile.last_used + 2 > context.cumulative_pass_nr());
         }
     }
@@ -143,9 +143,9 @@ impl MapView<'_> {
 }
 
 /// The ground of `area`, from back to front, with each corner's place on the map for its texture coordinates.
-fn drape(lens: &MapView, area: Area) -> Mesh {
-    let step = if lens.is_tilted {
-        ((MESH_POINTS / lens.zoom()) as u32).max(lens.map.heights().step()).next_power_of_two()
+fn drape(view: &MapView, area: Area) -> Mesh {
+    let step = if view.is_tilted {
+        ((MESH_POINTS / view.zoom()) as u32).max(view.map.heights().step()).next_power_of_two()
     } else {
         1 << 16
     };
@@ -158,7 +158,7 @@ fn drape(lens: &MapView, area: Area) -> Mesh {
         for (x, column) in lines(area.first().x, area.last().x).zip(0..) {
             let at = pos2(x as f32, y as f32);
             let index = row * columns + column;
-            mesh.vertices.push(Vertex { pos: lens.place(at), uv: at, color: Color32::WHITE });
+            mesh.vertices.push(Vertex { pos: view.place(at), uv: at, color: Color32::WHITE });
             if row > 0 && column > 0 {
                 mesh.indices.extend([
                     index - columns - 1,

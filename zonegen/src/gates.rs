@@ -10,11 +10,11 @@ use crate::labels::Labels;
 
 /// Gates to a zone's width of open border. More make straighter routes and slower searches.
 const GATES_A_ZONE_WIDTH: usize = 2;
-const LEAST_SPACING: usize = 6;
+const MIN_SPACING: usize = 6;
 /// A narrower gap has one gate in its middle.
 const WIDE: usize = 6;
 /// Bounds the tables of large zones on cluttered ground.
-const MOST_ON_A_BORDER: usize = 12;
+const MAX_ON_A_BORDER: usize = 12;
 
 /// A cell of a border, and a cell beside it in the other zone.
 type Crossing = (GridPoint, GridPoint);
@@ -46,14 +46,14 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
     }
     border.sort_unstable();
 
-    let spacing = (zone_size as usize / GATES_A_ZONE_WIDTH).max(LEAST_SPACING);
+    let spacing = (zone_size as usize / GATES_A_ZONE_WIDTH).max(MIN_SPACING);
     let mut gates = Vec::new();
     for shared in border.chunk_by(|a, b| a.0 == b.0) {
         let stretches = stretches(labels, shared.iter().map(|&(_, crossing)| crossing));
         let mut cells: Vec<GridPoint> = stretches.iter().flat_map(|stretch| place(labels, stretch, spacing)).collect();
         cells.sort_unstable();
         cells.dedup();
-        gates.extend(spread(&cells, cells.len().min(MOST_ON_A_BORDER)).map(|cell| (shared[0].0, cell)));
+        gates.extend(spread(&cells, cells.len().min(MAX_ON_A_BORDER)).map(|cell| (shared[0].0, cell)));
     }
     gates
 }

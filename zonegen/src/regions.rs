@@ -7,7 +7,7 @@ use crate::graph::{Graph, Slot};
 /// The region of a zone that has none yet.
 const NONE: u32 = 0;
 /// How many zones to look through for a way round an edit, before all regions are made afresh.
-const MOST_VISITS: usize = 200;
+const MAX_VISITS: usize = 200;
 
 #[derive(Clone, Default)]
 pub struct Regions {
@@ -55,7 +55,7 @@ impl Regions {
             let mut found = vec![first];
             let mut done = 0;
             labels.insert(first, NONE);
-            while let Some(&slot) = found.get(done).filter(|_| done < MOST_VISITS + added.len()) {
+            while let Some(&slot) = found.get(done).filter(|_| done < MAX_VISITS + added.len()) {
                 found.extend(graph.neighbours(slot).filter(|&next| labels.insert(next, NONE).is_none()));
                 done += 1;
                 if done > waiting.len()

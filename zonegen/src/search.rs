@@ -10,7 +10,7 @@ use crate::graph::{Graph, Slot};
 
 /// Bits below a cost in the queue's keys, for a node's rank.
 const RANK_BITS: u32 = 28;
-const MOST_COST: u64 = u64::MAX >> RANK_BITS;
+const MAX_COST: u64 = u64::MAX >> RANK_BITS;
 const NO_PARENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
@@ -55,11 +55,11 @@ impl Search<'_> {
         work: impl FnOnce(&mut Search) -> T,
     ) -> T {
         SCRATCH.with_borrow_mut(|scratch| {
-            if scratch.floor <= MOST_COST || scratch.visits.len() < graph.nodes.len() {
+            if scratch.floor <= MAX_COST || scratch.visits.len() < graph.nodes.len() {
                 scratch.visits = vec![Visit { cost: u64::MAX, ..Visit::default() }; graph.nodes.len()];
                 scratch.floor = u64::MAX;
             }
-            scratch.floor -= MOST_COST + 1;
+            scratch.floor -= MAX_COST + 1;
             scratch.queue.clear();
             let mut search = Search { graph, danger, target, scratch };
             search.cross(origin, distances.iter().copied(), 0, NO_PARENT);
@@ -76,7 +76,7 @@ impl Search<'_> {
         for (&index, distance) in member.nodes.iter().zip(distances) {
             let visit = &mut self.scratch.visits[index as usize];
             let mut cost = spent + weighted(distance, percent);
-            if floor + cost.min(MOST_COST) >= visit.cost {
+            if floor + cost.min(MAX_COST) >= visit.cost {
                 continue;
             }
             let node = &self.graph.nodes[index as usize];
@@ -85,8 +85,8 @@ impl Search<'_> {
                 cost += weighted(STRAIGHT, self.danger.get(self.graph[node.sides[0].0 as Slot].tables.id))
                     - u64::from(STRAIGHT);
             }
-            let cost = cost.min(MOST_COST);
-            let was_reached = visit.cost <= floor + MOST_COST;
+            let cost = cost.min(MAX_COST);
+            let was_reached = visit.cost <= floor + MAX_COST;
             if floor + cost >= visit.cost || was_reached && visit.is_settled {
                 continue;
             }
@@ -96,7 +96,7 @@ impl Search<'_> {
                 onward: u8::from(node.sides[0].0 as Slot == slot),
                 is_settled: false,
             };
-            let estimate = (cost + estimate(node.at, self.target)).min(MOST_COST);
+            let estimate = (cost + estimate(node.at, self.target)).min(MAX_COST);
             self.scratch
                 .queue
                 .push(Reverse(u128::from(estimate << RANK_BITS | u64::from(node.rank)) << 64 | u128::from(index)));
@@ -123,7 +123,7 @@ impl Search<'_> {
 
     /// The cost to a node that has been reached.
     pub fn cost(&self, node: u32) -> Option<u64> {
-        Some(self.scratch.visits[node as usize].cost - self.scratch.floor).filter(|&cost| cost <= MOST_COST)
+        Some(self.scratch.visits[node as usize].cost - self.scratch.floor).filter(|&cost| cost <= MAX_COST)
     }
 
     /// Adds the way from `node` back to a gate of the origin's zone, and returns that gate's number there.

@@ -12,7 +12,7 @@ use crate::passable::Passable;
 pub const SIZES: std::ops::RangeInclusive<u32> = 8..=500;
 /// Seeds snap to this many places along a block, so that a small edit rarely moves one.
 const PLACES: i32 = 6;
-const MOST_TRIES: usize = 5;
+const MAX_TRIES: usize = 5;
 
 /// How large the zones are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Lattice {
         let first = Self::sized(nearest_root(passable.open_cells() * 8 / 7 / wanted));
         let mut next = first;
         let mut tried = Vec::<(u64, i32)>::new();
-        while tried.len() < MOST_TRIES && tried.iter().all(|&(_, size)| size != next.size) {
+        while tried.len() < MAX_TRIES && tried.iter().all(|&(_, size)| size != next.size) {
             let count = next.all_seeds(passable).len() as u64;
             tried.push((count.abs_diff(wanted), next.size));
             // In a maze the count hardly falls as blocks grow, so growth is bounded.

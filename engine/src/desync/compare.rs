@@ -9,10 +9,10 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::games::{DesyncReport, SavedTable, TickState, TraceEntry};
 
 use crate::Tick;
-use crate::state::{State, text_of};
+use crate::state::{State, words_to_text};
 
-const MOST_FIELDS: usize = 8;
-const LONGEST_VALUE: usize = 120;
+const MAX_FIELDS: usize = 8;
+const MAX_VALUE: usize = 120;
 /// The tables whose rows are JSON.
 const TEXTS: [&str; 3] = ["script", "minds", "briefs"];
 
@@ -58,7 +58,7 @@ fn rows(table: &SavedTable) -> Vec<&[i32]> {
 }
 
 fn shown(value: Option<impl ToString>) -> String {
-    value.map_or("nothing".into(), |value| format!("{:.LONGEST_VALUE$}", value.to_string()))
+    value.map_or("nothing".into(), |value| format!("{:.MAX_VALUE$}", value.to_string()))
 }
 
 /// The path to each value that differs.
@@ -82,7 +82,7 @@ fn in_json(path: String, [a, b]: [Option<&Value>; 2], found: &mut dyn FnMut(Stri
 
 fn in_row(table: &SavedTable, [a, b]: [Option<&[i32]>; 2], found: &mut dyn FnMut(String, [String; 2])) {
     if TEXTS.contains(&&table.name[..]) {
-        let texts = [a, b].map(|row| row.map(text_of));
+        let texts = [a, b].map(|row| row.map(words_to_text));
         let [a, b] = texts.clone().map(|text| text.map(|text| serde_json::from_str(&text).unwrap_or(json!(text))));
         if a == b {
             found("the order of its keys".into(), texts.map(shown));
@@ -118,7 +118,7 @@ fn differences(reports: [&DesyncReport; 2], moments: [&TickState; 2]) -> (Vec<Di
         for row in 0..both[0].len().max(both[1].len()) {
             let mut found = |field, values| {
                 count += 1;
-                if first.len() < MOST_FIELDS {
+                if first.len() < MAX_FIELDS {
                     let entity = (0..2).find_map(|side| entity_in(reports[side], moments[side], row));
                     let (entity, who) = entity.filter(|_| is_own).unzip();
                     let is_plain = entity.is_some() || both[0].len().max(both[1].len()) == 1;
@@ -135,7 +135,7 @@ fn differences(reports: [&DesyncReport; 2], moments: [&TickState; 2]) -> (Vec<Di
     (first, count)
 }
 
-fn first_deed(reports: [&DesyncReport; 2], after: i32, is_draw: bool) -> Option<[Option<ReportedCall>; 2]> {
+fn first_different_entry(reports: [&DesyncReport; 2], after: i32, is_draw: bool) -> Option<[Option<ReportedCall>; 2]> {
     let is_meant = |deed: &&TraceEntry| deed.is_draw == is_draw && deed.tick > after;
     let [mut a, mut b] = reports.map(|report| report.deeds.iter().filter(is_meant));
     let pairs = std::iter::from_fn(|| Some([a.next(), b.next()]).filter(|pair| *pair != [None; 2]));
@@ -148,10 +148,10 @@ fn first_deed(reports: [&DesyncReport; 2], after: i32, is_draw: bool) -> Option<
 
 /// Fails if they show no difference, and says why.
 pub fn compare(a: &DesyncReport, b: &DesyncReport) -> Result<Finding, Diagnostic> {
-    let twin = |tick: i32| b.moments.iter().find(|other| other.tick == tick);
-    let pairs: Vec<[&TickState; 2]> = a.moments.iter().filter_map(|own| Some([own, twin(own.tick)?])).collect();
+    let same_tick = |tick: i32| b.moments.iter().find(|other| other.tick == tick);
+    let pairs: Vec<[&TickState; 2]> = a.moments.iter().filter_map(|own| Some([own, same_tick(own.tick)?])).collect();
     let start = pairs.first().ok_or("they have no tick in common, so they are not of one desync")?[0].tick;
-    let [draw, call] = [true, false].map(|is_draw| first_deed([a, b], start, is_draw));
+    let [draw, call] = [true, false].map(|is_draw| first_different_entry([a, b], start, is_draw));
     let differing = pairs.iter().position(|[a, b]| a != b);
     let of_deeds = [&draw, &call].into_iter().flatten().flatten().flatten().map(|act| act.tick).min();
     let tick = differing.map(|place| pairs[place][0].tick).or(of_deeds).ok_or("the two games were the same")?;

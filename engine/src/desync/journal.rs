@@ -1,7 +1,7 @@
-//! What a player keeps in case of a desync, and the report that he makes of it.
+//! What each machine keeps in case of a desync, and the report that it makes from that.
 //!
 //! A copy of each tick would cost a third of the tick. So only the ticks whose hashes are compared are kept, and those
-//! between are made when they are needed, by playing his own replay from its start. That repeats even what his scripts
+//! between are made when they are needed, by playing its own replay from its start. That repeats even what its scripts
 //! kept outside the saved game.
 
 use std::collections::VecDeque;
@@ -39,7 +39,7 @@ impl Journal {
     }
 
     /// For a hash that differed at `tick`.
-    pub fn testify(&self, game: &Game, peer: &str, tick: Tick) -> DesyncEvidence {
+    pub fn evidence_for(&self, game: &Game, peer: &str, tick: Tick) -> DesyncEvidence {
         let mut report = game.blank_report(peer);
         let agreed = (tick.0 - 1) / CHECK_PERIOD * CHECK_PERIOD;
         report.moments = self.moments.iter().filter(|it| (agreed..=tick.0).contains(&it.tick)).cloned().collect();
@@ -58,7 +58,7 @@ impl DesyncEvidence {
             running.wait();
             running.output.clear();
             let game = running.game();
-            report.deeds.extend(game.deeds().take(if report.moments.is_empty() { 0 } else { usize::MAX }));
+            report.deeds.extend(game.trace_entries().take(if report.moments.is_empty() { 0 } else { usize::MAX }));
             if game.now().0 >= agreed {
                 report.moments.push(game.moment());
             }

@@ -23,7 +23,7 @@ fn report(game: &Game, name: &str, has_played: bool) -> DesyncReport {
     report.moments.push(game.moment());
     if has_played {
         report.moments.insert(0, tabor_formats::games::TickState { tick: game.now().0 - 1, tables: Vec::new() });
-        report.deeds.extend(game.deeds());
+        report.deeds.extend(game.trace_entries());
     }
     report
 }

@@ -6,7 +6,7 @@ use tabor_formats::games::{DesyncReport, TickState, TraceEntry};
 
 use crate::Game;
 
-const LONGEST_CALL: usize = 160;
+const MAX_CALL: usize = 160;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
@@ -23,8 +23,8 @@ pub enum Trace {
 impl Trace {
     pub fn call(site: String, name: &str, arguments: &[serde_json::Value]) -> Self {
         let arguments = arguments.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-        let more = if arguments.chars().count() > LONGEST_CALL { "..." } else { "" };
-        Self::Call { site, text: format!("Engine.{name}({arguments:.LONGEST_CALL$}{more})") }
+        let more = if arguments.chars().count() > MAX_CALL { "..." } else { "" };
+        Self::Call { site, text: format!("Engine.{name}({arguments:.MAX_CALL$}{more})") }
     }
 
     pub fn deed(&self, tick: i32) -> TraceEntry {
@@ -51,7 +51,7 @@ impl Game {
         TickState { tick: self.now().0, tables: self.state.saved_tables() }
     }
 
-    pub(crate) fn deeds(&self) -> impl Iterator<Item = TraceEntry> {
+    pub(crate) fn trace_entries(&self) -> impl Iterator<Item = TraceEntry> {
         self.trail.iter().map(|trace| trace.deed(self.now().0))
     }
 

@@ -2,21 +2,21 @@
 
 use tabor_formats::diagnostic::Diagnostic;
 
-use super::lobby::tidy;
 use super::pace::Pacing;
 use super::turns::Turns;
 use super::wire::{Heartbeat, ToGuest, decode, encode};
 use super::{GameVersion, LobbyState, MILLISECOND, Micros, Proof, SECOND, TICK, ToHost, Transmission, silence};
 use crate::lockstep::Verdict;
+use crate::lockstep::lobby::clean_text;
 use crate::state::MAX_PLAYERS;
 use crate::{PlayerId, Tick, Turn};
 
 const BEAT_PERIOD: Micros = 4 * TICK;
 /// A stall shorter than this is not worth a word.
 const NOTICEABLE: Micros = SECOND / 4;
-const LONGEST_TEXT: usize = 2000;
+const MAX_TEXT: usize = 2000;
 /// Of the turns and the news that have not been taken. Only a faulty host comes near it.
-const MOST_IN_HAND: usize = 1 << 18;
+const MAX_IN_HAND: usize = 1 << 18;
 
 pub struct StartSnapshot {
     pub save: Vec<u8>,
@@ -53,13 +53,13 @@ pub struct ConnectionStatus {
 
 #[derive(Default)]
 pub struct Guest {
-    stamp: GameVersion,
+    version: GameVersion,
     pub name: String,
     observes: bool,
     pub lobby: Option<LobbyState>,
     /// Nobody for an observer.
     pub player: PlayerId,
-    pub beginning: Option<StartSnapshot>,
+    pub start_snapshot: Option<StartSnapshot>,
     pub news: Vec<GuestEvent>,
     pub outbox: Vec<Transmission>,
     /// Why it is over, unless the game has simply reached its end.
@@ -68,7 +68,7 @@ pub struct Guest {
     pace: Pacing,
     standing: ConnectionStatus,
     awaited: u16,
-    is_astray: bool,
+    is_desynced: bool,
     now: Micros,
     /// Once connected: when the host was last heard, and when the next beat is due.
     times: Option<(Micros, Micros)>,
@@ -77,13 +77,13 @@ pub struct Guest {
 }
 
 impl Guest {
-    pub fn new(stamp: GameVersion, name: &str, observes: bool) -> Self {
-        Self { stamp, name: name.into(), observes, ..Self::default() }
+    pub fn new(version: GameVersion, name: &str, observes: bool) -> Self {
+        Self { version, name: name.into(), observes, ..Self::default() }
     }
 
     pub fn connected(&mut self, proof: Proof) {
-        let engine = self.stamp.engine.clone();
-        let mods = self.stamp.mods.clone();
+        let engine = self.version.engine.clone();
+        let mods = self.version.mods.clone();
         let name = self.name.clone();
         self.send(&ToHost::Hello { engine, mods, name, observes: self.observes, proof });
         self.times = Some((self.now, self.now));
@@ -94,10 +94,11 @@ impl Guest {
         self.times = None;
     }
 
-    /// One who has played the last tick has lost nothing.
+    /// A peer that has played the last tick has lost nothing.
     pub fn disconnected(&mut self, cause: &str) {
-        let is_done = !self.is_astray && self.turns.as_ref().is_some_and(|it| it.last.is_some() && it.done == it.last);
-        self.finish(if is_done { Ok(()) } else { Err(Diagnostic::new(tidy(cause, LONGEST_TEXT))) });
+        let is_done =
+            !self.is_desynced && self.turns.as_ref().is_some_and(|it| it.last.is_some() && it.done == it.last);
+        self.finish(if is_done { Ok(()) } else { Err(Diagnostic::new(clean_text(cause, MAX_TEXT))) });
     }
 
     fn finish(&mut self, end: Result<(), Diagnostic>) {
@@ -109,20 +110,20 @@ impl Guest {
 
     pub fn send(&mut self, message: &ToHost) {
         if self.end.is_none() {
-            self.outbox.push(Transmission::Letter(encode(message)));
+            self.outbox.push(Transmission::Reliable(encode(message)));
         }
     }
 
     pub fn receive(&mut self, bytes: &[u8]) {
         let in_hand = self.turns.as_ref().map_or(0, Turns::in_hand);
-        let Some(message) = decode(bytes).filter(|_| in_hand + self.news.len() < MOST_IN_HAND) else {
+        let Some(message) = decode(bytes).filter(|_| in_hand + self.news.len() < MAX_IN_HAND) else {
             return self.finish(Err(Diagnostic::new("the host sent what cannot be read")));
         };
         for (heard, _) in self.times.iter_mut() {
             *heard = self.now;
         }
         match message {
-            ToGuest::Beat(beat) => self.hear_beat(beat),
+            ToGuest::Heartbeat(beat) => self.hear_beat(beat),
             ToGuest::Turn(turn) => {
                 if let Some(turns) = self.turns.as_mut() {
                     turns.add(turn.clone());
@@ -133,7 +134,7 @@ impl Guest {
                 self.standing.delay = delay;
             }
             ToGuest::Mismatch(host) => {
-                self.finish(Err(Diagnostic::new(tidy(&self.stamp.differences(&host), LONGEST_TEXT))))
+                self.finish(Err(Diagnostic::new(clean_text(&self.version.differences(&host), MAX_TEXT))))
             }
             ToGuest::Lobby(lobby, player)
                 if lobby.seats.len() <= MAX_PLAYERS && player.index() <= lobby.seats.len() =>
@@ -142,19 +143,19 @@ impl Guest {
                 self.player = player;
             }
             ToGuest::Chat(who, text) => {
-                self.news.push(GuestEvent::Chat(who.map(|who| tidy(&who, 64)), tidy(&text, LONGEST_TEXT)))
+                self.news.push(GuestEvent::Chat(who.map(|who| clean_text(&who, 64)), clean_text(&text, MAX_TEXT)))
             }
             ToGuest::Begin { tick, count, last, save } if self.turns.is_none() && (0..i32::MAX).contains(&tick) => {
                 self.turns = Some(Turns::new(tick, count, last));
-                self.beginning = Some(StartSnapshot { save, last: last.map(Tick) });
+                self.start_snapshot = Some(StartSnapshot { save, last: last.map(Tick) });
             }
             ToGuest::Desync { tick, who, is_you, wants_report } if tick >= 0 => {
-                self.is_astray |= is_you;
-                self.news.push(GuestEvent::Desync { tick: Tick(tick), who: tidy(&who, 64), wants_report });
+                self.is_desynced |= is_you;
+                self.news.push(GuestEvent::Desync { tick: Tick(tick), who: clean_text(&who, 64), wants_report });
             }
             ToGuest::Verdict(verdict) => {
                 self.news.push(GuestEvent::Verdict(verdict));
-                if self.is_astray {
+                if self.is_desynced {
                     self.finish(Err(Diagnostic::new("your game has come to differ from the host's")));
                 }
             }
@@ -182,7 +183,7 @@ impl Guest {
     /// Call it every few milliseconds, and before what has been received is handed over.
     pub fn advance(&mut self, now: Micros) {
         self.now = now;
-        let turns = self.turns.as_ref().filter(|turns| turns.last != Some(turns.complete) && !self.is_astray);
+        let turns = self.turns.as_ref().filter(|turns| turns.last != Some(turns.complete) && !self.is_desynced);
         self.pace.advance(now, turns.map(|turns| turns.complete.saturating_add(1)));
         let Some((heard, due)) = self.times.filter(|_| self.end.is_none()) else { return };
         if now - heard > silence(self.turns.is_some()) {
@@ -190,7 +191,7 @@ impl Guest {
         } else if now >= due {
             let echo = self.echo.take().map(|(time, at)| time.wrapping_add(((now - at) / MILLISECOND) as u16));
             let done = self.turns.as_ref().and_then(|turns| turns.done);
-            self.outbox.push(Transmission::Beat(encode(&ToHost::Beat { done, echo })));
+            self.outbox.push(Transmission::Unreliable(encode(&ToHost::Heartbeat { done, echo })));
             self.times = Some((heard, now + BEAT_PERIOD));
         }
     }
@@ -200,7 +201,7 @@ impl Guest {
         let turns = self
             .turns
             .as_mut()
-            .filter(|turns| turns.taken < turns.complete && self.end.is_none() && !self.is_astray)?;
+            .filter(|turns| turns.taken < turns.complete && self.end.is_none() && !self.is_desynced)?;
         self.pace.since(turns.taken + 1).filter(|&since| since >= 0)?;
         Some(turns.take())
     }
@@ -217,7 +218,7 @@ impl Guest {
         }
     }
 
-    pub fn standing(&self) -> ConnectionStatus {
+    pub fn status(&self) -> ConnectionStatus {
         let mut awaited = Vec::new();
         if let Some(lobby) = self.lobby.as_ref().filter(|_| self.end.is_none()) {
             let players = (0..=lobby.seats.len() as i32).filter(|player| self.awaited >> player & 1 != 0);

@@ -7,7 +7,7 @@ use crate::{Game, PlayerChoice, PlayerId, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seat {
-    /// It stays when he leaves a running game, so that he can come back.
+    /// It stays when the player leaves a running game, so that they can come back.
     pub name: Option<String>,
     pub is_present: bool,
     pub is_ready: bool,
@@ -93,6 +93,6 @@ impl LobbyState {
 }
 
 /// What another machine has sent, fit to be shown on one line.
-pub fn tidy(text: &str, most: usize) -> String {
+pub fn clean_text(text: &str, most: usize) -> String {
     text.trim().chars().filter(|character| !character.is_control()).take(most).collect()
 }

@@ -8,15 +8,15 @@ mod guest;
 mod host;
 mod lobby;
 mod pace;
-mod stamp;
 mod turns;
+mod version;
 mod wire;
 
 pub use guest::{ConnectionStatus, Guest, GuestEvent, StartSnapshot};
 pub use host::{Host, PeerId};
 pub use lobby::{LobbyState, Seat};
-pub use stamp::GameVersion;
-pub use wire::{LARGEST_FILE, Proof, ToHost, Transmission, Verdict};
+pub use version::GameVersion;
+pub use wire::{MAX_FILE_BYTES, Proof, ToHost, Transmission, Verdict};
 
 /// A time on one machine's own clock, or a length of time, in microseconds.
 pub type Micros = i64;
@@ -25,9 +25,9 @@ const MILLISECOND: Micros = 1000;
 pub const SECOND: Micros = 1000 * MILLISECOND;
 pub const TICK: Micros = SECOND / crate::TICKS_PER_SECOND as Micros;
 /// The most ticks that a guest keeps in hand against late turns.
-const MOST_CUSHION: i32 = 12;
+const MAX_CUSHION: i32 = 12;
 /// In characters.
-pub const LONGEST_CHAT: usize = 300;
+pub const MAX_CHAT: usize = 300;
 
 /// Whoever has not been heard for this long is gone. On a bad line the snapshot can crowd out the beats, so it is longer
 /// until the game has been loaded.

@@ -1,18 +1,18 @@
 //! When a guest plays each tick.
 //!
-//! The host's beats tell how late each tick arrives by the guest's own clock. He plays just behind the latest of the last
+//! The host's beats tell how late each tick arrives by the guest's own clock. It plays just behind the latest of the last
 //! ten seconds, and gets there by running a little slow or fast. That follows the ping and its jitter, and evens out any
 //! drift between the two clocks.
 
 use std::collections::VecDeque;
 
-use super::{MOST_CUSHION, Micros, SECOND, TICK};
+use super::{MAX_CUSHION, Micros, SECOND, TICK};
 
 const MEMORY: Micros = 10 * SECOND;
-/// He runs at most an eighth slow and a sixteenth fast, which nobody sees.
+/// It runs at most an eighth slow and a sixteenth fast, which nobody sees.
 const SLOWING: Micros = 8;
 const HURRYING: Micros = 16;
-/// Further behind than this, he plays as fast as he can.
+/// Further behind than this, it plays as fast as it can.
 const FAR_BEHIND: Micros = SECOND / 2;
 
 struct Arrival {
@@ -43,7 +43,7 @@ impl Pacing {
         self.arrivals.retain(|arrival| now - arrival.at < MEMORY);
         let latest = self.arrivals.iter().map(|arrival| arrival.oldest_lateness).max();
         let recent = self.arrivals.iter().filter(|arrival| now - arrival.at < SECOND);
-        let most = recent.map(|arrival| arrival.newest_lateness + Micros::from(MOST_CUSHION) * TICK).min();
+        let most = recent.map(|arrival| arrival.newest_lateness + Micros::from(MAX_CUSHION) * TICK).min();
         let wanted = latest.map(|latest| latest + TICK).min(most).unwrap_or(now);
         self.offsets = Some((self.offsets.map_or(wanted, |(offset, _)| offset), wanted));
         self.stall = 0;

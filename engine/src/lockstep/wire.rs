@@ -10,8 +10,8 @@ use crate::desync::Finding;
 use crate::{PackedOrder, PlayerId, Turn};
 
 /// Of a message from a guest, and of one with a snapshot or a report that has been asked for.
-pub const LARGEST_MESSAGE: usize = 64 << 10;
-pub const LARGEST_FILE: usize = 64 << 20;
+pub const MAX_MESSAGE_BYTES: usize = 64 << 10;
+pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// Shows that one knows the password, on one connection only.
 pub type Proof = [u8; 32];
@@ -20,9 +20,9 @@ pub type Proof = [u8; 32];
 #[derive(Clone, Debug, PartialEq)]
 pub enum Transmission {
     /// It must arrive, after the letters before it.
-    Letter(Vec<u8>),
+    Reliable(Vec<u8>),
     /// It may be lost, doubled or late.
-    Beat(Vec<u8>),
+    Unreliable(Vec<u8>),
     /// With the reason, for the other side to read.
     Close(String),
 }
@@ -36,14 +36,14 @@ pub enum ToHost {
         observes: bool,
         proof: Proof,
     },
-    /// `done` is the last tick that he has played; `echo` the time in the host's last beat plus how long he has had it.
-    Beat {
+    /// `done` is the last tick that it has played; `echo` the time in the host's last beat plus how long it has had it.
+    Heartbeat {
         done: Option<i32>,
         echo: Option<u16>,
     },
-    /// Nobody's seat makes him an observer.
+    /// Taking nobody's seat makes the guest an observer.
     Sit(PlayerId),
-    /// For his own seat; the owner may choose for any.
+    /// For its own seat; the owner may choose for any.
     Choose {
         player: PlayerId,
         nation: usize,
@@ -83,7 +83,7 @@ pub enum Verdict {
     Unknown(String),
 }
 
-/// A turn that is not empty. They are counted, so that a guest knows when he has all.
+/// A turn that is not empty. They are counted, so that a guest knows when it has all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NumberedTurn {
     pub number: u32,
@@ -106,12 +106,12 @@ pub struct Heartbeat {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ToGuest {
-    Beat(Heartbeat),
+    Heartbeat(Heartbeat),
     Turn(NumberedTurn),
     /// The seats' pings in milliseconds, and the ticks by which orders are delayed.
     Pings(Vec<u16>, u8),
     Mismatch(GameVersion),
-    /// With his own seat.
+    /// With its own seat.
     Lobby(LobbyState, PlayerId),
     /// With who said it, or nothing if it is the host's own notice.
     Chat(Option<String>, String),

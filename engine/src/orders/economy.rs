@@ -6,12 +6,12 @@ use crate::rules::{Form, KindId, RESOURCES};
 use crate::state::{Duty, PlayerId, Row, Task};
 use crate::{Game, ItemFacts, QueueItem, Refusal};
 
-const LONGEST_QUEUE: usize = 200;
-const LONGEST_WALL: usize = 256;
+const MAX_QUEUE: usize = 200;
+const MAX_WALL: usize = 256;
 
 impl Game {
     pub fn has_built(&self, player: PlayerId, kind: KindId) -> bool {
-        let mut rows = self.crowd.buildings[player.index()].iter().copied();
+        let mut rows = self.spatial_index.buildings[player.index()].iter().copied();
         rows.any(|row| {
             self.state.identity[row].kind == kind && self.owner(row) == player && self.state.health[row].unbuilt == 0
         })
@@ -28,7 +28,9 @@ impl Game {
         let built = nation.buildings.iter().filter(|_| self.stats(row).carries > 0);
         let trained = kind.trains.iter().filter(|unit| nation.units.contains(unit));
         let is_queued = |item| {
-            self.crowd.buildings[owner.index()].iter().any(|&other| self.queue(other).any(|queued| queued == item))
+            self.spatial_index.buildings[owner.index()]
+                .iter()
+                .any(|&other| self.queue(other).any(|queued| queued == item))
         };
         let is_new = |&upgrade: &usize| !self.has_researched(owner, upgrade) && !is_queued(QueueItem::Upgrade(upgrade));
         let upgrades =
@@ -41,7 +43,7 @@ impl Game {
     }
 
     /// Why `player` cannot have an item now. Nothing if they can.
-    pub fn lack(&self, player: PlayerId, item: QueueItem) -> Option<Refusal> {
+    pub fn purchase_refusal(&self, player: PlayerId, item: QueueItem) -> Option<Refusal> {
         let ItemFacts { title, cost, .. } = self.item(item);
         let missing = match item {
             QueueItem::Kind(kind) => {
@@ -61,7 +63,7 @@ impl Game {
     }
 
     fn buy(&mut self, player: PlayerId, item: QueueItem) -> Result<(), Refusal> {
-        if let Some(refusal) = self.lack(player, item) {
+        if let Some(refusal) = self.purchase_refusal(player, item) {
             return Err(refusal);
         }
         let cost = self.item(item).cost;
@@ -79,7 +81,13 @@ impl Game {
         self.rules.kind_named(name).ok_or_else(|| Refusal::CannotMake(name.into()))
     }
 
-    pub(super) fn lay_out(&mut self, workers: &[Row], name: &str, at: Cell, to: Option<Cell>) -> Result<(), Refusal> {
+    pub(super) fn order_building(
+        &mut self,
+        workers: &[Row],
+        name: &str,
+        at: Cell,
+        to: Option<Cell>,
+    ) -> Result<(), Refusal> {
         let kind = self.kind_to_make(name)?;
         let item = QueueItem::Kind(kind);
         let builder = self.offering(workers, item)?[0];
@@ -87,10 +95,10 @@ impl Game {
         let nation = self.state.identity[builder].nation;
         let mut sites = Vec::new();
         let mut outcome = Ok(());
-        for cell in at.line_to(to.filter(|_| self.rules[kind].form.is_line()).unwrap_or(at)).take(LONGEST_WALL) {
+        for cell in at.line_to(to.filter(|_| self.rules[kind].form.is_line()).unwrap_or(at)).take(MAX_WALL) {
             let plot = self.plot(kind, cell);
-            match self.objection(player, kind, plot).map_or_else(|| self.buy(player, item), Err) {
-                Ok(()) => sites.extend(self.erect(kind, player, nation, plot)),
+            match self.placement_refusal(player, kind, plot).map_or_else(|| self.buy(player, item), Err) {
+                Ok(()) => sites.extend(self.place_building(kind, player, nation, plot)),
                 Err(refusal) => outcome = Err(refusal),
             }
         }
@@ -102,7 +110,7 @@ impl Game {
         }
         for (place, &row) in workers.iter().enumerate() {
             let site = sites[place * sites.len() / workers.len()];
-            self.employ(row, Duty { task: Task::BUILD, target: self.name(site), place: self.at(site) });
+            self.assign_duty(row, Duty { task: Task::BUILD, target: self.entity_id(site), place: self.at(site) });
         }
         outcome
     }
@@ -112,7 +120,7 @@ impl Game {
         let able = self.offering(buildings, item)?;
         for _ in 0..count {
             let shortest = able.iter().copied().min_by_key(|&row| self.state.queue[row].len());
-            let row = shortest.filter(|&row| self.state.queue[row].len() < LONGEST_QUEUE).ok_or(Refusal::QueueFull)?;
+            let row = shortest.filter(|&row| self.state.queue[row].len() < MAX_QUEUE).ok_or(Refusal::QueueFull)?;
             self.buy(self.owner(row), item)?;
             self.state.queue[row].push(item.to_word());
         }
@@ -140,12 +148,12 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn swing_gates(&mut self, buildings: &[Row], is_open: bool) -> Result<(), Refusal> {
+    pub(super) fn set_gates(&mut self, buildings: &[Row], is_open: bool) -> Result<(), Refusal> {
         let is_gate = |&row: &Row| self.kind(row).form == Form::Gate && self.state.health[row].unbuilt == 0;
         let gates: Vec<Row> = buildings.iter().copied().filter(is_gate).collect();
         for &row in &gates {
             self.state.work[row].load = is_open.into();
-            self.land.give(self.area(row), self.name(row));
+            self.land.set_building(self.area(row), self.entity_id(row));
         }
         if gates.is_empty() { Err(Refusal::NotAGate) } else { Ok(()) }
     }

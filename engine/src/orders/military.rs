@@ -9,8 +9,8 @@ use crate::rules::Form;
 use crate::state::{Duty, Entity, Row, Shape, Task};
 use crate::{Angle, CELL, Game, Place, PlayerId, Refusal};
 
-const LARGEST_FORMATION: usize = 200;
-const MOST_AVOIDED: usize = 4096;
+const MAX_FORMATION: usize = 200;
+const MAX_AVOIDED: usize = 4096;
 
 impl Game {
     /// The banners all of whose members are among `units`, and the units that are left, who leave theirs.
@@ -56,10 +56,10 @@ impl Game {
         let pitch = banners.iter().map(|&banner| 2 * width(banner) + 3 * CELL).max().unwrap_or(0);
         let shape = if banners.len() <= 4 { Shape::LINE } else { Shape::LOOSE };
         let spacing = self.usual_spacing(&banners);
-        let lanes = self.deal(&banners, shape, heading).into_iter().map(|(banner, slot)| {
+        let lanes = self.assign_slots(&banners, shape, heading).into_iter().map(|(banner, slot)| {
             (banner, Place::new(slot.scaled(pitch, spacing).x, slot.scaled(pitch.max(24 * CELL) / 2, spacing).y))
         });
-        let lanes: Vec<_> = lanes.chain(self.deal(&others, Shape::LOOSE, heading)).collect();
+        let lanes: Vec<_> = lanes.chain(self.assign_slots(&others, Shape::LOOSE, heading)).collect();
         for (row, lane) in lanes {
             let lane = (rally + lane.capped(1 << 20).rotated(heading)).within(self.land.map.area()) - rally;
             self.state.duty[row] = Duty { task, target: Entity::NONE, place: rally + lane };
@@ -109,8 +109,8 @@ impl Game {
     }
 
     pub(super) fn avoid(&mut self, player: PlayerId, zones: &[(u32, u16)]) -> Result<(), Refusal> {
-        if zones.len() > MOST_AVOIDED {
-            return Err(Refusal::TooManyZones(MOST_AVOIDED));
+        if zones.len() > MAX_AVOIDED {
+            return Err(Refusal::TooManyZones(MAX_AVOIDED));
         }
         self.state.dangers[player.index()] =
             zones.iter().flat_map(|&(zone, percent)| [zone as i32, percent.into()]).collect();
@@ -138,9 +138,8 @@ impl Game {
                 self.state.drill[row].banner = Entity::NONE;
             }
             rows.sort_by_key(|&row| self.at(row).rotated(Angle(-heading.0)).x);
-            for company in rows
-                .chunks(rows.len().div_ceil(rows.len().div_ceil(LARGEST_FORMATION)))
-                .filter(|_| shape != Shape::LOOSE)
+            for company in
+                rows.chunks(rows.len().div_ceil(rows.len().div_ceil(MAX_FORMATION))).filter(|_| shape != Shape::LOOSE)
             {
                 self.form(company, shape, heading);
             }

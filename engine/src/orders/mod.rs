@@ -111,7 +111,7 @@ impl Command {
 
 impl Game {
     /// Gives the reason if it is refused.
-    pub(crate) fn obey(&mut self, order: &Order) -> Result<(), Refusal> {
+    pub(crate) fn execute_order(&mut self, order: &Order) -> Result<(), Refusal> {
         if !self.players().any(|player| player == order.player) {
             return Err(Refusal::NoSuchPlayer);
         }
@@ -132,16 +132,16 @@ impl Game {
             Command::Hunt => self.stand(&units, Task::HUNT),
             Command::Form { shape } => self.form_up(&units, shape),
             Command::Work { at } => self.set_to_work(&workers, on_map(at)),
-            Command::Build { kind, at, to } => self.lay_out(&workers, kind, on_map(at), to.as_ref().map(on_map)),
+            Command::Build { kind, at, to } => self.order_building(&workers, kind, on_map(at), to.as_ref().map(on_map)),
             Command::Train { kind, count } => self.train(&buildings, kind, count.unwrap_or(1)),
             Command::Research { upgrade } => self.research(&buildings, upgrade),
             Command::Cancel => self.cancel(&buildings),
-            Command::Gate { open } => self.swing_gates(&buildings, *open),
+            Command::Gate { open } => self.set_gates(&buildings, *open),
             Command::Destroy => self.destroy(&rows),
             Command::Face { degrees } => self.face(&units, Angle::from_degrees(*degrees)),
             Command::Avoid { zones } => self.avoid(order.player, zones),
             Command::Signal { name, at } => {
-                let ids = rows.iter().map(|&row| self.name(row)).collect();
+                let ids = rows.iter().map(|&row| self.entity_id(row)).collect();
                 let at = at.as_ref().map(on_map);
                 self.events.push(GameEvent::Signalled { player: order.player, ids, name: name.clone(), at });
                 Ok(())

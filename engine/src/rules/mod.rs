@@ -20,7 +20,7 @@ pub(crate) use self::scenario::bot_names;
 pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_path};
 pub use self::weapon::{Missile, Weapon};
 use crate::place::CELL;
-use crate::state::{MOST, TICKS_PER_SECOND};
+use crate::state::{MAX_AMOUNT, TICKS_PER_SECOND};
 
 pub const RESOURCES: [&str; 6] = ["food", "wood", "stone", "gold", "iron", "coal"];
 pub const FOOD: usize = 0;
@@ -140,7 +140,7 @@ fn stock(fields: &mut Fields, name: &'static str) -> Stock {
     let mut stock = Stock::default();
     for (name, amount) in fields.entries(name) {
         if let Some(index) = amount.find("resource", name, &RESOURCES) {
-            stock[index] = amount.whole(0..=MOST);
+            stock[index] = amount.whole(0..=MAX_AMOUNT);
         }
     }
     stock

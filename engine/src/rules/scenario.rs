@@ -86,7 +86,7 @@ pub struct Scenario {
     pub description: String,
     pub ground: ScenarioMap,
     pub sides: Vec<Side>,
-    /// Each player gets what his nation starts with, and these deposits near it.
+    /// Each player gets what their nation starts with, and these deposits near it.
     pub settles: bool,
     pub deposits: Vec<KindId>,
     pub armies: Vec<Army>,

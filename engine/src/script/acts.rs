@@ -7,11 +7,11 @@ use tabor_formats::diagnostic::{Diagnostic, unknown};
 
 use super::calls::Arguments;
 use crate::rules::RESOURCES;
-use crate::state::{Clock, MAX_PLAYERS, MOST, words_of};
+use crate::state::{Clock, MAX_AMOUNT, MAX_PLAYERS, text_to_words};
 use crate::{Command, Game, GameEvent, Order, PlayerId};
 
-const MOST_SAID: usize = 1000;
-const LONGEST_BRIEFING: usize = 64 << 10;
+const MAX_SAID: usize = 1000;
+const MAX_BRIEFING: usize = 64 << 10;
 
 impl Game {
     pub(super) fn order_in(&self, given: &Arguments) -> Result<Order, Diagnostic> {
@@ -26,17 +26,20 @@ impl Game {
         let player = |place: usize| self.known_player(given.get(place)?);
         match call {
             "order" => {
-                let refusal = self.obey(&self.order_in(given)?).err();
-                self.settle_land();
+                let refusal = self.execute_order(&self.order_in(given)?).err();
+                self.apply_land_changes();
                 return Ok(json!(refusal.map(|refusal| refusal.to_string())));
             }
             "spawn" => {
-                let row = self.put(self.known_kind(&given.get::<String>(0)?)?, player(1)?, self.cell(given.get(2)?));
-                self.settle_land();
-                return Ok(json!(row.map(|row| self.name(row))));
+                let row = self.spawn(self.known_kind(&given.get::<String>(0)?)?, player(1)?, self.cell(given.get(2)?));
+                self.apply_land_changes();
+                return Ok(json!(row.map(|row| self.entity_id(row))));
             }
             "hurt" => {
-                match (self.find(given.get(0)?), given.get::<i64>(1)?.clamp((-MOST).into(), MOST.into()) as i32) {
+                match (
+                    self.find(given.get(0)?),
+                    given.get::<i64>(1)?.clamp((-MAX_AMOUNT).into(), MAX_AMOUNT.into()) as i32,
+                ) {
                     (Some(row), amount @ ..0) => {
                         self.state.health[row].wounds = (self.state.health[row].wounds + amount).max(0)
                     }
@@ -61,14 +64,14 @@ impl Game {
                 self.earn(player, &stock);
             }
             "say" => {
-                let text = given.get::<String>(0)?.chars().take(MOST_SAID).collect();
+                let text = given.get::<String>(0)?.chars().take(MAX_SAID).collect();
                 self.events.push(GameEvent::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
             }
             "brief" => {
                 let player = player(0)?;
-                let text = Some(given.get::<String>(1)?).filter(|text| text.len() <= LONGEST_BRIEFING);
-                self.state.briefs[player.index()] = words_of(
-                    &text.ok_or_else(|| Diagnostic::new(format!("it is over {LONGEST_BRIEFING} bytes as JSON")))?,
+                let text = Some(given.get::<String>(1)?).filter(|text| text.len() <= MAX_BRIEFING);
+                self.state.briefs[player.index()] = text_to_words(
+                    &text.ok_or_else(|| Diagnostic::new(format!("it is over {MAX_BRIEFING} bytes as JSON")))?,
                 );
             }
             "win" => match given.get::<usize>(0)? {

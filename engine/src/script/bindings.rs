@@ -18,11 +18,11 @@ use crate::desync::{Site, Trace};
 use crate::{Game, Order, PlayerId};
 
 /// Statements that the scripts may run after one tick, all together.
-pub const MOST_STEPS: i32 = 2_000_000;
+pub const MAX_STEPS: i32 = 2_000_000;
 /// What a call to the engine counts for, with one more for each eight bytes of its answer.
 const STEPS_PER_CALL: usize = 20;
-const MOST_LOGGED: usize = 1000;
-const MOST_OPTIONS: usize = 16;
+const MAX_LOGGED: usize = 1000;
+const MAX_OPTIONS: usize = 16;
 /// Calls that search the whole game cost more than their answers show.
 const SEARCHES: [&str; 8] =
     ["find", "formations", "findPlot", "findResource", "path", "order", "spawn", "savePositions"];
@@ -44,7 +44,7 @@ pub enum ScriptStage {
     Loading,
     Running,
     /// A debugger is asking.
-    Looking,
+    Paused,
 }
 
 /// What the functions that are given to QuickJS share.
@@ -73,7 +73,7 @@ impl ScriptContext {
         Ok(match (name, self.bot) {
             ("explain", Some(player)) => {
                 let mut options: Vec<WeighedOption> = given.get::<Option<_>>(2)?.unwrap_or_default();
-                options.truncate(MOST_OPTIONS);
+                options.truncate(MAX_OPTIONS);
                 Note::Decision(Decision {
                     tick: game.now().0,
                     player,
@@ -102,7 +102,7 @@ impl ScriptContext {
             ("log", _) => {
                 let mut output = self.output.borrow_mut();
                 let text = given.get::<String>(0)?;
-                let line = (output.len() < MOST_LOGGED).then(|| Output::Log(text.chars().take(1 << 16).collect()));
+                let line = (output.len() < MAX_LOGGED).then(|| Output::Log(text.chars().take(1 << 16).collect()));
                 output.extend(line);
             }
             ("listen", ScriptStage::Loading) => {
@@ -121,7 +121,7 @@ impl ScriptContext {
                 );
                 self.listeners.borrow_mut().push(Listener { event, period, label });
             }
-            ("defineComponent", ScriptStage::Loading) | ("state", ScriptStage::Running | ScriptStage::Looking) => {}
+            ("defineComponent", ScriptStage::Loading) | ("state", ScriptStage::Running | ScriptStage::Paused) => {}
             ("me", ScriptStage::Running) => {
                 return self.bot.map(|player| json!(player)).ok_or_else(|| Diagnostic::new("only a bot has a player"));
             }
@@ -136,7 +136,7 @@ impl ScriptContext {
                 let mut game = self.game().ok_or("there is no game")?;
                 return match game.answer(name, given)? {
                     Some(answer) => Ok(answer),
-                    None if stage == ScriptStage::Looking => Err(Diagnostic::new("a debugger cannot change the game")),
+                    None if stage == ScriptStage::Paused => Err(Diagnostic::new("a debugger cannot change the game")),
                     None if ["explain", "measure", "plot"].contains(&name) => {
                         self.notes.borrow_mut().push(self.note_in(name, given, &game)?);
                         Ok(serde_json::Value::Null)
@@ -148,9 +148,9 @@ impl ScriptContext {
                             Diagnostic::new(format!("nothing handles the {event}")).with_help("use Engine.onTimer")
                         })
                     }
-                    None if name == "random" && self.bot.is_some() => Ok(json!(game.draw(1 << 30))),
+                    None if name == "random" && self.bot.is_some() => Ok(json!(game.random(1 << 30))),
                     None if self.bot.is_some() => self.pass_on(name, given, &mut game),
-                    None if name == "random" => Ok(json!(game.draw_for(Site::Script(site()), 1 << 30))),
+                    None if name == "random" => Ok(json!(game.random_for(Site::Script(site()), 1 << 30))),
                     None => {
                         self.has_acted.set(true);
                         game.trail.push(Trace::call(site(), name, &given.0));
@@ -190,11 +190,11 @@ pub fn run_text<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, text: &str) -> 
 
 pub fn install<'js>(
     ctx: &Ctx<'js>,
-    desk: &Rc<ScriptContext>,
+    script_context: &Rc<ScriptContext>,
     debugger: Option<&Arc<Debugger>>,
 ) -> rquickjs::Result<()> {
     let native = Object::new(ctx.clone())?;
-    let own = desk.clone();
+    let own = script_context.clone();
     let call = move |ctx: Ctx<'js>, name: String, values: String| {
         let given = serde_json::from_str(&values).map_err(Diagnostic::new);
         let site = || {
@@ -204,9 +204,9 @@ pub fn install<'js>(
         let answer = given.and_then(|given| own.call(&name, &Arguments(given), site)).map(|answer| answer.to_string());
         let searched = if SEARCHES.contains(&&name[..]) { 500 } else { 0 };
         let steps = STEPS_PER_CALL + searched + (values.len() + answer.as_ref().map_or(0, String::len)) / 8;
-        own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != ScriptStage::Looking));
+        own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != ScriptStage::Paused));
         let answer =
-            if own.call_steps.get() > MOST_STEPS as usize { Err(Diagnostic::new("too many steps")) } else { answer };
+            if own.call_steps.get() > MAX_STEPS as usize { Err(Diagnostic::new("too many steps")) } else { answer };
         let shown = if name == "listen" { "on" } else { &name };
         answer.map_err(|cause| Exception::throw_message(&ctx, &format!("Engine.{shown}: {cause}")))
     };
@@ -217,13 +217,13 @@ pub fn install<'js>(
     if let Some(debugger) = debugger {
         let asked = debugger.clone();
         let holding = debugger.clone();
-        let desk = desk.clone();
+        let script_context = script_context.clone();
         let stop = move |ctx: Ctx<'js>, statement: usize, frames: String| {
-            let stage = desk.stage.replace(ScriptStage::Looking);
-            let reports = desk.reports.get();
+            let stage = script_context.stage.replace(ScriptStage::Paused);
+            let reports = script_context.reports.get();
             holding.hold(statement, serde_json::from_str(&frames).unwrap_or_default(), |question| {
-                desk.reports.set(0);
-                let answer = invoke::<()>(&ctx, "host.allow", (MOST_STEPS,)).and_then(|()| match question {
+                script_context.reports.set(0);
+                let answer = invoke::<()>(&ctx, "host.allow", (MAX_STEPS,)).and_then(|()| match question {
                     DebugRequest::Holds(text) => {
                         invoke::<bool>(&ctx, "debug.holds", (text,)).map(|holds| holds.to_string())
                     }
@@ -235,8 +235,8 @@ pub fn install<'js>(
                 });
                 answer.map_err(|error| Diagnostic::new(caught(&ctx, error).0))
             });
-            desk.stage.replace(stage);
-            desk.reports.replace(reports);
+            script_context.stage.replace(stage);
+            script_context.reports.replace(reports);
         };
         native.set(
             "mayStop",

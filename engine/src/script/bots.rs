@@ -13,7 +13,7 @@ use super::host::ScriptHost;
 use super::{Note, Output};
 use crate::rules::bot_path;
 use crate::script::thread::on_own_thread;
-use crate::state::{State, text_of, words_of};
+use crate::state::{State, text_to_words, words_to_text};
 use crate::{Game, Order, PlayerId};
 
 #[derive(Default)]
@@ -28,77 +28,82 @@ pub struct Bot {
     player: PlayerId,
     /// In ticks, those of its handlers.
     periods: Vec<i32>,
-    pictures: Sender<State>,
-    thoughts: Receiver<BotTurn>,
+    states: Sender<State>,
+    turns: Receiver<BotTurn>,
     is_thinking: bool,
 }
 
-fn think(host: &ScriptHost, player: PlayerId, picture: State) -> BotTurn {
-    let now = picture.now().0;
-    let memory = text_of(&picture.minds[player.index()]);
-    host.desk.game().into_iter().next().expect("a bot has a game").adopt(picture);
+fn think(host: &ScriptHost, player: PlayerId, known_state: State) -> BotTurn {
+    let now = known_state.now().0;
+    let memory = words_to_text(&known_state.minds[player.index()]);
+    host.script_context.game().into_iter().next().expect("a bot has a game").adopt(known_state);
     host.refill();
     host.restore(&memory);
-    let listeners = host.desk.listeners.borrow();
+    let listeners = host.script_context.listeners.borrow();
     let starts = listeners.iter().enumerate().filter(|(_, it)| it.period == 0 && memory.is_empty());
     let due = listeners.iter().enumerate().filter(|(_, it)| it.period > 0 && now % it.period == 0);
     for (index, _) in starts.chain(due) {
         host.handle(index, "{}");
     }
     let memory = host.save().map(|(memory, _)| memory);
-    let desk = &host.desk;
-    BotTurn { orders: desk.orders.take(), output: desk.output.take(), notes: desk.notes.take(), memory }
+    let script_context = &host.script_context;
+    BotTurn {
+        orders: script_context.orders.take(),
+        output: script_context.output.take(),
+        notes: script_context.notes.take(),
+        memory,
+    }
 }
 
 impl Bot {
     /// Fails if its module does not load.
     pub fn new(game: &Game, player: PlayerId, name: &str) -> Result<Self, Diagnostics> {
         let path = bot_path(name, &game.files)?;
-        let copy = game.twin();
-        let (pictures, inbox) = channel();
-        let (outbox, thoughts) = channel();
+        let copy = game.duplicate();
+        let (states, inbox) = channel();
+        let (outbox, turns) = channel();
         let (tell, loaded) = channel();
         on_own_thread(move || {
             let host = ScriptHost::new(copy.files.clone(), Some(Arc::new(Mutex::new(copy))), None, Some(player));
             let host = host.map_err(|error| tell.send(Err(Diagnostics::from(error)))).ok()?;
             host.load(&[path]);
             let errors = host.take_errors();
-            let listeners = host.desk.listeners.borrow().clone();
+            let listeners = host.script_context.listeners.borrow().clone();
             let periods = listeners.iter().map(|listener| listener.period).filter(|&period| period > 0).collect();
             tell.send(if errors.is_empty() { Ok(periods) } else { Err(errors) }).ok()?;
-            for picture in inbox {
-                outbox.send(think(&host, player, picture)).ok()?;
+            for known_state in inbox {
+                outbox.send(think(&host, player, known_state)).ok()?;
             }
             Some(())
         })?;
         let periods =
             loaded.recv().unwrap_or_else(|_| Err(Diagnostic::new(format!("the bot `{name}` failed")).into()))?;
-        Ok(Self { player, periods, pictures, thoughts, is_thinking: false })
+        Ok(Self { player, periods, states, turns, is_thinking: false })
     }
 
     /// Shows it the game, if its time has come. Whatever it was thinking is dropped.
-    pub fn prompt(&mut self, game: &Game) {
+    pub fn start_turn(&mut self, game: &Game) {
         self.hear();
         let state = &game.state;
         let player = self.player.index();
         let is_due = state.minds[player].is_empty() || self.periods.iter().any(|period| game.now().0 % period == 0);
         if is_due && game.winner().is_none() && state.players[player].is_defeated == 0 {
-            self.is_thinking = self.pictures.send(game.picture_for(self.player)).is_ok();
+            self.is_thinking = self.states.send(game.state_known_to(self.player)).is_ok();
         }
     }
 
     fn hear(&mut self) -> Option<BotTurn> {
         let failed =
             |_| BotTurn { output: vec![Output::Error("a bot has stopped for good".into())], ..BotTurn::default() };
-        std::mem::take(&mut self.is_thinking).then(|| self.thoughts.recv().unwrap_or_else(failed))
+        std::mem::take(&mut self.is_thinking).then(|| self.turns.recv().unwrap_or_else(failed))
     }
 
     /// Waits for it, and keeps its memory.
-    pub fn conclude(&mut self, game: &mut Game) -> BotTurn {
-        let thought = self.hear().unwrap_or_default();
-        for memory in thought.memory.iter() {
-            game.state.minds[self.player.index()] = words_of(memory);
+    pub fn finish_turn(&mut self, game: &mut Game) -> BotTurn {
+        let turn = self.hear().unwrap_or_default();
+        for memory in turn.memory.iter() {
+            game.state.minds[self.player.index()] = text_to_words(memory);
         }
-        thought
+        turn
     }
 }

@@ -15,7 +15,7 @@ use crate::{Angle, CELL, Entity, Game, Place, PlayerId};
 
 /// Cells within which wood or stone is looked for.
 const RESOURCE_REACH: i32 = 128;
-const MOST_THREATS: usize = 256;
+const MAX_THREATS: usize = 256;
 
 pub struct Arguments(pub Vec<Value>);
 
@@ -58,7 +58,7 @@ impl Game {
     }
 
     /// The nearest that a walker can stand on, since a start lies under its hall.
-    fn footing(&self, at: Cell) -> Cell {
+    fn nearest_open_cell(&self, at: Cell) -> Cell {
         self.land.open_near(WALKERS, at).unwrap_or(at)
     }
 
@@ -88,15 +88,16 @@ impl Game {
             "component" => self.component(given.get(0)?, &given.get::<String>(1)?)?,
             "formations" => {
                 let owner = player(0)?;
-                let is_his = |&row: &Row| self.state.identity[row].life == Life::BANNER && self.owner(row) == owner;
+                let is_own = |&row: &Row| self.state.identity[row].life == Life::BANNER && self.owner(row) == owner;
                 let formation = |row: Row| {
-                    let members: Vec<Entity> = self.members(row).into_iter().map(|member| self.name(member)).collect();
+                    let members: Vec<Entity> =
+                        self.members(row).into_iter().map(|member| self.entity_id(member)).collect();
                     let shape = self.state.drill[row].shape.name();
                     let at = self.at(row).cell();
                     (!members.is_empty())
                         .then(|| json!({ "shape": shape, "at": at, "task": self.task(row).name(), "members": members }))
                 };
-                self.state.rows().filter(is_his).filter_map(formation).collect()
+                self.state.rows().filter(is_own).filter_map(formation).collect()
             }
             "players" => self.players().map(|player| self.describe_player(player)).collect(),
             "player" => self.describe_player(player(0)?),
@@ -118,7 +119,7 @@ impl Game {
             }
             "findResource" => {
                 let name = given.get::<String>(0)?;
-                let near = self.footing(cell(1)?);
+                let near = self.nearest_open_cell(cell(1)?);
                 let resource = RESOURCES
                     .iter()
                     .position(|known| *known == name)
@@ -129,7 +130,7 @@ impl Game {
             }
             "path" => {
                 let danger = self.danger(self.known_player(given.get::<Option<PlayerId>>(2)?.unwrap_or_default())?);
-                json!(zones.path_avoiding(self.footing(cell(0)?), self.footing(cell(1)?), &danger))
+                json!(zones.path_avoiding(self.nearest_open_cell(cell(0)?), self.nearest_open_cell(cell(1)?), &danger))
             }
             "zones" => {
                 let links = |zone: &tabor_zonegen::Zone| zone.links.iter().map(|link| link.0.0).collect::<Vec<_>>();
@@ -145,7 +146,7 @@ impl Game {
                 let kind = self.known_kind(&given.get::<String>(0)?)?;
                 let player = player(1)?;
                 let near = Some(cell(2)?).filter(|_| self.rules[kind].is_building);
-                let plot = near.and_then(|near| self.find_plot(player, kind, near, self.footing(near), 2));
+                let plot = near.and_then(|near| self.find_plot(player, kind, near, self.nearest_open_cell(near), 2));
                 json!(plot.map(|plot| Cell::new(plot.first().x + plot.width() / 2, plot.first().y + plot.height() / 2)))
             }
             "savePositions" => self.save_positions(given.get::<Option<SavePositionQuery>>(0)?.unwrap_or_default())?,
@@ -174,7 +175,7 @@ impl Game {
         };
         let mut rows: Vec<Row> = self.rows().filter(suits).collect();
         rows.sort_by_cached_key(|&row| distance(row));
-        Ok(rows.into_iter().map(|row| self.name(row)).collect())
+        Ok(rows.into_iter().map(|row| self.entity_id(row)).collect())
     }
 
     fn component(&self, id: Entity, name: &str) -> Result<Value, Diagnostic> {
@@ -189,23 +190,23 @@ impl Game {
         Ok(self.find(id).map_or(Value::Null, fields))
     }
 
-    fn save_positions(&mut self, plight: SavePositionQuery) -> Result<Value, Diagnostic> {
-        let name = plight.profile.as_deref().unwrap_or("flee");
+    fn save_positions(&mut self, query: SavePositionQuery) -> Result<Value, Diagnostic> {
+        let name = query.profile.as_deref().unwrap_or("flee");
         let profiles = self.source.profiles();
         let profile = profiles
             .get(name)
             .ok_or_else(|| unknown("profile", name, &profiles.keys().map(String::as_str).collect::<Vec<_>>()))?;
-        let cells = |given: &[[i64; 2]]| given.iter().take(MOST_THREATS).map(|&at| self.cell(at)).collect::<Vec<_>>();
-        let threats = cells(&plight.threats);
-        let dangers = cells(plight.dangers.as_ref().unwrap_or(&plight.threats));
+        let cells = |given: &[[i64; 2]]| given.iter().take(MAX_THREATS).map(|&at| self.cell(at)).collect::<Vec<_>>();
+        let threats = cells(&query.threats);
+        let dangers = cells(query.dangers.as_ref().unwrap_or(&query.threats));
         let mut now = Situation::default();
-        now.from = plight.from.map(|at| self.footing(self.cell(at)));
-        now.ally = plight.ally.map(|at| self.cell(at));
+        now.from = query.from.map(|at| self.nearest_open_cell(self.cell(at)));
+        now.ally = query.ally.map(|at| self.cell(at));
         now.enemies = &threats;
         now.dangers = &dangers;
-        now.side = plight.side.as_deref();
+        now.side = query.side.as_deref();
         let (spots, zones) = self.land.spots();
         let sound = spots.rank(zones, profile, &now).into_iter().filter(|ranked| ranked.flaw.is_none());
-        Ok(sound.take(plight.most.unwrap_or(usize::MAX)).map(describe_spot).collect())
+        Ok(sound.take(query.most.unwrap_or(usize::MAX)).map(describe_spot).collect())
     }
 }

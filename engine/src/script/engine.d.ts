@@ -26,7 +26,7 @@ interface Entity {
   isFinished: boolean;
   isMoving: boolean;
   isFighting: boolean;
-  /** For one with `senses`: the last enemy that he has heard, to within a few cells. */
+  /** For a unit with `senses`: the last enemy that it has heard, to within a few cells. */
   noise: { at: Cell; tick: number; isShot: boolean } | null;
   /** What a building is to make, in turn. */
   queue: string[];
@@ -236,7 +236,7 @@ declare const Engine: {
 
   /**
    * Where a walker's way starts, bends and ends, or null if there is none. A blocked end moves to the nearest open
-   * cell. With `player`, his danger counts.
+   * cell. With `player`, that player's danger counts.
    */
   path(from: Cell, to: Cell, player?: PlayerId): Cell[] | null;
   zones(): Zone[];

@@ -60,7 +60,7 @@ impl Game {
         let kind = self.kind(row);
         let noise = |it: Senses| json!({ "at": it.noise.cell(), "tick": it.heard.0, "isShot": it.is_shot != 0 });
         json!({
-            "id": self.name(row),
+            "id": self.entity_id(row),
             "kind": kind.name,
             "player": self.owner(row),
             "nation": self.rules.nations[state.identity[row].nation as usize].name,

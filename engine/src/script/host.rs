@@ -10,21 +10,21 @@ use rquickjs::{Context, Ctx, Module, Runtime, Value};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 
-use super::bindings::{MOST_STEPS, ScriptContext, ScriptStage, caught, described, install, invoke, run_text};
+use super::bindings::{MAX_STEPS, ScriptContext, ScriptStage, caught, described, install, invoke, run_text};
 use super::instrument::instrument;
 use super::sources::{Imports, ScriptSources};
 use super::{Debugger, Output};
 use crate::{Game, PlayerId};
 
 /// Work inside QuickJS, like that of a regular expression, has no statements. It reports every 10,000 steps.
-const MOST_REPORTS: u32 = 4000;
-const MOST_BYTES: usize = 64 << 20;
-const MOST_STACK_BYTES: usize = 2 << 20;
-const MOST_ERRORS: usize = 8;
-const MOST_CALLS_SHOWN: usize = 12;
+const MAX_REPORTS: u32 = 4000;
+const MAX_BYTES: usize = 64 << 20;
+const MAX_STACK_BYTES: usize = 2 << 20;
+const MAX_ERRORS: usize = 8;
+const MAX_CALLS_SHOWN: usize = 12;
 
 pub struct ScriptHost {
-    pub desk: Rc<ScriptContext>,
+    pub script_context: Rc<ScriptContext>,
     imports: Imports,
     /// The script that is being loaded, for an error that has no place of its own.
     loading: RefCell<Option<PathBuf>>,
@@ -46,28 +46,27 @@ impl ScriptHost {
         for debugger in debugger.iter() {
             debugger.adopt(sources.clone());
         }
-        let desk = Rc::new(ScriptContext { game, bot, sources: sources.clone(), ..ScriptContext::default() });
+        let script_context = Rc::new(ScriptContext { game, bot, sources: sources.clone(), ..ScriptContext::default() });
         let imports = Imports { sources, files, used: Rc::default(), failure: Rc::default() };
         let rejections = Rc::<RefCell<Vec<_>>>::default();
         let fault = |error: rquickjs::Error| format!("cannot start the scripts: {error}");
         let runtime = Runtime::new().map_err(fault)?;
-        let own = desk.clone();
+        let own = script_context.clone();
         let failed = rejections.clone();
-        runtime.set_max_stack_size(MOST_STACK_BYTES * if debugger.is_some() { 3 } else { 1 });
+        runtime.set_max_stack_size(MAX_STACK_BYTES * if debugger.is_some() { 3 } else { 1 });
         runtime.set_loader(imports.clone(), imports.clone());
-        runtime
-            .set_interrupt_handler(Some(Box::new(move || own.reports.replace(own.reports.get() + 1) > MOST_REPORTS)));
+        runtime.set_interrupt_handler(Some(Box::new(move || own.reports.replace(own.reports.get() + 1) > MAX_REPORTS)));
         runtime.set_host_promise_rejection_tracker(Some(Box::new(move |_, _, reason, is_handled| {
             let fault = described(&reason);
             failed.borrow_mut().retain(|other| *other != fault);
-            let is_kept = !is_handled && failed.borrow().len() < MOST_ERRORS;
+            let is_kept = !is_handled && failed.borrow().len() < MAX_ERRORS;
             if is_kept {
                 failed.borrow_mut().push(fault);
             }
         })));
         let context = Context::full(&runtime).map_err(fault)?;
-        context.with(|ctx| install(&ctx, &desk, debugger.as_ref())).map_err(fault)?;
-        Ok(Self { desk, imports, loading: RefCell::default(), rejections, debugger, context })
+        context.with(|ctx| install(&ctx, &script_context, debugger.as_ref())).map_err(fault)?;
+        Ok(Self { script_context, imports, loading: RefCell::default(), rejections, debugger, context })
     }
 
     pub fn used(&self) -> BTreeSet<String> {
@@ -77,23 +76,23 @@ impl ScriptHost {
     /// The rest of the output is dropped.
     pub fn take_errors(&self) -> Diagnostics {
         let error = |line| if let Output::Error(error) = line { Some(error) } else { None };
-        self.desk.output.take().into_iter().filter_map(error).collect()
+        self.script_context.output.take().into_iter().filter_map(error).collect()
     }
 
     /// Gives the scripts their whole budget again.
     pub fn refill(&self) {
-        self.desk.reports.take();
-        self.desk.call_steps.take();
-        self.context.with(|ctx| invoke::<()>(&ctx, "host.allow", (MOST_STEPS,)).unwrap_or_else(|_| drop(ctx.catch())));
+        self.script_context.reports.take();
+        self.script_context.call_steps.take();
+        self.context.with(|ctx| invoke::<()>(&ctx, "host.allow", (MAX_STEPS,)).unwrap_or_else(|_| drop(ctx.catch())));
     }
 
     /// Runs `work`, and then whatever its promises lead to. What goes wrong goes to the output.
     fn guarded<T>(&self, work: impl FnOnce(&Ctx) -> rquickjs::Result<T>) -> Option<T> {
         let runtime = self.context.runtime();
-        runtime.set_memory_limit(MOST_BYTES);
+        runtime.set_memory_limit(MAX_BYTES);
         let outcome = self.context.with(|ctx| work(&ctx).map_err(|error| caught(&ctx, error)));
         self.context.with(|ctx| {
-            while self.desk.reports.get() <= MOST_REPORTS
+            while self.script_context.reports.get() <= MAX_REPORTS
                 && let Err(failed) = ctx.drain_jobs()
             {
                 self.rejections
@@ -106,8 +105,8 @@ impl ScriptHost {
         let faults = self.rejections.take();
         let mut errors: Diagnostics = value.into_iter().chain(faults).map(|fault| self.explain(fault)).collect();
         errors.dedup();
-        errors.truncate(MOST_ERRORS);
-        self.desk.output.borrow_mut().extend(errors.into_iter().map(Output::Error));
+        errors.truncate(MAX_ERRORS);
+        self.script_context.output.borrow_mut().extend(errors.into_iter().map(Output::Error));
         if let Some(debugger) = &self.debugger {
             self.context.with(|ctx| invoke::<()>(&ctx, "debug.reset", ()).unwrap_or_else(|_| drop(ctx.catch())));
             debugger.end_handler();
@@ -123,20 +122,20 @@ impl ScriptHost {
         let is_stopped = ["too many steps", "InternalError: interrupted"].iter().any(|end| message.ends_with(end));
         let is_full = message.ends_with("out of memory") || message == "null";
         let cause = if is_stopped {
-            Diagnostic::new(format!("the script was stopped here after {MOST_STEPS} steps in one tick"))
+            Diagnostic::new(format!("the script was stopped here after {MAX_STEPS} steps in one tick"))
                 .with_help("does a loop never end?")
         } else if is_full {
             Diagnostic::new(format!(
                 "the script was stopped here for taking more than {} MiB of memory",
-                MOST_BYTES >> 20
+                MAX_BYTES >> 20
             ))
         } else {
             Diagnostic::new(message)
         };
-        self.desk.reports.set(self.desk.reports.get().min(MOST_REPORTS - 2));
+        self.script_context.reports.set(self.script_context.reports.get().min(MAX_REPORTS - 2));
         let last = self.context.with(|ctx| invoke::<i32>(&ctx, "host.at", ()).inspect_err(|_| drop(ctx.catch())).ok());
-        let calls = self.desk.sources.stack(&stack);
-        let last = last.and_then(|statement| self.desk.sources.place(statement));
+        let calls = self.script_context.sources.stack(&stack);
+        let last = last.and_then(|statement| self.script_context.sources.place(statement));
         let innermost = calls.first().map(|(_, place)| *place);
         let place = if is_stopped || is_full { last.or(innermost) } else { innermost.or(last) };
         let mut error = match (place, &*self.loading.borrow()) {
@@ -145,7 +144,7 @@ impl ScriptHost {
             (None, None) => cause,
         };
         error.details =
-            calls.iter().take(MOST_CALLS_SHOWN).map(|(name, place)| format!("at {name} ({place})")).collect();
+            calls.iter().take(MAX_CALLS_SHOWN).map(|(name, place)| format!("at {name} ({place})")).collect();
         error
     }
 
@@ -153,16 +152,21 @@ impl ScriptHost {
     pub fn load(&self, paths: &[String]) {
         for path in paths {
             self.refill();
-            self.loading.replace(self.desk.sources.scripts.get(path).map(|script| script.origin.clone()));
+            self.loading.replace(self.script_context.sources.scripts.get(path).map(|script| script.origin.clone()));
             self.guarded(|ctx| Module::import(ctx, path.as_str())?.finish::<Value>().map(drop));
             self.loading.replace(None);
         }
-        self.desk.stage.set(ScriptStage::Running);
+        self.script_context.stage.set(ScriptStage::Running);
     }
 
     /// The faults of a script, whether or not anything imports it.
     pub fn faults_of(&self, path: &str) -> Diagnostics {
-        self.desk.sources.scripts.get(path).and_then(|script| script.rewritten.clone().err()).unwrap_or_default()
+        self.script_context
+            .sources
+            .scripts
+            .get(path)
+            .and_then(|script| script.rewritten.clone().err())
+            .unwrap_or_default()
     }
 
     pub fn handle(&self, listener: usize, event: &str) {
@@ -187,13 +191,13 @@ impl ScriptHost {
 
     /// A line from the console. Its value goes to the output.
     pub fn evaluate(&self, text: &str) {
-        let output = match instrument(text, self.desk.sources.points.len(), false) {
+        let output = match instrument(text, self.script_context.sources.points.len(), false) {
             Ok((text, _)) => self
                 .guarded(|ctx| invoke(ctx, "host.show", (run_text::<Value>(ctx, "console", &text)?,)))
                 .map(Output::Value),
             Err(faults) => Some(Output::Error(faults[0].clone())),
         };
-        self.desk.output.borrow_mut().extend(output);
+        self.script_context.output.borrow_mut().extend(output);
     }
 
     pub fn complete(&self, path: &str) -> Vec<String> {

@@ -17,7 +17,7 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 
 pub const MAX_BYTES: usize = 512 << 10;
 const MAX_NESTING: i32 = 256;
-const MOST_LOCALS: usize = 200;
+const MAX_LOCALS: usize = 200;
 
 /// An error on a line of the script. The caller adds the file.
 fn error_on(line: usize, cause: impl Into<Diagnostic>) -> Diagnostic {
@@ -71,7 +71,7 @@ impl Rewriter<'_> {
         let number = self.first_number + self.points.len();
         let line = self.line(at);
         let is_first = can_stop && std::mem::replace(&mut self.last_line, line) != line;
-        let locals = self.scopes.iter().rev().flatten().take(if self.for_debugger { MOST_LOCALS } else { 0 });
+        let locals = self.scopes.iter().rev().flatten().take(if self.for_debugger { MAX_LOCALS } else { 0 });
         self.points.push(StatementInfo { line, is_first, is_halt, locals: locals.cloned().collect() });
         self.insert(at, format!("__tabor_at={number};if(--__tabor_left<0)__tabor_stop();"));
         if can_stop && self.for_debugger {

@@ -112,7 +112,7 @@ impl RunningGame {
         if !self.is_busy && std::mem::take(&mut self.has_changed) {
             let game = self.game.lock().unwrap_or_else(PoisonError::into_inner);
             for bot in self.bots.iter_mut() {
-                bot.prompt(&game);
+                bot.start_turn(&game);
             }
         }
         !self.is_busy
@@ -142,10 +142,10 @@ impl RunningGame {
                 watch(name);
             }
         };
-        for thought in self.bots.iter_mut().map(|bot| bot.conclude(&mut game)) {
-            orders.to_mut().extend(thought.orders);
-            self.output.extend(thought.output);
-            self.notes.extend(thought.notes);
+        for turn in self.bots.iter_mut().map(|bot| bot.finish_turn(&mut game)) {
+            orders.to_mut().extend(turn.orders);
+            self.output.extend(turn.output);
+            self.notes.extend(turn.notes);
             watch("waiting for bots");
         }
         game.tick_watched(&orders, &mut watch);

@@ -5,10 +5,10 @@ use super::host::ScriptHost;
 use super::loading::entries;
 use super::{Note, Output, ProfilerHook, events};
 use crate::Game;
-use crate::state::{text_of, words_of};
+use crate::state::{text_to_words, words_to_text};
 
 /// Handlers cause events, which have handlers. So many rounds of that follow a tick.
-const MOST_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 
 pub enum ScriptJob {
     Tick,
@@ -37,12 +37,12 @@ impl Worker {
     }
 
     fn with_game<T>(&self, work: impl FnOnce(&mut Game) -> T) -> T {
-        work(&mut self.host.desk.game().expect("a worker has a game"))
+        work(&mut self.host.script_context.game().expect("a worker has a game"))
     }
 
-    fn tell(&self, is_its: impl Fn(&Listener) -> bool, data: &serde_json::Value) {
+    fn tell(&self, is_own: impl Fn(&Listener) -> bool, data: &serde_json::Value) {
         for (index, listener) in
-            self.host.desk.listeners.borrow().iter().enumerate().filter(|(_, listener)| is_its(listener))
+            self.host.script_context.listeners.borrow().iter().enumerate().filter(|(_, listener)| is_own(listener))
         {
             self.host.handle(index, &data.to_string());
             for watch in self.watch.iter() {
@@ -61,19 +61,20 @@ impl Worker {
 
     /// Tells of the game's events after the first `told`, and leaves the game as it is between ticks.
     fn finish(&mut self, mut told: usize) -> JobResult {
-        for round in 0..=MOST_ROUNDS {
-            let is_heard =
-                |name: &&str| self.host.desk.listeners.borrow().iter().any(|listener| listener.event == *name);
+        for round in 0..=MAX_ROUNDS {
+            let is_heard = |name: &&str| {
+                self.host.script_context.listeners.borrow().iter().any(|listener| listener.event == *name)
+            };
             let news: Vec<_> = self.with_game(|game| {
-                if self.host.desk.has_acted.take() {
-                    game.tidy();
+                if self.host.script_context.has_acted.take() {
+                    game.apply_script_changes();
                 }
                 let fresh = game.events[std::mem::replace(&mut told, game.events.len())..].iter();
                 fresh
                     .filter_map(|event| Some((events::name_of(event).filter(is_heard)?, events::data_of(event, game))))
                     .collect()
             });
-            if news.is_empty() || round == MOST_ROUNDS {
+            if news.is_empty() || round == MAX_ROUNDS {
                 break;
             }
             for (name, data) in news.iter() {
@@ -81,14 +82,14 @@ impl Worker {
             }
         }
         if let Some((state, next_timer)) = self.host.save() {
-            self.with_game(|game| game.state.script = vec![words_of(&state)]);
+            self.with_game(|game| game.state.script = vec![text_to_words(&state)]);
             self.next_timer = next_timer;
         }
         for watch in self.watch.iter() {
             watch("script state");
         }
-        let output = self.host.desk.output.take();
-        let notes = self.host.desk.notes.take();
+        let output = self.host.script_context.output.take();
+        let notes = self.host.script_context.notes.take();
         JobResult { output, notes, next_timer: Some(self.next_timer), ..JobResult::default() }
     }
 
@@ -96,7 +97,7 @@ impl Worker {
         let (paths, state, told) = self.with_game(|game| {
             (
                 entries(&game.files, &game.scenario().scripts),
-                game.state.script.first().map(|words| text_of(words)),
+                game.state.script.first().map(|words| words_to_text(words)),
                 game.events.len(),
             )
         });
@@ -106,7 +107,7 @@ impl Worker {
             Some(state) => self.host.restore(&state),
             None => self.tell(|listener| listener.event == "start", &serde_json::json!({})),
         }
-        let listeners = Some(self.host.desk.listeners.borrow().clone());
+        let listeners = Some(self.host.script_context.listeners.borrow().clone());
         JobResult { listeners, ..self.finish(told) }
     }
 

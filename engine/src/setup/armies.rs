@@ -17,7 +17,7 @@ const OPEN_QUARTERS: [usize; 3] = [3, 1, 0];
 
 impl Game {
     /// The armies that are there from the start, scaled to make `wanted` units in all.
-    pub(super) fn muster(&mut self, wanted: Option<u32>) -> Result<(), Diagnostic> {
+    pub(super) fn spawn_starting_armies(&mut self, wanted: Option<u32>) -> Result<(), Diagnostic> {
         let rules = self.rules.clone();
         let armies: Vec<&Army> = rules.scenarios[self.scenario].armies.iter().filter(|army| army.after == 0).collect();
         let planned: i64 = armies.iter().flat_map(|army| &army.units).map(|&(_, count)| i64::from(count)).sum();

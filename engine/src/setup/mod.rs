@@ -12,7 +12,7 @@ use tabor_formats::mods::Files;
 use crate::land::{kind_of, wall_and_gate};
 use crate::place::spiral;
 use crate::rules::{KindId, NO_BOT, Rules, Scenario, ScenarioMap, Side, WALKERS, bot_path};
-use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Row, Tick, words_of};
+use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Row, Tick, text_to_words};
 use crate::{Angle, CELL, Entity, Game, Place};
 
 /// Cells from a start to its deposits, and the 256ths of a turn between them.
@@ -80,24 +80,24 @@ impl Game {
                 Map::parse(&file.origin, &file.bytes)?
             }
         };
-        let mut game = Self::bare(setup.files.clone(), rules, scenario, map.into()).map_err(named)?;
+        let mut game = Self::empty(setup.files.clone(), rules, scenario, map.into()).map_err(named)?;
         let peace =
             setup.peace.map_or(game.scenario().peace, |seconds| seconds.min(86_400) as i32 * crate::TICKS_PER_SECOND);
         let seed = bytemuck::cast(setup.seed);
         game.state.clock.push(Clock { seed, random: seed, ..Clock::default() });
         game.seat_players(&sides).map_err(named)?;
-        game.adopt_map_things();
-        game.keep_timetable();
-        game.settle_land();
+        game.spawn_map_objects();
+        game.run_schedule();
+        game.apply_land_changes();
         if game.scenario().settles {
             for player in game.players() {
-                game.found_settlement(player).map_err(named)?;
+                game.place_starting_town(player).map_err(named)?;
             }
         }
-        game.muster(setup.units).map_err(named)?;
+        game.spawn_starting_armies(setup.units).map_err(named)?;
         game.state.clock[0].peace_until = Tick(peace);
-        game.count_heads();
-        game.count_houses();
+        game.rebuild_spatial_index();
+        game.update_population();
         Ok(game)
     }
 
@@ -131,14 +131,14 @@ impl Game {
         }
         self.state.complete();
         for (name, side) in self.state.bots[1..].iter_mut().zip(sides) {
-            *name = words_of(side.bot.as_deref().unwrap_or_default());
+            *name = text_to_words(side.bot.as_deref().unwrap_or_default());
         }
         self.apply_upgrades();
         Ok(())
     }
 
     /// What belongs to a player who is not in the game is nobody's.
-    fn adopt_map_things(&mut self) {
+    fn spawn_map_objects(&mut self) {
         let map = self.source.clone();
         let players = self.state.players.len() as i32;
         let owner = |properties: &Properties| {
@@ -148,13 +148,13 @@ impl Game {
         for object in &map.objects {
             let Some(kind) = kind_of(object, &self.rules) else { continue };
             let [width, height] = self.rules[kind].size;
-            self.put(kind, owner(&object.properties), Cell::new(object.at.x + width / 2, object.at.y + height / 2));
+            self.spawn(kind, owner(&object.properties), Cell::new(object.at.x + width / 2, object.at.y + height / 2));
         }
         let Some([plain, gate]) = wall_and_gate(&self.rules) else { return };
         for layer in [Some(Gate::Closed), Some(Gate::Open), None] {
             for wall in map.walls.iter().filter(|wall| wall.gate == layer) {
                 for cell in wall.from.line_to(wall.to) {
-                    let row = self.put(if layer.is_some() { gate } else { plain }, owner(&wall.properties), cell);
+                    let row = self.spawn(if layer.is_some() { gate } else { plain }, owner(&wall.properties), cell);
                     if let Some(row) = row {
                         self.state.work[row].load = i32::from(layer == Some(Gate::Open));
                     }
@@ -164,7 +164,7 @@ impl Game {
     }
 
     /// Puts a unit near a cell, or a finished building on it whatever the ground, unless another is in the way.
-    pub(crate) fn put(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<Row> {
+    pub(crate) fn spawn(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<Row> {
         if !self.rules[kind].is_building {
             let open = self.land.open_near(self.rules[kind].mover, cell)?;
             return self.add_unit(kind, owner, Place::of(open));
@@ -174,11 +174,11 @@ impl Game {
             self.source.area().contains(plot.last())
                 && plot.cells().all(|cell| self.land.building_on(cell) == Entity::NONE)
         };
-        let fits = is_free(plot) || self.objection(owner, kind, plot).is_none();
-        fits.then(|| self.erect(kind, owner, self.state.players[owner.index()].nation, plot)).flatten()
+        let fits = is_free(plot) || self.placement_refusal(owner, kind, plot).is_none();
+        fits.then(|| self.place_building(kind, owner, self.state.players[owner.index()].nation, plot)).flatten()
     }
 
-    fn found_settlement(&mut self, id: PlayerId) -> Result<(), Diagnostic> {
+    fn place_starting_town(&mut self, id: PlayerId) -> Result<(), Diagnostic> {
         let rules = self.rules.clone();
         let player = self.state.players[id.index()];
         let inwards = (Place::middle_of(self.source.area()) - player.start).angle();
@@ -201,16 +201,16 @@ impl Game {
             let plot = [3, 1]
                 .into_iter()
                 .find_map(|margin| self.find_plot(owner, kind, near, door, margin).filter(|plot| !plot.contains(door)));
-            // On a cramped map he makes do without.
+            // On a cramped map the player goes without it.
             if let Some(plot) = plot {
-                self.erect(kind, owner, player.nation, plot);
+                self.place_building(kind, owner, player.nation, plot);
             }
         }
-        self.settle_land();
+        self.apply_land_changes();
         let units = units.into_iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));
         for (kind, cell) in units.zip(spiral(door, 64, inwards.0 >= 128).step_by(3).chain(std::iter::repeat(door))) {
             let cell = if self.land.zones(WALKERS).is_reachable(door, cell) { cell } else { door };
-            self.put(kind, id, cell).ok_or_else(|| {
+            self.spawn(kind, id, cell).ok_or_else(|| {
                 Diagnostic::new(format!("there is no room for player {}'s {}", id.0, rules[kind].name))
             })?;
         }

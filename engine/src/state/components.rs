@@ -8,10 +8,10 @@ use crate::place::{Angle, Place};
 use crate::rules::{KindId, Stock};
 
 /// No stock grows past this.
-pub const MOST: i32 = 1_000_000_000;
+pub const MAX_AMOUNT: i32 = 1_000_000_000;
 const ANY: RangeInclusive<i32> = i32::MIN..=i32::MAX;
-const COUNT: RangeInclusive<i32> = 0..=MOST;
-const TIME: RangeInclusive<i32> = -MOST..=MOST;
+const COUNT: RangeInclusive<i32> = 0..=MAX_AMOUNT;
+const TIME: RangeInclusive<i32> = -MAX_AMOUNT..=MAX_AMOUNT;
 const PLACE: RangeInclusive<i32> = -(1 << 22)..=1 << 22;
 const ANGLE: RangeInclusive<i32> = 0..=255;
 const FLAG: RangeInclusive<i32> = 0..=1;
@@ -113,7 +113,7 @@ components! {
         resource: i32 = 0..=5,
         /// What a worker carries. For a gate, 1 if it is open.
         load: i32 = COUNT,
-        /// Where a worker takes his load.
+        /// Where a worker takes its load.
         store: Entity = ANY,
         /// The kind of deposit that a mine stands on.
         deposit: KindId = COUNT,
@@ -172,7 +172,7 @@ components! {
         to: Place = PLACE,
         fired: Tick = COUNT,
         /// In ticks.
-        flight: i32 = 1..=MOST,
+        flight: i32 = 1..=MAX_AMOUNT,
         damage: i32 = COUNT,
     }
     EntityRef {

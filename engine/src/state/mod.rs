@@ -136,7 +136,7 @@ state! {
     dangers: Vec<i32>,
     /// Once the scripts have started, one row: the characters of what they keep, as JSON.
     script: Vec<i32>,
-    /// The characters of each player's bot's name, of what that keeps, and of his briefing. The last two are JSON.
+    /// For each player, as characters: the bot's name, the bot's memory and the briefing. The last two are JSON.
     bots: Vec<i32>,
     minds: Vec<i32>,
     briefs: Vec<i32>,
@@ -198,11 +198,11 @@ impl State {
 }
 
 /// A text as a row of a table.
-pub(crate) fn words_of(text: &str) -> Vec<i32> {
+pub(crate) fn text_to_words(text: &str) -> Vec<i32> {
     text.chars().map(|character| character as i32).collect()
 }
 
-pub(crate) fn text_of(words: &[i32]) -> String {
+pub(crate) fn words_to_text(words: &[i32]) -> String {
     words.iter().filter_map(|&word| char::from_u32(word as u32)).collect()
 }
 

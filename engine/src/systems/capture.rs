@@ -10,11 +10,11 @@ const TAKER_REACH: i32 = 4 * CELL;
 const GUARD_REACH: i32 = 14 * CELL;
 
 impl Game {
-    fn taker_of(&self, row: Row) -> Option<Row> {
+    fn captor_of(&self, row: Row) -> Option<Row> {
         let own = self.marks(row).own_guards;
         let size = self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL;
         let within = |marks: u16, reach: i32| {
-            let near = self.crowd.nearest::<4>(self.at(row), reach + size, marks);
+            let near = self.spatial_index.nearest::<4>(self.at(row), reach + size, marks);
             near.filter(move |&other| self.owner(other) != PlayerId::NOBODY && self.gap(other, row) <= reach)
         };
         let can_get_at =
@@ -22,13 +22,13 @@ impl Game {
         within(!own & 0xff00, TAKER_REACH).find(can_get_at).filter(|_| within(own, GUARD_REACH).next().is_none())
     }
 
-    pub(crate) fn capture(&mut self) {
+    pub(crate) fn update_captures(&mut self) {
         for row in self.rows_in_turn(PERIOD) {
             let identity = self.state.identity[row];
             if self.is_peace() || !matches!(identity.life, Life::UNIT | Life::BUILDING) || !self.kind(row).capturable {
                 continue;
             }
-            if let Some(taker) = self.taker_of(row) {
+            if let Some(taker) = self.captor_of(row) {
                 self.state.identity[row].owner = self.owner(taker);
                 self.state.duty[row] = Duty { place: self.at(row), ..Duty::default() };
                 self.state.work[row] = Work { deposit: self.state.work[row].deposit, ..Work::default() };

@@ -1,4 +1,4 @@
-//! Finding a foe, closing with him, and striking.
+//! Finding an enemy, closing in, and striking.
 
 use tabor_zonegen::can_see;
 
@@ -14,11 +14,11 @@ const RECOVERY: i32 = 8;
 /// How far off a unit goes for an enemy of its own accord, when it is idle and alone, and otherwise.
 const IDLE_NOTICE: i32 = 8 * CELL;
 const KEEN_NOTICE: i32 = 14 * CELL;
-/// A blow still lands on one who has got this much further off since it began.
+/// A blow still lands on a unit that has got this much further off since it began.
 const LUNGE: i32 = 2 * CELL;
 /// For each cell of height over the target, per cent more damage, and for missiles a cell more of range.
 const HEIGHT_PERCENT: i32 = 8;
-const MOST_HEIGHT: i32 = 4 * CELL;
+const MAX_HEIGHT: i32 = 4 * CELL;
 /// A building's middle may be this much further off than its edge.
 const HALF_A_BUILDING: i32 = 3 * CELL;
 /// A hunter picks the nearest of so many of each enemy's own.
@@ -26,7 +26,7 @@ const PREY_SAMPLE: usize = 48;
 const HUNT_PERIOD: usize = 64;
 
 impl Game {
-    pub(crate) fn fight(&mut self) {
+    pub(crate) fn update_combat(&mut self) {
         if self.is_peace() {
             return;
         }
@@ -58,8 +58,8 @@ impl Game {
         }
     }
 
-    /// For one who has just noticed an enemy, and need not wait for his turn to look.
-    pub(super) fn take_aim(&mut self, row: Row) {
+    /// For a unit that has just noticed an enemy, and need not wait for its turn to look.
+    pub(super) fn react_now(&mut self, row: Row) {
         let since = self.now().0 - self.state.arms[row].swing.0;
         if !self.is_peace() && self.kind(row).weapon.as_ref().is_some_and(|weapon| since > weapon.windup + RECOVERY) {
             self.decide(row, since >= self.stats(row).reload);
@@ -78,7 +78,7 @@ impl Game {
     }
 
     fn height_over(&self, row: Row, foe: Row) -> i32 {
-        (self.land.height(self.at(row).cell()) - self.land.height(self.at(foe).cell())).clamp(-MOST_HEIGHT, MOST_HEIGHT)
+        (self.land.height(self.at(row).cell()) - self.land.height(self.at(foe).cell())).clamp(-MAX_HEIGHT, MAX_HEIGHT)
     }
 
     #[inline]
@@ -86,7 +86,7 @@ impl Game {
         self.kind(row).weapon.as_ref().is_some_and(|weapon| weapon.missile.is_some())
     }
 
-    /// Nobody strikes through a wall, or shoots at what he cannot see.
+    /// No unit strikes through a wall, or shoots at what it cannot see.
     fn can_reach(&self, row: Row, foe: Row) -> bool {
         let range = self.stats(row).range + if self.shoots(row) { self.height_over(row, foe).max(0) } else { 0 };
         let part = self.nearest_part(foe, self.at(row));
@@ -109,7 +109,7 @@ impl Game {
             Task::MOVE | Task::GATHER | Task::BUILD => (None, false),
             _ if !has_shot => (None, false),
             _ => match self.find(old).filter(is_fair) {
-                // One who reloads has no need to look.
+                // A unit that reloads has no need to look.
                 Some(foe) if !is_ready && self.state.motion[row].is_moving == 0 || self.can_reach(row, foe) => {
                     (Some(foe), true)
                 }
@@ -119,7 +119,7 @@ impl Game {
                 _ => self.look_for_foe(row, task),
             },
         };
-        self.state.arms[row].foe = foe.map_or(Entity::NONE, |foe| self.name(foe));
+        self.state.arms[row].foe = foe.map_or(Entity::NONE, |foe| self.entity_id(foe));
         match foe {
             Some(foe) if in_reach => {
                 self.halt(row);
@@ -155,7 +155,7 @@ impl Game {
         self.gap(row, foe) < self.notice(row, task) && self.is_clear(row, self.approach(row, foe))
     }
 
-    /// With whether he is in reach.
+    /// The enemy to fight, and whether that enemy is in reach.
     fn look_for_foe(&self, row: Row, task: Task) -> (Option<Row>, bool) {
         let reach = self.stats(row).range.max(self.notice(row, task)) + HALF_A_BUILDING;
         let rated = |foe: Row| {
@@ -165,9 +165,11 @@ impl Game {
         let is_enemy = |&foe: &Row| self.are_enemies(self.owner(row), self.owner(foe));
         let found = match self.kind(row).senses {
             Some(_) => self.in_view(row, reach).into_iter().filter(is_enemy).find_map(rated),
-            None => {
-                self.crowd.nearest::<3>(self.at(row), reach, self.marks(row).enemies).filter(is_enemy).find_map(rated)
-            }
+            None => self
+                .spatial_index
+                .nearest::<3>(self.at(row), reach, self.marks(row).enemies)
+                .filter(is_enemy)
+                .find_map(rated),
         };
         found.unwrap_or((None, false))
     }
@@ -219,12 +221,14 @@ impl Game {
         let offset = self.now().0 as usize / HUNT_PERIOD + row.index();
         let enemies = self.players().filter(|&player| self.are_enemies(self.owner(row), player));
         let sample = enemies.flat_map(|enemy| {
-            let owned = &self.crowd.owned[enemy.index()];
+            let owned = &self.spatial_index.owned[enemy.index()];
             let stride = owned.len().div_ceil(PREY_SAMPLE).max(1);
-            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| self.crowd.heads[prey].at)
+            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| self.spatial_index.entries[prey].at)
         });
-        let near =
-            self.crowd.nearest::<1>(at, 48 * CELL, self.marks(row).enemies).map(|prey| self.crowd.heads[prey].at);
+        let near = self
+            .spatial_index
+            .nearest::<1>(at, 48 * CELL, self.marks(row).enemies)
+            .map(|prey| self.spatial_index.entries[prey].at);
         let Some(prey) = sample.chain(near).min_by_key(|prey| at.distance(*prey)) else { return };
         let motion = self.state.motion[row];
         let distance = at.distance(prey);

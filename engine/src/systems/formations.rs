@@ -5,20 +5,20 @@ use crate::state::{Drill, Duty, Entity, Life, Row, Shape, TICKS_PER_SECOND, Task
 use crate::{Angle, Game, Place};
 
 const REVIEW_PERIOD: usize = 8;
-/// A member this near his place is in it.
+/// A member this near its place is in it.
 const IN_PLACE: i32 = CELL * 2 / 3;
-/// A member further than this from his place is waited for.
+/// A member further than this from its place is waited for.
 const BEHIND: i32 = 3 * CELL;
-/// The sixteenths of its slowest member's speed that a banner gives up, so that he can catch up; and those that
+/// The sixteenths of its slowest member's speed that a banner gives up, so that members can catch up; and those that
 /// it gives up while many are behind.
 const EASY_BRAKE: i32 = 2;
 const WAITING_BRAKE: i32 = 10;
 /// Ticks of standing still after which a formation stands its ground.
 const SETTLING: i32 = 3 * TICKS_PER_SECOND;
-/// A member's `squeeze` when he sees no way to his place, and has a route of his own.
+/// A member's `squeeze` when it sees no way to its place, and has a route of its own.
 const ASTRAY: i32 = 5;
 /// For a sharper turn than this it faces about, and does not wheel.
-const SHARPEST_WHEEL: i32 = 64;
+const MAX_WHEEL_ANGLE: i32 = 64;
 
 impl Game {
     #[inline]
@@ -55,36 +55,36 @@ impl Game {
         let banner = self.add(Life::BANNER, self.state.identity[pace].kind, self.owner(pace), 0, at)?;
         self.state.drill[banner] = Drill { shape, heading, wanted: heading, since: self.now(), ..Drill::default() };
         for &row in rows {
-            self.state.drill[row].banner = self.name(banner);
+            self.state.drill[row].banner = self.entity_id(banner);
             self.state.duty[row] = Duty::default();
             self.halt(row);
         }
-        self.state.members[banner] = rows.iter().map(|&row| self.name(row).0).collect();
-        self.close_ranks(banner, rows);
+        self.state.members[banner] = rows.iter().map(|&row| self.entity_id(row).0).collect();
+        self.reassign_slots(banner, rows);
         Some(banner)
     }
 
     pub fn members(&self, banner: Row) -> Vec<Row> {
         let rows = self.state.members[banner].iter().filter_map(|&member| self.find(Entity(member)));
-        rows.filter(|&row| self.state.drill[row].banner == self.name(banner)).collect()
+        rows.filter(|&row| self.state.drill[row].banner == self.entity_id(banner)).collect()
     }
 
-    fn close_ranks(&mut self, banner: Row, rows: &[Row]) {
+    fn reassign_slots(&mut self, banner: Row, rows: &[Row]) {
         let Drill { shape, heading, .. } = self.state.drill[banner];
-        for (row, slot) in self.deal(rows, shape, heading) {
+        for (row, slot) in self.assign_slots(rows, shape, heading) {
             self.state.drill[row].slot = slot;
         }
         self.state.drill[banner].dealt = rows.len() as i32;
     }
 
-    pub(crate) fn drill(&mut self) {
-        for index in 0..self.crowd.banners.len() {
-            let banner = self.crowd.banners[index];
+    pub(crate) fn update_formations(&mut self) {
+        for index in 0..self.spatial_index.banners.len() {
+            let banner = self.spatial_index.banners[index];
             if self.state.identity[banner].life == Life::BANNER && self.is_turn_of(banner, REVIEW_PERIOD) {
-                self.review(banner);
+                self.review_formation(banner);
             }
             if self.state.identity[banner].life == Life::BANNER {
-                self.wheel(banner);
+                self.turn_banner(banner);
             }
         }
         for row in self.state.rows() {
@@ -98,15 +98,15 @@ impl Game {
     }
 
     /// A banner waits for its stragglers, and halts while a good part of its members fight.
-    fn review(&mut self, banner: Row) {
+    fn review_formation(&mut self, banner: Row) {
         let rows = self.members(banner);
         if rows.is_empty() {
             return self.remove(banner);
         }
         let fighting = rows.iter().filter(|&&row| self.state.arms[row].foe != Entity::NONE).count();
         if fighting == 0 && (rows.len() as i32) < self.state.drill[banner].dealt {
-            self.state.members[banner] = rows.iter().map(|&row| self.name(row).0).collect();
-            self.close_ranks(banner, &rows);
+            self.state.members[banner] = rows.iter().map(|&row| self.entity_id(row).0).collect();
+            self.reassign_slots(banner, &rows);
         }
         let is_behind =
             |&&row: &&Row| self.at(row).distance(self.slot(row, banner, self.state.drill[row].squeeze.min(4))) > BEHIND;
@@ -120,16 +120,16 @@ impl Game {
         };
     }
 
-    fn wheel(&mut self, banner: Row) {
+    fn turn_banner(&mut self, banner: Row) {
         let motion = self.state.motion[banner];
         let drill = self.state.drill[banner];
         let way = motion.aim - self.at(banner);
         let is_far = self.at(banner).distance(motion.goal) > 4 * CELL;
         let wanted = if motion.is_moving != 0 && is_far { way.angle() } else { drill.wanted };
         let turn = if motion.is_waiting != 0 || motion.brake == 16 { 0 } else { drill.heading.to(wanted) };
-        if turn.abs() > SHARPEST_WHEEL {
+        if turn.abs() > MAX_WHEEL_ANGLE {
             self.state.drill[banner].heading = drill.heading.turned((turn + 32) & !63);
-            self.close_ranks(banner, &self.members(banner));
+            self.reassign_slots(banner, &self.members(banner));
         } else if turn != 0 {
             // No faster than its flanks can walk: a step of angle is a fortieth of their distance from the middle.
             let flank = slots_reach(drill.shape, drill.dealt) * self.kind(banner).radius;
@@ -170,13 +170,13 @@ impl Game {
             && self.state.motion[row].is_moving != 0
             && self.state.motion[row].aim == self.state.motion[row].goal
         {
-            // Most of the time he only follows his place.
+            // Most of the time it only follows its place.
             self.state.motion[row].aim = slot;
             self.state.motion[row].goal = slot;
         } else if is_marching || self.at(row).distance(slot) > IN_PLACE * (1 + squeeze) {
             let before = self.state.motion[row];
             self.head_for(row, slot);
-            // One who keeps pace faces the way that the banner goes, however short his own steps.
+            // A unit that keeps pace faces the way that the banner goes, however short its own steps.
             if is_marching {
                 self.state.body[row].facing = self.state.drill[banner].heading;
             }

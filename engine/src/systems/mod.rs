@@ -7,9 +7,9 @@ mod movement;
 mod production;
 mod ranks;
 mod routes;
+mod schedule;
 mod senses;
 mod shots;
-mod timetable;
 mod upkeep;
 mod work;
 

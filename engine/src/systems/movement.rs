@@ -18,9 +18,9 @@ const NEAR_BEND: i32 = 10 * CELL;
 const OPEN_VIEW: u32 = 4;
 
 impl Game {
-    pub(crate) fn march(&mut self) {
+    pub(crate) fn update_movement(&mut self) {
         for row in self.rows_in_turn(JOSTLE_PERIOD) {
-            // One who keeps his place in a formation and touched nobody last time looks less often.
+            // A unit that keeps its place in a formation and touched nobody last time looks less often.
             let is_calm = || {
                 let motion = &self.state.motion[row];
                 let drill = &self.state.drill[row];
@@ -30,7 +30,7 @@ impl Game {
                     && self.state.arms[row].foe == Entity::NONE
             };
             if self.state.identity[row].life == Life::UNIT && (self.is_turn_of(row, LOOK_PERIOD) || !is_calm()) {
-                self.jostle(row);
+                self.separate_from_neighbours(row);
             }
         }
         for row in self.rows_in_turn(LOOK_PERIOD) {
@@ -71,7 +71,7 @@ impl Game {
         }
     }
 
-    /// For one with senses it matters which way he is left facing.
+    /// A unit with senses turns to the facing that it was given, since that decides what it sees.
     fn arrive(&mut self, row: Row) {
         let wanted = self.state.drill[row].wanted;
         let is_sent = self.state.duty[row].place == self.state.motion[row].goal;
@@ -135,8 +135,8 @@ impl Game {
         }
     }
 
-    /// Those who stand give way to those who walk, and those who walk go round those who fight.
-    fn jostle(&mut self, row: Row) {
+    /// Units that stand give way to units that walk, and units that walk go round units that fight.
+    fn separate_from_neighbours(&mut self, row: Row) {
         let at = self.at(row);
         let motion = self.state.motion[row];
         let radius = self.kind(row).radius;
@@ -145,7 +145,7 @@ impl Game {
         let ahead = motion.aim - at;
         let mut push = Place::ZERO;
         let mut brake = 0;
-        self.crowd.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
+        self.spatial_index.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
             let away = at - head.at;
             let wanted = radius + i32::from(head.radius).min(radius);
             // One test with no branch in it, since most who are near do not touch.

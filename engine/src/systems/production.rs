@@ -9,10 +9,10 @@ use crate::{Game, GameEvent, Place, QueueItem};
 const DOOR_REACH: u32 = 8;
 
 impl Game {
-    pub(crate) fn produce(&mut self) {
+    pub(crate) fn update_production(&mut self) {
         for player in self.players() {
-            for index in 0..self.crowd.buildings[player.index()].len() {
-                let row = self.crowd.buildings[player.index()][index];
+            for index in 0..self.spatial_index.buildings[player.index()].len() {
+                let row = self.spatial_index.buildings[player.index()][index];
                 let Some(item) = self.queue(row).next() else { continue };
                 self.state.work[row].progress = (self.state.work[row].progress + 1).min(self.item(item).time);
                 if self.state.work[row].progress == self.item(item).time && self.finish(row, item) {
@@ -52,9 +52,9 @@ impl Game {
             return false;
         };
         self.state.players[owner.index()].population = population;
-        self.events.push(GameEvent::Trained(self.name(row)));
+        self.events.push(GameEvent::Trained(self.entity_id(row)));
         if !has_rally || self.stats(row).carries == 0 || self.set_to_work(&[row], rally.cell()).is_err() {
-            let lane = Place::new(0, self.draw(4 * crate::CELL)).rotated(crate::Angle(self.draw(256)));
+            let lane = Place::new(0, self.random(4 * crate::CELL)).rotated(crate::Angle(self.random(256)));
             let goal = if has_rally { rally } else { self.at(row) + Place::new(0, 4 * crate::CELL) };
             self.state.duty[row] = Duty { task: Task::ADVANCE, place: goal + lane, ..Duty::default() };
             self.go_with(row, goal, lane);

@@ -40,8 +40,8 @@ pub fn slots(shape: Shape, count: usize, spacing: i32) -> Vec<Place> {
 }
 
 impl Game {
-    /// Gives each of `rows` a place so that few cross each other's way, with those who shoot behind the others.
-    pub(crate) fn deal(&self, rows: &[Row], shape: Shape, heading: Angle) -> Vec<(Row, Place)> {
+    /// Gives each of `rows` a place so that few cross each other's way, with units that shoot behind the others.
+    pub(crate) fn assign_slots(&self, rows: &[Row], shape: Shape, heading: Angle) -> Vec<(Row, Place)> {
         let slots = slots(shape, rows.len(), self.usual_spacing(rows));
         let reach = |row: Row| if shape == Shape::LOOSE { 0 } else { self.kind(row).stats.range };
         let seen = |&row: &Row| (reach(row), self.at(row).rotated(Angle(-heading.0)), row);

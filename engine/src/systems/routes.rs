@@ -11,13 +11,13 @@ use crate::state::{EntityRef, Motion, PlayerId, Row};
 use crate::{Game, Place};
 
 /// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
-const LEAST_BUDGET: usize = 12;
+const MIN_BUDGET: usize = 12;
 const ROWS_PER_SEARCH: usize = 1000;
-const LARGEST_GROUP: usize = 512;
-/// Those who stand in one square of this side and in sight of each other share one path.
+const MAX_GROUP: usize = 512;
+/// Units that stand in one square of this side and in sight of each other share one path.
 const SHARED_SQUARE: u32 = 12;
 /// How far a member of a group keeps from the shared path, so that they do not all go in single file.
-const WIDEST_LANE: i32 = 7 * CELL;
+const MAX_LANE: i32 = 7 * CELL;
 
 fn packed(cell: Cell) -> i32 {
     (cell.y << 16 | cell.x) as i32
@@ -63,7 +63,7 @@ impl Game {
             careful: 0,
             ..*motion
         };
-        motion.nearest = crate::state::MOST;
+        motion.nearest = crate::state::MAX_AMOUNT;
         motion.stalls = 0;
     }
 
@@ -71,7 +71,7 @@ impl Game {
         if self.is_clear(row, goal) { self.head_for(row, goal) } else { self.go_with(row, goal, Place::ZERO) }
     }
 
-    /// Those who are sent to one `rally` one after another share the search.
+    /// Units that are sent to one `rally` one after another share the search.
     pub(crate) fn go_with(&mut self, row: Row, rally: Place, lane: Place) {
         let was_waiting = self.state.motion[row].is_waiting;
         self.halt(row);
@@ -86,12 +86,12 @@ impl Game {
     /// It goes on along its old route until its turn comes.
     fn ask_for_route(&mut self, row: Row) {
         if std::mem::replace(&mut self.state.motion[row].is_waiting, 1) == 0 {
-            self.state.waiting.push(EntityRef { entity: self.name(row) });
+            self.state.waiting.push(EntityRef { entity: self.entity_id(row) });
         }
     }
 
-    /// For one who has lost his way. Lines are clear from middle to middle of their cells, so by keeping to those
-    /// he is sure to get past what stopped him.
+    /// For a unit that has lost its way. Lines are clear from middle to middle of their cells, so by keeping to those
+    /// it is sure to get past what stopped it.
     pub(super) fn ask_again(&mut self, row: Row) {
         let motion = &mut self.state.motion[row];
         motion.careful = 3;
@@ -103,7 +103,7 @@ impl Game {
     }
 
     pub(crate) fn find_routes(&mut self) {
-        let mut budget = LEAST_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH;
+        let mut budget = MIN_BUDGET + self.state.identity.len() / ROWS_PER_SEARCH;
         let mut done = 0;
         let mut waiting = std::mem::take(&mut self.state.waiting);
         while budget > 0 && done < waiting.len() {
@@ -112,7 +112,7 @@ impl Game {
             let mut size = 0;
             for row in waiting[done..].iter().map(|next| self.state.find(next.entity)) {
                 if let Some(row) = row.filter(|&row| self.state.motion[row].is_waiting != 0) {
-                    if size == LARGEST_GROUP
+                    if size == MAX_GROUP
                         || *rally.get_or_insert(self.state.motion[row].rally) != self.state.motion[row].rally
                     {
                         break;
@@ -140,7 +140,7 @@ impl Game {
         danger
     }
 
-    /// Returns the cost. Those who cannot reach the rally go as near to it as they can, without a search for it.
+    /// Returns the cost. Units that cannot reach the rally go as near to it as they can, without a search for it.
     fn route_group(&mut self, mover: usize, mut rows: Vec<Row>, rally: Place) -> usize {
         let mut cost = 0;
         while let Some(&first) = rows.first() {
@@ -211,7 +211,7 @@ impl Game {
         let aim = match (next, self.state.route[row].last().copied().map(unpacked)) {
             (Some(next), _) if careful > 0 => Place::of(next),
             (Some(next), Some(after)) => {
-                let lane = lane.scaled(1, 2).capped(WIDEST_LANE);
+                let lane = lane.scaled(1, 2).capped(MAX_LANE);
                 let tries = [2, -2, 1, -1].into_iter().filter(|_| lane != Place::ZERO);
                 let fits = |aim: &Place| zones.is_clear(here, aim.cell()) && zones.is_clear(aim.cell(), after);
                 tries
@@ -227,7 +227,7 @@ impl Game {
         let motion = &mut self.state.motion[row];
         motion.is_moving = 1;
         motion.aim = aim;
-        motion.nearest = crate::state::MOST;
+        motion.nearest = crate::state::MAX_AMOUNT;
         motion.stalls = 0;
     }
 

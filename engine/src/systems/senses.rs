@@ -15,8 +15,8 @@ const SHOT_CARRIES: i32 = 3;
 const EAR_SQUARE: i32 = 4 * CELL;
 
 impl Game {
-    pub(crate) fn sense(&mut self) {
-        self.survey();
+    pub(crate) fn update_senses(&mut self) {
+        self.remember_seen_buildings();
         if !self.rules.has_senses() {
             return;
         }
@@ -37,7 +37,7 @@ impl Game {
                 {
                     self.state.body[row].facing = (self.at(maker) - self.at(row)).angle();
                 }
-                self.take_aim(row);
+                self.react_now(row);
             }
         }
     }
@@ -54,7 +54,7 @@ impl Game {
             let is_heard = distance <= senses.hearing && (is_shot || self.state.motion[other].is_moving != 0);
             (is_heard && self.are_enemies(self.owner(row), self.owner(other))).then_some((!is_shot, distance, other))
         };
-        let near = self.crowd.nearby(at, senses.hearing * SHOT_CARRIES, self.marks(row).enemies);
+        let near = self.spatial_index.nearby(at, senses.hearing * SHOT_CARRIES, self.marks(row).enemies);
         let (is_step, _, maker) = near.into_iter().filter_map(noise).min()?;
         let vague = |part: i32| part / EAR_SQUARE * EAR_SQUARE + EAR_SQUARE / 2;
         let place = Place::new(vague(self.at(maker).x), vague(self.at(maker).y)).within(self.land.map.area());
@@ -66,7 +66,7 @@ impl Game {
         (!is_step || has_gone_on).then_some(maker)
     }
 
-    /// Whether one who has senses sees the other.
+    /// Whether a unit that has senses sees the other.
     pub(crate) fn sees(&self, row: Row, other: Row) -> bool {
         let at = self.at(row);
         let part = self.nearest_part(other, self.at(row));
@@ -77,9 +77,9 @@ impl Game {
             && can_see(&self.land.sight, at.cell(), part.cell())
     }
 
-    /// The enemies that he sees, nearest first.
+    /// The enemies that it sees, nearest first.
     pub(super) fn in_view(&self, row: Row, reach: i32) -> Vec<Row> {
-        let mut rows = self.crowd.nearby(self.at(row), reach, self.marks(row).enemies);
+        let mut rows = self.spatial_index.nearby(self.at(row), reach, self.marks(row).enemies);
         rows.retain(|&other| self.sees(row, other));
         rows.sort_by_key(|&other| self.at(row).distance(self.at(other)));
         rows

@@ -7,14 +7,14 @@ use crate::{Game, GameEvent, Place, PlayerId};
 
 /// A ball that misses flies on for so many hundredths of the distance.
 const OVERSHOOT: i32 = 25;
-const MOST_IN_A_SQUARE: usize = 16;
+const MAX_IN_A_SQUARE: usize = 16;
 
 impl Game {
     pub(super) fn shoot(&mut self, row: Row, foe: Row, missile: Missile, damage: i32) {
         let aim = self.nearest_part(foe, self.at(row));
         let from = self.nearest_part(row, aim);
         let spread = from.distance(aim) * missile.spread / 100;
-        let [x, y] = [(); 2].map(|()| self.draw(spread + 1) - self.draw(spread + 1));
+        let [x, y] = [(); 2].map(|()| self.random(spread + 1) - self.random(spread + 1));
         let way = aim + Place::new(x, y) - from;
         let way = if missile.blast > 0 { way } else { way.scaled(100 + OVERSHOOT, 100) };
         let identity = self.state.identity[row];
@@ -27,7 +27,7 @@ impl Game {
         self.events.push(GameEvent::Fired(shot));
     }
 
-    pub(crate) fn fly(&mut self) {
+    pub(crate) fn update_shots(&mut self) {
         let mut shots = std::mem::take(&mut self.state.shots);
         shots.retain(|shot| {
             let missile = self.rules[shot.kind].weapon.as_ref().and_then(|weapon| weapon.missile);
@@ -35,7 +35,7 @@ impl Game {
             match missile.map_or(0, |missile| missile.blast) {
                 0 => !self.hits_something(shot) && !has_landed,
                 blast if has_landed => {
-                    self.burst(shot, blast);
+                    self.explode(shot, blast);
                     false
                 }
                 _ => true,
@@ -65,7 +65,7 @@ impl Game {
                 }
                 return true;
             }
-            self.crowd.near(at, CELL, MOST_IN_A_SQUARE, |row, head| {
+            self.spatial_index.near(at, CELL, MAX_IN_A_SQUARE, |row, head| {
                 if victim.is_none() && at.distance(head.at) <= head.radius.into() && self.harms(shot, row) {
                     victim = Some(row);
                 }
@@ -82,9 +82,9 @@ impl Game {
     }
 
     /// The damage falls off to half at the edge.
-    fn burst(&mut self, shot: &Shot, blast: i32) {
+    fn explode(&mut self, shot: &Shot, blast: i32) {
         let mut rows = Vec::new();
-        self.crowd.near(shot.to, blast + CELL, MOST_IN_A_SQUARE, |row, _| rows.push(row));
+        self.spatial_index.near(shot.to, blast + CELL, MAX_IN_A_SQUARE, |row, _| rows.push(row));
         let cells = tabor_formats::map::Area::at(shot.to.within(self.land.map.area()).cell())
             .grown((blast / CELL + 1) as u32)
             .cells();

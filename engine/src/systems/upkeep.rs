@@ -1,10 +1,10 @@
 //! Once a second: armies eat, houses are counted, and the game may end.
 
 use crate::rules::{FOOD, Stock};
-use crate::state::{Clock, MOST, PlayerId, Row, TICKS_PER_SECOND};
+use crate::state::{Clock, MAX_AMOUNT, PlayerId, Row, TICKS_PER_SECOND};
 use crate::{Game, GameEvent};
 
-/// In a famine, each who eats loses a fiftieth of his health a second.
+/// In a famine, each unit that eats loses a fiftieth of its health a second.
 const STARVING_SHARE: i32 = 50;
 
 impl Game {
@@ -24,31 +24,31 @@ impl Game {
     pub(crate) fn earn(&mut self, player: PlayerId, amounts: &Stock) {
         let stock = self.state.players[player.index()].stock.iter_mut();
         for (has, amount) in stock.zip(amounts) {
-            *has = has.saturating_add(*amount).clamp(0, MOST);
+            *has = has.saturating_add(*amount).clamp(0, MAX_AMOUNT);
         }
     }
 
-    pub(crate) fn take_census(&mut self) {
+    pub(crate) fn update_upkeep(&mut self) {
         if self.now().0 % TICKS_PER_SECOND == 0 {
             for player in self.players() {
                 self.feed(player);
             }
-            self.count_houses();
-            self.judge();
+            self.update_population();
+            self.check_victory();
         }
     }
 
     fn owned(&self, player: PlayerId) -> impl Iterator<Item = Row> + Clone {
-        self.crowd.owned[player.index()].iter().copied().filter(move |&row| self.owner(row) == player)
+        self.spatial_index.owned[player.index()].iter().copied().filter(move |&row| self.owner(row) == player)
     }
 
-    pub(crate) fn count_houses(&mut self) {
+    pub(crate) fn update_population(&mut self) {
         for player in self.players() {
             let standing = self.owned(player).filter(|&row| self.state.health[row].unbuilt == 0);
             let population: i32 = standing.clone().map(|row| self.kind(row).population).sum();
             let room: i32 = standing.map(|row| self.kind(row).room).sum();
-            self.state.players[player.index()].population = population.min(MOST);
-            self.state.players[player.index()].room = room.min(MOST);
+            self.state.players[player.index()].population = population.min(MAX_AMOUNT);
+            self.state.players[player.index()].room = room.min(MAX_AMOUNT);
         }
     }
 
@@ -75,9 +75,9 @@ impl Game {
         }
     }
 
-    /// A player is beaten when he has no unit, and no building that could train one. At the time limit, the team
+    /// A player is beaten when they have no unit, and no building that could train one. At the time limit, the team
     /// with the most kills wins.
-    fn judge(&mut self) {
+    fn check_victory(&mut self) {
         let has_ended = self.winner().is_some();
         let team = |player: PlayerId| self.state.players[player.index()].team;
         let is_contest = self.players().any(|player| team(player) != team(PlayerId(1)));

@@ -6,20 +6,20 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::{CELL, spiral};
 use crate::rules::Form;
-use crate::state::{Duty, Entity, Health, Life, MOST, Phase, Row, TICKS_PER_SECOND, Task};
+use crate::state::{Duty, Entity, Health, Life, MAX_AMOUNT, Phase, Row, TICKS_PER_SECOND, Task};
 use crate::{Game, GameEvent, Place, Refusal};
 
 const PERIOD: i32 = 5;
 /// Ticks of work for one load.
 const SHIFT: i32 = 8 * TICKS_PER_SECOND;
 const ARM: i32 = CELL * 3 / 2;
-/// A builder who is done goes on to a site this near.
+/// A builder that is done goes on to a site this near.
 const NEXT_SITE: i32 = 24 * CELL;
 /// Cells from where it was told to that wood or stone is looked for.
 const SEARCH: i32 = 40;
 
 impl Game {
-    pub(crate) fn work(&mut self) {
+    pub(crate) fn update_workers(&mut self) {
         if self.now().0 % PERIOD != 0 {
             return;
         }
@@ -42,7 +42,7 @@ impl Game {
         mined().or(self.kind(row).yields).filter(|_| gives)
     }
 
-    /// Sets workers to what there is to do at `cell`. Each gets a tree or a rock of his own.
+    /// Sets workers to what there is to do at `cell`. Each gets a tree or a rock of its own.
     pub(crate) fn set_to_work(&mut self, rows: &[Row], cell: Cell) -> Result<(), Refusal> {
         let Some(&first) = rows.first() else { return Ok(()) };
         let building =
@@ -50,7 +50,7 @@ impl Game {
         let duties: Vec<Duty> = if let Some(building) = building {
             let is_sound = self.health(building) == self.stats(building).health;
             let task = if is_sound && self.yield_of(building).is_some() { Task::GATHER } else { Task::BUILD };
-            vec![Duty { task, target: self.name(building), place: self.at(building) }]
+            vec![Duty { task, target: self.entity_id(building), place: self.at(building) }]
         } else {
             let resource = self.land.resource_at(cell).ok_or(Refusal::NoWork)?;
             let zones = self.land.zones(self.kind(first).mover);
@@ -64,18 +64,18 @@ impl Game {
                 return Err(Refusal::Unreachable);
             }
             for &row in rows {
-                self.take_up(row, resource);
+                self.switch_resource(row, resource);
             }
             duties
         };
         for (&row, &duty) in rows.iter().zip(duties.iter().cycle()) {
-            self.employ(row, duty);
+            self.assign_duty(row, duty);
         }
         Ok(())
     }
 
     /// A load of something else is dropped.
-    fn take_up(&mut self, row: Row, resource: usize) {
+    fn switch_resource(&mut self, row: Row, resource: usize) {
         let work = &mut self.state.work[row];
         if work.resource != resource as i32 {
             work.resource = resource as i32;
@@ -84,7 +84,7 @@ impl Game {
         }
     }
 
-    pub(crate) fn employ(&mut self, row: Row, duty: Duty) {
+    pub(crate) fn assign_duty(&mut self, row: Row, duty: Duty) {
         self.state.duty[row] = duty;
         self.state.work[row].phase = Phase::GOING;
         self.state.drill[row].banner = Entity::NONE;
@@ -92,7 +92,7 @@ impl Game {
         self.halt(row);
     }
 
-    /// Whether he is at the building. If he has been as near as he can get and is not, he gives up.
+    /// Whether it is at the building. If it has been as near as it can get and is not, it gives up.
     fn reach(&mut self, row: Row, building: Row) -> bool {
         let area = self.area(building);
         let motion = self.state.motion[row];
@@ -120,8 +120,8 @@ impl Game {
         let Duty { target, place, .. } = self.state.duty[row];
         let source = self.find(target).filter(|&source| self.owner(source) == self.owner(row));
         match source.and_then(|source| self.yield_of(source)) {
-            Some(resource) => self.take_up(row, resource),
-            None if target != Entity::NONE => return self.employ(row, Duty::default()),
+            Some(resource) => self.switch_resource(row, resource),
+            None if target != Entity::NONE => return self.assign_duty(row, Duty::default()),
             None => {}
         }
         let mut has_room = |source: Row, most: i32| *hands.entry(source).and_modify(|n| *n += 1).or_insert(1) <= most;
@@ -176,16 +176,16 @@ impl Game {
                 && self.kind(store).stores.contains(&resource)
         };
         let nearest = || {
-            let stores = self.crowd.buildings[owner.index()].iter().copied().filter(takes);
+            let stores = self.spatial_index.buildings[owner.index()].iter().copied().filter(takes);
             stores.min_by_key(|&store| self.at(row).distance(self.at(store)))
         };
         let mine = source.filter(|&source| self.kind(source).form == Form::Mine);
         let Some(store) = mine.or(self.find(self.state.work[row].store).filter(takes)).or_else(nearest) else { return };
-        self.state.work[row].store = self.name(store);
+        self.state.work[row].store = self.entity_id(store);
         if self.reach(row, store) {
             let work = &mut self.state.work[row];
             let stock = &mut self.state.players[owner.index()].stock[resource];
-            *stock = (*stock + std::mem::take(&mut work.load)).min(MOST);
+            *stock = (*stock + std::mem::take(&mut work.load)).min(MAX_AMOUNT);
             work.phase = Phase::GOING;
         }
     }
@@ -193,7 +193,7 @@ impl Game {
     fn build(&mut self, row: Row) {
         let site = self.find(self.state.duty[row].target).filter(|&site| self.owner(site) == self.owner(row));
         let Some(site) = site.filter(|&site| self.state.health[site] != Health::default()) else {
-            return self.go_on_from(row, site);
+            return self.find_next_job(row, site);
         };
         if self.reach(row, site) {
             self.swing_tool(row);
@@ -204,21 +204,21 @@ impl Game {
                 left if left > PERIOD => health.unbuilt -= PERIOD,
                 _ => {
                     health.unbuilt = 0;
-                    self.events.push(GameEvent::Built(self.name(site)));
+                    self.events.push(GameEvent::Built(self.entity_id(site)));
                 }
             }
         }
     }
 
-    /// A builder who is done works in what he has built, or builds what is near.
-    fn go_on_from(&mut self, row: Row, done: Option<Row>) {
-        let sites = self.crowd.buildings[self.owner(row).index()].iter().copied();
+    /// A builder that is done works in what it has built, or builds what is near.
+    fn find_next_job(&mut self, row: Row, done: Option<Row>) {
+        let sites = self.spatial_index.buildings[self.owner(row).index()].iter().copied();
         let near = sites.filter(|&site| self.state.health[site].unbuilt > 0).map(|site| (self.gap(row, site), site));
         let next = near.min().filter(|(gap, _)| *gap < NEXT_SITE).map(|(_, site)| (Task::BUILD, site));
         let next = done.filter(|&done| self.yield_of(done).is_some()).map(|done| (Task::GATHER, done)).or(next);
-        self.employ(
+        self.assign_duty(
             row,
-            next.map_or(Duty::default(), |(task, at)| Duty { task, target: self.name(at), place: self.at(at) }),
+            next.map_or(Duty::default(), |(task, at)| Duty { task, target: self.entity_id(at), place: self.at(at) }),
         );
     }
 }

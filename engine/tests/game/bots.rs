@@ -58,8 +58,8 @@ fn skirmish(bots: [&str; 2], map: Option<tabor_formats::map::Map>) -> Game {
 fn a_bot_knows_only_what_its_side_sees_and_remembers_buildings() {
     let bot = "Engine.on('start', () => Engine.order(1, Engine.find({player: 1}), {type: 'move', at: [10, 100]}));
         Engine.every(30, () => Engine.log([Engine.find({player: 2}).map((id) => Engine.get(id).kind), Engine.player(2).stock.food]));";
-    let table = Table::new(128, 128).with(WITH_BOT).put(1, "peasant", 1, (10, 10)).put(2, "house", 1, (20, 20));
-    let table = table.put(2, "peasant", 1, (16, 16)).put(2, "hall", 1, (100, 20)).put(2, "mill", 1, (20, 100));
+    let table = Table::new(128, 128).with(WITH_BOT).spawn(1, "peasant", 1, (10, 10)).spawn(2, "house", 1, (20, 20));
+    let table = table.spawn(2, "peasant", 1, (16, 16)).spawn(2, "hall", 1, (100, 20)).spawn(2, "mill", 1, (20, 100));
     let mut running = start(table.start_with(&[("ai/test.js", bot)]));
     play(&mut running, 760, |_| false);
     assert_eq!(
@@ -186,7 +186,7 @@ fn a_side_that_is_a_man_up_never_saves_and_two_against_five_always_do() {
 }
 
 #[test]
-fn a_saver_turns_between_his_open_ways_in() {
+fn a_saver_turns_between_its_open_ways_in() {
     let mut running = start(raid(1));
     let mut facings = std::collections::BTreeMap::<i64, std::collections::BTreeSet<i64>>::new();
     let settled =

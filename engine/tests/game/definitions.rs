@@ -10,7 +10,7 @@ fn load(texts: &[(&str, &str)]) -> Result<Rules, Diagnostics> {
 
 #[test]
 fn a_definition_inherits_field_by_field_and_none_takes_a_field_away() {
-    let jaeger = "\u{feff}Unit(\r\n inherits: \"rifleman\", sprite: \"rifleman\", // as he is\r\n weapon: (range: 30.5), cost: {\"gold\": None})";
+    let jaeger = "\u{feff}Unit(\r\n inherits: \"rifleman\", sprite: \"rifleman\", // as it is\r\n weapon: (range: 30.5), cost: {\"gold\": None})";
     let rules = load(&[("units/jäger.RON", jaeger), ("units/musketeer.patch.ron", "(weapon: (windup: 1))")]).unwrap();
     let kind = &rules[rules.kind_named("jäger").unwrap()];
     assert_eq!(

@@ -30,8 +30,11 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
         rng.choice(rows.iter().copied().filter(|&row| !game.offers(row).is_empty()).collect::<Vec<_>>())
             .unwrap_or(first)
     };
-    let to =
-        rows.iter().filter(|&&row| game.at(row).distance(game.at(first)) < 3000).map(|&row| game.name(row)).collect();
+    let to = rows
+        .iter()
+        .filter(|&&row| game.at(row).distance(game.at(first)) < 3000)
+        .map(|&row| game.entity_id(row))
+        .collect();
     let mut near = |row: Row| Cell::new(game.at(row).cell().x + rng.u32(..14), game.at(row).cell().y + rng.u32(..14));
     let at = near(other);
     let close = near(first);
@@ -40,7 +43,7 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
     let command = match rng.u8(..16) {
         0 => Command::Move { at, facing: Some(rng.i32(..)) },
         1 | 2 => Command::Advance { at: Cell::new(191, 160), facing: None },
-        3 => Command::Attack { target: game.name(other) },
+        3 => Command::Attack { target: game.entity_id(other) },
         4 => rng.choice([Command::Stop, Command::Hold, Command::Cancel]).unwrap(),
         5 => Command::Hunt,
         6 => Command::Form { shape: rng.choice(["line", "column", "square", "loose", "?"]).unwrap().into() },
@@ -50,7 +53,7 @@ fn any_order(game: &Game, rng: &mut Rng) -> Order {
         12 => Command::Train { kind: "peasant".into(), count: Some(2) },
         13 => Command::Research { upgrade: "carts".into() },
         14 => Command::Gate { open: rng.bool() },
-        _ => return Order { player: game.owner(first), to: vec![game.name(first)], command: Command::Destroy },
+        _ => return Order { player: game.owner(first), to: vec![game.entity_id(first)], command: Command::Destroy },
     };
     Order { player: PlayerId(game.owner(first).0), to, command }
 }

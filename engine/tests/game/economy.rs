@@ -25,7 +25,7 @@ fn peasants_bring_in_each_resource() {
     for (resource, (ore, command)) in jobs.into_iter().enumerate() {
         let mut table = Table::new(60, 40).paint(FOREST, (0, 34), (14, 39)).paint(ROCK, (50, 0), (59, 5));
         table.map.objects.extend(ore.map(|ore| Object::new(ore, Cell::new(40, 20))));
-        let mut game = table.put(1, "hall", 1, (20, 10)).put(1, "peasant", 4, (20, 20)).start();
+        let mut game = table.spawn(1, "hall", 1, (20, 10)).spawn(1, "peasant", 4, (20, 20)).start();
         order(&mut game, 1, "peasant", command);
         wait(&mut game, 60);
         let before = game.state.players[1].stock[resource];
@@ -41,7 +41,7 @@ fn peasants_bring_in_each_resource() {
 
 #[test]
 fn training_is_paid_for_waits_for_houses_and_can_be_cancelled() {
-    let mut game = Table::new(60, 40).put(1, "barracks", 1, (10, 10)).put(1, "peasant", 1, (30, 30)).start();
+    let mut game = Table::new(60, 40).spawn(1, "barracks", 1, (10, 10)).spawn(1, "peasant", 1, (30, 30)).start();
     order(&mut game, 1, "barracks", go(40, 12));
     order(&mut game, 1, "barracks", train("pikeman", 25));
     order(&mut game, 1, "barracks", Command::Cancel);
@@ -57,9 +57,9 @@ fn training_is_paid_for_waits_for_houses_and_can_be_cancelled() {
 #[test]
 fn an_upgrade_improves_its_family_for_its_owner_and_is_offered_once() {
     let mut game = Table::new(90, 30)
-        .put(1, "barracks", 1, (5, 5))
-        .put(1, "pikeman", 1, (2, 20))
-        .put(2, "pikeman", 1, (85, 20))
+        .spawn(1, "barracks", 1, (5, 5))
+        .spawn(1, "pikeman", 1, (2, 20))
+        .spawn(2, "pikeman", 1, (85, 20))
         .start();
     let research = || Command::Research { upgrade: "breastplates".into() };
     order(&mut game, 1, "barracks", research());
@@ -70,7 +70,7 @@ fn an_upgrade_improves_its_family_for_its_owner_and_is_offered_once() {
 
 #[test]
 fn a_building_needs_its_place_and_what_comes_before_it() {
-    let mut game = Table::new(60, 40).paint(WATER, (0, 0), (59, 9)).put(1, "peasant", 1, (30, 30)).start();
+    let mut game = Table::new(60, 40).paint(WATER, (0, 0), (59, 9)).spawn(1, "peasant", 1, (30, 30)).start();
     let refusals =
         [("house", (5, 10)), ("mine", (20, 20)), ("dock", (20, 20)), ("stable", (20, 20)), ("house", (59, 39))]
             .map(|(kind, at)| try_order(&mut game, 1, "peasant", build(kind, at, None)).unwrap());
@@ -88,7 +88,7 @@ fn a_building_needs_its_place_and_what_comes_before_it() {
 
 #[test]
 fn an_army_eats_and_starves_when_the_food_is_gone() {
-    let mut game = Table::new(40, 20).with(r#"stock: {"food": 20}"#).put(1, "pikeman", 40, (5, 5)).start();
+    let mut game = Table::new(40, 20).with(r#"stock: {"food": 20}"#).spawn(1, "pikeman", 40, (5, 5)).start();
     wait(&mut game, 10);
     assert_eq!((game.state.players[1].stock[0], game.state.health[Row::new(0)].wounds), (0, 0));
     wait(&mut game, 51);

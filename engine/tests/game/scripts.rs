@@ -11,7 +11,7 @@ const SCENARIO: &str = r#"(map: "fords", players: [(nation: "crown"), (nation: "
 
 fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<RunningGame, Diagnostics> {
     let files = files(&[&[("scenarios/t.ron", SCENARIO), ("scripts/main.js", main)], more].concat()).into();
-    let map = Some(Table::new(120, 60).put(1, "pikeman", 3, (10, 10)).put(2, "lancer", 1, (100, 40)).map);
+    let map = Some(Table::new(120, 60).spawn(1, "pikeman", 3, (10, 10)).spawn(2, "lancer", 1, (100, 40)).map);
     RunningGame::new(Game::new(Setup { files, scenario: "t".into(), map, ..Setup::default() }, None)?, tools)
 }
 

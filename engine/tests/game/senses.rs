@@ -2,11 +2,11 @@ use tabor_engine::{Command, Game, PlayerId};
 
 use crate::table::{Table, go, order, rows, wait};
 
-/// A musketeer who faces the top of the map, with a pikeman behind him.
+/// A musketeer that faces the top of the map, with a pikeman behind it.
 fn sentry(table: Table) -> Game {
     let senses = [("units/musketeer.patch.ron", "(senses: (view: 90, hearing: 10))")];
     let mut game =
-        table.put(1, "musketeer", 1, (30, 20)).put(2, "pikeman", 1, (30, 38)).with("peace: 1").start_with(&senses);
+        table.spawn(1, "musketeer", 1, (30, 20)).spawn(2, "pikeman", 1, (30, 38)).with("peace: 1").start_with(&senses);
     order(&mut game, 1, "musketeer", Command::Face { degrees: 0 });
     order(&mut game, 2, "pikeman", Command::Hold);
     wait(&mut game, 5);
@@ -15,11 +15,11 @@ fn sentry(table: Table) -> Game {
 
 fn pikeman(game: &Game) -> (bool, bool) {
     let row = rows(game, 2, "pikeman")[0];
-    (!game.unseen_by(PlayerId(1))[row], game.state.arms[rows(game, 1, "musketeer")[0]].foe == game.name(row))
+    (!game.unseen_by(PlayerId(1))[row], game.state.arms[rows(game, 1, "musketeer")[0]].foe == game.entity_id(row))
 }
 
 #[test]
-fn one_who_stands_still_behind_a_sentry_is_safe_until_he_turns() {
+fn a_unit_that_stands_still_behind_a_sentry_is_safe_until_it_turns() {
     let mut game = sentry(Table::new(64, 64));
     assert_eq!(pikeman(&game), (false, false));
     order(&mut game, 1, "musketeer", Command::Face { degrees: 140 });
@@ -28,7 +28,7 @@ fn one_who_stands_still_behind_a_sentry_is_safe_until_he_turns() {
 }
 
 #[test]
-fn he_swings_to_steps_behind_him_but_never_to_a_wall() {
+fn it_swings_to_steps_behind_it_but_never_to_a_wall() {
     for (table, sees) in [(Table::new(64, 64), true), (Table::new(64, 64).wall((10, 24), (50, 24)), false)] {
         let mut game = sentry(table);
         order(&mut game, 2, "pikeman", go(30, 27));
@@ -40,7 +40,7 @@ fn he_swings_to_steps_behind_him_but_never_to_a_wall() {
 }
 
 #[test]
-fn he_sees_and_hears_while_he_runs() {
+fn it_sees_and_hears_while_it_runs() {
     let mut game = sentry(Table::new(64, 64));
     order(&mut game, 1, "musketeer", go(34, 60));
     order(&mut game, 2, "pikeman", go(30, 2));

@@ -38,7 +38,7 @@ impl Table {
     }
 
     /// One on each cell from `at`, eight to a row.
-    pub fn put(mut self, player: i64, kind: &str, count: u32, (x, y): (u32, u32)) -> Self {
+    pub fn spawn(mut self, player: i64, kind: &str, count: u32, (x, y): (u32, u32)) -> Self {
         for place in 0..count {
             let mut object = Object::new(kind, Cell::new(x + place % 8, y + place / 8));
             object.properties.insert("player".into(), Property::Integer(player));
@@ -84,7 +84,7 @@ pub fn rows(game: &Game, player: i32, kind: &str) -> Vec<Row> {
 }
 
 pub fn names(game: &Game, player: i32, kind: &str) -> Vec<Entity> {
-    rows(game, player, kind).into_iter().map(|row| game.name(row)).collect()
+    rows(game, player, kind).into_iter().map(|row| game.entity_id(row)).collect()
 }
 
 /// Takes a tick. Gives the reason if the order is refused.

@@ -7,7 +7,7 @@ use super::things::Terrain;
 use crate::diagnostic::Diagnostic;
 
 /// Shorter runs are written out.
-const LEAST_RUN: usize = 3;
+const MIN_RUN: usize = 3;
 
 pub fn is_symbol(symbol: char) -> bool {
     !(symbol.is_ascii_digit() || symbol.is_whitespace() || symbol.is_control() || "\"\\".contains(symbol))
@@ -84,7 +84,7 @@ pub fn write_terrain(row: &[TerrainId], terrains: &[Terrain]) -> String {
     let mut text = String::new();
     for run in row.chunk_by(PartialEq::eq) {
         let symbol = terrains[run[0].index()].symbol;
-        if run.len() < LEAST_RUN {
+        if run.len() < MIN_RUN {
             text.extend(run.iter().map(|_| symbol));
         } else {
             let _ = write!(text, "{}{symbol}", run.len());
@@ -110,7 +110,7 @@ pub fn read_heights(text: &str, row: &mut [u8]) -> Result<(), Diagnostic> {
 
 pub fn write_heights(row: &[u8]) -> String {
     let word = |run: &[u8]| {
-        if run.len() < LEAST_RUN {
+        if run.len() < MIN_RUN {
             vec![run[0].to_string(); run.len()].join(" ")
         } else {
             format!("{}*{}", run.len(), run[0])

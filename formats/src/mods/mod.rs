@@ -76,7 +76,7 @@ impl Mod {
     }
 
     /// What players compare.
-    pub fn print(&self) -> ModFingerprint {
+    pub fn fingerprint(&self) -> ModFingerprint {
         let mut listing = Vec::new();
         for (path, hash) in self.file_hashes() {
             listing.extend([path.as_bytes(), &[0], &hash.to_le_bytes()].concat());

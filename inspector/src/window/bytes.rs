@@ -8,10 +8,10 @@ use tabor_formats::units::{ByteSize, Count};
 use tabor_ui::{Sprites, theme};
 
 use super::grid;
+use super::inspected::OpenPack;
 use super::look::ViewOptions;
-use super::subject::OpenPack;
 
-const MOST_BARS: usize = 24;
+const MAX_BARS: usize = 24;
 
 /// Returns the frame that was clicked.
 pub fn show(ui: &mut Ui, open: &OpenPack, sprites: &mut Sprites) -> Option<usize> {
@@ -52,7 +52,7 @@ fn bars(ui: &mut Ui, title: &str, mut rows: Vec<(&str, u64, Option<usize>)>, tot
     let mut picked = None;
     theme::section(ui, title);
     ui.spacing_mut().item_spacing.y = 3.0;
-    for &(name, bytes, frame) in rows.iter().take(MOST_BARS) {
+    for &(name, bytes, frame) in rows.iter().take(MAX_BARS) {
         let (rect, response) = ui.allocate_exact_size(
             vec2(ui.available_width(), 21.0),
             if frame.is_some() { Sense::click() } else { Sense::hover() },
@@ -83,8 +83,8 @@ fn bars(ui: &mut Ui, title: &str, mut rows: Vec<(&str, u64, Option<usize>)>, tot
         for_name.text(rect.left_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, name, font, Color32::WHITE);
         picked = picked.or(frame.filter(|_| response.clicked()));
     }
-    if rows.len() > MOST_BARS {
-        ui.weak(format!("and {} smaller", rows.len() - MOST_BARS));
+    if rows.len() > MAX_BARS {
+        ui.weak(format!("and {} smaller", rows.len() - MAX_BARS));
     }
     picked
 }

@@ -7,9 +7,9 @@ use tabor_formats::pack::Frame;
 use tabor_formats::units::ByteSize;
 use tabor_ui::{SpriteStyle, Sprites, theme};
 
+use super::inspected::OpenPack;
 use super::list::matches;
 use super::look::ViewOptions;
-use super::subject::OpenPack;
 use crate::extent::Extent;
 
 const CELL: Vec2 = vec2(112.0, 130.0);
@@ -55,14 +55,14 @@ fn thumbnail(ui: &mut Ui, frame: Frame, look: ViewOptions, sprites: &mut Sprites
     look.paint_background(painter, picture);
     let extent = Extent::of_pixels([frame].into_iter()).rect();
     let fit = ((picture.size() - vec2(8.0, 8.0)) / extent.size().max(Vec2::splat(1.0))).min_elem();
-    let dress =
+    let style =
         SpriteStyle { team: look.team, ..SpriteStyle::at_zoom(if fit >= 1.0 { fit.floor().min(4.0) } else { fit }) };
     let mut batch = sprites.batch(painter);
-    let at = (picture.center() - extent.center().to_vec2() * dress.zoom).round();
+    let at = (picture.center() - extent.center().to_vec2() * style.zoom).round();
     if look.shadow {
-        batch.shadow(frame, at, dress);
+        batch.shadow(frame, at, style);
     }
-    batch.frame(frame, at, dress);
+    batch.frame(frame, at, style);
     drop(batch);
     if response.hovered() {
         painter.rect_stroke(picture, 0.0, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);

@@ -4,8 +4,8 @@ use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
 use tabor_formats::units::ByteSize;
 use tabor_ui::icon;
 
+use super::inspected::OpenPack;
 use super::player::{AnimationPlayer, PlayedItem};
-use super::subject::OpenPack;
 
 const ROW_HEIGHT: f32 = 22.0;
 

@@ -9,7 +9,7 @@ use tabor_ui::theme;
 use super::cost::{
     Overlay, {self},
 };
-use super::subject::OpenPack;
+use super::inspected::OpenPack;
 
 const BACKGROUNDS: [(&str, [u8; 3]); 5] = [
     ("Grass", [104, 134, 78]),

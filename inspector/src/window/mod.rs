@@ -3,11 +3,11 @@
 mod bytes;
 mod cost;
 mod grid;
+mod inspected;
 mod list;
 mod look;
 mod player;
 mod stage;
-mod subject;
 
 use std::path::{Path, PathBuf};
 
@@ -18,10 +18,10 @@ use tabor_formats::units::{ByteSize, Count};
 use tabor_packer::Options;
 use tabor_ui::{FileChooser, Sprites, Window, icon, theme};
 
+use self::inspected::{InspectedContent, InspectedFiles, OpenPack};
 use self::look::ViewOptions;
 use self::player::AnimationPlayer;
 use self::stage::Preview;
-use self::subject::{InspectedContent, InspectedFiles, OpenPack};
 
 const TEXTURE_SIDE: usize = 2048;
 const COLOUR_CHOICES: [Option<u16>; 6] = [None, Some(1024), Some(256), Some(64), Some(32), Some(16)];
@@ -39,7 +39,7 @@ enum InspectorDialog {
 }
 
 pub struct Inspector {
-    subject: InspectedFiles,
+    inspected: InspectedFiles,
     sprites: Sprites,
     player: AnimationPlayer,
     stage: Preview,
@@ -48,14 +48,14 @@ pub struct Inspector {
     filter: String,
     chooser: FileChooser<InspectorDialog>,
     /// What the last action came to.
-    news: Option<Result<String, Diagnostics>>,
+    status_message: Option<Result<String, Diagnostics>>,
 }
 
 impl Inspector {
     /// `sources` may be empty, a Tabor file, or art to pack with `options`.
     pub fn new(sources: Vec<PathBuf>, options: Options) -> Self {
         Self {
-            subject: InspectedFiles::new(sources, options),
+            inspected: InspectedFiles::new(sources, options),
             sprites: Sprites::new(TEXTURE_SIDE),
             player: AnimationPlayer::default(),
             stage: Preview::default(),
@@ -63,23 +63,23 @@ impl Inspector {
             tab: Tab::Stage,
             filter: String::new(),
             chooser: FileChooser::default(),
-            news: None,
+            status_message: None,
         }
     }
 
     /// Whether files are being read or packed.
     pub fn is_busy(&self) -> bool {
-        self.subject.is_busy()
+        self.inspected.is_busy()
     }
 
     fn open(&mut self, sources: Vec<PathBuf>) {
-        *self = Self { look: self.look, ..Self::new(sources, self.subject.options.clone()) };
+        *self = Self { look: self.look, ..Self::new(sources, self.inspected.options.clone()) };
     }
 
     fn save(&mut self, path: &Path) {
-        if let Some(packed) = self.subject.open().and_then(|open| open.packed.as_ref()) {
+        if let Some(packed) = self.inspected.open().and_then(|open| open.packed.as_ref()) {
             let saved = packed.save(path, None).map_err(Diagnostics::from);
-            self.news =
+            self.status_message =
                 Some(saved.map(|()| format!("Saved {}, {}", path.display(), ByteSize(packed.bytes.len() as u64))));
         }
     }
@@ -91,7 +91,7 @@ impl Inspector {
             (None, dropped) if !dropped.is_empty() => self.open(dropped),
             _ => {}
         }
-        if self.subject.update(ui.ctx()) {
+        if self.inspected.update(ui.ctx()) {
             self.sprites.clear();
             self.stage.forget_pack();
         }
@@ -101,29 +101,29 @@ impl Inspector {
         let with_command = |ui: &Ui, key| {
             ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, key)))
         };
-        let near = self.subject.sources.first().map(PathBuf::as_path);
+        let near = self.inspected.sources.first().map(PathBuf::as_path);
         if ui.button(format!("{} Open folder…", icon::FOLDER_OPEN)).clicked() {
             self.chooser.open_folder(InspectorDialog::Open, "Open a folder of art", near);
         }
         if ui.button(format!("{} Open file…", icon::FILE)).clicked() || with_command(ui, Key::O) {
             self.chooser.open_file(InspectorDialog::Open, "Open a pack or an image", near);
         }
-        if self.subject.open().is_some() {
+        if self.inspected.open().is_some() {
             ui.separator();
             for (tab, name) in [(Tab::Stage, "Animation"), (Tab::Frames, "Frames"), (Tab::Bytes, "Bytes")] {
                 ui.selectable_value(&mut self.tab, tab, name);
             }
         }
-        if self.subject.open().is_none_or(|open| open.packed.is_none()) {
+        if self.inspected.open().is_none_or(|open| open.packed.is_none()) {
             return;
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let is_current = !self.subject.is_busy() && self.subject.errors.is_empty();
+            let is_current = !self.inspected.is_busy() && self.inspected.errors.is_empty();
             let save = ui.add_enabled(is_current, egui::Button::new(format!("{} Save pack…", icon::FLOPPY_DISK)));
             if save.clicked() || is_current && with_command(ui, Key::S) {
-                self.chooser.save_file(InspectorDialog::Save, "Save the pack", &self.subject.suggested_output());
+                self.chooser.save_file(InspectorDialog::Save, "Save the pack", &self.inspected.suggested_output());
             }
-            let options = &mut self.subject.options;
+            let options = &mut self.inspected.options;
             let before = (options.profile, options.colours);
             let colours = |colours: Option<u16>| colours.map_or("All colours".into(), |most| format!("{most} colours"));
             ComboBox::from_id_salt("colours").selected_text(colours(options.colours)).show_ui(ui, |ui| {
@@ -135,16 +135,16 @@ impl Inspector {
             ui.selectable_value(&mut options.profile, Profile::Small, "Small").on_hover_text("The fewest bytes");
             ui.weak("Pack as");
             if before != (options.profile, options.colours) {
-                self.subject.reload();
+                self.inspected.reload();
             }
         });
     }
 
     fn status(&self, ui: &mut Ui) {
-        if let Some(progress) = self.subject.progress() {
+        if let Some(progress) = self.inspected.progress() {
             ui.spinner();
             ui.label(progress);
-        } else if let Some(open) = self.subject.open() {
+        } else if let Some(open) = self.inspected.open() {
             let report = &open.report;
             let from = open
                 .packed
@@ -160,8 +160,8 @@ impl Inspector {
                 ui.weak(error.to_string());
             }
         }
-        if let Some(news) = &self.news {
-            let (colour, text) = match news {
+        if let Some(status_message) = &self.status_message {
+            let (colour, text) = match status_message {
                 Ok(text) => (theme::GOOD, text.clone()),
                 Err(errors) => (theme::ERROR, errors.to_string()),
             };
@@ -170,16 +170,16 @@ impl Inspector {
     }
 
     fn problems(&self, ui: &mut Ui) {
-        let warnings = self.subject.warnings();
-        if self.subject.errors.is_empty() && warnings.is_empty() {
+        let warnings = self.inspected.warnings();
+        if self.inspected.errors.is_empty() && warnings.is_empty() {
             return;
         }
         Panel::bottom("problems").show(ui, |ui| {
-            if !self.subject.errors.is_empty() && self.subject.open().is_some() {
+            if !self.inspected.errors.is_empty() && self.inspected.open().is_some() {
                 ui.label("The last good version is on show. It reloads when this is mended:");
             }
             ScrollArea::vertical().max_height(130.0).auto_shrink([false, true]).show(ui, |ui| {
-                for (colour, texts) in [(theme::ERROR, &self.subject.errors), (theme::WARNING, &warnings)] {
+                for (colour, texts) in [(theme::ERROR, &self.inspected.errors), (theme::WARNING, &warnings)] {
                     for text in texts.iter().take(100) {
                         ui.label(RichText::new(text.to_string()).color(colour).monospace());
                     }
@@ -214,8 +214,8 @@ impl Inspector {
                         to,
                     );
                     let told = |path: &Path| format!("The pivot is now {}, {} in {}", to.x, to.y, path.display());
-                    self.news = Some(written.map(told).map_err(Diagnostics::from));
-                    self.subject.reload();
+                    self.status_message = Some(written.map(told).map_err(Diagnostics::from));
+                    self.inspected.reload();
                 }
                 None
             }
@@ -235,7 +235,7 @@ impl Inspector {
     fn welcome(&self, ui: &mut Ui) {
         ui.vertical_centered(|ui| {
             ui.add_space(ui.available_height() * 0.3);
-            let (symbol, title, hint) = match (self.subject.is_busy(), self.subject.errors.is_empty()) {
+            let (symbol, title, hint) = match (self.inspected.is_busy(), self.inspected.errors.is_empty()) {
                 (true, _) => (icon::PACKAGE, "Reading…", ""),
                 (false, true) => (
                     icon::IMAGES,
@@ -258,7 +258,7 @@ impl Inspector {
 impl Window for Inspector {
     fn show(&mut self, ui: &mut Ui) {
         self.take_files(ui);
-        let name = self.subject.sources.first().and_then(|source| source.file_name());
+        let name = self.inspected.sources.first().and_then(|source| source.file_name());
         theme::set_title(
             ui.ctx(),
             name.map_or(String::new(), |name| format!("{} - ", name.display())) + "Tabor inspector",
@@ -266,7 +266,7 @@ impl Window for Inspector {
         Panel::top("toolbar").exact_size(36.0).show(ui, |ui| ui.horizontal_centered(|ui| self.toolbar(ui)));
         Panel::bottom("status").exact_size(28.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
         self.problems(ui);
-        match self.subject.content.clone().as_deref() {
+        match self.inspected.content.clone().as_deref() {
             Some(InspectedContent::Pack(open)) => self.pack(ui, open),
             Some(InspectedContent::Report(report)) => {
                 CentralPanel::default().show(ui, |ui| ScrollArea::both().show(ui, |ui| ui.monospace(report)));

@@ -9,13 +9,13 @@ use tabor_formats::pack::{Frame, Point};
 use tabor_ui::{Camera, SpriteStyle, Sprites, icon, theme};
 
 use super::cost::PixelMap;
+use super::inspected::OpenPack;
 use super::look::ViewOptions;
 use super::player::CurrentFrame;
-use super::subject::OpenPack;
 use crate::extent::Extent;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 1.0 / 32.0..=64.0;
-const LARGEST_FIT: f32 = 12.0;
+const MAX_FIT: f32 = 12.0;
 const PIVOT_RADIUS: f32 = 9.0;
 const BEFORE: Color32 = Color32::from_rgba_premultiplied(110, 30, 30, 110);
 const AFTER: Color32 = Color32::from_rgba_premultiplied(30, 60, 110, 110);
@@ -104,8 +104,7 @@ impl Preview {
         // A sample of a very long animation shows well enough how much room it needs.
         let frames = all.take(2000).filter_map(|step| open.pack.frame(step.frame)).chain([now.frame]);
         let fit = Camera::fitting(Extent::of_pixels(frames).rect(), response.rect.shrink(30.0));
-        let before =
-            self.camera.unwrap_or(Camera { zoom: crisp(fit.zoom.min(LARGEST_FIT), ui.pixels_per_point()), ..fit });
+        let before = self.camera.unwrap_or(Camera { zoom: crisp(fit.zoom.min(MAX_FIT), ui.pixels_per_point()), ..fit });
         let mut camera = before;
         camera.steer(ui, response, &[PointerButton::Primary, PointerButton::Middle, PointerButton::Secondary], ZOOMS);
         if camera != before {
@@ -188,17 +187,17 @@ fn draw(
 ) {
     let mut batch = sprites.batch(painter);
     let origin = to_screen * Pos2::ZERO;
-    let dress = SpriteStyle { team: look.team, ..SpriteStyle::at_zoom(to_screen.scaling) };
+    let style = SpriteStyle { team: look.team, ..SpriteStyle::at_zoom(to_screen.scaling) };
     if look.shadow {
-        batch.shadow(now.frame, origin, dress);
+        batch.shadow(now.frame, origin, style);
     }
     if look.onion_skin && now.steps.len() > 1 {
         for (ahead, tint) in [(now.steps.len() - 1, BEFORE), (1, AFTER)] {
             let ghost = open.pack.frame(now.steps[(now.step + ahead) % now.steps.len()].frame);
             if let Some(ghost) = ghost {
-                batch.frame(ghost, origin, SpriteStyle { tint, ..dress });
+                batch.frame(ghost, origin, SpriteStyle { tint, ..style });
             }
         }
     }
-    batch.frame(now.frame, origin, dress);
+    batch.frame(now.frame, origin, style);
 }

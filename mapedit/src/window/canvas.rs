@@ -52,7 +52,7 @@ impl Canvas {
         self.camera.unwrap_or_else(|| Camera::fitting(scene, self.screen.shrink(12.0)))
     }
 
-    pub fn lens<'a>(&self, map: &'a Map) -> MapView<'a> {
+    pub fn view<'a>(&self, map: &'a Map) -> MapView<'a> {
         MapView::new(map, self.camera(map), self.screen, self.is_tilted)
     }
 
@@ -70,15 +70,15 @@ impl Canvas {
 
     pub fn look_at(&mut self, map: &Map, at: Pos2, zoom: Option<f32>) {
         let zoom = zoom.unwrap_or(self.camera(map).zoom).clamp(*ZOOMS.start(), *ZOOMS.end());
-        self.camera = Some(Camera { centre: self.lens(map).in_scene(at, 0.0), zoom });
+        self.camera = Some(Camera { centre: self.view(map).in_scene(at, 0.0), zoom });
     }
 
     pub fn zoom_by(&mut self, map: &Map, factor: f32) {
-        self.look_at(map, self.lens(map).ground_at(self.screen.center()), Some(self.camera(map).zoom * factor));
+        self.look_at(map, self.view(map).ground_at(self.screen.center()), Some(self.camera(map).zoom * factor));
     }
 
     pub fn tilt(&mut self, map: &Map, is_tilted: bool) {
-        let middle = self.lens(map).ground_at(self.screen.center());
+        let middle = self.view(map).ground_at(self.screen.center());
         self.is_tilted = is_tilted;
         if self.camera.is_some() {
             self.look_at(map, middle, None);
@@ -101,17 +101,17 @@ impl Canvas {
                 Touched::Everything => self.forget(),
             }
         }
-        self.overlays.follow(&mut document.survey);
+        self.overlays.follow(&mut document.live_zones);
     }
 
     /// Gives the pointer to the camera and to the hand.
-    pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut ToolState) -> Painter {
+    pub fn steer(&mut self, ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) -> Painter {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         self.screen = response.rect;
         let before = self.camera(document.map());
         let is_typing = theme::are_keys_taken(ui);
         let mut camera = before;
-        let is_panning = !is_typing && !hand.is_down() && ui.input(|input| input.key_down(Key::Space));
+        let is_panning = !is_typing && !tool_state.is_down() && ui.input(|input| input.key_down(Key::Space));
         let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];
         camera.steer(ui, &response, &buttons[..2 + usize::from(is_panning)], ZOOMS);
         let held = |key| f32::from(!is_typing && ui.input(|input| input.key_down(key)));
@@ -122,46 +122,46 @@ impl Canvas {
             ui.ctx().request_repaint();
         }
 
-        let lens = self.lens(document.map());
+        let view = self.view(document.map());
         let was_over = self.hover;
-        self.hover = response.interact_pointer_pos().or(response.hover_pos()).map(|point| lens.cell_at(point));
+        self.hover = response.interact_pointer_pos().or(response.hover_pos()).map(|point| view.cell_at(point));
         let pressed_at = ui.input(|input| {
             input.pointer.press_origin().or(input.pointer.interact_pos()).filter(|_| input.pointer.primary_pressed())
         });
         let pressed = pressed_at
             .filter(|_| !is_panning && (response.is_pointer_button_down_on() || response.clicked()))
-            .map(|point| lens.cell_at(point));
-        hand.reach = (CLICK_SLACK / camera.zoom) as u32;
+            .map(|point| view.cell_at(point));
+        tool_state.reach = (CLICK_SLACK / camera.zoom) as u32;
         match pressed {
             Some(cell) if ui.input(|input| input.modifiers.alt) => {
-                hand.terrain = document.map().terrain_at(cell).unwrap_or_default()
+                tool_state.terrain = document.map().terrain_at(cell).unwrap_or_default()
             }
-            Some(cell) => hand.press(document, cell),
+            Some(cell) => tool_state.press(document, cell),
             None => {}
         }
-        if let Some(cell) = self.hover.filter(|_| self.hover != was_over || hand.is_down()) {
-            hand.move_to(document, cell);
+        if let Some(cell) = self.hover.filter(|_| self.hover != was_over || tool_state.is_down()) {
+            tool_state.move_to(document, cell);
         }
         if !ui.input(|input| input.pointer.primary_down()) {
-            hand.release(document);
-        } else if hand.is_down() && hand.tool == Tool::Height {
+            tool_state.release(document);
+        } else if tool_state.is_down() && tool_state.tool == Tool::Height {
             ui.ctx().request_repaint_after_secs(0.03);
         }
         painter
     }
 
-    pub fn draw(&mut self, painter: &Painter, document: &Document, hand: &ToolState, library: &Library) {
+    pub fn draw(&mut self, painter: &Painter, document: &Document, tool_state: &ToolState, library: &Library) {
         let map = document.map();
-        let lens = self.lens(document.map());
-        self.terrain.draw(painter, &lens, &|patch| pixels::terrain(map, patch));
-        self.overlays.draw(painter, &lens, document, hand);
-        markers::things(painter, &lens, library, &mut self.sprites, hand, self.hover);
-        markers::hand(painter, &lens, document, hand, self.hover);
+        let view = self.view(document.map());
+        self.terrain.draw(painter, &view, &|patch| pixels::terrain(map, patch));
+        self.overlays.draw(painter, &view, document, tool_state);
+        markers::things(painter, &view, library, &mut self.sprites, tool_state, self.hover);
+        markers::tool_state(painter, &view, document, tool_state, self.hover);
     }
 
     pub fn minimap(&mut self, ui: &mut Ui, map: &Map) {
-        let lens = self.lens(map);
-        let minimap = Minimap::new(ui, ui.available_width(), &lens, &mut self.terrain);
+        let view = self.view(map);
+        let minimap = Minimap::new(ui, ui.available_width(), &view, &mut self.terrain);
         for wall in &map.walls {
             minimap.painter.line_segment(
                 [wall.from, wall.to].map(|end| minimap.place(centre_of(end))),
@@ -176,7 +176,7 @@ impl Canvas {
                 Stroke::new(1.0, Color32::WHITE),
             );
         }
-        minimap.outline(&lens);
+        minimap.outline(&view);
         if let Some(at) = minimap.pressed() {
             self.look_at(map, at, Some(self.camera(map).zoom.max(4.0)));
         }

@@ -46,21 +46,21 @@ const FILE: &[MenuCommand] = &[
 const EDIT: &[MenuCommand] = &[
     MenuCommand("Redo", with(SHIFTED, Key::Z), |editor, _| editor.redo()),
     MenuCommand("Undo", with(CONTROL, Key::Z), |editor, _| {
-        editor.hand.cancel(&mut editor.document);
+        editor.tool_state.cancel(&mut editor.document);
         editor.document.undo();
     }),
     MenuCommand("Cut", with(CONTROL, Key::X), |editor, ui| {
         editor.copy(ui);
-        editor.hand.delete(&mut editor.document);
+        editor.tool_state.delete(&mut editor.document);
     }),
     MenuCommand("Copy", with(CONTROL, Key::C), Editor::copy),
     MenuCommand("Paste", with(CONTROL, Key::V), |editor, _| editor.paste()),
-    MenuCommand("Delete", with(PLAIN, Key::Delete), |editor, _| editor.hand.delete(&mut editor.document)),
+    MenuCommand("Delete", with(PLAIN, Key::Delete), |editor, _| editor.tool_state.delete(&mut editor.document)),
     MenuCommand("Select all", with(CONTROL, Key::A), |editor, _| {
-        editor.hand.tool = Tool::Select;
-        editor.hand.selection = Selection::Area(editor.document.map().area());
+        editor.tool_state.tool = Tool::Select;
+        editor.tool_state.selection = Selection::Area(editor.document.map().area());
     }),
-    MenuCommand("Select nothing", with(PLAIN, Key::Escape), |editor, _| editor.hand.cancel(&mut editor.document)),
+    MenuCommand("Select nothing", with(PLAIN, Key::Escape), |editor, _| editor.tool_state.cancel(&mut editor.document)),
 ];
 
 const MAP: &[MenuCommand] = &[
@@ -83,7 +83,7 @@ const VIEW: &[MenuCommand] = &[
         editor.canvas.tilt(editor.document.map(), true);
         editor.canvas.zoom_by(
             editor.document.map(),
-            tabor_ui::PIXELS_PER_CELL / editor.canvas.lens(editor.document.map()).zoom(),
+            tabor_ui::PIXELS_PER_CELL / editor.canvas.view(editor.document.map()).zoom(),
         );
     }),
 ];
@@ -92,13 +92,13 @@ const MENUS: [(&str, &[MenuCommand]); 4] = [("File", FILE), ("Edit", EDIT), ("Ma
 
 impl Editor {
     fn redo(&mut self) {
-        self.hand.cancel(&mut self.document);
+        self.tool_state.cancel(&mut self.document);
         self.document.redo();
     }
 
     /// The clip goes on the system's clipboard as a map source, so that another editor can paste it.
     fn copy(&mut self, ui: &Ui) {
-        if let Some((mut clip, with_ground)) = self.hand.copy(self.document.map()) {
+        if let Some((mut clip, with_ground)) = self.tool_state.copy(self.document.map()) {
             clip.properties.insert(CLIP_PROPERTY.into(), Property::Flag(with_ground));
             ui.ctx().copy_text(clip.to_ron());
             self.clipboard = Some((clip, with_ground));
@@ -106,10 +106,10 @@ impl Editor {
     }
 
     fn paste(&mut self) {
-        self.hand.cancel(&mut self.document);
-        self.hand.pasting = self.clipboard.clone();
+        self.tool_state.cancel(&mut self.document);
+        self.tool_state.pasting = self.clipboard.clone();
         self.canvas.hover = None;
-        self.news = None;
+        self.status_message = None;
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
@@ -143,7 +143,7 @@ impl Editor {
 
     fn menu(&mut self, ui: &mut Ui, commands: &[MenuCommand]) {
         let [can_undo, can_redo] = [self.document.can_undo(), self.document.can_redo()];
-        let has_selection = self.hand.selection != Selection::Nothing;
+        let has_selection = self.tool_state.selection != Selection::Nothing;
         let mut shown: Vec<&MenuCommand> = commands.iter().collect();
         // The shifted command of a pair is listed second.
         for place in (1..shown.len()).filter(|&place| commands[place - 1].1.is_some_and(|it| it.modifiers.shift)) {

@@ -9,8 +9,8 @@ use super::toolbox::footprint_fields;
 use crate::thing::Thing;
 use crate::{Document, Selection, ToolState};
 
-pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut ToolState) {
-    match hand.selection {
+pub fn show(ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) {
+    match tool_state.selection {
         Selection::Nothing => return,
         Selection::Area(area) => {
             theme::section(ui, "Area");
@@ -29,15 +29,15 @@ pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut ToolState) {
         }
     }
     // Typing a name or dragging a number is one step.
-    if !hand.is_down()
-        && hand.pasting.is_none()
+    if !tool_state.is_down()
+        && tool_state.pasting.is_none()
         && !ui.ctx().text_edit_focused()
         && !ui.input(|input| input.pointer.any_down())
     {
         document.finish_step();
     }
     if ui.button(format!("{} Delete", icon::TRASH)).clicked() {
-        hand.delete(document);
+        tool_state.delete(document);
     }
 }
 

@@ -132,8 +132,8 @@ impl Dialog {
                     "Another program has changed the map's file. If you reload it, Undo brings your own version back.",
                 );
             }
-            Self::Recover(orphan) => {
-                let name = orphan.original.as_ref().map_or("a new map".into(), |path| path.display().to_string());
+            Self::Recover(copy) => {
+                let name = copy.original.as_ref().map_or("a new map".into(), |path| path.display().to_string());
                 ui.label(format!(
                     "The editor stopped with unsaved changes to {name}. Recovering them does not touch the file."
                 ));
@@ -179,19 +179,19 @@ impl Editor {
                     (size.1 as i32 - map.height() as i32) * anchor.1 / 2,
                 );
                 if let Ok(map) = reframed(map, size, at) {
-                    self.become_map(map);
+                    self.replace_map(map);
                 }
                 self.canvas.fit();
             }
-            (Dialog::Settings(draft), "Apply") => self.become_map(*draft),
+            (Dialog::Settings(draft), "Apply") => self.replace_map(*draft),
             (Dialog::Image(path), "Heights") => self.chosen(FileAction::Heights, path),
             (Dialog::Image(path), "Blocking") => self.chosen(FileAction::Mask, path),
             (Dialog::Unsaved(next), "Save") => self.save(Some(next)),
             (Dialog::Unsaved(next), "Discard") => self.proceed(next),
             (Dialog::Overwrite(path, next), "Overwrite") => self.save_to(&path, next),
             (Dialog::ChangedOutside, "Reload") => self.reload(),
-            (Dialog::Recover(orphan), "Recover") => self.recover(&orphan),
-            (Dialog::Recover(orphan), "Discard it") => orphan.discard(),
+            (Dialog::Recover(copy), "Recover") => self.recover(&copy),
+            (Dialog::Recover(copy), "Discard it") => copy.discard(),
             _ => {}
         }
     }

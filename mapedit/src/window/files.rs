@@ -63,18 +63,19 @@ impl Editor {
     pub(super) fn start_with(&mut self, path: Option<PathBuf>) {
         match path {
             Some(path) if !path.exists() && as_source(&path) == path => {
-                self.news = Some(Ok(format!("{} is a new map.", path.display())));
+                self.status_message = Some(Ok(format!("{} is a new map.", path.display())));
                 self.file.path = Some(path.clone());
                 self.file.suggestion = path;
             }
             Some(path) => self.proceed(PendingAction::Open(path)),
             None => {}
         }
-        let any_orphan = || self.own_orphan().or(self.autosave.orphans().into_iter().next()).map(Dialog::Recover);
+        let any_copy =
+            || self.own_recovery_copy().or(self.autosave.recovery_copies().into_iter().next()).map(Dialog::Recover);
         if self.dialog.is_none() {
-            self.dialog = any_orphan();
+            self.dialog = any_copy();
         }
-        self.hand.terrain = self.document.map().terrain_id(6).unwrap_or_default();
+        self.tool_state.terrain = self.document.map().terrain_id(6).unwrap_or_default();
     }
 
     pub(super) fn choose(&mut self, purpose: FileAction) {
@@ -119,17 +120,17 @@ impl Editor {
         };
         match outcome {
             Ok(()) => {
-                self.become_map(map);
-                self.news = Some(Ok(format!("Done: {}", path.display())));
+                self.replace_map(map);
+                self.status_message = Some(Ok(format!("Done: {}", path.display())));
             }
             Err(cause) => self.fail("That did not work", cause),
         }
     }
 
     /// As one step that can be undone.
-    pub(super) fn become_map(&mut self, map: Map) {
-        self.hand.cancel(&mut self.document);
-        self.document.become_map(map);
+    pub(super) fn replace_map(&mut self, map: Map) {
+        self.tool_state.cancel(&mut self.document);
+        self.document.replace_map(map);
         self.load_packs();
     }
 
@@ -137,7 +138,7 @@ impl Editor {
         let (library, mut errors) = with_packs_of(self.document.map(), &self.file.suggestion, &self.bundled);
         self.library = library;
         self.problems_revision = None;
-        self.news = errors.pop().map(Err);
+        self.status_message = errors.pop().map(Err);
         self.canvas.sprites.clear();
     }
 
@@ -160,24 +161,24 @@ impl Editor {
                 self.adopt(file, document);
                 let notes =
                     (!warnings.is_empty()).then(|| Dialog::Message("Imported from Tiled".into(), warnings.to_string()));
-                self.dialog = self.own_orphan().map(Dialog::Recover).or(notes);
+                self.dialog = self.own_recovery_copy().map(Dialog::Recover).or(notes);
             }
             Err(cause) => self.fail("The map cannot be opened", cause),
         }
     }
 
     /// Work on this very file that a crash left behind.
-    fn own_orphan(&self) -> Option<RecoveryCopy> {
+    fn own_recovery_copy(&self) -> Option<RecoveryCopy> {
         let own = std::path::absolute(self.file.path.as_ref()?).ok()?;
-        self.autosave.orphans().into_iter().find(|orphan| orphan.original.as_ref() == Some(&own))
+        self.autosave.recovery_copies().into_iter().find(|copy| copy.original.as_ref() == Some(&own))
     }
 
     fn adopt(&mut self, file: MapFile, document: Document) {
-        self.hand.cancel(&mut self.document);
+        self.tool_state.cancel(&mut self.document);
         self.autosave.discard();
-        self.hand.probe = None;
-        self.hand.threat = None;
-        self.hand.terrain = TerrainId::default();
+        self.tool_state.probe = None;
+        self.tool_state.threat = None;
+        self.tool_state.terrain = TerrainId::default();
         self.ranking = Ranking::default();
         self.file = file;
         self.document = document;
@@ -187,22 +188,22 @@ impl Editor {
     }
 
     /// The recovered work is a step on top of the saved map, so Undo shows the difference.
-    pub(super) fn recover(&mut self, orphan: &RecoveryCopy) {
-        let saved = orphan.original.as_deref().and_then(|path| MapFile::open(path).ok());
-        let recovered = orphan.load().and_then(|map| {
+    pub(super) fn recover(&mut self, copy: &RecoveryCopy) {
+        let saved = copy.original.as_deref().and_then(|path| MapFile::open(path).ok());
+        let recovered = copy.load().and_then(|map| {
             let unsaved = || {
-                let mut file = MapFile::unsaved(orphan.original.as_deref().unwrap_or("untitled".as_ref()));
-                file.path = orphan.original.clone();
+                let mut file = MapFile::unsaved(copy.original.as_deref().unwrap_or("untitled".as_ref()));
+                file.path = copy.original.clone();
                 (file, map.clone(), Diagnostics::default())
             };
             let (file, saved, _) = saved.unwrap_or_else(unsaved);
             self.adopt(file, Document::new(saved)?);
-            self.become_map(map);
+            self.replace_map(map);
             self.autosave.start(self.document.map(), self.document.version(), self.file.path.as_deref());
             Ok(self.autosave.finish()?)
         });
         match recovered {
-            Ok(()) => orphan.discard(),
+            Ok(()) => copy.discard(),
             Err(cause) => self.fail("Recovering did not work", cause),
         }
     }
@@ -211,7 +212,7 @@ impl Editor {
     pub(super) fn reload(&mut self) {
         match self.file.path.as_deref().map(MapFile::open) {
             Some(Ok((file, map, _))) => {
-                self.become_map(map);
+                self.replace_map(map);
                 self.file = file;
                 self.file.saved_version = Some(self.document.version());
             }
@@ -229,8 +230,8 @@ impl Editor {
     }
 
     pub(super) fn save_to(&mut self, path: &Path, next: Option<PendingAction>) {
-        if self.hand.pasting.is_some() {
-            self.hand.cancel(&mut self.document);
+        if self.tool_state.pasting.is_some() {
+            self.tool_state.cancel(&mut self.document);
         }
         let mut map = self.document.map().clone();
         if folder_of(path) != folder_of(&self.file.suggestion) {
@@ -238,11 +239,11 @@ impl Editor {
                 *pack = relative(&self.file.suggestion.with_file_name(&*pack), folder_of(path));
             }
         }
-        self.document.become_map(map);
+        self.document.replace_map(map);
         match self.file.save(self.document.map(), self.document.version(), path) {
             Ok(()) => {
                 recent::add(&self.home, path);
-                self.news = Some(Ok(format!("Saved {}", path.display())));
+                self.status_message = Some(Ok(format!("Saved {}", path.display())));
                 if let Some(next) = next {
                     self.proceed(next);
                 }
@@ -255,7 +256,7 @@ impl Editor {
     }
 
     /// Once a frame: dialogs, drops, the close button, changes from outside, the autosave and the title.
-    pub(super) fn mind_files(&mut self, context: &Context) {
+    pub(super) fn update_files(&mut self, context: &Context) {
         if let Some((purpose, path)) = self.chooser.show(context) {
             self.chosen(purpose, path);
         }
@@ -275,13 +276,13 @@ impl Editor {
         if self.is_closing {
             return context.send_viewport_cmd(ViewportCommand::Close);
         }
-        self.mind_outside_changes(context);
-        self.mind_autosave(context);
+        self.check_outside_changes(context);
+        self.update_autosave(context);
         let name = self.file.suggestion.file_name().unwrap_or_default().display();
         theme::set_title(context, format!("{}{name} - Tabor editor", if self.is_unsaved() { "*" } else { "" }));
     }
 
-    fn mind_outside_changes(&mut self, context: &Context) {
+    fn check_outside_changes(&mut self, context: &Context) {
         if self.watch.as_ref().map(|(path, _)| path) != self.file.path.as_ref() {
             self.watch = self.file.path.clone().map(|path| {
                 let name = path.file_name().map(ToOwned::to_owned);
@@ -295,20 +296,20 @@ impl Editor {
         }
         let watch = self.watch.as_ref().and_then(|(_, watch)| watch.as_ref());
         if self.dialog.is_none()
-            && !self.hand.is_down()
+            && !self.tool_state.is_down()
             && watch.is_some_and(FileWatcher::take_change)
-            && self.file.take_news()
+            && self.file.take_outside_change()
         {
             self.dialog = Some(Dialog::ChangedOutside);
         }
     }
 
     /// A copy is written after every step, unless one is being written.
-    fn mind_autosave(&mut self, context: &Context) {
+    fn update_autosave(&mut self, context: &Context) {
         if self.autosave.is_writing() {
             return context.request_repaint_after_secs(0.1);
         }
-        self.news = self.autosave.finish().err().map(Err).or(self.news.take());
+        self.status_message = self.autosave.finish().err().map(Err).or(self.status_message.take());
         if !self.is_unsaved() {
             self.autosave.discard();
         } else if self.autosave.version != Some(self.document.version()) && !self.document.is_mid_step() {

@@ -6,7 +6,7 @@ use tabor_formats::map::{Area, Cell, Gate};
 use tabor_maps::colour_of_player;
 use tabor_ui::{Figure, MapView, Scene, Sprites, centre_of, icon, theme};
 
-use crate::hand::area_of;
+use crate::tool_state::area_of;
 use crate::{Document, Symmetry, Tool, ToolState};
 
 const INK: Color32 = Color32::from_rgb(24, 20, 16);
@@ -14,7 +14,7 @@ const FOOTPRINT: Color32 = Color32::from_rgb(150, 104, 66);
 const MISSING: Color32 = Color32::from_rgb(240, 60, 200);
 const PATH: Color32 = Color32::from_rgb(255, 214, 40);
 /// Below this zoom sprites are specks, and plain marks say more.
-const LEAST_ZOOM_FOR_SPRITES: f32 = 3.0;
+const MIN_ZOOM_FOR_SPRITES: f32 = 3.0;
 
 /// A line that shows on any ground.
 pub fn edged_line(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Color32) {
@@ -22,32 +22,32 @@ pub fn edged_line(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Colo
     painter.line(points, Stroke::new(width, colour));
 }
 
-fn block(mesh: &mut Mesh, lens: &MapView, area: Area, colour: Color32) {
-    let min = lens.place(centre_of(area.first()) - Vec2::splat(0.5));
-    let max = lens.place(centre_of(area.last()) + Vec2::splat(0.5));
+fn block(mesh: &mut Mesh, view: &MapView, area: Area, colour: Color32) {
+    let min = view.place(centre_of(area.first()) - Vec2::splat(0.5));
+    let max = view.place(centre_of(area.last()) + Vec2::splat(0.5));
     let rect = Rect::from_two_pos(min, max);
     mesh.add_colored_rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(2.0))), colour);
 }
 
 pub fn things(
     painter: &Painter,
-    lens: &MapView,
+    view: &MapView,
     library: &Library,
     sprites: &mut Sprites,
-    hand: &ToolState,
+    tool_state: &ToolState,
     hover: Option<Cell>,
 ) {
-    let map = lens.map;
-    let mut scene = Scene::new(*lens, library);
+    let map = view.map;
+    let mut scene = Scene::new(*view, library);
     let mut mesh = Mesh::default();
-    let (Some(area), has_sprites) = (scene.area, lens.zoom() >= LEAST_ZOOM_FOR_SPRITES) else { return };
+    let (Some(area), has_sprites) = (scene.area, view.zoom() >= MIN_ZOOM_FOR_SPRITES) else { return };
     for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
         let is_missing = has_sprites && !scene.add_object(object);
-        if is_missing || !has_sprites || !lens.is_tilted && object.blocks.is_some() {
-            block(&mut mesh, lens, object.area(), if is_missing { MISSING } else { FOOTPRINT });
+        if is_missing || !has_sprites || !view.is_tilted && object.blocks.is_some() {
+            block(&mut mesh, view, object.area(), if is_missing { MISSING } else { FOOTPRINT });
         }
     }
-    if lens.is_tilted && has_sprites {
+    if view.is_tilted && has_sprites {
         scene.add_walls(&map.walls);
         scene.add_scenery();
     } else {
@@ -60,29 +60,33 @@ pub fn things(
                 .flat_map(|wall| wall.from.line_to(wall.to))
         };
         for cell in cells(None) {
-            block(&mut mesh, lens, Area::at(cell), INK);
+            block(&mut mesh, view, Area::at(cell), INK);
         }
         for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.color == INK) {
-            vertex.pos += Vec2::splat((lens.zoom() / 4.0).max(1.0));
+            vertex.pos += Vec2::splat((view.zoom() / 4.0).max(1.0));
         }
         for (gate, colour) in colours {
             for cell in cells(gate) {
-                block(&mut mesh, lens, Area::at(cell), theme::rgb(colour));
+                block(&mut mesh, view, Area::at(cell), theme::rgb(colour));
             }
         }
     }
-    if let Some(ghost) =
-        hover.filter(|_| hand.tool == Tool::Object && !hand.is_down()).map(|cell| hand.object_area(map, cell))
+    if let Some(ghost) = hover
+        .filter(|_| tool_state.tool == Tool::Object && !tool_state.is_down())
+        .map(|cell| tool_state.object_area(map, cell))
     {
-        let figure =
-            scene.figure(&hand.object_kind, ghost.first(), centre_of(ghost.first()).lerp(centre_of(ghost.last()), 0.5));
+        let figure = scene.figure(
+            &tool_state.object_kind,
+            ghost.first(),
+            centre_of(ghost.first()).lerp(centre_of(ghost.last()), 0.5),
+        );
         figure.map(|figure| scene.add(Figure { tint: Color32::from_white_alpha(150), ..figure }));
     }
     painter.add(mesh);
     scene.draw(painter, sprites);
 
     for mark in &map.save_positions {
-        let at = lens.place(centre_of(mark.at));
+        let at = view.place(centre_of(mark.at));
         painter.circle(at, 8.0, Color32::WHITE, Stroke::new(1.5, INK));
         painter.text(at, Align2::CENTER_CENTER, icon::SHIELD, FontId::proportional(12.0), INK);
         if !mark.name.is_empty() && has_sprites {
@@ -90,49 +94,50 @@ pub fn things(
         }
     }
     for start in &map.starts {
-        let at = lens.place(centre_of(start.at));
+        let at = view.place(centre_of(start.at));
         painter.circle(at, 11.0, theme::rgb(colour_of_player(start.player)), Stroke::new(2.0, Color32::WHITE));
         painter.text(at, Align2::CENTER_CENTER, start.player, FontId::proportional(14.0), Color32::WHITE);
     }
 }
 
-pub fn hand(painter: &Painter, lens: &MapView, document: &Document, hand: &ToolState, hover: Option<Cell>) {
-    let map = lens.map;
-    let size = pos2(lens.map.width() as f32, lens.map.height() as f32);
+pub fn tool_state(painter: &Painter, view: &MapView, document: &Document, tool_state: &ToolState, hover: Option<Cell>) {
+    let map = view.map;
+    let size = pos2(view.map.width() as f32, view.map.height() as f32);
     let axes = [
         (Symmetry::TopBottom, [pos2(size.x / 2.0, 0.0), pos2(size.x / 2.0, size.y)]),
         (Symmetry::LeftRight, [pos2(0.0, size.y / 2.0), pos2(size.x, size.y / 2.0)]),
     ];
-    for (_, axis) in axes.iter().filter(|(without, _)| ![Symmetry::None, *without].contains(&hand.symmetry)) {
+    for (_, axis) in axes.iter().filter(|(without, _)| ![Symmetry::None, *without].contains(&tool_state.symmetry)) {
         painter.extend(Shape::dashed_line(
-            &lens.line(axis),
+            &view.line(axis),
             Stroke::new(1.0, Color32::from_white_alpha(150)),
             12.0,
             12.0,
         ));
     }
-    if let Some(area) = area_of(map, hand.selection) {
-        let is_tiny = area.width().max(area.height()) as f32 * lens.zoom() < 24.0;
-        let ring = || lens.circle(centre_of(area.first()).lerp(centre_of(area.last()), 0.5), 15.0 / lens.zoom());
-        edged_line(painter, if is_tiny { ring() } else { lens.outline(area) }, 2.0, theme::ACCENT);
+    if let Some(area) = area_of(map, tool_state.selection) {
+        let is_tiny = area.width().max(area.height()) as f32 * view.zoom() < 24.0;
+        let ring = || view.circle(centre_of(area.first()).lerp(centre_of(area.last()), 0.5), 15.0 / view.zoom());
+        edged_line(painter, if is_tiny { ring() } else { view.outline(area) }, 2.0, theme::ACCENT);
     }
-    for cell in hover.into_iter().flat_map(|cell| hand.symmetry.images(map.area().last()).map(move |image| image(cell)))
+    for cell in
+        hover.into_iter().flat_map(|cell| tool_state.symmetry.images(map.area().last()).map(move |image| image(cell)))
     {
-        let outline = match hand.tool {
-            Tool::Brush | Tool::Line | Tool::Height => lens.circle(centre_of(cell), hand.radius as f32 + 0.5),
-            Tool::Object => lens.outline(hand.object_area(map, cell)),
-            _ => lens.outline(Area::at(cell)),
+        let outline = match tool_state.tool {
+            Tool::Brush | Tool::Line | Tool::Height => view.circle(centre_of(cell), tool_state.radius as f32 + 0.5),
+            Tool::Object => view.outline(tool_state.object_area(map, cell)),
+            _ => view.outline(Area::at(cell)),
         };
         edged_line(painter, outline, 1.0, Color32::WHITE);
     }
-    if let Some((from, to)) = hand.probe {
-        probe(painter, lens, document, from, to);
+    if let Some((from, to)) = tool_state.probe {
+        probe(painter, view, document, from, to);
     }
 }
 
 /// The way is found again for each frame, so it follows every edit.
-fn probe(painter: &Painter, lens: &MapView, document: &Document, from: Cell, to: Cell) {
-    let zones = [document.survey.land_zones(), document.survey.water_zones()]
+fn probe(painter: &Painter, view: &MapView, document: &Document, from: Cell, to: Cell) {
+    let zones = [document.live_zones.land_zones(), document.live_zones.water_zones()]
         .into_iter()
         .find(|zones| zones.zone_at(from).is_some());
     let goal = zones.and_then(|zones| zones.nearest_reachable(from, to));
@@ -150,9 +155,9 @@ fn probe(painter: &Painter, lens: &MapView, document: &Document, from: Cell, to:
         Some(_) => (theme::ERROR, "no way there".into()),
         None => (theme::ERROR, "the start is blocked".into()),
     };
-    edged_line(painter, lens.line(&path), 3.0, colour);
+    edged_line(painter, view.line(&path), 3.0, colour);
     for end in [from, to] {
-        _ = painter.circle(lens.place(centre_of(end)), 5.0, colour, Stroke::new(1.5, INK));
+        _ = painter.circle(view.place(centre_of(end)), 5.0, colour, Stroke::new(1.5, INK));
     }
-    theme::caption(painter, lens.place(centre_of(to)) + vec2(12.0, 0.0), Align2::LEFT_CENTER, text);
+    theme::caption(painter, view.place(centre_of(to)) + vec2(12.0, 0.0), Align2::LEFT_CENTER, text);
 }

@@ -37,7 +37,7 @@ const SIDE_PANEL: f32 = 268.0;
 
 pub struct Editor {
     document: Document,
-    hand: ToolState,
+    tool_state: ToolState,
     canvas: Canvas,
     ranking: Ranking,
     problems: Vec<MapProblem>,
@@ -54,7 +54,7 @@ pub struct Editor {
     chooser: FileChooser<FileAction>,
     dialog: Option<Dialog>,
     /// What the last command came to.
-    news: Option<Result<String, Diagnostic>>,
+    status_message: Option<Result<String, Diagnostic>>,
     is_closing: bool,
     playtest: Option<playtest::PlaytestOverlay>,
     starter: Option<Starter>,
@@ -65,13 +65,13 @@ pub struct Editor {
 impl Editor {
     /// `home` is the folder for recent files and autosaves.
     pub fn new(path: Option<PathBuf>, bundled: Library, home: PathBuf) -> Self {
-        let mut hand = ToolState::default();
-        hand.radius = 4;
-        hand.object_kind = "tree".into();
-        hand.object_blocks = Some((1, 1));
+        let mut tool_state = ToolState::default();
+        tool_state.radius = 4;
+        tool_state.object_kind = "tree".into();
+        tool_state.object_blocks = Some((1, 1));
         let mut editor = Self {
             document: blank_map((256, 256)).and_then(Document::new).expect("a blank map is sound"),
-            hand,
+            tool_state,
             canvas: Canvas::default(),
             ranking: Ranking::default(),
             problems: Vec::new(),
@@ -85,7 +85,7 @@ impl Editor {
             home,
             chooser: FileChooser::default(),
             dialog: None,
-            news: None,
+            status_message: None,
             is_closing: false,
             playtest: None,
             starter: None,
@@ -102,7 +102,7 @@ impl Editor {
 
     /// Where a cell shows on the screen.
     pub fn place_of(&self, cell: Cell) -> egui::Pos2 {
-        self.canvas.lens(self.document.map()).place(tabor_ui::centre_of(cell))
+        self.canvas.view(self.document.map()).place(tabor_ui::centre_of(cell))
     }
 
     /// Looks at `cell` with so many points on the screen for each cell.
@@ -113,7 +113,7 @@ impl Editor {
     fn status(&self, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let map = self.document.map();
-            let zones = ZoneCounts::new(self.document.survey.land_list()).zones;
+            let zones = ZoneCounts::new(self.document.live_zones.land_list()).zones;
             ui.weak(format!("{}×{}, {}", map.width(), map.height(), Count(zones, "zone")));
             if let Some((cell, id)) = self.canvas.hover.and_then(|cell| Some((cell, map.terrain_at(cell)?))) {
                 ui.separator();
@@ -125,21 +125,22 @@ impl Editor {
                     map.heights().at(cell) / 256
                 ));
             }
-            let text = match (&self.document.survey.error, &self.news) {
+            let text = match (&self.document.live_zones.error, &self.status_message) {
                 (Some(error), _) | (_, Some(Err(error))) => RichText::new(error.to_string()).color(theme::ERROR),
-                (_, Some(Ok(news))) => RichText::new(news).color(theme::GOOD),
-                _ if self.hand.pasting.is_some() => "Click to put it down, or press Escape.".into(),
-                _ => toolbox::hint(self.hand.tool).into(),
+                (_, Some(Ok(status_message))) => RichText::new(status_message).color(theme::GOOD),
+                _ if self.tool_state.pasting.is_some() => "Click to put it down, or press Escape.".into(),
+                _ => toolbox::hint(self.tool_state.tool).into(),
             };
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(text).truncate()));
         });
     }
 
     fn problems(&mut self, ui: &mut Ui) {
-        let survey = &self.document.survey;
-        if self.problems_revision != Some(survey.revision) && !self.hand.is_down() {
-            self.problems_revision = Some(survey.revision);
-            self.problems = map_problems(self.document.map(), survey.land_zones(), &survey.spots, &self.library);
+        let live_zones = &self.document.live_zones;
+        if self.problems_revision != Some(live_zones.revision) && !self.tool_state.is_down() {
+            self.problems_revision = Some(live_zones.revision);
+            self.problems =
+                map_problems(self.document.map(), live_zones.land_zones(), &live_zones.spots, &self.library);
         }
         theme::section(ui, "Problems");
         if self.problems.is_empty() {
@@ -165,9 +166,9 @@ impl Editor {
     /// Shows a place close up, and selects what stands there.
     fn go_to(&mut self, at: Cell) {
         self.look_at(at, self.canvas.zoom().max(8.0));
-        self.hand.selection = crate::thing::Thing::near(self.document.map(), at, 0)
+        self.tool_state.selection = crate::thing::Thing::near(self.document.map(), at, 0)
             .first()
-            .map_or(self.hand.selection, |&id| crate::Selection::Thing(id));
+            .map_or(self.tool_state.selection, |&id| crate::Selection::Thing(id));
     }
 
     fn side_panel(&mut self, ui: &mut Ui) {
@@ -176,15 +177,15 @@ impl Editor {
         Panel::bottom("problems").frame(egui::Frame::NONE).show(ui, |ui| self.problems(ui));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.playtest.take_if(|playtest| !playtest.show(ui));
-            details::show(ui, &mut self.document, &mut self.hand);
-            self.ranking.reasons(ui, &self.document, &self.hand);
+            details::show(ui, &mut self.document, &mut self.tool_state);
+            self.ranking.reasons(ui, &self.document, &self.tool_state);
         });
     }
 }
 
 impl Window for Editor {
     fn show(&mut self, ui: &mut Ui) {
-        self.mind_files(ui.ctx());
+        self.update_files(ui.ctx());
         if self.show_game(ui) {
             return self.dialog(ui.ctx());
         }
@@ -192,32 +193,32 @@ impl Window for Editor {
         if is_free {
             self.shortcuts(ui);
         }
-        let shows_spots = matches!(self.hand.tool, Tool::Mark | Tool::Threat);
-        let needs_spots =
-            shows_spots || matches!(self.hand.selection, crate::Selection::Thing((crate::thing::ThingKind::Mark, _)));
+        let shows_spots = matches!(self.tool_state.tool, Tool::Mark | Tool::Threat);
+        let needs_spots = shows_spots
+            || matches!(self.tool_state.selection, crate::Selection::Thing((crate::thing::ThingKind::Mark, _)));
         self.canvas.follow(&mut self.document, needs_spots);
-        self.ranking.update(&self.document, &self.hand, shows_spots || self.canvas.overlays.spots);
+        self.ranking.update(&self.document, &self.tool_state, shows_spots || self.canvas.overlays.spots);
 
         Panel::top("menus").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.menus(ui)));
         Panel::bottom("status").exact_size(28.0).show(ui, |ui| self.status(ui));
         Panel::left("tools").exact_size(232.0).resizable(false).show(ui, |ui| {
-            toolbox::show(ui, &mut self.document, &mut self.hand, &self.library, &mut self.canvas.sprites);
-            if shows_spots && let Some(at) = self.ranking.list(ui, &mut self.document, &mut self.hand) {
+            toolbox::show(ui, &mut self.document, &mut self.tool_state, &self.library, &mut self.canvas.sprites);
+            if shows_spots && let Some(at) = self.ranking.list(ui, &mut self.document, &mut self.tool_state) {
                 self.go_to(at);
             }
         });
         Panel::right("details").exact_size(SIDE_PANEL).resizable(false).show(ui, |ui| self.side_panel(ui));
         CentralPanel::default().frame(theme::canvas()).show(ui, |ui| {
-            let painter = self.canvas.steer(ui, &mut self.document, &mut self.hand);
+            let painter = self.canvas.steer(ui, &mut self.document, &mut self.tool_state);
             self.canvas.follow(&mut self.document, needs_spots);
-            self.canvas.draw(&painter, &self.document, &self.hand, &self.library);
+            self.canvas.draw(&painter, &self.document, &self.tool_state, &self.library);
             for playtest in self.playtest.iter() {
-                playtest.draw(&painter, &self.canvas.lens(self.document.map()));
+                playtest.draw(&painter, &self.canvas.view(self.document.map()));
             }
-            self.ranking.draw(&painter, &self.canvas.lens(self.document.map()), &self.document, &self.hand);
+            self.ranking.draw(&painter, &self.canvas.view(self.document.map()), &self.document, &self.tool_state);
         });
-        if self.hand.is_down() {
-            self.news = None;
+        if self.tool_state.is_down() {
+            self.status_message = None;
         }
         self.dialog(ui.ctx());
     }

@@ -6,11 +6,11 @@ use tabor_maps::pixels;
 use tabor_ui::{MapView, Tiles, centre_of};
 use tabor_zonegen::Zone;
 
-use crate::survey::LiveZones;
+use crate::live_zones::LiveZones;
 use crate::{Document, ToolState};
 
 /// Links between zones that show smaller than this many points are only clutter.
-const LEAST_ZONE_POINTS: f32 = 22.0;
+const MIN_ZONE_POINTS: f32 = 22.0;
 
 pub struct Overlays {
     pub zones: bool,
@@ -48,54 +48,54 @@ impl Overlays {
         self.reached.from = None;
     }
 
-    pub fn follow(&mut self, survey: &mut LiveZones) {
-        for area in survey.changed.drain(..) {
+    pub fn follow(&mut self, live_zones: &mut LiveZones) {
+        for area in live_zones.changed.drain(..) {
             self.zone_tiles.invalidate(area.grown(1));
             self.reach_tiles.invalidate(area);
-            self.cover_tiles.invalidate(area.grown(survey.spots.rules().radius));
+            self.cover_tiles.invalidate(area.grown(live_zones.spots.rules().radius));
         }
     }
 
     /// A wall can change who reaches zones far from it.
-    fn follow_reach(&mut self, survey: &LiveZones, from: Cell) {
-        if (self.reached.revision, self.reached.from) != (survey.revision, Some(from)) {
-            let zones = survey.land_zones();
+    fn follow_reach(&mut self, live_zones: &LiveZones, from: Cell) {
+        if (self.reached.revision, self.reached.from) != (live_zones.revision, Some(from)) {
+            let zones = live_zones.land_zones();
             let now: Vec<Zone> =
-                survey.land_list().iter().filter(|zone| zones.is_reachable(from, zone.centre)).cloned().collect();
+                live_zones.land_list().iter().filter(|zone| zones.is_reachable(from, zone.centre)).cloned().collect();
             let holds = |list: &[Zone], zone: &Zone| list.binary_search_by_key(&zone.id, |other| other.id).is_ok();
             let flipped =
-                survey.land_list().iter().filter(|zone| holds(&now, zone) != holds(&self.reached.zones, zone));
+                live_zones.land_list().iter().filter(|zone| holds(&now, zone) != holds(&self.reached.zones, zone));
             for area in flipped.filter_map(|zone| zones.bounds(zone.id)) {
                 self.reach_tiles.invalidate(area);
             }
-            self.reached = PaintedReach { revision: survey.revision, from: Some(from), zones: now };
+            self.reached = PaintedReach { revision: live_zones.revision, from: Some(from), zones: now };
         }
     }
 
-    pub fn draw(&mut self, painter: &Painter, lens: &MapView, document: &Document, hand: &ToolState) {
-        let survey = &document.survey;
-        let land = survey.land_zones();
-        let water = survey.water_zones();
-        let largest = || survey.land_list().iter().max_by_key(|zone| zone.area).map(|zone| zone.centre);
+    pub fn draw(&mut self, painter: &Painter, view: &MapView, document: &Document, tool_state: &ToolState) {
+        let live_zones = &document.live_zones;
+        let land = live_zones.land_zones();
+        let water = live_zones.water_zones();
+        let largest = || live_zones.land_list().iter().max_by_key(|zone| zone.area).map(|zone| zone.centre);
         if self.reach
-            && let Some(from) = hand
+            && let Some(from) = tool_state
                 .probe
                 .map(|(from, _)| from)
                 .or(document.map().starts.first().map(|start| start.at))
                 .or_else(largest)
         {
-            self.follow_reach(survey, from);
-            self.reach_tiles.draw(painter, lens, &|patch| pixels::reach(land, from, patch));
+            self.follow_reach(live_zones, from);
+            self.reach_tiles.draw(painter, view, &|patch| pixels::reach(land, from, patch));
         }
         if self.cover {
-            self.cover_tiles.draw(painter, lens, &|patch| pixels::cover(land, &survey.spots, patch));
+            self.cover_tiles.draw(painter, view, &|patch| pixels::cover(land, &live_zones.spots, patch));
         }
         if self.zones {
-            let layers = [(land, survey.land_list()), (water, survey.water_list())];
-            self.zone_tiles.draw(painter, lens, &|patch| pixels::land_and_water(layers, patch));
-            if lens.zoom() * land.zone_size() as f32 >= LEAST_ZONE_POINTS {
-                for list in [survey.land_list(), survey.water_list()].iter() {
-                    links(painter, lens, list, land.zone_size());
+            let layers = [(land, live_zones.land_list()), (water, live_zones.water_list())];
+            self.zone_tiles.draw(painter, view, &|patch| pixels::land_and_water(layers, patch));
+            if view.zoom() * land.zone_size() as f32 >= MIN_ZONE_POINTS {
+                for list in [live_zones.land_list(), live_zones.water_list()].iter() {
+                    links(painter, view, list, land.zone_size());
                 }
             }
         }
@@ -103,8 +103,8 @@ impl Overlays {
 }
 
 /// All in one mesh, since there are thousands.
-fn links(painter: &Painter, lens: &MapView, list: &[Zone], zone_size: u32) {
-    let (Some(area), mut mesh) = (lens.visible(2.0 * zone_size as f32), Mesh::default()) else { return };
+fn links(painter: &Painter, view: &MapView, list: &[Zone], zone_size: u32) {
+    let (Some(area), mut mesh) = (view.visible(2.0 * zone_size as f32), Mesh::default()) else { return };
     let mut quad = |corners: [Pos2; 4], colour: Color32| {
         let first = mesh.vertices.len() as u32;
         for corner in corners {
@@ -113,9 +113,9 @@ fn links(painter: &Painter, lens: &MapView, list: &[Zone], zone_size: u32) {
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     };
     for zone in list.iter().filter(|zone| !zone.is_pocket && area.contains(zone.centre)) {
-        let from = lens.place(centre_of(zone.centre));
+        let from = view.place(centre_of(zone.centre));
         for (other, _) in zone.links.iter().filter(|link| link.0 > zone.id) {
-            let to = lens.place(centre_of(list[list.partition_point(|zone| zone.id < *other)].centre));
+            let to = view.place(centre_of(list[list.partition_point(|zone| zone.id < *other)].centre));
             let aside = (to - from).normalized().rot90() * 0.55;
             quad([from - aside, to - aside, to + aside, from + aside], Color32::from_white_alpha(90));
         }

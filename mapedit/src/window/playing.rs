@@ -21,7 +21,7 @@ impl Editor {
         let Some(starter) = &self.starter else { return };
         let button = ui.add(Button::new(RichText::new(format!("{} Play", icon::PLAY)).color(theme::GOOD)));
         if theme::named(button, "Play a skirmish on this map (F5)").clicked() || theme::pressed(ui, Key::F5) {
-            self.hand.cancel(&mut self.document);
+            self.tool_state.cancel(&mut self.document);
             match starter(self.document.map().clone(), self.library.clone()) {
                 Ok(play) => self.play = Some(play),
                 Err(errors) => self.fail("The map cannot be played", errors),

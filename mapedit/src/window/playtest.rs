@@ -17,9 +17,9 @@ pub struct PlaytestOverlay {
 }
 
 impl PlaytestOverlay {
-    pub fn draw(&self, painter: &Painter, lens: &MapView) {
+    pub fn draw(&self, painter: &Painter, view: &MapView) {
         let Some((squares, area)) =
-            self.layer.as_ref().and_then(|name| self.report.heat.get(name)).zip(lens.visible(16.0))
+            self.layer.as_ref().and_then(|name| self.report.heat.get(name)).zip(view.visible(16.0))
         else {
             return;
         };
@@ -32,7 +32,7 @@ impl PlaytestOverlay {
             let colour = theme::rgb(pixels::heat(share).map(|level| level as u8)).gamma_multiply(0.65 + 0.3 * share);
             let first = mesh.vertices.len() as u32;
             for corner in [vec2(0.0, 0.0), vec2(side, 0.0), vec2(side, side), vec2(0.0, side)] {
-                mesh.colored_vertex(lens.place(pos2(x as f32, y as f32) + corner), colour);
+                mesh.colored_vertex(view.place(pos2(x as f32, y as f32) + corner), colour);
             }
             mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         }

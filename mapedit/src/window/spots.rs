@@ -42,12 +42,12 @@ impl Default for Ranking {
     }
 }
 
-/// The threat is both an enemy and a danger point. The probe runs from the soldier to his ally.
-fn situation(hand: &ToolState) -> Situation<'_> {
+/// The threat is both an enemy and a danger point. The probe runs from the soldier to its ally.
+fn situation(tool_state: &ToolState) -> Situation<'_> {
     let mut now = Situation::default();
-    now.enemies = hand.threat.as_slice();
-    now.dangers = hand.threat.as_slice();
-    (now.from, now.ally) = hand.probe.unzip();
+    now.enemies = tool_state.threat.as_slice();
+    now.dangers = tool_state.threat.as_slice();
+    (now.from, now.ally) = tool_state.probe.unzip();
     now
 }
 
@@ -56,46 +56,47 @@ impl Ranking {
         document.map().profiles().get(&self.profile).copied().unwrap_or_default()
     }
 
-    pub fn update(&mut self, document: &Document, hand: &ToolState, is_shown: bool) {
-        let survey = &document.survey;
-        let wanted = Some((document.survey.revision, hand.threat, hand.probe, self.profile.clone()));
+    pub fn update(&mut self, document: &Document, tool_state: &ToolState, is_shown: bool) {
+        let live_zones = &document.live_zones;
+        let wanted = Some((document.live_zones.revision, tool_state.threat, tool_state.probe, self.profile.clone()));
         self.is_shown = is_shown;
         if is_shown && self.made_for != wanted {
-            self.ranked = survey.spots.rank(survey.land_zones(), &self.profile(document), &situation(hand));
+            self.ranked =
+                live_zones.spots.rank(live_zones.land_zones(), &self.profile(document), &situation(tool_state));
             self.made_for = wanted;
         }
-        if is_shown && !hand.is_down() && self.advice.0 != Some(survey.revision) {
-            self.advice = (Some(survey.revision), survey.spots.advice(survey.land_zones()));
+        if is_shown && !tool_state.is_down() && self.advice.0 != Some(live_zones.revision) {
+            self.advice = (Some(live_zones.revision), live_zones.spots.advice(live_zones.land_zones()));
         }
     }
 
     /// The place whose reasons are on show.
-    fn focus(&self, document: &Document, hand: &ToolState) -> Option<Ranked> {
-        let survey = &document.survey;
+    fn focus(&self, document: &Document, tool_state: &ToolState) -> Option<Ranked> {
+        let live_zones = &document.live_zones;
         let sound = self.ranked.iter().filter(|ranked| self.is_shown && ranked.flaw.is_none());
-        if let Selection::Thing((ThingKind::Mark, index)) = hand.selection {
-            return Some(survey.spots.score(
-                survey.land_zones(),
+        if let Selection::Thing((ThingKind::Mark, index)) = tool_state.selection {
+            return Some(live_zones.spots.score(
+                live_zones.land_zones(),
                 &self.profile(document),
-                &situation(hand),
-                survey.spots.marked().nth(index)?,
+                &situation(tool_state),
+                live_zones.spots.marked().nth(index)?,
             ));
         }
         sound.clone().find(|ranked| Some(ranked.spot.at) == self.picked).or(sound.into_iter().next()).cloned()
     }
 
     /// Returns a place to go to.
-    pub fn list(&mut self, ui: &mut Ui, document: &mut Document, hand: &mut ToolState) -> Option<Cell> {
+    pub fn list(&mut self, ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) -> Option<Cell> {
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("profile").width(76.0).selected_text(&self.profile).show_ui(ui, |ui| {
                 for name in document.map().profiles().into_keys() {
                     ui.selectable_value(&mut self.profile, name.clone(), name);
                 }
             });
-            hand.threat = hand.threat.filter(|_| !ui.button("Remove threat").clicked());
+            tool_state.threat = tool_state.threat.filter(|_| !ui.button("Remove threat").clicked());
         });
-        if hand.threat.is_none() || hand.probe.is_none() {
-            ui.small("Place a threat (X) to rank for the moment. A path probe (P) runs from the soldier to his ally.");
+        if tool_state.threat.is_none() || tool_state.probe.is_none() {
+            ui.small("Place a threat (X) to rank for the moment. A path probe (P) runs from the soldier to its ally.");
         }
         if let Some(advice) = self.advice.1 {
             advise(ui, document, advice);
@@ -140,18 +141,18 @@ impl Ranking {
         });
         if !accepted.is_empty() {
             for at in accepted {
-                hand.put(document, &Thing::Mark(SavePosition::new(at)));
+                tool_state.put(document, &Thing::Mark(SavePosition::new(at)));
             }
             document.finish_step();
         }
         chosen.inspect(|&at| {
             self.picked = Some(at);
-            hand.selection = Selection::Nothing;
+            tool_state.selection = Selection::Nothing;
         })
     }
 
-    pub fn reasons(&self, ui: &mut Ui, document: &Document, hand: &ToolState) {
-        let Some(Ranked { spot, score, terms, flaw, .. }) = self.focus(document, hand) else { return };
+    pub fn reasons(&self, ui: &mut Ui, document: &Document, tool_state: &ToolState) {
+        let Some(Ranked { spot, score, terms, flaw, .. }) = self.focus(document, tool_state) else { return };
         theme::section(
             ui,
             &format!(
@@ -166,7 +167,7 @@ impl Ranking {
         for term in terms {
             let reason = match (term.name, term.measured) {
                 ("ways_in", ways) => format!("Ways in: {ways}"),
-                ("sight_line", cells) if cells > document.survey.spots.rules().sight_limit => {
+                ("sight_line", cells) if cells > document.live_zones.spots.rules().sight_limit => {
                     "Longest line: past the limit".into()
                 }
                 ("sight_line", cells) => format!("Longest line: {cells} cells"),
@@ -187,29 +188,29 @@ impl Ranking {
         }
     }
 
-    pub fn draw(&self, painter: &Painter, lens: &MapView, document: &Document, hand: &ToolState) {
-        if let Some(threat) = hand.threat.filter(|_| self.is_shown).map(centre_of) {
+    pub fn draw(&self, painter: &Painter, view: &MapView, document: &Document, tool_state: &ToolState) {
+        if let Some(threat) = tool_state.threat.filter(|_| self.is_shown).map(centre_of) {
             let SpotProfile { blast, band, anchor, .. } = self.profile(document);
             let bands = [band.0, band.1].into_iter().filter(|_| anchor == tabor_formats::map::Anchor::Danger);
             for cells in bands {
-                painter.line(lens.circle(threat, cells as f32), Stroke::new(1.5, Color32::from_white_alpha(170)));
+                painter.line(view.circle(threat, cells as f32), Stroke::new(1.5, Color32::from_white_alpha(170)));
             }
-            edged_line(painter, lens.circle(threat, blast as f32), 2.0, theme::ERROR);
-            painter.circle(lens.place(threat), 11.0, Color32::from_rgb(170, 30, 24), Stroke::new(1.5, Color32::WHITE));
+            edged_line(painter, view.circle(threat, blast as f32), 2.0, theme::ERROR);
+            painter.circle(view.place(threat), 11.0, Color32::from_rgb(170, 30, 24), Stroke::new(1.5, Color32::WHITE));
             painter.text(
-                lens.place(threat),
+                view.place(threat),
                 Align2::CENTER_CENTER,
                 icon::CROSSHAIR,
                 FontId::proportional(16.0),
                 Color32::WHITE,
             );
         }
-        if let Some(ranked) = self.focus(document, hand) {
-            rays(painter, lens, ranked.spot, document.survey.spots.rules().radius);
+        if let Some(ranked) = self.focus(document, tool_state) {
+            rays(painter, view, ranked.spot, document.live_zones.spots.rules().radius);
         }
         let sound = &self.ranked[..self.ranked.partition_point(|ranked| self.is_shown && ranked.flaw.is_none())];
         for (rank, ranked) in sound.iter().enumerate().rev() {
-            let at = lens.place(centre_of(ranked.spot.at));
+            let at = view.place(centre_of(ranked.spot.at));
             if ranked.spot.mark.is_none() {
                 let colour = theme::rgb(pixels::heat(1.0 - rank as f32 / sound.len() as f32).map(|level| level as u8));
                 painter.circle(at, 4.0, colour, Stroke::new(1.0, Color32::BLACK));
@@ -232,7 +233,7 @@ fn advise(ui: &mut Ui, document: &mut Document, advice: Advice) {
     if ui.button("Use that value").clicked() {
         let mut map = document.map().clone();
         map.spot_rules = rules;
-        document.become_map(map);
+        document.replace_map(map);
     }
 }
 
@@ -251,13 +252,13 @@ fn spread(document: &Document, suggested: impl Iterator<Item = Cell>) -> Vec<Cel
 }
 
 /// Green for a way in, and a short red stub for a direction that is blocked.
-fn rays(painter: &Painter, lens: &MapView, spot: Spot, radius: u32) {
+fn rays(painter: &Painter, view: &MapView, spot: Spot, radius: u32) {
     let middle = centre_of(spot.at);
-    let length = (radius as f32).max(26.0 / lens.zoom());
+    let length = (radius as f32).max(26.0 / view.zoom());
     for ray in 0..Spot::RAYS {
         let way = Vec2::angled((f32::from(ray) * 30.0 - 90.0).to_radians());
         let is_open = spot.open >> ray & 1 != 0;
         let (length, colour) = if is_open { (length, theme::GOOD) } else { (length * 0.55, theme::ERROR) };
-        edged_line(painter, lens.line(&[middle + way * (9.0 / lens.zoom()), middle + way * length]), 2.0, colour);
+        edged_line(painter, view.line(&[middle + way * (9.0 / view.zoom()), middle + way * length]), 2.0, colour);
     }
 }

@@ -8,7 +8,7 @@ use tabor_ui::{PIXELS_PER_CELL, SpriteStyle, Sprites, icon, theme};
 
 use crate::{Document, Relief, Symmetry, Tool, ToolState};
 
-const LARGEST_RADIUS: u32 = 64;
+const MAX_RADIUS: u32 = 64;
 const THUMBNAIL: f32 = 49.0;
 
 /// Each with its symbol, its name, its key and what it does.
@@ -69,37 +69,44 @@ pub fn hint(tool: Tool) -> &'static str {
     TOOLS.iter().find(|entry| entry.0 == tool).map_or("", |entry| entry.4)
 }
 
-pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut ToolState, library: &Library, sprites: &mut Sprites) {
+pub fn show(
+    ui: &mut Ui,
+    document: &mut Document,
+    tool_state: &mut ToolState,
+    library: &Library,
+    sprites: &mut Sprites,
+) {
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.spacing_mut().button_padding.x = 11.0;
         for (tool, symbol, name, key, _) in TOOLS {
-            if theme::icon_button(ui, symbol, &format!("{name} ({})", key.name()), hand.tool == tool).clicked()
+            if theme::icon_button(ui, symbol, &format!("{name} ({})", key.name()), tool_state.tool == tool).clicked()
                 || theme::pressed(ui, key)
             {
-                hand.release(document);
-                hand.tool = tool;
+                tool_state.release(document);
+                tool_state.tool = tool;
             }
         }
     });
-    let named = Symmetry::ALL.iter().find(|(symmetry, _)| *symmetry == hand.symmetry).map_or("", |(_, name)| name);
+    let named =
+        Symmetry::ALL.iter().find(|(symmetry, _)| *symmetry == tool_state.symmetry).map_or("", |(_, name)| name);
     ComboBox::from_id_salt("symmetry")
         .width(ui.available_width())
         .selected_text(format!("{} {named}", icon::FLIP_HORIZONTAL))
         .show_ui(ui, |ui| {
             for (symmetry, name) in Symmetry::ALL {
-                ui.selectable_value(&mut hand.symmetry, symmetry, name);
+                ui.selectable_value(&mut tool_state.symmetry, symmetry, name);
             }
         });
-    theme::section(ui, TOOLS.iter().find(|entry| entry.0 == hand.tool).map_or("", |entry| entry.2));
-    if matches!(hand.tool, Tool::Brush | Tool::Line | Tool::Height) {
+    theme::section(ui, TOOLS.iter().find(|entry| entry.0 == tool_state.tool).map_or("", |entry| entry.2));
+    if matches!(tool_state.tool, Tool::Brush | Tool::Line | Tool::Height) {
         let grow = i32::from(theme::pressed(ui, Key::CloseBracket)) - i32::from(theme::pressed(ui, Key::OpenBracket));
-        hand.radius = hand.radius.saturating_add_signed(grow * (1 + hand.radius as i32 / 8));
-        ui.add(Slider::new(&mut hand.radius, 0..=LARGEST_RADIUS).logarithmic(true).text("Radius"));
+        tool_state.radius = tool_state.radius.saturating_add_signed(grow * (1 + tool_state.radius as i32 / 8));
+        ui.add(Slider::new(&mut tool_state.radius, 0..=MAX_RADIUS).logarithmic(true).text("Radius"));
     }
-    match hand.tool {
-        Tool::Brush | Tool::Fill | Tool::Line | Tool::Rectangle => terrains(ui, document.map(), hand),
+    match tool_state.tool {
+        Tool::Brush | Tool::Fill | Tool::Line | Tool::Rectangle => terrains(ui, document.map(), tool_state),
         Tool::Height => {
             for (relief, name) in [
                 (Relief::Raise, "Raise"),
@@ -107,38 +114,40 @@ pub fn show(ui: &mut Ui, document: &mut Document, hand: &mut ToolState, library:
                 (Relief::Smooth, "Smooth"),
                 (Relief::Level, "Level with where I start"),
             ] {
-                ui.radio_value(&mut hand.relief, relief, name);
+                ui.radio_value(&mut tool_state.relief, relief, name);
             }
         }
         Tool::Select => {
-            ui.checkbox(&mut hand.spares_ground, "Leave the ground alone")
+            ui.checkbox(&mut tool_state.spares_ground, "Leave the ground alone")
                 .on_hover_text("Move, copy and delete only what stands on it");
         }
         Tool::Gate => {
-            ui.checkbox(&mut hand.gate_is_open, "Open");
+            ui.checkbox(&mut tool_state.gate_is_open, "Open");
         }
-        Tool::Object => objects(ui, hand, library, sprites),
-        Tool::Probe if ui.add_enabled(hand.probe.is_some(), Button::new("Remove the path")).clicked() => {
-            hand.probe = None
+        Tool::Object => objects(ui, tool_state, library, sprites),
+        Tool::Probe if ui.add_enabled(tool_state.probe.is_some(), Button::new("Remove the path")).clicked() => {
+            tool_state.probe = None
         }
         Tool::Wall | Tool::Erase | Tool::Start => {
-            ui.weak(hint(hand.tool));
+            ui.weak(hint(tool_state.tool));
         }
         _ => {}
     }
 }
 
-fn terrains(ui: &mut Ui, map: &Map, hand: &mut ToolState) {
+fn terrains(ui: &mut Ui, map: &Map, tool_state: &mut ToolState) {
     ScrollArea::vertical().show(ui, |ui| {
         for (terrain, id) in map.terrains().iter().zip((0..).map_while(|index| map.terrain_id(index))) {
             let ground = egui::RichText::new(format!("{:?}", terrain.ground).to_lowercase()).small().weak();
-            let button =
-                Button::selectable(hand.terrain == id, (egui::AtomExt::atom_size("", vec2(20.0, 18.0)), &terrain.name));
+            let button = Button::selectable(
+                tool_state.terrain == id,
+                (egui::AtomExt::atom_size("", vec2(20.0, 18.0)), &terrain.name),
+            );
             let response = ui.add(button.right_text(ground).min_size(vec2(ui.available_width(), 24.0)).truncate());
             let swatch = egui::Rect::from_min_size(response.rect.min + vec2(4.0, 3.0), vec2(20.0, 18.0));
             ui.painter().rect_filled(swatch, 3.0, theme::rgb(terrain.shown_colour()));
             if response.clicked() {
-                hand.terrain = id;
+                tool_state.terrain = id;
             }
         }
     });
@@ -164,10 +173,11 @@ pub fn footprint_fields(ui: &mut Ui, blocks: &mut Option<(u32, u32)>) {
     });
 }
 
-fn objects(ui: &mut Ui, hand: &mut ToolState, library: &Library, sprites: &mut Sprites) {
-    ui.add(egui::TextEdit::singleline(&mut hand.object_kind).hint_text("pack, or pack/frame"));
-    footprint_fields(ui, &mut hand.object_blocks);
-    let own = hand.object_kind.split('/').next().and_then(|name| Some((name, library.pack(library.number(name)?))));
+fn objects(ui: &mut Ui, tool_state: &mut ToolState, library: &Library, sprites: &mut Sprites) {
+    ui.add(egui::TextEdit::singleline(&mut tool_state.object_kind).hint_text("pack, or pack/frame"));
+    footprint_fields(ui, &mut tool_state.object_blocks);
+    let own =
+        tool_state.object_kind.split('/').next().and_then(|name| Some((name, library.pack(library.number(name)?))));
     let parts = own.into_iter().flat_map(|(name, pack)| {
         let animations = pack.animations().iter().map(|animation| &animation.name[..]);
         let stills = pack.frames().filter(|frame| pack.animations().is_empty() && !frame.is_layer()).map(Frame::name);
@@ -187,7 +197,7 @@ fn objects(ui: &mut Ui, hand: &mut ToolState, library: &Library, sprites: &mut S
                     ui.painter().rect_filled(
                         rect,
                         4.0,
-                        if *kind == hand.object_kind { ui.visuals().selection.bg_fill } else { theme::BACKDROP },
+                        if *kind == tool_state.object_kind { ui.visuals().selection.bg_fill } else { theme::BACKDROP },
                     );
                     sprites.batch(ui.painter()).fitted(
                         frames[0],
@@ -195,8 +205,8 @@ fn objects(ui: &mut Ui, hand: &mut ToolState, library: &Library, sprites: &mut S
                         SpriteStyle { pack: pack as u32, ..SpriteStyle::at_zoom(1.0) },
                     );
                     if theme::named(response, kind).clicked() {
-                        hand.object_kind = kind.clone();
-                        hand.object_blocks = Some(footprint(frames[0]));
+                        tool_state.object_kind = kind.clone();
+                        tool_state.object_blocks = Some(footprint(frames[0]));
                     }
                 }
             });

@@ -8,7 +8,7 @@ use tiny_skia::{
     ColorU8, FillRule, FilterQuality, IntRect, Paint, PathBuilder, Pattern, Pixmap, Rect, SpreadMode, Stroke, Transform,
 };
 
-use crate::picture::{MOST_SIDE, paint};
+use crate::picture::{MAX_SIDE, paint};
 use crate::tiled::{
     FLIP_DIAGONAL, FLIP_X, FLIP_Y, LayerContent, ObjectShape, TileChunk, Tiled, TiledImage, TiledLayer, TiledObject,
 };
@@ -36,7 +36,7 @@ pub fn draw_tiled(map: &Tiled, scale: Option<u32>) -> Result<Vec<u8>, Diagnostic
     let margin =
         |sign: f32| [0, 1].map(|i| map.layers.iter().map(|layer| (sign * layer.offset[i]).ceil()).fold(0.0, f32::max));
     let size = [0, 1].map(|i| size[i] + margin(-1.0)[i] + margin(1.0)[i]);
-    let most = MOST_SIDE as f32 / size[0].max(size[1]);
+    let most = MAX_SIDE as f32 / size[0].max(size[1]);
     let zoom = scale.map_or(if most < 1.0 { most / 2.0 } else { 1.0 }, |scale| scale as f32 / across);
     let canvas = (zoom <= most).then(|| Pixmap::new((size[0] * zoom) as u32, (size[1] * zoom) as u32)).flatten();
     let canvas = canvas

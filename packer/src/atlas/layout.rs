@@ -15,7 +15,7 @@ const PREFERENCES: [Prefer; 3] = [Prefer::Tall, Prefer::Wide, Prefer::Large];
 const EFFORT: usize = 120_000;
 const WIDTHS: std::ops::RangeInclusive<usize> = 12..=600;
 /// No side is made shorter than this share of a square page's.
-const MOST_STRETCH: u32 = 3;
+const MAX_STRETCH: u32 = 3;
 
 #[derive(Clone, Copy, Default)]
 pub struct Placement {
@@ -112,7 +112,7 @@ fn widths(rectangles: &[(usize, Size)], side: u32, options: &AtlasOptions) -> Ve
     let square = rectangles.iter().map(|(_, size)| size.pixels()).sum::<usize>().isqrt() as u32;
     let widest =
         rectangles.iter().map(|(_, size)| size.width).max().unwrap_or(0).saturating_sub(options.padding.into());
-    let range = (square / MOST_STRETCH).max(1)..=(square * MOST_STRETCH).max(widest).min(side);
+    let range = (square / MAX_STRETCH).max(1)..=(square * MAX_STRETCH).max(widest).min(side);
     let step = range.clone().count().div_ceil((EFFORT / rectangles.len()).clamp(*WIDTHS.start(), *WIDTHS.end())).max(1);
     let widths: Vec<u32> = if options.power_of_two {
         range.filter(|width| width.is_power_of_two()).collect()

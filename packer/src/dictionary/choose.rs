@@ -7,7 +7,7 @@ use super::likeness::Likeness;
 use super::plane::{COST_OF_A_BIT, Cost};
 
 /// A key must save at least this, to pay for its entry and its users' references to it.
-const LEAST_GAIN: u64 = 64 * COST_OF_A_BIT as u64;
+const MIN_GAIN: u64 = 64 * COST_OF_A_BIT as u64;
 
 /// The chosen images in order. Their `sizes` are taken from `allowance`.
 pub fn keys(costs_alone: &[Cost], matches: &[Vec<Likeness>], sizes: &[usize], allowance: &mut usize) -> Vec<usize> {
@@ -24,7 +24,7 @@ pub fn keys(costs_alone: &[Cost], matches: &[Vec<Likeness>], sizes: &[usize], al
     while let Some((believed, Reverse(key))) = heap.pop() {
         let gain: u64 = users[key].iter().map(|&(user, cost)| u64::from(costs[user].saturating_sub(cost))).sum();
         let worth = (gain << 16) / sizes[key] as u64;
-        if gain < LEAST_GAIN || sizes[key] > *allowance {
+        if gain < MIN_GAIN || sizes[key] > *allowance {
             continue;
         }
         if worth < believed {

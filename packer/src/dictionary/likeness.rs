@@ -9,9 +9,9 @@ use crate::Progress;
 use crate::image::Image;
 
 /// Larger images are compared on a sample of this many tiles.
-const MOST_TILES: usize = 128;
+const MAX_TILES: usize = 128;
 /// Steps of one pixel that lining up may take from its best first guess.
-const MOST_STEPS: usize = 6;
+const MAX_STEPS: usize = 6;
 /// How much a difference in size counts against two thumbnails' likeness.
 const SIZE_WEIGHT: u32 = 8000;
 
@@ -61,7 +61,7 @@ fn thumbnail(image: &Image) -> Thumbnail {
 impl GroupMember {
     fn new(image: &Image, corner: (i32, i32)) -> Self {
         let plane = Plane::new(image);
-        let scale = (image.width().div_ceil(SPAN) * image.height().div_ceil(SPAN)).div_ceil(MOST_TILES) | 1;
+        let scale = (image.width().div_ceil(SPAN) * image.height().div_ceil(SPAN)).div_ceil(MAX_TILES) | 1;
         let tiles = plane.corners().step_by(scale).map(|(x, y)| (x, y, plane.block(x, y))).collect();
         let size = (image.width() as i32, image.height() as i32);
         Self { plane, tiles, scale: scale as Cost, thumbnail: thumbnail(image), corner, size }
@@ -151,7 +151,7 @@ impl ThumbnailBatch {
             (b.size.0 - a.size.0, 0),
             (0, b.size.1 - a.size.1),
         ];
-        for _ in 0..=MOST_STEPS {
+        for _ in 0..=MAX_STEPS {
             let before = best.0;
             for shift in next {
                 if !tried.contains(&shift) {

@@ -22,7 +22,7 @@ use crate::image::Image;
 /// Larger batches find likenesses further apart, at a cost that grows with their square.
 const BATCH_IMAGES: usize = 1024;
 /// The dictionary is decoded when a pack is opened, so it stays a small part even if memory allows.
-const MOST_OF_ALL_PIXELS: usize = 4;
+const MAX_SHARE_OF_ALL_PIXELS: usize = 4;
 
 /// How hard to look.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub fn train<T: Send>(
     let images = &distinct.images;
     let bytes_of = |range: Range<usize>| images[range].iter().map(|image| key_bytes(image) as u128).sum::<u128>();
     let all = bytes_of(0..images.len());
-    let useful = (all as usize / MOST_OF_ALL_PIXELS).max(images.iter().map(key_bytes).max().unwrap_or(0));
+    let useful = (all as usize / MAX_SHARE_OF_ALL_PIXELS).max(images.iter().map(key_bytes).max().unwrap_or(0));
     let memory = memory.min(useful).min(MAX_DICTIONARY_PIXELS * size_of::<Pixel>());
 
     progress.start("matching", images.len());

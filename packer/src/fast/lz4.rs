@@ -5,17 +5,17 @@ use tabor_formats::internal::Writer;
 use tabor_formats::internal::pack::fast::MAX_LZ4_DICTIONARY_BYTES;
 
 /// A block is stored as it is unless LZ4 saves one part in this many; unpacking takes time.
-const LEAST_SAVING: usize = 8;
+const MIN_SAVING: usize = 8;
 /// The dictionary is made of segments this long, rated by the runs of [`RUN`] bytes in them.
 const SEGMENT: usize = 64;
 const RUN: usize = 8;
 const HASH_BITS: u32 = 18;
 /// The dictionary takes at most this share of the sample.
-const MOST_OF_SAMPLE: usize = 32;
+const MAX_SHARE_OF_SAMPLE: usize = 32;
 
 pub fn write_block(block: &[u8], dictionary: &[u8], out: &mut Vec<u8>) {
     let packed = lz4_flex::block::compress_with_dict(block, dictionary);
-    let pays = packed.len() < block.len() - block.len() / LEAST_SAVING;
+    let pays = packed.len() < block.len() - block.len() / MIN_SAVING;
     let stored = if pays { &packed } else { block };
     out.count(stored.len() << 1 | usize::from(pays));
     out.extend(stored);
@@ -37,7 +37,7 @@ pub fn train(blocks: &[Vec<u8>], scale: usize) -> Vec<u8> {
         }
     }
     let segments: Vec<&[u8]> = blocks.iter().flat_map(|block| block.chunks_exact(SEGMENT)).collect();
-    let wanted = (segments.len() / MOST_OF_SAMPLE).clamp(1, MAX_LZ4_DICTIONARY_BYTES / SEGMENT);
+    let wanted = (segments.len() / MAX_SHARE_OF_SAMPLE).clamp(1, MAX_LZ4_DICTIONARY_BYTES / SEGMENT);
     let mut dictionary = Vec::new();
     // The best of each stretch of the sample; the runs that it brings count for nothing afterwards.
     for stretch in segments.chunks(segments.len().div_ceil(wanted).max(1)) {

@@ -10,8 +10,8 @@ use super::quads::{PaletteIndex, Quad, WaySet};
 use crate::tally::commonest;
 
 /// Training weighs this many candidate patterns against this many quads, at most.
-const MOST_CANDIDATES: usize = 2500;
-const MOST_QUADS: usize = 12_000;
+const MAX_CANDIDATES: usize = 2500;
+const MAX_QUADS: usize = 12_000;
 /// Four times RGBA, which can make any quad.
 const FALLBACK: Pattern = Pattern([WAYS.len() as u8 - 1; QUAD]);
 
@@ -68,9 +68,9 @@ impl Patterns {
     pub fn train(sample: &[Vec<Quad>], palette: &PaletteIndex) -> Self {
         let ways: Vec<QuadWays> =
             sample.par_iter().flatten_iter().map(|quad| quad.map(|place| place.ways(palette))).collect();
-        let candidates = commonest(ways.iter().flat_map(ideal), MOST_CANDIDATES);
-        let step = ways.len().div_ceil(4 * MOST_QUADS) | 1;
-        let quads = commonest(ways.into_iter().step_by(step), MOST_QUADS);
+        let candidates = commonest(ways.iter().flat_map(ideal), MAX_CANDIDATES);
+        let step = ways.len().div_ceil(4 * MAX_QUADS) | 1;
+        let quads = commonest(ways.into_iter().step_by(step), MAX_QUADS);
         let fits = Fits::new(&quads);
 
         let mut lengths = vec![FALLBACK.data_bytes(); quads.len()];

@@ -17,18 +17,18 @@ pub fn apply(
 ) -> Vec<(Animation, String)> {
     let mut is_used = vec![false; found.len() + stills.len()];
     let mut made = Vec::new();
-    for (key, says) in recipe.says.animations.iter() {
+    for (key, fields) in recipe.fields.animations.iter() {
         let fault = |field: &str, cause: Diagnostic| {
             recipe.fault(&[&format!("{key:?}"), field], format!("animation {key:?}: {cause}"))
         };
-        let wanted = says.from.as_ref().unwrap_or(key);
+        let wanted = fields.from.as_ref().unwrap_or(key);
         let named = found
             .iter()
             .chain(stills)
             .enumerate()
             .find(|(_, found)| recipe.scope.short_names(&found.name).any(|name| name == wanted));
         // The frames of a lone sheet need no `from`.
-        let lone = found.first().filter(|_| found.len() == 1 && says.from.is_none() && says.frames.is_some());
+        let lone = found.first().filter(|_| found.len() == 1 && fields.from.is_none() && fields.frames.is_some());
         let Some((place, source)) = named.or(lone.map(|lone| (0, lone))) else {
             let known =
                 found.iter().chain(stills).filter_map(|found| recipe.scope.short_names(&found.name).next_back());
@@ -43,10 +43,10 @@ pub fn apply(
         if named.is_none() || wanted != key {
             animation.name = recipe.scope.full_name(key);
         }
-        if let Err((field, cause)) = shape(&mut animation, says) {
+        if let Err((field, cause)) = shape(&mut animation, fields) {
             problems.push(fault(field, cause.into()));
         }
-        if let Some((x, y)) = says.pivot {
+        if let Some((x, y)) = fields.pivot {
             let steps = animation.directions.iter().flat_map(|direction| &direction.steps);
             for step in steps {
                 pictures[step.frame].pivot = Some(Point { x, y });
@@ -59,40 +59,40 @@ pub fn apply(
         made.push((animation, key));
     }
     for direction in made.iter_mut().flat_map(|(animation, _)| &mut animation.directions) {
-        direction.heading = recipe.says.headings.get(&direction.name).copied().or(direction.heading);
+        direction.heading = recipe.fields.headings.get(&direction.name).copied().or(direction.heading);
     }
     made
 }
 
 /// On a fault, names the field and the cause.
-fn shape(animation: &mut Animation, says: &AnimationFields) -> Result<(), (&'static str, String)> {
+fn shape(animation: &mut Animation, fields: &AnimationFields) -> Result<(), (&'static str, String)> {
     let past_the_end =
         |step: usize, steps: &[Step]| format!("there is no frame {step}; they are 0 to {}", steps.len() - 1);
     for direction in &mut animation.directions {
         let steps = &mut direction.steps;
-        if let Some(frames) = &says.frames {
+        if let Some(frames) = &fields.frames {
             let pick = |&frame: &usize| steps.get(frame).copied().ok_or_else(|| ("frames", past_the_end(frame, steps)));
             *steps = frames.iter().map(pick).collect::<Result<_, _>>()?;
         }
         if steps.is_empty() {
             return Err(("frames", "it needs at least one frame".into()));
         }
-        if let Some(times) = says.times.as_ref().filter(|times| times.len() != steps.len()) {
+        if let Some(times) = fields.times.as_ref().filter(|times| times.len() != steps.len()) {
             return Err(("times", format!("it has {} frames but {} times", steps.len(), times.len())));
         }
         for (place, step) in steps.iter_mut().enumerate() {
             step.milliseconds =
-                says.times.as_ref().map(|times| times[place]).or(says.milliseconds).unwrap_or(step.milliseconds);
+                fields.times.as_ref().map(|times| times[place]).or(fields.milliseconds).unwrap_or(step.milliseconds);
             if step.milliseconds == 0 {
                 return Err(("", "a frame must show for at least 1 millisecond".into()));
             }
         }
-        if let Some(&(_, step)) = says.events.iter().find(|(_, step)| *step >= steps.len()) {
+        if let Some(&(_, step)) = fields.events.iter().find(|(_, step)| *step >= steps.len()) {
             return Err(("events", past_the_end(step, steps)));
         }
     }
-    animation.loops = says.loops.unwrap_or(animation.loops);
-    animation.events = says.events.iter().map(|(name, step)| Event::new(name.clone(), *step)).collect();
+    animation.loops = fields.loops.unwrap_or(animation.loops);
+    animation.events = fields.events.iter().map(|(name, step)| Event::new(name.clone(), *step)).collect();
     animation.events.sort_by_key(|event| event.step);
     Ok(())
 }

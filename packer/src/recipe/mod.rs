@@ -25,7 +25,7 @@ const VERSION: u32 = 1;
 #[derive(Debug)]
 pub struct Recipe {
     pub scope: Scope,
-    pub says: RecipeFields,
+    pub fields: RecipeFields,
     text: String,
 }
 
@@ -94,17 +94,17 @@ impl SheetFields {
 
 impl Recipe {
     pub fn empty(scope: Scope) -> Self {
-        Self { scope, says: RecipeFields::default(), text: String::new() }
+        Self { scope, fields: RecipeFields::default(), text: String::new() }
     }
 
     pub fn read(scope: Scope) -> Result<Self, Problems> {
         let bytes = read_text(&scope.path)?;
         let text = Text::decode(&scope.path, &bytes)?;
-        let says = text
+        let fields = text
             .ron::<RecipeFields>()
             .map_err(|errors| newer(&scope.path, &text).map_or(errors.into(), Problems::from))?;
         newer(&scope.path, &text).map_or(Ok(()), Err)?;
-        let recipe = Self { says, text: text.text, scope };
+        let recipe = Self { fields, text: text.text, scope };
         Problems::check(recipe.faults()).map(|()| recipe)
     }
 
@@ -120,7 +120,7 @@ impl Recipe {
     }
 
     fn faults(&self) -> Vec<Problem> {
-        let says = &self.says;
+        let fields = &self.fields;
         let mut faults = Vec::new();
         let mut require = |holds: bool, word: &str, message: &str| {
             if !holds {
@@ -129,7 +129,7 @@ impl Recipe {
         };
         let is_word = |name: &String| (1..=64).contains(&name.len()) && name.chars().all(char::is_alphanumeric);
         let direction = "a direction's name must be up to 64 letters and digits, like \"ne\" or \"135\"";
-        if let Some(sheet) = &says.sheet {
+        if let Some(sheet) = &fields.sheet {
             require(sheet.sheet().is_some(), "sheet", "a sheet needs either `size` or `grid`");
             require(sheet.rows.is_empty() || sheet.columns.is_empty(), "columns", "give `rows` or `columns`, not both");
             let names = [&sheet.rows[..], &sheet.columns].concat();
@@ -137,16 +137,17 @@ impl Recipe {
             let distinct: std::collections::BTreeSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
             require(distinct.len() == names.len(), "sheet", "the sheet lists a direction twice");
         }
-        require(says.milliseconds != Some(0), "milliseconds", "a frame must show for at least 1 millisecond");
-        require(says.shadow_opacity <= Some(100), "shadow_opacity", "the shadow's opacity is in per cent, up to 100");
-        require(says.team_colors.len() <= MAX_KEY_RANGES, "team_colo", "there may be at most 256 team colours");
-        require(says.headings.values().all(|&degrees| degrees < 360), "headings", "a heading is 0 to 359 degrees");
-        let endings = [&says.layers.team, &says.layers.shadow];
+        require(fields.milliseconds != Some(0), "milliseconds", "a frame must show for at least 1 millisecond");
+        require(fields.shadow_opacity <= Some(100), "shadow_opacity", "the shadow's opacity is in per cent, up to 100");
+        require(fields.team_colors.len() <= MAX_KEY_RANGES, "team_colo", "there may be at most 256 team colours");
+        require(fields.headings.values().all(|&degrees| degrees < 360), "headings", "a heading is 0 to 359 degrees");
+        let endings = [&fields.layers.team, &fields.layers.shadow];
         require(endings.iter().all(|name| name.as_deref() != Some("")), "layers", "a layer's name cannot be empty");
-        require(says.mirror.keys().all(is_word), "mirror", direction);
-        let is_chained = says.mirror.values().any(|from| says.mirror.keys().any(|to| to.eq_ignore_ascii_case(from)));
+        require(fields.mirror.keys().all(is_word), "mirror", direction);
+        let is_chained =
+            fields.mirror.values().any(|from| fields.mirror.keys().any(|to| to.eq_ignore_ascii_case(from)));
         require(!is_chained, "mirror", "a direction that is a mirror image cannot be mirrored itself");
-        for (name, animation) in says.animations.iter() {
+        for (name, animation) in fields.animations.iter() {
             let names = animation.events.iter().map(|(name, _)| name).chain([name]);
             let is_plain = |name: &String| name.len() <= MAX_NAME_BYTES && !name.contains(char::is_control);
             require(names.into_iter().all(is_plain), name, "a name must be one line of at most 1,024 bytes");

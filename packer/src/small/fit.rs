@@ -12,8 +12,8 @@ use super::walk::{Coder, EncodeJob, Literal};
 
 const ROUNDS: usize = 3;
 /// A class with fewer samples keeps the first guess, which costs less to store.
-const LEAST_SAMPLES: usize = 100;
-const MOST_SAMPLES: usize = 6000;
+const MIN_SAMPLES: usize = 100;
+const MAX_SAMPLES: usize = 6000;
 /// The pull towards the first guess, which settles weights that the samples say nothing about.
 const RIDGE: f64 = 20.0;
 /// The input that the bias multiplies; about as large as the others, so that the ridge treats it alike.
@@ -61,9 +61,9 @@ pub fn fit(jobs: &[EncodeJob], sample: &[usize], coder: &Coder) -> Vec<[Weights;
 
     let mut weights = first_guess();
     weights.par_iter_mut().zip(by_class).enumerate().with_max_len(1).for_each(|(class, (weights, literals))| {
-        if literals.len() >= LEAST_SAMPLES {
+        if literals.len() >= MIN_SAMPLES {
             let literals: Vec<&Literal> =
-                literals.iter().step_by(literals.len().div_ceil(MOST_SAMPLES)).copied().collect();
+                literals.iter().step_by(literals.len().div_ceil(MAX_SAMPLES)).copied().collect();
             fit_class(weights, coded_channels(class_kind(class as u8)), &literals);
         }
     });

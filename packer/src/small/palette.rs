@@ -13,7 +13,7 @@ use tabor_formats::internal::pack::small::{
 use super::walk::{Coder, EncodeJob, Literal, Sink};
 
 /// A colour or a shortlist's entry used less than this does not pay for its place.
-const LEAST_USES: u32 = 3;
+const MIN_USES: u32 = 3;
 /// What a colour's entry in the palette takes.
 const ENTRY_BITS: f32 = 28.0;
 /// A guess at a residual's bits: this much at 0, and so much more for each doubling.
@@ -50,7 +50,7 @@ impl Lookup {
 /// The things used often enough, the commonest first, with their counts.
 fn commonest<T: Copy + Hash + Ord>(things: impl Iterator<Item = T>, most: usize) -> Vec<(T, u32)> {
     let mut ranked = crate::tally::commonest(things, most);
-    ranked.retain(|&(_, count)| count >= LEAST_USES);
+    ranked.retain(|&(_, count)| count >= MIN_USES);
     ranked
 }
 

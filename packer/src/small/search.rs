@@ -8,13 +8,13 @@ use crate::dictionary::plane::{Block, COST_OF_A_BIT, Cost, Plane, block_cost};
 
 /// Every shift up to this far is tried, and then a walk downhill from the best.
 const REACH: i8 = 4;
-const MOST_STEPS: usize = 12;
+const MAX_STEPS: usize = 12;
 /// What it takes to name a source in an image, and to start a new shift in a tile.
 const SOURCE_COST: Cost = 40 * COST_OF_A_BIT;
 const NEW_TILE_COST: Cost = 7 * COST_OF_A_BIT;
 
 /// A source must also save one part in this many, for the time that copying from it takes.
-const LEAST_GAIN: u64 = 25;
+const MIN_GAIN: u64 = 25;
 
 #[derive(Default)]
 pub struct TilePlan {
@@ -43,7 +43,7 @@ impl Target {
             return best;
         }
         best = (-REACH..=REACH).flat_map(|dy| (-REACH..=REACH).map(move |dx| (dx, dy))).map(rated).fold(best, Ord::min);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let (before, (dx, dy)) = best;
             if dx.abs().max(dy.abs()) >= REACH {
                 best = [(dx - 1, dy), (dx + 1, dy), (dx, dy - 1), (dx, dy + 1)]
@@ -76,7 +76,7 @@ pub fn plan(plane: &Plane, offers: &[Offer]) -> TilePlan {
         };
         let found: Vec<(Cost, (i8, i8))> = targets.iter().zip(&costs).map(search).collect();
         let gain: u64 = costs.iter().zip(&found).map(|(old, new)| u64::from(old.saturating_sub(new.0))).sum();
-        if gain > u64::from(SOURCE_COST) + costs.iter().copied().map(u64::from).sum::<u64>() / LEAST_GAIN {
+        if gain > u64::from(SOURCE_COST) + costs.iter().copied().map(u64::from).sum::<u64>() / MIN_GAIN {
             for (cost, found) in costs.iter_mut().zip(&found) {
                 *cost = found.0.min(*cost);
             }

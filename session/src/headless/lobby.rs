@@ -5,7 +5,7 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::units::Count;
 
 use super::runner::POLL;
-use crate::gathering::Lobby;
+use crate::lobby::Lobby;
 use crate::new_game::NewGame;
 use crate::session::{Notice, Session};
 
@@ -30,7 +30,7 @@ pub fn wait_for_start(
     }
 
     let mut is_ready = false;
-    while !lobby.has_begun()? {
+    while !lobby.has_started()? {
         for notice in lobby.take_notices() {
             tell(notice);
         }

@@ -65,7 +65,7 @@ impl HeadlessRun<'_> {
 
 /// Over a network the host ends the game, and a guest's own limit can only make it leave before that.
 fn ticks_to_play(session: &Session, limit: Option<u32>) -> Option<u32> {
-    match session.together() {
+    match session.network() {
         Some(network) => {
             limit.filter(|&limit| network.last.is_none_or(|last| i64::from(limit) < (last.0 - network.first.0).into()))
         }

@@ -92,10 +92,10 @@ impl<'a> Runner<'a> {
     /// Returns whether there is another tick. Over a network it waits for that tick's turn.
     fn wait_for_turn(&mut self) -> Result<bool, Diagnostics> {
         while !self.session.can_tick()
-            && let Some(network) = self.session.together()
+            && let Some(network) = self.session.network()
         {
             let end = network.link.node().guest.end.clone();
-            let awaited = network.link.node().guest.standing().awaited;
+            let awaited = network.link.node().guest.status().awaited;
             self.pass_on_output()?;
             if let Some(end) = end {
                 self.errors.extend(end.err());
@@ -107,7 +107,7 @@ impl<'a> Runner<'a> {
             self.awaited = awaited;
             std::thread::sleep(POLL);
         }
-        Ok(self.session.together().is_some() || self.errors.is_empty())
+        Ok(self.session.network().is_some() || self.errors.is_empty())
     }
 
     fn test_sync(&mut self, orders: &[Order]) -> Result<(), Diagnostics> {

@@ -53,14 +53,14 @@ impl RunSummary {
     pub(super) fn new(run: &Runner, profiler: &Profiler, units: usize) -> Self {
         let game = run.session.running.game();
         let mut times = run.tick_milliseconds.clone();
-        let together = run.session.together();
+        let network = run.session.network();
         times.sort_by(f64::total_cmp);
         let [median, p99, max] =
             [50, 99, 100].map(|percent| times.get(times.len().saturating_sub(1) * percent / 100).map_or(0.0, |ms| *ms));
-        let network = together.map(|together| {
-            let node = together.link.node();
+        let network = network.map(|network| {
+            let node = network.link.node();
             let player = run.session.player;
-            let standing = node.guest.standing();
+            let standing = node.guest.status();
             let traffic = node.traffic();
             NetworkSummary {
                 player: player.0,
@@ -84,7 +84,7 @@ impl RunSummary {
             system_ms: profiler.means(),
             network,
             sync_test_loads: run.sync_test.as_ref().map(|test| test.loads),
-            desync: run.finding.clone().or(together.and_then(|together| together.finding.clone())),
+            desync: run.finding.clone().or(run.session.network().and_then(|network| network.finding.clone())),
         }
     }
 }

@@ -1,6 +1,6 @@
 mod simulated;
 
-use simulated::{Machine, Network, Weather, files, play_any, small_game, visitor};
+use simulated::{Machine, Network, Weather, files, participant, play_any, small_game};
 use tabor_engine::lockstep::{SECOND, ToHost, Transmission};
 use tabor_engine::state::Task;
 use tabor_engine::{Command, Order, PlayerId};
@@ -39,12 +39,12 @@ fn games_end_alike_whatever_is_lost_doubled_or_late() {
 fn the_delay_follows_the_ping_and_a_little_loss_seldom_stalls() {
     let mut network = under_way(2, Weather { loss: 0.05, ping: SECOND * 150 / 1000, ..FAIR });
     network.finish(60).unwrap();
-    let standing = network.machines[1].node().guest.standing();
+    let standing = network.machines[1].node().guest.status();
     let traffic = network.machines[0].node().traffic();
     assert!((140..175).contains(&standing.pings[1]) && standing.delay == 6, "{standing:?}");
     assert!(standing.stalled_ticks < 10, "{standing:?}");
     assert!(traffic.sent + traffic.received < 40 * 4000 + 20_000, "{traffic:?}");
-    assert_eq!(under_way(2, FAIR).machines[1].node().guest.standing().delay, 3);
+    assert_eq!(under_way(2, FAIR).machines[1].node().guest.status().delay, 3);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_clock_that_is_far_off_neither_falls_behind_nor_stalls() {
     assert!(network.run_until(60, |it| it.machines[0].tick() == 990));
     for machine in &network.machines {
         let tick = machine.tick();
-        let standing = machine.node().guest.standing();
+        let standing = machine.node().guest.status();
         assert!(tick >= 980 && standing.stalled_ticks < 3, "{tick} {standing:?}");
     }
 }
@@ -64,22 +64,22 @@ fn a_stall_names_who_is_waited_for_and_passes() {
     network.machines[2].is_frozen = true;
     network.run_until(8, |_| false);
     let slow = network.machines[2].session.as_ref().unwrap().player.0;
-    assert_eq!(network.machines[1].node().guest.standing().awaited, [format!("p3 (player {slow})")]);
+    assert_eq!(network.machines[1].node().guest.status().awaited, [format!("p3 (player {slow})")]);
     assert!(network.machines[1].tick() < 160);
     network.machines[2].is_frozen = false;
     network.finish(60).unwrap();
 }
 
 #[test]
-fn one_who_vanishes_is_dropped_and_comes_back_to_his_seat_while_an_observer_watches() {
+fn a_peer_that_vanishes_is_dropped_and_comes_back_to_its_seat_while_an_observer_watches() {
     let mut network = under_way(3, Weather { loss: 0.1, ..FAIR });
     let files = files("");
     network.machines[2].is_off = true;
     assert!(network.run_until(30, |it| it.machines[..2].iter().all(|it| has_heard(it, "goes on without p3"))));
-    network.join(visitor(&files, "a stranger"));
+    network.join(participant(&files, "a stranger"));
     assert!(refusal(&mut network).contains("no free seat has your name"));
-    network.join(visitor(&files, "p3"));
-    network.join(Participant { observes: true, ..visitor(&files, "eyes") });
+    network.join(participant(&files, "p3"));
+    network.join(Participant { observes: true, ..participant(&files, "eyes") });
     network.finish(90).unwrap();
     let player = |place: usize| network.machines[place].session.as_ref().unwrap().player;
     assert_eq!((player(4), player(5)), (player(2), PlayerId::NOBODY));
@@ -90,29 +90,30 @@ fn one_who_vanishes_is_dropped_and_comes_back_to_his_seat_while_an_observer_watc
 fn a_wrong_password_another_version_and_another_mod_are_each_named() {
     let own = files("");
     let other = files("// edited");
-    let with = |password: &str, visitor: Participant| Participant { password: Some(password.into()), ..visitor };
-    let mut network = Network::hosting(small_game(&own, 2, 1), with("sésame", visitor(&own, "host")), FAIR, 50);
-    let mut older = with("sésame", visitor(&own, "a"));
-    older.stamp.engine = "0.0.1".into();
-    for (visitor, words) in [
-        (visitor(&own, "a"), "asks for a password"),
-        (with("sesame", visitor(&own, "a")), "asks for a password"),
+    let with =
+        |password: &str, participant: Participant| Participant { password: Some(password.into()), ..participant };
+    let mut network = Network::hosting(small_game(&own, 2, 1), with("sésame", participant(&own, "host")), FAIR, 50);
+    let mut older = with("sésame", participant(&own, "a"));
+    older.version.engine = "0.0.1".into();
+    for (participant, words) in [
+        (participant(&own, "a"), "asks for a password"),
+        (with("sesame", participant(&own, "a")), "asks for a password"),
         (older, "and you have 0.0.1"),
-        (with("sésame", visitor(&other, "a")), "your mod `small` differs from the host's: dice.js is not the same"),
+        (with("sésame", participant(&other, "a")), "your mod `small` differs from the host's: dice.js is not the same"),
     ] {
-        network.join(visitor);
+        network.join(participant);
         let cause = refusal(&mut network);
         assert!(cause.contains(words), "{cause}");
     }
-    network.join(with("sésame", visitor(&own, "a")));
+    network.join(with("sésame", participant(&own, "a")));
     network.finish(30).unwrap();
 }
 
 #[test]
 fn malformed_oversized_and_flooding_input_drops_that_peer_alone() {
     let mut network = under_way(6, FAIR);
-    network.machines[1].node().guest.outbox.push(Transmission::Letter(vec![255; 9]));
-    network.machines[2].node().guest.outbox.push(Transmission::Letter(vec![0; 100_000]));
+    network.machines[1].node().guest.outbox.push(Transmission::Reliable(vec![255; 9]));
+    network.machines[2].node().guest.outbox.push(Transmission::Reliable(vec![0; 100_000]));
     for _ in 0..1000 {
         network.machines[3].node().guest.send(&ToHost::Ready(true));
     }
@@ -127,14 +128,14 @@ fn malformed_oversized_and_flooding_input_drops_that_peer_alone() {
 }
 
 #[test]
-fn a_peer_orders_only_his_own_units_whoever_he_claims_to_be() {
+fn a_peer_orders_only_its_own_units_whoever_it_claims_to_be() {
     let mut network = under_way(2, FAIR);
     let session = network.machines[1].session.as_mut().unwrap();
     let shared = session.running.shared_game();
     let game = shared.lock().unwrap();
     session.give(
         &game,
-        Order { player: PlayerId(1), to: game.rows().map(|row| game.name(row)).collect(), command: Command::Hold },
+        Order { player: PlayerId(1), to: game.rows().map(|row| game.entity_id(row)).collect(), command: Command::Hold },
     );
     drop(game);
     let holders = |network: &Network| {

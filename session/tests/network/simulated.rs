@@ -60,13 +60,13 @@ pub fn files(script: &str) -> Arc<Files> {
     Files::new(vec![base, Mod::new("small".as_ref(), own).unwrap()]).unwrap().into()
 }
 
-pub fn visitor(files: &Files, name: &str) -> Participant {
-    Participant { stamp: GameVersion::new(files), name: name.into(), ..Participant::default() }
+pub fn participant(files: &Files, name: &str) -> Participant {
+    Participant { version: GameVersion::new(files), name: name.into(), ..Participant::default() }
 }
 
 pub struct Machine {
     node: Arc<Mutex<NetworkNode>>,
-    gathering: Option<Lobby>,
+    lobby: Option<Lobby>,
     pub session: Option<Session>,
     pub notices: Vec<Notice>,
     /// The last tick and its hash, or why it ended early.
@@ -90,22 +90,22 @@ impl Machine {
     }
 
     fn gather(&mut self, players: usize) -> Result<(), Diagnostic> {
-        let Some(gathering) = &mut self.gathering else { return Ok(()) };
-        self.notices.extend(gathering.take_notices());
-        if gathering.has_begun()? {
-            self.session = self.gathering.take().map(|gathering| gathering.into_session().unwrap());
-        } else if let Some((lobby, _)) = gathering.lobby() {
+        let Some(lobby) = &mut self.lobby else { return Ok(()) };
+        self.notices.extend(lobby.take_notices());
+        if lobby.has_started()? {
+            self.session = self.lobby.take().map(|lobby| lobby.into_session().unwrap());
+        } else if let Some((state, _)) = lobby.lobby() {
             if !std::mem::replace(&mut self.is_ready, true) {
-                gathering.send(&ToHost::Ready(true));
+                lobby.send(&ToHost::Ready(true));
             }
-            if lobby.ready() == Some(players) {
-                gathering.start().unwrap();
+            if state.ready() == Some(players) {
+                lobby.start().unwrap();
             }
         }
         Ok(())
     }
 
-    /// About two orders a second, each to some of his units.
+    /// About two orders a second, each to some of its units.
     fn play(&mut self, rng: &mut Rng) {
         let Some(session) = &mut self.session else { return };
         session.wait();
@@ -118,7 +118,7 @@ impl Machine {
                 let to = game
                     .rows()
                     .filter(|&row| game.owner(row) == player && rng.bool())
-                    .map(|row| game.name(row))
+                    .map(|row| game.entity_id(row))
                     .collect();
                 let at = Cell::new(rng.u32(..game.land.map.width()), rng.u32(..game.land.map.height()));
                 session.give(&game, Order { player, to, command: Command::Advance { at, facing: None } });
@@ -175,26 +175,27 @@ impl Network {
     pub fn full(setup: Setup, weather: Weather, ticks: u32) -> Self {
         let files = setup.files.clone();
         let players = setup.players.len();
-        let mut network = Self::hosting(setup, visitor(&files, "p1"), weather, ticks);
+        let mut network = Self::hosting(setup, participant(&files, "p1"), weather, ticks);
         for number in 2..=players {
-            network.join(visitor(&files, &format!("p{number}")));
+            network.join(participant(&files, &format!("p{number}")));
         }
         network
     }
 
-    pub fn join(&mut self, visitor: Participant) {
-        self.add(NetworkNode::joining(visitor, address(0)).unwrap(), None, None);
+    pub fn join(&mut self, participant: Participant) {
+        self.add(NetworkNode::joining(participant, address(0)).unwrap(), None, None);
     }
 
     fn add(&mut self, node: NetworkNode, offer: Option<NewGame>, ticks: Option<u32>) {
         let node = Arc::new(Mutex::new(node));
-        let gathering = Some(Lobby { ticks, ..Lobby::new(Link::by_hand(node.clone()), offer, std::env::temp_dir()) });
+        let lobby =
+            Some(Lobby { ticks, ..Lobby::new(Link::without_socket(node.clone()), offer, std::env::temp_dir()) });
         let born = self.now;
         let drift = self.weather.drift * if self.machines.is_empty() { 0 } else { self.rng.i64(-1..=1) };
         let (session, notices, end, [is_off, is_frozen, is_ready], inbox) = Default::default();
         self.machines.push(Machine {
             node,
-            gathering,
+            lobby,
             session,
             notices,
             end,
@@ -240,7 +241,7 @@ impl Network {
         is_reached(self)
     }
 
-    /// Fails if it hangs, or if any of those who are still on ends otherwise than the host.
+    /// Fails if it hangs, or if any of peers that are still on ends otherwise than the host.
     pub fn finish(&mut self, seconds: i64) -> Result<(), Diagnostic> {
         let are_done = |network: &Self| network.machines.iter().all(|machine| machine.is_off || machine.end.is_some());
         let is_done = self.run_until(seconds, are_done);

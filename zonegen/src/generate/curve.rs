@@ -4,17 +4,17 @@ use super::noise::Noise;
 use crate::geometry::GridPoint;
 
 /// Segments shorter than this are not bent again.
-const LEAST_BEND: i32 = 28;
+const MIN_BEND: i32 = 28;
 /// Corners are rounded in this fraction of a cell.
 const FINE: i32 = 16;
 
 /// A line from `from` to `to` whose every stretch is pushed aside in its middle, at random.
 pub fn meander(from: GridPoint, to: GridPoint, noise: Noise) -> Vec<GridPoint> {
-    if from.steps(to) < LEAST_BEND {
+    if from.steps(to) < MIN_BEND {
         return vec![from, to];
     }
     // Short stretches wind more than long ones, as rivers do.
-    let most = if from.steps(to) > 8 * LEAST_BEND { 16 } else { 36 };
+    let most = if from.steps(to) > 8 * MIN_BEND { 16 } else { 36 };
     let push = noise.below(2 * most + 1) - most;
     let middle = GridPoint::new(
         from.x.midpoint(to.x) + (from.y - to.y) * push / 100,

@@ -11,9 +11,9 @@ use super::score::{of_sight_line, of_ways_in};
 use crate::geometry::{GridPoint, SIDES};
 use crate::tables::ZoneTables;
 
-const MOST_IN_A_ZONE: usize = 2;
+const MAX_IN_A_ZONE: usize = 2;
 /// A full look round costs as much as some fifty rough ones, so only this many places get one.
-const MOST_FULL_LOOKS: usize = 10;
+const MAX_FULL_LOOKS: usize = 10;
 /// Cells with nothing beside them can be hidden only by the relief, which is smooth, so a few stand for all.
 const OPEN_GROUND_STEP: i32 = 8;
 
@@ -46,7 +46,7 @@ impl Spots {
         for (_, _, at, open) in hopeful {
             let is_crowded = looked.iter().any(|other| other.steps(at) < 2)
                 || spots.iter().any(|(other, _)| other.steps(at) < rules.radius as i32);
-            if looked.len() == MOST_FULL_LOOKS || spots.len() == MOST_IN_A_ZONE {
+            if looked.len() == MAX_FULL_LOOKS || spots.len() == MAX_IN_A_ZONE {
                 break;
             } else if !is_crowded {
                 looked.push(at);

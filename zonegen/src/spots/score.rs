@@ -17,7 +17,7 @@ const WAYS_IN: [u32; 13] = [0, 70, 100, 100, 85, 70, 55, 42, 30, 20, 12, 5, 0];
 /// Outside its band by this many cells, a place gets half the term.
 const BAND_SLACK: u32 = 6;
 /// A choice looks at no more routes than this, which bounds its cost when an enemy holds the only way out.
-const MOST_ROUTES: usize = 6;
+const MAX_ROUTES: usize = 6;
 const NAMES: [&str; 6] = ["ways_in", "sight_line", "band", "enemy_distance", "route", "unseen"];
 
 /// What is known when a place is chosen. Whatever is left out does not count.
@@ -271,7 +271,7 @@ impl<'a> Scoring<'a> {
 }
 
 impl Spots {
-    /// Those that a soldier may be in: his own, or those of the starts, or else the largest.
+    /// The regions that a soldier may be in: the one of `from`, or those of the starts, or else the largest.
     pub(super) fn regions(&self, zones: &Zones, from: Option<Cell>) -> Vec<u32> {
         let cells = from.as_ref().map_or(&self.starts[..], std::slice::from_ref).iter();
         let regions: Vec<u32> = cells.filter_map(|&cell| Some(zones.graph[zones.locate(cell)?.1].region)).collect();
@@ -315,7 +315,7 @@ impl Spots {
         let mut hopes: BinaryHeap<RankKey> = spots.iter().enumerate().map(hope).collect();
         let mut best: Option<(RankKey, Measures)> = None;
         let mut routes: usize = 0;
-        while routes < MOST_ROUTES
+        while routes < MAX_ROUTES
             && let Some((_, place)) = hopes.pop().filter(|hope| best.is_none_or(|(best, _)| *hope > best))
         {
             let spot = spots[place.0];

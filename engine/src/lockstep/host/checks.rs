@@ -8,7 +8,7 @@ use crate::lockstep::wire::ToGuest;
 use crate::lockstep::{Micros, Verdict};
 
 /// An inquiry makes everyone play the whole game again, so a guest who lies cannot have many.
-const MOST_INQUIRIES: usize = 4;
+const MAX_INQUIRIES: usize = 4;
 
 struct Inquiry {
     /// Whose report is to be compared with the owner's, until it has come.
@@ -41,30 +41,30 @@ impl Host {
         }
         self.peer(id).hashes.insert(tick, hash);
         let Some(&reached) = self.checks.owners.keys().next_back() else { return Ok(()) };
-        for id in self.those(Peer::gets_turns) {
+        for id in self.peers_where(Peer::gets_turns) {
             let due: Vec<(i32, u64)> = self.peer(id).hashes.extract_if(..=reached, |_, _| true).collect();
             match due.iter().find(|(tick, hash)| self.checks.owners.get(tick).is_some_and(|owners| owners != hash)) {
-                Some(&(tick, _)) => self.set_apart(id, tick),
+                Some(&(tick, _)) => self.remove_desynced(id, tick),
                 None => self.peer(id).checked = due.last().map(|&(tick, _)| tick).or(self.peer(id).checked),
             }
         }
         Ok(())
     }
 
-    fn set_apart(&mut self, astray: PeerId, tick: i32) {
-        if !self.checks.has_inquiry() && self.checks.inquiries == MOST_INQUIRIES {
+    fn remove_desynced(&mut self, astray: PeerId, tick: i32) {
+        if !self.checks.has_inquiry() && self.checks.inquiries == MAX_INQUIRIES {
             return self.disconnected(astray, "the game has come to differ from the host's");
         }
         let who = self.title(astray);
         let is_first = !self.checks.has_inquiry();
-        for id in self.those(Peer::gets_turns).into_iter().filter(|&id| is_first || id == astray) {
+        for id in self.peers_where(Peer::gets_turns).into_iter().filter(|&id| is_first || id == astray) {
             let is_you = id == astray;
             self.send(id, &ToGuest::Desync { tick, who: who.clone(), is_you, wants_report: is_you && is_first });
         }
         self.checks.inquiry.get_or_insert(Inquiry { witness: Some(astray), since: self.now });
         self.checks.inquiries += usize::from(is_first);
         self.unseat(astray, "the game has come to differ from the host's");
-        self.enter(astray, PeerStage::Astray);
+        self.enter(astray, PeerStage::Desynced);
         self.send_lobby();
     }
 
@@ -78,8 +78,8 @@ impl Host {
 
     pub(super) fn close_inquiry(&mut self, verdict: Verdict) {
         if self.checks.inquiry.take().is_some() {
-            self.tell_all(&ToGuest::Verdict(verdict));
-            for id in self.those(|peer| peer.stage == PeerStage::Astray) {
+            self.broadcast(&ToGuest::Verdict(verdict));
+            for id in self.peers_where(|peer| peer.stage == PeerStage::Desynced) {
                 self.enter(id, PeerStage::Refused);
             }
         }

@@ -9,8 +9,10 @@ use std::collections::BTreeMap;
 
 use self::checks::Checks;
 use self::sequence::TurnSchedule;
-use super::wire::{LARGEST_MESSAGE, ToGuest, decode, encode, engine_in};
-use super::{GameVersion, LARGEST_FILE, LobbyState, MILLISECOND, Micros, Proof, SECOND, ToHost, Transmission, silence};
+use super::wire::{MAX_MESSAGE_BYTES, ToGuest, decode, encode, engine_in};
+use super::{
+    GameVersion, LobbyState, MAX_FILE_BYTES, MILLISECOND, Micros, Proof, SECOND, ToHost, Transmission, silence,
+};
 use crate::PlayerId;
 use crate::lockstep::host::dismissal::Dismissal;
 
@@ -34,51 +36,51 @@ impl PeerId {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum PeerStage {
     Greeting,
-    /// He has been told why not, and should go.
+    /// It has been told why not, and should go.
     Refused,
-    /// He waits to see whether the holder of a seat in his name is still there.
-    Knocking,
+    /// It waits to see whether the holder of a seat in its name is still there.
+    Returning,
     InLobby,
     WantsSnapshot,
-    /// He gets the turns, and nobody waits for him: an observer, or a player who is catching up.
+    /// It gets the turns, and nobody waits for it: an observer, or a player who is catching up.
     Following,
     Playing,
-    /// His game differs, and he waits to hear why.
-    Astray,
+    /// Its game differs, and it waits to hear why.
+    Desynced,
 }
 
 struct Peer {
     stage: PeerStage,
-    /// When he came to it, and when he was last heard.
+    /// When it came to it, and when it was last heard.
     since: Micros,
     heard: Micros,
     name: String,
     player: PlayerId,
-    /// What he must show, if there is a password.
+    /// What it must show, if there is a password.
     proof: Option<Proof>,
-    /// What he may still send, in the time that it took to earn.
+    /// What it may still send, in the time that it took to earn.
     credit: Micros,
     ping: Option<Micros>,
-    /// The last tick that he has played, and when he first said so.
+    /// The last tick that it has played, and when it first said so.
     done: Option<i32>,
     progressed: Micros,
-    /// The tick of his last order, which no later one runs before.
+    /// The tick of its last order, which no later one runs before.
     planned: i32,
-    /// His hashes that the owner has yet to match, and the last tick that has been.
+    /// Its hashes that the owner has yet to match, and the last tick that has been.
     hashes: BTreeMap<i32, u64>,
     checked: Option<i32>,
 }
 
 impl Peer {
     fn is_admitted(&self) -> bool {
-        !matches!(self.stage, PeerStage::Greeting | PeerStage::Refused | PeerStage::Knocking)
+        !matches!(self.stage, PeerStage::Greeting | PeerStage::Refused | PeerStage::Returning)
     }
 
     fn gets_turns(&self) -> bool {
         matches!(self.stage, PeerStage::Following | PeerStage::Playing)
     }
 
-    /// Returns whether he could afford it.
+    /// Returns whether it could afford it.
     fn spend(&mut self, cost: usize) -> bool {
         self.credit -= cost as Micros * SECOND / ALLOWANCE;
         self.credit >= 0
@@ -86,7 +88,7 @@ impl Peer {
 }
 
 pub struct Host {
-    stamp: GameVersion,
+    version: GameVersion,
     lobby: LobbyState,
     peers: BTreeMap<PeerId, Peer>,
     sequence: Option<TurnSchedule>,
@@ -99,9 +101,9 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(stamp: GameVersion, lobby: LobbyState) -> Self {
+    pub fn new(version: GameVersion, lobby: LobbyState) -> Self {
         Self {
-            stamp,
+            version,
             lobby,
             peers: BTreeMap::new(),
             sequence: None,
@@ -113,7 +115,7 @@ impl Host {
         }
     }
 
-    /// With the proof that he must give, if there is a password.
+    /// With the proof that it must give, if there is a password.
     pub fn connected(&mut self, id: PeerId, proof: Option<Proof>) {
         let peer = Peer {
             stage: PeerStage::Greeting,
@@ -133,7 +135,7 @@ impl Host {
         self.peers.insert(id, peer);
     }
 
-    /// He has gone, or is to go.
+    /// It has gone, or is to go.
     pub fn disconnected(&mut self, id: PeerId, cause: &str) {
         if self.peers.contains_key(&id) {
             self.unseat(id, cause);
@@ -145,7 +147,7 @@ impl Host {
 
     /// The transport refuses a longer message before it has all arrived.
     pub fn largest_message(&self, id: PeerId) -> usize {
-        if id == PeerId::OWNER || self.checks.awaits_report_of(id) { LARGEST_FILE } else { LARGEST_MESSAGE }
+        if id == PeerId::OWNER || self.checks.awaits_report_of(id) { MAX_FILE_BYTES } else { MAX_MESSAGE_BYTES }
     }
 
     /// Whatever is wrong with it drops that peer and nothing else.
@@ -153,9 +155,10 @@ impl Host {
         let Some(peer) = self.peers.get_mut(&id) else { return };
         peer.credit = (peer.credit + self.now - peer.heard).min(SAVINGS * SECOND / ALLOWANCE);
         peer.heard = self.now;
-        let other = engine_in(bytes).filter(|engine| peer.stage == PeerStage::Greeting && *engine != self.stamp.engine);
+        let other =
+            engine_in(bytes).filter(|engine| peer.stage == PeerStage::Greeting && *engine != self.version.engine);
         if let Some(engine) = other {
-            let cause = format!("the host has Tabor {}, and you have {engine:.40}", self.stamp.engine);
+            let cause = format!("the host has Tabor {}, and you have {engine:.40}", self.version.engine);
             self.disconnected(id, &cause);
         } else if let Err(dismissal) = self.admissible(id, bytes).and_then(|message| self.act(id, message)) {
             self.disconnected(id, &dismissal.to_string());
@@ -176,7 +179,7 @@ impl Host {
     }
 
     fn peer(&mut self, id: PeerId) -> &mut Peer {
-        self.peers.get_mut(&id).expect("he is connected")
+        self.peers.get_mut(&id).expect("it is connected")
     }
 
     fn enter(&mut self, id: PeerId, stage: PeerStage) {
@@ -192,7 +195,7 @@ impl Host {
         let stage = self.peer(id).stage;
         let is_owner = id == PeerId::OWNER;
         match message {
-            ToHost::Beat { done, echo } => self.hear_beat(id, done, echo),
+            ToHost::Heartbeat { done, echo } => self.hear_beat(id, done, echo),
             ToHost::Hello { mods, name, observes, proof, .. } if stage == PeerStage::Greeting => {
                 return self.greet(id, &mods, &name, observes, proof);
             }
@@ -204,7 +207,7 @@ impl Host {
             ToHost::Report(report) => return self.take_report(id, report),
             ToHost::Peace(_) | ToHost::Bot(..) if is_owner => self.choose(id, &message),
             ToHost::Start { tick, last, save } if is_owner => self.start(tick, last, save),
-            ToHost::Snapshot { tick, save } if is_owner => self.hand_out(tick, &save),
+            ToHost::Snapshot { tick, save } if is_owner => self.send_snapshot(tick, &save),
             ToHost::Verdict(verdict) if is_owner => self.close_inquiry(verdict),
             _ => return Err(Dismissal::OutOfPlace),
         }
@@ -228,15 +231,15 @@ impl Host {
     }
 
     fn send(&mut self, id: PeerId, message: &ToGuest) {
-        self.outbox.push((id, Transmission::Letter(encode(message))));
+        self.outbox.push((id, Transmission::Reliable(encode(message))));
     }
 
-    fn those(&self, is_meant: impl Fn(&Peer) -> bool) -> Vec<PeerId> {
+    fn peers_where(&self, is_meant: impl Fn(&Peer) -> bool) -> Vec<PeerId> {
         self.peers.iter().filter(|(_, peer)| is_meant(peer)).map(|(&id, _)| id).collect()
     }
 
-    fn tell_all(&mut self, message: &ToGuest) {
-        for id in self.those(Peer::is_admitted) {
+    fn broadcast(&mut self, message: &ToGuest) {
+        for id in self.peers_where(Peer::is_admitted) {
             self.send(id, message);
         }
     }
@@ -246,10 +249,10 @@ impl Host {
         self.now = now;
         let is_stuck =
             |peer: &Peer| matches!(peer.stage, PeerStage::Greeting | PeerStage::Refused) && now - peer.since > PATIENCE;
-        for id in self.those(|peer| now - peer.heard > silence(peer.done.is_some()) || is_stuck(peer)) {
+        for id in self.peers_where(|peer| now - peer.heard > silence(peer.done.is_some()) || is_stuck(peer)) {
             self.disconnected(id, "the connection was lost");
         }
-        self.answer_knocks();
+        self.admit_returning_players();
         self.keep_time();
         self.watch_inquiry();
     }

@@ -4,16 +4,16 @@ use tabor_formats::mods::ModFingerprint;
 
 use super::{Host, Peer, PeerId, PeerStage};
 use crate::lockstep::host::dismissal::Dismissal;
-use crate::lockstep::lobby::tidy;
+use crate::lockstep::lobby::clean_text;
 use crate::lockstep::wire::ToGuest;
-use crate::lockstep::{LONGEST_CHAT, Micros, Proof, SECOND, Seat, ToHost};
+use crate::lockstep::{MAX_CHAT, Micros, Proof, SECOND, Seat, ToHost};
 use crate::state::MAX_PLAYERS;
 use crate::{PlayerId, TurnEntry};
 
-const MOST_OBSERVERS: usize = 16;
-const LONGEST_NAME: usize = 24;
-const LONGEST_PEACE: u32 = 86_400;
-/// One who has been silent for this long gives his seat up to whoever comes in his name.
+const MAX_OBSERVERS: usize = 16;
+const MAX_NAME: usize = 24;
+const MAX_PEACE: u32 = 86_400;
+/// A peer that has been silent for this long gives its seat up to a new peer of the same name.
 const ABSENCE: Micros = 2 * SECOND;
 impl Host {
     fn seat(&mut self, player: PlayerId) -> Option<&mut Seat> {
@@ -32,7 +32,7 @@ impl Host {
     }
 
     fn has_room_to_observe(&self) -> bool {
-        self.lobby.observers.len() < MOST_OBSERVERS
+        self.lobby.observers.len() < MAX_OBSERVERS
     }
 
     pub(super) fn greet(
@@ -47,30 +47,31 @@ impl Host {
         if self.peer(id).proof.is_some_and(|wanted| wanted != proof) {
             return Err(Dismissal::WrongPassword);
         }
-        self.peer(id).name = Some(tidy(name, LONGEST_NAME)).filter(|name| !name.is_empty()).unwrap_or("player".into());
-        if mods != self.stamp.mods {
+        self.peer(id).name =
+            Some(clean_text(name, MAX_NAME)).filter(|name| !name.is_empty()).unwrap_or("player".into());
+        if mods != self.version.mods {
             self.enter(id, PeerStage::Refused);
-            self.send(id, &ToGuest::Mismatch(self.stamp.for_guest_with(mods)));
+            self.send(id, &ToGuest::Mismatch(self.version.for_guest_with(mods)));
             let notice = format!("{} cannot join, having other mods.", self.peers[&id].name);
             self.send(PeerId::OWNER, &ToGuest::Chat(None, notice));
         } else if observes {
             self.has_room_to_observe().then(|| self.admit(id, PlayerId::NOBODY)).ok_or(Dismissal::TooManyObservers)?;
         } else if self.lobby.has_started {
-            self.enter(id, PeerStage::Knocking);
+            self.enter(id, PeerStage::Returning);
         } else {
             self.admit(id, self.first_seat(|seat| self.lobby.is_open(seat)).ok_or(Dismissal::NoSeat)?);
         }
         Ok(())
     }
 
-    /// A player whose game was killed may be back before the host has missed him.
-    pub(super) fn answer_knocks(&mut self) {
-        for id in self.those(|peer| peer.stage == PeerStage::Knocking) {
+    /// A player whose game was killed may be back before the host has noticed.
+    pub(super) fn admit_returning_players(&mut self) {
+        for id in self.peers_where(|peer| peer.stage == PeerStage::Returning) {
             let name = self.peers[&id].name.clone();
             let now = self.now;
             let is_ghost =
                 |peer: &Peer| peer.player != PlayerId::NOBODY && peer.name == name && now - peer.heard > ABSENCE;
-            for ghost in self.those(is_ghost) {
+            for ghost in self.peers_where(is_ghost) {
                 self.disconnected(ghost, "the connection was lost");
             }
             match self.first_seat(|seat| !seat.is_present && seat.name.as_ref() == Some(&name)) {
@@ -88,7 +89,7 @@ impl Host {
         self.sit(id, player);
         self.send_lobby();
         let notice = format!("{} has joined.", self.title(id));
-        self.tell_all(&ToGuest::Chat(None, notice));
+        self.broadcast(&ToGuest::Chat(None, notice));
     }
 
     fn sit(&mut self, id: PeerId, player: PlayerId) {
@@ -106,13 +107,13 @@ impl Host {
         }
     }
 
-    /// All learn at one tick that he is out of the game.
+    /// All peers learn at the same tick that this one is out of the game.
     pub(super) fn unseat(&mut self, id: PeerId, cause: &str) {
         let stage = self.peer(id).stage;
         let player = self.peer(id).player;
-        if self.peer(id).is_admitted() && stage != PeerStage::Astray && !self.is_over() {
-            let notice = format!("{} is out: {}.", self.title(id), tidy(cause, LONGEST_CHAT));
-            self.tell_all(&ToGuest::Chat(None, notice));
+        if self.peer(id).is_admitted() && stage != PeerStage::Desynced && !self.is_over() {
+            let notice = format!("{} is out: {}.", self.title(id), clean_text(cause, MAX_CHAT));
+            self.broadcast(&ToGuest::Chat(None, notice));
         }
         if stage == PeerStage::Playing && player != PlayerId::NOBODY {
             self.announce(id, TurnEntry::Left(player));
@@ -149,7 +150,7 @@ impl Host {
                     seat.bot = bot;
                 }
             }
-            ToHost::Peace(seconds) => self.lobby.peace = seconds.min(LONGEST_PEACE),
+            ToHost::Peace(seconds) => self.lobby.peace = seconds.min(MAX_PEACE),
             _ => {}
         }
         if self.lobby != before {
@@ -158,13 +159,13 @@ impl Host {
     }
 
     pub(super) fn chat(&mut self, id: PeerId, text: &str) {
-        self.tell_all(&ToGuest::Chat(Some(self.title(id)), tidy(text, LONGEST_CHAT)));
+        self.broadcast(&ToGuest::Chat(Some(self.title(id)), clean_text(text, MAX_CHAT)));
     }
 
     pub(super) fn send_lobby(&mut self) {
         let is_observer = |peer: &&Peer| peer.is_admitted() && peer.player == PlayerId::NOBODY;
         self.lobby.observers = self.peers.values().filter(is_observer).map(|peer| peer.name.clone()).collect();
-        for id in self.those(Peer::is_admitted) {
+        for id in self.peers_where(Peer::is_admitted) {
             self.send(id, &ToGuest::Lobby(self.lobby.clone(), self.peers[&id].player));
         }
     }

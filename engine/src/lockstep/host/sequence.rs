@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::{Host, PATIENCE, Peer, PeerId, PeerStage};
 use crate::lockstep::wire::{Heartbeat, NumberedTurn, ToGuest, encode};
-use crate::lockstep::{MILLISECOND, MOST_CUSHION, Micros, SECOND, TICK, Transmission};
+use crate::lockstep::{MAX_CUSHION, MILLISECOND, Micros, SECOND, TICK, Transmission};
 use crate::{PackedOrder, PlayerId, TICKS_PER_SECOND, Turn, TurnEntry};
 
 /// Ticks that an order is delayed beyond the worst ping, for the guests' cushions; and the most in all. An order that
 /// comes later than that runs in the next tick.
 const SPARE_DELAY: i32 = 2;
-const MOST_DELAY: i32 = 20;
-/// A player may be this many ticks behind, and his ping, before the game waits.
-const MOST_LAG: i32 = MOST_CUSHION + TICKS_PER_SECOND;
+const MAX_DELAY: i32 = 20;
+/// The game waits for a player who is further behind than this many ticks plus their ping.
+const MAX_LAG: i32 = MAX_CUSHION + TICKS_PER_SECOND;
 /// A turn goes with its own tick's beat as a letter, and with so many more beats if they have room.
 const REPEATS: i32 = 2;
 const ROOM_FOR_REPEATS: usize = 200;
@@ -68,7 +68,7 @@ impl Host {
             self.sequence = Some(TurnSchedule { sealed: tick, last, ..TurnSchedule::default() });
             self.lobby.has_started = true;
             self.send_lobby();
-            for id in self.those(Peer::is_admitted) {
+            for id in self.peers_where(Peer::is_admitted) {
                 let is_awaited = id == PeerId::OWNER || self.peer(id).player != PlayerId::NOBODY;
                 self.enter(id, if is_awaited { PeerStage::Playing } else { PeerStage::Following });
                 self.send(id, &ToGuest::Begin { tick, count: 0, last, save: save.clone() });
@@ -77,13 +77,13 @@ impl Host {
     }
 
     /// Gives a snapshot to all who want one, with the turns since.
-    pub(super) fn hand_out(&mut self, tick: i32, save: &[u8]) {
+    pub(super) fn send_snapshot(&mut self, tick: i32, save: &[u8]) {
         let Some(sequence) = &mut self.sequence else { return };
         sequence.asked = Some((self.now, false));
         let later: Vec<NumberedTurn> = sequence.kept.iter().filter(|turn| turn.tick > tick).cloned().collect();
         let begin =
             ToGuest::Begin { tick, count: sequence.count - later.len() as u32, last: sequence.last, save: save.into() };
-        for id in self.those(|peer| peer.stage == PeerStage::WantsSnapshot) {
+        for id in self.peers_where(|peer| peer.stage == PeerStage::WantsSnapshot) {
             self.enter(id, PeerStage::Following);
             self.send(id, &begin);
             for turn in later.iter() {
@@ -95,10 +95,10 @@ impl Host {
     /// The same for all, so that the host has no edge.
     fn delay(&self) -> i32 {
         let pings = self.peers.values().filter(|peer| peer.stage == PeerStage::Playing).map(Peer::ping_ticks);
-        (pings.max().unwrap_or(0) + SPARE_DELAY).min(MOST_DELAY)
+        (pings.max().unwrap_or(0) + SPARE_DELAY).min(MAX_DELAY)
     }
 
-    /// The first tick from `wanted` on that is open and keeps his entries in order.
+    /// The first tick from `wanted` on that is open and keeps its entries in order.
     fn place(&mut self, id: PeerId, wanted: i32, entry: impl FnOnce(i32) -> TurnEntry) {
         let Some((sequence, peer)) = self.sequence.as_mut().zip(self.peers.get_mut(&id)) else { return };
         peer.planned = wanted.max(peer.planned).max(sequence.sealed + 1);
@@ -109,7 +109,7 @@ impl Host {
         self.place(id, 0, |_| entry);
     }
 
-    /// The order is his seat's, whatever he may claim.
+    /// The order counts as given by the peer's seat, whatever the peer claims.
     pub(super) fn plan(&mut self, id: PeerId, given: i32, order: PackedOrder) {
         let stage = self.peer(id).stage;
         let player = self.peer(id).player;
@@ -127,7 +127,7 @@ impl Host {
             return false;
         };
         let lagging =
-            self.peers.values().filter(|peer| peer.stage == PeerStage::Playing && peer.lags(sequence.sealed, MOST_LAG));
+            self.peers.values().filter(|peer| peer.stage == PeerStage::Playing && peer.lags(sequence.sealed, MAX_LAG));
         sequence.awaited = lagging.fold(0, |all, peer| all | 1 << peer.player.0);
         if sequence.awaited != 0 {
             sequence.due = self.now;
@@ -141,7 +141,7 @@ impl Host {
             let numbered = NumberedTurn { number: sequence.count, tick: sequence.sealed, turn };
             sequence.kept.push_back(numbered.clone());
             sequence.count += 1;
-            for id in self.those(Peer::gets_turns) {
+            for id in self.peers_where(Peer::gets_turns) {
                 self.send(id, &ToGuest::Turn(numbered.clone()));
             }
         }
@@ -152,23 +152,25 @@ impl Host {
         let time = (self.now / MILLISECOND) as u16;
         let beat = self.sequence.as_ref().map(TurnSchedule::beat);
         let both = [Heartbeat::default(), beat.unwrap_or_default()]
-            .map(|beat| encode(&ToGuest::Beat(Heartbeat { time, ..beat })));
-        let for_peer =
-            |(&id, peer): (&PeerId, &Peer)| (id, Transmission::Beat(both[usize::from(peer.gets_turns())].clone()));
+            .map(|beat| encode(&ToGuest::Heartbeat(Heartbeat { time, ..beat })));
+        let for_peer = |(&id, peer): (&PeerId, &Peer)| {
+            (id, Transmission::Unreliable(both[usize::from(peer.gets_turns())].clone()))
+        };
         self.outbox.extend(self.peers.iter().map(for_peer));
         self.next_beat = self.now + if self.sequence.is_some() { 2 * TICK } else { LOBBY_BEAT_PERIOD };
         if self.now >= self.next_pings {
             let of_seat = |player: i32| self.peers.values().find(|peer| peer.player.0 == player)?.ping;
             let pings = (1..=self.lobby.seats.len() as i32).map(|it| (of_seat(it).unwrap_or(0) / MILLISECOND) as u16);
             let bytes = encode(&ToGuest::Pings(pings.collect(), self.delay() as u8));
-            self.outbox
-                .extend(self.those(Peer::is_admitted).into_iter().map(|id| (id, Transmission::Beat(bytes.clone()))));
+            self.outbox.extend(
+                self.peers_where(Peer::is_admitted).into_iter().map(|id| (id, Transmission::Unreliable(bytes.clone()))),
+            );
             self.next_pings = self.now + SECOND;
         }
     }
 
-    /// Latecomers get a snapshot, and a player among them is waited for again once he has caught up.
-    fn tend_latecomers(&mut self) {
+    /// Late joiners get a snapshot. Once a player has caught up, the game waits for them again.
+    fn serve_late_joiners(&mut self) {
         let is_wanted = self.peers.values().any(|peer| peer.stage == PeerStage::WantsSnapshot);
         let Some(sequence) = &mut self.sequence else { return };
         let sealed = sequence.sealed;
@@ -177,21 +179,21 @@ impl Host {
             sequence.asked = Some((now, true));
             self.send(PeerId::OWNER, &ToGuest::WantSnapshot);
         }
-        for id in self.those(|peer| {
-            peer.stage == PeerStage::Following && peer.player != PlayerId::NOBODY && !peer.lags(sealed, MOST_LAG / 2)
+        for id in self.peers_where(|peer| {
+            peer.stage == PeerStage::Following && peer.player != PlayerId::NOBODY && !peer.lags(sealed, MAX_LAG / 2)
         }) {
             self.enter(id, PeerStage::Playing);
             self.announce(id, TurnEntry::Returned(self.peers[&id].player));
         }
         let is_stuck =
-            |peer: &Peer| peer.gets_turns() && peer.lags(sealed, MOST_LAG) && now - peer.progressed > 2 * PATIENCE;
-        for id in self.those(is_stuck).into_iter().filter(|&id| id != PeerId::OWNER) {
+            |peer: &Peer| peer.gets_turns() && peer.lags(sealed, MAX_LAG) && now - peer.progressed > 2 * PATIENCE;
+        for id in self.peers_where(is_stuck).into_iter().filter(|&id| id != PeerId::OWNER) {
             self.disconnected(id, "the game stood still for too long");
         }
     }
 
     /// Once all have had the last tick's hash checked.
-    fn end_in_time(&mut self) {
+    fn end_when_all_are_done(&mut self) {
         let Some(sequence) = self.sequence.as_mut().filter(|it| it.last == Some(it.sealed) && !it.has_ended) else {
             return;
         };
@@ -203,15 +205,15 @@ impl Host {
         };
         if !self.peers.values().any(is_awaited) && !self.checks.has_inquiry() {
             sequence.has_ended = true;
-            self.tell_all(&ToGuest::End);
+            self.broadcast(&ToGuest::End);
         }
     }
 
     pub(super) fn keep_time(&mut self) {
-        self.tend_latecomers();
+        self.serve_late_joiners();
         if self.seal() || self.now >= self.next_beat {
             self.send_beats();
         }
-        self.end_in_time();
+        self.end_when_all_are_done();
     }
 }

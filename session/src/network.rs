@@ -25,7 +25,7 @@ pub struct NetworkSession {
     reports: PathBuf,
     journal: Journal,
     /// What must wait until the game has come to its tick.
-    put_off: Vec<GuestEvent>,
+    deferred: Vec<GuestEvent>,
     /// The game goes on while this makes a report, or compares it.
     inquiry: Option<JoinHandle<Option<DesyncReport>>>,
     told: (Sender<Notice>, Receiver<Notice>),
@@ -42,7 +42,7 @@ impl NetworkSession {
             title,
             reports,
             journal: Journal::default(),
-            put_off: Vec::new(),
+            deferred: Vec::new(),
             inquiry: None,
             told: channel(),
         }
@@ -62,7 +62,7 @@ impl NetworkSession {
         }
     }
 
-    pub(crate) fn comings_and_goings(&self, turn: &Turn) -> Vec<Notice> {
+    pub(crate) fn player_notices(&self, turn: &Turn) -> Vec<Notice> {
         let title = |player| self.link.node().guest.lobby.as_ref().map(|lobby| lobby.title_of(player));
         let told = |entry: &TurnEntry| match *entry {
             TurnEntry::Left(player) => Some(format!("The game goes on without {}, who can rejoin.", title(player)?)),
@@ -73,9 +73,9 @@ impl NetworkSession {
     }
 
     /// Between ticks. `replay` is all that this player has recorded.
-    pub(crate) fn attend(&mut self, game: &Game, replay: &[u8], notices: &mut Vec<Notice>) {
-        self.put_off.append(&mut self.link.node().guest.news);
-        for news in std::mem::take(&mut self.put_off) {
+    pub(crate) fn handle_events(&mut self, game: &Game, replay: &[u8], notices: &mut Vec<Notice>) {
+        self.deferred.append(&mut self.link.node().guest.news);
+        for news in std::mem::take(&mut self.deferred) {
             match news {
                 GuestEvent::Chat(Some(who), text) => notices.push(Notice::Chat(who, text)),
                 GuestEvent::Chat(None, text) => notices.push(Notice::Note(text)),
@@ -83,7 +83,7 @@ impl NetworkSession {
                     let snapshot = ToHost::Snapshot { tick: game.now().0, save: game.save() };
                     self.link.node().guest.send(&snapshot);
                 }
-                GuestEvent::Desync { tick, .. } if tick > game.now() => self.put_off.push(news),
+                GuestEvent::Desync { tick, .. } if tick > game.now() => self.deferred.push(news),
                 GuestEvent::Desync { tick, who, wants_report } => {
                     notices.push(Notice::Error(Diagnostic::new(format!(
                         "desync: by tick {} the game of {who} differs from the host's",
@@ -93,7 +93,7 @@ impl NetworkSession {
                         self.report(game, tick, replay.to_vec(), wants_report);
                     }
                 }
-                GuestEvent::Compare(report) => self.judge(report),
+                GuestEvent::Compare(report) => self.compare_reports(report),
                 GuestEvent::Verdict(Verdict::Found(finding)) => {
                     notices.push(Notice::Error(Diagnostic::new(&finding)));
                     self.finding = Some(*finding);
@@ -109,7 +109,7 @@ impl NetworkSession {
 
     fn report(&mut self, game: &Game, tick: Tick, replay: Vec<u8>, is_wanted: bool) {
         self.wait_for_inquiry();
-        let testimony = self.journal.testify(game, &self.title, tick);
+        let testimony = self.journal.evidence_for(game, &self.title, tick);
         let link = self.link.shared();
         let tell = self.told.0.clone();
         let path = unused_path(
@@ -129,7 +129,7 @@ impl NetworkSession {
         }));
     }
 
-    fn judge(&mut self, other: Vec<u8>) {
+    fn compare_reports(&mut self, other: Vec<u8>) {
         let own = self.inquiry.take();
         let link = self.link.shared();
         self.inquiry = Some(std::thread::spawn(move || {

@@ -7,7 +7,7 @@ use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zone, Zones};
 use crate::edit::Touched;
 
 /// When more cells than this change at once, building anew is quicker than repair.
-const MOST_REPAIRED: usize = 30_000;
+const MAX_REPAIRED: usize = 30_000;
 /// Areas this near each other touch the same zones, so they are repaired together.
 const NEAR: u32 = 24;
 
@@ -119,7 +119,7 @@ impl LiveZones {
             .map(|(cell, cover)| (cell, cover.ground))
             .filter(|&(cell, ground)| self.navigator.grid().ground(cell) != ground)
             .collect();
-        if grounds.len() > MOST_REPAIRED {
+        if grounds.len() > MAX_REPAIRED {
             return false;
         }
         let mut repairs = self.navigator.edit(grounds);

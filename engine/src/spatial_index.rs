@@ -63,7 +63,7 @@ impl Squares {
 }
 
 pub struct SpatialIndex {
-    pub heads: EntityTable<IndexEntry>,
+    pub entries: EntityTable<IndexEntry>,
     /// Of two cells a side, with the units.
     fine: Squares,
     /// Of eight, with all that has marks.
@@ -80,7 +80,7 @@ impl SpatialIndex {
         let fine = Squares::new(width, height, 2, false);
         let coarse = Squares::new(width, height, 8, true);
         Self {
-            heads: EntityTable::default(),
+            entries: EntityTable::default(),
             fine,
             coarse,
             owned: Default::default(),
@@ -99,7 +99,7 @@ impl SpatialIndex {
     #[inline]
     fn walk<const LIST: usize>(&self, mut row: Row, most: usize, mut visit: impl FnMut(Row, &IndexEntry)) {
         for _ in 0..most {
-            let Some(head) = self.heads.get(row) else { break };
+            let Some(head) = self.entries.get(row) else { break };
             visit(row, head);
             row = head.next[LIST];
         }
@@ -138,10 +138,10 @@ impl SpatialIndex {
     /// In each of the `N` nearest squares within `reach` that hold one with any of `marks`, the nearest such.
     #[inline]
     pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = Row> {
-        const MOST: usize = 128;
+        const MAX_ROWS: usize = 128;
         self.squares::<N>(at, reach, marks).filter_map(move |square| {
             let mut best = (i32::MAX, None);
-            self.walk::<COARSE>(self.coarse.first[square], MOST, |row, head| {
+            self.walk::<COARSE>(self.coarse.first[square], MAX_ROWS, |row, head| {
                 if head.marks & marks != 0 {
                     best = best.min((at.distance(head.at), Some(row)));
                 }
@@ -166,27 +166,29 @@ impl Game {
         Marks { own_guards: own << 8, enemies: if own == 0 { 0 } else { !own & 0xff } }
     }
 
-    pub(crate) fn count_heads(&mut self) {
-        let Self { crowd, state, rules, .. } = self;
-        for square in crowd.fine.used.drain(..) {
-            crowd.fine.first[square as usize] = NOBODY;
+    pub(crate) fn rebuild_spatial_index(&mut self) {
+        let Self { spatial_index, state, rules, .. } = self;
+        for square in spatial_index.fine.used.drain(..) {
+            spatial_index.fine.first[square as usize] = NOBODY;
         }
-        for square in crowd.coarse.used.drain(..) {
-            crowd.coarse.first[square as usize] = NOBODY;
-            crowd.coarse.marks[square as usize] = 0;
+        for square in spatial_index.coarse.used.drain(..) {
+            spatial_index.coarse.first[square as usize] = NOBODY;
+            spatial_index.coarse.marks[square as usize] = 0;
         }
-        for building in crowd.owned.iter_mut().chain(&mut crowd.buildings).chain([&mut crowd.banners]) {
+        for building in
+            spatial_index.owned.iter_mut().chain(&mut spatial_index.buildings).chain([&mut spatial_index.banners])
+        {
             Vec::clear(building);
         }
-        crowd.heads.0.resize(state.identity.len(), IndexEntry::default());
+        spatial_index.entries.0.resize(state.identity.len(), IndexEntry::default());
         for (row, identity) in state.rows().zip(state.identity.iter()) {
             match identity.life {
                 Life::GONE => continue,
                 Life::BANNER => {
-                    crowd.banners.push(row);
+                    spatial_index.banners.push(row);
                     continue;
                 }
-                Life::BUILDING => crowd.buildings[identity.owner.index()].push(row),
+                Life::BUILDING => spatial_index.buildings[identity.owner.index()].push(row),
                 _ => {}
             }
             let kind = &rules[identity.kind];
@@ -195,22 +197,22 @@ impl Game {
             if kind.form.is_line() || kind.form == Form::Deposit {
                 continue;
             }
-            crowd.owned[identity.owner.index()].push(row);
+            spatial_index.owned[identity.owner.index()].push(row);
             let team = (1u16 << state.players[identity.owner.index()].team) >> 1;
             let guards = kind.guards() && state.health[row].unbuilt == 0;
             let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
             let is_firm = state.is_firm(row);
             let mut head = IndexEntry { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
             if !kind.is_building {
-                let (_, next) = crowd.fine.add(at, row);
+                let (_, next) = spatial_index.fine.add(at, row);
                 head.next[FINE] = next;
             }
             if marks != 0 {
-                let (square, next) = crowd.coarse.add(at, row);
-                crowd.coarse.marks[square] |= marks;
+                let (square, next) = spatial_index.coarse.add(at, row);
+                spatial_index.coarse.marks[square] |= marks;
                 head.next[COARSE] = next;
             }
-            crowd.heads[row] = head;
+            spatial_index.entries[row] = head;
         }
     }
 }

@@ -8,12 +8,12 @@ use crate::desync::{Site, Trace};
 impl Game {
     /// From 0 up to `bound`.
     #[track_caller]
-    pub(crate) fn draw(&mut self, bound: i32) -> i32 {
-        self.draw_for(Site::Rust(Location::caller()), bound)
+    pub(crate) fn random(&mut self, bound: i32) -> i32 {
+        self.random_for(Site::Rust(Location::caller()), bound)
     }
 
     /// SplitMix64.
-    pub(crate) fn draw_for(&mut self, site: Site, bound: i32) -> i32 {
+    pub(crate) fn random_for(&mut self, site: Site, bound: i32) -> i32 {
         let seed = bytemuck::cast::<_, u64>(self.state.clock[0].random).wrapping_add(0x9e37_79b9_7f4a_7c15);
         self.state.clock[0].random = bytemuck::cast(seed);
         let mixed = (seed ^ seed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -10,12 +10,12 @@ use tabor_ui::{EmbeddedWindow, Window, theme};
 
 use crate::chat::Chat;
 use crate::control::Control;
+use crate::dev_tools::DevTools;
 use crate::field::Battlefield;
 use crate::notices::Notices;
 use crate::pace::GameSpeed;
 use crate::settings::Settings;
-use crate::workshop::DevTools;
-use crate::{briefing, commands, company};
+use crate::{briefing, commands, network_status};
 
 const PANEL_HEIGHT: f32 = 172.0;
 
@@ -30,7 +30,7 @@ pub struct GameWindow {
     pub(crate) control: Control,
     pub(crate) notices: Notices,
     pub(crate) chat: Chat,
-    pub(crate) workshop: DevTools,
+    pub(crate) dev_tools: DevTools,
     /// For a game inside another window: the label of the button that goes back to that window.
     pub(crate) back_label: Option<&'static str>,
     /// The player has chosen to leave the game.
@@ -57,7 +57,7 @@ impl GameWindow {
             control,
             notices,
             chat: Chat::default(),
-            workshop: DevTools::default(),
+            dev_tools: DevTools::default(),
             back_label: None,
             is_leaving: false,
         }
@@ -78,7 +78,7 @@ impl GameWindow {
 
     /// Where a place on the map, in cells, shows on the screen.
     pub fn place_of(&self, at: egui::Pos2) -> egui::Pos2 {
-        self.field.lens(&self.game()).place(at)
+        self.field.view(&self.game()).place(at)
     }
 
     /// With so many points on the screen for each cell.
@@ -102,7 +102,7 @@ impl Window for GameWindow {
     fn show(&mut self, ui: &mut Ui) {
         self.pass_time(ui);
         Panel::top("status").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
-        self.show_workshop(ui);
+        self.show_dev_tools(ui);
         self.show_timeline(ui);
         let shared = self.session.running.shared_game();
         let game = &*shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -113,8 +113,11 @@ impl Window for GameWindow {
                 if let Some(cell) = field.minimap(ui, game, PANEL_HEIGHT - 12.0) {
                     control.order_to(game, cell, None, None);
                 }
-                if control.selected.is_empty() && control.player == PlayerId::NOBODY && field.insight.has_decisions() {
-                    return field.insight.list(ui);
+                if control.selected.is_empty()
+                    && control.player == PlayerId::NOBODY
+                    && field.bot_overlay.has_decisions()
+                {
+                    return field.bot_overlay.list(ui);
                 }
                 commands::show(
                     ui,
@@ -130,10 +133,10 @@ impl Window for GameWindow {
             control.steer(ui, &response, game, field, keys);
             field.draw(&painter, game, library, control, pace.share);
             control.draw(&painter, game, field);
-            briefing::draw(ui, &painter, game, &field.lens(game), control.player);
+            briefing::draw(ui, &painter, game, &field.view(game), control.player);
             notices.draw(ui, &painter, game, control.player, pace.is_paused);
-            if let Some(together) = session.together() {
-                company::show(ui, &painter, together, chat, keys);
+            if let Some(network) = session.network() {
+                network_status::show(ui, &painter, network, chat, keys);
             }
             if keys.pressed(ui, "last_notice")
                 && let Some(at) = notices.last_place()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tabor_formats::mods::{Files, Mod, ModFingerprint};
 
-const MOST_FILES_NAMED: usize = 5;
+const MAX_FILES_NAMED: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GameVersion {
@@ -20,7 +20,7 @@ impl GameVersion {
     pub fn new(files: &Files) -> Self {
         Self {
             engine: format!("{} (simulation {})", env!("CARGO_PKG_VERSION"), crate::SIMULATION),
-            mods: files.mods.iter().map(Mod::print).collect(),
+            mods: files.mods.iter().map(Mod::fingerprint).collect(),
             files: files.mods.iter().map(Mod::file_hashes).collect(),
         }
     }
@@ -35,7 +35,7 @@ impl GameVersion {
 
     /// How this differs from the host's, for the guest to read.
     pub(super) fn differences(&self, host: &Self) -> String {
-        let place = |stamp: &Self, name: &str| stamp.mods.iter().position(|own| own.name == name);
+        let place = |version: &Self, name: &str| version.mods.iter().position(|own| own.name == name);
         let mut found = Vec::new();
         for (theirs, their_files) in host.mods.iter().zip(&host.files) {
             let ModFingerprint { name, version, hash } = theirs;
@@ -49,7 +49,7 @@ impl GameVersion {
                 (None, Some(_)) => Some(format!("only the host has {path}")),
                 (a, b) => (a != b).then(|| format!("{path} is not the same")),
             });
-            let named = differing.take(MOST_FILES_NAMED).collect::<Vec<_>>().join(", ");
+            let named = differing.take(MAX_FILES_NAMED).collect::<Vec<_>>().join(", ");
             let versions =
                 if own.version == *version { "".into() } else { format!(" ({} against {version})", own.version) };
             if own.hash != *hash {

@@ -16,7 +16,7 @@ pub struct Lobby {
     pub offer: Option<NewGame>,
     /// How long the game lasts, if it has an end.
     pub ticks: Option<u32>,
-    /// What this player asks for once he has a seat.
+    /// What this player asks for once they have a seat.
     pub wish: Option<PlayerChoice>,
     pub tools: Tools,
     pub record: Destination,
@@ -29,10 +29,10 @@ impl Lobby {
         Self { link, offer, ticks: None, wish: None, tools: Tools::default(), record: Destination::Nowhere, reports }
     }
 
-    /// With this player's seat, once the host has let him in.
+    /// The lobby's state and this player's seat, once the host has let them in.
     pub fn lobby(&self) -> Option<(LobbyState, PlayerId)> {
         let guest = &self.link.node().guest;
-        guest.lobby.clone().map(|lobby| (lobby, guest.player))
+        guest.lobby.clone().map(|state| (state, guest.player))
     }
 
     pub fn send(&self, message: &ToHost) {
@@ -50,12 +50,12 @@ impl Lobby {
         chat.filter_map(notice).collect()
     }
 
-    /// For the host. Everyone, he too, begins from the snapshot that this sends.
+    /// For the host. Everyone, the host too, begins from the snapshot that this sends.
     pub fn start(&mut self) -> Result<(), Diagnostics> {
-        let Some((NewGame { game, setup }, (lobby, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
+        let Some((NewGame { game, setup }, (state, _))) = self.offer.as_ref().zip(self.lobby()) else { return Ok(()) };
         let offered = LobbyState::new(game, false);
-        let players = lobby.choices();
-        let peace = Some(lobby.peace);
+        let players = state.choices();
+        let peace = Some(state.peace);
         let changed = setup.clone().filter(|_| offered.choices() != players || Some(offered.peace) != peace);
         let anew = changed.map(|setup| Game::new(Setup { players, peace, ..setup }, None)).transpose()?;
         let tick = game.now().0;
@@ -66,11 +66,11 @@ impl Lobby {
     }
 
     fn tell_wish(&mut self) -> Result<(), Diagnostic> {
-        let Some((lobby, player)) = self.lobby() else { return Ok(()) };
-        let Some((wish, seat)) = self.wish.take().zip(lobby.seats.get(player.index().wrapping_sub(1))) else {
+        let Some((state, player)) = self.lobby() else { return Ok(()) };
+        let Some((wish, seat)) = self.wish.take().zip(state.seats.get(player.index().wrapping_sub(1))) else {
             return Ok(());
         };
-        let names: Vec<&str> = lobby.nations.iter().map(|(name, _)| &name[..]).collect();
+        let names: Vec<&str> = state.nations.iter().map(|(name, _)| &name[..]).collect();
         let place =
             |name: String| names.iter().position(|own| *own == name).ok_or_else(|| unknown("nation", &name, &names));
         let nation = wish.nation.map_or(Ok(seat.nation), place)?;
@@ -80,41 +80,46 @@ impl Lobby {
     }
 
     /// Whether the game has come. Fails if it never will.
-    pub fn has_begun(&mut self) -> Result<bool, Diagnostic> {
+    pub fn has_started(&mut self) -> Result<bool, Diagnostic> {
         self.tell_wish()?;
         let guest = &self.link.node().guest;
         match &guest.end {
-            Some(end) if guest.beginning.is_none() => {
+            Some(end) if guest.start_snapshot.is_none() => {
                 let cause = end.clone().err().unwrap_or_else(|| Diagnostic::new("the game is over"));
                 Err(match self.link.address {
                     Some(address) => cause.context(address),
                     None => cause,
                 })
             }
-            _ => Ok(guest.beginning.is_some()),
+            _ => Ok(guest.start_snapshot.is_some()),
         }
     }
 
-    /// Once it [has begun](Self::has_begun).
+    /// Once it [has begun](Self::has_started).
     pub fn into_session(self) -> Result<Session, Diagnostics> {
-        let (beginning, name) = {
+        let (start_snapshot, name) = {
             let guest = &mut self.link.node().guest;
-            (guest.beginning.take(), guest.name.clone())
+            (guest.start_snapshot.take(), guest.name.clone())
         };
-        let (beginning, (lobby, player)) = beginning.zip(self.lobby()).ok_or("the game has not begun")?;
+        let (start_snapshot, (state, player)) = start_snapshot.zip(self.lobby()).ok_or("the game has not begun")?;
         let named = |errors: Diagnostics| errors.context("the host's game");
-        let game = Game::load(&beginning.save, None).map_err(named)?;
-        if game.state.players.len() != lobby.seats.len() + 1 {
+        let game = Game::load(&start_snapshot.save, None).map_err(named)?;
+        if game.state.players.len() != state.seats.len() + 1 {
             return Err(named("it does not have the lobby's players".into()));
         }
-        let title = if player == PlayerId::NOBODY { format!("{name} (observer)") } else { lobby.title_of(player) };
-        let names = lobby.seats.into_iter().map(|seat| seat.name.unwrap_or_default()).collect();
-        let recorder =
-            Recorder::new(&self.record, &game, &beginning.save, names, &format!("{}, {title}", game.scenario().name));
-        let together = NetworkSession::new(self.link, game.now(), beginning.last, title, self.reports);
+        let title = if player == PlayerId::NOBODY { format!("{name} (observer)") } else { state.title_of(player) };
+        let names = state.seats.into_iter().map(|seat| seat.name.unwrap_or_default()).collect();
+        let recorder = Recorder::new(
+            &self.record,
+            &game,
+            &start_snapshot.save,
+            names,
+            &format!("{}, {title}", game.scenario().name),
+        );
+        let network = NetworkSession::new(self.link, game.now(), start_snapshot.last, title, self.reports);
         Ok(Session::new(
             RunningGame::new(game, self.tools)?,
-            OrderSource::Together(together.into()),
+            OrderSource::Network(network.into()),
             player,
             Some(recorder),
         ))

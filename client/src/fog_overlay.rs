@@ -12,7 +12,7 @@ const STEPS_A_TICK: usize = 2;
 /// Enough for the light to settle.
 const FIRST_STEPS: usize = 60;
 /// Of 255. The lie of the land always shows.
-const THICKEST: u32 = 135;
+const MAX_OPACITY: u32 = 135;
 
 pub struct FogOverlay {
     player: PlayerId,
@@ -27,11 +27,11 @@ impl FogOverlay {
     pub fn new(game: &Game, player: PlayerId) -> Self {
         let fog = (game.scenario().has_fog && player != PlayerId::NOBODY)
             .then(|| Fog::new(game.land.map.width(), game.land.map.height()));
-        let mut veil = Self { player, fog, unseen: None, texture: None };
+        let mut fog_overlay = Self { player, fog, unseen: None, texture: None };
         for _ in 0..FIRST_STEPS / STEPS_A_TICK {
-            veil.follow(game);
+            fog_overlay.follow(game);
         }
-        veil
+        fog_overlay
     }
 
     fn is_ally(game: &Game, player: PlayerId, row: Row) -> bool {
@@ -41,11 +41,11 @@ impl FogOverlay {
     pub fn follow(&mut self, game: &Game) {
         self.fog.take_if(|_| game.winner().is_some());
         let Some(fog) = &mut self.fog else { return self.unseen = None };
-        fog.put_out();
+        fog.clear_sources();
         for row in
             game.rows().filter(|&row| Self::is_ally(game, self.player, row) && game.state.health[row].unbuilt == 0)
         {
-            fog.shine(point(game.at(row)).into(), game.kind(row).sight as f32 / CELL as f32);
+            fog.add_source(point(game.at(row)).into(), game.kind(row).sight as f32 / CELL as f32);
         }
         for _ in 0..STEPS_A_TICK {
             fog.relax();
@@ -71,7 +71,7 @@ impl FogOverlay {
     /// With the cells that it covers.
     fn texture(&mut self, context: &Context) -> Option<(TextureId, Vec2)> {
         let fog = self.fog.as_ref()?;
-        let shade = |darkness: u8| Color32::from_black_alpha((u32::from(darkness) * THICKEST / 255) as u8);
+        let shade = |darkness: u8| Color32::from_black_alpha((u32::from(darkness) * MAX_OPACITY / 255) as u8);
         let image = || ColorImage::new(fog.size(), fog.darkness().map(shade).collect());
         let (texture, is_fresh) =
             self.texture.get_or_insert_with(|| (context.load_texture("fog", image(), TextureOptions::LINEAR), true));
@@ -81,9 +81,9 @@ impl FogOverlay {
         Some((texture.id(), texture.size_vec2() * fog.cells_per_point()))
     }
 
-    pub fn draw(&mut self, painter: &Painter, lens: &MapView) {
-        if let Some(((texture, cells), area)) = self.texture(painter.ctx()).zip(lens.visible(0.0)) {
-            painter.add(lens.drape(area, texture, cells, Color32::WHITE));
+    pub fn draw(&mut self, painter: &Painter, view: &MapView) {
+        if let Some(((texture, cells), area)) = self.texture(painter.ctx()).zip(view.visible(0.0)) {
+            painter.add(view.drape(area, texture, cells, Color32::WHITE));
         }
     }
 

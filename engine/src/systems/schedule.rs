@@ -10,7 +10,7 @@ fn round(now: i32, after: i32, every: Option<i32>) -> Option<i32> {
 }
 
 impl Game {
-    pub(crate) fn keep_timetable(&mut self) {
+    pub(crate) fn run_schedule(&mut self) {
         let rules = self.rules.clone();
         let now = self.now().0;
         let scenario = &rules.scenarios[self.scenario];
@@ -22,7 +22,7 @@ impl Game {
                 let standing: Vec<Entity> = cells()
                     .filter_map(|cell| self.find(self.land.building_on(cell)))
                     .filter(is_its_own)
-                    .map(|row| self.name(row))
+                    .map(|row| self.entity_id(row))
                     .collect();
                 for entity in standing {
                     if let Some(row) = self.find(entity) {
@@ -35,8 +35,8 @@ impl Game {
             }
             for cell in cells() {
                 let plot = self.plot(wall.kind, cell);
-                if self.objection(PlayerId::NOBODY, wall.kind, plot).is_none() {
-                    self.erect(wall.kind, PlayerId::NOBODY, 0, plot);
+                if self.placement_refusal(PlayerId::NOBODY, wall.kind, plot).is_none() {
+                    self.place_building(wall.kind, PlayerId::NOBODY, 0, plot);
                 }
             }
         }

@@ -12,10 +12,10 @@ use crate::notices;
 /// In milliseconds. A ping above it shows as a warning.
 const FAIR_PING: u16 = 250;
 
-pub fn ping(ui: &mut Ui, together: &NetworkSession, player: PlayerId) {
+pub fn ping(ui: &mut Ui, network: &NetworkSession, player: PlayerId) {
     let (standing, lobby) = {
-        let guest = &together.link.node().guest;
-        (guest.standing(), guest.lobby.clone().unwrap_or_default())
+        let guest = &network.link.node().guest;
+        (guest.status(), guest.lobby.clone().unwrap_or_default())
     };
     let own = standing.pings.get(player.index().wrapping_sub(1)).copied().filter(|&ping| ping > 0);
     let shown = own.or(standing.pings.iter().copied().max()).unwrap_or(0);
@@ -34,22 +34,22 @@ pub fn ping(ui: &mut Ui, together: &NetworkSession, player: PlayerId) {
     });
 }
 
-pub fn show(ui: &mut Ui, painter: &Painter, together: &NetworkSession, chat: &mut Chat, keys: &KeyBindings) {
+pub fn show(ui: &mut Ui, painter: &Painter, network: &NetworkSession, chat: &mut Chat, keys: &KeyBindings) {
     let (awaited, end) = {
-        let guest = &together.link.node().guest;
-        (guest.standing().awaited, guest.end.clone())
+        let guest = &network.link.node().guest;
+        (guest.status().awaited, guest.end.clone())
     };
     match end {
-        Some(Err(cause)) => notices::plate(ui, painter, 1, "Disconnected", &theme::sentence(&cause.to_string())),
-        Some(Ok(())) => notices::plate(ui, painter, 1, "The game is over", "The host has ended it."),
+        Some(Err(cause)) => notices::banner(ui, painter, 1, "Disconnected", &theme::sentence(&cause.to_string())),
+        Some(Ok(())) => notices::banner(ui, painter, 1, "The game is over", "The host has ended it."),
         None if awaited.is_empty() => {}
-        None => notices::plate(ui, painter, 1, "Waiting", &format!("for {}", awaited.join(" and "))),
+        None => notices::banner(ui, painter, 1, "Waiting", &format!("for {}", awaited.join(" and "))),
     }
     if chat.is_open {
         let corner = painter.clip_rect().left_bottom() + vec2(14.0, -52.0);
         Area::new("chat".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(ui.ctx(), |ui| {
             ui.set_width(420.0);
-            let (field, _) = chat.line(ui, &together.link);
+            let (field, _) = chat.line(ui, &network.link);
             if field.lost_focus() { chat.is_open = false } else { field.request_focus() }
         });
     } else {

@@ -14,9 +14,9 @@ use tabor_ui::theme;
 use crate::console::Console;
 use crate::control::ClickAction;
 use crate::debugging::DebuggerPanel;
-use crate::play::GameWindow;
+use crate::window::GameWindow;
 
-const MOST_ERRORS_SHOWN: usize = 4;
+const MAX_ERRORS_SHOWN: usize = 4;
 
 type Reloads = Receiver<Result<Files, Diagnostics>>;
 
@@ -55,50 +55,50 @@ impl OpenPanels {
 impl GameWindow {
     /// `profiler` is the one that watches the game.
     pub fn with_tools(mut self, profiler: Profiler, reloads: Option<Reloads>, client: Option<Sender<Output>>) -> Self {
-        self.workshop = DevTools { profiler, reloads, client, ..DevTools::default() };
+        self.dev_tools = DevTools { profiler, reloads, client, ..DevTools::default() };
         self
     }
 
     /// The game's log starts afresh with its first line.
     fn record(&mut self, line: Output) {
-        let workshop = &mut self.workshop;
+        let dev_tools = &mut self.dev_tools;
         let logs = &self.settings.folders.logs;
-        if workshop.log.is_none() {
-            workshop.log = std::fs::create_dir_all(logs).and_then(|()| File::create(logs.join("game.log"))).ok();
+        if dev_tools.log.is_none() {
+            dev_tools.log = std::fs::create_dir_all(logs).and_then(|()| File::create(logs.join("game.log"))).ok();
         }
-        for log in workshop.log.iter_mut() {
+        for log in dev_tools.log.iter_mut() {
             _ = writeln!(log, "{}", escape_controls(&line.to_string()));
         }
-        for client in workshop.client.iter() {
+        for client in dev_tools.client.iter() {
             _ = client.send(line.clone());
         }
-        workshop.console.add(line);
+        dev_tools.console.add(line);
     }
 
     /// In the console, which it opens.
     pub(crate) fn show_error(&mut self, error: Diagnostic) {
-        self.workshop.open.console = true;
+        self.dev_tools.open.console = true;
         self.record(Output::Error(error));
     }
 
     /// A script that fails in a tick would most likely fail in the next too, so the game pauses.
-    pub(crate) fn hear_scripts(&mut self) {
+    pub(crate) fn show_script_output(&mut self) {
         for line in std::mem::take(&mut self.session.running.output) {
-            if matches!(line, Output::Error(_)) && !self.workshop.console.is_asking {
+            if matches!(line, Output::Error(_)) && !self.dev_tools.console.is_asking {
                 self.pace.is_paused = true;
-                self.workshop.open.console = true;
+                self.dev_tools.open.console = true;
             }
             self.record(line);
         }
-        if self.workshop.console.is_asking && self.session.running.is_ready() && self.session.running.output.is_empty()
+        if self.dev_tools.console.is_asking && self.session.running.is_ready() && self.session.running.output.is_empty()
         {
-            self.workshop.console.is_asking = false;
+            self.dev_tools.console.is_asking = false;
             self.is_behind = true;
         }
     }
 
     pub(crate) fn take_reloads(&mut self) {
-        let reloads = self.workshop.reloads.as_ref().filter(|_| self.session.is_alone());
+        let reloads = self.dev_tools.reloads.as_ref().filter(|_| self.session.is_alone());
         let Some(reload) = reloads.and_then(|reloads| reloads.try_iter().last()) else { return };
         let reloaded = reload.and_then(|files| {
             let (new, errors) = files.sprites();
@@ -110,7 +110,7 @@ impl GameWindow {
             Ok(library) => {
                 self.library = library;
                 self.control.aim = ClickAction::Select;
-                self.workshop.errors = Diagnostics::default();
+                self.dev_tools.errors = Diagnostics::default();
                 self.field.forget();
                 self.notices.say("The mods have been reloaded.", None);
             }
@@ -118,48 +118,48 @@ impl GameWindow {
                 for error in errors.iter() {
                     self.record(Output::Error(error.clone()));
                 }
-                self.workshop.errors = errors;
+                self.dev_tools.errors = errors;
             }
         }
     }
 
-    pub(crate) fn workshop_switches(&mut self, ui: &mut Ui) {
-        for (title, action, is_open) in self.workshop.open.switches() {
+    pub(crate) fn dev_tool_switches(&mut self, ui: &mut Ui) {
+        for (title, action, is_open) in self.dev_tools.open.switches() {
             let label = self.settings.keys.label(ui, title, action);
             ui.checkbox(is_open, label);
         }
     }
 
     /// The game must not be locked, since scripts may be asked things.
-    pub(crate) fn show_workshop(&mut self, ui: &mut Ui) {
-        let workshop = &mut self.workshop;
+    pub(crate) fn show_dev_tools(&mut self, ui: &mut Ui) {
+        let dev_tools = &mut self.dev_tools;
         let keys = &self.settings.keys;
-        for (_, action, is_open) in workshop.open.switches() {
+        for (_, action, is_open) in dev_tools.open.switches() {
             *is_open ^= keys.pressed(ui, action);
         }
-        if !workshop.errors.is_empty() {
+        if !dev_tools.errors.is_empty() {
             Panel::top("errors").show(ui, |ui| {
                 ui.colored_label(theme::WARNING, "The edit was not taken, and the old version plays on:");
-                for error in workshop.errors.iter().take(MOST_ERRORS_SHOWN) {
+                for error in dev_tools.errors.iter().take(MAX_ERRORS_SHOWN) {
                     ui.label(RichText::new(error.to_string()).monospace().color(theme::ERROR));
                 }
             });
         }
         let debugger = self.session.running.tools.debugger.clone();
-        workshop.open.debugger |=
-            debugger.as_ref().is_some_and(|debugger| workshop.debugger.follow(ui, debugger, keys));
-        if workshop.open.debugger {
+        dev_tools.open.debugger |=
+            debugger.as_ref().is_some_and(|debugger| dev_tools.debugger.follow(ui, debugger, keys));
+        if dev_tools.open.debugger {
             Panel::right("debugger")
                 .default_size(560.0)
-                .show(ui, |ui| workshop.debugger.show(ui, debugger.as_deref(), keys));
+                .show(ui, |ui| dev_tools.debugger.show(ui, debugger.as_deref(), keys));
         }
-        if workshop.open.console {
-            Panel::top("console").exact_size(190.0).show(ui, |ui| workshop.console.show(ui, &mut self.session));
+        if dev_tools.open.console {
+            Panel::top("console").exact_size(190.0).show(ui, |ui| dev_tools.console.show(ui, &mut self.session));
         } else {
-            workshop.console.has_been_shown = false;
+            dev_tools.console.has_been_shown = false;
         }
-        if workshop.open.profiler {
-            match super::profiler::show(ui, &workshop.profiler, &self.settings.folders.logs) {
+        if dev_tools.open.profiler {
+            match super::profiler::show(ui, &dev_tools.profiler, &self.settings.folders.logs) {
                 Some(Ok(done)) => self.notices.say(&done, None),
                 Some(Err(error)) => self.notices.warn(&error),
                 None => {}

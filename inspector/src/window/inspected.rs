@@ -12,7 +12,7 @@ use tabor_formats::pack::Pack;
 use tabor_formats::watch::FileWatcher;
 use tabor_packer::{Options, Packed, Progress};
 
-use crate::document::is_art;
+use crate::asset::is_art;
 use crate::pack::{PackReport, loose_frames};
 use crate::{Asset, pack_art};
 
