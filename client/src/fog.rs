@@ -78,6 +78,7 @@ impl Fog {
     }
 
     /// The plain twin of [`Self::relax`], for tests and benchmarks.
+    #[cfg(feature = "testing")]
     pub fn relax_plainly(&mut self) {
         let stride = self.size[0] + 2;
         for y in 1..=self.size[1] {

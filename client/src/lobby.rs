@@ -155,6 +155,7 @@ impl LobbyWindow {
     }
 
     /// Once the game has begun.
+    #[cfg(feature = "testing")]
     pub fn play(&self) -> Option<&GameWindow> {
         self.play.as_ref()
     }

@@ -46,6 +46,7 @@ impl Ripples {
     }
 
     /// The plain twin of [`Self::step`], for tests and benchmarks.
+    #[cfg(feature = "testing")]
     pub fn step_plainly(&mut self) {
         for y in 0..SIDE {
             for x in 0..SIDE {

@@ -3,7 +3,7 @@
 use std::sync::{MutexGuard, PoisonError};
 
 use egui::{CentralPanel, Panel, Ui};
-use tabor_engine::{Entity, Game, PlayerId};
+use tabor_engine::{Game, PlayerId};
 use tabor_formats::library::Library;
 use tabor_session::Session;
 use tabor_ui::{EmbeddedWindow, Window, theme};
@@ -72,21 +72,25 @@ impl GameWindow {
         self.session.running.game()
     }
 
-    pub fn selection(&self) -> &[Entity] {
+    #[cfg(feature = "testing")]
+    pub fn selection(&self) -> &[tabor_engine::Entity] {
         &self.control.selected
     }
 
     /// Where a place on the map, in cells, shows on the screen.
+    #[cfg(feature = "testing")]
     pub fn place_of(&self, at: egui::Pos2) -> egui::Pos2 {
         self.field.view(&self.game()).place(at)
     }
 
     /// With so many points on the screen for each cell.
+    #[cfg(feature = "testing")]
     pub fn look_at(&mut self, at: egui::Pos2, zoom: f32) {
         self.field.look_at(&self.session.running.game(), at, Some(zoom));
     }
 
     /// How many sprites the last frame drew.
+    #[cfg(feature = "testing")]
     pub fn sprites_drawn(&self) -> usize {
         self.field.drawn
     }

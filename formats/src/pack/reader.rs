@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::animation::{
-    Animation, {self},
-};
+use super::animation::{self, Animation};
 use super::dictionary::{Dictionary, KeySources, Keys, Pixel};
 use super::frame::Frame;
 use super::geometry::{Point, Size};
@@ -71,6 +69,7 @@ impl<B: AsRef<[u8]>> Pack<B> {
 
     /// Like [`Self::open`], but never uses vector instructions.
     #[doc(hidden)]
+    #[cfg(feature = "testing")]
     pub fn open_portable(bytes: B) -> Result<Self, Error> {
         Parts::read(bytes.as_ref(), None).map(|parts| Self { bytes, parts })
     }

@@ -96,11 +96,13 @@ impl Editor {
         editor
     }
 
+    #[cfg(feature = "testing")]
     pub fn document(&self) -> &Document {
         &self.document
     }
 
     /// Where a cell shows on the screen.
+    #[cfg(feature = "testing")]
     pub fn place_of(&self, cell: Cell) -> egui::Pos2 {
         self.canvas.view(self.document.map()).place(tabor_ui::centre_of(cell))
     }
