@@ -7,9 +7,7 @@ use tabor_formats::pack::Profile;
 use tabor_formats::units::Count;
 use tabor_packer::AtlasOptions;
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::reading;
 
 /// Lay frames out on PNG pages, with the JSON that Phaser and PixiJS load

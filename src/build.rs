@@ -7,9 +7,7 @@ use tabor_formats::units::{ByteSize, Count};
 use tabor_modkit::{Build, BuildReport, ModWatcher};
 
 use crate::bundled;
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 
 /// Pack, check and archive a mod
 #[derive(clap::Args)]

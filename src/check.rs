@@ -10,9 +10,7 @@ use tabor_inspector::FileCheck;
 use tabor_modkit::is_mod;
 
 use crate::bundled;
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::launch::is_save;
 
 /// Verify files from end to end, or lint a whole mod

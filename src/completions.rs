@@ -2,9 +2,7 @@
 
 use clap::CommandFactory;
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 
 /// Print a script that makes a shell complete tabor's commands and flags
 #[derive(clap::Args)]

@@ -3,9 +3,7 @@
 use serde_json::{Value, json};
 use tabor_formats::mods::{Config, Node};
 
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::{bundled, launch};
 
 /// Show each setting and where it is from, and the folders that Tabor uses

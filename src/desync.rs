@@ -6,9 +6,7 @@ use tabor_engine::desync::compare;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_session::open_report;
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 
 /// Compare two players' reports of a desync: the first tick, field and line that differ
 #[derive(clap::Args)]

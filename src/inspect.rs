@@ -9,9 +9,7 @@ use tabor_inspector::{Asset, AssetReport, ContactSheet, Diff, PackReport, is_art
 use tabor_packer::Packed;
 use tabor_session::{Listing, open_replay};
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::window::open_window;
 use crate::{parse, reading};
 

@@ -11,9 +11,7 @@ use tabor_formats::map::Map;
 use tabor_modkit::{DebugAddress, DebugClient, LoadedMods};
 use tabor_session::{Destination, Launch, LaunchMode, NewGame, Profiler, Seating, Started, resolve_address};
 
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::{bundled, network, parse};
 
 #[derive(clap::Args)]

@@ -10,9 +10,7 @@ use tabor_maps::tiled::{Tiled, is_tiled};
 use tabor_maps::{MapPicture, apply_heights, apply_mask, draw_tiled, export, map_for_image};
 use tabor_zonegen::Landscape;
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::parse;
 use crate::zoning::MapArgs;
 

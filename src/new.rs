@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 
 /// Start a small mod that works
 #[derive(clap::Args)]

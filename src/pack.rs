@@ -8,9 +8,7 @@ use tabor_formats::pack::{Pack, Profile};
 use tabor_formats::units::{ByteSize, Count};
 use tabor_inspector::PackReport;
 
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::reading;
 
 const ANIMATIONS_SHOWN: usize = 8;

@@ -8,11 +8,8 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Cell, Medium, read_scenario};
 use tabor_zonegen::{Danger, Zones};
 
-use crate::console::{
-    Outcome, {self},
-};
-use crate::parse;
-use crate::zoning::{self};
+use crate::console::{self, Outcome};
+use crate::{parse, zoning};
 
 /// Find paths on a map
 #[derive(clap::Args)]

@@ -4,9 +4,7 @@ use tabor_modkit::DebugClient;
 use tabor_session::Started;
 
 use crate::console::Outcome;
-use crate::launch::{
-    Frontend, Launched, {self},
-};
+use crate::launch::{self, Frontend, Launched};
 use crate::window::open_window;
 
 /// Play a game in a window

@@ -8,9 +8,7 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_modkit::playtest::{Playtest, PlaytestReport};
 use tabor_session::Seating;
 
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::launch::{BotArgs, ModArgs, open_map};
 
 /// Measure a map by playing games on it with bots, on all cores

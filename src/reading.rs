@@ -6,9 +6,7 @@ use tabor_formats::pack::{Pack, Profile, Size};
 use tabor_inspector::{Asset, is_art, pack_art};
 use tabor_packer::{Options, Packed, Sheet, TeamColours};
 
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::parse;
 
 #[derive(clap::Args)]

@@ -8,9 +8,7 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::units::Count;
 use tabor_session::{Session, Verified, check_recording, open_replay, verify_replay};
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::launch::ModArgs;
 use crate::window::open_window;
 

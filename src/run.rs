@@ -5,12 +5,8 @@ use std::path::PathBuf;
 use tabor_modkit::{DebugAddress, DebugClient};
 use tabor_session::{FinishedRun, HeadlessRun, Notice};
 
-use crate::console::{
-    Outcome, {self},
-};
-use crate::launch::{
-    Frontend, Launched, {self},
-};
+use crate::console::{self, Outcome};
+use crate::launch::{self, Frontend, Launched};
 
 /// Run a game with no window: as fast as it goes, or over a network in real time
 #[derive(clap::Args)]

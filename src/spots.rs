@@ -7,9 +7,7 @@ use tabor_formats::units::Count;
 use tabor_maps::spot_json;
 use tabor_zonegen::{Ranked, Situation};
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::{parse, zoning};
 
 const DEFAULT_SHOWN: usize = 10;

@@ -6,9 +6,7 @@ use tabor_formats::units::Count;
 use tabor_inspector::Asset;
 use tabor_packer::{FilmFormat, FilmOptions};
 
-use crate::console::{
-    Bar, Outcome, {self},
-};
+use crate::console::{self, Bar, Outcome};
 use crate::parse;
 
 /// Write a pack's frames out as PNG files, each on its full canvas, or its animations as GIF or APNG

@@ -8,9 +8,7 @@ use tabor_formats::units::Count;
 use tabor_maps::{WallRepair, ZoneCounts};
 use tabor_zonegen::ZoneId;
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::{parse, zoning};
 
 const MEDIA: [Medium; 2] = [Medium::Land, Medium::Water];

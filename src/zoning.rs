@@ -8,9 +8,7 @@ use tabor_inspector::Asset;
 use tabor_maps::{MapPicture, ZoneSource, ZonedMap, open_map};
 use tabor_zonegen::{Mover, Spacing};
 
-use crate::console::{
-    Outcome, {self},
-};
+use crate::console::{self, Outcome};
 use crate::parse;
 
 #[derive(clap::Args)]

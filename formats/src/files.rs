@@ -1,9 +1,7 @@
 //! Writes that leave either the old file or the new one, whatever happens in between.
 
 use std::fs;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;

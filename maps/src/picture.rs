@@ -5,9 +5,7 @@ use tabor_formats::map::{Cell, Gate, Map};
 use tabor_zonegen::{Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use crate::pixels::{
-    Patch, {self},
-};
+use crate::pixels::{self, Patch};
 
 /// Without a scale given, the longer side comes to at most this many pixels, or one a cell.
 const DEFAULT_SIDE: u32 = 2048;

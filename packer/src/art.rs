@@ -6,9 +6,7 @@ use tabor_formats::pack::{Animation, Direction, Point, Step};
 
 use crate::animate::{Cue, DEFAULT_MILLISECONDS, animate};
 use crate::mirror::mirror;
-use crate::recipe::{
-    Recipe, {self},
-};
+use crate::recipe::{self, Recipe};
 use crate::{Picture, Problem, Problems, layers};
 
 pub struct Art {

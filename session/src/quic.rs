@@ -12,9 +12,7 @@ use quinn_proto::{
 use tabor_engine::lockstep::{MAX_FILE_BYTES, Micros, PeerId, Transmission};
 use tabor_formats::internal::{Reader, Writer};
 
-use crate::trust::{
-    SetupError, {self},
-};
+use crate::trust::{self, SetupError};
 
 /// Past the first, a newcomer must show that its address is its own; past the second it is turned away.
 const CROWDED: usize = 24;

@@ -48,9 +48,7 @@ pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
 pub use things::{Gate, Ground, Medium, Object, Properties, Property, SavePosition, Start, Terrain, Texture, Wall};
 
 use crate::TextErrors;
-use crate::text::{
-    Text, {self},
-};
+use crate::text::{self, Text};
 
 /// The most kinds of terrain on one map.
 pub const MAX_TERRAINS: usize = 256;

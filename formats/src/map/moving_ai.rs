@@ -6,9 +6,7 @@ use super::rows::Symbols;
 use super::{BadSize, Cell, Ground, Map, Terrain};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::map::TerrainId;
-use crate::text::{
-    Text, {self},
-};
+use crate::text::{self, Text};
 
 const HEADER_WORDS: [&str; 3] = ["type", "height", "width"];
 

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::rows::{
-    Symbols, {self},
-};
+use super::rows::{self, Symbols};
 use super::things::is_default;
 use super::{
     Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain, Wall,

@@ -1,8 +1,6 @@
 //! A pack's sections, and how they are put together. docs/formats/pack.md is the specification.
 
-use super::animation::{
-    Animation, {self},
-};
+use super::animation::{self, Animation};
 use super::geometry::{Point, Size};
 use super::index::{FrameEntry, write_frames, write_images};
 use super::layers::Layers;

@@ -6,9 +6,7 @@ use tabor_formats::units::ByteSize;
 use tabor_maps::TEAMS;
 use tabor_ui::theme;
 
-use super::cost::{
-    Overlay, {self},
-};
+use super::cost::{self, Overlay};
 use super::inspected::OpenPack;
 
 const BACKGROUNDS: [(&str, [u8; 3]); 5] = [

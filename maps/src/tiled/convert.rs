@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::map::{
-    Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall, {self},
+    self, Area, Cell, Gate, Ground, Map, Properties, Property, SavePosition, Start, Terrain, TerrainId, Wall,
 };
 
 use super::{LayerContent, ObjectShape, Tiled, TiledLayer, TiledObject, TiledTile};

@@ -5,9 +5,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::text::{
-    Text, {self},
-};
+use tabor_formats::text::{self, Text};
 
 const MAX_DEPTH: usize = 64;
 

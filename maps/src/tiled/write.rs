@@ -9,9 +9,7 @@ use quick_xml::name::QName;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Cell, Gate, Ground, Map, Properties, Property, to_ron_line};
 
-use crate::pixels::{
-    Patch, {self},
-};
+use crate::pixels::{self, Patch};
 
 /// A tile's side, in pixels.
 const TILE: u32 = 16;

@@ -12,9 +12,7 @@ use self::patterns::Patterns;
 use self::quads::{PaletteIndex, Quad, quads};
 use crate::Progress;
 use crate::deduplicate::Distinct;
-use crate::dictionary::{
-    Effort, {self},
-};
+use crate::dictionary::{self, Effort};
 use crate::image::sample;
 use crate::pack::Encoded;
 

@@ -16,9 +16,7 @@ use self::ans::{Codes, Counts};
 use self::walk::{Coder, EncodeJob};
 use crate::Progress;
 use crate::deduplicate::Distinct;
-use crate::dictionary::{
-    Effort, {self},
-};
+use crate::dictionary::{self, Effort};
 use crate::image::sample;
 use crate::pack::Encoded;
 

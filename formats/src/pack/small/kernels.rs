@@ -1,9 +1,7 @@
 //! The steps of decoding that work on a whole span or pixel at once. The defaults are the portable
 //! definitions; `x86` has twins in vector instructions.
 
-use super::contexts::{
-    CLASSES, Energy, kind, {self},
-};
+use super::contexts::{self, CLASSES, Energy, kind};
 use super::pending::Pending;
 use super::predictor::{Predictor, neighbours};
 use super::row::{Line, PixelRow, SPAN, Span, lanes};
