@@ -7,8 +7,8 @@ pub fn check() -> Outcome {
     #[cfg(feature = "gui")]
     let outcome = tabor_ui::check_display();
     #[cfg(not(feature = "gui"))]
-    let outcome =
-        Err(Diagnostic::new("this tabor was built without windows").with_help("build it with the feature `gui`"));
+    let outcome = Err(tabor_formats::diagnostic::Diagnostic::new("this tabor was built without windows")
+        .with_help("build it with the feature `gui`"));
     Ok(outcome?)
 }
 

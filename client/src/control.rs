@@ -2,15 +2,15 @@
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
 use tabor_engine::rules::{Form, KindId};
-use tabor_engine::state::{Identity, Row, Task};
-use tabor_engine::{Command, Entity, Game, Order, Place, PlayerId, QueueItem};
+use tabor_engine::state::{Row, Task};
+use tabor_engine::{Command, Entity, Game, Order, PlayerId, QueueItem};
 use tabor_formats::map::{Area, Cell};
-use tabor_ui::{Figure, MapView, theme};
+use tabor_ui::{MapView, theme};
 
 use crate::convert::point;
 use crate::field::Battlefield;
-use crate::figures::FigurePicker;
 use crate::keys::KeyBindings;
+use crate::selection::Selection;
 
 const DIGITS: [Key; 10] =
     [Key::Num0, Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
@@ -262,18 +262,8 @@ impl Control {
         from.line_to(at).map(|cell| (kind, game.plot(kind, cell))).collect()
     }
 
-    pub fn ghosts<'a>(&self, game: &Game, figures: &mut FigurePicker<'a>) -> Vec<Figure<'a>> {
-        let builder = self.own_rows(game).next().map(|row| game.state.identity[row]).unwrap_or_default();
-        let ghost = |(kind, plot): (KindId, Area)| {
-            let tint = if game.placement_refusal(self.player, kind, plot).is_some() {
-                Color32::from_rgb(255, 90, 80)
-            } else {
-                Color32::WHITE
-            };
-            let figure = figures.building(Identity { kind, ..builder }, false, point(Place::middle_of(plot)))?;
-            Some(Figure { tint: tint.gamma_multiply(0.7), ..figure })
-        };
-        self.plots(game).into_iter().filter_map(ghost).collect()
+    pub fn selection(&self, game: &Game) -> Selection {
+        Selection { player: self.player, rows: self.rows(game).collect(), plots: self.plots(game) }
     }
 
     pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Battlefield) {

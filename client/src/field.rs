@@ -13,11 +13,11 @@ use tabor_ui::{Camera, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles,
 use tabor_zonegen::Zone;
 
 use crate::bot_overlay::BotOverlay;
-use crate::control::Control;
 use crate::convert::{colour, point};
 use crate::effects::Effects;
 use crate::figures::FigurePicker;
 use crate::fog_overlay::FogOverlay;
+use crate::selection::Selection;
 use crate::settings::Settings;
 use crate::water::Water;
 
@@ -152,7 +152,7 @@ impl Battlefield {
         (point(before).lerp(point(now), share), before != now)
     }
 
-    pub fn draw(&mut self, painter: &Painter, game: &Game, library: &Library, control: &Control, share: f32) {
+    pub fn draw(&mut self, painter: &Painter, game: &Game, library: &Library, selection: &Selection, share: f32) {
         let view = self.view(game);
         let map = &*game.land.map;
         self.terrain.draw(painter, &view, &|patch| pixels::terrain(map, patch));
@@ -160,7 +160,7 @@ impl Battlefield {
         if self.shows_zones {
             self.draw_zones(painter, game, &view);
         }
-        self.bot_overlay.draw_cones(painter, game, &view, control.player);
+        self.bot_overlay.draw_cones(painter, game, &view, selection.player);
         let mut scene = Scene::new(view, library);
         let mut figures = FigurePicker::new(game, library, share);
         let Some(area) = scene.area else { return };
@@ -173,7 +173,7 @@ impl Battlefield {
         let mut is_selected = EntityTable::<bool>::with_rows(game.state.identity.len());
         let mut rings = Mesh::default();
         let mut bars = Mesh::default();
-        for row in control.rows(game) {
+        for &row in &selection.rows {
             is_selected[row] = true;
         }
         for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.fog_overlay.shows(game, row)) {
@@ -189,7 +189,7 @@ impl Battlefield {
                 bar(&mut bars, game, &view, row, foot, is_selected[row]);
             }
         }
-        for ghost in control.ghosts(game, &mut figures) {
+        for ghost in selection.ghosts(game, &mut figures) {
             scene.add(ghost);
         }
         self.drawn = scene.draw_over(painter, &mut self.sprites, rings);

@@ -24,6 +24,7 @@ mod notices;
 mod pace;
 mod profiler;
 mod ripples;
+mod selection;
 mod settings;
 mod status;
 mod water;

@@ -135,7 +135,7 @@ impl Window for GameWindow {
         CentralPanel::default().frame(theme::canvas()).show(ui, |ui| {
             let (response, painter) = field.steer(ui, game, settings);
             control.steer(ui, &response, game, field, keys);
-            field.draw(&painter, game, library, control, pace.share);
+            field.draw(&painter, game, library, &control.selection(game), pace.share);
             control.draw(&painter, game, field);
             briefing::draw(ui, &painter, game, &field.view(game), control.player);
             notices.draw(ui, &painter, game, control.player, pace.is_paused);

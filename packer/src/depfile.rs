@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use tabor_formats::diagnostic::Diagnostic;
 
 use crate::Problem;
-use crate::save::write;
+use crate::write::write;
 
 /// Writes the rule for `target` to `path`, and then `target` by `write_target`.
 pub fn with_depfile(

@@ -11,8 +11,9 @@ use tabor_formats::internal::pack::name_fault;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
+use crate::Problem;
+use crate::file_types::{extensions, is_image, is_litter};
 use crate::recipe::{Recipe, Scope, is_recipe};
-use crate::{Problem, aseprite, decode};
 
 pub struct SourceFile {
     pub path: PathBuf,
@@ -64,14 +65,6 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     found
 }
 
-fn known_extensions() -> impl Iterator<Item = &'static str> {
-    decode::EXTENSIONS.into_iter().chain(aseprite::EXTENSIONS)
-}
-
-fn extensions() -> String {
-    known_extensions().map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
-}
-
 fn scopes_beside(source: &Path) -> Vec<Scope> {
     let entries = folder_of(source).read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| source.with_file_name(entry.file_name())).collect();
@@ -94,16 +87,6 @@ fn from_outside(scope: &Scope, source: &Path) -> Option<Scope> {
 fn name_of(relative: &Path) -> Option<String> {
     let parts: Option<Vec<&str>> = relative.iter().map(OsStr::to_str).collect();
     parts.map(|parts| parts.join("/").nfc().collect())
-}
-
-/// Hidden files and folders, which include the `._` twins that macOS leaves on other disks.
-fn is_litter(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
-}
-
-pub fn is_image(path: &Path) -> bool {
-    let known = |extension: &OsStr| known_extensions().any(|known| extension.eq_ignore_ascii_case(known));
-    path.extension().is_some_and(known) && !path.file_name().is_some_and(is_litter)
 }
 
 /// Whether the name is that of an image or a recipe.

@@ -26,12 +26,14 @@ mod deduplicate;
 mod depfile;
 mod dictionary;
 mod fast;
+mod file_types;
 mod film;
 mod find;
 mod image;
 mod layers;
 mod load;
 mod mirror;
+mod options;
 mod pack;
 mod problem;
 mod progress;
@@ -44,6 +46,7 @@ mod tally;
 mod team;
 mod trim;
 mod unpack;
+mod write;
 
 pub use atlas::{Atlas, AtlasOptions, atlas};
 #[doc(hidden)]
@@ -53,12 +56,14 @@ pub use depfile::with_depfile;
 pub use film::{FilmFormat, FilmOptions, film};
 #[doc(hidden)]
 pub use find::is_art_file;
-pub use pack::{Options, Packed, pack, pack_pictures};
+pub use options::Options;
+pub use pack::{pack, pack_pictures};
 pub use problem::{Problem, Problems};
 pub use progress::Progress;
 pub use quantise::ColourError;
 #[doc(hidden)]
 pub use recipe::is_recipe;
+pub use save::Packed;
 pub use sheet::Sheet;
 pub use team::TeamColours;
 pub use trim::Picture;

@@ -1,6 +1,6 @@
 //! The pipeline: find, load and trim, arrange, quantise, deduplicate, train, encode, write.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use tabor_formats::diagnostic::Diagnostic;
@@ -15,7 +15,7 @@ use crate::deduplicate::{Distinct, deduplicate};
 use crate::quantise::{ColourError, quantise};
 use crate::recipe::{Recipe, Scope};
 use crate::save::Origins;
-use crate::{Picture, Problem, Problems, Progress, Sheet, TeamColours, fast, find, layers, load, small};
+use crate::{Options, Packed, Picture, Problem, Problems, Progress, fast, find, layers, load, small};
 
 /// An open pack may take this share of its trimmed pixels' size in memory, or the floor if more.
 const MEMORY_SHARE: usize = 6;
@@ -24,43 +24,6 @@ const MEMORY_FLOOR_BYTES: usize = 512 << 10;
 const MEMORY_SLACK_BYTES: usize = 2 << 10;
 
 const MAX_COLOURS: u16 = 4096;
-
-/// How to pack.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Whether to favour size or speed of decoding.
-    pub profile: Profile,
-    /// Keep colour under alpha 0, for additive effects.
-    pub keep_hidden: bool,
-    /// Cut each image file into frames.
-    pub sheet: Option<Sheet>,
-    /// Make this red, green and blue clear in each image file, for art with no alpha.
-    pub colour_key: Option<[u8; 3]>,
-    /// The colours that stand for the team's, in art whose recipe names none. The first 256 count.
-    pub team_colours: Vec<TeamColours>,
-    /// Bring the art down to one palette of so many colours, from 2 to 4,096. Colour under alpha 0 is lost.
-    pub colours: Option<u16>,
-}
-
-/// A pack, and what went into it.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Packed {
-    /// The `.tsp` file.
-    pub bytes: Vec<u8>,
-    /// The size of the files that were packed.
-    pub source_bytes: u64,
-    /// The files that were read and the folders that were listed: what the pack depends on.
-    pub inputs: Vec<PathBuf>,
-    /// Files that were passed over because they are not images.
-    pub skipped: Vec<PathBuf>,
-    /// What the artist should know.
-    pub warnings: Vec<Problem>,
-    /// What [`Options::colours`] cost.
-    pub colour_error: Option<ColourError>,
-    pub(crate) origins: Origins,
-}
 
 /// What a profile's encoder makes of the images.
 pub(crate) struct Encoded {

@@ -4,12 +4,31 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::write_atomically;
 use tabor_formats::pack::{Frame, Point};
 
 use crate::art::Art;
 use crate::recipe::{Recipe, set_pivot};
-use crate::{Packed, Problem, Problems, with_depfile};
+use crate::write::write;
+use crate::{ColourError, Problem, Problems, with_depfile};
+
+/// A pack, and what went into it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Packed {
+    /// The `.tsp` file.
+    pub bytes: Vec<u8>,
+    /// The size of the files that were packed.
+    pub source_bytes: u64,
+    /// The files that were read and the folders that were listed: what the pack depends on.
+    pub inputs: Vec<PathBuf>,
+    /// Files that were passed over because they are not images.
+    pub skipped: Vec<PathBuf>,
+    /// What the artist should know.
+    pub warnings: Vec<Problem>,
+    /// What [`Options::colours`] cost.
+    pub colour_error: Option<ColourError>,
+    pub(crate) origins: Origins,
+}
 
 /// The way from a pack back to its recipes.
 #[derive(Debug)]
@@ -72,8 +91,4 @@ impl Packed {
         }
         Ok(())
     }
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    write_atomically(path, bytes).map_err(|error| Problem::at(path, format!("cannot write it: {error}")))
 }

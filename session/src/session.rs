@@ -10,23 +10,12 @@ use tabor_formats::library::Library;
 use tabor_formats::mods::Files;
 
 use crate::recorder::Recorder;
-use crate::{Destination, NetworkSession};
+use crate::{Destination, NetworkSession, Notice};
 
 pub enum OrderSource {
     Alone,
     Network(Box<NetworkSession>),
     Replay(Playback),
-}
-
-/// What the player is to be told.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    /// With who said it.
-    Chat(String, String),
-    Note(String),
-    Warning(Diagnostic),
-    /// The game goes on if it can, but what was asked for has failed.
-    Error(Diagnostic),
 }
 
 pub struct Session {

@@ -8,22 +8,8 @@ use tabor_zonegen::Mover;
 
 use super::catalogue::{Catalogue, Definition};
 use super::{KindId, MAX_MOVERS, Stock, Weapon, length, resource, stock, ticks, title};
+use crate::rules::Stats;
 use crate::state::TICKS_PER_SECOND;
-
-/// What upgrades can change.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stats {
-    pub health: i32,
-    pub armour: i32,
-    pub damage: i32,
-    pub range: i32,
-    /// In ticks.
-    pub reload: i32,
-    /// In each tick.
-    pub speed: i32,
-    /// What a worker brings on each trip; 0 for one who does not work.
-    pub carries: i32,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {

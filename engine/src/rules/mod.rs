@@ -1,51 +1,35 @@
 //! The definitions of a game's mods, read and checked. They never change while it runs.
 
 mod catalogue;
+mod ids;
 mod kind;
 mod nation;
 mod scenario;
+mod stats;
+mod values;
 mod weapon;
 
-use bytemuck::{Pod, Zeroable};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
-use tabor_formats::mods::{FieldReader, Fields, Files, Value};
+use tabor_formats::mods::{FieldReader, Files};
 use tabor_zonegen::Mover;
 
 use self::catalogue::Catalogue;
 pub use self::catalogue::FOLDERS;
-pub use self::kind::{Form, Kind, Perception, Stats, SteadyBonus};
+pub use self::ids::{FOOD, KindId, RESOURCES, STONE, Stock, WOOD};
+pub use self::kind::{Form, Kind, Perception, SteadyBonus};
 pub use self::nation::{Nation, Upgrade};
 pub(crate) use self::scenario::bot_names;
 pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_path};
+pub use self::stats::Stats;
+use self::values::{length, resource, stock, ticks, title};
 pub use self::weapon::{Missile, Weapon};
-use crate::place::CELL;
-use crate::state::{MAX_AMOUNT, TICKS_PER_SECOND};
 
-pub const RESOURCES: [&str; 6] = ["food", "wood", "stone", "gold", "iron", "coal"];
-pub const FOOD: usize = 0;
-pub const WOOD: usize = 1;
-pub const STONE: usize = 2;
 pub const MAX_NATIONS: usize = 16;
 const MAX_KINDS: usize = 4096;
 const MAX_MOVERS: usize = 8;
 /// The place in [`Rules::movers`] of walkers one cell wide.
 pub const WALKERS: usize = 0;
-
-/// An amount of each of the [`RESOURCES`].
-pub type Stock = [i32; 6];
-
-/// A unit's or a building's place in [`Rules::kinds`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct KindId(pub i32);
-
-impl KindId {
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 #[derive(Debug)]
 pub struct Rules {
@@ -120,37 +104,4 @@ impl std::ops::Index<KindId> for Rules {
     fn index(&self, id: KindId) -> &Kind {
         &self.kinds[id.index()]
     }
-}
-
-/// From thousandths of a cell to the units of a place.
-fn length(thousandths: i32) -> i32 {
-    (i64::from(thousandths) * i64::from(CELL) / 1000) as i32
-}
-
-/// From thousandths of a second.
-fn ticks(milliseconds: i32) -> i32 {
-    milliseconds.saturating_add(500 / TICKS_PER_SECOND) / (1000 / TICKS_PER_SECOND)
-}
-
-fn resource(value: Value) -> Option<usize> {
-    value.choice("resource", &RESOURCES)
-}
-
-fn stock(fields: &mut Fields, name: &'static str) -> Stock {
-    let mut stock = Stock::default();
-    for (name, amount) in fields.entries(name) {
-        if let Some(index) = amount.find("resource", name, &RESOURCES) {
-            stock[index] = amount.whole(0..=MAX_AMOUNT);
-        }
-    }
-    stock
-}
-
-/// What a player reads: its field `title`, or else its name.
-fn title(fields: &mut Fields, name: &str) -> String {
-    let spaced = name.replace(['_', '-'], " ");
-    fields.text(
-        "title",
-        &spaced.chars().take(1).flat_map(char::to_uppercase).chain(spaced.chars().skip(1)).collect::<String>(),
-    )
 }

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::{FieldReader, Mod, Node, NodeValue, Value};
 use crate::diagnostic::{Diagnostics, unknown};
-
-pub const CONFIG: &str = "config.ron";
+use crate::mods::CONFIG;
 
 #[derive(Clone, Debug)]
 pub struct Config(Node);

@@ -28,13 +28,6 @@ pub struct Files {
     layers: BTreeMap<String, Vec<ModFile>>,
 }
 
-/// With its ending in lower case, as people's tools do not always write it.
-fn plain(path: &str) -> String {
-    let name = path.rfind('/').map_or(0, |slash| slash + 1);
-    let (stem, ending) = path.split_at(path[name..].find('.').map_or(path.len(), |dot| name + dot));
-    format!("{stem}{}", ending.to_ascii_lowercase())
-}
-
 impl Files {
     /// `mods` are in load order.
     pub fn new(mods: Vec<Mod>) -> Result<Self, Diagnostics> {
@@ -48,7 +41,9 @@ impl Files {
         let mut errors = Diagnostics::default();
         for own in &mods {
             for path in &own.manifest.deletes {
-                let is_meant = |known: &String| *known == plain(path) || path.ends_with('/') && known.starts_with(path);
+                let is_meant = |known: &String| {
+                    *known == names::lowercase_ending(path) || path.ends_with('/') && known.starts_with(path)
+                };
                 if files.layers.extract_if(.., |known, _| is_meant(known)).count() == 0 {
                     let manifest = own.origin.join(super::MANIFEST);
                     errors.push(Diagnostic::at(&manifest, files.missing(path).context("deletes")));
@@ -57,11 +52,11 @@ impl Files {
             let earlier: BTreeMap<String, String> =
                 files.layers.keys().map(|path| (path.to_lowercase(), path.clone())).collect();
             let (patches, whole): (Vec<_>, Vec<_>) =
-                own.files.iter().partition(|(path, _)| plain(path).ends_with(PATCH_ENDING));
+                own.files.iter().partition(|(path, _)| names::lowercase_ending(path).ends_with(PATCH_ENDING));
             for (path, bytes) in whole.into_iter().chain(patches) {
                 let file =
                     ModFile { owner: own.manifest.name.clone(), origin: own.origin.join(path), bytes: bytes.clone() };
-                let path = plain(path);
+                let path = names::lowercase_ending(path);
                 let origin = file.origin.clone();
                 match path.strip_suffix(PATCH_ENDING).map(|stem| format!("{stem}.ron")) {
                     Some(patched) => match files.layers.get_mut(&patched) {
@@ -81,8 +76,11 @@ impl Files {
                     },
                 }
             }
-            for path in
-                own.manifest.scripts.iter().filter(|path| files.get(path).is_none() || !plain(path).ends_with(".js"))
+            for path in own
+                .manifest
+                .scripts
+                .iter()
+                .filter(|path| files.get(path).is_none() || !names::lowercase_ending(path).ends_with(".js"))
             {
                 errors.push(Diagnostic::at(&own.origin.join(super::MANIFEST), files.missing(path).context("scripts")));
             }
@@ -92,7 +90,7 @@ impl Files {
 
     /// A path as [`Self::paths`] spells it.
     pub fn key(path: &str) -> String {
-        plain(&names::composed(path))
+        names::lowercase_ending(&names::composed(path))
     }
 
     /// The script that a field names.

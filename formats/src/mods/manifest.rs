@@ -8,7 +8,6 @@ use semver::{Version, VersionReq};
 use super::{FieldReader, Node, Value, names};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
-pub const MANIFEST: &str = "mod.ron";
 /// Of a mod's layout, its manifest and its definitions together.
 const FORMAT: i32 = 1;
 

@@ -15,11 +15,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use self::config::{CONFIG, Config};
+pub use self::config::Config;
 pub use self::fields::{FieldReader, Fields, Value};
 pub use self::files::{Files, ModFile, PATCH_ENDING};
 pub use self::folder::list_folder;
-pub use self::manifest::{MANIFEST, Manifest};
+pub use self::manifest::Manifest;
+pub use self::names::{CONFIG, MANIFEST};
 pub use self::order::in_load_order;
 pub use self::tree::{Node, NodeValue};
 use crate::diagnostic::{Diagnostic, Diagnostics};

@@ -45,9 +45,8 @@ pub fn checked<T>(
     let mut errors = Diagnostics::default();
     for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
         // Those that are looked up by name may have their ending in any case.
-        let is_meant = |known: &&str| super::Files::key(&path) == *known;
-        let path =
-            [super::MANIFEST, super::CONFIG].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
+        let is_meant = |known: &&str| lowercase_ending(&composed(&path)) == *known;
+        let path = [MANIFEST, CONFIG].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
         let twin = folded.insert(path.to_lowercase(), path.clone());
         let twin = twin.map(|twin| {
             Diagnostic::new(format!("some systems cannot tell it from {twin}, by letter case")).with_help("rename one")
@@ -63,4 +62,15 @@ pub fn checked<T>(
         return Err(Diagnostic::at(origin, format!("it has more files than the limit of {MAX_MOD_FILES}")).into());
     }
     if errors.is_empty() { Ok(sound) } else { Err(errors) }
+}
+
+pub const MANIFEST: &str = "mod.ron";
+
+pub const CONFIG: &str = "config.ron";
+
+/// With its ending in lower case, as people's tools do not always write it.
+pub fn lowercase_ending(path: &str) -> String {
+    let name = path.rfind('/').map_or(0, |slash| slash + 1);
+    let (stem, ending) = path.split_at(path[name..].find('.').map_or(path.len(), |dot| name + dot));
+    format!("{stem}{}", ending.to_ascii_lowercase())
 }

@@ -2,7 +2,7 @@
 
 use super::geometry::{Point, Rect, Size};
 use super::index::{FrameEntry, ImageEntry};
-use super::reader::Parts;
+use super::parts::Parts;
 use super::team;
 use super::trace::PixelTrace;
 use crate::error::Error;

@@ -21,10 +21,12 @@ mod fast;
 mod frame;
 mod geometry;
 mod index;
+mod job;
 mod layers;
 mod layout;
 mod limits;
 mod names;
+mod parts;
 mod pivots;
 mod reader;
 mod small;
@@ -46,7 +48,8 @@ pub mod internal {
     pub use super::layout::{Contents, KIND, tag};
     pub use super::limits::*;
     pub use super::names::name_fault;
-    pub use super::reader::{Parts, index_memory_bytes};
+    pub use super::parts::Parts;
+    pub use super::reader::index_memory_bytes;
     pub use super::team::{KeyRange, brightness, strength};
     pub use super::trace::{Origin, PixelTrace};
 

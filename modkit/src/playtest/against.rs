@@ -1,24 +1,13 @@
 //! Before and after, game by game. Pairing the games takes out the luck that a seed gives to both.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use tabor_formats::diagnostic::Diagnostic;
 
-use super::report::{GameReport, PlaytestReport, shown};
+use super::report::{GameReport, PlaytestReport};
 use super::tally::margin;
 use crate::playtest::Playtest;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct MeasureChange {
-    before: f64,
-    after: f64,
-    /// The mean of the differences in a game, and its margin.
-    per_game: f64,
-    margin: Option<f64>,
-    beyond_chance: bool,
-}
+use crate::playtest::report::MeasureChange;
 
 impl Playtest {
     /// Fails unless this playtest's games will pair up with those of `old`.
@@ -64,17 +53,5 @@ impl PlaytestReport {
             Some((name.clone(), change(before, after.as_f64()?, &|it| it.measures.get(name)?.as_f64())))
         });
         self.against = Some(wins.chain(measures).collect::<BTreeMap<_, _>>());
-    }
-}
-
-impl fmt::Display for MeasureChange {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let verdict = match (self.beyond_chance, self.per_game > 0.0) {
-            _ if self.before == self.after => "the same",
-            (true, true) => "UP",
-            (true, false) => "DOWN",
-            (false, _) => "within chance",
-        };
-        write!(f, "{:>9} {:>9}  {verdict}", shown(self.before), shown(self.after))
     }
 }

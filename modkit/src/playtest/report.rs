@@ -11,7 +11,6 @@ use tabor_engine::script::Aggregation;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::text::{Text, read_text};
 
-use super::against::MeasureChange;
 use super::tally::{Tally, interval};
 use super::{GameResult, Playtest};
 
@@ -262,5 +261,27 @@ impl fmt::Display for PlaytestReport {
             }
         }
         Ok(())
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MeasureChange {
+    pub(super) before: f64,
+    pub(super) after: f64,
+    /// The mean of the differences in a game, and its margin.
+    pub(super) per_game: f64,
+    pub(super) margin: Option<f64>,
+    pub(super) beyond_chance: bool,
+}
+
+impl fmt::Display for MeasureChange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verdict = match (self.beyond_chance, self.per_game > 0.0) {
+            _ if self.before == self.after => "the same",
+            (true, true) => "UP",
+            (true, false) => "DOWN",
+            (false, _) => "within chance",
+        };
+        write!(f, "{:>9} {:>9}  {verdict}", shown(self.before), shown(self.after))
     }
 }

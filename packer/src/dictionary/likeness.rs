@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 use tabor_formats::internal::pack::small::SPAN;
 
-use super::Effort;
 use super::plane::{Block, Cost, Plane, block_cost};
 use crate::Progress;
 use crate::image::Image;
@@ -167,4 +166,14 @@ impl ThumbnailBatch {
         }
         Likeness { image: other, dx: best.1.0, dy: best.1.1, cost: best.0 }
     }
+}
+
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// Images to compare each image with, by their thumbnails' likeness and by their place in order.
+    pub alike: usize,
+    pub adjacent: usize,
+    /// Keys to offer each image.
+    pub sources: usize,
 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use tabor_formats::internal::pack::{Dictionary, KEY_MARGIN, Key, KeySource, MAX_DICTIONARY_PIXELS, Pixel};
 
+pub use self::likeness::Effort;
 use self::likeness::ThumbnailBatch;
 use self::plane::Plane;
 use crate::Progress;
@@ -23,16 +24,6 @@ use crate::image::Image;
 const BATCH_IMAGES: usize = 1024;
 /// The dictionary is decoded when a pack is opened, so it stays a small part even if memory allows.
 const MAX_SHARE_OF_ALL_PIXELS: usize = 4;
-
-/// How hard to look.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    /// Images to compare each image with, by their thumbnails' likeness and by their place in order.
-    pub alike: usize,
-    pub adjacent: usize,
-    /// Keys to offer each image.
-    pub sources: usize,
-}
 
 pub struct Trained<T> {
     /// The images that form the dictionary, in its order.

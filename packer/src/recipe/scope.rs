@@ -8,7 +8,7 @@ use tabor_formats::files::folder_of;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::animate::SEPARATORS;
-use crate::find::is_image;
+use crate::file_types::is_image;
 
 const ENDING: &str = ".sprite.ron";
 

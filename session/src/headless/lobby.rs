@@ -5,9 +5,10 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::units::Count;
 
 use super::runner::POLL;
+use crate::Notice;
 use crate::lobby::Lobby;
 use crate::new_game::NewGame;
-use crate::session::{Notice, Session};
+use crate::session::Session;
 
 /// For a host, `players` is how many people to wait for, and `ticks` how long the game lasts.
 pub fn wait_for_start(

@@ -11,9 +11,10 @@ use tabor_formats::diagnostic::Diagnostics;
 
 use self::runner::Runner;
 pub use self::summary::RunSummary;
+use crate::Notice;
 use crate::launch::Started;
 use crate::profiler::Profiler;
-use crate::session::{Notice, Session};
+use crate::session::Session;
 
 pub struct HeadlessRun<'a> {
     /// How many ticks to play, if not the scenario's number.

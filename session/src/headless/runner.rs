@@ -8,8 +8,9 @@ use tabor_engine::desync::{Finding, SyncTest};
 use tabor_engine::script::Output;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 
+use crate::Notice;
 use crate::profiler::Profiler;
-use crate::session::{Notice, Session};
+use crate::session::Session;
 
 /// Ticks between the counts of live units.
 const COUNT_PERIOD: usize = 100;

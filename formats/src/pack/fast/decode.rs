@@ -6,8 +6,8 @@ use super::pattern::{Base, Pattern, PixelChange, QUAD, Way};
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
+use crate::pack::job::DecodeJob;
 use crate::pack::layout::DATA_PADDING;
-use crate::pack::reader::DecodeJob;
 use crate::pack::trace::{Origin, PixelTrace};
 
 /// A quad's data is loaded as this many bytes, which is also the most that it can have.

@@ -12,8 +12,8 @@ use super::trace::Ledger;
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
+use crate::pack::job::DecodeJob;
 use crate::pack::layout::DATA_PADDING;
-use crate::pack::reader::DecodeJob;
 use crate::pack::trace::PixelTrace;
 
 #[derive(Debug)]

@@ -13,7 +13,7 @@ use super::row::{Line, PixelRow, SPAN, STRIP_SPANS, STRIP_WIDTH, Span, inside_ma
 use super::stream::Stream;
 use super::tiles::{TILE_AS_ABOVE, TILE_AS_LEFT, TILE_FROM_SOURCE, Tile, TileWindow, tile_context};
 use crate::pack::dictionary::Pixel;
-use crate::pack::reader::DecodeJob;
+use crate::pack::job::DecodeJob;
 
 /// The guess for eight rows, tile by tile.
 type Band = [[Span<u32>; SPAN]];

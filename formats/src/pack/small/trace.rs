@@ -6,7 +6,7 @@ use super::contexts::kind;
 use super::kernels::{KernelPurpose, Kernels};
 use super::row::{SPAN, STRIP_SPANS};
 use super::tiles::Tile;
-use crate::pack::reader::DecodeJob;
+use crate::pack::job::DecodeJob;
 use crate::pack::trace::{Origin, PixelTrace};
 
 pub struct Ledger<'a> {

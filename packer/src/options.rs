@@ -1,0 +1,23 @@
+//! The settings of a pack.
+
+use tabor_formats::pack::Profile;
+
+use crate::{Sheet, TeamColours};
+
+/// How to pack.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether to favour size or speed of decoding.
+    pub profile: Profile,
+    /// Keep colour under alpha 0, for additive effects.
+    pub keep_hidden: bool,
+    /// Cut each image file into frames.
+    pub sheet: Option<Sheet>,
+    /// Make this red, green and blue clear in each image file, for art with no alpha.
+    pub colour_key: Option<[u8; 3]>,
+    /// The colours that stand for the team's, in art whose recipe names none. The first 256 count.
+    pub team_colours: Vec<TeamColours>,
+    /// Bring the art down to one palette of so many colours, from 2 to 4,096. Colour under alpha 0 is lost.
+    pub colours: Option<u16>,
+}

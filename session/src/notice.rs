@@ -1,0 +1,14 @@
+//! What a running game has to tell the player.
+
+use tabor_formats::diagnostic::Diagnostic;
+
+/// What the player is to be told.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// With who said it.
+    Chat(String, String),
+    Note(String),
+    Warning(Diagnostic),
+    /// The game goes on if it can, but what was asked for has failed.
+    Error(Diagnostic),
+}
