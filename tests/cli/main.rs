@@ -4,6 +4,7 @@ mod aseprite;
 mod atlas;
 mod building;
 mod corpus;
+mod diagnostics;
 mod faults;
 mod formats;
 mod games;
