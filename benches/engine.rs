@@ -9,7 +9,6 @@ use tabor_formats::mods::{Files, Mod};
 use tabor_zonegen::{Landscape, generate};
 
 const TICK_MILLISECONDS: f64 = 40.0;
-const ROUNDS: usize = 3;
 
 /// With the sample's scripts on.
 fn battle(units: u32, walls: Vec<Wall>) -> RunningGame {
@@ -36,17 +35,39 @@ fn battle(units: u32, walls: Vec<Wall>) -> RunningGame {
 
 /// In milliseconds.
 fn tick(running: &mut RunningGame, orders: &[Order]) -> f64 {
-    timed(|| (running.tick(orders), running.wait())).0 * 1e3
+    let (seconds, ()) = timed(|| {
+        running.tick(orders);
+        running.wait();
+    });
+    seconds * 1e3
 }
 
-/// Each tick's time, the units left, and the most memory.
-fn fight(units: u32) -> (Vec<f64>, usize, usize) {
-    let (memory, (times, left)) = peak_of(|| {
-        let mut running = battle(units, Vec::new());
-        let ticks = running.game().scenario().run_for;
-        ((0..ticks).map(|_| tick(&mut running, &[])).collect(), running.game().units_alive())
-    });
-    (times, left, memory)
+/// One run of the battle.
+struct Fight {
+    tick_milliseconds: Vec<f64>,
+    units_left: usize,
+}
+
+fn fight(units: u32) -> Fight {
+    let mut running = battle(units, Vec::new());
+    let ticks = running.game().scenario().run_for;
+    let tick_milliseconds = (0..ticks).map(|_| tick(&mut running, &[])).collect();
+    Fight { tick_milliseconds, units_left: running.game().units_alive() }
+}
+
+fn battle_rows() -> Vec<String> {
+    let mut rows = Vec::new();
+    let mut smallest_median = None;
+    for units in [8000, 64_000] {
+        let (memory, _) = peak_of(|| fight(units));
+        let Fight { tick_milliseconds, units_left } = fight(units);
+        let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(&tick_milliseconds, percent));
+        let speed = TICK_MILLISECONDS / median;
+        let growth = median / *smallest_median.get_or_insert(median);
+        let times = format!("{median:.2} ms | **{speed:.0}x** | {p99:.2} ms | {longest:.1} ms");
+        rows.push(format!("{units} | {units_left} | {times} | **{growth:.1}x** | {} MiB", memory >> 20));
+    }
+    rows
 }
 
 /// The longest tick from an order to all until well after the last unit has its route.
@@ -79,22 +100,11 @@ fn order_all(is_loose: bool, is_walled_in: bool) -> String {
 
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool yet");
-    let sizes = [8000, 64_000];
-    let mut best = sizes.map(fight);
-    for _ in 1..ROUNDS {
-        for (best, (times, ..)) in best.iter_mut().zip(sizes.map(fight)) {
-            for (best, time) in best.0.iter_mut().zip(times) {
-                *best = best.min(time);
-            }
-        }
-    }
-    let rows = sizes.iter().zip(&best).map(|(units, (times, left, memory))| {
-        let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(times, percent));
-        let speed = TICK_MILLISECONDS / median;
-let growth = median / percentile(&best[0].0, 50);
-        format!("{units} | {left} | {median:.2} ms | **{speed:.0}x** | {p99:.2} ms | {longest:.1} ms | **{growth:.1}x** | {} MiB", memory >> 20)
-    });
-    table("A tick of the battle", "units | left | median | to real time | p99 | longest | growth | heap", rows);
+    table(
+        "A tick of the battle",
+        "units | left | median | to real time | p99 | longest | growth | heap",
+        battle_rows(),
+    );
     let cases = [(false, false), (true, false), (false, true), (true, true)];
     table(
         "An order to all 8,000",

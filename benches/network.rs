@@ -11,29 +11,67 @@ use tabor_engine::lockstep::SECOND;
 use tabor_engine::state::Row;
 use tabor_engine::{CHECK_PERIOD, Command, Game, Order, PlayerId, Setup, TICKS_PER_SECOND, Turn, TurnEntry};
 
+use crate::simulated::Machine;
+
 const GAMES: u64 = 1000;
 const MILLISECOND: i64 = SECOND / 1000;
 
-/// The worst guest's stalls, and the traffic of a pair once the game is under way.
-fn ordinary_play((players, ping, loss, minutes): (usize, i64, f64, u32)) -> String {
-    let weather =
-        Weather { loss, duplicates: 0.0, ping: ping * MILLISECOND, jitter: 10 * MILLISECOND, drift: 2 * SECOND };
-    let ticks = minutes * 60 * TICKS_PER_SECOND as u32;
-    let mut network = Network::full(small_game(&files(""), players, 1), weather, ticks);
-    let bytes = |network: &Network| {
-        let traffic = network.machines[0].node().traffic();
-        (network.now, traffic.sent + (traffic.received as f64 / (1.0 - loss)) as u64)
+#[derive(Clone, Copy)]
+struct Case {
+    /// The 8,000 units of the battle, in place of a small game of 96.
+    is_battle: bool,
+    players: usize,
+    ping_milliseconds: i64,
+    loss: f64,
+    minutes: u32,
+}
+
+impl Case {
+    const fn small(players: usize, ping_milliseconds: i64, loss: f64, minutes: u32) -> Self {
+        Self { is_battle: false, players, ping_milliseconds, loss, minutes }
+    }
+
+    const fn battle(players: usize) -> Self {
+        Self { is_battle: true, players, ping_milliseconds: 150, loss: 0.05, minutes: 1 }
+    }
+}
+
+/// Each machine's bytes so far, both ways. The bytes that were lost on the way to it count too.
+fn bytes_so_far(network: &Network) -> Vec<f64> {
+    let of_machine = |machine: &Machine| {
+        let traffic = machine.node().traffic();
+        traffic.sent as f64 + traffic.received as f64 / (1.0 - network.weather.loss)
     };
+    network.machines.iter().map(of_machine).collect()
+}
+
+/// The worst player's stalls, and the traffic once the game is under way.
+fn ordinary_play(Case { is_battle, players, ping_milliseconds, loss, minutes }: Case) -> String {
+    let ping = ping_milliseconds * MILLISECOND;
+    let weather = Weather { loss, duplicates: 0.0, ping, jitter: 10 * MILLISECOND, drift: 2 * SECOND };
+    let ticks = minutes * 60 * TICKS_PER_SECOND as u32;
+    let mut setup = small_game(&files(""), players, 1);
+    if is_battle {
+        setup.scenario = "battle".into();
+    }
+    let units = Game::new(setup.clone(), None).expect("the samples are sound").units_alive();
+    let mut network = Network::full(setup, weather, ticks);
     assert!(network.run_until(300, |it| it.machines.iter().all(|machine| machine.tick() > 0)));
-    let before = bytes(&network);
+
+    let start = network.now;
+    let before = bytes_so_far(&network);
     network.finish(i64::from(minutes) * 200).expect("it ends alike");
-    let after = bytes(&network);
-    let rate = (after.1 - before.1) as f64 / ((after.0 - before.0) / MILLISECOND) as f64 / (players - 1) as f64;
-    let standings: Vec<_> = network.machines.iter().map(|machine| machine.node().guest.status()).collect();
-    let stalled = standings.iter().map(|it| it.stalled_ticks).max().unwrap_or(0);
+    let milliseconds = ((network.now - start) / MILLISECOND) as f64;
+    let rates: Vec<f64> =
+        bytes_so_far(&network).iter().zip(before).map(|(after, before)| (after - before) / milliseconds).collect();
+    let (host, guests) = rates.split_first().expect("there is a host");
+    let guest = guests.iter().copied().fold(0.0, f64::max);
+
+    let statuses: Vec<_> = network.machines.iter().map(|machine| machine.node().guest.status()).collect();
+    let stalled = statuses.iter().map(|status| status.stalled_ticks).max().unwrap_or(0);
     let share = 100.0 * f64::from(stalled) / f64::from(ticks);
-    let delay = standings[0].delay;
-    format!("{players} | {ping} ms | {:.0}% | {minutes} | {delay} | **{share:.2}%** | **{rate:.2} KB/s**", loss * 100.0)
+    let conditions = format!("{units} | {players} | {ping_milliseconds} ms | {:.0}% | {minutes}", loss * 100.0);
+    format!("{conditions} | {} | **{share:.2}%** | **{guest:.1} KB/s** | **{host:.1} KB/s**", statuses[0].delay)
 }
 
 fn battle() -> Game {
@@ -51,13 +89,15 @@ fn order_bytes(game: &Game, rows: Vec<Row>) -> usize {
 /// Hashing, and the copies that are kept for a report, each against the ticks.
 fn checking(mut game: Game) -> [f64; 2] {
     let mut journal = Journal::default();
-    let mut sums = [0.0; 3];
+    let mut ticking = 0.0;
+    let mut hashing = 0.0;
+    let mut keeping = 0.0;
     for tick in 1..=game.scenario().run_for {
-        sums[0] += timed(|| game.tick(&[])).0;
-        sums[1] += timed(|| (tick % CHECK_PERIOD == 0).then(|| game.state.hash())).0;
-        sums[2] += timed(|| journal.note(&game, tick % CHECK_PERIOD == 0)).0;
+        ticking += timed(|| game.tick(&[])).0;
+        hashing += timed(|| (tick % CHECK_PERIOD == 0).then(|| game.state.hash())).0;
+        keeping += timed(|| journal.note(&game, tick % CHECK_PERIOD == 0)).0;
     }
-    [sums[1], sums[2]].map(|sum| 100.0 * sum / sums[0])
+    [hashing, keeping].map(|sum| 100.0 * sum / ticking)
 }
 
 fn main() {
@@ -65,11 +105,18 @@ fn main() {
     let scattered = fastrand::Rng::with_seed(1).choose_multiple(game.rows(), 1000);
     let sizes = [game.rows().take(1000).collect(), scattered].map(|rows| order_bytes(&game, rows));
     let [hashing, keeping] = checking(game);
-    let cases = [(2, 150, 0.05, 10), (8, 150, 0.05, 10), (2, 30, 0.0, 60), (4, 400, 0.15, 10)];
+    let cases = [
+        Case::small(2, 150, 0.05, 10),
+        Case::small(8, 150, 0.05, 10),
+        Case::small(2, 30, 0.0, 60),
+        Case::small(4, 400, 0.15, 10),
+        Case::battle(2),
+        Case::battle(8),
+    ];
     let rows: Vec<String> = cases.into_par_iter().map(ordinary_play).collect();
     table(
         "Ordinary play",
-        "players | ping | loss | minutes | delay in ticks | ticks that stall | traffic of a pair",
+        "units | players | ping | loss | minutes | delay in ticks | ticks that stall | a guest | the host",
         rows,
     );
 

@@ -171,7 +171,7 @@ fn against_peers(folder: &Path) {
         ),
         (
             "Queries, in microseconds on one thread",
-            "map | A* | JPS | HPA* | Tabor | speed to the fastest | median | unreachable",
+            "map | A* | JPS | HPA* | Tabor | speed to the fastest crate | median | unreachable",
         ),
         (
             "Building and repair, in milliseconds",

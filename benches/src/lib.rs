@@ -3,14 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use peak_alloc::PeakAlloc;
-
+mod heap;
 mod page;
 
+pub use heap::{held_by, peak_of};
 pub use page::table;
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
 
 /// The folder in `TABOR_CORPUS`. Says that the benchmark is skipped if there is none.
 pub fn corpus() -> Option<PathBuf> {
@@ -45,20 +42,6 @@ pub fn race<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut(); N]
         }
     }
     best
-}
-
-/// The heap bytes that the result of `make` holds, and that result.
-pub fn held_by<T>(make: impl FnOnce() -> T) -> (usize, T) {
-    let before = HEAP.current_usage();
-    let made = make();
-    (HEAP.current_usage().saturating_sub(before), made)
-}
-
-/// The most heap bytes that were in use at once during `work`, and its result.
-pub fn peak_of<T>(work: impl FnOnce() -> T) -> (usize, T) {
-    HEAP.reset_peak_usage();
-    let result = work();
-    (HEAP.peak_usage(), result)
 }
 
 /// The sample game's folder.
