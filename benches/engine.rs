@@ -59,6 +59,8 @@ fn battle_rows() -> Vec<String> {
     let mut rows = Vec::new();
     let mut smallest_median = None;
     for units in [8000, 64_000] {
+        // The last game is freed by its scripts' thread, which must not happen during the count.
+        std::thread::sleep(std::time::Duration::from_millis(500));
         let (memory, _) = peak_of(|| fight(units));
         let Fight { tick_milliseconds, units_left } = fight(units);
         let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(&tick_milliseconds, percent));
