@@ -18,6 +18,7 @@ pub mod tag {
     pub const FRAMES: Tag = *b"FRMS";
     pub const NAMES: Tag = *b"NAME";
     pub const ANIMATIONS: Tag = *b"anim";
+    pub const ALIASES: Tag = *b"alis";
     pub const PIVOTS: Tag = *b"pivt";
     pub const LAYERS: Tag = *b"layr";
     pub const KEYS: Tag = *b"KEYS";
@@ -35,6 +36,7 @@ pub const KIND: FileKind = FileKind {
         tag::FRAMES,
         tag::NAMES,
         tag::ANIMATIONS,
+        tag::ALIASES,
         tag::PIVOTS,
         tag::LAYERS,
         tag::KEYS,
@@ -93,6 +95,8 @@ pub struct Contents<'a> {
     pub names: &'a [String],
     /// In order of name.
     pub animations: &'a [Animation],
+    /// Animations that are found by name but not listed, in order of name.
+    pub aliases: &'a [Animation],
     /// Empty, or one for each frame.
     pub pivots: &'a [Option<Point>],
     pub layers: &'a Layers,
@@ -120,6 +124,9 @@ impl Contents<'_> {
         ];
         if !self.animations.is_empty() {
             tables.push((tag::ANIMATIONS, animation::write(self.animations)));
+        }
+        if !self.aliases.is_empty() {
+            tables.push((tag::ALIASES, animation::write(self.aliases)));
         }
         if !self.pivots.is_empty() {
             tables.push((tag::PIVOTS, pivots::write(self.pivots)));

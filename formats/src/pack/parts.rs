@@ -28,6 +28,7 @@ pub struct Parts {
     pub(super) pivots: Vec<Option<Point>>,
     pub(super) layers: Layers,
     pub(super) animations: Vec<Animation>,
+    pub(super) aliases: Vec<Animation>,
     pub(super) info: Info,
     codec: Codec,
     dictionary: Dictionary,
@@ -57,6 +58,7 @@ impl Parts {
         let names = container.read(file, tag::NAMES, |reader| Names::read(reader, frames.len()))?;
         let count = frames.len();
         let animations = container.read_or_default(file, tag::ANIMATIONS, |reader| animation::read(reader, count))?;
+        let aliases = container.read_or_default(file, tag::ALIASES, |reader| animation::read(reader, count))?;
         let pivots = container.read_or_default(file, tag::PIVOTS, |reader| pivots::read(reader, count))?;
         let layers = container.read_or_default(file, tag::LAYERS, |reader| Layers::read(reader, &frames))?;
         let keys = container.read(file, tag::KEYS, |reader| read_keys(reader, &mut images))?;
@@ -70,17 +72,18 @@ impl Parts {
         let pixels: u64 = sizes.iter().map(|size| size.pixels() as u64).sum();
         ensure(pixels <= MAX_DICTIONARY_PIXELS as u64, "the dictionary is too large")?;
         let dictionary = Dictionary::build(&sizes, |key, earlier, out| codec.decode(file, &keys[key], earlier, out))?;
-        Ok(Self { container, images, frames, names, pivots, layers, animations, info, codec, dictionary })
+        Ok(Self { container, images, frames, names, pivots, layers, animations, aliases, info, codec, dictionary })
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        let Self { container, images, frames, names, pivots, layers, animations, codec, dictionary, .. } = self;
+        let Self { container, images, frames, names, pivots, layers, animations, aliases, codec, dictionary, .. } =
+            self;
         let tables = match &codec.tables {
             CodecTables::Fast(decoder) => decoder.memory_bytes(),
             CodecTables::Small(decoder) => decoder.memory_bytes(),
         };
         let index = size_of_val(&container.sections[..]) + size_of_val(&images[..]) + size_of_val(&frames[..]);
-        let animations: usize = animations.iter().map(Animation::memory_bytes).sum();
+        let animations: usize = animations.iter().chain(aliases).map(Animation::memory_bytes).sum();
         let extras = animations + size_of_val(&pivots[..]) + layers.memory_bytes();
         index + extras + names.memory_bytes() + tables + dictionary.memory_bytes()
     }

@@ -16,9 +16,13 @@ pub struct Pack<B = Vec<u8>> {
 }
 
 /// The memory that the index of a pack takes once it is open, at most.
-pub fn index_memory_bytes(images: usize, names: &[String], animations: &[Animation]) -> usize {
+pub fn index_memory_bytes<'a>(
+    images: usize,
+    names: &[String],
+    animations: impl Iterator<Item = &'a Animation>,
+) -> usize {
     let per_frame = size_of::<FrameEntry>() + 2 * size_of::<u32>();
-    let animations: usize = animations.iter().map(Animation::memory_bytes).sum();
+    let animations: usize = animations.map(Animation::memory_bytes).sum();
     animations + images * size_of::<ImageEntry>() + names.iter().map(|name| name.len() + per_frame).sum::<usize>()
 }
 
@@ -88,9 +92,13 @@ impl<B: AsRef<[u8]>> Pack<B> {
     }
 
     /// The animation called `name`: its frames' name without their direction and number.
+    ///
+    /// Some names that [`Self::animations`] does not list are found too, like `walk_left` for that direction of `walk`.
     pub fn animation(&self, name: &str) -> Option<&Animation> {
-        let place = self.animations().binary_search_by_key(&name, |animation| &animation.name).ok()?;
-        Some(&self.animations()[place])
+        [&self.parts.animations, &self.parts.aliases].into_iter().find_map(|list| {
+            let place = list.binary_search_by_key(&name, |animation| &animation.name).ok()?;
+            Some(&list[place])
+        })
     }
 
     /// The size of a buffer that [`Frame::decode`] can decode any frame into.
