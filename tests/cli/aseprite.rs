@@ -65,7 +65,7 @@ fn hero() -> Vec<u8> {
         layer("Sketches", 0, GROUP, 0, 0),
         layer("Sketch", VISIBLE, 0, 1, 255),
         layer("Coat", VISIBLE, 0, 0, 255),
-        tags(&[("walk_e", 0, 2, 2, 0), ("walk_w", 0, 2, 3, 0), ("hit 1", 1, 1, 0, 1), ("hit 2", 1, 2, 1, 0)]),
+        tags(&[("walk_e", 0, 2, 2, 0), ("walk_w", 0, 2, 3, 0), ("hit 1", 1, 1, 0, 1), ("hit 2", 0, 2, 1, 0)]),
         slice,
         pixels(0, -1, 0, &[BLUE; 3]),
         pixels(2, 0, 0, &[[9; 4]; 3]),
@@ -82,7 +82,7 @@ fn layers_links_tags_and_slices_come_across() {
     let frames = [0, 1, 2].map(|frame| sandbox.open(&format!("back/h/000{frame}.png")));
     assert_eq!(frames, [[BLUE, RED, CLEAR], [CLEAR, RED, CLEAR], [BLUE, RED, CLEAR]].map(|pixels| strip(&pixels)));
     let walk = "h/walk: e=h/0000@10,h/0001@20,h/0002@30,h/0001@20 w=h/0002@30,h/0001@20,h/0000@10,h/0001@20";
-    assert_eq!(outline(&pack), ["h/hit 1: =h/0001@20", "h/hit 2: =h/0002@30,h/0001@20", walk]);
+    assert_eq!(outline(&pack), ["h/hit 1: =h/0001@20", "h/hit 2: =h/0002@30,h/0001@20,h/0000@10", walk]);
     assert!(!pack.animations()[0].loops && pack.animations()[1].loops);
     let pivots: Vec<_> = pack.frames().map(|frame| frame.pivot().map(|Point { x, y }| (x, y))).collect();
     assert_eq!(pivots, [Some((2, 1)), Some((2, 1)), Some((0, 0))]);
@@ -145,4 +145,83 @@ fn groups_too_deep_and_a_cel_too_large_are_refused() {
     sandbox.refuses(&pack, &["more than 32"]);
     sandbox.write("a.ase", file(1, &[&[layer("l", VISIBLE, 0, 0, 255), cel(0, 0, 0, 2, words(&[8192, 8193]))]]));
     sandbox.refuses(&pack, &["larger than 8192x8192"]);
+}
+
+const BACKGROUND: u16 = VISIBLE | 8;
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+/// Places in the header.
+const COLOUR_DEPTH: usize = 12;
+const PIXEL_RATIO: usize = 34;
+
+/// The first pixel of the first frame.
+fn first_pixel(bytes: Vec<u8>) -> [u8; 4] {
+    let sandbox = Sandbox::new();
+    sandbox.write("art/a.ase", bytes);
+    pack_and_unpack(&sandbox, &[]);
+    sandbox.open("back/a.png")[(0, 0)].0
+}
+
+fn blended_layer(mode: u16) -> Vec<u8> {
+    sized(&[words(&[0x2004, VISIBLE, 0, 0, 0, 0, mode, 255, 0]), text("over")])
+}
+
+fn with_depth(mut bytes: Vec<u8>, bits: u8) -> Vec<u8> {
+    bytes[COLOUR_DEPTH] = bits;
+    bytes
+}
+
+fn raw_pixel(layer: u16, x: i16, bytes: &[u8]) -> Vec<u8> {
+    cel(layer, x, 0, 0, [&words(&[1, 1]), bytes].concat())
+}
+
+#[test]
+fn hue_and_saturation_treat_equal_channels_alike_and_a_grey_sprite_has_neither() {
+    let (hue, saturation) = (12, 13);
+    let mixed = |mode, under: &[u8], over: &[u8]| {
+        let chunks =
+            [layer("under", VISIBLE, 0, 0, 255), blended_layer(mode), raw_pixel(0, 0, under), raw_pixel(1, 0, over)];
+        first_pixel(with_depth(file(1, &[&chunks]), 8 * under.len() as u8))
+    };
+    assert_eq!(mixed(hue, &[50, 150, 100, 255], &[200, 80, 80, 255]), [184, 84, 84, 255]);
+    let [red, green, blue, _] = mixed(saturation, &[90, 90, 90, 255], &RED);
+    assert!(red == green && green == blue && red.abs_diff(90) <= 1, "{red} {green} {blue}");
+    assert_eq!(mixed(hue, &[40, 255], &[200, 255]), [200, 200, 200, 255]);
+}
+
+#[test]
+fn the_background_is_drawn_first_and_fills_an_indexed_canvas() {
+    let layers = [layer("back", BACKGROUND, 0, 0, 255), layer("front", VISIBLE, 0, 0, 255)];
+    let behind = [&layers[..], &[pixels(0, 0, 0, &[BLUE]), pixels(1, 0, -5, &[RED])]].concat();
+    assert_eq!([1, 3].map(|flags| first_pixel(file(flags, &[&behind]))), [RED; 2]);
+
+    let palette = sized(&[words(&[0x2019]), dwords(&[2, 0, 1, 0, 0]), vec![0, 0], BLUE.into(), vec![0, 0], RED.into()]);
+    let indexed = [&layers[..], &[palette, raw_pixel(1, 1, &[1])]].concat();
+    assert_eq!(first_pixel(with_depth(file(1, &[&indexed]), 8)), BLUE);
+}
+
+#[test]
+fn a_z_index_counts_a_group_as_one_layer_if_groups_are_blended() {
+    let chunks = [
+        layer("low", VISIBLE, 0, 0, 255),
+        layer("group", VISIBLE, GROUP, 0, 255),
+        layer("inner", VISIBLE, 0, 1, 255),
+        layer("empty", VISIBLE, 0, 1, 255),
+        layer("top", VISIBLE, 0, 0, 255),
+        pixels(0, 0, 2, &[RED]),
+        pixels(2, 0, 0, &[BLUE]),
+        pixels(4, 0, 0, &[GREEN]),
+    ];
+    assert_eq!([1, 3].map(|flags| first_pixel(file(flags, &[&chunks]))), [GREEN, RED]);
+}
+
+#[test]
+fn slices_of_early_versions_give_a_pivot_and_wide_pixels_a_warning() {
+    let slice = [dwords(&[1, 2, 0]), text("feet"), dwords(&[0, 1, 0, 2, 1, 1, 1])].concat();
+    let chunks = [layer("a", VISIBLE, 0, 0, 255), sized(&[words(&[0x2021]), dwords(&[1, 0, 0]), slice])];
+    let mut bytes = file(1, &[&chunks]);
+    bytes[PIXEL_RATIO..][..2].copy_from_slice(&[2, 1]);
+    let sandbox = Sandbox::new();
+    sandbox.write("art/a.ase", bytes);
+    assert!(sandbox.ok(&["pack", "art", "-o", "out.tsp"]).stderr.contains("its pixels have the ratio 2:1"));
+    assert_eq!(pack_and_unpack(&sandbox, &[]).frame(0).unwrap().pivot(), Some(Point { x: 2, y: 1 }));
 }

@@ -90,7 +90,12 @@ fn corpus_aseprite_files_match_their_exports() {
                 whole.into_iter().chain([format!("{file}_{:02}.png", number + 1)]).map(|name| folder.join(name))
             {
                 if export.exists() {
-                    assert!(visible_pixels(&sandbox.path(file).join(frame)) == visible_pixels(&export), "{export:?}");
+                    let (width, own) = visible_pixels(&sandbox.path(file).join(frame));
+                    let (expected_width, expected) = visible_pixels(&export);
+                    let differing = own.iter().zip(&expected).filter(|(a, b)| a != b).count();
+                    // That export is from before Aseprite 1.3.15, which was wrong where two channels are equal.
+                    let allowed = if file == "blend_hue" { 238 } else { 0 };
+                    assert_eq!((width, own.len(), differing), (expected_width, expected.len(), allowed), "{export:?}");
                     compared += 1;
                 }
             }

@@ -105,18 +105,7 @@ fn luminosity([red, green, blue]: Rgb) -> f64 {
 fn saturated_like(colour: Rgb, model: Rgb) -> Rgb {
     let (low, high) = extremes(colour);
     let saturation = extremes(model).1 - extremes(model).0;
-    let stretch = |level: f64| match level {
-        _ if level == low => 0.0,
-        _ if level == high => saturation,
-        _ => (level - low) * saturation / (high - low),
-    };
-    // Aseprite leaves a channel as it is if it ties with the next for the lowest.
-    let mut stretched = colour.map(stretch);
-    let tie = colour.windows(2).position(|pair| pair == [low; 2]);
-    if let Some(channel) = tie {
-        stretched[channel] = low;
-    }
-    stretched
+    colour.map(|level| if high > low { (level - low) * saturation / (high - low) } else { 0.0 })
 }
 
 fn lit_like(colour: Rgb, model: Rgb) -> Rgb {

@@ -7,35 +7,95 @@ use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{MAX_CANVAS_PIXELS, Pixel};
 
-use super::blend::{blend, scale};
-use super::read::{AsepriteFile, AsepriteLayer, Cel, TileBits, broken};
+use super::blend::{BlendMode, blend, scale};
+use super::read::{AsepriteFile, AsepriteFrame, AsepriteLayer, Cel, TileBits, broken};
 
 /// `drawn` says for each layer whether to draw it.
 pub fn frame(file: &AsepriteFile, frame: usize, drawn: &[bool]) -> Result<RgbaImage, Diagnostic> {
-    group(file, frame, drawn, None)
-}
-
-fn group(file: &AsepriteFile, frame: usize, drawn: &[bool], parent: Option<usize>) -> Result<RgbaImage, Diagnostic> {
-    let cels = &file.frames[frame].cels;
-    // A layer counts as at the top if its group is not drawn, or not by itself.
-    let home = |layer: usize| file.layers[layer].parent.filter(|&group| file.blends_groups && drawn[group]);
-    let mut layers: Vec<usize> = (0..drawn.len()).filter(|&layer| drawn[layer] && home(layer) == parent).collect();
-    layers.sort_by_key(|layer| {
-        let z_index = cels.get(layer).map_or(0, |cel| i64::from(cel.z_index));
-        (*layer as i64 + z_index, z_index)
-    });
-    let mut canvas = RgbaImage::new(file.canvas.width, file.canvas.height);
-    for index in layers {
-        let layer = &file.layers[index];
-        if layer.is_group && file.blends_groups {
-            for (under, over) in canvas.pixels_mut().zip(group(file, frame, drawn, Some(index))?.pixels()) {
-                under.0 = blend(under.0, over.0, layer.mode, layer.opacity);
-            }
-        } else if let Some(cel) = cels.get(&index) {
-            lay(&mut canvas, file, &file.frames[frame].palette, layer, cel)?;
+    let painter = FramePainter { file, frame: &file.frames[frame], drawn };
+    let mut canvas = painter.blank();
+    let background = (0..drawn.len()).find(|&layer| drawn[layer] && file.layers[layer].is_background);
+    let Some(background) = background else {
+        return painter.lay_group(&mut canvas, None).map(|()| canvas);
+    };
+    // The background comes first, whatever the z-indices say. In it, the clear index is a colour like the others.
+    if file.pixel_bytes == 1 {
+        for pixel in canvas.pixels_mut() {
+            pixel.0 = painter.frame.palette[usize::from(file.clear_index)];
         }
     }
+    painter.lay_cel(&mut canvas, background)?;
+    if file.blends_groups {
+        // The layers above the background are then a group too.
+        painter.blend_group(&mut canvas, None, BlendMode::Normal, u8::MAX)?;
+    } else {
+        painter.lay_group(&mut canvas, None)?;
+    }
     Ok(canvas)
+}
+
+struct FramePainter<'a> {
+    file: &'a AsepriteFile<'a>,
+    frame: &'a AsepriteFrame<'a>,
+    drawn: &'a [bool],
+}
+
+impl FramePainter<'_> {
+    fn blank(&self) -> RgbaImage {
+        RgbaImage::new(self.file.canvas.width, self.file.canvas.height)
+    }
+
+    /// The layers that are drawn together in `group`, from the back. A z-index counts hidden ones too.
+    fn layers_in(&self, group: Option<usize>) -> Vec<usize> {
+        let layers = &self.file.layers;
+        // A layer counts as at the top if its group is not drawn by itself.
+        let home = |layer: usize| {
+            layers[layer].parent.filter(|&parent| self.file.blends_groups && (self.drawn[parent] || !self.drawn[layer]))
+        };
+        let mut members: Vec<(i64, usize)> =
+            (0..).zip((0..layers.len()).filter(|&layer| home(layer) == group)).collect();
+        members.sort_by_key(|(place, layer)| {
+            let z_index = self.frame.cels.get(layer).map_or(0, |cel| i64::from(cel.z_index));
+            (place + z_index, z_index)
+        });
+        let members = members.into_iter().map(|(_, layer)| layer);
+        members.filter(|&layer| self.drawn[layer] && !layers[layer].is_background).collect()
+    }
+
+    fn lay_group(&self, canvas: &mut RgbaImage, group: Option<usize>) -> Result<(), Diagnostic> {
+        for index in self.layers_in(group) {
+            let layer = &self.file.layers[index];
+            if layer.is_group && self.file.blends_groups {
+                self.blend_group(canvas, Some(index), layer.mode, layer.opacity)?;
+            } else {
+                self.lay_cel(canvas, index)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws a group by itself, and blends it as one layer.
+    fn blend_group(
+        &self,
+        canvas: &mut RgbaImage,
+        group: Option<usize>,
+        mode: BlendMode,
+        opacity: u8,
+    ) -> Result<(), Diagnostic> {
+        let mut flattened = self.blank();
+        self.lay_group(&mut flattened, group)?;
+        for (under, over) in canvas.pixels_mut().zip(flattened.pixels()) {
+            under.0 = blend(under.0, over.0, mode, opacity);
+        }
+        Ok(())
+    }
+
+    fn lay_cel(&self, canvas: &mut RgbaImage, layer: usize) -> Result<(), Diagnostic> {
+        match self.frame.cels.get(&layer) {
+            Some(cel) => lay(canvas, self.file, &self.frame.palette, &self.file.layers[layer], cel),
+            None => Ok(()),
+        }
+    }
 }
 
 /// `count` things of `bytes` each.
@@ -56,7 +116,7 @@ fn lay(
     cel: &Cel,
 ) -> Result<(), Diagnostic> {
     let colour = |pixels: &[u8], index: usize| match pixels[index * file.pixel_bytes..][..file.pixel_bytes] {
-        [index] if index == file.clear_index && !layer.is_background => [0; 4],
+        [index] if index == file.clear_index => [0; 4],
         [index] => palette[usize::from(index)],
         [grey, alpha] => [grey, grey, grey, alpha],
         ref rgba => rgba.try_into().unwrap_or_default(),

@@ -5,15 +5,15 @@
 mod blend;
 mod draw;
 mod read;
+mod tags;
 
 use image::RgbaImage;
 use tabor_formats::diagnostic::{Diagnostic, unknown};
-use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Point, Size};
 
-use self::read::{AsepriteFile, AsepriteTag};
+use self::read::AsepriteFile;
+use self::tags::TagSequence;
 
-pub const EXTENSIONS: [&str; 2] = ["aseprite", "ase"];
 /// A slice with one of these names marks the pivot by its centre, if no slice has a pivot of its own.
 const PIVOT_NAMES: [&str; 3] = ["pivot", "origin", "anchor"];
 
@@ -26,13 +26,6 @@ pub struct Aseprite<'a>(AsepriteFile<'a>);
 /// Which layers to draw, by their place in the file.
 pub struct LayerSelection(Vec<bool>);
 
-/// A tag as it plays.
-pub struct TagSequence {
-    pub name: String,
-    pub frames: Vec<usize>,
-    pub plays_once: bool,
-}
-
 impl<'a> Aseprite<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         read::file(bytes).map(Self)
@@ -40,6 +33,14 @@ impl<'a> Aseprite<'a> {
 
     pub fn canvas(&self) -> Size {
         self.0.canvas
+    }
+
+    /// A warning, if the editor stretches the pixels.
+    pub fn stretch_warning(&self) -> Option<Diagnostic> {
+        let Size { width, height } = self.0.pixel_ratio;
+        let message = format!("its pixels have the ratio {width}:{height}, but are packed as squares");
+        (width != height && width > 0 && height > 0)
+            .then(|| Diagnostic::new(message).with_help("stretch it when you draw it"))
     }
 
     pub fn frames(&self) -> usize {
@@ -95,46 +96,6 @@ impl<'a> Aseprite<'a> {
     }
 
     pub fn sequences(&self) -> Result<Vec<TagSequence>, Diagnostic> {
-        let mut steps_left = MAX_FRAMES;
-        let mut sequence = |tag: &AsepriteTag| {
-            let frames: Vec<usize> = play(tag).take(steps_left + 1).collect();
-            steps_left = steps_left
-                .checked_sub(frames.len())
-                .ok_or_else(|| Diagnostic::new(format!("its tags have more than {MAX_FRAMES} steps")))?;
-            Ok(TagSequence { name: tag.name.clone(), frames, plays_once: tag.repeats > 0 })
-        };
-        self.0.tags.iter().map(&mut sequence).collect()
-    }
-}
-
-/// A tag's frames in the order shown. A ping-pong shows each end once, and each way counts as a repeat.
-fn play(tag: &AsepriteTag) -> impl Iterator<Item = usize> {
-    let last = tag.last - tag.first;
-    let (period, steps) = match (tag.bounces && last > 0, tag.repeats) {
-        (true, 0) => (2 * last, 2 * last),
-        (true, repeats) => (2 * last, repeats * last + 1),
-        (false, repeats) => (last + 1, repeats.max(1) * (last + 1)),
-    };
-    (0..steps).map(move |step| {
-        let along = if step % period > last { period - step % period } else { step % period };
-        if tag.is_reversed { tag.last - along } else { tag.first + along }
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn tags_play_forwards_backwards_and_both_ways() {
-        let played = |is_reversed, bounces, repeats| {
-            let tag = AsepriteTag { name: String::new(), first: 1, last: 3, is_reversed, bounces, repeats };
-            play(&tag).map(|frame| frame.to_string()).collect::<String>()
-        };
-        assert_eq!([played(false, false, 0), played(true, false, 2)], ["123", "321321"]);
-        assert_eq!(
-            [played(false, true, 0), played(true, true, 0), played(false, true, 3)],
-            ["1232", "3212", "1232123"]
-        );
+        tags::sequences(&self.0.tags)
     }
 }

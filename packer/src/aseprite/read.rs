@@ -20,6 +20,8 @@ pub struct AsepriteFile<'a> {
     /// 1 for indexed, 2 for grey and 4 for RGBA.
     pub pixel_bytes: usize,
     pub clear_index: u8,
+    /// The shape of a pixel in the editor; square if either side is 0.
+    pub pixel_ratio: Size,
     /// Each group is drawn by itself and then blended as one layer.
     pub blends_groups: bool,
     pub layers: Vec<AsepriteLayer>,
@@ -146,6 +148,7 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<AsepriteFile<'a>, Malformed>
     let flags = header.u32()?;
     let usual_milliseconds = header.u16()?;
     let clear_index = skip(header, 8)?.u8()?;
+    let pixel_ratio = Size { width: skip(header, 5)?.u8()?.into(), height: header.u8()?.into() };
     if frames == 0 || ![8, 16, 32].contains(&bits) {
         return Err(Malformed("its header is impossible"));
     }
@@ -153,6 +156,7 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<AsepriteFile<'a>, Malformed>
         canvas,
         pixel_bytes: usize::from(bits / 8),
         clear_index,
+        pixel_ratio,
         blends_groups: flags & 2 != 0,
         layers: Vec::new(),
         frames: Vec::new(),
@@ -178,12 +182,20 @@ fn read_file<'a>(reader: &mut Reader<'a>) -> Result<AsepriteFile<'a>, Malformed>
                 0x0011 if !has_new_palette => {
                     old_palette(chunk, Rc::make_mut(&mut palette), |level| level << 2 | level >> 4)?;
                 }
-                0x2004 => file.layers.push(layer(chunk, &file.layers, flags & 1 != 0)?),
+                0x2004 => file.layers.push(layer(chunk, &file, flags & 1 != 0)?),
                 0x2005 => cels.extend(cel(chunk, &file.frames)?),
                 0x2018 => file.tags.extend(tags(chunk, frames.into())?),
                 0x2019 => {
                     has_new_palette = true;
                     new_palette(chunk, Rc::make_mut(&mut palette))?;
+                }
+                // Aseprite 1.2's betas put all slices in one chunk.
+                0x2021 => {
+                    let count = chunk.u32()?;
+                    skip(chunk, 8)?;
+                    for _ in 0..count {
+                        file.slices.push(slice(chunk)?);
+                    }
                 }
                 0x2022 => file.slices.push(slice(chunk)?),
                 0x2023 => file.tilesets.extend([tileset(chunk)?]),
@@ -225,7 +237,8 @@ fn new_palette(chunk: &mut Reader, palette: &mut [Pixel; 256]) -> Result<(), Mal
     Ok(())
 }
 
-fn layer(chunk: &mut Reader, before: &[AsepriteLayer], has_opacity: bool) -> Result<AsepriteLayer, Malformed> {
+fn layer(chunk: &mut Reader, file: &AsepriteFile, has_opacity: bool) -> Result<AsepriteLayer, Malformed> {
+    let before = &file.layers;
     let flags = chunk.u16()?;
     let kind = chunk.u16()?;
     let depth = usize::from(chunk.u16()?);
@@ -238,13 +251,20 @@ fn layer(chunk: &mut Reader, before: &[AsepriteLayer], has_opacity: bool) -> Res
     }
     let is_background = flags & 8 != 0;
     let is_reference = flags & 64 != 0;
+    let mode = match BlendMode::numbered(mode) {
+        _ if is_background => BlendMode::Normal,
+        // A grey sprite has no hue or saturation, and Aseprite exports such layers as normal ones.
+        Some(BlendMode::ByColour(_)) if file.pixel_bytes == 2 => BlendMode::Normal,
+        Some(mode) => mode,
+        None => return Err(Malformed("a blend mode is unknown")),
+    };
     Ok(AsepriteLayer {
         name,
         parent: line.get(line.len() - depth).copied(),
         is_visible: flags & 1 != 0 && !is_reference,
         is_background,
         is_group: kind == 1,
-        mode: BlendMode::numbered(if is_background { 0 } else { mode }).ok_or(Malformed("a blend mode is unknown"))?,
+        mode,
         opacity: if has_opacity && !is_background { opacity } else { 255 },
         tileset: if kind == 2 { Some(chunk.u32()?) } else { None },
     })
