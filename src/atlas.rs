@@ -58,14 +58,10 @@ pub fn run(args: Args) -> Outcome {
     options.rotate = args.rotate;
     options.godot = args.godot;
 
-    let (pack, packed) = args.reading.open(&args.sources, Profile::Fast)?;
+    let pack = args.reading.open(&args.sources, Profile::Fast)?;
     let frames = pack.len();
     let atlas = tabor_packer::atlas(&pack, &args.output, &options)?;
-    if let Some(packed) = packed {
-        for (path, _) in atlas.files.iter() {
-            packed.refuse_to_overwrite_a_source(path)?;
-        }
-    }
+    console::check_outputs(atlas.files.iter().map(|(path, _)| path))?;
     for warning in &atlas.warnings {
         console::report(warning.to_warning());
     }

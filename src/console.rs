@@ -1,13 +1,15 @@
 //! What the subcommands share of the outside world: results on stdout; progress, warnings and
 //! errors on stderr; files read and written with errors that name them.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, Severity, escape_controls};
 use tabor_formats::files::write_file;
+use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_packer::Progress;
 
 pub type Outcome<T = ()> = Result<T, Diagnostics>;
@@ -56,16 +58,21 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     Ok(write_file(path, bytes)?)
 }
 
-pub fn refuse_to_overwrite(source: &Path, output: &Path) -> Outcome {
-    if output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output)) {
-        return Err(Diagnostic::at(output, "it is the input").with_help("choose another output").into());
+/// Fails if an output is one of the inputs so far, or is another output. Every write checks the former itself. This is
+/// for a command that writes several files or works for long, which had better fail first.
+pub fn check_outputs<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+    let mut seen = BTreeSet::new();
+    for output in outputs {
+        refuse_to_overwrite(output)?;
+        let is_device = output.exists() && !output.is_file();
+        let real = output.canonicalize().or_else(|_| std::path::absolute(output));
+        if !is_device && real.is_ok_and(|real| !seen.insert(real)) {
+            return Err(Diagnostic::at(output, "two outputs would be written there")
+                .with_help("give each its own file")
+                .into());
+        }
     }
     Ok(())
-}
-
-/// Like [`write()`], but never over the file that the bytes were made from.
-pub fn write_made_from(source: &Path, path: &Path, bytes: &[u8]) -> Outcome {
-    refuse_to_overwrite(source, path).and_then(|()| write(path, bytes))
 }
 
 /// A progress bar. It shows only on a terminal, and goes away when dropped.

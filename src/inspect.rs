@@ -6,7 +6,6 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::has_ending;
 use tabor_formats::pack::Profile;
 use tabor_inspector::{Asset, AssetReport, ContactSheet, Diff, PackReport, is_art};
-use tabor_packer::Packed;
 use tabor_session::{Listing, open_replay};
 
 use crate::console::{self, Outcome};
@@ -24,7 +23,7 @@ pub struct Args {
     file: Option<PathBuf>,
     /// Open it in the inspector's window
     #[arg(long, conflicts_with_all = ["png", "diff", "json"])]
-    window: bool,
+    pub window: bool,
     /// Write a contact sheet of its frames, or with --diff of those that differ
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
@@ -75,14 +74,14 @@ pub fn run(args: Args) -> Outcome {
         return args.print(file, &document.report());
     }
     let profile = if args.diff.is_some() { Profile::Fast } else { Profile::Small };
-    let (pack, packed) = args.reading.open(std::slice::from_ref(file), profile)?;
+    let pack = args.reading.open(std::slice::from_ref(file), profile)?;
     let Some(other) = &args.diff else {
-        args.draw(&ContactSheet::of_pack(&pack), &[(file, packed)])?;
+        args.draw(&ContactSheet::of_pack(&pack))?;
         return args.print(file, &AssetReport::Pack(PackReport::new(&pack)));
     };
-    let (new, new_packed) = args.reading.open(std::slice::from_ref(other), profile)?;
+    let new = args.reading.open(std::slice::from_ref(other), profile)?;
     let diff = Diff::new(&pack, &new)?;
-    args.draw(&ContactSheet::of_diff(&diff, &pack, &new), &[(file, packed), (other, new_packed)])?;
+    args.draw(&ContactSheet::of_diff(&diff, &pack, &new))?;
     args.print(other, &diff)
 }
 
@@ -91,14 +90,8 @@ impl Args {
         if self.json { console::print_json(report) } else { console::print(format!("{}: {report}", path.display())) }
     }
 
-    fn draw(&self, sheet: &ContactSheet, sources: &[(&PathBuf, Option<Packed>)]) -> Outcome {
+    fn draw(&self, sheet: &ContactSheet) -> Outcome {
         let Some(png) = &self.png else { return Ok(()) };
-        for (source, packed) in sources {
-            console::refuse_to_overwrite(source, png)?;
-            for packed in packed.iter() {
-                packed.refuse_to_overwrite_a_source(png)?;
-            }
-        }
         console::write(png, &sheet.png(self.team).map_err(|cause| Diagnostic::at(png, cause))?)
     }
 }

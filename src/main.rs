@@ -82,6 +82,10 @@ fn run(cli: Cli) -> Outcome {
     pool.map_err(|error| {
         Diagnostic::new(format!("cannot start the threads: {error}")).with_help("try a lower --jobs")
     })?;
+    // The inspector's window stays open while its user replaces one pack with another, and it asks first.
+    if !matches!(&cli.command, CliCommand::Inspect(args) if args.window) {
+        tabor_formats::inputs::protect();
+    }
     match cli.command {
         CliCommand::Pack(args) => pack::run(args),
         CliCommand::Unpack(args) => unpack::run(args),

@@ -106,9 +106,6 @@ pub fn run(args: Args) -> Outcome {
             summarise(&map, &output, &source)
         }
         MapCommand::Import { map, blocking_layer, heights, mask, output } => {
-            for input in [&map, &heights, &mask].into_iter().flatten() {
-                console::refuse_to_overwrite(input, &output)?;
-            }
             let mut map = match map {
                 Some(map) if is_art(&map) => {
                     return Err(Diagnostic::at(&map, "it is no map")
@@ -130,9 +127,7 @@ pub fn run(args: Args) -> Outcome {
         }
         MapCommand::Export { source, output } => {
             let files = export(&source.open()?, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
-            for (path, _) in files.iter() {
-                console::refuse_to_overwrite(&source.map, path)?;
-            }
+            console::check_outputs(files.iter().map(|(path, _)| path))?;
             for (path, bytes) in &files {
                 console::write(path, bytes)?;
                 console::print(path.display())?;
@@ -141,13 +136,13 @@ pub fn run(args: Args) -> Outcome {
         }
         MapCommand::Render { map: path, output, scale } if is_tiled(&path) => {
             let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
-            console::write_made_from(&path, &output, &png)
+            console::write(&output, &png)
         }
         MapCommand::Render { map: path, output, scale } => {
             let map = Map::load(&path)?;
             let mut picture = MapPicture::new(&map, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
             picture.things(&map);
-            console::write_made_from(&path, &output, &picture.to_png()?)
+            console::write(&output, &picture.to_png()?)
         }
     }
 }

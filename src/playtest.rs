@@ -58,9 +58,6 @@ pub fn run(args: Args) -> Outcome {
     let scenario = &rules.scenarios[rules.scenario_named(&args.scenario)?];
     let mut maps = Vec::new();
     for path in &args.maps {
-        for output in args.output.iter() {
-            console::refuse_to_overwrite(path, output)?;
-        }
         maps.push((path.display().to_string(), Some(open_map(&mut loaded, path)?)));
     }
     if maps.is_empty() {
@@ -82,6 +79,7 @@ pub fn run(args: Args) -> Outcome {
     if let Some((old, path)) = old.as_ref().zip(args.against.as_ref()) {
         test.check_comparable(old).map_err(|cause| Diagnostic::at(path, cause))?;
     }
+    console::check_outputs(&args.output)?;
     let mut report = test.run(&Bar::new())?;
     for old in old.iter() {
         report.compare_with(old);

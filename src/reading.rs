@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tabor_formats::pack::{Pack, Profile, Size};
 use tabor_inspector::{Asset, is_art, pack_art};
-use tabor_packer::{Options, Packed, Sheet, TeamColours};
+use tabor_packer::{Options, Sheet, TeamColours};
 
 use crate::console::{self, Bar, Outcome};
 use crate::parse;
@@ -56,11 +56,11 @@ impl Args {
     }
 
     /// Opens a pack, or packs art in memory.
-    pub fn open(&self, sources: &[PathBuf], profile: Profile) -> Outcome<(Pack, Option<Packed>)> {
+    pub fn open(&self, sources: &[PathBuf], profile: Profile) -> Outcome<Pack> {
         if let [path] = sources
             && !is_art(path)
         {
-            return Ok((*Asset::open_pack(path)?, None));
+            return Ok(*Asset::open_pack(path)?);
         }
         let mut options = self.options();
         options.profile = profile;
@@ -68,6 +68,6 @@ impl Args {
         for warning in &packed.warnings {
             console::report(warning.to_warning());
         }
-        Ok((pack, Some(packed)))
+        Ok(pack)
     }
 }

@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let pack = Asset::open_pack(&args.pack)?;
     let written = if args.gif || args.apng {
-        console::refuse_to_overwrite(&args.pack, &args.output)?;
+        console::check_outputs([&args.output])?;
         let mut options = FilmOptions::default();
         options.format = if args.gif { FilmFormat::Gif } else { FilmFormat::Apng };
         options.animation = args.animation;

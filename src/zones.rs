@@ -37,8 +37,9 @@ pub fn run(args: Args) -> Outcome {
     let ends = args.from.zip(args.to);
     let zoned =
         args.zoning.build(&MEDIA, &ends.map_or(Vec::new(), |(from, to)| vec![("--from", from), ("--to", to)]))?;
+    console::check_outputs(args.output.iter().chain(&args.zoning.png))?;
     if let Some(output) = &args.output {
-        args.zoning.write(output, &zoned.bake().to_bytes())?;
+        console::write(output, &zoned.bake().to_bytes())?;
     }
     let on_land = zoned.zones(Medium::Land);
     let path = ends.and_then(|(from, to)| {

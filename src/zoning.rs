@@ -1,6 +1,6 @@
 //! The arguments that `zones`, `path` and `spots` share, and the zones that they lead to.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::map::{Cell, Map, Medium};
@@ -51,7 +51,7 @@ pub struct Args {
     walls: Vec<(Cell, Cell)>,
     /// Draw the map with what was found
     #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
+    pub png: Option<PathBuf>,
 }
 
 impl Args {
@@ -97,10 +97,6 @@ impl Args {
         picture.things(&zoned.map);
         picture.walls(&self.walls);
         add(&mut picture);
-        self.write(png, &picture.to_png()?)
-    }
-
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome {
-        console::write_made_from(&self.source.map, path, bytes)
+        console::write(png, &picture.to_png()?)
     }
 }

@@ -1,10 +1,11 @@
-//! Writes that leave either the old file or the new one, whatever happens in between.
+//! Writes that leave either the old file or the new one, whatever happens in between, and that spare the inputs.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
+use crate::inputs::refuse_to_overwrite;
 
 /// Writes the file that `path` names, through any link, and makes its folder if need be.
 /// The bytes reach the disk before the old file is replaced.
@@ -14,6 +15,20 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// The same for a file that is to grow. What is written to the result follows `bytes`.
 pub fn begin_atomically(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
+    spare_input(path)?;
+    replace_file(path, bytes)
+}
+
+/// Like [`write_file`], for saving a document over the very file that it was read from.
+pub fn write_back(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace_file(path, bytes).map(drop).map_err(|error| Diagnostic::at(path, format!("cannot write it: {error}")))
+}
+
+fn spare_input(path: &Path) -> io::Result<()> {
+    refuse_to_overwrite(path).map_err(|refusal| io::Error::other(Diagnostic { file: None, ..refusal }))
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&target).ok();
     match &old {
@@ -35,7 +50,8 @@ pub fn begin_atomically(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
 
 /// [`write_atomically`], with an error that names the file.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    write_atomically(path, bytes).map_err(|error| Diagnostic::at(path, format!("cannot write it: {error}")))
+    refuse_to_overwrite(path)?;
+    write_back(path, bytes)
 }
 
 /// The first of `STEM.ENDING`, `STEM (2).ENDING` and so on that is not in `folder` yet.
@@ -55,6 +71,9 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
 pub fn replace_entry(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::symlink_metadata(path).is_ok_and(|old| old.is_file() && old.permissions().readonly()) {
         return Err(read_only());
+    }
+    if !path.is_symlink() {
+        spare_input(path)?;
     }
     write_beside(path, bytes)?.persist(path)?;
     Ok(())

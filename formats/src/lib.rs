@@ -9,6 +9,7 @@ pub mod map;
 pub mod nav;
 pub mod pack;
 mod text_error;
+mod text_hints;
 
 pub use error::Error;
 pub use text_error::{TextError, TextErrors};
@@ -23,6 +24,8 @@ pub mod files;
 #[cfg(feature = "mods")]
 #[doc(hidden)]
 pub mod games;
+#[doc(hidden)]
+pub mod inputs;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod library;

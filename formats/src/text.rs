@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
+use crate::text_hints::hint;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// More errors than this from one file are mostly one mistake repeated.
@@ -15,6 +16,7 @@ const EXCERPT: usize = 100;
 
 /// Reads a text file's bytes, refusing an outsize one before it fills the memory.
 pub fn read_text(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    crate::inputs::note(path);
     let unreadable = |error| Diagnostic::unreadable(path, error);
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let stated_size = file.metadata().map_err(unreadable)?.len();
@@ -114,6 +116,7 @@ impl<'a> Text<'a> {
     /// Like [`Self::ron`], for a slice of the text.
     pub fn ron_part<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T, Diagnostic> {
         ron_options().from_str(part).map_err(|error| {
+            let line_at = |line: usize| part.lines().nth(line.saturating_sub(1)).unwrap_or_default();
             let (message, place) = match &error.code {
                 ron::Error::NoSuchStructField { expected, found, .. } => {
                     (unknown("field", found, expected), error.span.start)
@@ -131,7 +134,7 @@ impl<'a> Text<'a> {
                     Diagnostic::new("the file ends too early").with_help("a closing bracket is missing"),
                     error.span.end,
                 ),
-                _ if let Some(hint) = lookalike(part, error.span.end.line) => (hint, error.span.end),
+                _ if let Some(hint) = hint(line_at(error.span.end.line), error.span.end.col) => (hint, error.span.end),
                 other => (Diagnostic::new(lower_first(&other.to_string())), error.span.end),
             };
             let first_line = self.line_of(part);
@@ -143,19 +146,6 @@ impl<'a> Text<'a> {
 
 pub fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-}
-
-/// What word processors and web pages put in place of plain spaces and quotes cannot be seen in an excerpt.
-fn lookalike(text: &str, line: usize) -> Option<Diagnostic> {
-    text.lines().nth(line.saturating_sub(1))?.chars().find_map(|character| match character {
-        '\u{a0}' | '\u{202f}' | '\u{200b}' => {
-            Some(Diagnostic::new("the line holds a special space, as pasted text may").with_help("type it again"))
-        }
-        '\u{201c}' | '\u{201d}' => {
-            Some(Diagnostic::new("the line holds curly quotes").with_help("use straight ones (\")"))
-        }
-        _ => None,
-    })
 }
 
 fn lower_first(text: &str) -> String {

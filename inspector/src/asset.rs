@@ -71,7 +71,7 @@ impl Asset {
         let by_magic =
             [(KIND.magic, AssetKind::Pack), (Nav::MAGIC, AssetKind::Nav)].into_iter().find(|(magic, _)| start == magic);
         let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-        let bytes = || std::fs::read(path).map_err(unreadable);
+        let bytes = || tabor_formats::inputs::read(path).map_err(unreadable);
         match by_magic
             .map(|(_, kind)| kind)
             .or(kind_by_name(path).map(|(kind, _)| kind))

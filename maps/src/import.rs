@@ -5,6 +5,7 @@ use std::path::Path;
 use image::imageops::{FilterType, resize};
 use image::{GrayImage, ImageReader, Luma};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+use tabor_formats::inputs;
 use tabor_formats::library::{Library, SharedPack};
 use tabor_formats::map::{Ground, Map, Terrain};
 use tabor_formats::pack::Pack;
@@ -15,7 +16,11 @@ use crate::tiled::{Tiled, is_tiled};
 pub fn open_map(path: &Path, blocking_layer: Option<&str>) -> Result<(Map, Diagnostics), Diagnostics> {
     let mut warnings = Diagnostics::default();
     if !is_tiled(path) {
-        return Ok((Map::load(path)?, warnings));
+        let map = Map::load(path)?;
+        for pack in &map.packs {
+            inputs::note(&path.with_file_name(pack));
+        }
+        return Ok((map, warnings));
     }
     let converted = Tiled::load(path)?.convert(blocking_layer)?;
     let dropped: Vec<&str> = converted.dropped.into_iter().collect();
@@ -48,13 +53,14 @@ fn open_pack(file: &Path) -> Result<SharedPack, Diagnostic> {
     if !file.is_file() {
         return Err(Diagnostic::new("there is no such file"));
     }
-    let bytes = std::fs::read(file).map_err(Diagnostic::new)?;
+    let bytes = inputs::read(file).map_err(Diagnostic::new)?;
     Ok(Pack::open(std::borrow::Cow::from(bytes))?.into())
 }
 
 /// Clear pixels count as `behind`.
 fn grey(path: &Path, behind: u8) -> Result<GrayImage, Diagnostic> {
     let fault = |error: &dyn std::fmt::Display| Diagnostic::at(path, format!("cannot read it as an image: {error}"));
+    inputs::note(path);
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format).map_err(|error| fault(&error))?;
     let image = reader.decode().map_err(|error| fault(&error))?.into_luma_alpha8();
     let over = |[level, alpha]: [u32; 2]| ((level * alpha + u32::from(behind) * (255 - alpha)) / 255) as u8;

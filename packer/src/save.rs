@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::files::write_back;
 use tabor_formats::pack::{Frame, Point};
 
 use crate::art::Art;
@@ -21,7 +22,7 @@ pub struct Packed {
     pub source_bytes: u64,
     /// The files that were read and the folders that were listed: what the pack depends on.
     pub inputs: Vec<PathBuf>,
-    /// Files that were passed over because they are not images.
+    /// Files that were passed over: they are not images, or an export of the same name is used instead.
     pub skipped: Vec<PathBuf>,
     /// What the artist should know.
     pub warnings: Vec<Problem>,
@@ -74,7 +75,7 @@ impl Packed {
         let name = animation.and_then(|name| self.origins.recipe_names.get(name));
         let name = name.filter(|name| alone || with_pivots.contains(name));
         let x = if is_mirror { frame.canvas().width as i32 - to.x } else { to.x };
-        write(path, &set_pivot(path, name.map(String::as_str), Point { x, ..to })?)?;
+        write_back(path, &set_pivot(path, name.map(String::as_str), Point { x, ..to })?)?;
         Ok(path)
     }
 

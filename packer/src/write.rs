@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use tabor_formats::files::write_atomically;
+use tabor_formats::files::write_file;
 
 use crate::Problem;
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    write_atomically(path, bytes).map_err(|error| Problem::at(path, format!("cannot write it: {error}")))
+    Ok(write_file(path, bytes)?)
 }

@@ -96,6 +96,6 @@ fn what_cannot_be_laid_out_is_named_and_no_source_is_overwritten() {
     let sandbox = with_art();
     sandbox.refuses(&["atlas", "art", "-o", "a.png", "--max-size", "20"], &["\"run_e_2\" needs a page of 23 pixels"]);
     sandbox.refuses(&["atlas", "art", "-o", "a.json"], &["must end in .png"]);
-    sandbox.refuses(&["atlas", "art", "-o", "art/run_e_1.png"], &["one of the files"]);
+    sandbox.refuses(&["atlas", "art", "-o", "art/run_e_1.png"], &["it is the input"]);
     assert!(sandbox.ok(&["atlas", "art", "-o", "a.png", "--max-size", "40"]).stderr.contains("several pages"));
 }

@@ -42,7 +42,7 @@ fn only_what_has_changed_is_done_again_and_the_bytes_depend_on_the_content_alone
     elsewhere.ok(&["build", "m", "--jobs", "1", "--depfile", "m.d"]);
     assert_eq!(elsewhere.read("m/m.tmod"), sandbox.read("m.tmod"));
     assert!(elsewhere.text("m.d").contains("m/art/s3/1.png") && elsewhere.text("m.d").contains("m/units:"));
-    sandbox.refuses(&["build", "m", "-o", "m/mod.ron"], &["it is an input"]);
+    sandbox.refuses(&["build", "m", "-o", "m/mod.ron"], &["it is the input"]);
 }
 
 #[test]

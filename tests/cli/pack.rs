@@ -125,7 +125,7 @@ fn one_run_names_every_bad_file_and_leaves_the_old_pack_whole() {
 #[test]
 fn a_source_image_is_never_overwritten() {
     let sandbox = with_art(&["art/a.png"]);
-    sandbox.refuses(&["pack", "art", "-o", "./art/a.png"], &["one of the files"]);
+    sandbox.refuses(&["pack", "art", "-o", "./art/a.png"], &["it is the input"]);
     assert_eq!(sandbox.open("art/a.png"), sprite(0));
 }
 

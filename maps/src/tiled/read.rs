@@ -130,10 +130,9 @@ fn beside(file: &Path, source: &str) -> PathBuf {
 
 fn image(owner: &Element, file: &Path) -> Option<TiledImage> {
     let image = owner.child("image")?;
-    Some(TiledImage {
-        path: beside(file, image.get("source").filter(|source| !source.is_empty())?),
-        clear_colour: colour(image.get("trans")),
-    })
+    let path = beside(file, image.get("source").filter(|source| !source.is_empty())?);
+    tabor_formats::inputs::note(&path);
+    Some(TiledImage { path, clear_colour: colour(image.get("trans")) })
 }
 
 fn class(node: &Element) -> String {
