@@ -8,9 +8,10 @@ use tabor_formats::pack::{Point, Size};
 
 use crate::animate::Cue;
 use crate::aseprite::{Aseprite, LayerSelection, is_aseprite};
-use crate::decode::{check_animation, decode};
+use crate::decode::{ImageFile, Plays, check_animation};
 use crate::find::SourceFile;
 use crate::layers::{MASK_ENDING, SHADOW_ENDING};
+use crate::memory::MemoryBudget;
 use crate::recipe::Recipe;
 use crate::trim::check_canvas;
 use crate::{Options, Picture, Sheet};
@@ -27,22 +28,31 @@ struct Cutter<'a> {
     file: &'a SourceFile,
     recipe: &'a Recipe,
     options: &'a Options,
+    budget: &'a MemoryBudget,
     sheet: Option<Sheet>,
     cut: Cut,
 }
 
-pub fn cut(file: &SourceFile, bytes: &[u8], recipe: &Recipe, options: &Options) -> Result<Cut, Diagnostic> {
+pub fn cut(
+    file: &SourceFile,
+    bytes: &[u8],
+    recipe: &Recipe,
+    options: &Options,
+    budget: &MemoryBudget,
+) -> Result<Cut, Diagnostic> {
     let sheet = recipe.fields.sheet.as_ref().and_then(|fields| fields.sheet()).or(options.sheet);
-    let mut cutter = Cutter { file, recipe, options, sheet, cut: Cut::default() };
+    let mut cutter = Cutter { file, recipe, options, budget, sheet, cut: Cut::default() };
     if is_aseprite(bytes) {
         cutter.add_aseprite(&Aseprite::open(bytes)?)?;
     } else {
-        let notes =
-            decode(&file.path, bytes, |rgba, milliseconds| cutter.add(&file.name, 0, rgba, milliseconds, None))?;
+        let image = ImageFile::open(&file.path, bytes)?;
+        let _room = budget.reserve(image.canvas)?;
+        let notes = image.decode(&mut |rgba, milliseconds| cutter.add(&file.name, 0, rgba, milliseconds, None))?;
         cutter.name_if_alone(&file.name, 0);
         for cue in cutter.cut.cues.iter_mut() {
-            cue.plays_once = notes.plays_once;
+            cue.plays = notes.plays;
         }
+        cutter.cut.warnings.extend(notes.warning);
         cutter.cut.was_rounded = notes.was_rounded;
     }
     Ok(cutter.cut)
@@ -71,7 +81,14 @@ impl Cutter<'_> {
             }
             let picture = Picture::new(format!("{name}/{:04}", frame - first), size(rgba), rgba, self.options);
             let picture = Picture { pivot, recipe: self.file.recipe, ..picture? };
-            self.cut.cues.push(Cue { milliseconds, direction: direction.cloned(), ..Cue::new(&picture.name, frame) });
+            self.budget.keep(picture.image.size)?;
+            let direction = direction.cloned();
+            self.cut.cues.push(Cue {
+                file_name_length: name.len(),
+                milliseconds,
+                direction,
+                ..Cue::new(&picture, frame)
+            });
             self.cut.pictures.push(picture);
             Ok(())
         };
@@ -107,12 +124,16 @@ impl Cutter<'_> {
     fn add_aseprite(&mut self, file: &Aseprite) -> Result<(), Diagnostic> {
         check_canvas(file.canvas())?;
         check_animation(file.frames(), file.canvas())?;
+        let budget = self.budget;
+        let _room = budget.reserve(file.canvas())?;
         let fields = &self.recipe.fields.layers;
         let show: Vec<&str> = fields.show.iter().map(String::as_str).collect();
         let hide: Vec<&str> = fields.hide.iter().chain(&fields.shadow).map(String::as_str).collect();
         let missing =
             show.iter().chain(&hide).copied().chain(fields.team.as_deref()).filter(|name| !file.has_layer(name));
         self.cut.warnings.extend(missing.map(|name| file.unknown_layer(name)));
+
+        self.cut.warnings.extend(file.stretch_warning());
 
         self.add_layers(file, "", &file.visible(&show, &hide))?;
         let tags = file.sequences()?;
@@ -127,10 +148,12 @@ impl Cutter<'_> {
                     format!("{name}#{number}")
                 };
                 self.cut.cues.extend(tag.frames.iter().enumerate().map(|(step, &frame)| Cue {
+                    label: format!("{}/{name}/{step}", self.file.name),
+                    file_name_length: self.file.name.len(),
                     milliseconds: Some(file.milliseconds(frame)),
-                    plays_once: tag.plays_once,
+                    plays: if tag.plays_once { Plays::Times(1) } else { Plays::ForEver },
                     is_tag: true,
-                    ..Cue::new(&format!("{}/{name}/{step}", self.file.name), frame)
+                    ..Cue::new(&self.cut.pictures[frame], frame)
                 }));
             }
         }

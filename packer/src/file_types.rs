@@ -3,14 +3,67 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use crate::{aseprite, decode};
+const EXPORTS: [&str; 11] = ["png", "apng", "gif", "jpg", "jpeg", "bmp", "dib", "tga", "webp", "aseprite", "ase"];
+/// Of several with one name, the first in this list is used.
+const WORKING_FILES: [&str; 6] = ["tif", "tiff", "ora", "kra", "psd", "psb"];
+const UNREAD: [&str; 30] = [
+    "afdesign",
+    "afphoto",
+    "ai",
+    "avif",
+    "clip",
+    "dds",
+    "eps",
+    "exr",
+    "hdr",
+    "heic",
+    "ico",
+    "iff",
+    "jp2",
+    "jxl",
+    "krz",
+    "ktx",
+    "ktx2",
+    "lbm",
+    "mdp",
+    "pcx",
+    "pdn",
+    "piskel",
+    "ppm",
+    "procreate",
+    "pxo",
+    "pyxel",
+    "qoi",
+    "sai",
+    "svg",
+    "xcf",
+];
 
-pub fn known_extensions() -> impl Iterator<Item = &'static str> {
-    decode::EXTENSIONS.into_iter().chain(aseprite::EXTENSIONS)
+/// In order of preference, among files with one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ArtType {
+    /// An image as a game would use it, or an Aseprite file.
+    Export,
+    /// A painting program's file, which is read as its flattened picture. With its place in the list of them.
+    WorkingFile(usize),
+    /// Art that Tabor does not read.
+    Unread,
 }
 
+impl ArtType {
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension().filter(|_| !path.file_name().is_some_and(is_litter))?;
+        let place_in = |list: &[&str]| list.iter().position(|known| extension.eq_ignore_ascii_case(known));
+        let export = place_in(&EXPORTS).map(|_| Self::Export);
+        export
+            .or_else(|| place_in(&WORKING_FILES).map(Self::WorkingFile))
+            .or_else(|| place_in(&UNREAD).map(|_| Self::Unread))
+    }
+}
+
+/// Those that are read, for a message.
 pub fn extensions() -> String {
-    known_extensions().map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+    EXPORTS.iter().chain(&WORKING_FILES).map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
 }
 
 /// Hidden files and folders, which include the `._` twins that macOS leaves on other disks.
@@ -19,6 +72,5 @@ pub fn is_litter(name: &OsStr) -> bool {
 }
 
 pub fn is_image(path: &Path) -> bool {
-    let known = |extension: &OsStr| known_extensions().any(|known| extension.eq_ignore_ascii_case(known));
-    path.extension().is_some_and(known) && !path.file_name().is_some_and(is_litter)
+    ArtType::of(path).is_some_and(|found| found != ArtType::Unread)
 }

@@ -1,10 +1,11 @@
 //! Finds the image files under the sources and their recipes, names them and puts them in natural order.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::folder_of;
 use tabor_formats::internal::pack::name_fault;
@@ -12,7 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use crate::Problem;
-use crate::file_types::{extensions, is_image, is_litter};
+use crate::file_types::{ArtType, extensions, is_image, is_litter};
 use crate::recipe::{Recipe, Scope, is_recipe};
 
 pub struct SourceFile {
@@ -39,7 +40,7 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     let first = sources.first().map_or(Path::new(""), AsRef::as_ref);
     let home = if sources.len() > 1 && !first.is_dir() { folder_of(first) } else { first };
     found.recipes.push(Recipe::empty(Scope::for_new(home)));
-    let mut beside: FxHashMap<&Path, Vec<Scope>> = FxHashMap::default();
+    let mut beside: BTreeMap<&Path, Vec<Scope>> = BTreeMap::new();
     for source in sources.iter().map(AsRef::as_ref) {
         let start = found.files.len();
         let mut scopes = Vec::new();
@@ -58,6 +59,8 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
         }
         found.assign_recipes(start, &scopes);
     }
+    found.list_folders_beside(beside.into_keys());
+    found.prefer_exports();
     if found.files.is_empty() && found.problems.is_empty() {
         found.problems.push(Problem::new(format!("none of the sources is an image ({})", extensions())));
     }
@@ -111,6 +114,36 @@ fn natural_order(a: &str, b: &str) -> Ordering {
 }
 
 impl Found {
+    /// These were searched for recipes, so a new recipe in one changes the pack. The current folder is left out: a build
+    /// tool writes there itself, and would never find the pack up to date.
+    fn list_folders_beside<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
+        let current = Path::new(".").canonicalize().ok();
+        let listed: FxHashSet<PathBuf> = self.folders.iter().cloned().collect();
+        let is_new = |folder: &&Path| !listed.contains(*folder) && folder.canonicalize().ok() != current;
+        self.folders.extend(folders.filter(is_new).map(PathBuf::from));
+    }
+
+    /// Skips `knight.psd` beside `knight.png`, and warns of art that is neither read nor exported.
+    fn prefer_exports(&mut self) {
+        let is_export = |file: &SourceFile| ArtType::of(&file.path).is_none_or(|found| found == ArtType::Export);
+        let is_unread = |path: &PathBuf| ArtType::of(path) == Some(ArtType::Unread);
+        if self.files.iter().all(is_export) && !self.skipped.iter().any(is_unread) {
+            return;
+        }
+        let key = |path: &Path| path.with_extension("").to_string_lossy().nfc().collect::<String>().to_lowercase();
+        let type_of = |file: &SourceFile| ArtType::of(&file.path).unwrap_or(ArtType::Export);
+        let mut best: FxHashMap<String, ArtType> = FxHashMap::default();
+        for file in &self.files {
+            let known = best.entry(key(&file.path)).or_insert(type_of(file));
+            *known = type_of(file).min(*known);
+        }
+        for path in self.skipped.extract_if(.., |path| is_unread(path) && !best.contains_key(&key(path))) {
+            let cause = Diagnostic::new("it is left out, since Tabor does not read this kind of art");
+            self.warnings.push(Problem::at(&path, cause.with_help("export it as PNG")));
+        }
+        let superseded = self.files.extract_if(.., |file| best[&key(&file.path)] < type_of(file));
+        self.skipped.extend(superseded.map(|file| file.path));
+    }
     fn add_folder(&mut self, root: &Path, scopes: &mut Vec<Scope>) {
         let files = self.files.len();
         let problems = self.problems.len();

@@ -5,10 +5,13 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::inputs;
 
 use crate::animate::Cue;
 use crate::cut::{Cut, cut};
+use crate::file_types::ArtType;
 use crate::find::SourceFile;
+use crate::memory::MemoryBudget;
 use crate::recipe::Recipe;
 use crate::{Options, Picture, Problem, Progress};
 
@@ -21,15 +24,26 @@ pub struct Loaded {
     pub problems: Vec<Problem>,
 }
 
-pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progress: &dyn Progress) -> Loaded {
+pub fn load(
+    files: &[SourceFile],
+    recipes: &[Recipe],
+    options: &Options,
+    budget: &MemoryBudget,
+    progress: &dyn Progress,
+) -> Loaded {
     progress.start("reading", files.len());
     let load_file = |file: &SourceFile| {
-        let bytes = std::fs::read(&file.path).map_err(|error| Diagnostic::new(format!("cannot read it: {error}")))?;
-        cut(file, &bytes, &recipes[file.recipe], options).map(|cut| (cut, bytes.len()))
+        let bytes = inputs::read(&file.path).map_err(|error| Diagnostic::new(format!("cannot read it: {error}")))?;
+        cut(file, &bytes, &recipes[file.recipe], options, budget).map(|cut| (cut, bytes.len()))
     };
     let results: Vec<_> = files.par_iter().map(load_file).inspect(|_| progress.advance(1)).collect();
 
     let mut loaded = Loaded::default();
+    if let Err(refusal) = budget.check() {
+        loaded.problems.push(Problem::new(refusal));
+        return loaded;
+    }
+    let has_exports = files.iter().any(|file| ArtType::of(&file.path) == Some(ArtType::Export));
     let mut paths: Vec<&Path> = Vec::new();
     let mut rounded: Vec<&Path> = Vec::new();
     for (file, result) in files.iter().zip(results) {
@@ -43,6 +57,10 @@ pub fn load(files: &[SourceFile], recipes: &[Recipe], options: &Options, progres
                 if was_rounded {
                     rounded.push(file.path.as_path());
                 }
+            }
+            // A working file that lies among the frames does not keep them from being packed.
+            Err(cause) if has_exports && matches!(ArtType::of(&file.path), Some(ArtType::WorkingFile(_))) => {
+                loaded.warnings.push(Problem::at(&file.path, cause.context("it is left out")));
             }
             Err(cause) => loaded.problems.push(Problem::at(&file.path, cause)),
         }
