@@ -57,7 +57,8 @@ pub fn film(
     let chosen = |(name, animation, _): &(String, &Animation, _)| {
         options.animation.as_ref().is_none_or(|wanted| wanted == name || *wanted == animation.name)
     };
-    let mut reels: Vec<(String, bool, Vec<Step>)> = sequences(pack.animations())
+    let named = options.animation.as_ref().and_then(|name| pack.animation(name));
+    let mut reels: Vec<(String, bool, Vec<Step>)> = sequences(named.map_or(pack.animations(), std::slice::from_ref))
         .filter(chosen)
         .map(|(name, animation, direction)| (name, animation.loops, direction.steps.clone()))
         .collect();

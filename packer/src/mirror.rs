@@ -1,40 +1,46 @@
 //! Makes the directions that a recipe declares as mirror images of others.
 
 use rustc_hash::FxHashMap;
-use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::pack::{Animation, Direction, Point, Step};
 
-use crate::animate::{SEPARATORS, compass_heading};
+use crate::animate::{SEPARATORS, heading_of, whole_degrees};
 use crate::layers::{MASK_ENDING, SHADOW_ENDING};
 use crate::recipe::Recipe;
 use crate::{Picture, Problem};
 
+fn find<'a>(animation: &'a Animation, name: &str) -> Option<&'a Direction> {
+    animation.directions.iter().find(|direction| direction.name.eq_ignore_ascii_case(name))
+}
+
+/// The recipe's mirror images that have no source, and those that differ in length from what was drawn for them.
+pub fn faults(recipe: &Recipe, animations: &[&Animation]) -> (Vec<Problem>, Vec<Problem>) {
+    let mut unmatched = Vec::new();
+    let mut uneven = Vec::new();
+    for (to, from) in recipe.fields.mirror.iter() {
+        let fault = |cause: String| recipe.fault(&["mirror", &format!("{to:?}")], cause);
+        if animations.iter().all(|animation| find(animation, from).is_none()) {
+            unmatched.push(fault(format!("no animation has the direction {from:?} to mirror")));
+        }
+        for animation in animations {
+            let length = |name: &str| find(animation, name).map(|direction| direction.steps.len());
+            if let Some((here, there)) = length(to).zip(length(from)).filter(|(here, there)| here != there) {
+                let name = &animation.name;
+                uneven
+                    .push(fault(format!("animation {name:?} has {here} frames facing {to} but {there} facing {from}")));
+            }
+        }
+    }
+    (unmatched, uneven)
+}
+
 /// Frames that the art has for such a direction are replaced; missing ones are added to `pictures`.
-pub fn mirror<'a>(
-    recipe: &Recipe,
-    animations: impl Iterator<Item = &'a mut Animation>,
-    pictures: &mut Vec<Picture>,
-    problems: &mut Vec<Problem>,
-) {
+pub fn mirror<'a>(recipe: &Recipe, animations: impl Iterator<Item = &'a mut Animation>, pictures: &mut Vec<Picture>) {
     let mut animations: Vec<&mut Animation> = animations.collect();
     for (to, from) in recipe.fields.mirror.iter() {
-        let fault = |cause: Diagnostic| recipe.fault(&["mirror", &format!("{to:?}")], cause);
         let mut made = FxHashMap::default();
-        let mut is_used = recipe.scope.is_partial;
         for animation in &mut animations {
-            let find =
-                |name: &str| animation.directions.iter().find(|direction| direction.name.eq_ignore_ascii_case(name));
-            let Some(source) = find(from).cloned() else { continue };
-            is_used = true;
-            if let Some(drawn) = find(to) {
-                if drawn.steps.len() != source.steps.len() {
-                    let name = &animation.name;
-                    let here = drawn.steps.len();
-                    let there = source.steps.len();
-                    problems.push(fault(Diagnostic::new(format!(
-                        "animation {name:?} has {here} frames facing {to} but {there} facing {from}"
-                    ))));
-                }
+            let Some(source) = find(animation, from).cloned() else { continue };
+            if let Some(drawn) = find(animation, to) {
                 for (to, from) in drawn.steps.iter().zip(&source.steps) {
                     flip_onto(pictures, from.frame, to.frame);
                 }
@@ -48,7 +54,7 @@ pub fn mirror<'a>(
                 });
                 Step::new(frame, step.milliseconds)
             };
-            let heading = recipe.fields.headings.get(to).copied().or(compass_heading(to));
+            let heading = recipe.fields.headings.get(to).map(|&degrees| whole_degrees(degrees)).or(heading_of(to));
             let heading = heading.or(source.heading.map(|heading| (360 - heading) % 360));
             animation.directions.push(Direction::new(
                 to.clone(),
@@ -56,9 +62,6 @@ pub fn mirror<'a>(
                 source.steps.iter().map(&mut step).collect(),
             ));
             animation.directions.sort_by_key(|direction| direction.heading.unwrap_or(u16::MAX));
-        }
-        if !is_used {
-            problems.push(fault(Diagnostic::new(format!("no animation has the direction {from:?} to mirror"))));
         }
     }
 }

@@ -20,4 +20,7 @@ pub struct Options {
     pub team_colours: Vec<TeamColours>,
     /// Bring the art down to one palette of so many colours, from 2 to 4,096. Colour under alpha 0 is lost.
     pub colours: Option<u16>,
+    /// For a mod's art: even a false animation that the first release found can still be found by its name.
+    #[doc(hidden)]
+    pub keeps_all_aliases: bool,
 }

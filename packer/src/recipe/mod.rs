@@ -14,7 +14,7 @@ use tabor_formats::pack::Size;
 use tabor_formats::text::{Text, read_text};
 use tabor_formats::values::{Colour, Entries};
 
-pub use self::apply::apply;
+pub use self::apply::{Applied, apply};
 pub use self::edit::set_pivot;
 pub use self::scope::{Scope, is_recipe};
 use crate::{Problem, Problems, Sheet, TeamColours};
@@ -42,7 +42,7 @@ pub struct RecipeFields {
     #[serde(alias = "team_colours")]
     pub team_colors: Vec<TeamColours>,
     pub shadow_opacity: Option<u8>,
-    pub headings: Entries<u16>,
+    pub headings: Entries<f64>,
     pub mirror: Entries<String>,
     pub animations: Entries<AnimationFields>,
 }
@@ -108,6 +108,18 @@ impl Recipe {
         Problems::check(recipe.faults()).map(|()| recipe)
     }
 
+    /// The directions that it speaks of, in lower case.
+    pub fn declared_directions(&self) -> std::collections::BTreeSet<String> {
+        let fields = &self.fields;
+        fields
+            .headings
+            .keys()
+            .chain(fields.mirror.keys())
+            .chain(fields.mirror.values())
+            .map(|name| name.to_lowercase())
+            .collect()
+    }
+
     /// A fault on the line where the first of `words` stands, or the next after it, and so on.
     pub fn fault(&self, words: &[&str], message: impl Into<Diagnostic>) -> Problem {
         let mut lines = self.text.lines().enumerate().filter(|(_, line)| !line.trim().starts_with("//")).peekable();
@@ -127,7 +139,9 @@ impl Recipe {
                 faults.push(self.fault(&[word], message));
             }
         };
-        let is_word = |name: &String| (1..=64).contains(&name.len()) && name.chars().all(char::is_alphanumeric);
+        let is_word = |name: &String| {
+            (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+        };
         let direction = "a direction's name must be up to 64 letters and digits, like \"ne\" or \"135\"";
         if let Some(sheet) = &fields.sheet {
             require(sheet.sheet().is_some(), "sheet", "a sheet needs either `size` or `grid`");
@@ -140,7 +154,11 @@ impl Recipe {
         require(fields.milliseconds != Some(0), "milliseconds", "a frame must show for at least 1 millisecond");
         require(fields.shadow_opacity <= Some(100), "shadow_opacity", "the shadow's opacity is in per cent, up to 100");
         require(fields.team_colors.len() <= MAX_KEY_RANGES, "team_colo", "there may be at most 256 team colours");
-        require(fields.headings.values().all(|&degrees| degrees < 360), "headings", "a heading is 0 to 359 degrees");
+        require(
+            fields.headings.values().all(|degrees| (0.0..360.0).contains(degrees)),
+            "headings",
+            "a heading is 0 to 359 degrees",
+        );
         let endings = [&fields.layers.team, &fields.layers.shadow];
         require(endings.iter().all(|name| name.as_deref() != Some("")), "layers", "a layer's name cannot be empty");
         require(fields.mirror.keys().all(is_word), "mirror", direction);

@@ -89,6 +89,18 @@ impl Scope {
         local.into_iter().chain(bare)
     }
 
+    /// NAME even if the recipe covers its whole folder; for a recipe with none, the folder's name.
+    pub fn own_name(&self) -> String {
+        let name = name_of(&self.path).filter(|name| !name.is_empty());
+        name.or_else(|| folder_name(folder_of(&self.path))).unwrap_or_default()
+    }
+
+    /// An animation's name without the recipe's folder and the word `name`, if it starts with those.
+    pub fn without<'a>(&self, name: &str, full: &'a str) -> Option<&'a str> {
+        let local = full.strip_prefix(&self.prefix).filter(|local| starts_with_word(local.as_ref(), name))?;
+        local.get(name.len() + 1..)
+    }
+
     /// The pack's name for an animation that the recipe makes.
     pub fn full_name(&self, short: &str) -> String {
         let own = self.name.as_ref().filter(|_| self.is_in_names);
