@@ -15,6 +15,7 @@
 
 #![warn(missing_docs)]
 
+mod aliases;
 mod animate;
 mod art;
 mod aseprite;
@@ -32,6 +33,7 @@ mod find;
 mod image;
 mod layers;
 mod load;
+mod memory;
 mod mirror;
 mod options;
 mod pack;
@@ -52,7 +54,7 @@ pub use atlas::{Atlas, AtlasOptions, atlas};
 #[doc(hidden)]
 pub use compose::compose;
 #[doc(hidden)]
-pub use depfile::with_depfile;
+pub use depfile::{depfile_warnings, with_depfile};
 pub use film::{FilmFormat, FilmOptions, film};
 #[doc(hidden)]
 pub use find::is_art_file;

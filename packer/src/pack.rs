@@ -12,6 +12,7 @@ use tabor_formats::pack::{Point, Profile, Size};
 use crate::animate::Cue;
 use crate::art::{Art, arrange};
 use crate::deduplicate::{Distinct, deduplicate};
+use crate::memory::MemoryBudget;
 use crate::quantise::{ColourError, quantise};
 use crate::recipe::{Recipe, Scope};
 use crate::save::Origins;
@@ -36,9 +37,9 @@ pub(crate) struct Encoded {
 pub fn pack(sources: &[impl AsRef<Path>], options: &Options, progress: &dyn Progress) -> Result<Packed, Problems> {
     let found = find::find(sources);
     check_frame_count(found.files.len())?;
-    let loaded = load::load(&found.files, &found.recipes, options, progress);
+    let loaded = load::load(&found.files, &found.recipes, options, &MemoryBudget::of_system(), progress);
     Problems::check([found.problems, loaded.problems].concat())?;
-    let art = arrange(loaded.pictures, loaded.cues, &found.recipes)?;
+    let art = arrange(loaded.pictures, loaded.cues, &found.recipes, options)?;
     let packed = encode(art, &found.recipes, options, progress)?;
     let recipes = found.recipes.into_iter().skip(1).map(|recipe| recipe.scope.path);
     Ok(Packed {
@@ -52,9 +53,9 @@ pub fn pack(sources: &[impl AsRef<Path>], options: &Options, progress: &dyn Prog
 
 /// Packs pictures that are in memory, in the order given, and returns the `.tsp` file's bytes.
 pub fn pack_pictures(pictures: Vec<Picture>, options: &Options, progress: &dyn Progress) -> Result<Vec<u8>, Problems> {
-    let cues = pictures.iter().enumerate().map(|(frame, picture)| Cue::new(&picture.name, frame)).collect();
+    let cues = pictures.iter().enumerate().map(|(frame, picture)| Cue::new(picture, frame)).collect();
     let recipes = [Recipe::empty(Scope::default())];
-    Ok(encode(arrange(pictures, cues, &recipes)?, &recipes, options, progress)?.bytes)
+    Ok(encode(arrange(pictures, cues, &recipes, options)?, &recipes, options, progress)?.bytes)
 }
 
 fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Progress) -> Result<Packed, Problem> {
@@ -72,13 +73,16 @@ fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Pr
     let names = &distinct.names;
     let animations = &art.animations;
     check_names(names)?;
-    let index = index_memory_bytes(distinct.images.len(), names, animations);
+    let aliases = &art.aliases;
+    let index = index_memory_bytes(distinct.images.len(), names, animations.iter().chain(aliases));
     let memory = memory_for_codec(&distinct, index + size_of_val(&pivots[..]) + layers.memory_bytes());
-    let Encoded { keys, model, images } = match options.profile {
+    let Encoded { keys, model, images } = within_memory(&distinct, || match options.profile {
         Profile::Fast => fast::encode(&distinct, memory, progress),
         _ => small::encode(&distinct, memory, progress),
-    };
-    if images.iter().map(Vec::len).sum::<usize>() > MAX_DATA_BYTES {
+    })?;
+    let packed_bytes = images.iter().map(Vec::len).sum();
+    MemoryBudget::of_system().check_pack(packed_bytes)?;
+    if packed_bytes > MAX_DATA_BYTES {
         return Err(Problem::new(
             Diagnostic::new("the pack would be larger than 4 GiB").with_help("split the frames over several packs"),
         ));
@@ -91,8 +95,20 @@ fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Pr
     let images = &images;
     let keys = &keys;
     Ok(Packed {
-        bytes: Contents { profile, keeps_hidden, frames, names, animations, pivots, layers, images, keys, model }
-            .write(),
+        bytes: Contents {
+            profile,
+            keeps_hidden,
+            frames,
+            names,
+            animations,
+            aliases,
+            pivots,
+            layers,
+            images,
+            keys,
+            model,
+        }
+        .write(),
         source_bytes: 0,
         inputs: Vec::new(),
         skipped: Vec::new(),
@@ -100,6 +116,17 @@ fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Pr
         colour_error,
         origins,
     })
+}
+
+/// Runs `work` on fewer threads, if the frames are so large that not all have room.
+fn within_memory(distinct: &Distinct, work: impl FnOnce() -> Encoded + Send) -> Result<Encoded, Diagnostic> {
+    let wanted = rayon::current_num_threads();
+    let threads = MemoryBudget::of_system().threads_for(distinct.images.iter().map(|image| image.size), wanted)?;
+    if threads == wanted {
+        return Ok(work());
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    Ok(pool.map_err(|error| Diagnostic::new(format!("cannot start the threads: {error}")))?.install(work))
 }
 
 /// Masks are not colours, so they are left as they are.

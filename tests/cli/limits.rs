@@ -214,3 +214,22 @@ fn too_many_mods_are_refused() {
     sandbox.ok(&["check", "m1"]);
     sandbox.refuses(&["check", "m0"], &["more mods than the limit of 256"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn art_that_does_not_fit_in_memory_is_refused_with_its_size() {
+    let sandbox = Sandbox::new();
+    image::GrayImage::from_pixel(4096, 4096, [200].into()).save(sandbox.path("art/0.png")).unwrap();
+    for copy in 1..24 {
+        sandbox.write(&format!("art/{copy}.png"), sandbox.read("art/0.png"));
+    }
+    let script = "ulimit -v 1400000 && exec \"$0\" pack art -o out.tsp --jobs 2";
+    let mut command = std::process::Command::new("sh");
+    let output =
+        command.args(["-c", script, env!("CARGO_BIN_EXE_tabor")]).current_dir(sandbox.path("")).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.code() == Some(1) && said.lines().count() == 1 && said.contains("1.5 GiB of pixels"),
+        "{said}"
+    );
+}
