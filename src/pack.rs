@@ -55,7 +55,14 @@ pub fn run(args: Args) -> Outcome {
         console::report(warning.to_warning());
     }
     let report = PackReport::new(&Pack::open(&packed.bytes).map_err(|error| Diagnostic::at(&args.output, error))?);
+    console::check_outputs([&args.output].into_iter().chain(&args.depfile))?;
     packed.save(&args.output, args.depfile.as_deref())?;
+    let mut warnings: Vec<String> = packed.warnings.iter().map(ToString::to_string).collect();
+    if args.depfile.is_some() {
+        let of_depfile = tabor_packer::depfile_warnings(&args.output, &packed.inputs);
+        warnings.extend(of_depfile.texts());
+        console::report(of_depfile);
+    }
 
     if args.json {
         return console::print_json(&json!({
@@ -73,7 +80,7 @@ pub fn run(args: Args) -> Outcome {
                 "colours_before": error.before, "colours": error.after, "mean": error.mean, "worst": error.worst, "psnr": error.decibels(),
             })),
             "skipped": packed.skipped.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
-            "warnings": packed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "warnings": warnings,
         }));
     }
     let frames = Count(report.frames, "frame");
@@ -99,7 +106,7 @@ pub fn run(args: Args) -> Outcome {
     if let [first, others @ ..] = &packed.skipped[..] {
         let more =
             if others.is_empty() { String::new() } else { format!(" and {}", Count(others.len(), "other file")) };
-        console::print(format!("  skipped, not being images: {}{more}", first.display()))?;
+        console::print(format!("  skipped, not being images or having an export:  {}{more}", first.display()))?;
     }
     Ok(())
 }

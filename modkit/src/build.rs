@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::write_file;
+use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Mod;
 use tabor_packer::Progress;
@@ -79,14 +80,9 @@ impl Build<'_> {
         };
         let output =
             self.output.map_or_else(|| self.folder.join(format!("{}.tmod", source.manifest.name)), PathBuf::from);
-        let inputs = if self.depfile.is_some() || !crate::is_mod(&output) { stack.paths() } else { Vec::new() };
+        let inputs = if self.depfile.is_some() { stack.paths() } else { Vec::new() };
         for path in [&*output].into_iter().chain(self.depfile) {
-            let real = path.canonicalize().ok();
-            if real.is_some()
-                && inputs.iter().any(|input| input.file_name() == path.file_name() && input.canonicalize().ok() == real)
-            {
-                return Err(Diagnostic::at(path, "it is an input").with_help("choose another output").into());
-            }
+            refuse_to_overwrite(path)?;
         }
         let made_from = stack.key();
         let receipt = key("receipt");
@@ -95,7 +91,7 @@ impl Build<'_> {
             .cache
             .get(receipt)
             .and_then(|old| serde_json::from_slice::<BuildReport>(old.strip_prefix(&state())?).ok());
-        let built = match old {
+        let mut built = match old {
             Some(old) => BuildReport { up_to_date: true, packed: 0, reused: old.packed + old.reused, baked: 0, ..old },
             None => {
                 let (diagnostics, mut own, made) = examine(&stack, progress)?;
@@ -132,6 +128,9 @@ impl Build<'_> {
         let is_still_so = || self.kit.stack(&paths).is_ok_and(|now| now.key() == made_from);
         if built.up_to_date && self.depfile.is_some() || !built.up_to_date && is_still_so() {
             source.cache.put(receipt, &[&state()[..], serde_json::json!(built).to_string().as_bytes()].concat());
+        }
+        if self.depfile.is_some() {
+            built.diagnostics.extend(tabor_packer::depfile_warnings(&output, &inputs));
         }
         Ok(built)
     }
