@@ -11,6 +11,8 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::write_atomically;
 use tabor_formats::map::Map;
 
+use crate::file::MapFile;
+
 pub struct Autosave {
     /// Without an extension.
     stem: PathBuf,
@@ -26,10 +28,12 @@ pub struct RecoveryCopy {
     stem: PathBuf,
     /// The file that it was for.
     pub original: Option<PathBuf>,
+    /// The hash of that file when the work on it began, if that is known.
+    pub base: Option<u64>,
 }
 
 fn remove(stem: &Path) {
-    for extension in ["ron", "of", "lock"] {
+    for extension in ["ron", "of", "base", "lock"] {
         _ = std::fs::remove_file(stem.with_extension(extension));
     }
 }
@@ -65,7 +69,10 @@ impl Autosave {
         let original = |copy: &Path| {
             std::fs::read_to_string(copy.with_extension("of")).ok().filter(|path| !path.is_empty()).map(PathBuf::from)
         };
-        copies.iter().map(|copy| RecoveryCopy { stem: copy.with_extension(""), original: original(copy) }).collect()
+        let base = |copy: &Path| std::fs::read_to_string(copy.with_extension("base")).ok()?.parse().ok();
+        let found =
+            |copy: &PathBuf| RecoveryCopy { stem: copy.with_extension(""), original: original(copy), base: base(copy) };
+        copies.iter().map(found).collect()
     }
 
     pub fn is_writing(&self) -> bool {
@@ -79,7 +86,7 @@ impl Autosave {
     }
 
     /// Writes a copy on another thread.
-    pub fn start(&mut self, map: &Map, version: u64, original: Option<&Path>) {
+    pub fn start(&mut self, map: &Map, version: u64, file: &MapFile) {
         if self.lock.is_none() {
             let lock = write_atomically(&self.stem.with_extension("lock"), b"")
                 .and_then(|()| File::open(self.stem.with_extension("lock")));
@@ -87,10 +94,12 @@ impl Autosave {
         }
         let map = map.clone();
         let stem = self.stem.clone();
-        let original = original.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
+        let base = file.base.map(|hash| hash.to_string()).unwrap_or_default();
+        let original = file.path.as_ref().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
         self.version = Some(version);
         self.writing = Some(std::thread::spawn(move || {
             write_atomically(&stem.with_extension("of"), original.to_string_lossy().as_bytes())?;
+            write_atomically(&stem.with_extension("base"), base.as_bytes())?;
             write_atomically(&stem.with_extension("ron"), map.to_ron().as_bytes())
         }));
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::files::write_file;
+use tabor_formats::files::{has_ending, write_back};
 use tabor_formats::map::Map;
 use tabor_formats::text::Text;
 use tabor_maps::comments::carry_comments;
@@ -16,16 +16,34 @@ pub struct MapFile {
     pub suggestion: PathBuf,
     /// The file's bytes when it was last read or written, and the map that they hold.
     known: Option<(Vec<u8>, Map)>,
+    /// The hash of the bytes that the work started from. After a recovery, those may be older than the known ones.
+    pub base: Option<u64>,
     /// Changes made outside that the user has chosen to pass over.
     ignored: Option<Vec<u8>>,
     /// The document's version that is on disk.
     pub saved_version: Option<u64>,
 }
 
-/// `path` with the ending of a map source.
+const ENDING: &str = ".map.ron";
+
+/// `path` with the ending of a map source, unless it is a RON file already.
 pub fn as_source(path: &Path) -> PathBuf {
+    if has_ending(path, "ron") { path.to_owned() } else { path.with_extension(&ENDING[1..]) }
+}
+
+/// The file for a name that the user has typed. A mod takes only a `.map.ron` for a map.
+pub fn with_map_ending(path: &Path) -> PathBuf {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if name.to_lowercase().ends_with(".ron") { path.to_owned() } else { path.with_extension("map.ron") }
+    if name.to_lowercase().ends_with(ENDING) {
+        return path.to_owned();
+    }
+    let has_half = has_ending(path, "ron") || has_ending(path, "map");
+    let stem = if has_half { path.file_stem() } else { path.file_name() };
+    path.with_file_name(format!("{}{ENDING}", stem.unwrap_or_default().display()))
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh64::xxh64(bytes, 0)
 }
 
 impl MapFile {
@@ -40,14 +58,13 @@ impl MapFile {
         if file.suggestion == path {
             file.path = Some(path.to_owned());
             file.known = std::fs::read(path).ok().map(|bytes| (bytes, map.clone()));
+            file.base = file.known.as_ref().map(|(bytes, _)| hash(bytes));
         }
         Ok((file, map, warnings))
     }
 
     fn changed_bytes(&self) -> Option<Vec<u8>> {
-        std::fs::read(self.path.as_ref()?)
-            .ok()
-            .filter(|bytes| self.known.as_ref().is_none_or(|(known, _)| known != bytes))
+        std::fs::read(self.path.as_ref()?).ok().filter(|bytes| self.base != Some(hash(bytes)))
     }
 
     /// Whether another program has changed it.
@@ -70,9 +87,23 @@ impl MapFile {
             }
             _ => map.to_ron().into_bytes(),
         };
-        write_file(path, &bytes)?;
+        write_back(path, &bytes)?;
+        let base = Some(hash(&bytes));
         let known = Some((bytes, map.clone()));
-        *self = Self { path: Some(path.to_owned()), known, saved_version: Some(version), ..Self::unsaved(path) };
+        *self = Self { path: Some(path.to_owned()), known, base, saved_version: Some(version), ..Self::unsaved(path) };
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whatever_is_typed_a_map_is_saved_with_its_whole_ending() {
+        for typed in ["glen", "glen.ron", "glen.map", "glen.map.ron"] {
+            assert_eq!(with_map_ending(typed.as_ref()), Path::new("glen.map.ron"));
+        }
+        assert_eq!(with_map_ending("maps/glen.v2".as_ref()), Path::new("maps/glen.v2.map.ron"));
     }
 }

@@ -149,6 +149,22 @@ fn a_new_map_is_recovered_and_saved_under_the_name_that_it_was_given() {
 }
 
 #[test]
+fn recovered_work_is_not_saved_unasked_over_a_file_that_has_changed_since() {
+    let desk = Desk::new(SOURCE);
+    let theirs = SOURCE.replace("(37, 1)", "(30, 2)");
+    wait(&mut with_a_wall(&desk), |_| desk.copies() == 1);
+    std::fs::write(desk.file(), &theirs).unwrap();
+    // The editor that recovers it crashes too.
+    click(&mut desk.open(), "Recover");
+    let mut app = desk.open();
+    click(&mut app, "Recover");
+    control(&mut app, Key::S);
+    assert_eq!(desk.text(), theirs);
+    click(&mut app, "Overwrite");
+    assert_eq!(Map::load(desk.file()).unwrap().walls.len(), 1);
+}
+
+#[test]
 fn quitting_asks_first() {
     let desk = Desk::new(SOURCE);
     let mut app = with_a_wall(&desk);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Context, ViewportCommand};
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::{folder_of, write_file};
+use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_formats::map::{Map, TerrainId};
 use tabor_formats::watch::FileWatcher;
 use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
@@ -13,7 +14,7 @@ use tabor_ui::theme;
 use super::dialogs::Dialog;
 use super::{Editor, Ranking};
 use crate::autosave::RecoveryCopy;
-use crate::file::{MapFile, as_source};
+use crate::file::{MapFile, as_source, with_map_ending};
 use crate::{Document, recent};
 
 /// What is to happen once the present work is saved or given up.
@@ -99,11 +100,7 @@ impl Editor {
         let mut map = self.document.map().clone();
         let outcome = match purpose {
             FileAction::Open => return self.ask_first(PendingAction::Open(path)),
-            // The dialog has asked only about the name as it was typed.
-            FileAction::SaveAs(next) if as_source(&path) != path && as_source(&path).exists() => {
-                return self.dialog = Some(Dialog::Overwrite(as_source(&path), next));
-            }
-            FileAction::SaveAs(next) => return self.save_to(&as_source(&path), next),
+            FileAction::SaveAs(next) => return self.save_as(&path, next),
             FileAction::Playtest => {
                 return self.show_playtest(&path).unwrap_or_else(|errors| self.fail("That did not work", errors));
             }
@@ -114,9 +111,10 @@ impl Editor {
                 map.packs.dedup();
                 with_packs_of(&map, &self.file.suggestion, &self.bundled).1.pop().map_or(Ok(()), Err)
             }
-            FileAction::Export(_) => {
-                export(&map, &path).and_then(|files| files.iter().try_for_each(|(path, bytes)| write_file(path, bytes)))
-            }
+            FileAction::Export(_) => export(&map, &path).and_then(|files| {
+                files.iter().try_for_each(|(path, _)| refuse_to_overwrite(path))?;
+                files.iter().try_for_each(|(path, bytes)| write_file(path, bytes))
+            }),
         };
         match outcome {
             Ok(()) => {
@@ -196,10 +194,12 @@ impl Editor {
                 file.path = copy.original.clone();
                 (file, map.clone(), Diagnostics::default())
             };
-            let (file, saved, _) = saved.unwrap_or_else(unsaved);
+            let (mut file, saved, _) = saved.unwrap_or_else(unsaved);
+            // If the file has changed since the crash, saving asks first.
+            file.base = copy.base;
             self.adopt(file, Document::new(saved)?);
             self.replace_map(map);
-            self.autosave.start(self.document.map(), self.document.version(), self.file.path.as_deref());
+            self.autosave.start(self.document.map(), self.document.version(), &self.file);
             Ok(self.autosave.finish()?)
         });
         match recovered {
@@ -226,6 +226,16 @@ impl Editor {
             Some(path) if self.file.has_changed() => self.dialog = Some(Dialog::Overwrite(path, next)),
             Some(path) => self.save_to(&path, next),
             None => self.choose(FileAction::SaveAs(next)),
+        }
+    }
+
+    fn save_as(&mut self, typed: &Path, next: Option<PendingAction>) {
+        let path = with_map_ending(typed);
+        // The dialog has asked only about the name as it was typed.
+        if path != typed && path.exists() {
+            self.dialog = Some(Dialog::Overwrite(path, next));
+        } else {
+            self.save_to(&path, next);
         }
     }
 
@@ -313,7 +323,7 @@ impl Editor {
         if !self.is_unsaved() {
             self.autosave.discard();
         } else if self.autosave.version != Some(self.document.version()) && !self.document.is_mid_step() {
-            self.autosave.start(self.document.map(), self.document.version(), self.file.path.as_deref());
+            self.autosave.start(self.document.map(), self.document.version(), &self.file);
         }
     }
 }
