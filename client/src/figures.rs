@@ -49,7 +49,7 @@ impl<'a> FigurePicker<'a> {
         let library = self.library;
         *self.moves.get_mut(id.index())?.get_or_insert_with(|| {
             let pack = library.number(&kind.sprite)?;
-            let named = |name: &str| library.pack(pack).animation(name);
+            let named = |name: &str| library.animation(pack, name);
             let timed = |attack: &'a Animation| {
                 let steps = &attack.directions[0].steps;
                 let blow = attack.events.first().zip(kind.weapon.as_ref()).map(|(event, weapon)| {

@@ -1,40 +1,74 @@
 //! Sprite packs by name, as maps and definitions refer to them.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::pack::{Frame, Pack};
+use crate::pack::{Animation, Frame, Pack};
 
 pub type SharedPack = std::sync::Arc<Pack<Cow<'static, [u8]>>>;
 
 /// A pack's number stays the same for as long as the library lives.
 #[derive(Clone, Debug, Default)]
-pub struct Library(Vec<(String, SharedPack)>);
+pub struct Library {
+    packs: Vec<(String, SharedPack)>,
+    numbers: BTreeMap<String, usize>,
+    /// Sprites that could not be packed or opened. Each has had its error, so what uses it needs none.
+    pub broken: BTreeSet<String>,
+}
 
 impl Library {
     /// Replaces a pack of the same name.
     pub fn add(&mut self, name: &str, pack: SharedPack) {
         match self.number(name) {
-            Some(number) => self.0[number].1 = pack,
-            None => self.0.push((name.to_owned(), pack)),
+            Some(number) => self.packs[number].1 = pack,
+            None => {
+                self.numbers.insert(name.to_owned(), self.packs.len());
+                self.packs.push((name.to_owned(), pack));
+            }
         }
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        for (number, name) in other.names().enumerate() {
-            self.add(name, other.pack(number).clone());
+        for (name, pack) in &other.packs {
+            self.add(name, pack.clone());
         }
     }
 
     pub fn number(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|(known, _)| known == name)
+        self.numbers.get(name).copied()
     }
 
     pub fn pack(&self, number: usize) -> &SharedPack {
-        &self.0[number].1
+        &self.packs[number].1
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| &name[..])
+        self.packs.iter().map(|(name, _)| &name[..])
+    }
+
+    /// An animation of a pack. Art that is one file puts the file's name in front, as in `knight/Walk`. That may be left
+    /// out, and so may the sprite's name in `knight_walk`. Letter case counts only where it tells two apart.
+    pub fn animation(&self, number: usize, name: &str) -> Option<&Animation> {
+        let (sprite, pack) = &self.packs[number];
+        let is_meant = |animation: &&Animation| {
+            let Some((start, end)) =
+                animation.name.len().checked_sub(name.len()).and_then(|at| animation.name.split_at_checked(at))
+            else {
+                return false;
+            };
+            let is_own_name =
+                start.strip_suffix(['/', '_', '-', ' ']).is_some_and(|start| start.eq_ignore_ascii_case(sprite));
+            end.eq_ignore_ascii_case(name) && (start.is_empty() || is_own_name)
+        };
+        let in_only_file = || {
+            let (file, _) = pack.animations().first()?.name.split_once('/')?;
+            let within = |animation: &'_ Animation| {
+                Some(animation.name.strip_prefix(file)?.strip_prefix('/')?.eq_ignore_ascii_case(name))
+            };
+            let matches: Vec<bool> = pack.animations().iter().map(within).collect::<Option<_>>()?;
+            Some(&pack.animations()[matches.iter().position(|&is_match| is_match)?])
+        };
+        pack.animation(name).or_else(|| pack.animations().iter().find(is_meant)).or_else(in_only_file)
     }
 
     /// The pack's number and the frames that may stand for an object of `kind`. That is `PACK/FRAME` or
@@ -44,13 +78,15 @@ impl Library {
         let (name, part) = kind.split_once('/').map_or((kind, None), |(name, part)| (name, Some(part)));
         let number = self.number(name)?;
         let pack = self.pack(number);
-        let first_of =
-            |name: &str| pack.animation(name).and_then(|it| pack.frame(it.frame_at(it.facing(TOWARDS_THE_VIEWER), 0)?));
-        let frames: Vec<Frame> = match (part, first_of("stand")) {
-            (Some(part), _) => first_of(part).or(pack.find(part)).into_iter().collect(),
-            (None, Some(standing)) => vec![standing],
-            (None, None) if pack.animations().is_empty() => pack.frames().filter(|frame| !frame.is_layer()).collect(),
-            (None, None) => pack.animations().iter().filter_map(|animation| first_of(&animation.name)).collect(),
+        let first_of = |animation: &Animation| pack.frame(animation.frame_at(animation.facing(TOWARDS_THE_VIEWER), 0)?);
+        let frames: Vec<Frame> = match part {
+            Some(part) => {
+                let exact = pack.animation(part).and_then(first_of).or(pack.find(part));
+                exact.or_else(|| first_of(self.animation(number, part)?)).into_iter().collect()
+            }
+            None if let Some(standing) = self.animation(number, "stand").and_then(first_of) => vec![standing],
+            None if pack.animations().is_empty() => pack.frames().filter(|frame| !frame.is_layer()).collect(),
+            None => pack.animations().iter().filter_map(first_of).collect(),
         };
         (!frames.is_empty()).then_some((number, frames))
     }

@@ -2,11 +2,13 @@
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod archive;
 mod build;
 mod cache;
 mod check;
 mod dap;
 mod folders;
+mod layout;
 mod loaded;
 mod new;
 pub mod playtest;

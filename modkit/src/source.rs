@@ -1,18 +1,19 @@
 //! A mod as its maker keeps it: a folder, with art that is still to be packed.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::mods::{Bytes, CONFIG, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
+use tabor_formats::mods::{Bytes, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
 use tabor_packer::{Options, Progress, is_art_file, is_recipe};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::{Cache, CacheKey, key};
+use crate::layout::{belongs, manifest_in, sprite_of};
 
 /// Within so long of its last change, a file can change again and keep its time: on a disk that has fractions of
 /// a second, and on one that has none.
@@ -27,6 +28,8 @@ struct Input {
 
 pub struct ModFolder {
     pub root: PathBuf,
+    /// What messages call it: its root, or the archive that was unpacked there.
+    origin: PathBuf,
     pub manifest: Manifest,
     /// Those that go into the mod, by their paths in it.
     inputs: BTreeMap<String, Input>,
@@ -41,6 +44,8 @@ pub struct MakeReport {
     pub reused: usize,
     pub warnings: Diagnostics,
     pub errors: Diagnostics,
+    /// The sprites that the errors are about.
+    pub broken: Vec<String>,
 }
 
 pub fn stamp(metadata: &Metadata) -> CacheKey {
@@ -59,39 +64,9 @@ fn is_settled(metadata: &Metadata, now: SystemTime) -> bool {
     })
 }
 
-/// Whether a file has a place in a mod.
-fn belongs(path: &str) -> bool {
-    let lower = path.to_lowercase();
-    match lower.split_once('/') {
-        Some(("art", _)) => path.starts_with("art/"),
-        Some(("sprites", name)) => path.starts_with("sprites/") && name.ends_with(".tsp"),
-        Some(("maps", name)) => path.starts_with("maps/") && name.ends_with(".map.ron"),
-        Some((folder, name)) if name.ends_with(".ron") => {
-            tabor_engine::rules::FOLDERS.contains(&folder) && path.starts_with(folder)
-        }
-        Some((folder, name)) => name.ends_with(".js") && folder != "node_modules",
-        None => {
-            [MANIFEST, CONFIG].contains(&path)
-                || lower.ends_with(".js") && !lower.ends_with(".config.js")
-                || ["readme", "licen", "credits"].iter().any(|start| lower.starts_with(start))
-        }
-    }
-}
-
-/// The sprite that a file in `art` is part of: that of its folder, or else its own.
-fn sprite_of(path: &str) -> Option<&str> {
-    let inside = path.strip_prefix("art/")?;
-    let stem = || {
-        inside
-            .split('.')
-            .next()
-            .map(|stem| ["_team", "_shadow"].iter().find_map(|end| stem.strip_suffix(end)).unwrap_or(stem))
-    };
-    inside.split_once('/').map(|(folder, _)| folder).or_else(|| stem().filter(|_| is_art_file(inside.as_ref())))
-}
-
-pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    [MANIFEST, "mod.RON", "mod.Ron"].into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
+/// Whether a path in `art` has no folder of its own.
+fn is_loose(path: &str) -> bool {
+    path.split('/').count() == 2
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
@@ -101,8 +76,11 @@ fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 impl ModFolder {
     /// Only the files whose size or times have changed since the last time are read.
     pub fn open(root: &Path, caches: &Path) -> Result<Self, Diagnostics> {
+        Self::open_with(root, root, Cache::new(caches, root))
+    }
+
+    pub fn open_with(root: &Path, origin: &Path, cache: Cache) -> Result<Self, Diagnostics> {
         let now = SystemTime::now();
-        let cache = Cache::new(caches, root);
         let Some(manifest) = manifest_in(root) else {
             return Err(Diagnostic::at(root, format!("it has no {MANIFEST}"))
                 .with_help("`tabor new` starts a mod")
@@ -122,6 +100,7 @@ impl ModFolder {
         let pair = |pair: &[[u8; 16]; 2]| (CacheKey::from_le_bytes(pair[0]), CacheKey::from_le_bytes(pair[1]));
         let known: HashMap<CacheKey, CacheKey> = old.as_chunks().0.as_chunks().0.iter().map(pair).collect();
         let input = |(name, (path, metadata)): (String, (PathBuf, Metadata))| {
+            tabor_formats::inputs::note(&path);
             let stamp = stamp(&metadata);
             let is_settled = is_settled(&metadata, now);
             let content = known
@@ -142,7 +121,7 @@ impl ModFolder {
         let manifest = Manifest::parse(&manifest, &read(&manifest)?)?;
         let inputs = inputs.into_iter().map(|(input, _)| input).collect();
         let strays = strays.into_iter().map(|(_, (path, _))| path).collect();
-        Ok(Self { root: root.into(), manifest, inputs, strays, cache })
+        Ok(Self { root: root.into(), origin: origin.into(), manifest, inputs, strays, cache })
     }
 
     /// Of all that goes into it.
@@ -162,16 +141,30 @@ impl ModFolder {
             .collect()
     }
 
-    /// Each sprite's pack, its warnings, and whether it had to be made.
-    fn pack(&self, files: &[(&String, &Input)]) -> Result<(Vec<u8>, Diagnostics, bool), Diagnostics> {
-        let is_loose = |name: &str| name.split('/').count() == 2;
-        // A recipe beside loose files may speak of any of them.
-        let neighbours = is_loose(files[0].0).then_some(&self.inputs).into_iter().flatten();
-        let recipes =
-            neighbours.filter(|(name, _)| name.starts_with("art/") && is_loose(name) && is_recipe(name.as_ref()));
-        let made_from =
-            key(files.iter().copied().chain(recipes).map(|(name, input)| (name, input.content)).collect::<Vec<_>>());
-        let warned = key((made_from, &self.root));
+    /// With the origin in place of the root.
+    fn relocated(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
+        let relocate = |mut diagnostic: Diagnostic| {
+            if self.origin != self.root {
+                let inside = diagnostic.file.as_ref().and_then(|file| file.strip_prefix(&self.root).ok());
+                diagnostic.file = inside.map(|inside| self.origin.join(inside));
+                diagnostic.message =
+                    diagnostic.message.replace(&*self.root.to_string_lossy(), &self.origin.to_string_lossy());
+            }
+            diagnostic
+        };
+        diagnostics.into_iter().map(relocate).collect()
+    }
+
+    /// A sprite's pack, its warnings, and whether it had to be made. `loose_recipes` is of the recipes at the top of
+    /// `art`, each of which may speak of any sprite.
+    fn pack(
+        &self,
+        files: &[(&String, &Input)],
+        loose_recipes: CacheKey,
+    ) -> Result<(Vec<u8>, Diagnostics, bool), Diagnostics> {
+        let contents: Vec<_> = files.iter().map(|(name, input)| (name, input.content)).collect();
+        let made_from = key((contents, is_loose(files[0].0).then_some(loose_recipes)));
+        let warned = key((made_from, &self.origin));
         if let Some((pack, warnings)) = self.cache.get(made_from).zip(self.cache.get(warned)) {
             return Ok((pack, serde_json::from_slice(&warnings).unwrap_or_default(), false));
         }
@@ -181,13 +174,21 @@ impl ModFolder {
         let mut sources: Vec<PathBuf> =
             files.iter().filter(|(name, _)| !is_loose(name) || !is_recipe(name.as_ref())).filter_map(top).collect();
         sources.dedup();
-        let packed = tabor_packer::pack(&sources, &Options::default(), &())?;
-        let skipped = packed
-            .skipped
-            .iter()
-            .map(|path| Diagnostic::at(path, "it is no art that Tabor reads, so it is not used").into_warning());
-        let warnings: Diagnostics =
-            packed.warnings.iter().map(tabor_packer::Problem::to_warning).chain(skipped).collect();
+        let mut options = Options::default();
+        options.keeps_all_aliases = true;
+        let packed =
+            tabor_packer::pack(&sources, &options, &()).map_err(|errors| self.relocated(Diagnostics::from(errors)))?;
+        // Litter is not among the mod's files, and needs no word.
+        let own: HashSet<&PathBuf> = files.iter().map(|(_, input)| &input.path).collect();
+        let skipped = packed.skipped.iter().filter(|path| own.contains(path)).map(|path| {
+            let cause = if is_art_file(path) {
+                "it is skipped for the export of the same name"
+            } else {
+                "it is no art that Tabor reads, so it is not used"
+            };
+            Diagnostic::at(path, cause).into_warning()
+        });
+        let warnings = self.relocated(packed.warnings.iter().map(tabor_packer::Problem::to_warning).chain(skipped));
         // What was saved over meanwhile is not what was hashed.
         if files.iter().all(|(_, input)| input.path.metadata().is_ok_and(|now| stamp(&now) == input.stamp)) {
             self.cache.put(made_from, &packed.bytes);
@@ -213,13 +214,16 @@ impl ModFolder {
         }
         sprites.retain(|_, files| files.iter().any(|(name, _)| !is_recipe(name.as_ref())));
         progress.start("packing", sprites.len());
-        let packs: Vec<_> =
-            sprites.par_iter().map(|(sprite, files)| (sprite, self.pack(files), progress.advance(1))).collect();
-        for (sprite, pack, ()) in packs {
+        let is_loose_recipe = |name: &str| name.starts_with("art/") && is_loose(name) && is_recipe(name.as_ref());
+        let loose_recipes = self.inputs.iter().filter(|(name, _)| is_loose_recipe(name));
+        let loose_recipes = key(loose_recipes.map(|(name, input)| (name, input.content)).collect::<Vec<_>>());
+        let packs = sprites.par_iter().map(|(sprite, files)| (sprite, self.pack(files, loose_recipes)));
+        for (sprite, pack) in packs.inspect(|_| progress.advance(1)).collect::<Vec<_>>() {
             let (pack, warnings, is_new) = match pack {
                 Ok(pack) => pack,
                 Err(errors) => {
                     made.errors.extend(errors);
+                    made.broken.push((*sprite).to_owned());
                     continue;
                 }
             };

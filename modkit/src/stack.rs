@@ -3,18 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+use tabor_formats::files::has_ending;
 use tabor_formats::mods::{Files, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
 use crate::Folders;
 use crate::cache::{CacheKey, key};
-use crate::source::{MakeReport, ModFolder, manifest_in};
+use crate::layout::manifest_in;
+use crate::source::{MakeReport, ModFolder};
 
 const MAX_MODS: usize = 256;
+const ARCHIVE_ENDINGS: [&str; 2] = ["tmod", "zip"];
 
 /// Whether it looks like a mod's folder or archive.
 pub fn is_mod(path: &Path) -> bool {
-    manifest_in(path).is_some() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tmod"))
+    manifest_in(path).is_some() || ARCHIVE_ENDINGS.iter().any(|ending| has_ending(path, ending))
+}
+
+/// The mod in `folder` whose own folder or archive is called `name`.
+fn find_by_file_name(folder: &Path, name: &str) -> Option<PathBuf> {
+    let archives = ARCHIVE_ENDINGS.map(|ending| folder.join(format!("{name}.{ending}")));
+    [folder.join(name)].into_iter().chain(archives).find(|path| is_mod(path) && path.exists())
 }
 
 /// What every use of mods starts from.
@@ -28,21 +37,23 @@ pub struct ModKit {
 }
 
 pub enum StackedMod {
+    /// One of the samples.
     Built(Mod),
+    Archive(Mod),
     Folder(ModFolder),
 }
 
 impl StackedMod {
     pub fn manifest(&self) -> &Manifest {
         match self {
-            Self::Built(built) => &built.manifest,
+            Self::Built(built) | Self::Archive(built) => &built.manifest,
             Self::Folder(source) => &source.manifest,
         }
     }
 
     fn origin(&self) -> &Path {
         match self {
-            Self::Built(built) => &built.origin,
+            Self::Built(built) | Self::Archive(built) => &built.origin,
             Self::Folder(source) => &source.root,
         }
     }
@@ -52,6 +63,7 @@ pub struct ModStack {
     /// Those that were asked for, and then those that they need.
     pub members: Vec<StackedMod>,
     base: Option<Mod>,
+    caches: PathBuf,
 }
 
 impl ModKit {
@@ -59,10 +71,35 @@ impl ModKit {
         if let Some(sample) = self.samples.iter().find(|own| own.origin == path && !is_mod(path)) {
             return Ok(StackedMod::Built(sample.clone()));
         }
+        if path.exists() && !path.is_dir() || is_mod(path) && path.exists() || path.components().count() > 1 {
+            return self.open_path(path);
+        }
+        match self.find_installed(&path.to_string_lossy()) {
+            Some(installed) => self.open_path(&installed),
+            None if path.exists() || path.extension().is_some() => self.open_path(path),
+            None => Err(Diagnostic::at(path, "there is no such mod")
+                .with_help(format!("give its path, or put it in {}", self.folders.mods.display()))
+                .into()),
+        }
+    }
+
+    /// The mod in the user's folder of mods whose file or manifest has this name.
+    fn find_installed(&self, name: &str) -> Option<PathBuf> {
+        let by_manifest = || {
+            let mut paths: Vec<PathBuf> =
+                self.folders.mods.read_dir().ok()?.flatten().map(|entry| entry.path()).collect();
+            paths.sort();
+            let has_name = |path: &PathBuf| self.open_path(path).is_ok_and(|found| found.manifest().name == name);
+            paths.into_iter().filter(|path| is_mod(path)).find(has_name)
+        };
+        Manifest::is_name(name).then(|| find_by_file_name(&self.folders.mods, name).or_else(by_manifest))?
+    }
+
+    fn open_path(&self, path: &Path) -> Result<StackedMod, Diagnostics> {
         if path.is_dir() {
             ModFolder::open(path, &self.folders.cache).map(StackedMod::Folder)
         } else {
-            Mod::open_archive(path).map(StackedMod::Built)
+            Mod::open_archive(path).map(StackedMod::Archive)
         }
     }
 
@@ -89,13 +126,10 @@ impl ModKit {
             let is_new = |name: &&String| {
                 **name != self.base.manifest.name && members.iter().all(|other| other.manifest().name != **name)
             };
-            let places = |name: &String| {
-                [&beside, &self.folders.mods].map(|folder| [folder.join(name), folder.join(format!("{name}.tmod"))])
-            };
             let names = member.manifest().dependencies.keys().filter(|name| Manifest::is_name(name)).filter(is_new);
             let found: Vec<_> = names
                 .filter_map(|name| {
-                    let found = places(name).into_iter().flatten().find(|path| is_mod(path) && path.exists());
+                    let found = find_by_file_name(&beside, name).or_else(|| self.find_installed(name));
                     let sample = self.samples.iter().find(|own| own.manifest.name == *name);
                     Some((name.clone(), found.or(sample.map(|own| own.origin.clone()))?))
                 })
@@ -114,7 +148,7 @@ impl ModKit {
         }
         let base =
             members.iter().all(|member| member.manifest().name != self.base.manifest.name).then(|| self.base.clone());
-        if errors.is_empty() { Ok(ModStack { members, base }) } else { Err(errors) }
+        if errors.is_empty() { Ok(ModStack { members, base, caches: self.folders.cache.clone() }) } else { Err(errors) }
     }
 
     /// The file system of the mods at `paths`, with their art packed.
@@ -127,7 +161,7 @@ impl ModStack {
     /// Of all that goes into it.
     pub fn key(&self) -> CacheKey {
         let of_member = |member: &StackedMod| match member {
-            StackedMod::Built(built) => key(built.hash()),
+            StackedMod::Built(built) | StackedMod::Archive(built) => key(built.hash()),
             StackedMod::Folder(source) => source.key(),
         };
         key((
@@ -144,6 +178,7 @@ impl ModStack {
             let made = all_made.push_mut(MakeReport::default());
             mods.push(match member {
                 StackedMod::Built(built) => built.clone(),
+                StackedMod::Archive(archive) => crate::archive::make(archive, &self.caches, made, progress)?,
                 StackedMod::Folder(source) => source.make(made, progress)?,
             });
         }
@@ -161,7 +196,8 @@ impl ModStack {
     /// Every file and folder that was read.
     pub fn paths(&self) -> Vec<PathBuf> {
         let of_member = |member: &StackedMod| match member {
-            StackedMod::Built(built) => Vec::from_iter(built.origin.is_file().then(|| built.origin.clone())),
+            StackedMod::Built(_) => Vec::new(),
+            StackedMod::Archive(archive) => vec![archive.origin.clone()],
             StackedMod::Folder(source) => source.paths(),
         };
         self.members.iter().flat_map(of_member).collect()

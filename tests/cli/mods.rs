@@ -4,21 +4,27 @@ use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
-fn write_mod(sandbox: &Sandbox, name: &str, more: &str, files: &[(&str, &str)]) {
+pub fn write_mod(sandbox: &Sandbox, name: &str, more: &str, files: &[(&str, &str)]) {
     sandbox.write(&format!("{name}/mod.ron"), format!(r#"(name: "{name}", version: "1.2.0", {more})"#));
     for (path, text) in files.iter() {
         sandbox.write(&format!("{name}/{path}"), text);
     }
 }
 
-pub fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
+pub fn zip_of(sandbox: &Sandbox, name: &str, entries: &[(&str, &[u8])]) {
     let mut archive = zip::ZipWriter::new(std::fs::File::create(sandbox.path(name)).unwrap());
     let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    for (path, text) in [("mod.ron", r#"(name: "z", version: "1.0.0")"#)].iter().chain(entries) {
+    for (path, bytes) in entries {
         archive.start_file(*path, stored).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+        archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap();
+}
+
+/// With a manifest.
+pub fn zip(sandbox: &Sandbox, name: &str, entries: &[(&str, &str)]) {
+    let all = [("mod.ron", r#"(name: "z", version: "1.0.0")"#)].iter().chain(entries);
+    zip_of(sandbox, name, &all.map(|(path, text)| (*path, text.as_bytes())).collect::<Vec<_>>());
 }
 
 #[test]
@@ -92,7 +98,8 @@ fn a_mod_reaches_nothing_outside_itself_and_means_the_same_on_every_system() {
     for (entry, word) in [
         ("../up.ron", "outside"),
         ("/root.ron", "outside"),
-        ("a\\..\\b", "not every system"),
+        ("a\\..\\b", "outside"),
+        ("a:b", "not every system"),
         ("MOD.ron", "letter case"),
         ("units/Pikeman.ron", "letter case"),
     ] {

@@ -1,7 +1,7 @@
 //! Reads typed values from a tree. A fault is noted and reading goes on, so that one run finds them all.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::{Node, NodeValue};
@@ -72,8 +72,12 @@ impl<'a> Value<'a> {
         ron::from_str::<String>(self.plain()).ok().map(|text| super::names::composed(&text))
     }
 
+    pub fn try_text_or_fault(self) -> Option<String> {
+        self.check(self.try_text(), "expected a \"text\" in quotes")
+    }
+
     pub fn text(self) -> String {
-        self.check(self.try_text(), "expected a \"text\" in quotes").unwrap_or_default()
+        self.try_text_or_fault().unwrap_or_default()
     }
 
     pub fn flag(self) -> bool {
@@ -98,7 +102,7 @@ impl<'a> Value<'a> {
 
     /// The place among `known` of the word or the text that it is.
     pub fn choice(self, what: &str, known: &[impl AsRef<str>]) -> Option<usize> {
-        self.find(what, &self.try_text().unwrap_or_else(|| self.node.to_string()), known)
+        self.find(what, &self.word(), known)
     }
 
     /// The value that goes with the word that it is.
@@ -114,6 +118,19 @@ impl<'a> Value<'a> {
             self.fault(unknown(what, name, &known.iter().map(AsRef::as_ref).collect::<Vec<_>>()));
         }
         found
+    }
+
+    /// What `known` has for `name`. It is quicker than [`Self::find`] among many.
+    pub fn look_up<'k, T>(self, what: &str, name: &str, known: &'k BTreeMap<String, T>) -> Option<&'k T> {
+        if !known.contains_key(name) {
+            self.fault(unknown(what, name, &known.keys().map(String::as_str).collect::<Vec<_>>()));
+        }
+        known.get(name)
+    }
+
+    /// The word or the text that it is.
+    pub fn word(self) -> String {
+        self.try_text().unwrap_or_else(|| self.node.to_string())
     }
 
     pub fn list(self) -> Vec<Self> {

@@ -41,10 +41,14 @@ impl Files {
         let mut errors = Diagnostics::default();
         for own in &mods {
             for path in &own.manifest.deletes {
-                let is_meant = |known: &String| {
-                    *known == names::lowercase_ending(path) || path.ends_with('/') && known.starts_with(path)
+                let deleted = if path.ends_with('/') {
+                    // The character `0` follows `/`, so the range holds all that is in the folder.
+                    let end = format!("{}0", &path[..path.len() - 1]);
+                    files.layers.extract_if(path.clone()..end, |_, _| true).count()
+                } else {
+                    files.layers.remove(&names::lowercase_ending(path)).into_iter().count()
                 };
-                if files.layers.extract_if(.., |known, _| is_meant(known)).count() == 0 {
+                if deleted == 0 {
                     let manifest = own.origin.join(super::MANIFEST);
                     errors.push(Diagnostic::at(&manifest, files.missing(path).context("deletes")));
                 }
@@ -90,13 +94,17 @@ impl Files {
 
     /// A path as [`Self::paths`] spells it.
     pub fn key(path: &str) -> String {
-        names::lowercase_ending(&names::composed(path))
+        names::lowercase_ending(&names::composed(&names::plain_separators(path)))
     }
 
     /// The script that a field names.
     pub fn script(&self, field: Value) -> Option<String> {
         let path = Self::key(&field.text());
-        field.check(self.get(&path).filter(|_| path.ends_with(".js")), self.missing(&path)).map(|_| path)
+        if self.get(&path).is_none() || !path.ends_with(".js") {
+            field.fault(self.missing(&path));
+            return None;
+        }
+        Some(path)
     }
 
     pub fn get(&self, path: &str) -> Option<&ModFile> {
@@ -126,10 +134,22 @@ impl Files {
 
     /// A definition with its patches.
     pub fn definition(&self, path: &str) -> Result<Node, Diagnostics> {
-        let parsed = self.layers(path).iter().map(|file| Node::parse(&file.origin, &file.owner, &file.bytes));
-        let (nodes, errors): (Vec<_>, Vec<_>) = parsed.partition(Result::is_ok);
-        let merged = nodes.into_iter().flatten().reduce(Node::merged).ok_or_else(|| self.missing(path).into());
-        if errors.is_empty() { merged } else { Err(errors.into_iter().filter_map(Result::err).flatten().collect()) }
+        let (merged, errors) = self.definition_despite_errors(path);
+        errors.into_result(merged)?.ok_or_else(|| self.missing(path).into())
+    }
+
+    /// A definition with those of its patches that can be read, if the file itself can be. With the errors.
+    pub fn definition_despite_errors(&self, path: &str) -> (Option<Node>, Diagnostics) {
+        let mut merged: Option<Node> = None;
+        let mut errors = Diagnostics::default();
+        for (place, file) in self.layers(path).iter().enumerate() {
+            match Node::parse(&file.origin, &file.owner, &file.bytes) {
+                Ok(node) if place == 0 => merged = Some(node),
+                Ok(patch) => merged = merged.map(|node| node.merged(patch)),
+                Err(more) => errors.extend(more),
+            }
+        }
+        (merged, errors)
     }
 
     /// The packs in `sprites`, and an error for each that does not open.
@@ -140,7 +160,10 @@ impl Files {
             if let Some(file) = self.get(&format!("sprites/{name}.tsp")) {
                 match Pack::open((*file.bytes).clone()) {
                     Ok(pack) => library.add(name, pack.into()),
-                    Err(error) => errors.push(Diagnostic::at(&file.origin, error)),
+                    Err(error) => {
+                        library.broken.insert(name.to_owned());
+                        errors.push(Diagnostic::at(&file.origin, error));
+                    }
                 }
             }
         }

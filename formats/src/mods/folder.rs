@@ -9,17 +9,14 @@ use walkdir::{DirEntry, WalkDir};
 use super::{MAX_MOD_FILES, Mod, names};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
-/// Hidden files, editors' backups, and what was built from the mod.
 fn is_left_out(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy().to_lowercase();
-    let is_litter = name.ends_with('~') || [".tmod", ".tmod.d", "thumbs.db"].iter().any(|end| name.ends_with(end));
-    entry.depth() > 0 && (name.starts_with('.') || is_litter)
+    entry.depth() > 0 && names::is_litter(&entry.file_name().to_string_lossy())
 }
 
 impl Mod {
     /// As it is, with no art packed.
     pub fn open_folder(root: &Path) -> Result<Self, Diagnostics> {
-        let read = |(name, (path, _)): (String, (PathBuf, _))| match std::fs::read(&path) {
+        let read = |(name, (path, _)): (String, (PathBuf, _))| match crate::inputs::read(&path) {
             Ok(bytes) => Ok((name, std::borrow::Cow::<[u8]>::from(bytes).into())),
             Err(error) => Err(Diagnostic::unreadable(&path, error)),
         };

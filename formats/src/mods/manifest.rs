@@ -56,8 +56,8 @@ impl Manifest {
             version: version.unwrap_or(Version::new(0, 0, 0)),
             description: fields.text("description", ""),
             dependencies: fields.entries("dependencies").into_iter().filter_map(dependency).collect(),
-            scripts: fields.list("scripts").into_iter().map(Value::text).collect(),
-            deletes: fields.list("deletes").into_iter().map(|path| names::composed(&path.text())).collect(),
+            scripts: fields.list("scripts").into_iter().map(|path| names::plain_separators(&path.text())).collect(),
+            deletes: fields.list("deletes").into_iter().map(|path| names::plain_separators(&path.text())).collect(),
         };
         drop(fields);
         faults.finish(manifest)

@@ -15,6 +15,26 @@ pub fn composed(path: &str) -> String {
     if path.is_ascii() { path.to_owned() } else { path.nfc().collect() }
 }
 
+/// With `/` between the parts, and without empty parts and `.`. A leading or trailing `/` stays.
+pub fn plain_separators(path: &str) -> String {
+    let mut parts: Vec<&str> = path.split(['/', '\\']).collect();
+    let last = parts.len() - 1;
+    let mut places = 0..;
+    parts.retain(|part| {
+        let is_at_an_end = places.next().is_some_and(|place| place == 0 || place == last);
+        *part != "." && (!part.is_empty() || is_at_an_end)
+    });
+    parts.join("/")
+}
+
+/// Whether a file or folder of this name is hidden, an editor's backup, a file manager's, or built from the mod.
+pub fn is_litter(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.starts_with('.')
+        || ["~", ".tmod", ".tmod.d", "thumbs.db"].iter().any(|end| name.ends_with(end))
+        || ["__macosx", "desktop.ini", "icon\r", "icon\u{f00d}"].contains(&&name[..])
+}
+
 pub fn fault(path: &str) -> Option<Diagnostic> {
     let is_device = |part: &str| {
         let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
@@ -44,8 +64,8 @@ pub fn checked<T>(
     let mut folded = BTreeMap::new();
     let mut errors = Diagnostics::default();
     for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
-        // Those that are looked up by name may have their ending in any case.
-        let is_meant = |known: &&str| lowercase_ending(&composed(&path)) == *known;
+        // Those that are looked up by name may be in any case.
+        let is_meant = |known: &&str| path.eq_ignore_ascii_case(known);
         let path = [MANIFEST, CONFIG].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
         let twin = folded.insert(path.to_lowercase(), path.clone());
         let twin = twin.map(|twin| {

@@ -1,6 +1,7 @@
 //! A RON text as a tree in which every value knows its file, its line and its mod, so that trees can be laid
 //! over each other and an error still names the place.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
@@ -104,7 +105,7 @@ impl TreeReader<'_> {
         let unnamed = part.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').trim_start();
         part = if unnamed.starts_with('(') && !part.starts_with("Some") { unnamed } else { part };
         let fields = |pairs: Vec<(String, &RawValue)>| {
-            let mut names = std::collections::BTreeSet::new();
+            let mut names = BTreeSet::new();
             let field = |(name, raw): (String, &RawValue)| {
                 if names.insert(name.clone()) {
                     Ok((super::names::composed(&name), self.node(raw, depth + 1)?))
@@ -137,14 +138,30 @@ impl TreeReader<'_> {
     }
 }
 
+/// `"scripts\trial.js"` is a path as Windows shows it, and holds no tab.
+fn with_plain_script_paths(text: &str) -> String {
+    let is_path =
+        |piece: &str| piece.to_lowercase().ends_with(".js") && !piece.contains('\n') && !piece.contains("\\u{");
+    let pieces = text.split('"').map(|piece| if is_path(piece) { piece.replace('\\', "/") } else { piece.to_owned() });
+    pieces.collect::<Vec<_>>().join("\"")
+}
+
 impl Node {
     pub fn parse(path: &Path, owner: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
         if bytes.len() > MAX_BYTES {
             return Err(Diagnostic::at(path, "it is larger than the limit of 1 MiB").into());
         }
-        let text = Text::decode(path, bytes)?;
+        let mut text = Text::decode(path, bytes)?;
+        if text.text.contains('\\') {
+            text.text = with_plain_script_paths(&text.text);
+        }
         let lines = text.text.split('\n').map(|line| line.as_ptr().addr()).collect();
         Ok(TreeReader { text: &text, lines, file: path.into(), owner: owner.into() }.node(text.ron()?, 0)?)
+    }
+
+    /// With no fields.
+    pub fn empty(path: &Path) -> Self {
+        Self { file: path.into(), line: 1, owner: "".into(), shape: NodeValue::Fields(Vec::new()) }
     }
 
     pub fn field(&self, name: &str) -> Option<&Self> {
@@ -171,9 +188,9 @@ impl Node {
     /// value takes the place of the old one.
     pub fn merged(self, over: Self) -> Self {
         if let Some([added, removed]) = over.as_edit() {
+            let named: BTreeSet<String> = added.iter().chain(removed).map(Self::to_string).collect();
             let with = |items: &[Self], more: &[Self]| {
-                let is_named =
-                    |item: &&Self| added.iter().chain(removed).any(|other| other.to_string() == item.to_string());
+                let is_named = |item: &&Self| named.contains(&item.to_string());
                 Self {
                     shape: NodeValue::List(items.iter().filter(|item| !is_named(item)).chain(more).cloned().collect()),
                     ..over.clone()
@@ -194,9 +211,10 @@ impl Node {
         }
         let shape = match (self.shape, over.shape) {
             (NodeValue::Fields(mut fields), NodeValue::Fields(changes)) => {
+                let places: BTreeMap<String, usize> = fields.iter().map(|(name, _)| name.clone()).zip(0..).collect();
                 for (name, change) in changes {
-                    match fields.iter().position(|(own, _)| *own == name) {
-                        Some(place) => fields[place].1 = fields[place].1.clone().merged(change),
+                    match places.get(&name) {
+                        Some(&place) => fields[place].1 = fields[place].1.clone().merged(change),
                         None => fields.push((name, change)),
                     }
                 }
