@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, FontId, ProgressBar, Response, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
-use tabor_engine::rules::{Form, KindId, RESOURCES, SteadyBonus};
+use tabor_engine::rules::{Form, KindFamily, KindId, RESOURCES, SteadyBonus};
 use tabor_engine::state::{Identity, Row};
 use tabor_engine::{CELL, Command, Game, ItemFacts, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
 use tabor_formats::library::Library;
@@ -41,7 +41,7 @@ impl Portraits<'_> {
         painter.rect_filled(rect, 4.0, ui.style().interact(&response).weak_bg_fill);
         let shown = match item {
             QueueItem::Kind(kind) => Some(kind),
-            QueueItem::Upgrade(upgrade) => game.rules.upgrades[upgrade].improves.first().copied(),
+            QueueItem::Upgrade(upgrade) => game.rules.upgrades[upgrade].improves.iter().find_map(KindFamily::first),
         };
         if let Some((pack, frame)) =
             shown.and_then(|kind| portrait(game, self.library, kind, &game.rules.nations[like.nation as usize].look))

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
-use tabor_formats::map::Map;
+use tabor_formats::map::{Map, repeated_properties};
 use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
+use tabor_formats::text::read_text;
 use tabor_formats::units::Count;
 use tabor_maps::{open_map, with_packs_of};
 use walkdir::{DirEntry, WalkDir};
@@ -89,6 +90,7 @@ fn check_map(mut checked: FileCheck, path: &Path, map: &Map, library: &Library) 
     let (library, errors) = with_packs_of(map, path, library);
     checked.diagnostics.extend(tabor_maps::lint_map(map, path, &library));
     checked.diagnostics.extend(errors);
+    checked.diagnostics.extend(read_text(path).map(|bytes| repeated_properties(path, &bytes)).unwrap_or_default());
     checked
 }
 

@@ -1,14 +1,14 @@
 //! The linter for mods. One run finds all that is wrong.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tabor_engine::rules::Rules;
 use tabor_engine::script::check_scripts;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
-use tabor_formats::library::{Library, SharedPack};
-use tabor_formats::map::Map;
+use tabor_formats::library::Library;
+use tabor_formats::map::{Map, repeated_properties};
 use tabor_formats::mods::{Config, Files, Mod, ModFile};
 use tabor_packer::Progress;
 
@@ -42,8 +42,9 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     diagnostics.extend(Config::load(&mods, None, &[]).err().into_iter().flatten());
     let (files, faults) = Files::despite_errors(mods);
     let files = Arc::new(files);
+    let (mut library, damaged) = files.sprites();
+    library.broken.extend(made.iter().flat_map(|made| made.broken.clone()));
     let made = made.swap_remove(0);
-    let (library, damaged) = files.sprites();
     let (rules, wrong) = Rules::despite_errors(&files, Some(&library));
     let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
     diagnostics.extend([faults, damaged, wrong, broken].into_iter().flatten());
@@ -58,22 +59,27 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
         used_sprites.extend(check_map(file, &library, &mut diagnostics));
     }
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
+    let has_errors = diagnostics.has_errors();
+    let has_whole_kinds = rules.as_ref().is_some_and(|rules| rules.has_whole_kinds);
+    let mut played: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for kind in kinds {
+        played.entry(&kind.sprite).or_default().extend(kind.animations());
+    }
     for (path, file) in own_files {
         if let Some(sprite) = path.strip_prefix("sprites/").and_then(|name| name.strip_suffix(".tsp")) {
             let shown = where_sprite_is(&own, file, sprite);
-            let pack = library.number(sprite).map(|it| library.pack(it));
-            if !used_sprites.contains(sprite) {
+            // A definition that could not be read may well use it.
+            if !used_sprites.contains(sprite) && has_whole_kinds {
                 diagnostics.push(warning(&shown, "no unit, building or map uses this sprite"));
             }
-            let Some(pack) = pack else { continue };
-            let played = kinds.iter().filter(|kind| kind.sprite == sprite).flat_map(|kind| kind.animations());
-            for cause in missing_directions(pack, played.collect()) {
+            let Some(number) = library.number(sprite) else { continue };
+            for cause in missing_directions(&library, number, played.remove(sprite).unwrap_or_default()) {
                 diagnostics.push(warning(&shown, cause));
             }
-            diagnostics.extend(pack.verify().err().map(|error| Diagnostic::at(&file.origin, error)));
+            diagnostics.extend(library.pack(number).verify().err().map(|error| Diagnostic::at(&file.origin, error)));
         } else if let Some(cause) = rules.as_ref().and_then(|rules| missing_look(path, rules, &library)) {
             diagnostics.push(warning(&file.origin, cause));
-        } else if path.ends_with(".js") && !used_scripts.contains(path) && !diagnostics.has_errors() {
+        } else if path.ends_with(".js") && !used_scripts.contains(path) && !has_errors {
             diagnostics.push(warning(&file.origin, "no scenario or mod lists this script, and none imports it"));
         }
     }
@@ -95,6 +101,7 @@ fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -
         }
     };
     diagnostics.extend(tabor_maps::lint_map(&map, &file.origin, library));
+    diagnostics.extend(repeated_properties(&file.origin, &file.bytes));
     if !map.packs.is_empty() {
         diagnostics
             .push(warning(&file.origin, "a game does not read its `packs`").with_help("put them in the mod's sprites"));
@@ -103,9 +110,11 @@ fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -
 }
 
 /// A warning for each of the animations that are `played` in which a unit could not face every way.
-fn missing_directions(pack: &SharedPack, played: BTreeSet<&str>) -> Diagnostics {
+fn missing_directions(library: &Library, pack: usize, played: BTreeSet<&str>) -> Diagnostics {
     let headings = |name: &str| {
-        pack.animation(name).map(|it| it.directions.iter().filter_map(|way| way.heading).collect::<BTreeSet<u16>>())
+        library
+            .animation(pack, name)
+            .map(|it| it.directions.iter().filter_map(|way| way.heading).collect::<BTreeSet<u16>>())
     };
     let all: BTreeSet<u16> = played.iter().filter_map(|name| headings(name)).flatten().collect();
     let message = |name: &str| {

@@ -1,14 +1,25 @@
 //! Every definition by name, with what it inherits laid under it.
 
+use std::collections::BTreeMap;
+
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::{FieldReader, Fields, Files, Node, NodeValue, Value};
 
-use super::KindId;
+use super::ids::{KindFamily, KindId};
 
 pub const FOLDERS: [&str; 5] = ["units", "buildings", "nations", "upgrades", "scenarios"];
 const MAX_ANCESTORS: usize = 32;
 /// The fields that are not passed on.
 const OWN_FIELDS: [&str; 3] = ["inherits", "abstract", "title"];
+
+/// How much of a definition could be read. What could not has had its error.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Soundness {
+    Whole,
+    /// A patch to it is faulty, or something that it inherits from.
+    Incomplete,
+    Unreadable,
+}
 
 pub struct Definition {
     pub name: String,
@@ -16,6 +27,7 @@ pub struct Definition {
     pub node: Node,
     /// Its own name, and those of all that it inherits from.
     pub lineage: Vec<String>,
+    pub soundness: Soundness,
 }
 
 impl AsRef<str> for Definition {
@@ -25,11 +37,22 @@ impl AsRef<str> for Definition {
 }
 
 impl Definition {
-    pub fn fields<'a>(&'a self, faults: &'a FieldReader) -> Fields<'a> {
-        let mut fields = faults.value(&self.node).fields();
+    /// Reads it with `read`. If a part of it is missing, errors that may follow from that are left out.
+    pub fn read<T>(&self, faults: &FieldReader, read: impl FnOnce(Fields) -> T) -> T {
+        let own_faults = FieldReader::default();
+        let mut fields = own_faults.value(&self.node).fields();
         fields.get("inherits");
         fields.get("abstract");
-        fields
+        let result = read(fields);
+        if let Err(mut errors) = own_faults.finish(()) {
+            errors.retain(|error| match self.soundness {
+                Soundness::Whole => true,
+                Soundness::Incomplete => !error.message.ends_with("is missing"),
+                Soundness::Unreadable => false,
+            });
+            faults.add(errors);
+        }
+        result
     }
 }
 
@@ -39,59 +62,97 @@ pub struct Catalogue {
     pub nations: Vec<Definition>,
     pub upgrades: Vec<Definition>,
     pub scenarios: Vec<Definition>,
+    unit_ids: BTreeMap<String, KindId>,
+    building_ids: BTreeMap<String, KindId>,
+    pub kind_ids: BTreeMap<String, KindId>,
+    upgrade_places: BTreeMap<String, usize>,
+    families: BTreeMap<String, KindFamily>,
 }
 
-fn entries(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Definition> {
+/// A file with its patches. One that cannot be read stands as an empty one, so that what names it has no error.
+fn parse(files: &Files, path: &str, faults: &FieldReader) -> (Node, Soundness) {
+    let (node, errors) = files.definition_despite_errors(path);
+    let soundness = if errors.is_empty() { Soundness::Whole } else { Soundness::Incomplete };
+    faults.add(errors);
+    node.map_or_else(|| (Node::empty(path.as_ref()), Soundness::Unreadable), |node| (node, soundness))
+}
+
+fn definitions(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Definition> {
     let names: Vec<&str> = files.names(folder, ".ron").collect();
-    let parse =
-        |name: &&str| files.definition(&format!("{folder}/{name}.ron")).map_err(|errors| faults.add(errors)).ok();
-    let nodes: Vec<Option<Node>> = names.iter().map(parse).collect();
-    let field = |place: usize, name: &'static str| faults.value(nodes[place].as_ref()?).field(name);
-    let entry = |place: usize| {
+    let places: BTreeMap<String, usize> = names.iter().map(|name| (*name).to_owned()).zip(0..).collect();
+    let (nodes, soundness): (Vec<Node>, Vec<Soundness>) =
+        names.iter().map(|name| parse(files, &format!("{folder}/{name}.ron"), faults)).unzip();
+    let field = |place: usize, name: &'static str| faults.value(&nodes[place]).field(name);
+    let definition = |place: usize| {
         let mut chain = vec![place];
-        while let Some(parent) = field(chain[chain.len() - 1], "inherits") {
-            let Some(found) = parent.choice("definition", &names) else { break };
-            if chain.contains(&found) || chain.len() > MAX_ANCESTORS {
-                parent.fault(format!("it inherits from itself, or from more than {MAX_ANCESTORS} others"));
-                break;
+        let mut lacks_ancestor = false;
+        while let Some(parent) = field(chain[chain.len() - 1], "inherits").filter(|_| !lacks_ancestor) {
+            match parent.look_up("definition", &parent.word(), &places) {
+                Some(found) if chain.contains(found) || chain.len() > MAX_ANCESTORS => {
+                    parent.fault(format!("it inherits from itself, or from more than {MAX_ANCESTORS} others"));
+                    lacks_ancestor = true;
+                }
+                Some(&found) => chain.push(found),
+                None => lacks_ancestor = true,
             }
-            chain.push(found);
         }
-        let passed_on = |mut node: Node| {
+        lacks_ancestor |= chain.iter().any(|&link| soundness[link] != Soundness::Whole);
+        let passed_on = |&ancestor: &usize| {
+            let mut node = nodes[ancestor].clone();
             if let NodeValue::Fields(fields) = &mut node.shape {
                 fields.retain(|(name, _)| !OWN_FIELDS.contains(&&name[..]));
             }
             node
         };
-        let own = nodes[place].clone()?;
-        let ancestors = chain[1..].iter().rev().filter_map(|&ancestor| nodes[ancestor].clone().map(passed_on));
-        let merged = ancestors.chain([own.clone()]).reduce(Node::merged)?;
-        let lineage = chain.iter().map(|&link| names[link].to_owned()).collect();
-        Some(Definition { name: names[place].into(), folder, node: Node { shape: merged.shape, ..own }, lineage })
+        let own = nodes[place].clone();
+        let inherited = chain[1..].iter().rev().map(passed_on).reduce(Node::merged);
+        let shape = inherited.map_or(own.clone(), |inherited| inherited.merged(own.clone())).shape;
+        Definition {
+            name: names[place].into(),
+            folder,
+            node: Node { shape, ..own },
+            lineage: chain.iter().map(|&link| names[link].to_owned()).collect(),
+            soundness: soundness[place].max(if lacks_ancestor { Soundness::Incomplete } else { Soundness::Whole }),
+        }
     };
-    (0..names.len()).filter(|&place| !field(place, "abstract").is_some_and(Value::flag)).filter_map(entry).collect()
+    (0..names.len()).filter(|&place| !field(place, "abstract").is_some_and(Value::flag)).map(definition).collect()
 }
 
 impl Catalogue {
     pub fn new(files: &Files, faults: &FieldReader) -> Self {
-        let [mut kinds, buildings, nations, upgrades, scenarios] = FOLDERS.map(|folder| entries(files, folder, faults));
-        for twin in buildings.iter().filter(|building| kinds.iter().any(|unit| unit.name == building.name)) {
+        let [units, buildings, nations, upgrades, scenarios] = FOLDERS.map(|folder| definitions(files, folder, faults));
+        let names = |all: &[Definition]| all.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>().into_iter();
+        let unit_ids: BTreeMap<String, KindId> = names(&units).zip((0..).map(KindId)).collect();
+        let building_ids: BTreeMap<String, KindId> =
+            names(&buildings).zip((units.len() as i32..).map(KindId)).collect();
+        for twin in buildings.iter().filter(|building| unit_ids.contains_key(&building.name)) {
             faults.value(&twin.node).fault(Diagnostic::new("a unit has this name too").with_help("rename one"));
         }
-        kinds.extend(buildings);
-        Self { kinds, nations, upgrades, scenarios }
+        let kind_ids = building_ids.clone().into_iter().chain(unit_ids.clone()).collect();
+        let upgrade_places = names(&upgrades).zip(0..).collect();
+        let kinds: Vec<Definition> = units.into_iter().chain(buildings).collect();
+        let mut members: BTreeMap<String, Vec<KindId>> = BTreeMap::new();
+        for (entry, id) in kinds.iter().zip((0..).map(KindId)) {
+            for ancestor in &entry.lineage {
+                members.entry(ancestor.clone()).or_default().push(id);
+            }
+        }
+        let families = members.into_iter().map(|(name, members)| (name, KindFamily::new(members))).collect();
+        Self { kinds, nations, upgrades, scenarios, unit_ids, building_ids, kind_ids, upgrade_places, families }
     }
 
     /// The kind called `name`, which must be one of `folder` if that is given.
     pub fn kind(&self, at: Value, name: &str, folder: Option<&str>) -> Option<KindId> {
-        let is_wanted = |entry: &&Definition| folder.is_none_or(|folder| entry.folder == folder);
-        let wanted: Vec<&Definition> = self.kinds.iter().filter(is_wanted).collect();
-        at.find(folder.map_or("unit or building", |folder| folder.trim_end_matches('s')), name, &wanted)?;
-        self.kinds.iter().position(|entry| entry.name == name).map(|index| KindId(index as i32))
+        match folder {
+            Some("units") => at.look_up("unit", name, &self.unit_ids),
+            Some(_) => at.look_up("building", name, &self.building_ids),
+            None => at.look_up("unit or building", name, &self.kind_ids),
+        }
+        .copied()
     }
 
     pub fn kinds_in(&self, list: Vec<Value>, folder: &str) -> Vec<KindId> {
-        list.into_iter().filter_map(|name| self.kind(name, &name.text(), Some(folder))).collect()
+        list.into_iter().filter_map(|name| self.kind(name, &name.try_text_or_fault()?, Some(folder))).collect()
     }
 
     /// Kinds with how many of each.
@@ -101,16 +162,18 @@ impl Catalogue {
     }
 
     pub fn upgrades_in(&self, list: Vec<Value>) -> Vec<usize> {
-        list.into_iter().filter_map(|name| name.choice("upgrade", &self.upgrades)).collect()
+        list.into_iter()
+            .filter_map(|name| name.look_up("upgrade", &name.word(), &self.upgrade_places))
+            .copied()
+            .collect()
     }
 
     /// The kinds that are called `name` or inherit from it.
-    pub fn family(&self, at: Value, name: &str) -> Vec<KindId> {
-        let mut known: Vec<&String> = self.kinds.iter().flat_map(|entry| &entry.lineage).collect();
-        known.sort_unstable();
-        known.dedup();
-        at.find("unit or building", name, &known);
-        let kin = self.kinds.iter().zip(0..).filter(|(entry, _)| entry.lineage.iter().any(|own| own == name));
-        kin.map(|(_, index)| KindId(index)).collect()
+    pub fn family(&self, at: Value, name: &str) -> Option<KindFamily> {
+        // What an incomplete kind inherits from is not known.
+        if !self.families.contains_key(name) && self.kinds.iter().any(|entry| entry.soundness != Soundness::Whole) {
+            return None;
+        }
+        at.look_up("unit or building", name, &self.families).cloned()
     }
 }

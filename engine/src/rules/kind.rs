@@ -194,6 +194,9 @@ impl Kind {
 
     fn check_sprite(&self, at: Value, library: &Library) {
         let name = self.sprite.split('/').next().filter(|_| self.is_building).unwrap_or(&self.sprite);
+        if library.broken.contains(name) {
+            return;
+        }
         let Some(number) = library.number(name) else {
             let unknown = unknown("sprite", name, &library.names().collect::<Vec<_>>());
             let nearest = unknown.help.clone().unwrap_or_default();
@@ -204,7 +207,7 @@ impl Kind {
         if self.is_building && library.looks(&self.sprite).is_none() {
             at.fault(format!("the sprite `{name}` has no animation or frame for `{}`", self.sprite));
         }
-        for missing in self.animations().into_iter().filter(|it| library.pack(number).animation(it).is_none()) {
+        for missing in self.animations().into_iter().filter(|it| library.animation(number, it).is_none()) {
             at.fault(format!("the sprite `{name}` has no animation `{missing}`"));
         }
     }

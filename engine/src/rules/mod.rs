@@ -9,14 +9,16 @@ mod stats;
 mod values;
 mod weapon;
 
+use std::collections::BTreeMap;
+
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
 use tabor_formats::mods::{FieldReader, Files};
 use tabor_zonegen::Mover;
 
-use self::catalogue::Catalogue;
 pub use self::catalogue::FOLDERS;
-pub use self::ids::{FOOD, KindId, RESOURCES, STONE, Stock, WOOD};
+use self::catalogue::{Catalogue, Definition, Soundness};
+pub use self::ids::{FOOD, KindFamily, KindId, RESOURCES, STONE, Stock, WOOD};
 pub use self::kind::{Form, Kind, Perception, SteadyBonus};
 pub use self::nation::{Nation, Upgrade};
 pub(crate) use self::scenario::bot_names;
@@ -40,6 +42,9 @@ pub struct Rules {
     pub scenarios: Vec<Scenario>,
     /// Every way of moving that a unit has, walkers first.
     pub movers: Vec<Mover>,
+    /// Every unit and building could be read in full. If not, there are errors that say why.
+    pub has_whole_kinds: bool,
+    kind_ids: BTreeMap<String, KindId>,
 }
 
 impl Rules {
@@ -66,17 +71,24 @@ impl Rules {
             }
         }
         let mut movers = vec![Mover::WALKER];
-        let read = |entry| catalogue::Definition::fields(entry, &faults);
-        let kinds: Vec<Kind> = catalogue
-            .kinds
-            .iter()
-            .map(|entry| Kind::read(entry, read(entry), &catalogue, library, &mut movers))
-            .collect();
-        let nations = catalogue.nations.iter().map(|entry| Nation::read(entry, read(entry), &catalogue)).collect();
-        let upgrades = catalogue.upgrades.iter().map(|entry| Upgrade::read(entry, read(entry), &catalogue)).collect();
-        let scenarios =
-            catalogue.scenarios.iter().map(|entry| Scenario::read(entry, read(entry), &catalogue, files)).collect();
-        (Some(Self { kinds, nations, upgrades, scenarios, movers }), faults.finish(()).err().unwrap_or_default())
+        let kind = |entry: &Definition| {
+            // The missing part may be what names its sprite.
+            let library = library.filter(|_| entry.soundness == Soundness::Whole);
+            entry.read(&faults, |fields| Kind::read(entry, fields, &catalogue, library, &mut movers))
+        };
+        let nation = |entry: &Definition| entry.read(&faults, |fields| Nation::read(entry, fields, &catalogue));
+        let upgrade = |entry: &Definition| entry.read(&faults, |fields| Upgrade::read(entry, fields, &catalogue));
+        let scenario =
+            |entry: &Definition| entry.read(&faults, |fields| Scenario::read(entry, fields, &catalogue, files));
+        let kinds = catalogue.kinds.iter().map(kind).collect();
+        let nations = catalogue.nations.iter().map(nation).collect();
+        let upgrades = catalogue.upgrades.iter().map(upgrade).collect();
+        let scenarios = catalogue.scenarios.iter().map(scenario).collect();
+        let has_whole_kinds = catalogue.kinds.iter().all(|entry| entry.soundness == Soundness::Whole);
+        (
+            Some(Self { kinds, nations, upgrades, scenarios, movers, has_whole_kinds, kind_ids: catalogue.kind_ids }),
+            faults.finish(()).err().unwrap_or_default(),
+        )
     }
 
     pub fn has_senses(&self) -> bool {
@@ -89,7 +101,7 @@ impl Rules {
     }
 
     pub fn kind_named(&self, name: &str) -> Option<KindId> {
-        self.kinds.iter().position(|kind| kind.name == name).map(|index| KindId(index as i32))
+        self.kind_ids.get(name).copied()
     }
 
     pub fn kind_ids(&self) -> impl Iterator<Item = KindId> + use<> {

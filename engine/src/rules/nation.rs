@@ -1,9 +1,11 @@
 //! Nations and upgrades.
 
+use std::collections::BTreeSet;
+
 use tabor_formats::mods::{Fields, Value};
 
 use super::catalogue::{Catalogue, Definition};
-use super::{KindId, Stats, Stock, length, stock, ticks, title};
+use super::{KindFamily, KindId, Stats, Stock, length, stock, ticks, title};
 use crate::place::CELL;
 use crate::state::TICKS_PER_SECOND;
 
@@ -14,9 +16,9 @@ pub struct Nation {
     pub description: String,
     /// The animation that its buildings show, where their sprites have it.
     pub look: String,
-    pub units: Vec<KindId>,
+    pub units: BTreeSet<KindId>,
     pub buildings: Vec<KindId>,
-    pub upgrades: Vec<usize>,
+    pub upgrades: BTreeSet<usize>,
     pub starts_with: Vec<(KindId, i32)>,
 }
 
@@ -27,9 +29,9 @@ impl Nation {
             title: title(&mut fields, &entry.name),
             description: fields.text("description", ""),
             look: fields.text("look", &entry.name),
-            units: catalogue.kinds_in(fields.list("units"), "units"),
+            units: catalogue.kinds_in(fields.list("units"), "units").into_iter().collect(),
             buildings: catalogue.kinds_in(fields.list("buildings"), "buildings"),
-            upgrades: catalogue.upgrades_in(fields.list("upgrades")),
+            upgrades: catalogue.upgrades_in(fields.list("upgrades")).into_iter().collect(),
             starts_with: catalogue.counts(fields.entries("starts_with"), None, 1000),
         }
     }
@@ -44,7 +46,7 @@ pub struct Upgrade {
     pub time: i32,
     /// The upgrades that must come first.
     pub needs: Vec<usize>,
-    pub improves: Vec<KindId>,
+    pub improves: Vec<KindFamily>,
     adds: Stats,
 }
 
@@ -59,7 +61,7 @@ impl Upgrade {
             speed: length(adds.decimal("speed", -20..=20, 0)) / TICKS_PER_SECOND,
             carries: adds.whole("carries", -10_000..=10_000, 0),
         };
-        let family = |name: Value| catalogue.family(name, &name.text());
+        let family = |name: Value| catalogue.family(name, &name.try_text_or_fault()?);
         Self {
             name: entry.name.clone(),
             title: title(&mut fields, &entry.name),
@@ -67,7 +69,7 @@ impl Upgrade {
             cost: stock(&mut fields, "cost"),
             time: ticks(fields.decimal("time", 0..=3600, 10_000)).max(1),
             needs: catalogue.upgrades_in(fields.list("needs")),
-            improves: fields.list("improves").into_iter().flat_map(family).collect(),
+            improves: fields.list("improves").into_iter().filter_map(family).collect(),
             adds: fields.get("adds").map(|value| adds(value.fields())).unwrap_or_default(),
         }
     }

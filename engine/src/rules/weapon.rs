@@ -3,7 +3,7 @@
 use tabor_formats::mods::{Fields, Value};
 
 use super::catalogue::Catalogue;
-use super::{KindId, Stats, Stock, length, stock, ticks};
+use super::{KindFamily, KindId, Stats, Stock, length, stock, ticks};
 use crate::state::TICKS_PER_SECOND;
 
 /// Its damage, range and reload are among its owner's [`Stats`].
@@ -15,7 +15,7 @@ pub struct Weapon {
     /// Of each attack.
     pub cost: Stock,
     /// Per cent of the damage. The last that names a kind counts.
-    against: Vec<(KindId, i32)>,
+    against: Vec<(KindFamily, i32)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,17 +40,17 @@ impl Weapon {
         };
         let against = |(name, percent): (&str, Value)| {
             let share = percent.whole(0..=2000);
-            catalogue.family(percent, name).into_iter().map(move |kind| (kind, share))
+            Some((catalogue.family(percent, name)?, share))
         };
         Self {
             windup: ticks(fields.decimal("windup", 0..=60, 300)).max(1),
             missile: fields.get("missile").map(|value| missile(value.fields())),
             cost: stock(&mut fields, "cost"),
-            against: fields.entries("against").into_iter().flat_map(against).collect(),
+            against: fields.entries("against").into_iter().filter_map(against).collect(),
         }
     }
 
     pub fn percent_against(&self, kind: KindId) -> i32 {
-        self.against.iter().rfind(|(named, _)| *named == kind).map_or(100, |(_, percent)| *percent)
+        self.against.iter().rfind(|(family, _)| family.contains(kind)).map_or(100, |(_, percent)| *percent)
     }
 }

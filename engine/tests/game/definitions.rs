@@ -56,6 +56,6 @@ fn edits_of_a_list_add_up_through_patches_and_inheritance() {
     ])
     .unwrap();
     let units: Vec<&str> = rules.nations[0].units.iter().map(|&unit| &rules[unit].name[..]).collect();
-    assert_eq!(units, ["peasant", "pikeman", "musketeer", "cuirassier", "lancer"]);
+    assert_eq!(units, ["cuirassier", "lancer", "musketeer", "peasant", "pikeman"]);
     assert_eq!(rules[rules.kind_named("house").unwrap()].trains, [rules.kind_named("peasant").unwrap()]);
 }

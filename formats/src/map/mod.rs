@@ -21,6 +21,8 @@ mod cover;
 mod grid;
 mod heights;
 mod moving_ai;
+#[cfg(feature = "tools")]
+mod repeats;
 mod rows;
 mod sight;
 mod source;
@@ -39,6 +41,9 @@ pub use heights::Heights;
 pub use moving_ai::PathQuery;
 #[doc(hidden)]
 pub use moving_ai::read_scenario;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use repeats::repeated_properties;
 pub use sight::Sight;
 #[doc(hidden)]
 pub use source::from_ron;
