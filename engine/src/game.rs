@@ -11,13 +11,14 @@ use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
 use crate::spatial_index::SpatialIndex;
 use crate::state::{Clock, Life, PlayerId, Row, State, Tick, words_to_text};
-use crate::{GameEvent, Order, Place};
+use crate::{GameEvent, Order, Place, Revision};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
 /// exactly as the original does.
 pub struct Game {
     pub files: Arc<Files>,
     pub rules: Arc<Rules>,
+    pub revision: Revision,
     pub(crate) scenario: usize,
     /// As it was given, with the walls and the objects that have become entities.
     pub(crate) source: Arc<Map>,
@@ -67,6 +68,7 @@ impl Game {
         Ok(Self {
             files,
             rules: rules.into(),
+            revision: Revision::NEWEST,
             scenario,
             source,
             state: State::default(),
@@ -90,6 +92,7 @@ impl Game {
         let mut twin = Self {
             files,
             rules,
+            revision: self.revision,
             scenario: self.scenario,
             source,
             state,
@@ -217,7 +220,9 @@ impl Game {
     pub(crate) fn apply_upgrades(&mut self) {
         let with = |upgrades: &[i32], kind: KindId| {
             let upgrades = upgrades.iter().map(|&upgrade| &self.rules.upgrades[upgrade as usize]);
-            upgrades.filter(|it| it.improves.contains(&kind)).fold(self.rules[kind].stats, |old, it| it.applied_to(old))
+            upgrades
+                .filter(|it| it.improves.iter().any(|family| family.contains(kind)))
+                .fold(self.rules[kind].stats, |old, it| it.applied_to(old))
         };
         let of_player = |upgrades| self.rules.kind_ids().map(move |kind| with(upgrades, kind));
         self.stats = self.state.upgrades.iter().map(Vec::as_slice).flat_map(of_player).collect();

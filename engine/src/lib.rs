@@ -18,6 +18,7 @@ mod plots;
 mod queue_item;
 mod random;
 mod reload;
+mod revision;
 pub mod rules;
 mod save;
 pub mod script;
@@ -25,6 +26,7 @@ mod setup;
 mod spatial_index;
 pub mod state;
 mod systems;
+mod walks;
 
 pub use event::GameEvent;
 pub use game::Game;
@@ -32,8 +34,6 @@ pub use orders::{Command, Order, PackedOrder, Refusal, Turn, TurnEntry};
 pub use place::{Angle, CELL, Place};
 pub use playback::{CHECK_PERIOD, Playback};
 pub use queue_item::{ItemFacts, QueueItem};
+pub use revision::Revision;
 pub use setup::{PlayerChoice, Setup};
 pub use state::{Entity, PlayerId, TICKS_PER_SECOND, Tick};
-
-/// Goes up with each change that makes the same orders give another game. Players must have the same one.
-pub const SIMULATION: u32 = 1;

@@ -6,7 +6,7 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Record, Replay};
 
 use crate::script::{RunningGame, Tools};
-use crate::{Game, Order, Tick, Turn};
+use crate::{Game, Order, Revision, Tick, Turn};
 
 /// Ticks between the hashes that players compare and replays keep.
 pub const CHECK_PERIOD: i32 = 16;
@@ -18,6 +18,8 @@ struct Bookmark {
     tick: Tick,
     place: usize,
     save: Vec<u8>,
+    /// The recorded game was loaded here too.
+    was_loaded: bool,
 }
 
 pub struct Playback {
@@ -34,8 +36,11 @@ pub struct Playback {
     pub mismatch: Option<Tick>,
 }
 
-fn open(save: &[u8], tools: Tools) -> Result<RunningGame, Diagnostics> {
-    RunningGame::new(Game::load(save, None)?, tools)
+/// Under the revision that the replay was recorded with.
+fn load(save: &[u8], replay: &Replay) -> Result<Game, Diagnostics> {
+    let mut game = Game::load(save, None)?;
+    game.revision = Revision(replay.header.simulation).min(Revision::NEWEST);
+    Ok(game)
 }
 
 impl Playback {
@@ -44,10 +49,10 @@ impl Playback {
         let Some(Record::Snapshot { save, .. }) = replay.record(&mut place) else {
             return Err(Diagnostic::new("the replay does not start with a saved game").into());
         };
-        let running = open(save, tools)?;
+        let running = RunningGame::new(load(save, &replay)?, tools)?;
         let save = save.to_vec();
         let tick = running.game().now();
-        let bookmarks = vec![Bookmark { tick, place, save }];
+        let bookmarks = vec![Bookmark { tick, place, save, was_loaded: true }];
         Ok((Self { replay, place, bookmarks, spacing: None, matches: 0, last_match: tick, mismatch: None }, running))
     }
 
@@ -67,7 +72,9 @@ impl Playback {
                     let named = |cause: Diagnostic| cause.context(format!("tick {}", now.0 + 1)).into();
                     return Turn::parse(turn).map(|turn| Some((turn, next))).map_err(named);
                 }
-                Some(Record::Snapshot { save, .. }) => *running = open(save, running.tools.clone())?,
+                Some(Record::Snapshot { save, .. }) => {
+                    *running = RunningGame::new(load(save, &self.replay)?, running.tools.clone())?
+                }
                 Some(Record::Script(line)) => running.evaluate(line),
                 Some(Record::Check(hash)) if hash == running.game().state.hash() => {
                     self.matches += 1;
@@ -87,7 +94,7 @@ impl Playback {
         if let Some((spacing, last)) = self.spacing.as_mut().zip(self.bookmarks.last())
             && tick.0 - last.tick.0 >= *spacing
         {
-            self.bookmarks.push(Bookmark { tick, place: self.place, save: running.game().save() });
+            self.bookmarks.push(Bookmark { tick, place: self.place, save: running.game().save(), was_loaded: false });
             if self.bookmarks.len() > MAX_BOOKMARKS {
                 self.bookmarks = self.bookmarks.drain(..).step_by(2).collect();
                 *spacing *= 2;
@@ -104,7 +111,8 @@ impl Playback {
         let now = running.game().now();
         let mark = self.bookmarks.iter().rfind(|mark| mark.tick <= goal);
         if let Some(mark) = mark.or(self.bookmarks.first()).filter(|mark| goal < now || mark.tick > now) {
-            *running = open(&mark.save, running.tools.clone())?;
+            let start = if mark.was_loaded { RunningGame::new } else { RunningGame::resume };
+            *running = start(load(&mark.save, &self.replay)?, running.tools.clone())?;
             self.place = mark.place;
         }
         Ok(())

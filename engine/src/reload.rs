@@ -66,6 +66,7 @@ impl Game {
         let cannot = |cause: Diagnostic| cause.with_help("start the game again to use this change");
         let scenario = renumber().map_err(cannot)?;
         let mut game = Self::empty(files, new, scenario as usize, self.source.clone()).map_err(cannot)?;
+        game.revision = self.revision;
         game.state = state;
         game.fault().map_or(Ok(()), |field| {
             Err(cannot(Diagnostic::new(format!("the change does not fit this game's {field}"))))

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
-use tabor_engine::{Game, SIMULATION};
+use tabor_engine::Game;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::{begin_atomically, unused_path};
 use tabor_formats::games::{Record, ReplayHeader};
@@ -38,7 +38,8 @@ impl Recorder {
         let mods = game.files.mods.iter().map(Mod::fingerprint).collect();
         let scenario = game.scenario().name.clone();
         let is_kept = !players.is_empty();
-        let mut bytes = ReplayHeader { simulation: SIMULATION, seed: game.seed(), scenario, mods, players }.to_bytes();
+        let mut bytes =
+            ReplayHeader { simulation: game.revision.0, seed: game.seed(), scenario, mods, players }.to_bytes();
         Record::Snapshot { tick: game.now().0 as u32, save }.write(&mut bytes);
         let path = match to {
             Destination::Nowhere => None,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tabor_engine::script::{Decision, Note, Tools};
-use tabor_engine::{Playback, SIMULATION};
+use tabor_engine::{Playback, Revision};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Ending, Replay};
 
@@ -28,10 +28,10 @@ pub fn check_recording(path: &Path, replay: &Replay) -> Diagnostics {
             Diagnostic::new("its game did not end in order").with_help(format!("it is whole up to tick {last_tick}"));
         found.push(cause.into_warning());
     }
-    if simulation != SIMULATION {
-        let cause =
-            format!("it is of simulation {simulation} and this Tabor has {SIMULATION}, so it may play otherwise");
-        found.push(Diagnostic::new(cause).into_warning());
+    if Revision(simulation) > Revision::NEWEST {
+        let newest = Revision::NEWEST.0;
+        let cause = format!("it is of simulation {simulation} and this Tabor has {newest}, so it may play otherwise");
+        found.push(Diagnostic::new(cause).with_help("update Tabor").into_warning());
     }
     if replay.ending == Ending::Damaged {
         found.push(Diagnostic::new(format!("it is damaged after tick {last_tick}")));

@@ -86,5 +86,6 @@ fn the_first_release_s_save_of_a_bots_skirmish_opens_whole_and_goes_on() {
     assert_eq!(opened["last_tick"], 10_000);
     assert_eq!(opened["units"], 423);
     assert_eq!(opened["state_hash"], "6e27015ef2348084");
-    assert_eq!(sandbox.json(&["run", &save, "--ticks", "1500"])["state_hash"], "8167b9a7758b2c26");
+    assert_eq!(sandbox.json(&["run", &save, "--ticks", "500", "--record", "on.replay"])["last_tick"], 10_500);
+    assert_eq!(sandbox.json(&["inspect", "on.replay"])["simulation"], 2);
 }

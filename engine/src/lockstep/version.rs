@@ -19,7 +19,7 @@ pub struct GameVersion {
 impl GameVersion {
     pub fn new(files: &Files) -> Self {
         Self {
-            engine: format!("{} (simulation {})", env!("CARGO_PKG_VERSION"), crate::SIMULATION),
+            engine: format!("{} (simulation {})", env!("CARGO_PKG_VERSION"), crate::Revision::NEWEST.0),
             mods: files.mods.iter().map(Mod::fingerprint).collect(),
             files: files.mods.iter().map(Mod::file_hashes).collect(),
         }
