@@ -6,12 +6,8 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight, Texture};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
-use crate::place::spiral;
 use crate::rules::{Form, KindId, Rules, STONE, WOOD};
 use crate::state::Entity;
-
-/// How far from a blocked cell a place to stand is looked for.
-const NEAR: i32 = 32;
 
 #[derive(Clone)]
 pub struct Land {
@@ -60,7 +56,9 @@ impl Land {
     pub(crate) fn new(source: &Map, rules: &Rules) -> Result<Self, Diagnostic> {
         let mut map = source.clone();
         map.objects.retain(|object| kind_of(object, rules).is_none());
-        map.walls.retain(|_| wall_and_gate(rules).is_none());
+        if wall_and_gate(rules).is_some() {
+            map.walls.clear();
+        }
         Ok(Self {
             navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers)?,
             movers: rules.movers.clone(),
@@ -82,11 +80,6 @@ impl Land {
     #[inline]
     pub fn is_open(&self, mover: usize, cell: Cell) -> bool {
         self.zones(mover).is_open(cell)
-    }
-
-    /// The nearest cell that `mover` can stand on, which may be `cell` itself.
-    pub(crate) fn open_near(&self, mover: usize, cell: Cell) -> Option<Cell> {
-        spiral(cell, NEAR, false).find(|&cell| self.is_open(mover, cell))
     }
 
     pub fn ground(&self, cell: Cell) -> tabor_formats::map::Ground {
@@ -147,8 +140,16 @@ impl Land {
         let mut edits = Vec::new();
         let mut changed = ChangedCells::default();
         let areas = std::mem::take(&mut self.unsettled);
-        for area in areas.iter().filter_map(|area| area.within(self.map.area())) {
-            for (cell, bare) in area.cells().zip(self.map.cover(area)) {
+        // Each look at the map's cover goes through all its objects, so many areas share one.
+        let whole = self.map.area();
+        let is_shared = areas.len() * (self.map.objects.len() + self.map.walls.len()) > self.plots.len();
+        let shared = is_shared.then(|| self.map.cover(whole));
+        for area in areas.iter().filter_map(|area| area.within(whole)) {
+            let cover = match &shared {
+                Some(shared) => area.cells().filter_map(|cell| Some(shared[whole.index_of(cell)?])).collect(),
+                None => self.map.cover(area),
+            };
+            for (cell, bare) in area.cells().zip(cover) {
                 let cover = if blocks(self.building_on(cell)) { Cover::SOLID } else { bare };
                 self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
                 if cover.ground != self.ground(cell) {

@@ -8,14 +8,31 @@ use crate::land::ChangedCells;
 use crate::place::spiral;
 use crate::rules::{Form, KindId, WALKERS};
 use crate::state::{Entity, Life, PlayerId, Row};
-use crate::{Game, Place, Refusal};
+use crate::walks::{Flood, distance, is_nook};
+use crate::{CELL, Game, Place, Refusal};
 
 /// Cells from a dock to its water.
 const DOCK_REACH: u32 = 3;
 /// Cells that are searched for a unit whose own has been built on.
 const MAX_SEARCHED: usize = 4096;
+/// How far from a blocked cell a place to stand is looked for.
+const NEAR: i32 = 32;
+/// Cells that a plot may be further on foot than twice the straight line.
+const PLOT_DETOUR: i32 = 16 * CELL;
 
 impl Game {
+    /// The nearest cell that `mover` can stand on, which may be `cell` itself.
+    pub(crate) fn open_near(&self, mover: usize, cell: Cell) -> Option<Cell> {
+        let zones = self.land.zones(mover);
+        let open = |reach: i32| spiral(cell, reach, false).filter(|&cell| zones.is_open(cell));
+        let closest = open(NEAR).next()?;
+        if closest == cell || !self.revision.units_avoid_nooks() {
+            return Some(closest);
+        }
+        let reach = 2 * distance(cell, closest) / CELL + 4;
+        open(reach.min(NEAR)).find(|&cell| !is_nook(zones, cell)).or(Some(closest))
+    }
+
     /// The cells that a building would take with its middle on `cell`. A mine snaps to the deposit there.
     pub fn plot(&self, kind: KindId, cell: Cell) -> Area {
         let under = self.find(self.land.building_on(cell)).filter(|&row| self.replaces(kind, row));
@@ -67,7 +84,20 @@ impl Game {
                 && self.land.zones(WALKERS).is_reachable(from, area.grown(1).nearest(from))
         };
         let is_turned = (from.y, from.x) >= (self.land.map.height() / 2, 0);
-        spiral(near, REACH, is_turned).map(|cell| self.plot(kind, cell)).find(suits)
+        let plots = || spiral(near, REACH, is_turned).map(|cell| self.plot(kind, cell)).filter(suits);
+        if !self.revision.searches_go_by_the_walk() {
+            return plots().next();
+        }
+        let zones = self.land.zones(WALKERS);
+        let mut flood = None;
+        let is_near_on_foot = |plot: &Area| {
+            let edge = plot.grown(1).nearest(from);
+            let limit = 2 * distance(from, edge) + PLOT_DETOUR;
+            zones.is_clear(from, edge)
+                || flood.get_or_insert_with(|| Flood::new(zones, from, 2 * REACH as u32, false)).reaches(edge, limit)
+        };
+        let closest = plots().next()?;
+        plots().find(is_near_on_foot).or(Some(closest))
     }
 
     /// Puts a finished building on a plot to which there is no objection.
@@ -90,7 +120,8 @@ impl Game {
         let areas = self.land.unsettled.clone();
         let ChangedCells { blocked, opened } = self.repair_zones();
         let touched = |cells: &[Cell]| -> Vec<Area> {
-            areas.iter().copied().filter(|area| cells.iter().any(|&cell| area.contains(cell))).collect()
+            let cells: BTreeSet<(u32, u32)> = cells.iter().map(|&cell| cell.into()).collect();
+            areas.iter().copied().filter(|area| area.cells().any(|cell| cells.contains(&cell.into()))).collect()
         };
         self.evict(&blocked);
         self.reroute(&touched(&blocked), &touched(&opened));
@@ -122,16 +153,23 @@ impl Game {
             }
             let mut seen = BTreeSet::from([start.into()]);
             let mut queue = VecDeque::from([start]);
+            let mut found = None;
             while let Some(cell) = queue.pop_front().filter(|_| seen.len() < MAX_SEARCHED) {
                 if self.land.is_open(kind.mover, cell) {
-                    self.state.body[row].at = Place::of(cell);
-                    break;
+                    if !self.revision.units_avoid_nooks() || !is_nook(self.land.zones(kind.mover), cell) {
+                        found = Some(cell);
+                        break;
+                    }
+                    found = found.or(Some(cell));
                 }
                 let Cell { x, y } = cell;
                 let was_open =
                     |next: &(u32, u32)| self.land.ground((*next).into()).carries(kind.medium) || blocked.contains(next);
                 let beside = [(x, y + 1), (x + 1, y), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
                 queue.extend(beside.into_iter().filter(was_open).filter(|&next| seen.insert(next)).map(Cell::from));
+            }
+            if let Some(cell) = found {
+                self.state.body[row].at = Place::of(cell);
             }
         }
     }

@@ -35,6 +35,11 @@ impl Mover {
         }
     }
 
+    #[doc(hidden)]
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
     #[inline]
     fn fits(self, grid: &Grid, at: Cell) -> bool {
         if self.width == 1 {

@@ -1,5 +1,6 @@
 //! Who can get where, without finding the way.
 
+use rustc_hash::FxHashSet;
 use tabor_formats::map::{Cell, MAX_SIDE};
 
 use crate::Zones;
@@ -11,6 +12,20 @@ impl Zones {
         self.locate(from)
             .zip(self.locate(to))
             .is_some_and(|(from, to)| self.graph[from.1].region == self.graph[to.1].region)
+    }
+
+    /// How many cells can be reached from `from`. Counting stops once there are `enough`.
+    #[doc(hidden)]
+    pub fn reachable_cells(&self, from: Cell, enough: u64) -> u64 {
+        let Some((_, slot)) = self.locate(from) else { return 0 };
+        let mut seen = FxHashSet::from_iter([slot]);
+        let mut waiting = vec![slot];
+        let mut cells = 0;
+        while let Some(slot) = waiting.pop().filter(|_| cells < enough) {
+            cells += u64::from(self.graph[slot].tables.area);
+            waiting.extend(self.graph.neighbours(slot).filter(|&next| seen.insert(next)));
+        }
+        cells.min(enough)
     }
 
     /// The cell that can be reached from `from` and lies nearest to `to` as the crow flies; of equals,

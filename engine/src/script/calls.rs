@@ -11,6 +11,7 @@ use super::facts::describe_spot;
 use crate::place::spiral;
 use crate::rules::{KindId, RESOURCES, WALKERS};
 use crate::state::{Life, NamedTable, Row};
+use crate::walks::Flood;
 use crate::{Angle, CELL, Entity, Game, Place, PlayerId};
 
 /// Cells within which wood or stone is looked for.
@@ -59,7 +60,7 @@ impl Game {
 
     /// The nearest that a walker can stand on, since a start lies under its hall.
     fn nearest_open_cell(&self, at: Cell) -> Cell {
-        self.land.open_near(WALKERS, at).unwrap_or(at)
+        self.open_near(WALKERS, at).unwrap_or(at)
     }
 
     pub(super) fn known_player(&self, player: PlayerId) -> Result<PlayerId, Diagnostic> {
@@ -124,9 +125,7 @@ impl Game {
                     .iter()
                     .position(|known| *known == name)
                     .ok_or_else(|| unknown("resource", &name, &RESOURCES))?;
-                let is_in_reach = |at: &Cell| spiral(*at, 1, false).any(|stand| zones.is_reachable(near, stand));
-                let all = spiral(near, RESOURCE_REACH, near.y >= self.source.height() / 2);
-                json!(all.filter(|&at| self.land.resource_at(at) == Some(resource)).find(is_in_reach))
+                json!(self.find_resource(resource, near))
             }
             "path" => {
                 let danger = self.danger(self.known_player(given.get::<Option<PlayerId>>(2)?.unwrap_or_default())?);
@@ -152,6 +151,20 @@ impl Game {
             "savePositions" => self.save_positions(given.get::<Option<SavePositionQuery>>(0)?.unwrap_or_default())?,
             _ => return Ok(None),
         }))
+    }
+
+    /// The nearest cell of wood or stone that a walker at `from` can get at.
+    fn find_resource(&self, resource: usize, from: Cell) -> Option<Cell> {
+        let zones = self.land.zones(WALKERS);
+        let is_turned = from.y >= self.source.height() / 2;
+        let has_it = |at: &Cell| self.land.resource_at(*at) == Some(resource);
+        let is_in_reach = |at: &Cell| spiral(*at, 1, false).any(|stand| zones.is_reachable(from, stand));
+        let closest = spiral(from, RESOURCE_REACH, is_turned).filter(has_it).find(is_in_reach)?;
+        if !self.revision.searches_go_by_the_walk() {
+            return Some(closest);
+        }
+        let mut flood = Flood::new(zones, from, RESOURCE_REACH as u32, is_turned);
+        flood.find_map(|stand| spiral(stand, 1, is_turned).find(has_it)).or(Some(closest))
     }
 
     fn query(&self, query: EntityQuery) -> Result<Vec<Entity>, Diagnostic> {

@@ -92,7 +92,7 @@ impl Game {
         for (((kind, _), layout), &owner) in companies.into_iter().zip(layouts).zip(owners.iter().cycle()) {
             let mover = self.rules[kind].mover;
             let zones = self.land.zones(mover);
-            let home = self.land.open_near(mover, post);
+            let home = self.open_near(mover, post);
             let slots: Vec<Place> = layout.into_iter().map(|slot| slot.rotated(heading)).collect();
             let is_open = |at: Place| home.map_or(zones.is_open(at.cell()), |home| zones.is_reachable(home, at.cell()));
             let suits = |middle: Place, quarters: usize| {

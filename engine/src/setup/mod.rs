@@ -166,7 +166,7 @@ impl Game {
     /// Puts a unit near a cell, or a finished building on it whatever the ground, unless another is in the way.
     pub(crate) fn spawn(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<Row> {
         if !self.rules[kind].is_building {
-            let open = self.land.open_near(self.rules[kind].mover, cell)?;
+            let open = self.open_near(self.rules[kind].mover, cell)?;
             return self.add_unit(kind, owner, Place::of(open));
         }
         let plot = self.plot(kind, cell);

@@ -2,6 +2,7 @@
 
 mod capture;
 mod combat;
+mod exits;
 mod formations;
 mod movement;
 mod production;
@@ -12,5 +13,6 @@ mod senses;
 mod shots;
 mod upkeep;
 mod work;
+mod workplaces;
 
 pub(crate) use ranks::{slots, spacing};

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use tabor_formats::map::{Area, Cell};
-use tabor_zonegen::{Danger, Mover, ZoneId};
+use tabor_zonegen::{Danger, Mover, ZoneId, Zones};
 
 use crate::place::CELL;
 use crate::state::{EntityRef, Motion, PlayerId, Row};
-use crate::{Game, Place};
+use crate::{Game, Place, walks};
 
 /// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
 const MIN_BUDGET: usize = 12;
@@ -25,6 +25,24 @@ fn packed(cell: Cell) -> i32 {
 
 fn unpacked(word: i32) -> Cell {
     Cell::new(word as u32 & 0x1fff, word as u32 >> 16 & 0x1fff)
+}
+
+/// For each of `starts`, the one of `ends` that serves best for `goal`, and the path there.
+fn best_paths(zones: &Zones, starts: &[Cell], ends: &[Cell], goal: Cell, danger: &Danger) -> Vec<(Cell, Vec<Cell>)> {
+    let cost = |(end, path): &(Cell, Vec<Cell>)| {
+        walks::length(path).saturating_add(walks::SHORTFALL_WEIGHT * walks::distance(*end, goal))
+    };
+    let paths_to = |&end: &Cell| -> Vec<(Cell, Vec<Cell>)> {
+        let paths = match starts {
+            [only] => vec![zones.path_avoiding(*only, end, danger)],
+            _ => zones.group_paths(starts, end, danger),
+        };
+        paths.into_iter().map(|path| (end, path.unwrap_or_default())).collect()
+    };
+    let better = |best: Vec<_>, others: Vec<_>| {
+        best.into_iter().zip(others).map(|(a, b)| std::cmp::min_by_key(a, b, cost)).collect()
+    };
+    ends.iter().map(paths_to).reduce(better).unwrap_or_default()
 }
 
 impl Game {
@@ -168,15 +186,15 @@ impl Game {
             };
             let led_by: Vec<usize> = together.iter().map(leader_of).collect();
             let danger = self.danger(self.owner(first));
-            let paths = match leaders[..] {
-                [only] => vec![zones.path_avoiding(only, end, &danger)],
-                _ => zones.group_paths(&leaders, end, &danger),
-            };
-            cost += if leaders.len() == 1 { 1 } else { 4 + leaders.len() / 8 } + together.len() / 64;
-            let middle = if end == rally.cell() { rally } else { Place::of(end) };
+            let looks_for_sides = end != rally.cell() && self.revision.routes_end_on_the_near_side();
+            let ends = if looks_for_sides { walks::sides(zones, from, rally.cell(), end) } else { vec![end] };
+            let paths = best_paths(zones, &leaders, &ends, rally.cell(), &danger);
+            cost += ends.len() * if leaders.len() == 1 { 1 } else { 4 + leaders.len() / 8 } + together.len() / 64;
             for (row, leader) in together.into_iter().zip(led_by) {
+                let (end, path) = &paths[leader];
+                let middle = if *end == rally.cell() { rally } else { Place::of(*end) };
                 self.state.motion[row].falls_short = i32::from(middle != rally);
-                self.take_route(row, paths[leader].as_deref().unwrap_or_default(), middle);
+                self.take_route(row, path, middle);
             }
         }
         cost

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tabor_formats::map::{Area, Cell};
 
-use crate::place::{CELL, spiral};
+use crate::place::CELL;
 use crate::rules::Form;
 use crate::state::{Duty, Entity, Health, Life, MAX_AMOUNT, Phase, Row, TICKS_PER_SECOND, Task};
 use crate::{Game, GameEvent, Place, Refusal};
@@ -13,10 +13,6 @@ const PERIOD: i32 = 5;
 /// Ticks of work for one load.
 const SHIFT: i32 = 8 * TICKS_PER_SECOND;
 const ARM: i32 = CELL * 3 / 2;
-/// A builder that is done goes on to a site this near.
-const NEXT_SITE: i32 = 24 * CELL;
-/// Cells from where it was told to that wood or stone is looked for.
-const SEARCH: i32 = 40;
 
 impl Game {
     pub(crate) fn update_workers(&mut self) {
@@ -53,13 +49,8 @@ impl Game {
             vec![Duty { task, target: self.entity_id(building), place: self.at(building) }]
         } else {
             let resource = self.land.resource_at(cell).ok_or(Refusal::NoWork)?;
-            let zones = self.land.zones(self.kind(first).mover);
-            let from = self.at(first).cell();
-            let beside =
-                |stand: &Cell| spiral(*stand, 1, false).any(|next| self.land.resource_at(next) == Some(resource));
-            let stands = spiral(cell, SEARCH, false).filter(|&stand| zones.is_reachable(from, stand)).filter(beside);
             let duty = |stand: Cell| Duty { task: Task::GATHER, target: Entity::NONE, place: Place::of(stand) };
-            let duties: Vec<Duty> = stands.step_by(2).take(rows.len()).map(duty).collect();
+            let duties: Vec<Duty> = self.stands(first, resource, cell, rows.len()).into_iter().map(duty).collect();
             if duties.is_empty() {
                 return Err(Refusal::Unreachable);
             }
@@ -105,6 +96,9 @@ impl Game {
         if !motion.is_busy() {
             let own_cell =
                 area.cells().nth(row.index() * 7 % (area.width() * area.height()) as usize).filter(|_| is_flat);
+            if self.revision.workers_check_the_way() && self.go_to_door(row, building, own_cell) {
+                return false;
+            }
             let near = own_cell.map_or(self.approach(row, building), Place::of);
             match (motion.falls_short != 0, motion.rally) {
                 (true, rally) if rally == self.at(building) => self.state.duty[row].task = Task::IDLE,
@@ -113,6 +107,17 @@ impl Game {
             }
         }
         false
+    }
+
+    /// Sends it to its own cell of a field, or to the nearest side of a building. Returns whether there is a way.
+    fn go_to_door(&mut self, row: Row, building: Row, own_cell: Option<Cell>) -> bool {
+        let from = self.at(row).cell();
+        let in_field = own_cell.filter(|&cell| self.land.zones(self.kind(row).mover).is_reachable(from, cell));
+        let door = in_field.or_else(|| self.door_for(row, building).map(|(_, door)| door).filter(|&door| door != from));
+        if let Some(door) = door {
+            self.go(row, Place::of(door));
+        }
+        door.is_some()
     }
 
     /// `hands` counts those at work in each building.
@@ -175,12 +180,15 @@ impl Game {
                 && self.state.health[store].unbuilt == 0
                 && self.kind(store).stores.contains(&resource)
         };
-        let nearest = || {
-            let stores = self.spatial_index.buildings[owner.index()].iter().copied().filter(takes);
-            stores.min_by_key(|&store| self.at(row).distance(self.at(store)))
-        };
+        let nearest =
+            || self.choose_store(row, self.spatial_index.buildings[owner.index()].iter().copied().filter(takes));
+        // A store that it has failed to reach may have been walled in meanwhile.
+        let chooses_again = self.revision.workers_check_the_way()
+            && !self.state.motion[row].is_busy()
+            && self.state.motion[row].falls_short != 0;
+        let kept = self.find(self.state.work[row].store).filter(takes).filter(|_| !chooses_again);
         let mine = source.filter(|&source| self.kind(source).form == Form::Mine);
-        let Some(store) = mine.or(self.find(self.state.work[row].store).filter(takes)).or_else(nearest) else { return };
+        let Some(store) = mine.or(kept).or_else(nearest) else { return };
         self.state.work[row].store = self.entity_id(store);
         if self.reach(row, store) {
             let work = &mut self.state.work[row];
@@ -212,10 +220,8 @@ impl Game {
 
     /// A builder that is done works in what it has built, or builds what is near.
     fn find_next_job(&mut self, row: Row, done: Option<Row>) {
-        let sites = self.spatial_index.buildings[self.owner(row).index()].iter().copied();
-        let near = sites.filter(|&site| self.state.health[site].unbuilt > 0).map(|site| (self.gap(row, site), site));
-        let next = near.min().filter(|(gap, _)| *gap < NEXT_SITE).map(|(_, site)| (Task::BUILD, site));
-        let next = done.filter(|&done| self.yield_of(done).is_some()).map(|done| (Task::GATHER, done)).or(next);
+        let own_work = done.filter(|&done| self.yield_of(done).is_some()).map(|done| (Task::GATHER, done));
+        let next = own_work.or_else(|| self.next_site(row).map(|site| (Task::BUILD, site)));
         self.assign_duty(
             row,
             next.map_or(Duty::default(), |(task, at)| Duty { task, target: self.entity_id(at), place: self.at(at) }),
