@@ -15,10 +15,14 @@ use super::debugger::DebugRequest;
 use super::sources::ScriptSources;
 use super::{Debugger, Decision, Note, Output, WeighedOption, events, maths};
 use crate::desync::{Site, Trace};
-use crate::{Game, Order, PlayerId};
+use crate::{Game, Order, PlayerId, Revision};
 
 /// Statements that the scripts may run after one tick, all together.
 pub const MAX_STEPS: i32 = 2_000_000;
+/// What built-ins may do after one tick, in the units of `metering.js`. It takes about a second.
+pub const MAX_WORK: i32 = 200_000_000;
+/// Calls within calls.
+const MAX_DEPTH: i32 = 5000;
 /// What a call to the engine counts for, with one more for each eight bytes of its answer.
 const STEPS_PER_CALL: usize = 20;
 const MAX_LOGGED: usize = 1000;
@@ -52,6 +56,7 @@ pub enum ScriptStage {
 pub struct ScriptContext {
     pub game: Option<Arc<Mutex<Game>>>,
     pub sources: Arc<ScriptSources>,
+    pub revision: Revision,
     pub stage: Cell<ScriptStage>,
     pub reports: Cell<u32>,
     pub call_steps: Cell<usize>,
@@ -122,7 +127,7 @@ impl ScriptContext {
                 self.listeners.borrow_mut().push(Listener { event, period, label });
             }
             ("defineComponent", ScriptStage::Loading) | ("state", ScriptStage::Running | ScriptStage::Paused) => {}
-            ("me", ScriptStage::Running) => {
+            ("me", ScriptStage::Running | ScriptStage::Paused) => {
                 return self.bot.map(|player| json!(player)).ok_or_else(|| Diagnostic::new("only a bot has a player"));
             }
             ("listen" | "defineComponent", _) => {
@@ -204,7 +209,12 @@ pub fn install<'js>(
         let answer = given.and_then(|given| own.call(&name, &Arguments(given), site)).map(|answer| answer.to_string());
         let searched = if SEARCHES.contains(&&name[..]) { 500 } else { 0 };
         let steps = STEPS_PER_CALL + searched + (values.len() + answer.as_ref().map_or(0, String::len)) / 8;
-        own.call_steps.set(own.call_steps.get() + steps * usize::from(own.stage.get() != ScriptStage::Paused));
+        // The state is asked for once after each loading, which a game that has not been loaded does not pay for.
+        let is_free = own.stage.get() == ScriptStage::Paused
+            || name == "state" && own.revision.loading_leaves_script_state_alone();
+        if !is_free {
+            own.call_steps.set(own.call_steps.get() + steps);
+        }
         let answer =
             if own.call_steps.get() > MAX_STEPS as usize { Err(Diagnostic::new("too many steps")) } else { answer };
         let shown = if name == "listen" { "on" } else { &name };
@@ -213,17 +223,24 @@ pub fn install<'js>(
     native.set("call", Function::new(ctx.clone(), call)?)?;
     native.set("maths", Function::new(ctx.clone(), maths::call)?)?;
     native.set("mathsNames", maths::FUNCTIONS.map(|(name, _)| name).to_vec())?;
+    native.set("maxDepth", MAX_DEPTH)?;
+    native.set("dropsExtraArguments", script_context.revision.engine_calls_drop_extra_arguments())?;
     ctx.globals().set("__tabor_native", native.clone())?;
     if let Some(debugger) = debugger {
         let asked = debugger.clone();
         let holding = debugger.clone();
+        // A bot's module loads while the game waits for it, so it cannot stop there.
+        let own = script_context.clone();
+        let may_stop = move |statement: usize, depth: usize| {
+            (own.bot.is_none() || own.stage.get() != ScriptStage::Loading) && asked.may_stop(statement, depth)
+        };
         let script_context = script_context.clone();
         let stop = move |ctx: Ctx<'js>, statement: usize, frames: String| {
             let stage = script_context.stage.replace(ScriptStage::Paused);
             let reports = script_context.reports.get();
             holding.hold(statement, serde_json::from_str(&frames).unwrap_or_default(), |question| {
                 script_context.reports.set(0);
-                let answer = invoke::<()>(&ctx, "host.allow", (MAX_STEPS,)).and_then(|()| match question {
+                let answer = invoke::<()>(&ctx, "host.allow", (MAX_STEPS, MAX_WORK)).and_then(|()| match question {
                     DebugRequest::Holds(text) => {
                         invoke::<bool>(&ctx, "debug.holds", (text,)).map(|holds| holds.to_string())
                     }
@@ -238,14 +255,15 @@ pub fn install<'js>(
             script_context.stage.replace(stage);
             script_context.reports.replace(reports);
         };
-        native.set(
-            "mayStop",
-            Function::new(ctx.clone(), move |statement: usize, depth: usize| asked.may_stop(statement, depth))?,
-        )?;
+        native.set("mayStop", Function::new(ctx.clone(), may_stop)?)?;
         native.set("stop", Function::new(ctx.clone(), stop)?)?;
         // Only the real `eval`, called by that name, sees a function's variables.
         run_text::<()>(ctx, "engine", "const eval = globalThis.eval;")?;
         run_text::<()>(ctx, "engine", include_str!("debugging.js"))?;
     }
-    run_text(ctx, "engine", include_str!("prelude.js"))
+    run_text::<()>(ctx, "engine", include_str!("prelude.js"))?;
+    if script_context.revision.counts_all_script_work() {
+        run_text::<()>(ctx, "engine", include_str!("metering.js"))?;
+    }
+    Ok(())
 }

@@ -9,6 +9,7 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::Files;
 
 use super::sources::ScriptSources;
+use crate::Revision;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Breakpoint {
@@ -207,7 +208,7 @@ impl Debugger {
     /// So that breakpoints can be set before the scripts start.
     pub fn read_scripts(&self, files: &Arc<Files>) {
         let files = files.clone();
-        let sources = super::thread::on_own_thread(move || ScriptSources::new(&files, true))
+        let sources = super::thread::on_own_thread(move || ScriptSources::new(&files, Revision::NEWEST, true))
             .ok()
             .and_then(|thread| thread.join().ok());
         self.adopt(sources.unwrap_or_default().into());

@@ -15,7 +15,9 @@ const __tabor_debug = ((native) => {
   const stack = [];
   /** What can be opened while the script stands still. A reference is its place plus 1. @type {any[]} */
   const held = [];
-  let isLooking = false;
+    let isLooking = false;
+  /** The original, since the scripts must not pay for the debugger's work. */
+  const placeInStack = Array.prototype.lastIndexOf.bind(stack);
 
   /** @type {(name: string, value: unknown) => {name: string, value: string, reference: number}} */
   function variable(name, value) {
@@ -44,20 +46,23 @@ const __tabor_debug = ((native) => {
     enter: (name) => ({ name, at: -1, evaluate: () => undefined }),
     /** @type {(own: CallFrame) => void} */
     leave(own) {
-      if (!isLooking && stack.includes(own)) stack.length = stack.lastIndexOf(own);
+      const place = placeInStack(own);
+      if (!isLooking && place >= 0) stack.length = place;
     },
     /** Before each statement. @type {(own: CallFrame, at: number, evaluate: (text: string) => unknown) => void} */
     hit(own, at, evaluate) {
       if (isLooking) return;
       // A generator that has yielded leaves its frame behind, and one that goes on brings it back.
-      stack.length = stack.lastIndexOf(own) + 1 || stack.push(own);
+      stack.length = placeInStack(own) + 1 || stack.push(own);
       own.at = at;
       own.evaluate = evaluate;
       if (native.mayStop(at, stack.length)) {
-        const left = __tabor_left;
+        const [left, work, depth] = [__tabor_left, __tabor_work, __tabor_depth];
+        __tabor_work = Infinity;
         isLooking = true;
         native.stop(at, JSON.stringify(stack.map((each) => [each.name, each.at]).reverse()));
-        [isLooking, held.length, __tabor_left, __tabor_at] = [false, 0, left, at];
+        [isLooking, held.length] = [false, 0];
+        [__tabor_left, __tabor_work, __tabor_depth, __tabor_at] = [left, work, depth, at];
       }
     },
     reset: () => void (stack.length = 0),

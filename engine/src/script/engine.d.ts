@@ -248,7 +248,7 @@ declare const Engine: {
   savePositions(situation?: Situation): SavePosition[];
   /** The nearest place where `player` could build a `kind`, with room round it. */
   findPlot(kind: string, player: PlayerId, near: Cell): Cell | null;
-  /** The nearest trees or rock that can be walked to, within 128 cells. */
+  /** The trees or rock that are the shortest walk away, within 128 cells. */
   findResource(resource: "wood" | "stone", near: Cell): Cell | null;
   /** Whether nothing stands between a man on one cell and a man on the other. */
   canSee(from: Cell, to: Cell): boolean;

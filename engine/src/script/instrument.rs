@@ -2,18 +2,22 @@
 //!
 //! Each statement counts itself against the budget and notes its place, which is exact whether or not a debugger
 //! is on. `**` goes to our own `pow`. For a debugger, each statement also offers to stop, and lends its scope.
+//! Functions count the depth of calls, and operators that can take long go through `metering.js`.
 
 use std::cell::Cell;
 
 use oxc_ast::ast::{
-    ArrowFunctionBody, AssignmentExpression, BinaryExpression, BindingIdentifier, Function, FunctionBody,
-    IdentifierReference, LabeledStatement, MethodDefinition, Statement, VariableDeclarator,
+    ArrowFunctionBody, ArrowFunctionExpression, AssignmentExpression, AwaitExpression, BinaryExpression,
+    BindingIdentifier, Expression, ForInStatement, Function, FunctionBody, IdentifierReference, LabeledStatement,
+    MethodDefinition, SpreadElement, Statement, UpdateExpression, VariableDeclarator, YieldExpression,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, SourceType, Span};
 use oxc_syntax::operator::{AssignmentOperator, BinaryOperator};
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+
+use super::hidden_work::{fits_in_a_block, may_compare_long_texts, meter_of, takes_rest};
 
 pub const MAX_BYTES: usize = 512 << 10;
 const MAX_NESTING: i32 = 256;
@@ -24,6 +28,24 @@ fn error_on(line: usize, cause: impl Into<Diagnostic>) -> Diagnostic {
     Diagnostic { line: Some(line as u32), ..cause.into() }
 }
 
+/// What the rewritten script is to do besides counting its statements.
+#[derive(Clone, Copy, Default)]
+pub struct Instruments {
+    pub for_debugger: bool,
+    /// The depth of calls, and what `metering.js` counts.
+    pub counts_all_work: bool,
+    /// That includes arithmetic, since there may be BigInts.
+    pub counts_arithmetic: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FunctionKind {
+    /// Or a module's top level.
+    Plain,
+    Generator,
+    Async,
+}
+
 /// A statement.
 #[derive(Clone, Debug)]
 pub struct StatementInfo {
@@ -32,6 +54,7 @@ pub struct StatementInfo {
     pub is_first: bool,
     /// It is `debugger;`.
     pub is_halt: bool,
+    pub is_throw: bool,
     /// The variables in reach, innermost first; only for a debugger.
     pub locals: Vec<String>,
 }
@@ -40,8 +63,11 @@ struct Rewriter<'a> {
     text: &'a str,
     /// Where each line starts.
     lines: Vec<u32>,
-    for_debugger: bool,
+    instruments: Instruments,
     first_number: usize,
+    /// Of the function that is about to be entered, and of the one that counts its depth now.
+    next_function: FunctionKind,
+    function: FunctionKind,
     points: Vec<StatementInfo>,
     /// What to put in place of each span, which is mostly empty.
     edits: Vec<(Span, String)>,
@@ -67,14 +93,60 @@ impl Rewriter<'_> {
         self.edits.push((span, text.to_owned() + &"\n".repeat(self.line(span.end) - self.line(span.start))));
     }
 
-    fn count(&mut self, at: u32, can_stop: bool, is_halt: bool) {
+    /// Passes an expression's value through a function of `metering.js`.
+    fn through(&mut self, meter: &str, span: Span, walk: impl FnOnce(&mut Self)) {
+        self.insert(span.start, format!(" {meter}(("));
+        walk(self);
+        self.insert(span.end, "))");
+    }
+
+    fn visit_through(&mut self, meter: Option<&str>, it: &Expression) {
+        match meter {
+            Some(meter) => self.through(meter, it.span(), |own| own.visit_expression(it)),
+            None => self.visit_expression(it),
+        }
+    }
+
+    /// The start of the call that stands for `**`.
+    fn power(&self) -> &'static str {
+        if self.instruments.counts_arithmetic { " __tabor_metered_pow(" } else { " __tabor_pow(" }
+    }
+
+    fn items_meter(&self) -> Option<&'static str> {
+        self.instruments.counts_all_work.then_some("__tabor_items")
+    }
+
+    /// For `await` and `yield`, around which the function does not count towards the depth.
+    fn suspension(&mut self, span: Span, argument: Option<&Expression>, delegates: bool) {
+        if self.function == FunctionKind::Plain {
+            if let Some(argument) = argument {
+                self.visit_expression(argument);
+            }
+            return;
+        }
+        self.insert(span.start, " __tabor_resume(__tabor_call,");
+        match argument {
+            Some(argument) => {
+                self.insert(argument.span().start, " __tabor_suspend(__tabor_call,");
+                let is_nested = delegates && self.function == FunctionKind::Generator;
+                self.visit_through(is_nested.then_some("__tabor_delegate"), argument);
+                self.insert(span.end, "))");
+            }
+            None => self.insert(span.end, " __tabor_suspend(__tabor_call))"),
+        }
+    }
+
+    fn count(&mut self, at: u32, can_stop: bool, statement: Option<&Statement>) {
+        let is_halt = matches!(statement, Some(Statement::DebuggerStatement(_)));
+        let is_throw = matches!(statement, Some(Statement::ThrowStatement(_)));
         let number = self.first_number + self.points.len();
         let line = self.line(at);
         let is_first = can_stop && std::mem::replace(&mut self.last_line, line) != line;
-        let locals = self.scopes.iter().rev().flatten().take(if self.for_debugger { MAX_LOCALS } else { 0 });
-        self.points.push(StatementInfo { line, is_first, is_halt, locals: locals.cloned().collect() });
+        let locals =
+            self.scopes.iter().rev().flatten().take(if self.instruments.for_debugger { MAX_LOCALS } else { 0 });
+        self.points.push(StatementInfo { line, is_first, is_halt, is_throw, locals: locals.cloned().collect() });
         self.insert(at, format!("__tabor_at={number};if(--__tabor_left<0)__tabor_stop();"));
-        if can_stop && self.for_debugger {
+        if can_stop && self.instruments.for_debugger {
             self.insert(at, format!("__tabor_debug.hit(__tabor_frame,{number},__tabor_text=>eval(__tabor_text));"));
         }
     }
@@ -83,21 +155,39 @@ impl Rewriter<'_> {
         use Statement::*;
         let does_nothing =
             matches!(it, BlockStatement(_) | EmptyStatement(_) | FunctionDeclaration(_) | ImportDeclaration(_));
-        self.count(it.span().start, !does_nothing, matches!(it, DebuggerStatement(_)));
+        self.count(it.span().start, !does_nothing, Some(it));
         walk::walk_statement(self, it);
     }
 
     /// Between `start` and `end`, which are inside its braces.
-    fn function_body(&mut self, start: u32, end: u32, walk: impl FnOnce(&mut Self)) {
+    fn function_body(&mut self, start: u32, end: u32, fits_in_a_block: bool, walk: impl FnOnce(&mut Self)) {
         let name = self.name.take().unwrap_or("(anonymous)".into());
         let outer_line = std::mem::take(&mut self.last_line);
-        if self.for_debugger {
-            self.insert(start, format!("const __tabor_frame=__tabor_debug.enter({});try{{", serde_json::json!(name)));
+        let counts_depth = self.instruments.counts_all_work && fits_in_a_block;
+        let kind = if counts_depth { self.next_function } else { FunctionKind::Plain };
+        let outer_kind = std::mem::replace(&mut self.function, kind);
+        let mut entering = String::new();
+        let mut leaving = String::new();
+        if counts_depth {
+            entering += "if(__tabor_depth>=__tabor_max_depth)__tabor_overflow();__tabor_depth++;";
+            if kind == FunctionKind::Plain {
+                leaving += "__tabor_depth--;";
+            } else {
+                entering += "const __tabor_call={depth:1};";
+                leaving += "__tabor_depth-=__tabor_call.depth;";
+            }
         }
+        if self.instruments.for_debugger {
+            entering += &format!("const __tabor_frame=__tabor_debug.enter({});", serde_json::json!(name));
+            leaving += "__tabor_debug.leave(__tabor_frame)";
+        }
+        let has_finally = fits_in_a_block && !leaving.is_empty();
+        self.insert(start, entering + if has_finally { "try{" } else { "" });
         walk(self);
-        if self.for_debugger {
-            self.insert(end, "}finally{__tabor_debug.leave(__tabor_frame)}");
+        if has_finally {
+            self.insert(end, format!("}}finally{{{leaving}}}"));
         }
+        self.function = outer_kind;
         self.last_line = outer_line;
     }
 
@@ -155,7 +245,10 @@ impl<'a> Visit<'a> for Rewriter<'_> {
             .get_identifier_name()
             .filter(|_| it.init.as_ref().is_some_and(|init| init.is_function()))
             .map(|name| name.to_string());
-        walk::walk_variable_declarator(self, it);
+        self.visit_binding_pattern(&it.id);
+        if let Some(value) = &it.init {
+            self.visit_through(self.items_meter().filter(|_| takes_rest(&it.id)), value);
+        }
     }
 
     fn visit_method_definition(&mut self, it: &MethodDefinition<'a>) {
@@ -165,11 +258,55 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 
     fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
         self.name = it.id.as_ref().map(|id| id.name.to_string()).or(self.name.take());
+        let kind = match (it.r#async, it.generator) {
+            (true, _) => FunctionKind::Async,
+            (false, true) => FunctionKind::Generator,
+            (false, false) => FunctionKind::Plain,
+        };
+        let outer = std::mem::replace(&mut self.next_function, kind);
         walk::walk_function(self, it, flags);
+        self.next_function = outer;
+    }
+
+    fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
+        let kind = if it.r#async { FunctionKind::Async } else { FunctionKind::Plain };
+        let outer = std::mem::replace(&mut self.next_function, kind);
+        walk::walk_arrow_function_expression(self, it);
+        self.next_function = outer;
+    }
+
+    fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
+        self.suspension(it.span, Some(&it.argument), false);
+    }
+
+    fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
+        self.suspension(it.span, it.argument.as_ref(), it.delegate);
+    }
+
+    fn visit_spread_element(&mut self, it: &SpreadElement<'a>) {
+        self.visit_through(self.items_meter(), &it.argument);
+    }
+
+    fn visit_for_in_statement(&mut self, it: &ForInStatement<'a>) {
+        self.scopes.push(Vec::new());
+        self.visit_for_statement_left(&it.left);
+        self.visit_through(self.items_meter(), &it.right);
+        self.visit_statement(&it.body);
+        self.scopes.pop();
+    }
+
+    fn visit_update_expression(&mut self, it: &UpdateExpression<'a>) {
+        if self.instruments.counts_arithmetic {
+            self.through("__tabor_operand", it.span, |own| walk::walk_update_expression(own, it));
+        } else {
+            walk::walk_update_expression(self, it);
+        }
     }
 
     fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
-        self.function_body(it.span.start + 1, it.span.end - 1, |own| walk::walk_function_body(own, it));
+        self.function_body(it.span.start + 1, it.span.end - 1, fits_in_a_block(it), |own| {
+            walk::walk_function_body(own, it)
+        });
     }
 
     fn visit_arrow_function_body(&mut self, it: &ArrowFunctionBody<'a>) {
@@ -178,8 +315,8 @@ impl<'a> Visit<'a> for Rewriter<'_> {
         }
         let Span { start, end, .. } = it.span();
         self.insert(start, "{");
-        self.function_body(start, end, |own| {
-            own.count(start, true, false);
+        self.function_body(start, end, true, |own| {
+            own.count(start, true, None);
             own.insert(start, "return ");
             walk::walk_arrow_function_body(own, it);
         });
@@ -188,9 +325,14 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 
     fn visit_binary_expression(&mut self, it: &BinaryExpression<'a>) {
         if it.operator != BinaryOperator::Exponential {
-            return walk::walk_binary_expression(self, it);
+            let of_both = meter_of(it.operator).filter(|_| self.instruments.counts_arithmetic);
+            let compares_texts =
+                self.instruments.counts_all_work && may_compare_long_texts(it.operator, [&it.left, &it.right]);
+            self.visit_through(of_both, &it.left);
+            self.visit_through(compares_texts.then_some("__tabor_compared").or(of_both), &it.right);
+            return;
         }
-        self.insert(it.span.start, " __tabor_pow(");
+        self.insert(it.span.start, self.power());
         self.visit_expression(&it.left);
         self.replace(Span::new(it.left.span().end, it.right.span().start), ",");
         self.visit_expression(&it.right);
@@ -199,7 +341,13 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 
     fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
         if it.operator != AssignmentOperator::Exponential {
-            return walk::walk_assignment_expression(self, it);
+            let meter =
+                it.operator.to_binary_operator().and_then(meter_of).filter(|_| self.instruments.counts_arithmetic);
+            let Some(meter) = meter else { return walk::walk_assignment_expression(self, it) };
+            return self.through(meter, it.span, |own| {
+                own.visit_assignment_target(&it.left);
+                own.visit_through(Some(meter), &it.right);
+            });
         }
         // The target is written twice, so it must not do anything.
         let target = it.left.span().source_text(self.text);
@@ -207,7 +355,7 @@ impl<'a> Visit<'a> for Rewriter<'_> {
             self.faults.push(error_on(self.line(it.span.start), "write this `**=` with `=` and `**`"));
         }
         self.visit_assignment_target(&it.left);
-        self.replace(Span::new(it.left.span().end, it.right.span().start), &format!("=__tabor_pow({target},"));
+        self.replace(Span::new(it.left.span().end, it.right.span().start), &format!("={}{target},", self.power()));
         self.visit_expression(&it.right);
         self.insert(it.span.end, ")");
     }
@@ -217,7 +365,7 @@ impl<'a> Visit<'a> for Rewriter<'_> {
 pub fn instrument(
     text: &str,
     first_number: usize,
-    for_debugger: bool,
+    instruments: Instruments,
 ) -> Result<(String, Vec<StatementInfo>), Diagnostics> {
     let depths = text.bytes().scan(0, |depth, byte| {
         *depth = (*depth + i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte))).max(0);
@@ -237,8 +385,10 @@ pub fn instrument(
     let mut rewriter = Rewriter {
         text,
         lines,
-        for_debugger,
+        instruments,
         first_number,
+        next_function: FunctionKind::Plain,
+        function: FunctionKind::Plain,
         points: Vec::new(),
         edits: Vec::new(),
         faults: Vec::new(),

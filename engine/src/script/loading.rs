@@ -7,9 +7,9 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Files;
 
 use super::host::ScriptHost;
-use crate::PlayerId;
 use crate::rules::{Rules, bot_names};
 use crate::script::thread::on_own_thread;
+use crate::{PlayerId, Revision};
 
 /// Those of the mods in their order, and then `of_scenario`.
 pub fn entries(files: &Files, of_scenario: &[String]) -> Vec<String> {
@@ -21,12 +21,13 @@ pub fn entries(files: &Files, of_scenario: &[String]) -> Vec<String> {
 /// errors include those of all other scripts.
 pub fn try_loading(
     files: Arc<Files>,
+    revision: Revision,
     paths: Vec<String>,
     is_thorough: bool,
     bot: Option<PlayerId>,
 ) -> (Diagnostics, BTreeSet<String>) {
     let load = move || {
-        let host = ScriptHost::new(files.clone(), None, None, bot)?;
+        let host = ScriptHost::new(files.clone(), revision, None, None, bot)?;
         host.load(&paths);
         let errors = host.take_errors().into_iter();
         let others = files.paths().filter(|_| is_thorough).flat_map(|path| host.faults_of(path));
@@ -47,7 +48,7 @@ pub fn check_scripts(files: &Arc<Files>, rules: Option<&Rules>) -> (Diagnostics,
     let of_rules = of_scenarios.chain([of_mods]).collect::<BTreeSet<_>>().into_iter().map(|paths| (paths, None));
     let of_bots = bot_names(files).map(|name| (vec![format!("ai/{name}.js")], Some(PlayerId(1))));
     for (place, (paths, bot)) in of_rules.chain(of_bots).enumerate() {
-        let (faults, reached) = try_loading(files.clone(), paths, place == 0, bot);
+        let (faults, reached) = try_loading(files.clone(), Revision::NEWEST, paths, place == 0, bot);
         errors.extend(faults);
         used.extend(reached);
     }

@@ -10,6 +10,7 @@ mod calls;
 mod debugger;
 mod events;
 mod facts;
+mod hidden_work;
 mod host;
 mod instrument;
 mod loading;

@@ -1,11 +1,15 @@
 // Sets a fresh QuickJS up for scripts: takes away what could differ between machines, and adds `Engine`.
 // Names that start with `__tabor` are out of the scripts' reach. `instrument.rs` writes the uses of these.
 
-/* exported __tabor_at, __tabor_left, __tabor_stop, __tabor_pow, __tabor_host */
+/* exported __tabor_at, __tabor_left, __tabor_work, __tabor_depth, __tabor_max_depth, __tabor_stop, __tabor_pow, __tabor_host */
 
 /** The statement that is running, and how many more may. */
 let __tabor_at = -1;
 let __tabor_left = 0;
+/** The work that built-ins may still do, and how deep calls are. `metering.js` counts those. */
+let __tabor_work = 0;
+let __tabor_depth = 0;
+const __tabor_max_depth = __tabor_native.maxDepth;
 
 /** Each later statement stops too, so catching it is of no use. */
 function __tabor_stop() {
@@ -89,15 +93,18 @@ const __tabor_host = ((native) => {
     }
   }
 
-  /** @type {(name: string) => (...values: any[]) => any} */
-  const bound = (name) => (...values) => call(name, ...values);
+  /** `map` and its like pass more than a call takes. @type {(name: string, takes: number) => (...values: any[]) => any} */
+  const bound = (name, takes) => (...values) => {
+    if (native.dropsExtraArguments && values.length > takes) values.length = takes;
+    return call(name, ...values);
+  };
 
   /** @type {typeof Engine} */
   const engine = {
     get state() {
       return kept().state;
     },
-    tick: bound("tick"),
+    tick: bound("tick", 0),
     on: (event, handler) => listen(event, 0, handler),
     every: (seconds, handler) => listen("every", ticks(seconds), handler),
     onTimer: (name, handler) => listen(`timer ${name}`, 0, handler),
@@ -115,51 +122,55 @@ const __tabor_host = ((native) => {
         all: () => call("alive", Object.keys(rows()).map(Number)),
       };
     },
-    find: bound("find"),
-    get: bound("get"),
-    component: bound("component"),
-    formations: bound("formations"),
-    players: bound("players"),
-    player: bound("player"),
-    map: bound("map"),
-    order: bound("order"),
-    spawn: bound("spawn"),
-    hurt: bound("hurt"),
-    remove: bound("remove"),
-    give: bound("give"),
-    say: bound("say"),
-    win: bound("win"),
-    defeat: bound("defeat"),
+    find: bound("find", 1),
+    get: bound("get", 1),
+    component: bound("component", 2),
+    formations: bound("formations", 1),
+    players: bound("players", 0),
+    player: bound("player", 1),
+    map: bound("map", 0),
+    order: bound("order", 3),
+    spawn: bound("spawn", 3),
+    hurt: bound("hurt", 2),
+    remove: bound("remove", 1),
+    give: bound("give", 2),
+    say: bound("say", 2),
+    win: bound("win", 1),
+    defeat: bound("defeat", 1),
     log: (...values) => void call("log", values.map((value) => (typeof value === "string" ? value : show(value))).join(" ")),
-    path: bound("path"),
-    zones: bound("zones"),
-    zoneAt: bound("zoneAt"),
-    setDanger: bound("setDanger"),
-    danger: bound("danger"),
-    savePositions: bound("savePositions"),
-    findPlot: bound("findPlot"),
-    findResource: bound("findResource"),
-    kind: bound("kind"),
-    offers: bound("offers"),
-    peace: bound("peace"),
-    canSee: bound("canSee"),
-    sightLine: bound("sightLine"),
+    path: bound("path", 3),
+    zones: bound("zones", 0),
+    zoneAt: bound("zoneAt", 1),
+    setDanger: bound("setDanger", 3),
+    danger: bound("danger", 2),
+    savePositions: bound("savePositions", 1),
+    findPlot: bound("findPlot", 3),
+    findResource: bound("findResource", 2),
+    kind: bound("kind", 1),
+    offers: bound("offers", 1),
+    peace: bound("peace", 0),
+    canSee: bound("canSee", 2),
+    sightLine: bound("sightLine", 3),
     brief: (player, briefing) => void call("brief", player, stringify(briefing, plain)),
-    briefing: bound("briefing"),
-    me: bound("me"),
-    explain: bound("explain"),
+    briefing: bound("briefing", 1),
+    me: bound("me", 0),
+    explain: bound("explain", 3),
     measure(name, value, how) {
       if (how !== "distinct" && !Number.isFinite(Number(value))) throw new TypeError(`${show(value)} is not a number`);
       call("measure", name, String(how === "distinct" ? value : Number(value)), how);
     },
-    plot: bound("plot"),
+    plot: bound("plot", 2),
   };
   Object.assign(world, { Engine: Object.freeze(engine), console: { log: engine.log } });
 
   return {
     show,
-    /** @type {(steps: number) => void} */
-    allow: (steps) => void (__tabor_left = steps),
+    /** @type {(steps: number, work: number) => void} */
+    allow(steps, work) {
+      __tabor_left = steps;
+      __tabor_work = work;
+      __tabor_depth = 0;
+    },
     at: () => __tabor_at,
     /** @type {(text: string) => void} */
     restore: (text) => void (saved = text ? parse(text) : { state: {}, components: {}, timers: [] }),

@@ -9,10 +9,12 @@ use std::sync::Arc;
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Ctx, Exception, Module};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::mods::Files;
+use tabor_formats::mods::{Files, ModFile};
 use tabor_formats::text::Text;
 
-use super::instrument::{StatementInfo, instrument};
+use super::hidden_work::mentions_big_integers;
+use super::instrument::{Instruments, StatementInfo, instrument};
+use crate::Revision;
 
 pub struct Script {
     pub origin: PathBuf,
@@ -45,11 +47,17 @@ impl std::fmt::Display for SourceLine<'_> {
 }
 
 impl ScriptSources {
-    pub fn new(files: &Files, for_debugger: bool) -> Self {
+    pub fn new(files: &Files, revision: Revision, for_debugger: bool) -> Self {
         let mut sources = Self::default();
-        for (path, file) in
-            files.paths().filter(|path| path.ends_with(".js")).filter_map(|path| Some((path, files.get(path)?)))
-        {
+        let scripts =
+            || files.paths().filter(|path| path.ends_with(".js")).filter_map(|path| Some((path, files.get(path)?)));
+        let has_big_integers = |(_, file): (&str, &ModFile)| {
+            Text::decode(&file.origin, &file.bytes).is_ok_and(|text| mentions_big_integers(&text.text))
+        };
+        let counts_all_work = revision.counts_all_script_work();
+        let counts_arithmetic = counts_all_work && scripts().any(has_big_integers);
+        let instruments = Instruments { for_debugger, counts_all_work, counts_arithmetic };
+        for (path, file) in scripts() {
             let is_blank = file.bytes.iter().all(u8::is_ascii_whitespace);
             let text = if is_blank {
                 Ok(String::new())
@@ -58,7 +66,7 @@ impl ScriptSources {
             };
             let located = |error: Diagnostic| Diagnostic { file: Some(file.origin.clone()), ..error };
             let rewritten = text.as_ref().map_err(|error| Diagnostics::from(error.clone())).and_then(|text| {
-                let (rewritten, points) = instrument(text, sources.points.len(), for_debugger)
+                let (rewritten, points) = instrument(text, sources.points.len(), instruments)
                     .map_err(|faults| faults.into_iter().map(located).collect::<Diagnostics>())?;
                 let path: Arc<str> = path.into();
                 sources.points.extend(points.into_iter().map(|point| (path.clone(), point)));
@@ -80,6 +88,13 @@ impl ScriptSources {
     pub fn place(&self, statement: i32) -> Option<SourceLine<'_>> {
         let (path, point) = self.points.get(usize::try_from(statement).ok()?)?;
         Some(SourceLine { file: &self.scripts[&**path].origin, line: point.line })
+    }
+
+    pub fn is_throw(&self, statement: i32) -> bool {
+        usize::try_from(statement)
+            .ok()
+            .and_then(|place| self.points.get(place))
+            .is_some_and(|(_, point)| point.is_throw)
     }
 
     /// The lines of a QuickJS stack that are in scripts: a function's name, a script with its path, and a line.
@@ -156,7 +171,7 @@ impl Resolver for Imports {
         let path = folder
             .into_iter()
             .rev()
-            .chain(name.split('/'))
+            .chain(name.split(['/', '\\']))
             .try_fold(Vec::new(), step)
             .map(|parts| Files::key(&parts.join("/")));
         let cause = match path {

@@ -9,7 +9,7 @@ use crate::table::{Table, files, rows};
 const SCENARIO: &str = r#"(map: "fords", players: [(nation: "crown"), (nation: "steppe")], victory: Script,
     stock: {"food": 999}, scripts: ["scripts/main.js"])"#;
 
-fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<RunningGame, Diagnostics> {
+pub fn try_start(main: &str, more: &[(&str, &str)], tools: Tools) -> Result<RunningGame, Diagnostics> {
     let files = files(&[&[("scenarios/t.ron", SCENARIO), ("scripts/main.js", main)], more].concat()).into();
     let map = Some(Table::new(120, 60).spawn(1, "pikeman", 3, (10, 10)).spawn(2, "lancer", 1, (100, 40)).map);
     RunningGame::new(Game::new(Setup { files, scenario: "t".into(), map, ..Setup::default() }, None)?, tools)
@@ -20,7 +20,7 @@ fn start(main: &str) -> RunningGame {
 }
 
 /// All that the scripts say.
-fn run(running: &mut RunningGame, ticks: u32) -> String {
+pub fn run(running: &mut RunningGame, ticks: u32) -> String {
     for _ in 0..ticks {
         running.tick(&[]);
     }
