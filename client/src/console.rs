@@ -33,7 +33,7 @@ impl Console {
         match line {
             Output::Log(text) => self.write(&text, Color32::LIGHT_GRAY),
             Output::Value(text) => self.write(&text, theme::GOOD),
-            Output::Error(error) => self.write(&error.to_string(), theme::ERROR),
+            Output::Error(error) | Output::BotFailed(_, error) => self.write(&error.to_string(), theme::ERROR),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 use tabor_formats::diagnostic::{Diagnostic, unknown};
 
 use super::calls::Arguments;
@@ -15,11 +16,19 @@ const MAX_BRIEFING: usize = 64 << 10;
 
 impl Game {
     pub(super) fn order_in(&self, given: &Arguments) -> Result<Order, Diagnostic> {
-        Ok(Order {
-            player: self.known_player(given.get(0)?)?,
-            to: given.get(1)?,
-            command: Command::from_json(given.get(2)?)?,
-        })
+        let player = self.known_player(given.get(0)?)?;
+        let to = given.get(1)?;
+        let mut fields: Map<String, Value> = given.get(2)?;
+        if self.revision.script_orders_stay_on_the_map() {
+            for name in ["at", "to"] {
+                if let Some(field) = fields.get_mut(name)
+                    && let Ok(at) = <[i64; 2]>::deserialize(&*field)
+                {
+                    *field = json!(self.cell(at));
+                }
+            }
+        }
+        Ok(Order { player, to, command: Command::from_json(fields)? })
     }
 
     pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, Diagnostic> {

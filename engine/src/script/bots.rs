@@ -4,13 +4,14 @@
 //! enter the game at the start of the next tick, however long it took. So every machine runs it alike, nothing of it crosses
 //! the network, and a game that is loaded in between simply has it think again.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 
 use super::host::ScriptHost;
-use super::{Note, Output};
+use super::{Debugger, Note, Output};
 use crate::rules::bot_path;
 use crate::script::thread::on_own_thread;
 use crate::state::{State, text_to_words, words_to_text};
@@ -24,13 +25,21 @@ pub struct BotTurn {
     memory: Option<String>,
 }
 
+impl BotTurn {
+    pub fn has_resigned(&self) -> bool {
+        self.output.iter().any(|line| matches!(line, Output::BotFailed(..)))
+    }
+}
+
 pub struct Bot {
-    player: PlayerId,
+    pub player: PlayerId,
     /// In ticks, those of its handlers.
     periods: Vec<i32>,
     states: Sender<State>,
     turns: Receiver<BotTurn>,
     is_thinking: bool,
+    /// The turn that it has finished, until the next tick takes it.
+    finished: Option<BotTurn>,
 }
 
 fn think(host: &ScriptHost, player: PlayerId, known_state: State) -> BotTurn {
@@ -57,14 +66,25 @@ fn think(host: &ScriptHost, player: PlayerId, known_state: State) -> BotTurn {
 
 impl Bot {
     /// Fails if its module does not load.
-    pub fn new(game: &Game, player: PlayerId, name: &str) -> Result<Self, Diagnostics> {
+    pub fn new(
+        game: &Game,
+        player: PlayerId,
+        name: &str,
+        debugger: Option<Arc<Debugger>>,
+    ) -> Result<Self, Diagnostics> {
         let path = bot_path(name, &game.files)?;
         let copy = game.duplicate();
         let (states, inbox) = channel();
         let (outbox, turns) = channel();
         let (tell, loaded) = channel();
         on_own_thread(move || {
-            let host = ScriptHost::new(copy.files.clone(), Some(Arc::new(Mutex::new(copy))), None, Some(player));
+            let host = ScriptHost::new(
+                copy.files.clone(),
+                copy.revision,
+                Some(Arc::new(Mutex::new(copy))),
+                debugger,
+                Some(player),
+            );
             let host = host.map_err(|error| tell.send(Err(Diagnostics::from(error)))).ok()?;
             host.load(&[path]);
             let errors = host.take_errors();
@@ -78,7 +98,7 @@ impl Bot {
         })?;
         let periods =
             loaded.recv().unwrap_or_else(|_| Err(Diagnostic::new(format!("the bot `{name}` failed")).into()))?;
-        Ok(Self { player, periods, states, turns, is_thinking: false })
+        Ok(Self { player, periods, states, turns, is_thinking: false, finished: None })
     }
 
     /// Shows it the game, if its time has come. Whatever it was thinking is dropped.
@@ -92,15 +112,36 @@ impl Bot {
         }
     }
 
+    /// Waits up to `patience` for it to finish thinking, and returns whether it has.
+    pub fn is_done_within(&mut self, patience: Duration) -> bool {
+        if self.is_thinking {
+            self.finished = Some(match self.turns.recv_timeout(patience) {
+                Ok(turn) => turn,
+                Err(RecvTimeoutError::Timeout) => return false,
+                Err(RecvTimeoutError::Disconnected) => {
+                    BotTurn { output: vec![Output::Error("a bot has stopped for good".into())], ..BotTurn::default() }
+                }
+            });
+            self.is_thinking = false;
+        }
+        true
+    }
+
     fn hear(&mut self) -> Option<BotTurn> {
-        let failed =
-            |_| BotTurn { output: vec![Output::Error("a bot has stopped for good".into())], ..BotTurn::default() };
-        std::mem::take(&mut self.is_thinking).then(|| self.turns.recv().unwrap_or_else(failed))
+        self.is_done_within(Duration::MAX);
+        self.finished.take()
     }
 
     /// Waits for it, and keeps its memory.
     pub fn finish_turn(&mut self, game: &mut Game) -> BotTurn {
-        let turn = self.hear().unwrap_or_default();
+        let mut turn = self.hear().unwrap_or_default();
+        if game.revision.failing_bots_resign() {
+            for line in &mut turn.output {
+                if let Output::Error(error) = line {
+                    *line = Output::BotFailed(self.player, error.clone());
+                }
+            }
+        }
         for memory in turn.memory.iter() {
             game.state.minds[self.player.index()] = text_to_words(memory);
         }

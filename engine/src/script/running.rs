@@ -18,7 +18,7 @@ use super::worker::{JobResult, ScriptJob, Worker};
 use super::{Note, events};
 use crate::script::thread::on_own_thread;
 use crate::script::{Output, Tools};
-use crate::{Game, Order};
+use crate::{Game, GameEvent, Order, PlayerId};
 
 const POLL: Duration = Duration::from_millis(5);
 
@@ -37,19 +37,33 @@ pub struct RunningGame {
     /// Those of the last tick.
     pub notes: Vec<Note>,
     bots: Vec<Bot>,
-    /// The bots have yet to be shown the game as it is.
-    has_changed: bool,
+    /// How many of the bots have been shown the game as it is.
+    bots_shown: usize,
 }
 
 impl RunningGame {
     /// Fails if a script does not load. The scripts have not started until [`Self::is_ready`] says so.
     pub fn new(game: Game, tools: Tools) -> Result<Self, Diagnostics> {
+        let keeps_state = game.revision.loading_leaves_script_state_alone();
+        Self::start(game, tools, keeps_state)
+    }
+
+    /// For a game that is to go on as if it had never been saved and loaded, under any revision.
+    pub(crate) fn resume(game: Game, tools: Tools) -> Result<Self, Diagnostics> {
+        Self::start(game, tools, true)
+    }
+
+    fn start(game: Game, tools: Tools, keeps_state: bool) -> Result<Self, Diagnostics> {
+        let revision = game.revision;
         // Tried apart first, since a debugger may hold the real start for as long as it likes.
-        let (errors, _) = try_loading(game.files.clone(), entries(&game.files, &game.scenario().scripts), false, None);
+        let (errors, _) =
+            try_loading(game.files.clone(), revision, entries(&game.files, &game.scenario().scripts), false, None);
         if !errors.is_empty() {
             return Err(errors);
         }
-        let bots = game.players().filter_map(|player| Some(Bot::new(&game, player, &game.bot_of(player)?)));
+        let bots = game
+            .players()
+            .filter_map(|player| Some(Bot::new(&game, player, &game.bot_of(player)?, tools.debugger.clone())));
         let bots = bots.collect::<Result<_, _>>()?;
         let (jobs, inbox) = channel();
         let (outbox, reports) = channel();
@@ -58,8 +72,8 @@ impl RunningGame {
         let shared = game.clone();
         let Tools { debugger, watch } = tools.clone();
         on_own_thread(move || {
-            let mut worker = Worker::new(ScriptHost::new(files, Some(shared), debugger, None).ok()?, watch);
-            outbox.send(worker.begin()).ok()?;
+            let mut worker = Worker::new(ScriptHost::new(files, revision, Some(shared), debugger, None).ok()?, watch);
+            outbox.send(worker.begin(keeps_state)).ok()?;
             for job in inbox {
                 outbox.send(worker.work(job)).ok()?;
             }
@@ -77,7 +91,7 @@ impl RunningGame {
             output: Vec::new(),
             notes: Vec::new(),
             bots,
-            has_changed: true,
+            bots_shown: 0,
         })
     }
 
@@ -109,13 +123,26 @@ impl RunningGame {
             self.output.extend(report.output);
             self.notes.extend(report.notes);
         }
-        if !self.is_busy && std::mem::take(&mut self.has_changed) {
-            let game = self.game.lock().unwrap_or_else(PoisonError::into_inner);
-            for bot in self.bots.iter_mut() {
-                bot.start_turn(&game);
+        !self.is_busy && self.start_bots()
+    }
+
+    /// The bots think side by side while the game is drawn. Under a debugger they take turns, and are waited for.
+    /// Returns false while it holds one.
+    fn start_bots(&mut self) -> bool {
+        loop {
+            if let Some(debugger) = &self.tools.debugger {
+                for bot in &mut self.bots[..self.bots_shown] {
+                    while !bot.is_done_within(POLL) {
+                        if debugger.stop().is_some() {
+                            return false;
+                        }
+                    }
+                }
             }
+            let Some(bot) = self.bots.get_mut(self.bots_shown) else { return true };
+            bot.start_turn(&self.game.lock().unwrap_or_else(PoisonError::into_inner));
+            self.bots_shown += 1;
         }
-        !self.is_busy
     }
 
     /// Waits until the scripts are done, however long a debugger holds them.
@@ -142,13 +169,23 @@ impl RunningGame {
                 watch(name);
             }
         };
-        for turn in self.bots.iter_mut().map(|bot| bot.finish_turn(&mut game)) {
+        let mut resigning = Vec::new();
+        for bot in &mut self.bots {
+            let turn = bot.finish_turn(&mut game);
+            if turn.has_resigned() {
+                resigning.push(bot.player);
+            }
             orders.to_mut().extend(turn.orders);
             self.output.extend(turn.output);
             self.notes.extend(turn.notes);
             watch("waiting for bots");
         }
         game.tick_watched(&orders, &mut watch);
+        for player in resigning {
+            let message = format!("Player {}'s bot has failed, and resigns.", player.0);
+            game.events.push(GameEvent::Said(PlayerId::NOBODY, message));
+            game.defeat(player);
+        }
         let is_due = |listener: &Listener| match listener.period {
             0 => game.events.iter().any(|event| events::name_of(event) == Some(&listener.event)),
             period => game.now().0 % period == 0,
@@ -158,14 +195,14 @@ impl RunningGame {
         if is_heard {
             self.send(ScriptJob::Tick);
         }
-        self.has_changed = true;
+        self.bots_shown = 0;
     }
 
     /// A line of script, as from a console. Its value comes in the output, and its events take the place of the
     /// last tick's.
     pub fn evaluate(&mut self, text: &str) {
         self.send(ScriptJob::Evaluate(text.into()));
-        self.has_changed = true;
+        self.bots_shown = 0;
     }
 
     /// The whole names that the last part of `path`, like `Engine.fi`, may be short for.

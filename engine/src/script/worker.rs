@@ -93,7 +93,8 @@ impl Worker {
         JobResult { output, notes, next_timer: Some(self.next_timer), ..JobResult::default() }
     }
 
-    pub fn begin(&mut self) -> JobResult {
+    /// With `keeps_state`, what the scripts of a loaded game have stored stays exactly as it was saved.
+    pub fn begin(&mut self, keeps_state: bool) -> JobResult {
         let (paths, state, told) = self.with_game(|game| {
             (
                 entries(&game.files, &game.scenario().scripts),
@@ -103,12 +104,17 @@ impl Worker {
         });
         self.host.load(&paths);
         self.host.refill();
-        match state {
-            Some(state) => self.host.restore(&state),
+        match &state {
+            Some(state) => self.host.restore(state),
             None => self.tell(|listener| listener.event == "start", &serde_json::json!({})),
         }
         let listeners = Some(self.host.script_context.listeners.borrow().clone());
-        JobResult { listeners, ..self.finish(told) }
+        if state.is_none() || !keeps_state {
+            return JobResult { listeners, ..self.finish(told) };
+        }
+        self.next_timer = self.host.next_timer().unwrap_or(i32::MAX);
+        let output = self.host.script_context.output.take();
+        JobResult { listeners, output, next_timer: Some(self.next_timer), ..JobResult::default() }
     }
 
     pub fn work(&mut self, job: ScriptJob) -> JobResult {

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use tabor_engine::desync::SyncTest;
 use tabor_engine::script::{Note, Output, RunningGame, Tools};
-use tabor_engine::{Game, PlayerChoice, Setup};
+use tabor_engine::{Game, GameEvent, PlayerChoice, PlayerId, Setup};
 use tabor_formats::mods::{Files, Mod};
 
 use crate::table::{Table, files, rows};
@@ -20,7 +20,11 @@ fn play(running: &mut RunningGame, ticks: usize, is_enough: impl Fn(&str) -> boo
     for _ in 0..ticks {
         running.tick(&[]);
         running.wait();
-        assert!(!running.output.iter().any(|line| matches!(line, Output::Error(_))), "{:?}", running.output);
+        assert!(
+            !running.output.iter().any(|line| matches!(line, Output::Error(_) | Output::BotFailed(..))),
+            "{:?}",
+            running.output
+        );
         let before = lines.len();
         lines.extend(
             running
@@ -80,7 +84,7 @@ fn a_bot_can_do_nothing_but_give_its_own_orders() {
         let bot = format!("Engine.every(1, () => {{\n Engine.{call}; }});");
         let mut running = start(Table::new(32, 32).with(WITH_BOT).start_with(&[("ai/test.js", &bot)]));
         running.tick(&[]);
-        let [Output::Error(error)] = &running.output[..] else { panic!("{call}") };
+        let [Output::BotFailed(_, error)] = &running.output[..] else { panic!("{call}") };
         assert!(
             error.to_string().contains("test.js:2")
                 && error.message.contains("nothing but give its own player's orders"),
@@ -200,4 +204,26 @@ fn a_saver_turns_between_its_open_ways_in() {
         }
     }
     assert!(facings.values().any(|all| all.len() > 1), "{facings:?}");
+}
+
+#[test]
+fn a_failing_bot_resigns_with_a_message_and_is_not_asked_again() {
+    let table = Table::new(32, 32).with(WITH_BOT).spawn(1, "peasant", 1, (5, 5)).spawn(2, "peasant", 1, (25, 25));
+    let mut running = start(table.start_with(&[("ai/test.js", "Engine.every(1, () => missing());")]));
+    running.tick(&[]);
+    let message = GameEvent::Said(PlayerId::NOBODY, "Player 1's bot has failed, and resigns.".into());
+    assert!(running.game().events.contains(&message));
+    for _ in 0..100 {
+        running.tick(&[]);
+    }
+    assert_eq!((running.output.len(), running.game().winner()), (1, Some(2)));
+}
+
+#[test]
+fn a_scripts_order_to_a_place_off_the_map_goes_to_its_edge() {
+    let mut running = start(Table::new(32, 32).spawn(1, "lancer", 1, (5, 5)).start());
+    let order = "Engine.order(1, Engine.find({ player: 1 }), { type: 'move', at: [-7, 5] })";
+    assert_eq!(ask(&mut running, order), Value::Null);
+    play(&mut running, 100, |_| false);
+    assert_eq!(ask(&mut running, "Engine.get(Engine.find({ player: 1 })[0]).at"), json!([0, 5]));
 }

@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use tabor_engine::script::{RunningGame, Tools};
 use tabor_engine::state::Row;
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
 use tabor_formats::games::SavedGame;
@@ -7,9 +8,14 @@ use tabor_formats::map::{Cell, Map};
 use crate::table::files;
 
 fn holdout(seed: u64) -> Game {
+    holdout_with(seed, &[])
+}
+
+/// With more files in a mod.
+fn holdout_with(seed: u64, texts: &[(&str, &str)]) -> Game {
     let map = Map::parse("", include_bytes!("../../../samples/game/maps/old-town.map.ron")).ok();
     let setup = Setup {
-        files: files(&[]).into(),
+        files: files(texts).into(),
         scenario: "holdout".into(),
         seed,
         map,
@@ -111,4 +117,75 @@ fn a_save_with_any_number_changed_is_refused_by_its_field_or_plays_on() {
     }
     assert!(refused >= 20, "{refused}");
     assert!(Game::load(&bytes[..bytes.len() - 1], None).is_err_and(|errors| errors[0].message.contains("cut short")));
+}
+
+/// What scripts do. `any()` is some unit or building.
+const DEEDS: [&str; 10] = [
+    "for (let i = 0; i < 20; i++) tag.set(any(), { at: Engine.tick() })",
+    "tag.remove(any())",
+    "for (const id of tag.all().slice(0, 3)) Engine.hurt(id, 9999)",
+    "Engine.remove(any())",
+    "tag.set(Engine.spawn('lancer', 1, place()) ?? any(), 1)",
+    "Engine.spawn('house', 2, place())",
+    "Engine.state.seen = [tag.get(Engine.state.last) ?? null, tag.all().length]; Engine.state.last = any()",
+    "Engine.after(Math.random() * 3, 'later', { id: any() })",
+    "Engine.setDanger(1, Engine.zoneAt(place()) ?? 0, 300)",
+    "Engine.state.found = [Engine.findResource('wood', place()), Engine.savePositions({ from: place(), most: 1 })]",
+];
+
+/// Handlers of random deeds, some of them seldom, so that a save falls between their runs.
+fn any_script(rng: &mut Rng) -> String {
+    let mut script = "const tag = Engine.defineComponent('tag');
+        const any = () => { const all = Engine.find({}); return all[Math.floor(Math.random() * all.length)]; };
+        const place = () => [120 + Math.random() * 140, 100 + Math.random() * 120];
+        Engine.on('start', () => { for (const id of Engine.find({})) tag.set(id, 0); });
+        Engine.onTimer('later', ({ id }) => Engine.hurt(id, 50));"
+        .to_owned();
+    for _ in 0..3 {
+        let when = match rng.u8(..5) {
+            0 => "on('built'".into(),
+            _ => format!("every({}", rng.u8(2..9)),
+        };
+        let deeds = rng.choose_multiple(DEEDS, 4).join("; ");
+        script += &format!("\nEngine.{when}, () => {{ {deeds}; }});");
+    }
+    script
+}
+
+#[test]
+fn a_game_that_is_loaded_at_random_ticks_under_random_orders_and_scripts_goes_on_alike() {
+    let start = |game: Game| RunningGame::new(game, Tools::default()).unwrap();
+    for seed in 0..6 {
+        let mut rng = Rng::with_seed(seed);
+        let script = any_script(&mut rng);
+        let texts = [("scenarios/holdout.patch.ron", r#"(scripts: ["random.js"])"#), ("random.js", &script)];
+        let [mut original, mut reloaded] = [(); 2].map(|()| start(holdout_with(seed, &texts)));
+        for tick in 0..1000 {
+            original.wait();
+            reloaded.wait();
+            let hashes = [&original, &reloaded].map(|running| running.game().state.hash());
+            assert_eq!(hashes[0], hashes[1], "seed {seed}, tick {tick}\n{script}");
+            if rng.u8(..40) == 0 {
+                let save = reloaded.game().save();
+                reloaded = start(Game::load(&save, None).unwrap());
+            }
+            let orders = Vec::from_iter((rng.u8(..6) == 0).then(|| any_order(&original.game(), &mut rng)));
+            original.tick(&orders);
+            reloaded.tick(&orders);
+        }
+        assert_eq!(original.output, []);
+        assert!(original.game().state.players.iter().any(|player| player.losses > 0));
+    }
+}
+
+#[test]
+fn under_the_first_revision_a_save_of_the_first_release_goes_on_as_it_did_there() {
+    let mut game = Game::load(include_bytes!("../../../formats/tests/fixtures/skirmish-v1.save"), None).unwrap();
+    game.revision = tabor_engine::Revision(1);
+    let mut running = RunningGame::new(game, Tools::default()).unwrap();
+    for _ in 0..1500 {
+        running.tick(&[]);
+    }
+    running.wait();
+    assert_eq!(running.game().state.hash(), 0x8167_b9a7_758b_2c26);
 }

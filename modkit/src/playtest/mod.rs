@@ -94,9 +94,11 @@ impl Playtest {
         let mut running = RunningGame::new(game, Tools::default())?;
         loop {
             running.wait();
-            if let Some(Output::Error(mut error)) =
-                running.output.drain(..).find(|line| matches!(line, Output::Error(_)))
-            {
+            let error_in = |line| match line {
+                Output::Error(error) | Output::BotFailed(_, error) => Some(error),
+                Output::Log(_) | Output::Value(_) => None,
+            };
+            if let Some(mut error) = running.output.drain(..).find_map(error_in) {
                 error.details.push(format!("in the game with seed {seed}, after tick {}", outcome.ticks));
                 return Err(error.into());
             }

@@ -60,7 +60,8 @@ impl HeadlessRun<'_> {
         runner.pass_on_output()?;
 
         let summary = RunSummary::new(&runner, self.profiler, units_at_start);
-        Ok(FinishedRun { session: runner.session, summary, errors: runner.errors })
+        let errors = runner.bot_errors.into_iter().chain(runner.errors).collect();
+        Ok(FinishedRun { session: runner.session, summary, errors })
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Runner<'a> {
     /// What the sync test has found.
     pub finding: Option<Finding>,
     pub errors: Diagnostics,
+    /// They fail the run, but do not end it.
+    pub bot_errors: Diagnostics,
     /// The players whom the game waits for.
     awaited: Vec<String>,
     debug_client: Option<Sender<Output>>,
@@ -45,6 +47,7 @@ impl<'a> Runner<'a> {
             sync_test: sync_test.then(SyncTest::default),
             finding: None,
             errors: Diagnostics::default(),
+            bot_errors: Diagnostics::default(),
             awaited: Vec::new(),
             debug_client,
             tell,
@@ -84,6 +87,10 @@ impl<'a> Runner<'a> {
             }
             match line {
                 Output::Error(error) => script_errors.push(error),
+                Output::BotFailed(player, error) => {
+                    (self.tell)(Notice::Note(format!("player {}'s bot has failed, and resigns", player.0)));
+                    self.bot_errors.push(error);
+                }
                 Output::Log(text) | Output::Value(text) => (self.tell)(Notice::Note(text)),
             }
         }
