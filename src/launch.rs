@@ -61,7 +61,7 @@ pub struct BotArgs {
 /// What is laid over the sample game and the default settings.
 #[derive(clap::Args)]
 pub struct ModArgs {
-    /// A mod's folder or .tmod, or the sample mod raid
+    /// A mod's folder, .tmod or .zip; the name of one in your mods folder; or the sample mod raid
     #[arg(long = "mod", value_name = "M")]
     pub mods: Vec<PathBuf>,
     /// A setting, like keys.pause=Space; `tabor config` lists them
@@ -119,10 +119,6 @@ impl Args {
             || !self.seats.bots.is_empty()
     }
 
-    fn refuse_to_record_over(&self, input: &Path) -> Outcome {
-        self.record.as_ref().map_or(Ok(()), |record| console::refuse_to_overwrite(input, record))
-    }
-
     fn game(&self, loaded: &mut LoadedMods, frontend: Frontend) -> Outcome<NewGame> {
         let scenario = self.scenario.clone().unwrap_or(loaded.config.text("game.scenario"));
         let save = Path::new(&scenario);
@@ -133,13 +129,11 @@ impl Args {
                     "a saved game keeps its own map, seed, units, peace, nations, teams and bots",
                 ));
             }
-            self.refuse_to_record_over(save)?;
             return NewGame::open(save, &loaded.library);
         }
 
         let mut map = None;
         if let Some(path) = &self.map {
-            self.refuse_to_record_over(path)?;
             map = Some(open_map(loaded, path)?);
         }
         let seating = Seating {
@@ -171,9 +165,11 @@ impl Args {
         }
     }
 
-    pub fn start(&self, frontend: Frontend) -> Outcome<Launched> {
+    /// `outputs` are the files that the command will write when the game is over.
+    pub fn start(&self, frontend: Frontend, outputs: &[&PathBuf]) -> Outcome<Launched> {
         let mut loaded = self.layers.load(self.scenario.as_deref().as_slice())?;
         let game = if self.network.join.is_none() { Some(self.game(&mut loaded, frontend)?) } else { None };
+        console::check_outputs(outputs.iter().copied().chain(&self.record))?;
         if frontend != Frontend::Headless {
             crate::window::check()?;
         }
@@ -183,7 +179,8 @@ impl Args {
         if let Some((address, debugger)) = self.dap.zip(debugger.clone()) {
             let files = game.as_ref().map_or(&loaded.files, |new| &new.game.files);
             let on_listening = |address| console::note(format!("waiting for a debugger on {address}"));
-            debug_client = Some(DebugClient::wait_for(address, debugger, files, on_listening)?);
+            debug_client =
+                Some(DebugClient::wait_for(address, debugger, files, on_listening, || std::process::exit(0))?);
         }
 
         let address = self.network.address().map(resolve_address).transpose()?;

@@ -27,9 +27,9 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let mods = &args.launch.layers.mods;
     let frontend = if args.debug { Frontend::DebugWindow } else { Frontend::Window };
-    let Launched { started, loaded, profiler, debug_client } = args.launch.start(frontend)?;
+    let Launched { started, loaded, profiler, debug_client } = args.launch.start(frontend, &[])?;
     let output = debug_client.as_ref().and_then(DebugClient::output);
-    match started {
+    let outcome = match started {
         Started::Session(session) => {
             let title = format!("{} - Tabor", session.running.game().scenario().title);
             let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(loaded.kit.clone(), mods.clone()));
@@ -45,5 +45,9 @@ pub fn run(args: Args) -> Outcome {
             };
             tabor_client::LobbyWindow::new(*lobby, Box::new(play))
         }),
+    };
+    if let Some(client) = debug_client.as_ref().filter(|_| outcome.is_ok()) {
+        client.report_success();
     }
+    outcome
 }

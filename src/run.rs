@@ -47,7 +47,8 @@ fn print_notice(notice: Notice) {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let Launched { started, profiler, debug_client, .. } = args.launch.start(Frontend::Headless)?;
+    let outputs: Vec<&PathBuf> = args.save.iter().chain(&args.trace).collect();
+    let Launched { started, profiler, debug_client, .. } = args.launch.start(Frontend::Headless, &outputs)?;
     let run = HeadlessRun {
         ticks: args.ticks,
         players: args.launch.network.players.map(usize::from),
@@ -71,6 +72,9 @@ pub fn run(args: Args) -> Outcome {
         console::note(text);
     } else {
         console::print(text)?;
+    }
+    if let Some(client) = debug_client.filter(|_| errors.is_empty()) {
+        client.report_success();
     }
     errors.into_result(())
 }

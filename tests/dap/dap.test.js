@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -63,7 +63,10 @@ async function debug(client) {
   assert.equal((await stopAfter(client, () => client.nextRequest({ threadId: 1 }))).where, "step roll:3 second:8");
   assert.equal((await stopAfter(client, () => client.stepOutRequest({ threadId: 1 }))).where, "step second:9");
   const logged = client.waitForEvent("output");
-  await Promise.all([client.waitForEvent("terminated"), client.continueRequest({ threadId: 1 })]);
+    const ending = [client.waitForEvent("exited"), client.waitForEvent("terminated")];
+  const [exited] = await Promise.all([...ending, client.continueRequest({ threadId: 1 })]);
+  assert.equal(exited.body.exitCode, 0);
+  await client.disconnectRequest({});
   assert.equal((await logged).body.output, "rolled at 75\n");
 }
 
@@ -101,6 +104,44 @@ test("a running game can be paused, and runs on when the client leaves", async (
     await client.pauseRequest({ threadId: 1 });
     assert.equal((await stopAfter(client, () => client.configurationDoneRequest())).where, "pause (module):6");
     const [[code]] = await Promise.all([once(child, "exit"), client.disconnectRequest({})]);
+    assert.equal(code, 0);
+  } finally {
+    child.kill();
+  }
+});
+
+
+test("a bot stops at a breakpoint, and the game ends with the same state hash", async () => {
+  const bot = join(mod, "ai", "counter.js");
+  mkdirSync(join(mod, "ai"), { recursive: true });
+  writeFileSync(bot, "Engine.every(1, function think() {\n  Engine.state.turns = (Engine.state.turns ?? 0) + 1;\n});\n");
+  const args = [...game, "--bot", "1=counter", "--bot", "2=counter"];
+  const { child, client } = await listening(args);
+  try {
+    const printed = once(child.stdout, "data");
+    await client.initializeRequest();
+    await client.setBreakpointsRequest({ source: { path: bot }, breakpoints: [{ line: 2, condition: "Engine.tick() === 50" }] });
+    const player = async () => (await client.evaluateRequest({ expression: "Engine.me()", frameId: 1 })).body.result;
+    assert.equal((await stopAfter(client, () => client.configurationDoneRequest())).where, "breakpoint think:2");
+    assert.equal(await player(), "1");
+    await stopAfter(client, () => client.continueRequest({ threadId: 1 }));
+    assert.equal(await player(), "2");
+    await client.disconnectRequest({});
+    const plain = execFileSync("tabor", args, { stdio: ["ignore", "pipe", "ignore"] });
+    assert.equal(JSON.parse((await printed)[0]).state_hash, JSON.parse(plain).state_hash);
+  } finally {
+    child.kill();
+  }
+});
+
+test("a failed request has its cause in its body, and a client can end the game", async () => {
+  const { child, client } = await listening([...game.slice(0, 4), "--ticks", "100000000"]);
+  try {
+    await client.initializeRequest();
+    const response = await new Promise((resolve) => client.doSend("stackTrace", { threadId: 1 }, resolve));
+    assert.deepEqual([response.success, response.body.error.variables._cause], [false, "the scripts are running"]);
+    await client.configurationDoneRequest();
+    const [[code]] = await Promise.all([once(child, "exit"), client.disconnectRequest({ terminateDebuggee: true })]);
     assert.equal(code, 0);
   } finally {
     child.kill();

@@ -105,6 +105,7 @@ impl<'a> RequestHandler<'a> {
             supports_conditional_breakpoints: Some(true),
             supports_evaluate_for_hovers: Some(true),
             supports_loaded_sources_request: Some(true),
+            support_terminate_debuggee: Some(true),
             ..Default::default()
         }
     }
