@@ -15,7 +15,7 @@ pub const STONE: usize = 2;
 /// An amount of each of the [`RESOURCES`].
 pub type Stock = [i32; 6];
 
-/// A unit's or a building's place in [`Rules::kinds`].
+/// A unit's or a building's place in [`Rules::kinds`](super::Rules::kinds).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct KindId(pub i32);
