@@ -55,7 +55,7 @@ pub fn depfile_warnings(target: &Path, inputs: &[PathBuf]) -> Diagnostics {
         let folder = spellable_part(first).display();
         let message =
             format!("the depfile cannot spell this name{others}, so it depends on the folder {folder} instead");
-        let cause = Diagnostic::new(message).with_help("rename it, or a change in place will not be noticed");
+        let cause = Diagnostic::new(message).with_help("rename it, or some changes to it will not be noticed");
         warnings.push(Diagnostic::at(first, cause).into_warning());
     }
     warnings

@@ -26,7 +26,7 @@ pub struct Packed {
     pub skipped: Vec<PathBuf>,
     /// What the artist should know.
     pub warnings: Vec<Problem>,
-    /// What [`Options::colours`] cost.
+    /// What [`Options::colours`](crate::Options::colours) cost.
     pub colour_error: Option<ColourError>,
     pub(crate) origins: Origins,
 }

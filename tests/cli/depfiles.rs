@@ -46,7 +46,9 @@ fn odd_names_are_followed_or_else_warned_of_and_never_keep_a_pack_out_of_date() 
             sandbox.save(&path, &strip(&[BLUE]));
             assert!(has_warned || build(&sandbox, tool).is_some(), "{tool}: {name} has changed");
             std::fs::remove_file(sandbox.path(&path)).unwrap();
-            assert!(build(&sandbox, tool).is_some(), "{tool}: {name} is gone");
+            // Nothing that can be spelt changes when a file leaves a folder that cannot.
+            let is_out_of_sight = has_warned && name.contains('/');
+            assert!(is_out_of_sight || build(&sandbox, tool).is_some(), "{tool}: {name} is gone");
         }
     }
 }

@@ -90,7 +90,9 @@ fn definitions(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec
             match parent.look_up("definition", &parent.word(), &places) {
                 Some(found) if chain.contains(found) || chain.len() > MAX_ANCESTORS => {
                     parent.fault(format!("it inherits from itself, or from more than {MAX_ANCESTORS} others"));
-                    lacks_ancestor = true;
+                    // Every definition of a circle is in the chain by now.
+                    lacks_ancestor = !chain.contains(found);
+                    break;
                 }
                 Some(&found) => chain.push(found),
                 None => lacks_ancestor = true,
