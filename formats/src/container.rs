@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::bytes::Reader;
+use crate::checksum::crc32;
 use crate::error::{Error, ensure};
 
 /// A section's name. A reader that does not know a section may skip it if it starts in lower case.
@@ -40,7 +41,7 @@ impl Section {
     }
 
     pub fn verify(&self, file: &[u8]) -> Result<(), Error> {
-        if crc32fast::hash(&file[self.range.clone()]) == self.checksum {
+        if crc32(&file[self.range.clone()]) == self.checksum {
             Ok(())
         } else {
             Err(Error::Checksum(format!("section {}", self.name())))
@@ -71,7 +72,7 @@ impl Container {
         let header_len = FIXED_HEADER_BYTES + count * ENTRY_BYTES;
         let mut end = header_len + size_of::<u32>();
         let (header, checksum) = file.get(..end).ok_or(Error::Truncated)?.split_at(header_len);
-        if crc32fast::hash(header).to_le_bytes() != checksum {
+        if crc32(header).to_le_bytes() != checksum {
             return Err(Error::Checksum("the header".into()));
         }
         ensure(version > 0, "the version is 0")?;
@@ -168,11 +169,11 @@ impl Container {
         file.extend((sections.len() as u16).to_le_bytes());
         for (tag, body, inflated_len) in &sections {
             file.extend(*tag);
-            for field in [body.len() as u32, *inflated_len as u32, crc32fast::hash(body)] {
+            for field in [body.len() as u32, *inflated_len as u32, crc32(body)] {
                 file.extend(field.to_le_bytes());
             }
         }
-        file.extend(crc32fast::hash(&file).to_le_bytes());
+        file.extend(crc32(&file).to_le_bytes());
         file.reserve_exact(sections.iter().map(|(_, body, _)| body.len()).sum());
         for (_, body, _) in &sections {
             file.extend_from_slice(body);

@@ -2,6 +2,7 @@
 //! crate: start at [`pack::Pack`]. Maps are in [`map`], and their baked zones in [`nav`].
 
 mod bytes;
+mod checksum;
 mod container;
 mod cpu;
 mod error;

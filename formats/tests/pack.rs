@@ -58,7 +58,7 @@ fn assert_holds_the_art(pack: &Pack<&[u8]>) {
 #[test]
 fn version_1_packs_open_whole_on_both_code_paths() {
     for (bytes, profile) in FIXTURES {
-        for pack in [Pack::open(bytes).unwrap(), Pack::open_portable(bytes).unwrap()] {
+        for pack in [Pack::open, Pack::open_portable, Pack::open_with_vectors_128].map(|open| open(bytes).unwrap()) {
             pack.verify().unwrap();
             assert_eq!(pack.profile(), profile);
             assert_holds_the_art(&pack);
@@ -130,13 +130,16 @@ fn every_truncation_is_refused() {
 /// Opens damaged bytes and decodes what it can. Returns whether the damage was noticed.
 fn survive(bytes: &[u8]) -> bool {
     ALLOCATED.set((0, 0));
-    let opened = Pack::open(bytes).and_then(|fast| Ok((fast, Pack::open_portable(bytes)?)));
+    let opened =
+        Pack::open(bytes).and_then(|fast| Ok((fast, Pack::open_portable(bytes)?, Pack::open_with_vectors_128(bytes)?)));
     assert!(ALLOCATED.get().0 < 16 << 20);
-    let Ok((pack, portable)) = opened else { return true };
+    let Ok((pack, portable, narrow)) = opened else { return true };
     let mut a = vec![0; 1 << 14];
     let mut b = vec![0; 1 << 14];
-    for (frame, twin) in pack.frames().zip(portable.frames()) {
-        assert_eq!(frame.decode_canvas(&mut a), twin.decode_canvas(&mut b));
+    for (frame, twins) in pack.frames().zip(portable.frames().zip(narrow.frames())) {
+        for twin in <[_; 2]>::from(twins) {
+            assert_eq!(frame.decode_canvas(&mut a), twin.decode_canvas(&mut b));
+        }
         let _ = frame.decode_team([1, 2, 3], &mut a, &mut b);
     }
     pack.verify().is_err()

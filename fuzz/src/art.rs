@@ -20,7 +20,7 @@ const SHEET: &str = r#"{"frames": [
 
 pub fn pack(input: &[u8]) -> bool {
     let file = to_container(input);
-    let opened = [Pack::open(&file[..]), Pack::open_portable(&file[..])];
+    let opened = [Pack::open(&file[..]), Pack::open_portable(&file[..]), Pack::open_with_vectors_128(&file[..])];
     for pack in opened.iter().flatten().filter(|pack| pack.max_frame_bytes() < MAX_FRAME_BYTES) {
         let mut buffer = vec![0; MAX_FRAME_BYTES];
         for frame in pack.frames().take(40) {

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use crate::geometry::{GridPoint, GridRect, Run, ZoneShape, nearest_in};
 use crate::passable::Passable;
 
-pub const SIZES: std::ops::RangeInclusive<u32> = 8..=500;
 /// Seeds snap to this many places along a block, so that a small edit rarely moves one.
 const PLACES: i32 = 6;
 const MAX_TRIES: usize = 5;
@@ -22,6 +21,11 @@ pub enum Spacing {
     Count(u32),
     /// About this many cells across, from 8 to 500. Zones keep their size through every edit.
     Size(u32),
+}
+
+impl Spacing {
+    #[doc(hidden)]
+    pub const SIZES: std::ops::RangeInclusive<u32> = 8..=500;
 }
 
 impl Default for Spacing {
@@ -37,7 +41,7 @@ pub struct Lattice {
 
 impl Lattice {
     fn sized(size: u32) -> Self {
-        Self { size: size.clamp(*SIZES.start(), *SIZES.end()) as i32 }
+        Self { size: size.clamp(*Spacing::SIZES.start(), *Spacing::SIZES.end()) as i32 }
     }
 
     pub fn choose(passable: &Passable, spacing: Spacing) -> Self {

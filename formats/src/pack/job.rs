@@ -2,7 +2,7 @@
 
 use super::dictionary::Keys;
 use crate::bytes::Reader;
-use crate::cpu::Vectors;
+use crate::cpu::Instructions;
 
 /// One image to decode.
 pub(super) struct DecodeJob<'a> {
@@ -11,5 +11,5 @@ pub(super) struct DecodeJob<'a> {
     pub sources: &'a [super::dictionary::KeySource],
     pub keys: Keys<'a>,
     pub width: usize,
-    pub vectors: Option<Vectors>,
+    pub instructions: Instructions,
 }

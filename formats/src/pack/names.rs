@@ -65,7 +65,7 @@ impl Names {
 
         let mut names = Self { text, bounds, sorted: Vec::new() };
         let mut sorted: Vec<u32> = (0..count as u32).collect();
-        sorted.sort_by_key(|&index| names.get(index as usize));
+        sorted.sort_unstable_by_key(|&index| names.get(index as usize));
         let distinct = sorted.windows(2).all(|pair| names.get(pair[0] as usize) != names.get(pair[1] as usize));
         ensure(distinct, "two frames have one name")?;
         names.sorted = sorted;

@@ -14,7 +14,7 @@ use super::trace::PixelTrace;
 use super::{fast, pivots, small};
 use crate::bytes::Reader;
 use crate::container::Container;
-use crate::cpu::Vectors;
+use crate::cpu::Instructions;
 use crate::error::{Error, ensure};
 use crate::pack::job::DecodeJob;
 
@@ -38,7 +38,7 @@ pub struct Parts {
 struct Codec {
     tables: CodecTables,
     data: Range<usize>,
-    vectors: Option<Vectors>,
+    instructions: Instructions,
 }
 
 #[derive(Debug)]
@@ -48,7 +48,7 @@ enum CodecTables {
 }
 
 impl Parts {
-    pub(super) fn read(file: &[u8], vectors: Option<Vectors>) -> Result<Self, Error> {
+    pub(super) fn read(file: &[u8], instructions: Instructions) -> Result<Self, Error> {
         let container = Container::open(&KIND, file)?;
         let info = container.read(file, tag::INFO, Info::read)?;
         let data = container.in_place(tag::DATA)?;
@@ -66,7 +66,7 @@ impl Parts {
             Profile::Fast => fast::FastDecoder::read(reader).map(CodecTables::Fast),
             Profile::Small => small::SmallDecoder::read(reader).map(CodecTables::Small),
         })?;
-        let codec = Codec { tables, data, vectors };
+        let codec = Codec { tables, data, instructions };
 
         let sizes: Vec<Size> = keys.iter().map(|key| key.size).collect();
         let pixels: u64 = sizes.iter().map(|size| size.pixels() as u64).sum();
@@ -147,7 +147,7 @@ impl Codec {
             sources: sources.as_slice(),
             keys,
             width: image.size.width as usize,
-            vectors: self.vectors,
+            instructions: self.instructions,
         })
     }
 }

@@ -4,7 +4,7 @@ use super::animation::Animation;
 use super::frame::Frame;
 use super::index::{FrameEntry, ImageEntry};
 use super::layout::Profile;
-use crate::cpu::Vectors;
+use crate::cpu::Instructions;
 use crate::error::Error;
 use crate::pack::parts::Parts;
 
@@ -30,14 +30,21 @@ impl<B: AsRef<[u8]>> Pack<B> {
     /// Reads the index and unpacks the shared dictionary. All other frames stay compressed, and
     /// their checksum is left to [`Self::verify`].
     pub fn open(bytes: B) -> Result<Self, Error> {
-        Parts::read(bytes.as_ref(), Vectors::detect()).map(|parts| Self { bytes, parts })
+        Parts::read(bytes.as_ref(), Instructions::detect()).map(|parts| Self { bytes, parts })
     }
 
     /// Like [`Self::open`], but never uses vector instructions.
     #[doc(hidden)]
     #[cfg(feature = "testing")]
     pub fn open_portable(bytes: B) -> Result<Self, Error> {
-        Parts::read(bytes.as_ref(), None).map(|parts| Self { bytes, parts })
+        Parts::read(bytes.as_ref(), Instructions::Portable).map(|parts| Self { bytes, parts })
+    }
+
+    /// Like [`Self::open`], but uses the kernels for NEON and WebAssembly SIMD on any processor.
+    #[doc(hidden)]
+    #[cfg(feature = "testing")]
+    pub fn open_with_vectors_128(bytes: B) -> Result<Self, Error> {
+        Parts::read(bytes.as_ref(), Instructions::Vectors128).map(|parts| Self { bytes, parts })
     }
 
     #[doc(hidden)]

@@ -66,7 +66,7 @@ pub fn pack(art: &[Art], profile: Profile, keep_hidden: bool) -> Vec<u8> {
 
 /// Holds both the vector and the portable decoder to the art.
 pub fn assert_comes_back(art: &[Art], bytes: &[u8], keep_hidden: bool) {
-    for pack in [Pack::open(bytes).unwrap(), Pack::open_portable(bytes).unwrap()] {
+    for pack in [Pack::open, Pack::open_portable, Pack::open_with_vectors_128].map(|open| open(bytes).unwrap()) {
         pack.verify().unwrap();
         assert_eq!(pack.len(), art.len());
         for (index, art) in art.iter().enumerate() {

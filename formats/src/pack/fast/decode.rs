@@ -3,6 +3,7 @@
 use super::guess::fill_guess;
 use super::model::{CHUNK_QUADS, FastModel};
 use super::pattern::{Base, Pattern, PixelChange, QUAD, Way};
+use super::shuffles::Shuffles;
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
@@ -22,8 +23,7 @@ const fn scratch_bytes(quads: usize) -> usize {
 #[derive(Debug)]
 pub struct FastDecoder {
     plain: Box<[Plain; 256]>,
-    #[cfg(target_arch = "x86_64")]
-    shuffles: Box<[super::x86::Shuffles; 256]>,
+    shuffles: Box<[Shuffles; 256]>,
     tables: Box<FastTables>,
     lz4_dictionary: Vec<u8>,
 }
@@ -55,8 +55,7 @@ impl FastDecoder {
         let plain = |pattern: Pattern| std::array::from_fn(|i| (pattern.ways()[i], pattern.offsets()[i] as u8));
         Ok(Self {
             plain: Box::new(patterns.map(plain)),
-            #[cfg(target_arch = "x86_64")]
-            shuffles: Box::new(patterns.map(super::x86::Shuffles::new)),
+            shuffles: Box::new(patterns.map(Shuffles::new)),
             tables: Box::new(FastTables {
                 lengths: patterns.map(|pattern| pattern.data_bytes() as u8),
                 palette: std::array::from_fn(|i| model.palette.get(i).copied().unwrap_or_default()),
@@ -66,10 +65,7 @@ impl FastDecoder {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        let bytes = size_of_val(&*self.plain) + size_of::<FastTables>() + self.lz4_dictionary.len();
-        #[cfg(target_arch = "x86_64")]
-        let bytes = bytes + size_of_val(&*self.shuffles);
-        bytes
+        size_of_val(&*self.plain) + size_of_val(&*self.shuffles) + size_of::<FastTables>() + self.lz4_dictionary.len()
     }
 
     pub(in crate::pack) fn decode(&self, job: DecodeJob, out: &mut [Pixel]) -> Result<(), Error> {
@@ -89,9 +85,10 @@ impl FastDecoder {
             ensure(patterns.len() == quads, "a frame has too few or too many quads")?;
             let data = self.block(&mut job.reader, for_data, QUAD_BYTES)?;
             let chunk = QuadChunk { tables: &self.tables, patterns, data, first_pixel, width: job.width };
-            let used = match job.vectors {
+            let used = match job.instructions {
                 #[cfg(target_arch = "x86_64")]
-                Some(vectors) => super::x86::expand(vectors, &self.shuffles, &chunk, out),
+                crate::cpu::Instructions::Avx2(proof) => super::x86::expand(proof, &self.shuffles, &chunk, out),
+                other if other.is_vectors_128() => super::vectors_128::expand(&self.shuffles, &chunk, out),
                 _ => self.expand(&chunk, out),
             };
             ensure(used == Some(data.len() - QUAD_BYTES), "a frame's data does not fit its patterns")?;
@@ -150,7 +147,7 @@ impl FastDecoder {
         block.ok_or(Error::Damaged("a block of a frame does not unpack"))
     }
 
-    /// The portable twin of `x86::expand`.
+    /// The portable twin of `x86::expand` and `vectors_128::expand`.
     fn expand(&self, chunk: &QuadChunk, out: &mut [Pixel]) -> Option<usize> {
         let nonzero = |bytes: &[u8; GROUP]| bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte != 0));
         chunk.for_each_quad(out, nonzero, |pattern, data, guess, above| {

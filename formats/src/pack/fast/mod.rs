@@ -6,6 +6,8 @@ mod decode;
 pub mod guess;
 pub mod model;
 pub mod pattern;
+mod shuffles;
+mod vectors_128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

@@ -9,6 +9,7 @@ use super::row::STRIP_WIDTH;
 use super::stream::{Choices, Values};
 use super::strip::Strip;
 use super::trace::Ledger;
+use super::vectors_128::Vectors128;
 use crate::bytes::Reader;
 use crate::error::{Error, ensure};
 use crate::pack::dictionary::Pixel;
@@ -49,9 +50,10 @@ impl SmallDecoder {
     }
 
     pub(in crate::pack) fn decode(&self, job: DecodeJob, out: &mut [Pixel]) -> Result<(), Error> {
-        match job.vectors {
+        match job.instructions {
             #[cfg(target_arch = "x86_64")]
-            Some(kernels) => self.decode_strips(kernels, &job, out),
+            crate::cpu::Instructions::Avx2(kernels) => self.decode_strips(kernels, &job, out),
+            other if other.is_vectors_128() => self.decode_strips(Vectors128, &job, out),
             _ => self.decode_strips(Portable, &job, out),
         }
     }

@@ -1,5 +1,5 @@
 //! The steps of decoding that work on a whole span or pixel at once. The defaults are the portable
-//! definitions; `x86` has twins in vector instructions.
+//! definitions; `x86` and `vectors_128` have twins in vector instructions.
 
 use super::contexts::{self, CLASSES, Energy, kind};
 use super::pending::Pending;

@@ -22,6 +22,7 @@ mod stream;
 mod strip;
 pub mod tiles;
 mod trace;
+mod vectors_128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

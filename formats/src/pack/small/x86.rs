@@ -12,19 +12,19 @@ use super::pending::Pending;
 use super::predictor::{OF_NEIGHBOUR, OF_RESIDUAL, Predictor, WEIGHT_BITS};
 use super::row::{Line, PixelRow, SPAN, Span};
 use super::tiles::TileWindow;
-use crate::cpu::Vectors;
+use crate::cpu::Avx2;
 use crate::pack::dictionary::Pixel;
 
-/// Implements the trait with bodies that may use the instructions that a [`Vectors`] vouches for.
+/// Implements the trait with bodies that may use the instructions that an [`Avx2`] vouches for.
 macro_rules! kernels {
     ($($(#[$inline:meta])? fn $name:ident $(<$result:ident>)? ($($argument:ident: $type:ty),*) $(-> $returns:ty)? $body:block)*) => {
-        impl Kernels for Vectors {$(
+        impl Kernels for Avx2 {$(
             #[inline(always)]
             fn $name $(<$result>)? (self, $($argument: $type),*) $(-> $returns)? {
                 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
                 $(#[$inline])?
                 fn kernel $(<$result>)? ($($argument: $type),*) $(-> $returns)? $body
-                // SAFETY: a `Vectors` exists only on a processor with these instructions.
+                // SAFETY: an `Avx2` exists only on a processor with these instructions.
                 unsafe { kernel($($argument),*) }
             }
         )*}
