@@ -1,0 +1,4 @@
+// What a game that draws packs needs, with no engine.
+
+export { Pack, openPack } from "./pack.js";
+export { TaborError } from "./wasm.js";
