@@ -1,4 +1,5 @@
 import js from "@eslint/js";
+import globals from "globals";
 
 /** @type {(...names: string[]) => {globals: Record<string, "writable">}} */
 const known = (...names) => ({ globals: Object.fromEntries(names.map((name) => [name, "writable"])) });
@@ -6,9 +7,11 @@ const known = (...names) => ({ globals: Object.fromEntries(names.map((name) => [
 const counters = ["__tabor_left", "__tabor_work", "__tabor_depth"];
 
 export default [
-  { ignores: ["target"] },
+  { ignores: ["target", "bindings/web/dist"] },
   js.configs.recommended,
   { files: ["samples/**", "modkit/**"].map((folder) => `${folder}/*.js`), languageOptions: known("Engine", "console") },
+  { files: ["bindings/web/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["bindings/web/{tests/*,demo/serve}.js", "benches/**/*.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: known("process") },
   {
     files: ["engine/**/*.js"],

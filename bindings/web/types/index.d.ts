@@ -1,0 +1,2 @@
+export { TaborError } from "./wasm.js";
+export { Pack, openPack } from "./pack.js";
