@@ -65,7 +65,7 @@ fn measure(folder: &Path) -> Measured {
     let encode_all = |encode: fn(&RgbaImage) -> Vec<u8>| frames.par_iter().map(encode).collect::<Vec<_>>();
     let png = encode_all(peers::png);
     let qoi = encode_all(peers::qoi);
-    let webp = encode_all(peers::webp);
+    let webp = encode_all(tabor_benches::webp);
     let optipng: Vec<Vec<u8>> = png.par_iter().map(|png| peers::optipng(png)).collect();
     let jpeg_xl: Vec<Vec<u8>> = png.par_iter().map(|png| peers::jpeg_xl(png)).collect();
     let total = |files: &[Vec<u8>]| files.iter().map(Vec::len).sum::<usize>();
@@ -111,7 +111,7 @@ fn measure(folder: &Path) -> Measured {
     let [pack_small, pack_fast, webp_pack] = race(
         PACK_ROUNDS,
         [&mut || drop(pack(folder, Profile::Small)), &mut || drop(pack(folder, Profile::Fast)), &mut || {
-            drop(encode_all(peers::webp))
+            drop(encode_all(tabor_benches::webp))
         }],
     );
 

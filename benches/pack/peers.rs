@@ -36,32 +36,6 @@ pub fn decode_qoi(bytes: &[u8], out: &mut [u8]) {
     decoder.decode_to_buf(&mut out[..len]).expect("QOI decodes");
 }
 
-/// Lossless, method 5.
-pub fn webp(frame: &RgbaImage) -> Vec<u8> {
-    use libwebp_sys::*;
-    let mut config = WebPConfig::new().expect("libwebp matches its bindings");
-    config.lossless = 1;
-    config.method = 5;
-    config.exact = 1;
-    let mut picture = WebPPicture::new().expect("libwebp matches its bindings");
-    picture.use_argb = 1;
-    picture.width = frame.width() as i32;
-    picture.height = frame.height() as i32;
-    // SAFETY: the frame holds `width * height` RGBA pixels, and the writer outlives the encoding.
-    unsafe {
-        let mut writer: WebPMemoryWriter = std::mem::zeroed();
-        WebPMemoryWriterInit(&raw mut writer);
-        picture.writer = Some(WebPMemoryWrite);
-        picture.custom_ptr = (&raw mut writer).cast();
-        assert_ne!(WebPPictureImportRGBA(&raw mut picture, frame.as_ptr(), picture.width * 4), 0);
-        assert_ne!(WebPEncode(&raw const config, &raw mut picture), 0);
-        let out = std::slice::from_raw_parts(writer.mem, writer.size).to_vec();
-        WebPPictureFree(&raw mut picture);
-        WebPMemoryWriterClear(&raw mut writer);
-        out
-    }
-}
-
 pub fn decode_webp(bytes: &[u8], width: u32, out: &mut [u8]) {
     // SAFETY: both buffers are passed with their true lengths.
     let pixels = unsafe {

@@ -5,9 +5,11 @@ use std::time::Instant;
 
 mod heap;
 mod page;
+mod webp;
 
 pub use heap::{held_by, peak_of};
 pub use page::table;
+pub use webp::webp;
 
 /// The folder in `TABOR_CORPUS`. Says that the benchmark is skipped if there is none.
 pub fn corpus() -> Option<PathBuf> {
