@@ -21,7 +21,7 @@ pub fn begin_atomically(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
 
 /// Like [`write_file`], for saving a document over the very file that it was read from.
 pub fn write_back(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    replace_file(path, bytes).map(drop).map_err(|error| Diagnostic::at(path, format!("cannot write it: {error}")))
+    replace_file(path, bytes).map(drop).map_err(|error| unwritable(path, error))
 }
 
 fn spare_input(path: &Path) -> io::Result<()> {
@@ -30,28 +30,70 @@ fn spare_input(path: &Path) -> io::Result<()> {
 
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&target).ok();
+    // A device or a pipe holds nothing to keep whole, and renaming over it would destroy it.
+    if fs::metadata(&target).is_ok_and(|old| !old.is_file() && !old.is_dir()) {
+        return fs::File::create(&target).and_then(|mut it| it.write_all(bytes).map(|()| it));
+    }
+    Ok(stage(&target, bytes)?.persist(&target)?)
+}
+
+/// Writes a temporary file that can take the place of `target`, and waits for the disk.
+fn stage(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let old = fs::metadata(target).ok();
     match &old {
         Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        // A device or a pipe holds nothing to keep whole, and renaming over it would destroy it.
-        Some(old) if !old.is_file() => {
-            return fs::File::create(&target).and_then(|mut it| it.write_all(bytes).map(|()| it));
-        }
+        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
         Some(old) if old.permissions().readonly() => return Err(read_only()),
-        _ => fs::create_dir_all(folder_of(&target))?,
+        _ => fs::create_dir_all(folder_of(target))?,
     }
-    let temporary = write_beside(&target, bytes)?;
+    let temporary = write_beside(target, bytes)?;
     if let Some(old) = old {
         temporary.as_file().set_permissions(old.permissions())?;
     }
     temporary.as_file().sync_all()?;
-    Ok(temporary.persist(&target)?)
+    Ok(temporary)
 }
 
 /// [`write_atomically`], with an error that names the file.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     refuse_to_overwrite(path)?;
     write_back(path, bytes)
+}
+
+/// New contents for a file, on the disk beside it. Putting them in place is one quick step.
+pub struct StagedFile {
+    target: PathBuf,
+    temporary: tempfile::TempPath,
+}
+
+impl StagedFile {
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        refuse_to_overwrite(path)?;
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let temporary = stage(&target, bytes).map_err(|error| unwritable(path, error))?;
+        Ok(Self { target, temporary: temporary.into_temp_path() })
+    }
+
+    pub fn remove_old(&self) -> Result<(), Diagnostic> {
+        remove_if_there(&self.target)
+    }
+
+    pub fn put_in_place(self) -> Result<(), Diagnostic> {
+        self.temporary.persist(&self.target).map_err(|error| unwritable(&self.target, error.error))
+    }
+}
+
+pub fn remove_if_there(path: &Path) -> Result<(), Diagnostic> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Diagnostic::at(path, format!("cannot remove it: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::at(path, format!("cannot write it: {error}"))
 }
 
 /// The first of `STEM.ENDING`, `STEM (2).ENDING` and so on that is not in `folder` yet.

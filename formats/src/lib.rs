@@ -33,6 +33,9 @@ pub mod library;
 #[cfg(feature = "mods")]
 #[doc(hidden)]
 pub mod mods;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod stamps;
 #[doc(hidden)]
 pub mod text;
 #[cfg(feature = "tools")]

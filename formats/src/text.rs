@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
 use crate::text_hints::hint;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_XML_DEPTH: usize = 64;
 /// More errors than this from one file are mostly one mistake repeated.
 const MAX_ERRORS: usize = 20;
 /// Characters shown of a long line.
@@ -106,6 +107,22 @@ impl<'a> Text<'a> {
             errors.push(Diagnostic::at(self.path, format!("{unshown} more errors follow")));
         }
         errors.into_result(())
+    }
+
+    /// Fails if the text is XML that nests so deeply that parsing it could overflow the stack.
+    pub fn check_xml_depth(&self) -> Result<(), Diagnostic> {
+        let mut depth = 0usize;
+        for tag in self.text.split('<').skip(1) {
+            match tag.split('>').next().unwrap_or_default().as_bytes() {
+                [b'/', ..] => depth = depth.saturating_sub(1),
+                [b'!' | b'?', ..] | [.., b'/'] => {}
+                _ => depth += 1,
+            }
+            if depth > MAX_XML_DEPTH {
+                return Err(Diagnostic::at(self.path, format!("its elements nest more than {MAX_XML_DEPTH} deep")));
+            }
+        }
+        Ok(())
     }
 
     /// Parses the text as RON, in which an optional value may be written without `Some`.

@@ -27,6 +27,13 @@ impl FromStr for Colour {
     }
 }
 
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
 impl TryFrom<String> for Colour {
     type Error = Diagnostic;
 

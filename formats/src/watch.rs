@@ -8,9 +8,14 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
+use crate::stamps::CacheKey;
 
 /// Programs save in several steps, so a change counts only after this much quiet.
 const QUIET: Duration = Duration::from_millis(150);
+
+/// Shared disks report no changes, and an input may lie outside the watched folders. So the inputs are also
+/// compared this often.
+const RECHECK_PERIOD: Duration = Duration::from_millis(500);
 
 struct PendingChange {
     /// When a file last changed, until that change is taken.
@@ -87,5 +92,42 @@ impl FileWatcher {
             drop(self.pending.arrived.wait_timeout(last, pause));
         }
         true
+    }
+}
+
+/// Waits for a job's inputs to change in a way that matters: so that their key differs.
+pub struct InputWatcher {
+    /// Nothing if the system cannot watch the paths, which leaves the periodic comparison.
+    files: Option<FileWatcher>,
+    seen: CacheKey,
+}
+
+impl InputWatcher {
+    pub fn new(paths: &[PathBuf], current_key: impl Fn() -> CacheKey) -> Self {
+        Self { files: FileWatcher::new(paths, |_| true, |_| {}).ok(), seen: current_key() }
+    }
+
+    /// Returns when the inputs have changed and then stayed as they are for a moment, since programs save in steps.
+    pub fn wait(&mut self, current_key: impl Fn() -> CacheKey) {
+        let mut previous = self.seen;
+        let mut period = RECHECK_PERIOD;
+        loop {
+            let was_reported = match &self.files {
+                Some(files) => files.wait_for_change(period),
+                None => {
+                    std::thread::sleep(period);
+                    false
+                }
+            };
+            let start = Instant::now();
+            let current = current_key();
+            if current != self.seen && (was_reported || current == previous) {
+                self.seen = current;
+                return;
+            }
+            previous = current;
+            // However large the inputs, comparing takes no more than a tenth of a core.
+            period = RECHECK_PERIOD.max(start.elapsed() * 10);
+        }
     }
 }

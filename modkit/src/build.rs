@@ -10,12 +10,13 @@ use tabor_formats::files::write_file;
 use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Mod;
+use tabor_formats::stamps::{key, stamp};
 use tabor_packer::Progress;
 
 use crate::ModKit;
-use crate::cache::{Cache, key};
+use crate::cache::Cache;
 use crate::check::examine;
-use crate::source::stamp;
+
 use crate::stack::StackedMod;
 
 pub struct Build<'a> {

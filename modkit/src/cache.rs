@@ -4,26 +4,13 @@
 //! work to be done again. For the same reason, failing to write is no error.
 
 use std::collections::BTreeSet;
-use std::hash::Hash;
+
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 
 use tabor_formats::files::replace_entry;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
-
-pub type CacheKey = u128;
-
-/// Another Tabor may make other bytes of the same input.
-static PROGRAM: LazyLock<CacheKey> = LazyLock::new(|| {
-    let program = std::env::current_exe().and_then(|path| path.metadata()).ok();
-    xxh3_128(format!("{} {:?}", env!("CARGO_PKG_VERSION"), program.map(|it| (it.len(), it.modified().ok()))).as_bytes())
-});
-
-pub fn key(of: impl Hash) -> CacheKey {
-    let mut hasher = Xxh3::new();
-    (*PROGRAM, of).hash(&mut hasher);
-    hasher.digest128()
-}
+use tabor_formats::stamps::CacheKey;
+use xxhash_rust::xxh3::xxh3_128;
 
 pub struct Cache {
     folder: PathBuf,

@@ -4,20 +4,17 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use rayon::prelude::*;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::{Bytes, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
-use tabor_packer::{Options, Progress, is_art_file, is_recipe};
+use tabor_formats::stamps::{CacheKey, is_settled, key, stamp};
+use tabor_packer::{Options, Progress, is_art_file, is_defaults_recipe, is_recipe};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::cache::{Cache, CacheKey, key};
+use crate::cache::Cache;
 use crate::layout::{belongs, manifest_in, sprite_of};
-
-/// Within so long of its last change, a file can change again and keep its time: on a disk that has fractions of
-/// a second, and on one that has none.
-const TICKS: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(2)];
 
 struct Input {
     path: PathBuf,
@@ -46,22 +43,6 @@ pub struct MakeReport {
     pub errors: Diagnostics,
     /// The sprites that the errors are about.
     pub broken: Vec<String>,
-}
-
-pub fn stamp(metadata: &Metadata) -> CacheKey {
-    #[cfg(unix)]
-    let changed =
-        (std::os::unix::fs::MetadataExt::ctime(metadata), std::os::unix::fs::MetadataExt::ctime_nsec(metadata));
-    #[cfg(not(unix))]
-    let changed = metadata.created().ok();
-    key((metadata.len(), metadata.modified().ok(), changed))
-}
-
-fn is_settled(metadata: &Metadata, now: SystemTime) -> bool {
-    metadata.modified().is_ok_and(|time| {
-        let is_coarse = time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() == 0);
-        time + TICKS[usize::from(is_coarse)] < now
-    })
 }
 
 /// Whether a path in `art` has no folder of its own.
@@ -155,15 +136,15 @@ impl ModFolder {
         diagnostics.into_iter().map(relocate).collect()
     }
 
-    /// A sprite's pack, its warnings, and whether it had to be made. `loose_recipes` is of the recipes at the top of
-    /// `art`, each of which may speak of any sprite.
+    /// A sprite's pack, its warnings, and whether it had to be made. `outer_recipes` is of the recipes at the top of
+    /// `art` that may speak of it.
     fn pack(
         &self,
         files: &[(&String, &Input)],
-        loose_recipes: CacheKey,
+        outer_recipes: CacheKey,
     ) -> Result<(Vec<u8>, Diagnostics, bool), Diagnostics> {
         let contents: Vec<_> = files.iter().map(|(name, input)| (name, input.content)).collect();
-        let made_from = key((contents, is_loose(files[0].0).then_some(loose_recipes)));
+        let made_from = key((contents, outer_recipes));
         let warned = key((made_from, &self.origin));
         if let Some((pack, warnings)) = self.cache.get(made_from).zip(self.cache.get(warned)) {
             return Ok((pack, serde_json::from_slice(&warnings).unwrap_or_default(), false));
@@ -176,6 +157,7 @@ impl ModFolder {
         sources.dedup();
         let mut options = Options::default();
         options.keeps_all_aliases = true;
+        options.defaults_within = Some(self.root.join("art"));
         let packed =
             tabor_packer::pack(&sources, &options, &()).map_err(|errors| self.relocated(Diagnostics::from(errors)))?;
         // Litter is not among the mod's files, and needs no word.
@@ -216,8 +198,14 @@ impl ModFolder {
         progress.start("packing", sprites.len());
         let is_loose_recipe = |name: &str| name.starts_with("art/") && is_loose(name) && is_recipe(name.as_ref());
         let loose_recipes = self.inputs.iter().filter(|(name, _)| is_loose_recipe(name));
-        let loose_recipes = key(loose_recipes.map(|(name, input)| (name, input.content)).collect::<Vec<_>>());
-        let packs = sprites.par_iter().map(|(sprite, files)| (sprite, self.pack(files, loose_recipes)));
+        let key_of = |recipes: Vec<(&String, &Input)>| {
+            key(recipes.iter().map(|(name, input)| (name, input.content)).collect::<Vec<_>>())
+        };
+        let defaults = key_of(loose_recipes.clone().filter(|(_, input)| is_defaults_recipe(&input.path)).collect());
+        let loose_recipes = key_of(loose_recipes.collect());
+        let packs = sprites.par_iter().map(|(sprite, files)| {
+            (sprite, self.pack(files, if is_loose(files[0].0) { loose_recipes } else { defaults }))
+        });
         for (sprite, pack) in packs.inspect(|_| progress.advance(1)).collect::<Vec<_>>() {
             let (pack, warnings, is_new) = match pack {
                 Ok(pack) => pack,

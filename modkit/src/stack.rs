@@ -8,9 +8,9 @@ use tabor_formats::mods::{Files, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
 use crate::Folders;
-use crate::cache::{CacheKey, key};
 use crate::layout::manifest_in;
 use crate::source::{MakeReport, ModFolder};
+use tabor_formats::stamps::{CacheKey, key};
 
 const MAX_MODS: usize = 256;
 const ARCHIVE_ENDINGS: [&str; 2] = ["tmod", "zip"];

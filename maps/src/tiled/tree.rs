@@ -7,8 +7,6 @@ use serde_json::Value;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::text::{self, Text};
 
-const MAX_DEPTH: usize = 64;
-
 #[derive(Clone, Debug, Default)]
 pub struct Element {
     pub name: String,
@@ -30,9 +28,7 @@ impl Element {
                 &value,
             ));
         }
-        if depth(&text.text) > MAX_DEPTH {
-            return Err(Diagnostic::at(path, format!("its elements nest more than {MAX_DEPTH} deep")));
-        }
+        text.check_xml_depth()?;
         // Old versions of Tiled wrote a DOCTYPE.
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text.text.trim_start(), options);
@@ -67,16 +63,6 @@ impl Element {
     pub fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name == name)
     }
-}
-
-/// Counted before parsing, since the parser recurses.
-fn depth(xml: &str) -> usize {
-    let steps = xml.split('<').skip(1).map(|tag| match tag.split('>').next().unwrap_or_default().as_bytes() {
-        [b'/', ..] => -1,
-        [b'!' | b'?', ..] | [.., b'/'] => 0,
-        _ => 1,
-    });
-    steps.fold((0, 0), |(now, most): (isize, isize), step| ((now + step).max(0), most.max(now))).1 as usize
 }
 
 fn from_xml(element: roxmltree::Node) -> Element {
