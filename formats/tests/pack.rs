@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use tabor_formats::internal::Container;
 use tabor_formats::internal::pack::{KIND, tag};
-use tabor_formats::pack::{Pack, Point, Profile, Size};
+use tabor_formats::pack::{Marker, Pack, Point, Profile, Size};
 
 #[path = "fixtures/pack_art.rs"]
 mod pack_art;
@@ -180,4 +180,16 @@ fn tables_that_are_wrong_under_a_right_checksum_cause_no_panic() {
         }
         assert!(refused > 500);
     }
+}
+
+#[test]
+fn a_version_1_pack_with_markers_and_repeats_opens_whole() {
+    let bytes = &include_bytes!("fixtures/pack-v1-markers-repeats.tsp")[..];
+    assert!(bytes.windows(4).any(|tag| tag == b"REPT"));
+    let pack = Pack::open(bytes).unwrap();
+    let markers = [Marker::new("hit", (1, 2), (3, 4)), Marker::new("muzzle", (9, -2), (0, 0))];
+    assert_eq!(pack.find("gun").unwrap().markers(), markers);
+    let tile = |x: u32, y: u32| [(x * 11) as u8, (y * 17) as u8, (x * y) as u8, 255];
+    let tiles: Vec<u8> = (0..96 * 80).flat_map(|at| tile(at % 96 % 23, at / 96 % 13)).collect();
+    assert!(pack.find("tiles").unwrap().decode(&mut vec![1; tiles.len()]).unwrap() == tiles);
 }

@@ -2,6 +2,8 @@
 
 use super::geometry::{Point, Rect, Size};
 use super::index::{FrameEntry, ImageEntry};
+use super::layers::Style;
+use super::markers::Marker;
 use super::parts::Parts;
 use super::team;
 use super::trace::PixelTrace;
@@ -73,6 +75,21 @@ impl<'a> Frame<'a> {
         self.pivot().unwrap_or(Point { x: self.canvas().width as i32 / 2, y: self.canvas().height as i32 / 2 })
     }
 
+    /// The frame's named points and boxes, in order of name.
+    pub fn markers(self) -> &'a [Marker] {
+        self.parts.markers.of(self.index)
+    }
+
+    /// The point or box called `name`.
+    pub fn marker(self, name: &str) -> Option<&'a Marker> {
+        self.markers().iter().find(|marker| marker.name == name)
+    }
+
+    #[doc(hidden)]
+    pub fn style(self) -> Option<&'a Style> {
+        self.parts.layers.of(self.index).map(|(_, style)| style)
+    }
+
     /// Whether this is the team-colour mask or the shadow of another frame, and not drawn by itself.
     pub fn is_layer(self) -> bool {
         self.parts.layers.is_layer(self.index)
@@ -105,7 +122,7 @@ impl<'a> Frame<'a> {
     /// Allocates nothing.
     pub fn decode(self, buffer: &mut [u8]) -> Result<&mut [u8], Error> {
         let out = start_of(buffer, self.image().size)?;
-        self.parts.decode(self.file, self.image(), out.as_chunks_mut().0)?;
+        self.parts.decode(self.file, self.entry().image as usize, out.as_chunks_mut().0)?;
         self.flip_back(out.as_chunks_mut::<4>().0);
         Ok(out)
     }
@@ -145,7 +162,7 @@ impl<'a> Frame<'a> {
     /// The cost and the origin of each pixel of [`Self::rect`].
     #[doc(hidden)]
     pub fn trace(self) -> Result<Vec<PixelTrace>, Error> {
-        let mut pixels = self.parts.trace(self.file, self.image())?;
+        let mut pixels = self.parts.trace(self.file, self.entry().image as usize)?;
         self.flip_back(&mut pixels);
         Ok(pixels)
     }

@@ -4,8 +4,10 @@ use super::animation::{self, Animation};
 use super::geometry::{Point, Size};
 use super::index::{FrameEntry, write_frames, write_images};
 use super::layers::Layers;
+use super::markers::Markers;
 use super::names::Names;
 use super::pivots;
+use super::repeats::Repeats;
 use crate::bytes::{Reader, Writer};
 use crate::container::{Container, FileKind};
 use crate::error::Error;
@@ -21,6 +23,8 @@ pub mod tag {
     pub const ALIASES: Tag = *b"alis";
     pub const PIVOTS: Tag = *b"pivt";
     pub const LAYERS: Tag = *b"layr";
+    pub const MARKERS: Tag = *b"mark";
+    pub const REPEATS: Tag = *b"REPT";
     pub const KEYS: Tag = *b"KEYS";
     pub const MODEL: Tag = *b"MODL";
     pub const DATA: Tag = *b"DATA";
@@ -39,6 +43,8 @@ pub const KIND: FileKind = FileKind {
         tag::ALIASES,
         tag::PIVOTS,
         tag::LAYERS,
+        tag::MARKERS,
+        tag::REPEATS,
         tag::KEYS,
         tag::MODEL,
         tag::DATA,
@@ -100,6 +106,8 @@ pub struct Contents<'a> {
     /// Empty, or one for each frame.
     pub pivots: &'a [Option<Point>],
     pub layers: &'a Layers,
+    pub markers: &'a Markers,
+    pub repeats: &'a Repeats,
     /// Each image's size and compressed pixels.
     pub images: &'a [(Size, Vec<u8>)],
     /// The images that form the dictionary, in its order.
@@ -133,6 +141,12 @@ impl Contents<'_> {
         }
         if !self.layers.is_empty() {
             tables.push((tag::LAYERS, self.layers.write()));
+        }
+        if !self.markers.is_empty() {
+            tables.push((tag::MARKERS, self.markers.write()));
+        }
+        if !self.repeats.is_empty() {
+            tables.push((tag::REPEATS, self.repeats.write()));
         }
         let mut data: Vec<&[u8]> = self.images.iter().map(|(_, data)| &data[..]).collect();
         data.push(&[0; DATA_PADDING]);

@@ -7,6 +7,8 @@ pub const MAX_CANVAS_PIXELS: u64 = 1 << 26;
 pub const MAX_FRAMES: usize = 1 << 20;
 /// Most ranges of team colours in one style.
 pub const MAX_KEY_RANGES: usize = 256;
+/// Most points and boxes on one frame.
+pub const MAX_MARKERS: usize = 256;
 pub const MAX_NAME_BYTES: usize = 1024;
 pub const MAX_ALL_NAMES_BYTES: usize = 128 << 20;
 /// Most pixels in the dictionary, which a reader holds decoded: 128 MiB.

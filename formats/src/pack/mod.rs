@@ -25,10 +25,12 @@ mod job;
 mod layers;
 mod layout;
 mod limits;
+mod markers;
 mod names;
 mod parts;
 mod pivots;
 mod reader;
+mod repeats;
 mod small;
 mod team;
 mod trace;
@@ -37,6 +39,7 @@ pub use animation::{Animation, Direction, Event, Step};
 pub use frame::Frame;
 pub use geometry::{Point, Rect, Size};
 pub use layout::Profile;
+pub use markers::Marker;
 pub use reader::Pack;
 
 /// The parts of the format that the packer and the inspector share with the decoders.
@@ -47,9 +50,11 @@ pub mod internal {
     pub use super::layers::{Layers, Links, Style};
     pub use super::layout::{Contents, KIND, tag};
     pub use super::limits::*;
+    pub use super::markers::Markers;
     pub use super::names::name_fault;
     pub use super::parts::Parts;
     pub use super::reader::index_memory_bytes;
+    pub use super::repeats::{MIN_REPEAT_PIXELS, Repeat, Repeats};
     pub use super::team::{KeyRange, brightness, strength};
     pub use super::trace::{Origin, PixelTrace};
 

@@ -47,6 +47,12 @@ impl<B: AsRef<[u8]>> Pack<B> {
         Parts::read(bytes.as_ref(), Instructions::Vectors128).map(|parts| Self { bytes, parts })
     }
 
+    /// Opens a pack whose bytes hold only the tables. It takes no time to make, and cannot be saved.
+    #[doc(hidden)]
+    pub fn open_draft(bytes: B, images: Vec<std::sync::Arc<Vec<[u8; 4]>>>) -> Result<Self, Error> {
+        Parts::read_with(bytes.as_ref(), Instructions::Portable, Some(images)).map(|parts| Self { bytes, parts })
+    }
+
     #[doc(hidden)]
     pub fn parts(&self) -> &Parts {
         &self.parts
@@ -96,6 +102,11 @@ impl<B: AsRef<[u8]>> Pack<B> {
     /// All animations, in order of name.
     pub fn animations(&self) -> &[Animation] {
         &self.parts.animations
+    }
+
+    #[doc(hidden)]
+    pub fn aliases(&self) -> &[Animation] {
+        &self.parts.aliases
     }
 
     /// The animation called `name`: its frames' name without their direction and number.

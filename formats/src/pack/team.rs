@@ -3,7 +3,7 @@
 use super::dictionary::Pixel;
 
 /// The colours on and near the straight line between two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeyRange {
     pub from: [u8; 3],
     pub to: [u8; 3],
