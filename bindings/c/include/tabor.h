@@ -113,6 +113,16 @@ typedef struct TaborPose {
     bool has_ended;
 } TaborPose;
 
+// A named point or box on a frame's canvas, such as a muzzle or a hit box. A point has no width and no height.
+typedef struct TaborMarker {
+    const char *name;
+    // The point, or the box's top left corner.
+    int32_t x;
+    int32_t y;
+    uint32_t width;
+    uint32_t height;
+} TaborMarker;
+
 // The facts about a frame. To draw it standing at a point, put its pixels at that point plus
 // (x - pivot_x, y - pivot_y).
 typedef struct TaborFrame {
@@ -135,6 +145,9 @@ typedef struct TaborFrame {
     uint32_t team_mask;
     // The frame to draw beneath this one, or TABOR_NO_FRAME. It has the same canvas.
     uint32_t shadow;
+    // Its named points and boxes, in order of name. They are valid until the pack is closed.
+    const struct TaborMarker *markers;
+    size_t marker_count;
     // What to scale the shadow's alpha by, with 255 for 1.
     uint8_t shadow_opacity;
     // Whether the artist gave the pivot.

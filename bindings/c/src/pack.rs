@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, OnceLock};
 
-use tabor_formats::pack::{Frame, Pack};
+use tabor_formats::pack::{Frame, Marker, Pack};
 
 use crate::animation::DescribedAnimation;
 use crate::arguments::{array, new_object, required, string};
@@ -17,8 +17,8 @@ pub const TABOR_NO_FRAME: u32 = 0xFFFF_FFFF;
 /// An open sprite pack (a `.tsp` file).
 pub struct TaborPack {
     pub(crate) pack: Pack<&'static [u8]>,
-    // Names and animations are copied into C's forms when they are first asked for.
-    frame_names: Box<[OnceLock<CString>]>,
+    // Frames and animations are copied into C's forms when they are first asked for.
+    frames: Box<[OnceLock<Box<DescribedFrame>>]>,
     pub(crate) animations: Mutex<BTreeMap<String, DescribedAnimation>>,
 }
 
@@ -27,6 +27,39 @@ impl TaborPack {
         self.pack.frame(index).ok_or_else(|| {
             Failure::new(TABOR_BAD_ARGUMENT, format!("there is no frame {index}; the pack has {}", self.pack.len()))
         })
+    }
+}
+
+/// A named point or box on a frame's canvas, such as a muzzle or a hit box. A point has no width and no height.
+#[repr(C)]
+pub struct TaborMarker {
+    pub name: *const c_char,
+    /// The point, or the box's top left corner.
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+/// Owns what a [`TaborFrame`] points to.
+struct DescribedFrame {
+    name: CString,
+    markers: Vec<TaborMarker>,
+    _marker_names: Vec<CString>,
+}
+
+impl DescribedFrame {
+    fn new(frame: Frame) -> Self {
+        let names: Vec<CString> = frame.markers().iter().map(|marker| c_string(&marker.name)).collect();
+        let describe = |(&Marker { x, y, width, height, .. }, name): (&Marker, &CString)| TaborMarker {
+            name: name.as_ptr(),
+            x,
+            y,
+            width,
+            height,
+        };
+        let markers = frame.markers().iter().zip(&names).map(describe).collect();
+        Self { name: c_string(frame.name()), markers, _marker_names: names }
     }
 }
 
@@ -53,6 +86,9 @@ pub struct TaborFrame {
     pub team_mask: u32,
     /// The frame to draw beneath this one, or TABOR_NO_FRAME. It has the same canvas.
     pub shadow: u32,
+    /// Its named points and boxes, in order of name. They are valid until the pack is closed.
+    pub markers: *const TaborMarker,
+    pub marker_count: usize,
     /// What to scale the shadow's alpha by, with 255 for 1.
     pub shadow_opacity: u8,
     /// Whether the artist gave the pivot.
@@ -76,8 +112,8 @@ pub unsafe extern "C" fn tabor_pack_open(
         // SAFETY: the caller keeps the bytes for as long as the pack.
         let pack = Pack::open(unsafe { array(bytes, length, "bytes") }?)?;
         pack.verify()?;
-        let frame_names = pack.frames().map(|_| OnceLock::new()).collect();
-        *out = Box::into_raw(Box::new(TaborPack { pack, frame_names, animations: Mutex::default() }));
+        let frames = pack.frames().map(|_| OnceLock::new()).collect();
+        *out = Box::into_raw(Box::new(TaborPack { pack, frames, animations: Mutex::default() }));
         Ok(())
     })
 }
@@ -132,8 +168,9 @@ pub extern "C" fn tabor_pack_frame(
         let number = |layer: Option<Frame>| layer.map_or(TABOR_NO_FRAME, |layer| layer.index() as u32);
         let rect = frame.rect();
         let pivot = frame.pivot_or_centre();
+        let described = pack.frames[frame.index()].get_or_init(|| Box::new(DescribedFrame::new(frame)));
         required(facts, "facts")?.write(TaborFrame {
-            name: pack.frame_names[frame.index()].get_or_init(|| c_string(frame.name())).as_ptr(),
+            name: described.name.as_ptr(),
             canvas_width: frame.canvas().width,
             canvas_height: frame.canvas().height,
             x: rect.x,
@@ -145,6 +182,8 @@ pub extern "C" fn tabor_pack_frame(
             image_id: frame.image_id() as u32,
             team_mask: number(frame.team_mask()),
             shadow: number(frame.shadow()),
+            markers: described.markers.as_ptr(),
+            marker_count: described.markers.len(),
             shadow_opacity: frame.shadow_opacity(),
             has_pivot: frame.pivot().is_some(),
             takes_team_colour: frame.takes_team_colour(),

@@ -1,4 +1,4 @@
-// Run with the path of the sample game's musketeer.tsp.
+// Run with the path of the sample game's musketeer.tsp, in Tabor's folder.
 
 #include <pthread.h>
 
@@ -106,6 +106,22 @@ static void animations_have_their_timing_directions_and_events(void) {
     CHECK(pose.step == 5 && pose.has_ended);
 }
 
+static void a_frame_has_its_points_and_boxes(void) {
+    size_t length;
+    uint8_t *bytes = read_file("formats/tests/fixtures/pack-v1-markers-repeats.tsp", &length);
+    TaborPack *marked;
+    TaborFrame gun;
+    OK(tabor_pack_open(bytes, length, &marked));
+    OK(tabor_pack_frame(marked, 0, &gun));
+    CHECK(gun.marker_count == 2 && facts(0).marker_count == 0);
+    TaborMarker hit = gun.markers[0];
+    TaborMarker muzzle = gun.markers[1];
+    CHECK(strcmp(hit.name, "hit") == 0 && hit.x == 1 && hit.y == 2 && hit.width == 3 && hit.height == 4);
+    CHECK(strcmp(muzzle.name, "muzzle") == 0 && muzzle.x == 9 && muzzle.y == -2 && muzzle.width == 0);
+    tabor_pack_close(marked);
+    free(bytes);
+}
+
 static void bad_arguments_give_a_status_and_a_message(void) {
     static uint8_t pixels[1 << 16];
     size_t index = find("walk/0001");
@@ -152,6 +168,7 @@ int main(int argc, char **argv) {
     threads_share_a_pack();
     team_colour_and_premultiplying_change_only_the_colour();
     animations_have_their_timing_directions_and_events();
+    a_frame_has_its_points_and_boxes();
     bad_arguments_give_a_status_and_a_message();
     a_damaged_or_short_file_is_refused();
     tabor_pack_close(pack);

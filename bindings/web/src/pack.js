@@ -9,8 +9,13 @@ const NO_FRAME = 0xffffffff;
 const PREMULTIPLY = 1;
 const TEAM_COLOUR = 2;
 const WHOLE_CANVAS = 4;
-const FRAME_WORDS = 13;
+const FRAME_WORDS = 15;
 const ANIMATION_WORDS = 7;
+
+/**
+ * A named point or box on a frame's canvas, such as a muzzle or a hit box. A point has no width and no height.
+ * @typedef {{x: number, y: number, width: number, height: number}} Marker
+ */
 
 /**
  * The facts about a frame. To draw it standing at a point, put its pixels at that point plus
@@ -31,6 +36,7 @@ const ANIMATION_WORDS = 7;
  * @property {number | undefined} teamMask The frame that marks this one's team colour.
  * @property {number | undefined} shadow The frame to draw beneath this one.
  * @property {number} shadowOpacity From 0 to 1.
+ * @property {Record<string, Marker | undefined>} markers By name.
  * @property {boolean} takesTeamColour
  * @property {boolean} isLayer Whether this is another frame's mask or shadow, and is not drawn by itself.
  */
@@ -147,6 +153,7 @@ export class Pack {
     const wasm = this.#wasm;
     const words = wasm.resultOf(wasm.c.tabor_pack_frame(this.#handle.address, index, wasm.result), FRAME_WORDS);
     const [name, canvasWidth, canvasHeight, x, y, width, height, pivotX, pivotY, imageId, teamMask, shadow] = words;
+    const markers = wasm.structures(words[12], words[13], 5);
     const [opacity, hasPivot, takesTeamColour, isLayer] = wasm.bytes(wasm.result + 4 * (FRAME_WORDS - 1), 4);
     return {
       index,
@@ -164,6 +171,9 @@ export class Pack {
       teamMask: teamMask === NO_FRAME ? undefined : teamMask,
       shadow: shadow === NO_FRAME ? undefined : shadow,
       shadowOpacity: opacity / 255,
+      markers: Object.fromEntries(
+        markers.map(([name, x, y, width, height]) => [wasm.text(name), { x: x | 0, y: y | 0, width, height }]),
+      ),
       takesTeamColour: takesTeamColour !== 0,
       isLayer: isLayer !== 0,
     };

@@ -6,6 +6,8 @@ import { PNG } from "pngjs";
 import { Shelves } from "../src/shelves.js";
 import { MUSKETEER, inProject, load, scratch, tabor, unpack } from "./installed.js";
 
+const MARKED = inProject("formats/tests/fixtures/pack-v1-markers-repeats.tsp");
+
 const { openPack } = await load("tabor-web");
 const { Player } = await load("tabor-web/player");
 const { buildZones, loadZones } = await load("tabor-web/zones");
@@ -32,7 +34,17 @@ test("every frame of both profiles is what `tabor unpack` writes", async () => {
   for (const profile of ["small", "fast"]) {
     await assertDecodesAsUnpacked(inProject(`formats/tests/fixtures/pack-v1-${profile}.tsp`));
   }
+  await assertDecodesAsUnpacked(MARKED);
   await assertDecodesAsUnpacked(MUSKETEER);
+});
+
+test("a frame has its points and boxes", async () => {
+  const pack = await openPack(readFileSync(MARKED));
+  assert.deepEqual(pack.frame("gun").markers, {
+    hit: { x: 1, y: 2, width: 3, height: 4 },
+    muzzle: { x: 9, y: -2, width: 0, height: 0 },
+  });
+  assert.deepEqual(pack.frame("tiles").markers, {});
 });
 
 test("so is every frame of the corpus", { skip: !process.env.TABOR_CORPUS && "TABOR_CORPUS is not set" }, async () => {

@@ -1,4 +1,8 @@
 /**
+ * A named point or box on a frame's canvas, such as a muzzle or a hit box. A point has no width and no height.
+ * @typedef {{x: number, y: number, width: number, height: number}} Marker
+ */
+/**
  * The facts about a frame. To draw it standing at a point, put its pixels at that point plus
  * (x - pivotX, y - pivotY).
  * @typedef {object} Frame
@@ -17,6 +21,7 @@
  * @property {number | undefined} teamMask The frame that marks this one's team colour.
  * @property {number | undefined} shadow The frame to draw beneath this one.
  * @property {number} shadowOpacity From 0 to 1.
+ * @property {Record<string, Marker | undefined>} markers By name.
  * @property {boolean} takesTeamColour
  * @property {boolean} isLayer Whether this is another frame's mask or shadow, and is not drawn by itself.
  */
@@ -104,6 +109,15 @@ export class Pack {
     #private;
 }
 /**
+ * A named point or box on a frame's canvas, such as a muzzle or a hit box. A point has no width and no height.
+ */
+export type Marker = {
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+};
+/**
  * The facts about a frame. To draw it standing at a point, put its pixels at that point plus
  * (x - pivotX, y - pivotY).
  */
@@ -150,6 +164,10 @@ export type Frame = {
      * From 0 to 1.
      */
     shadowOpacity: number;
+    /**
+     * By name.
+     */
+    markers: Record<string, Marker | undefined>;
     takesTeamColour: boolean;
     /**
      * Whether this is another frame's mask or shadow, and is not drawn by itself.
