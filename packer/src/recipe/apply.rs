@@ -2,11 +2,11 @@
 
 use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::internal::pack::MAX_FRAMES;
-use tabor_formats::pack::{Animation, Event, Point, Step};
+use tabor_formats::pack::{Animation, Direction, Event, Marker, Point, Step};
 
-use super::{AnimationFields, Recipe};
+use super::{AnimationFields, DirectionFields, FrameNames, Recipe, markers};
 use crate::Problem;
-use crate::animate::{FoundAnimation, whole_degrees};
+use crate::animate::{DEFAULT_MILLISECONDS, FoundAnimation, SEPARATORS, heading_of, whole_degrees};
 
 /// Exporters write huge counts to mean no end.
 const MAX_PLAYS: u32 = 255;
@@ -17,6 +17,16 @@ pub struct ShapedAnimation {
     pub recipe_name: String,
     /// For all its frames.
     pub pivot: Option<Point>,
+    pub markers: Vec<Marker>,
+}
+
+/// What a recipe's entries can make animations of.
+pub struct AnimationSources<'a> {
+    pub found: &'a [FoundAnimation],
+    /// Single frames, each as an animation of one step. The first `loose` ones are in no other.
+    pub stills: &'a [FoundAnimation],
+    pub loose: usize,
+    pub frames: &'a FrameNames,
 }
 
 #[derive(Default)]
@@ -28,51 +38,138 @@ pub struct Applied {
     pub warnings: Vec<Problem>,
 }
 
-/// `stills` are single frames, each as an animation of one step, and first the `loose` ones that are in no other.
-pub fn apply(recipe: &Recipe, found: &[FoundAnimation], stills: &[FoundAnimation], loose: usize) -> Applied {
+pub fn apply(recipe: &Recipe, sources: &AnimationSources) -> Applied {
     let scope = &recipe.scope;
+    let AnimationSources { found, stills, loose, .. } = *sources;
     let own_name = scope.own_name();
-    let sources = || found.iter().chain(stills).enumerate();
+    let inherited = recipe.inherited_animations();
+    let candidates = || found.iter().chain(stills).enumerate();
     let mut is_used = vec![false; found.len() + stills.len()];
     let mut applied = Applied::default();
     for (key, fields) in recipe.fields.animations.iter() {
+        let mut fields = fields.clone();
+        if let Some((_, defaults, _)) = inherited.iter().find(|(name, ..)| ends_with_word(key, name).is_some()) {
+            fields.inherit(defaults);
+        }
         let wanted = fields.from.as_ref().unwrap_or(key);
-        let named = sources()
+        let named = candidates()
             .find(|(_, source)| scope.short_names(&source.animation.name).any(|name| name == wanted))
-            .or_else(|| sources().find(|(_, source)| scope.without(&own_name, &source.animation.name) == Some(wanted)));
+            .or_else(|| candidates().find(|(_, it)| scope.without(&own_name, &it.animation.name) == Some(wanted)));
+        if !fields.directions.is_empty() {
+            let replaced = named.filter(|&(place, _)| place < found.len());
+            let name = match replaced {
+                Some((place, source)) => {
+                    is_used[place] = true;
+                    source.animation.name.clone()
+                }
+                None => scope.full_name(key).trim_end_matches('/').into(),
+            };
+            match spelt_out(recipe, name, &fields.directions, sources.frames) {
+                Ok(animation) => applied.add(recipe, key, &fields, FoundAnimation { animation, plays: 1 }),
+                Err(cause) => applied.unmatched.push(entry_fault(recipe, key, "directions", cause)),
+            }
+            continue;
+        }
         // The frames of a lone sheet need no `from`.
         let lone = found.first().filter(|_| found.len() == 1 && fields.from.is_none() && fields.frames.is_some());
         let Some((place, source)) = named.or(lone.map(|lone| (0, lone))) else {
-            let known = sources().take(found.len() + loose);
+            let known = candidates().take(found.len() + loose);
             let known: Vec<&str> =
                 known.filter_map(|(_, it)| scope.short_names(&it.animation.name).next_back()).collect();
             applied.unmatched.push(recipe.fault(&[&format!("{wanted:?}")], unknown("animation", wanted, &known)));
             continue;
         };
         is_used[place] = true;
-        let mut animation = source.animation.clone();
+        let mut source = source.clone();
         if named.is_none() || wanted != key {
-            animation.name = scope.full_name(key);
+            source.animation.name = scope.full_name(key);
         }
-        let fault = |field: &str, cause: Diagnostic| {
-            recipe.fault(&[&format!("{key:?}"), field], cause.context(format!("animation {key:?}")))
-        };
-        if let Err(problem) = shape(&mut animation, fields, fault) {
-            applied.problems.push(problem);
-        } else if fields.loops.is_none() && fields.frames.is_none() {
-            applied.warnings.extend(repeat(&mut animation, source.plays));
-        }
-        let pivot = fields.pivot.map(|(x, y)| Point { x, y });
-        applied.animations.push(ShapedAnimation { animation, recipe_name: key.clone(), pivot });
+        applied.add(recipe, key, &fields, source);
     }
+
+    // An entry of the defaults is for every animation whose name ends in its own, or else for every sheet.
+    for (key, fields, defaults) in &inherited {
+        if recipe.fields.animations.contains_key(*key) {
+            continue;
+        }
+        let wanted = fields.from.as_ref().unwrap_or(key);
+        let renamed =
+            |source: &FoundAnimation| Some(format!("{}{key}", ends_with_word(&source.animation.name, wanted)?));
+        let cuts_sheets = recipe.fields.sheet.is_some() && fields.frames.is_some() && fields.from.is_none();
+        let is_for_sheets = cuts_sheets && found.iter().all(|source| renamed(source).is_none());
+        for (place, source) in found.iter().enumerate() {
+            let of_sheet = is_for_sheets.then(|| format!("{}/{key}", source.animation.name));
+            let Some(name) = renamed(source).or(of_sheet) else { continue };
+            let is_renamed = name != source.animation.name;
+            if is_used[place] && !is_renamed {
+                continue;
+            }
+            is_used[place] = true;
+            let mut source = source.clone();
+            source.animation.name = name;
+            let recipe_name = recipe.scope.shortest_name(&source.animation.name).to_owned();
+            applied.add(defaults, key, fields, source);
+            if let Some(added) = applied.animations.last_mut().filter(|_| !fields.skip) {
+                added.recipe_name = recipe_name;
+            }
+        }
+    }
+
     for (source, _) in found.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
         let mut animation = source.animation.clone();
         applied.warnings.extend(repeat(&mut animation, source.plays));
-        let recipe_name = scope.short_names(&animation.name).next_back().unwrap_or_default().to_owned();
-        applied.animations.push(ShapedAnimation { animation, recipe_name, pivot: None });
+        let recipe_name = scope.shortest_name(&animation.name).to_owned();
+        applied.animations.push(ShapedAnimation { animation, recipe_name, pivot: None, markers: Vec::new() });
     }
     set_headings(recipe, &mut applied);
     applied
+}
+
+/// What stands before `word`, if the name ends in it.
+fn ends_with_word<'a>(name: &'a str, word: &str) -> Option<&'a str> {
+    name.strip_suffix(word).filter(|start| start.is_empty() || start.ends_with(SEPARATORS))
+}
+
+fn entry_fault(recipe: &Recipe, key: &str, field: &str, cause: Diagnostic) -> Problem {
+    recipe.fault(&[&format!("{key:?}"), field], cause.context(format!("animation {key:?}")))
+}
+
+impl Applied {
+    /// Adds what the entry `key` of `recipe` makes of `source`.
+    fn add(&mut self, recipe: &Recipe, key: &str, fields: &AnimationFields, source: FoundAnimation) {
+        if fields.skip {
+            return;
+        }
+        let mut animation = source.animation;
+        if let Err(problem) = shape(&mut animation, fields, |field, cause| entry_fault(recipe, key, field, cause)) {
+            self.problems.push(problem);
+        } else if fields.loops.is_none() && fields.frames.is_none() {
+            self.warnings.extend(repeat(&mut animation, source.plays));
+        }
+        let pivot = fields.pivot.map(|(x, y)| Point { x, y });
+        let markers = markers(&fields.points, &fields.boxes);
+        self.animations.push(ShapedAnimation { animation, recipe_name: key.into(), pivot, markers });
+    }
+}
+
+/// An animation whose entry names each frame.
+fn spelt_out(
+    recipe: &Recipe,
+    name: String,
+    directions: &[DirectionFields],
+    frames: &FrameNames,
+) -> Result<Animation, Diagnostic> {
+    let usual = recipe.fields.milliseconds.unwrap_or(DEFAULT_MILLISECONDS);
+    let direction = |fields: &DirectionFields| {
+        let times = fields.times.clone().unwrap_or_else(|| vec![usual; fields.frames.len()]);
+        if times.len() != fields.frames.len() {
+            return Err(format!("it has {} frames but {} times", fields.frames.len(), times.len()).into());
+        }
+        let steps = fields.frames.iter().zip(times).map(|(name, time)| Ok(Step::new(frames.find(name)?, time)));
+        let heading = fields.heading.map(whole_degrees).or_else(|| heading_of(&fields.name));
+        Ok(Direction::new(fields.name.clone(), heading, steps.collect::<Result<_, Diagnostic>>()?))
+    };
+    Ok(Animation::new(name, true, directions.iter().map(direction).collect::<Result<_, Diagnostic>>()?))
 }
 
 fn set_headings(recipe: &Recipe, applied: &mut Applied) {
@@ -85,7 +182,7 @@ fn set_headings(recipe: &Recipe, applied: &mut Applied) {
                 is_matched = true;
             }
         }
-        if !is_matched && !recipe.scope.is_partial {
+        if !is_matched && !recipe.scope.is_partial && !recipe.inherits("headings") {
             unmatched.push(format!("{name:?}"));
         }
     }
@@ -151,7 +248,9 @@ fn shape(
         }
     }
     animation.loops = fields.loops.unwrap_or(animation.loops);
-    animation.events = fields.events.iter().map(|(name, step)| Event::new(name.clone(), *step)).collect();
+    if !fields.events.is_empty() || fields.frames.is_some() {
+        animation.events = fields.events.iter().map(|(name, step)| Event::new(name.clone(), *step)).collect();
+    }
     animation.events.sort_by_key(|event| event.step);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Which art a recipe covers. `NAME.sprite.ron` covers the files and folders beside it whose names
 //! start with the word NAME. If there are none, or NAME is the folder's own, it covers its folder.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::animate::SEPARATORS;
 use crate::file_types::is_image;
 
-const ENDING: &str = ".sprite.ron";
+pub const ENDING: &str = ".sprite.ron";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scope {
@@ -24,6 +25,10 @@ pub struct Scope {
     pub is_in_names: bool,
     /// Only some of the art that it covers is being packed.
     pub is_partial: bool,
+    /// It gives defaults to its whole folder.
+    pub is_defaults: bool,
+    /// It lies in a folder above the source, and covers all of the source.
+    pub is_above: bool,
 }
 
 fn name_of(path: &Path) -> Option<String> {
@@ -38,44 +43,50 @@ pub fn is_recipe(path: &Path) -> bool {
     name_of(path).is_some()
 }
 
-fn starts_with_word(entry: &OsStr, name: &str) -> bool {
-    let entry: String = entry.to_string_lossy().nfc().collect::<String>().to_lowercase();
-    entry.strip_prefix(&name.to_lowercase()).is_some_and(|rest| rest.is_empty() || rest.starts_with(SEPARATORS))
+fn folded(name: &OsStr) -> String {
+    name.to_string_lossy().nfc().collect::<String>().to_lowercase()
 }
 
-fn folder_name(folder: &Path) -> Option<String> {
+pub fn starts_with_word(entry: &OsStr, name: &str) -> bool {
+    folded(entry).strip_prefix(&name.to_lowercase()).is_some_and(|rest| rest.is_empty() || rest.starts_with(SEPARATORS))
+}
+
+pub fn folder_name(folder: &Path) -> Option<String> {
     Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().nfc().collect())
 }
 
 impl Scope {
-    pub fn of(path: &Path, prefix: String) -> Self {
-        let folder = folder_of(path);
+    /// The scopes of `recipes`, each with whether it gives defaults. They lie in one folder, with these `entries`.
+    pub fn of_all(recipes: Vec<(PathBuf, bool)>, entries: &[PathBuf]) -> Vec<Self> {
+        let Some((first, _)) = recipes.first() else { return Vec::new() };
+        let folder = folder_name(folder_of(first));
+        let art = entries.iter().filter(|entry| is_image(entry) || !is_recipe(entry) && entry.is_dir());
+        let art: BTreeSet<String> = art.filter_map(|entry| entry.file_name().map(folded)).collect();
         let covers_something = |name: &String| {
-            let mut entries = folder.read_dir().into_iter().flatten().flatten();
-            entries.any(|entry| {
-                starts_with_word(&entry.file_name(), name) && (is_image(&entry.path()) || entry.path().is_dir())
-            })
+            let start = name.to_lowercase();
+            let mut alike = art.range(start.clone()..).take_while(|entry| entry.starts_with(&start));
+            alike.any(|entry| starts_with_word(entry.as_ref(), name))
         };
-        let name = name_of(path).filter(|name| !name.is_empty() && folder_name(folder).as_ref() != Some(name));
-        let name = name.filter(covers_something);
-        Self { path: path.to_owned(), is_in_names: name.is_some(), name, prefix, is_partial: false }
+        let scope = |(path, is_defaults): (PathBuf, bool)| {
+            let name = name_of(&path).filter(|name| !is_defaults && !name.is_empty() && folder.as_ref() != Some(name));
+            let name = name.filter(covers_something);
+            Self { path, is_in_names: name.is_some(), name, is_defaults, ..Self::default() }
+        };
+        recipes.into_iter().map(scope).collect()
     }
 
-    /// Where a new recipe for `source` would go: in a folder, or beside a file.
-    pub fn for_new(source: &Path) -> Self {
-        if source.is_dir() {
-            Self::of(&source.join(folder_name(source).unwrap_or_default() + ENDING), String::new())
-        } else {
-            Self::of(&source.with_extension(&ENDING[1..]), String::new())
-        }
+    /// The folder that the art which it covers lies in, or nothing if it covers everything.
+    pub fn folder(&self) -> Option<&Path> {
+        self.path.parent().filter(|_| !self.is_above)
     }
 
-    /// If the recipe covers `art`, how closely: the nearest recipe counts.
+    /// If the recipe covers `art`, how closely: the nearest recipe counts, and in one folder defaults count last.
     pub fn closeness(&self, art: &Path) -> Option<(usize, usize)> {
-        let folder = self.path.parent()?;
+        let Some(folder) = self.folder() else { return Some((0, 0)) };
         let first = art.strip_prefix(folder).ok()?.iter().next()?;
         let name = self.name.as_deref();
-        name.is_none_or(|name| starts_with_word(first, name)).then(|| (folder.iter().count(), name.map_or(0, str::len)))
+        let within_folder = usize::from(!self.is_defaults) + name.map_or(0, str::len);
+        name.is_none_or(|name| starts_with_word(first, name)).then(|| (1 + folder.iter().count(), within_folder))
     }
 
     /// What the recipe calls an animation of the pack: its name with or without NAME.
@@ -87,6 +98,10 @@ impl Scope {
             .filter(|name| self.is_in_names && starts_with_word(local.unwrap_or("").as_ref(), name));
         let bare = local.zip(own).and_then(|(local, name)| local.get(name.len() + 1..));
         local.into_iter().chain(bare)
+    }
+
+    pub fn shortest_name<'a>(&self, full: &'a str) -> &'a str {
+        self.short_names(full).next_back().unwrap_or_default()
     }
 
     /// NAME even if the recipe covers its whole folder; for a recipe with none, the folder's name.
