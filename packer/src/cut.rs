@@ -1,30 +1,46 @@
 //! Cuts one file into pictures, and says where each stands in an animation.
 
-use image::{GenericImageView, RgbaImage};
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::RgbaImage;
 use rustc_hash::FxHashSet;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_FRAMES;
-use tabor_formats::pack::{Point, Size};
+use tabor_formats::pack::{Animation, Marker, Point, Size};
 
 use crate::animate::Cue;
-use crate::aseprite::{Aseprite, LayerSelection, is_aseprite};
+use crate::aseprite::{Aseprite, LayerSelection, TagSequence, is_aseprite, slices};
 use crate::decode::{ImageFile, Plays, check_animation};
 use crate::find::SourceFile;
+use crate::image::{apply_colour_key, crop};
 use crate::layers::{MASK_ENDING, SHADOW_ENDING};
 use crate::memory::MemoryBudget;
 use crate::recipe::Recipe;
 use crate::trim::check_canvas;
 use crate::{Options, Picture, Sheet};
 
-#[derive(Default)]
+/// Frames are counted from the file's first.
+#[derive(Clone, Default)]
 pub struct Cut {
     pub pictures: Vec<Picture>,
     pub cues: Vec<Cue>,
+    /// Those that the file lists in full, as a pack does.
+    pub animations: Vec<Animation>,
+    pub aliases: Vec<Animation>,
+    /// The other files that were read: an atlas's pages and their descriptions.
+    pub pages: Vec<PathBuf>,
+    pub source_bytes: u64,
+    /// The picture as it was decoded, if the file is a still image and this was asked for.
+    pub still: Option<Arc<RgbaImage>>,
+    /// It is a pack that has colour under alpha 0.
+    pub keeps_hidden: bool,
     pub was_rounded: bool,
     pub warnings: Vec<Diagnostic>,
 }
 
-struct Cutter<'a> {
+pub struct Cutter<'a> {
     file: &'a SourceFile,
     recipe: &'a Recipe,
     options: &'a Options,
@@ -33,67 +49,111 @@ struct Cutter<'a> {
     cut: Cut,
 }
 
-pub fn cut(
-    file: &SourceFile,
-    bytes: &[u8],
-    recipe: &Recipe,
-    options: &Options,
-    budget: &MemoryBudget,
-) -> Result<Cut, Diagnostic> {
-    let sheet = recipe.fields.sheet.as_ref().and_then(|fields| fields.sheet()).or(options.sheet);
-    let mut cutter = Cutter { file, recipe, options, budget, sheet, cut: Cut::default() };
-    if is_aseprite(bytes) {
-        cutter.add_aseprite(&Aseprite::open(bytes)?)?;
-    } else {
-        let image = ImageFile::open(&file.path, bytes)?;
-        let _room = budget.reserve(image.canvas)?;
-        let notes = image.decode(&mut |rgba, milliseconds| cutter.add(&file.name, 0, rgba, milliseconds, None))?;
-        cutter.name_if_alone(&file.name, 0);
-        for cue in cutter.cut.cues.iter_mut() {
-            cue.plays = notes.plays;
-        }
-        cutter.cut.warnings.extend(notes.warning);
-        cutter.cut.was_rounded = notes.was_rounded;
-    }
-    Ok(cutter.cut)
+/// What a file says of one of its images.
+#[derive(Default)]
+struct ImageFacts {
+    milliseconds: Option<u32>,
+    pivot: Option<Point>,
+    markers: Vec<Marker>,
 }
 
-impl Cutter<'_> {
+/// The cues for tags, each of which is an animation. Their names start with `prefix`.
+pub fn tag_cues(
+    prefix: &str,
+    tags: &[TagSequence],
+    pictures: &[Picture],
+    milliseconds: impl Fn(usize) -> Option<u32>,
+) -> Vec<Cue> {
+    let mut taken = FxHashSet::default();
+    let mut cues = Vec::new();
+    for (number, tag) in tags.iter().enumerate() {
+        let name = tag.name.replace(|c: char| c.is_control() || c == '\\', "_");
+        let name =
+            if !name.trim().is_empty() && taken.insert(name.clone()) { name } else { format!("{name}#{number}") };
+        cues.extend(tag.frames.iter().enumerate().map(|(step, &frame)| Cue {
+            label: format!("{prefix}{name}/{step}"),
+            file_name_length: prefix.len().saturating_sub(1),
+            milliseconds: milliseconds(frame),
+            plays: if tag.plays_once { Plays::Times(1) } else { Plays::ForEver },
+            is_tag: true,
+            ..Cue::new(&pictures[frame], frame)
+        }));
+    }
+    cues
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(file: &'a SourceFile, recipe: &'a Recipe, options: &'a Options, budget: &'a MemoryBudget) -> Self {
+        let sheet = recipe.fields.sheet.as_ref().and_then(|fields| fields.sheet()).or(options.sheet);
+        Self { file, recipe, options, budget, sheet, cut: Cut::default() }
+    }
+
+    pub fn cut(mut self, bytes: &[u8], keeps_still: bool) -> Result<Cut, Diagnostic> {
+        self.cut.source_bytes = bytes.len() as u64;
+        if is_aseprite(bytes) {
+            self.add_aseprite(&Aseprite::open(bytes)?)?;
+            return Ok(self.cut);
+        }
+        let SourceFile { path, name, .. } = self.file;
+        let image = ImageFile::open(path, bytes)?;
+        let _room = self.budget.reserve(image.canvas)?;
+        let notes = image.decode(&mut |rgba, milliseconds| {
+            let is_still = milliseconds.is_none() && self.cut.pictures.is_empty();
+            self.cut.still = (keeps_still && is_still).then(|| rgba.clone().into());
+            self.add(name, 0, Cow::Owned(rgba), &ImageFacts { milliseconds, ..ImageFacts::default() })
+        })?;
+        self.name_if_alone(name, 0);
+        for cue in self.cut.cues.iter_mut() {
+            cue.plays = notes.plays;
+        }
+        self.cut.warnings.extend(notes.warning);
+        self.cut.was_rounded = notes.was_rounded;
+        Ok(self.cut)
+    }
+
+    /// Cuts the picture that `old` has kept, with no need to decode it.
+    pub fn cut_again(mut self, still: &RgbaImage, old: &Cut) -> Result<Cut, Diagnostic> {
+        let name = &self.file.name;
+        self.add(name, 0, Cow::Borrowed(still), &ImageFacts::default())?;
+        self.name_if_alone(name, 0);
+        Ok(Cut { pictures: self.cut.pictures, cues: self.cut.cues, ..old.clone() })
+    }
+
     /// Adds an image, or its cells, to the run of pictures called `name` that starts at `first`.
     fn add(
         &mut self,
         name: &str,
         first: usize,
-        mut rgba: RgbaImage,
-        milliseconds: Option<u32>,
-        pivot: Option<Point>,
+        mut rgba: Cow<RgbaImage>,
+        facts: &ImageFacts,
     ) -> Result<(), Diagnostic> {
         if let Some(key) = self.recipe.fields.color_key.map(|key| key.0).or(self.options.colour_key) {
-            for pixel in rgba.pixels_mut().filter(|pixel| pixel.0[..3] == key) {
-                pixel.0 = [0; 4];
-            }
+            apply_colour_key(rgba.to_mut(), key);
         }
-        let size = |rgba: &RgbaImage| Size { width: rgba.width(), height: rgba.height() };
-        let mut add = |rgba: &RgbaImage, direction: Option<&String>| {
+        let mut add = |size: Size, rgba: &[u8], direction: Option<&String>| {
             let frame = self.cut.pictures.len();
             if frame == MAX_FRAMES {
                 return Err(Diagnostic::new(format!("it has more than {MAX_FRAMES} frames")).with_help("split it"));
             }
-            let picture = Picture::new(format!("{name}/{:04}", frame - first), size(rgba), rgba, self.options);
-            let picture = Picture { pivot, recipe: self.file.recipe, ..picture? };
+            let mut picture = Picture::new(format!("{name}/{:04}", frame - first), size, rgba, self.options)?;
+            picture.pivot = facts.pivot;
+            for marker in &facts.markers {
+                picture.mark(marker.clone());
+            }
             self.budget.keep(picture.image.size)?;
-            let direction = direction.cloned();
             self.cut.cues.push(Cue {
                 file_name_length: name.len(),
-                milliseconds,
-                direction,
+                milliseconds: facts.milliseconds,
+                direction: direction.cloned(),
                 ..Cue::new(&picture, frame)
             });
             self.cut.pictures.push(picture);
             Ok(())
         };
-        let Some(sheet) = self.sheet else { return add(&rgba, None) };
-        let cells = sheet.cut(size(&rgba))?;
+        let Some(sheet) = self.sheet else {
+            return add(Size { width: rgba.width(), height: rgba.height() }, &rgba, None);
+        };
+        let cells = sheet.cells(&rgba)?;
         let columns = cells.iter().take_while(|cell| cell.y == cells[0].y).count();
         let (by_row, by_column) =
             self.recipe.fields.sheet.as_ref().map_or((&[][..], &[][..]), |fields| (&fields.rows, &fields.columns));
@@ -106,9 +166,9 @@ impl Cutter<'_> {
                 )));
             }
         }
-        for (place, cell) in cells.iter().enumerate() {
+        for (place, &cell) in cells.iter().enumerate() {
             let direction = by_row.get(place / columns).or(by_column.get(place % columns));
-            add(&rgba.view(cell.x, cell.y, cell.width, cell.height).to_image(), direction)?;
+            add(cell.size(), crop(&rgba, cell).as_flattened(), direction)?;
         }
         Ok(())
     }
@@ -131,31 +191,17 @@ impl Cutter<'_> {
         let hide: Vec<&str> = fields.hide.iter().chain(&fields.shadow).map(String::as_str).collect();
         let missing =
             show.iter().chain(&hide).copied().chain(fields.team.as_deref()).filter(|name| !file.has_layer(name));
-        self.cut.warnings.extend(missing.map(|name| file.unknown_layer(name)));
+        if !self.recipe.inherits("layers") {
+            self.cut.warnings.extend(missing.map(|name| file.unknown_layer(name)));
+        }
 
         self.cut.warnings.extend(file.stretch_warning());
 
         self.add_layers(file, "", &file.visible(&show, &hide))?;
         let tags = file.sequences()?;
         if !tags.is_empty() && self.sheet.is_none() {
-            let mut taken = FxHashSet::default();
-            self.cut.cues.clear();
-            for (number, tag) in tags.iter().enumerate() {
-                let name = tag.name.replace(|c: char| c.is_control() || c == '\\', "_");
-                let name = if !name.trim().is_empty() && taken.insert(name.clone()) {
-                    name
-                } else {
-                    format!("{name}#{number}")
-                };
-                self.cut.cues.extend(tag.frames.iter().enumerate().map(|(step, &frame)| Cue {
-                    label: format!("{}/{name}/{step}", self.file.name),
-                    file_name_length: self.file.name.len(),
-                    milliseconds: Some(file.milliseconds(frame)),
-                    plays: if tag.plays_once { Plays::Times(1) } else { Plays::ForEver },
-                    is_tag: true,
-                    ..Cue::new(&self.cut.pictures[frame], frame)
-                }));
-            }
+            let prefix = format!("{}/", self.file.name);
+            self.cut.cues = tag_cues(&prefix, &tags, &self.cut.pictures, |frame| Some(file.milliseconds(frame)));
         }
         for (layer, ending) in [(&fields.team, MASK_ENDING), (&fields.shadow, SHADOW_ENDING)] {
             if let Some(layer) = layer.as_ref().filter(|layer| file.has_layer(layer)) {
@@ -175,7 +221,12 @@ impl Cutter<'_> {
                     pixel.0[..3].fill(255);
                 }
             }
-            self.add(&name, first, rgba, Some(file.milliseconds(frame)), file.pivot(frame))?;
+            let facts = ImageFacts {
+                milliseconds: Some(file.milliseconds(frame)),
+                pivot: slices::pivot(file.slices(), frame),
+                markers: if ending.is_empty() { slices::markers(file.slices(), frame) } else { Vec::new() },
+            };
+            self.add(&name, first, Cow::Owned(rgba), &facts)?;
         }
         self.name_if_alone(&name, first);
         Ok(())

@@ -1,8 +1,14 @@
-//! Sheets: many frames on one image, in a grid.
+//! Sheets: many frames on one image, in a grid or as islands.
 
+mod guess;
+mod islands;
+
+use image::RgbaImage;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_FRAMES;
 use tabor_formats::pack::{Rect, Size};
+
+pub use self::guess::{guess_colour_key, guess_sheet};
 
 /// How to cut each image into frames, row by row from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +25,7 @@ pub struct Sheet {
 enum Cells {
     Sized([u32; 2]),
     Counted([u32; 2]),
+    Islands,
 }
 
 impl Sheet {
@@ -32,8 +39,34 @@ impl Sheet {
         Self { cells: Cells::Counted([columns, rows]), margin: 0, spacing: 0 }
     }
 
+    pub(crate) fn of_islands() -> Self {
+        Self { cells: Cells::Islands, margin: 0, spacing: 0 }
+    }
+
+    /// Whether it is given by the cells' size and not by their number, and that size or number.
+    #[doc(hidden)]
+    pub fn measure(self) -> (bool, [u32; 2]) {
+        match self.cells {
+            Cells::Sized(size) => (true, size),
+            Cells::Counted(counts) => (false, counts),
+            Cells::Islands => (false, [1, 1]),
+        }
+    }
+
+    /// Where the frames lie on `image`.
+    #[doc(hidden)]
+    pub fn cells(self, image: &RgbaImage) -> Result<Vec<Rect>, Diagnostic> {
+        match self.cells {
+            Cells::Islands => islands::islands(image, self.spacing),
+            Cells::Sized(wanted) | Cells::Counted(wanted) => {
+                self.grid(wanted, Size { width: image.width(), height: image.height() })
+            }
+        }
+    }
+
     /// Every way to fill a side of the image exactly, as a cell's length and the number of cells.
-    fn fits(self, side: u32) -> impl Iterator<Item = (u32, u32)> {
+    #[doc(hidden)]
+    pub fn fits(self, side: u32) -> impl Iterator<Item = (u32, u32)> {
         // Each cell is taken with one spacing, so the last needs one more.
         let room = (u64::from(side) + u64::from(self.spacing)).saturating_sub(2 * u64::from(self.margin));
         let fit = move |len: u32| {
@@ -44,11 +77,9 @@ impl Sheet {
         (1..=side).filter_map(fit)
     }
 
-    pub(crate) fn cut(self, image: Size) -> Result<Vec<Rect>, Diagnostic> {
-        let (wanted, by_size, what) = match self.cells {
-            Cells::Sized(wanted) => (wanted, true, "cells of"),
-            Cells::Counted(wanted) => (wanted, false, "a grid of"),
-        };
+    fn grid(self, wanted: [u32; 2], image: Size) -> Result<Vec<Rect>, Diagnostic> {
+        let by_size = matches!(self.cells, Cells::Sized(_));
+        let what = if by_size { "cells of" } else { "a grid of" };
         let pick = |(len, count): (u32, u32)| if by_size { len } else { count };
         let [across, down] = [(image.width, wanted[0]), (image.height, wanted[1])].map(|(side, wanted)| {
             let mut fits: Vec<(u32, u32)> = self.fits(side).collect();
@@ -94,7 +125,7 @@ mod tests {
     #[test]
     fn a_size_and_a_grid_cut_alike_within_margin_and_spacing() {
         for sheet in [Sheet::of_size(size(10, 6)), Sheet::of_grid(3, 2)] {
-            let cells = Sheet { margin: 2, spacing: 1, ..sheet }.cut(size(36, 17)).unwrap();
+            let cells = Sheet { margin: 2, spacing: 1, ..sheet }.cells(&RgbaImage::new(36, 17)).unwrap();
             assert_eq!(
                 cells.iter().map(|cell| (cell.x, cell.y)).collect::<Vec<_>>(),
                 [(2, 2), (13, 2), (24, 2), (2, 9), (13, 9), (24, 9)]
@@ -105,14 +136,14 @@ mod tests {
 
     #[test]
     fn a_size_that_does_not_divide_gets_the_nearest_that_do() {
-        let message = Sheet::of_size(size(60, 64)).cut(size(320, 128)).unwrap_err();
+        let message = Sheet::of_size(size(60, 64)).cells(&RgbaImage::new(320, 128)).unwrap_err();
         assert_eq!(
             message.to_string(),
             "it is 320x128, which does not divide into cells of 60x64; it does into 64x64, 40x64"
         );
         assert!(
             Sheet { margin: u32::MAX, spacing: u32::MAX, ..Sheet::of_grid(0, 1) }
-                .cut(size(9, 9))
+                .cells(&RgbaImage::new(9, 9))
                 .unwrap_err()
                 .message
                 .contains("no room")
