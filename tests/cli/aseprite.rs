@@ -1,7 +1,7 @@
 //! Aseprite files, made here chunk by chunk.
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use tabor_formats::pack::Point;
+use tabor_formats::pack::{Marker, Point};
 
 use crate::sandbox::{BLUE, CLEAR, RED, Sandbox, outline, pack_and_unpack, strip};
 
@@ -224,4 +224,23 @@ fn slices_of_early_versions_give_a_pivot_and_wide_pixels_a_warning() {
     sandbox.write("art/a.ase", bytes);
     assert!(sandbox.ok(&["pack", "art", "-o", "out.tsp"]).stderr.contains("its pixels have the ratio 2:1"));
     assert_eq!(pack_and_unpack(&sandbox, &[]).frame(0).unwrap().pivot(), Some(Point { x: 2, y: 1 }));
+}
+
+#[test]
+fn slices_become_points_boxes_and_a_nine_slice() {
+    let slice = |name: &str, flags: u32, key: &[u32]| {
+        sized(&[words(&[0x2022]), dwords(&[1, flags, 0]), text(name), dwords(key)])
+    };
+    let chunks = [
+        layer("Body", VISIBLE, 0, 0, 255),
+        pixels(0, 0, 0, &[RED; 3]),
+        slice("muzzle", 0, &[1, 2, 0, 1, 1]),
+        slice("panel", 1, &[0, 0, 0, 3, 1, 1, 0, 1, 1]),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("art/h.ase", file(1, &[&chunks, &[pixels(0, 0, 0, &[BLUE; 3])]]));
+    let pack = pack_and_unpack(&sandbox, &[]);
+    let panel = [Marker::new("nine_slice", (1, 0), (1, 1)), Marker::new("panel", (0, 0), (3, 1))];
+    assert_eq!(pack.frame(0).unwrap().markers(), panel);
+    assert_eq!(pack.frame(1).unwrap().marker("muzzle"), Some(&Marker::new("muzzle", (2, 0), (0, 0))));
 }

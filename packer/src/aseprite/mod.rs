@@ -5,17 +5,17 @@
 mod blend;
 mod draw;
 mod read;
+pub mod slices;
 mod tags;
 
 use image::RgbaImage;
 use tabor_formats::diagnostic::{Diagnostic, unknown};
-use tabor_formats::pack::{Point, Size};
+use tabor_formats::pack::Size;
 
 use self::read::AsepriteFile;
-use self::tags::TagSequence;
-
-/// A slice with one of these names marks the pivot by its centre, if no slice has a pivot of its own.
-const PIVOT_NAMES: [&str; 3] = ["pivot", "origin", "anchor"];
+pub use self::read::AsepriteTag;
+use self::slices::Slice;
+pub use self::tags::{TagSequence, sequences};
 
 pub fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&read::MAGIC.to_le_bytes())
@@ -82,17 +82,8 @@ impl<'a> Aseprite<'a> {
         draw::frame(&self.0, frame, &layers.0)
     }
 
-    pub fn pivot(&self, frame: usize) -> Option<Point> {
-        let keys = || {
-            let key_now = |slice: &read::Slice| slice.keys.iter().rev().find(|key| key.frame <= frame).copied();
-            self.0.slices.iter().filter_map(move |slice| Some((slice, key_now(slice).filter(|key| key.is_shown)?)))
-        };
-        let is_named = |slice: &read::Slice| PIVOT_NAMES.iter().any(|name| slice.name.eq_ignore_ascii_case(name));
-        let named = keys().find(|(slice, _)| is_named(slice)).map(|(_, key)| key);
-        named
-            .and_then(|key| key.pivot)
-            .or_else(|| keys().find_map(|(_, key)| key.pivot))
-            .or(named.map(|key| key.centre))
+    pub fn slices(&self) -> &[Slice] {
+        &self.0.slices
     }
 
     pub fn sequences(&self) -> Result<Vec<TagSequence>, Diagnostic> {

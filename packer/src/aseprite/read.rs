@@ -10,6 +10,8 @@ use tabor_formats::pack::{Point, Size};
 
 use super::blend::BlendMode;
 
+use super::slices::{Slice, SliceArea, SliceKey, SlicePoint};
+
 pub const MAGIC: u16 = 0xa5e0;
 const FRAME_MAGIC: u16 = 0xf1fa;
 const HEADER_BYTES: usize = 128;
@@ -87,20 +89,6 @@ pub struct AsepriteTag {
     pub bounces: bool,
     /// 0 for ever.
     pub repeats: usize,
-}
-
-pub struct Slice {
-    pub name: String,
-    pub keys: Vec<SliceKey>,
-}
-
-/// A slice from one frame on.
-#[derive(Clone, Copy)]
-pub struct SliceKey {
-    pub frame: usize,
-    pub is_shown: bool,
-    pub centre: Point,
-    pub pivot: Option<Point>,
 }
 
 /// The rule of the file format that is broken.
@@ -325,13 +313,14 @@ fn slice(chunk: &mut Reader) -> Result<Slice, Malformed> {
     let name = text(skip(chunk, 4)?)?;
     let keys = chunk.list(count as usize, |chunk| {
         let frame = chunk.u32()? as usize;
-        let x = chunk.u32()? as i32;
-        let y = chunk.u32()? as i32;
-        let inside = |dx: u32, dy: u32| Point { x: x.wrapping_add(dx as i32), y: y.wrapping_add(dy as i32) };
-        let (width, height) = (chunk.u32()?, chunk.u32()?);
-        chunk.bytes(if flags & 1 != 0 { 16 } else { 0 })?;
-        let pivot = if flags & 2 != 0 { Some(inside(chunk.u32()?, chunk.u32()?)) } else { None };
-        Ok(SliceKey { frame, is_shown: width > 0, centre: inside(width / 2, height / 2), pivot })
+        let area = |chunk: &mut Reader| -> Result<SliceArea, tabor_formats::Error> {
+            Ok(SliceArea { x: chunk.u32()? as i32, y: chunk.u32()? as i32, w: chunk.u32()?, h: chunk.u32()? })
+        };
+        let bounds = area(chunk)?;
+        let center = if flags & 1 != 0 { Some(area(chunk)?) } else { None };
+        let pivot =
+            if flags & 2 != 0 { Some(SlicePoint { x: chunk.u32()? as i32, y: chunk.u32()? as i32 }) } else { None };
+        Ok(SliceKey { frame, bounds, center, pivot })
     })?;
     Ok(Slice { name, keys })
 }
