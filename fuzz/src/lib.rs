@@ -13,9 +13,10 @@ pub struct Parser {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub const PARSERS: [Parser; 8] = [
+pub const PARSERS: [Parser; 9] = [
     Parser { name: "packs", read: art::pack, seeds: art::packs },
     Parser { name: "recipes", read: art::source, seeds: art::sources },
+    Parser { name: "atlases", read: art::atlas, seeds: art::atlases },
     Parser { name: "nav", read: maps::nav, seeds: maps::navs },
     Parser { name: "maps", read: maps::map, seeds: maps::maps },
     Parser { name: "mods", read: games::own_mod, seeds: games::mods },
