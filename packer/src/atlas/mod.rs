@@ -1,22 +1,35 @@
-//! Texture atlases, for engines that do not read packs: PNG pages with TexturePacker's JSON, and a
-//! Godot resource.
+//! Texture atlases, for engines that do not read packs: PNG or WebP pages, and their description.
 
+mod encode;
+mod frames;
 mod godot;
-mod json;
+mod hash;
 mod layout;
+mod libgdx;
+mod masks;
+mod meta;
 mod options;
 mod page;
+mod paging;
+mod phaser;
+mod plan;
+mod save;
 mod skyline;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::pack::{Animation, Frame, Pack, Size};
+use tabor_formats::pack::{Pack, Size};
 
-use self::layout::Layout;
-pub use self::options::AtlasOptions;
+pub use self::masks::plain_mask;
+pub use self::meta::{ExportedAnimation, TaborMeta};
+pub use self::options::{AtlasFormat, AtlasOptions};
+use self::plan::AtlasPlan;
+pub use self::save::own_files;
 use crate::Problem;
+
+/// The box that marks the part of a frame that stretches. Engines get it in their own form.
+pub const NINE_SLICE: &str = "nine_slice";
 
 /// An atlas, ready to be written.
 #[derive(Debug)]
@@ -30,47 +43,37 @@ pub struct Atlas {
     pub warnings: Vec<Problem>,
 }
 
-/// What the writers of descriptions need.
-struct AtlasPlan<'a> {
-    frames: Vec<Frame<'a>>,
-    animations: &'a [Animation],
-    layout: Layout,
-    /// The pages' file names, without an extension.
-    stems: Vec<String>,
+/// Lays a pack's frames out. `output` is the first page's path, which ends in `.png` or `.webp`. The others are
+/// `NAME-1.png` and so on, and the description lies beside them. Nothing is written.
+pub fn atlas(pack: &Pack<impl AsRef<[u8]>>, output: &Path, options: &AtlasOptions) -> Result<Atlas, Problem> {
+    let plan = AtlasPlan::new(pack, output, options)?;
+    let mut warnings = plan.warnings.clone();
+    let encoded = (0..plan.pages.len()).into_par_iter().map(|page| plan.page_format.encode(page::draw(&plan, page)));
+    let images: Vec<Vec<u8>> = encoded.collect::<Result<_, _>>()?;
+
+    let mut files = Vec::new();
+    for (page, image) in images.into_iter().enumerate() {
+        files.push((plan.image_name(page), image));
+        if options.format != AtlasFormat::Phaser {
+            files.push((plan.json_name(page), hash::describe(&plan, page)));
+        }
+    }
+    if options.format == AtlasFormat::Phaser {
+        files.push((plan.json_name(0), phaser::describe(&plan)));
+        files.push((plan.name_with(phaser::ANIMATIONS_ENDING), phaser::animations(&plan)));
+    }
+    if options.format == AtlasFormat::LibGdx {
+        files.push((plan.name_with(libgdx::ENDING), libgdx::describe(&plan, &mut warnings)?.into_bytes()));
+    }
+    if options.writes_godot() {
+        files.push((plan.name_with(godot::ENDING), godot::describe(&plan).into_bytes()));
+    }
+    let files = files.into_iter().map(|(name, bytes)| (output.with_file_name(name), bytes)).collect();
+    Ok(Atlas { pages: plan.pages.iter().map(|page| page.size).collect(), files, warnings })
 }
 
-/// Lays a pack's frames out. `output` is the first page's path; the others are `NAME-1.png` and so on,
-/// each with its `.json` beside it. Nothing is written.
-pub fn atlas(pack: &Pack<impl AsRef<[u8]>>, output: &Path, options: &AtlasOptions) -> Result<Atlas, Problem> {
-    let is_png = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    let stem = output.file_stem().and_then(|stem| stem.to_str()).filter(|_| is_png);
-    let stem = stem.ok_or_else(|| Problem::at(output, "an atlas's name must end in .png"))?;
-    if options.godot && options.rotate {
-        return Err(Problem::new(
-            Diagnostic::new("Godot cannot show rotated frames").with_help("choose one of the two"),
-        ));
-    }
-    let frames: Vec<Frame> = pack.frames().collect();
-    let layout = Layout::new(&frames, options)?;
-    let stems = (0..layout.pages.len())
-        .map(|page| if page == 0 { stem.to_owned() } else { format!("{stem}-{page}") })
-        .collect();
-    let plan = AtlasPlan { frames, animations: pack.animations(), layout, stems };
-
-    let extension = output.extension().unwrap_or_default().to_string_lossy();
-    let images: Vec<String> = plan.stems.iter().map(|stem| format!("{stem}.{extension}")).collect();
-    let pngs: Vec<Vec<u8>> =
-        (0..images.len()).into_par_iter().map(|page| page::draw(&plan, page, options)).collect::<Result<_, _>>()?;
-    let mut files = Vec::new();
-    for (page, png) in pngs.into_iter().enumerate() {
-        files.push((output.with_file_name(&images[page]), png));
-        files.push((
-            output.with_file_name(format!("{}.json", plan.stems[page])),
-            json::describe(&plan, page, &images[page]),
-        ));
-    }
-    if options.godot {
-        files.push((output.with_file_name(format!("{stem}.tres")), godot::describe(&plan, &images).into_bytes()));
-    }
-    Ok(Atlas { pages: plan.layout.pages.clone(), files, warnings: json::split_animations(&plan).into_iter().collect() })
+/// The pages that [`atlas`] would make, without the time that compressing them takes.
+pub fn preview(pack: &Pack, output: &Path, options: &AtlasOptions) -> Result<Vec<image::RgbaImage>, Problem> {
+    let plan = AtlasPlan::new(pack, output, options)?;
+    Ok((0..plan.pages.len()).into_par_iter().map(|page| page::draw(&plan, page)).collect())
 }
