@@ -1,7 +1,7 @@
 use image::{GenericImageView, Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, files_under};
 
 const FRAMES: u32 = 24;
 
@@ -21,11 +21,11 @@ fn with_art() -> Sandbox {
     sandbox
 }
 
-fn description(sandbox: &Sandbox, name: &str) -> Value {
+pub fn description(sandbox: &Sandbox, name: &str) -> Value {
     serde_json::from_slice(&sandbox.read(name)).unwrap()
 }
 
-fn rect(value: &Value) -> [u32; 4] {
+pub fn rect(value: &Value) -> [u32; 4] {
     ["x", "y", "w", "h"].map(|field| value[field].as_u64().unwrap() as u32)
 }
 
@@ -97,5 +97,94 @@ fn what_cannot_be_laid_out_is_named_and_no_source_is_overwritten() {
     sandbox.refuses(&["atlas", "art", "-o", "a.png", "--max-size", "20"], &["\"run_e_2\" needs a page of 23 pixels"]);
     sandbox.refuses(&["atlas", "art", "-o", "a.json"], &["must end in .png"]);
     sandbox.refuses(&["atlas", "art", "-o", "art/run_e_1.png"], &["it is the input"]);
-    assert!(sandbox.ok(&["atlas", "art", "-o", "a.png", "--max-size", "40"]).stderr.contains("several pages"));
+    sandbox.refuses(&["atlas", "art", "-o", "a.png", "--format", "phaser", "--rotate"], &["Phaser", "rotate"]);
+}
+
+/// A square whose pixels depend on `seed`.
+pub fn square(side: u32, seed: u8) -> RgbaImage {
+    RgbaImage::from_fn(side, side, |x, y| Rgba([seed, x as u8, y as u8, 255]))
+}
+
+#[test]
+fn an_animation_that_fits_a_page_is_on_one_and_a_larger_one_is_still_listed() {
+    let sandbox = Sandbox::new();
+    for (number, name) in (0..).zip(["ax", "bx", "cx", "dx", "ex", "fx"]) {
+        for step in 0..4 {
+            sandbox.save(&format!("art/{name}_{step}.png"), &square(101 + u32::from(step) * 4, 4 * number + step));
+        }
+    }
+    let summary = sandbox.json(&["atlas", "art", "-o", "a.png", "--max-size", "256"]);
+    assert_eq!((summary["pages"].as_array().unwrap().len(), &summary["warnings"]), (6, &json!([])));
+    for name in ["a", "a-1", "a-2", "a-3", "a-4", "a-5"] {
+        assert_eq!(description(&sandbox, &format!("{name}.json"))["animations"].as_object().unwrap().len(), 1);
+    }
+
+    sandbox.ok(&["atlas", "art", "-o", "a.png", "--max-size", "128"]);
+    let animations = &description(&sandbox, "a.json")["meta"]["tabor"]["animations"];
+    assert_eq!(animations.as_object().unwrap().len(), 6);
+    assert_eq!(animations["fx"]["frames"], json!(["fx_0.png", "fx_1.png", "fx_2.png", "fx_3.png"]));
+}
+
+#[test]
+fn pages_of_an_earlier_run_are_removed_and_other_files_are_not() {
+    let sandbox = with_art();
+    sandbox.ok(&["atlas", "art", "-o", "out/a.png", "--max-size", "50", "--format", "libgdx"]);
+    assert!(sandbox.path("out/a-2.png").exists());
+    sandbox.write("out/a-99.png", "not the atlas's");
+    sandbox.ok(&["atlas", "art", "-o", "out/a.png"]);
+    assert_eq!(files_under(&sandbox.path("out")), ["a-99.png", "a.json", "a.png"]);
+}
+
+#[test]
+fn the_same_command_twice_into_the_source_folder_gives_the_same_files() {
+    let sandbox = with_art();
+    let run = || {
+        let frames = sandbox.json(&["atlas", "art", "-o", "art/sheet.png", "--max-size", "50"])["frames"].clone();
+        let files = files_under(&sandbox.path("art")).into_iter();
+        (frames, files.map(|name| (sandbox.read(&format!("art/{name}")), name)).collect::<Vec<_>>())
+    };
+    let first = run();
+    assert!(first.0 == FRAMES && first == run());
+}
+
+#[test]
+fn a_page_that_cannot_be_replaced_leaves_the_old_atlas_whole() {
+    let sandbox = with_art();
+    sandbox.ok(&["atlas", "art", "-o", "out/a.png"]);
+    let before = (sandbox.read("out/a.png"), sandbox.read("out/a.json"));
+    sandbox.write("out/a-1.png/in the way", "");
+    sandbox.refuses(&["atlas", "art", "-o", "out/a.png", "--max-size", "50"], &["a-1.png"]);
+    assert!(before == (sandbox.read("out/a.png"), sandbox.read("out/a.json")));
+}
+
+#[test]
+fn pages_are_indexed_webp_premultiplied_or_untrimmed() {
+    let sandbox = Sandbox::new();
+    let art = RgbaImage::from_fn(40, 40, |x, y| Rgba([200, 100, (x % 4 * 50) as u8, if y < 30 { 128 } else { 0 }]));
+    sandbox.save("a.png", &art);
+    sandbox.ok(&["atlas", "a.png", "-o", "out/indexed.png"]);
+    const COLOUR_TYPE_AT: usize = 25;
+    assert_eq!(sandbox.read("out/indexed.png")[COLOUR_TYPE_AT], 3);
+    assert_eq!(sandbox.open("out/indexed.png"), art.view(0, 0, 40, 30).to_image());
+
+    sandbox.ok(&["atlas", "a.png", "-o", "out/b.webp"]);
+    assert_eq!(sandbox.open("out/b.webp"), sandbox.open("out/indexed.png"));
+    assert_eq!(description(&sandbox, "out/b.json")["meta"]["image"], "b.webp");
+
+    sandbox.ok(&["atlas", "a.png", "-o", "out/c.png", "--premultiply", "--no-trim"]);
+    let page = sandbox.open("out/c.png");
+    assert_eq!((page.dimensions(), page[(1, 0)].0), ((40, 40), [100, 50, 25, 128]));
+    assert_eq!(description(&sandbox, "out/c.json")["meta"]["tabor"]["premultiplied"], true);
+}
+
+#[test]
+fn several_packs_make_one_atlas_and_the_depfile_names_them() {
+    let sandbox = with_art();
+    sandbox.ok(&["pack", "art", "-o", "man.tsp"]);
+    sandbox.ok(&["pack", "art/run_e_1.png", "art/run_e_2.png", "-o", "horse.tsp"]);
+    sandbox.ok(&["atlas", "man.tsp", "horse.tsp", "-o", "a.png", "--depfile", "a.d"]);
+    let description = description(&sandbox, "a.json");
+    assert_eq!(description["animations"]["man/run_w"][0], "man/run_w_0.png");
+    assert_eq!(description["animations"]["horse/run_e"][1], "horse/run_e_2.png");
+    assert!(["a.png", "man.tsp", "horse.tsp"].iter().all(|name| sandbox.text("a.d").contains(name)));
 }

@@ -1,45 +1,56 @@
 //! Draws one page.
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgba, RgbaImage, imageops};
-use rustc_hash::FxHashSet;
-use tabor_formats::diagnostic::Diagnostic;
 
-use super::layout::size_of;
-use super::{AtlasOptions, AtlasPlan};
-use crate::Problem;
+use super::AtlasPlan;
+use super::frames::AtlasImage;
 
-/// The page as a PNG file.
-pub fn draw(plan: &AtlasPlan, page: usize, options: &AtlasOptions) -> Result<Vec<u8>, Problem> {
-    let size = plan.layout.pages[page];
-    let mut pixels = RgbaImage::new(size.width, size.height);
-    let mut drawn = FxHashSet::default();
-    for &frame in
-        plan.frames.iter().filter(|&&frame| plan.layout.place(frame).page == page && drawn.insert(frame.image_id()))
-    {
-        let mut image = RgbaImage::new(size_of(frame).width, size_of(frame).height);
-        frame.decode(&mut image).map_err(|error| Problem::in_frame(frame, error))?;
-        let spot = plan.layout.place(frame).spot;
-        let extrude = u32::from(options.extrude);
-        if spot.is_turned {
-            image = imageops::rotate90(&image);
-        }
-        for (x, y) in
-            (0..image.height() + 2 * extrude).flat_map(|y| (0..image.width() + 2 * extrude).map(move |x| (x, y)))
-        {
-            let inside = |at: u32, len: u32| at.saturating_sub(extrude).min(len - 1);
-            pixels[(spot.x - extrude + x, spot.y - extrude + y)] =
-                image[(inside(x, image.width()), inside(y, image.height()))];
+pub fn draw(plan: &AtlasPlan, page: usize) -> RgbaImage {
+    let options = plan.options;
+    let page = &plan.pages[page];
+    let extrude = u32::from(options.extrude);
+    let mut pixels = RgbaImage::new(page.size.width, page.size.height);
+    for (&image, spot) in &page.spots {
+        let upright = upright(&plan.frames.images[image]);
+        let image = match (spot.is_turned, options.turns_anticlockwise()) {
+            (false, _) => upright,
+            (true, false) => imageops::rotate90(&upright),
+            (true, true) => imageops::rotate270(&upright),
+        };
+        let inside = |at: u32, len: u32| at.saturating_sub(extrude).min(len - 1);
+        for y in 0..image.height() + 2 * extrude {
+            for x in 0..image.width() + 2 * extrude {
+                pixels[(spot.x - extrude + x, spot.y - extrude + y)] =
+                    image[(inside(x, image.width()), inside(y, image.height()))];
+            }
         }
     }
     if options.bleed {
         bleed(&mut pixels);
     }
-    let mut png = Vec::new();
+    if options.premultiply {
+        premultiply(&mut pixels);
+    }
     pixels
-        .write_with_encoder(PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive))
-        .map_err(Diagnostic::new)?;
-    Ok(png)
+}
+
+fn upright(AtlasImage { size, corner, pixels }: &AtlasImage) -> RgbaImage {
+    let mut image = RgbaImage::new(size.width, size.height);
+    let rows = image.as_chunks_mut().0.chunks_mut(size.width as usize).skip(corner.1 as usize);
+    for (row, y) in rows.zip(0..pixels.height()) {
+        row[corner.0 as usize..][..pixels.width()].copy_from_slice(pixels.row(y));
+    }
+    image
+}
+
+/// Colour that was kept under alpha 0 stays, and so adds its light to what lies beneath.
+fn premultiply(pixels: &mut RgbaImage) {
+    for pixel in pixels.pixels_mut().filter(|pixel| pixel[3] > 0) {
+        let alpha = u32::from(pixel[3]);
+        for channel in &mut pixel.0[..3] {
+            *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8;
+        }
+    }
 }
 
 /// Spreads colour outwards into the clear pixels, ring by ring. They stay clear.
