@@ -33,8 +33,9 @@ pub fn with_depfile(
     for (folder, time) in times {
         _ = File::open(folder).and_then(|folder| folder.set_modified(time));
     }
-    if target.is_file() {
-        _ = File::options().write(true).open(target).and_then(|file| file.set_modified(SystemTime::now()));
+    if target.is_file() || target.is_dir() {
+        let opened = if target.is_dir() { File::open(target) } else { File::options().write(true).open(target) };
+        _ = opened.and_then(|file| file.set_modified(SystemTime::now()));
     }
     Ok(())
 }

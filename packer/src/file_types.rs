@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
+use tabor_formats::diagnostic::Diagnostic;
+
 const EXPORTS: [&str; 11] = ["png", "apng", "gif", "jpg", "jpeg", "bmp", "dib", "tga", "webp", "aseprite", "ase"];
 /// Of several with one name, the first in this list is used.
 const WORKING_FILES: [&str; 6] = ["tif", "tiff", "ora", "kra", "psd", "psb"];
@@ -64,6 +66,11 @@ impl ArtType {
 /// Those that are read, for a message.
 pub fn extensions() -> String {
     EXPORTS.iter().chain(&WORKING_FILES).map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+}
+
+/// What to say of an [`ArtType::Unread`] file that has no export.
+pub fn unread_art(path: &Path) -> Diagnostic {
+    Diagnostic::at(path, "it is left out, since Tabor does not read this kind of art").with_help("export it as PNG")
 }
 
 /// Hidden files and folders, which include the `._` twins that macOS leaves on other disks.

@@ -1,8 +1,6 @@
 //! Finds the image files under the sources and their recipes, names them and puts them in natural order.
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,15 +10,29 @@ use tabor_formats::internal::pack::name_fault;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use crate::Problem;
-use crate::file_types::{ArtType, extensions, is_image, is_litter};
-use crate::recipe::{Recipe, Scope, is_recipe};
+use crate::exclude::Exclusions;
+use crate::file_types::{ArtType, extensions, is_image, is_litter, unread_art};
+use crate::import::{is_description, is_importable, is_pack};
+use crate::names::{name_of, natural_order};
+use crate::recipe::{Recipe, RecipeFinder, Scope, is_recipe};
+use crate::{Options, Problem};
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceFile {
     pub path: PathBuf,
     pub name: String,
+    pub kind: SourceKind,
     /// Its place in [`Found::recipes`].
     pub recipe: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SourceKind {
+    Image,
+    /// A pack, or an atlas's description. Among other sources, its frames' names start with its own.
+    Import {
+        is_alone: bool,
+    },
 }
 
 #[derive(Default)]
@@ -35,31 +47,55 @@ pub struct Found {
 }
 
 /// Sources keep the order in which they were given.
-pub fn find(sources: &[impl AsRef<Path>]) -> Found {
-    let mut found = Found::default();
-    let first = sources.first().map_or(Path::new(""), AsRef::as_ref);
-    let home = if sources.len() > 1 && !first.is_dir() { folder_of(first) } else { first };
-    found.recipes.push(Recipe::empty(Scope::for_new(home)));
-    let mut beside: BTreeMap<&Path, Vec<Scope>> = BTreeMap::new();
-    for source in sources.iter().map(AsRef::as_ref) {
+pub fn find(sources: &[impl AsRef<Path>], options: &Options, finder: &RecipeFinder) -> Found {
+    let mut found = Found { recipes: vec![Recipe::empty(Scope::default())], ..Found::default() };
+    let exclusions = match Exclusions::new(options) {
+        Ok(exclusions) => exclusions,
+        Err(problem) => return Found { problems: vec![problem], ..found },
+    };
+    let sources: Vec<&Path> = sources.iter().map(AsRef::as_ref).collect();
+    let is_alone = sources.len() == 1;
+    // A shell's `art/*` names whatever lies among the images, and that is not meant to be packed.
+    let takes_imports = !sources.iter().any(|source| is_image(source));
+    let mut searched = BTreeSet::new();
+    // Among art, an earlier output was caught by a shell's `*`. Among packs or atlases, it is a mistake to be refused.
+    let has_art = !takes_imports || sources.iter().any(|source| source.is_dir());
+    for &source in &sources {
+        if !is_alone && exclusions.matches(source, source) {
+            continue;
+        }
+        if !is_alone && has_art && exclusions.is_own_output(source) {
+            found.skipped.push(source.to_owned());
+            continue;
+        }
         let start = found.files.len();
         let mut scopes = Vec::new();
+        let own_name = Path::new(source.file_name().unwrap_or_default());
         match source.metadata() {
-            Ok(metadata) if metadata.is_dir() => found.add_folder(source, &mut scopes),
-            // A shell's `art/*` names the recipe too, which its art finds by itself.
-            Ok(_) if is_recipe(source) && sources.len() > 1 => {}
-            Ok(_) if is_recipe(source) => found.add_covered(source, &mut scopes),
-            Ok(_) if sources.len() > 1 && !is_image(source) => found.skipped.push(source.to_owned()),
-            Ok(_) => found.add_file(source, Path::new(source.file_name().unwrap_or_default())),
+            Ok(metadata) if metadata.is_dir() => {
+                scopes = found.add_folder(source, &exclusions, finder);
+                scopes.extend(finder.around(source, true));
+            }
+            // Its art finds it by itself.
+            Ok(_) if is_recipe(source) && !is_alone => {}
+            Ok(_) if is_recipe(source) => scopes = found.add_covered(source, &exclusions, finder),
+            Ok(_) if takes_imports && (is_importable(source) || is_alone && is_description(source)) => {
+                found.add_file(source, own_name, SourceKind::Import { is_alone });
+                scopes.extend(finder.of_atlas(source, is_alone).filter(|_| !is_pack(source)));
+            }
+            Ok(_) if !is_alone && !is_image(source) => found.skipped.push(source.to_owned()),
+            Ok(_) => {
+                found.add_file(source, own_name, SourceKind::Image);
+                scopes = finder.around(source, false);
+            }
             Err(error) => found.problems.push(Problem::at(source, format!("cannot read it: {error}"))),
         }
-        if !is_recipe(source) {
-            let near = beside.entry(folder_of(source)).or_insert_with(|| scopes_beside(source));
-            scopes.extend(near.iter().filter_map(|scope| from_outside(scope, source)));
+        if !is_recipe(source) && !is_pack(source) {
+            searched.insert(folder_of(source));
         }
-        found.assign_recipes(start, &scopes);
+        found.assign_recipes(start, &scopes, finder);
     }
-    found.list_folders_beside(beside.into_keys());
+    found.list_folders_beside(searched.into_iter());
     found.prefer_exports();
     if found.files.is_empty() && found.problems.is_empty() {
         found.problems.push(Problem::new(format!("none of the sources is an image ({})", extensions())));
@@ -68,52 +104,18 @@ pub fn find(sources: &[impl AsRef<Path>]) -> Found {
     found
 }
 
-fn scopes_beside(source: &Path) -> Vec<Scope> {
-    let entries = folder_of(source).read_dir().into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries.map(|entry| source.with_file_name(entry.file_name())).collect();
-    paths.retain(|path| source.file_name().is_some() && is_recipe(path) && path.is_file());
-    paths.sort();
-    paths.iter().map(|path| Scope::of(path, String::new())).collect()
-}
-
-/// A recipe beside a file counts as it would if their folder were packed. One beside a folder counts if it
-/// has the folder's name.
-fn from_outside(scope: &Scope, source: &Path) -> Option<Scope> {
-    if !source.is_dir() {
-        let is_its_own = scope.name.as_deref().is_some_and(|name| source.file_stem() == Some(name.as_ref()));
-        return Some(Scope { is_partial: !is_its_own, ..scope.clone() });
-    }
-    (scope.name.as_deref() == source.file_name()?.to_str()).then(|| Scope { is_in_names: false, ..scope.clone() })
-}
-
-/// macOS spells accents as separate marks; a game's source code spells them composed.
-fn name_of(relative: &Path) -> Option<String> {
-    let parts: Option<Vec<&str>> = relative.iter().map(OsStr::to_str).collect();
-    parts.map(|parts| parts.join("/").nfc().collect())
-}
-
 /// Whether the name is that of an image or a recipe.
 pub fn is_art_file(path: &Path) -> bool {
     is_image(path) || is_recipe(path)
 }
 
-/// Folder by folder; numbers by value, so that 2 comes before 10; letters without regard to case.
-fn natural_order(a: &str, b: &str) -> Ordering {
-    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, Vec<u8>)> {
-        let same_piece = |a: &u8, b: &u8| a.is_ascii_digit() && b.is_ascii_digit();
-        name.as_bytes().chunk_by(same_piece).map(|piece| match piece[0] {
-            b'/' => (0, 0, Vec::new()),
-            b'0'..=b'9' => {
-                let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-                (b'0', digits.len(), digits.to_vec())
-            }
-            other => (other.to_ascii_lowercase(), 0, Vec::new()),
-        })
-    }
-    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
-}
-
 impl Found {
+    /// The folders that were listed, and the files and recipes that were found.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let mut seen = FxHashSet::default();
+        let recipes = self.recipes.iter().skip(1).flat_map(Recipe::paths).filter(move |path| seen.insert(*path));
+        self.folders.iter().chain(self.files.iter().map(|file| &file.path)).chain(recipes)
+    }
     /// These were searched for recipes, so a new recipe in one changes the pack. The current folder is left out: a build
     /// tool writes there itself, and would never find the pack up to date.
     fn list_folders_beside<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
@@ -138,32 +140,35 @@ impl Found {
             *known = type_of(file).min(*known);
         }
         for path in self.skipped.extract_if(.., |path| is_unread(path) && !best.contains_key(&key(path))) {
-            let cause = Diagnostic::new("it is left out, since Tabor does not read this kind of art");
-            self.warnings.push(Problem::at(&path, cause.with_help("export it as PNG")));
+            self.warnings.push(unread_art(&path).into());
         }
         let superseded = self.files.extract_if(.., |file| best[&key(&file.path)] < type_of(file));
         self.skipped.extend(superseded.map(|file| file.path));
     }
-    fn add_folder(&mut self, root: &Path, scopes: &mut Vec<Scope>) {
+
+    /// Returns the recipes in it.
+    fn add_folder(&mut self, root: &Path, exclusions: &Exclusions, finder: &RecipeFinder) -> Vec<Scope> {
+        let mut with_recipes: BTreeSet<PathBuf> =
+            finder.folders_with_unsaved().filter(|it| it.starts_with(root)).collect();
         let files = self.files.len();
         let problems = self.problems.len();
         let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {
-                    if entry.depth() > 0 && is_litter(entry.file_name()) {
+                    if entry.depth() > 0 && (is_litter(entry.file_name()) || exclusions.cover(entry.path(), root)) {
                         walk.skip_current_dir();
                     } else {
                         self.folders.push(entry.into_path());
                     }
                 }
-                Ok(entry) if entry.file_type().is_file() && is_image(entry.path()) => {
-                    self.add_file(entry.path(), entry.path().strip_prefix(root).unwrap_or(entry.path()));
-                }
                 Ok(entry) if entry.file_type().is_file() && is_recipe(entry.path()) => {
-                    let folder = entry.path().strip_prefix(root).ok().and_then(Path::parent).and_then(name_of);
-                    let prefix = folder.filter(|folder| !folder.is_empty()).map(|folder| folder + "/");
-                    scopes.push(Scope::of(entry.path(), prefix.unwrap_or_default()));
+                    with_recipes.extend(entry.path().parent().map(PathBuf::from));
+                }
+                Ok(entry) if exclusions.cover(entry.path(), root) => {}
+                Ok(entry) if entry.file_type().is_file() && is_image(entry.path()) => {
+                    let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                    self.add_file(entry.path(), relative, SourceKind::Image);
                 }
                 Ok(entry) => self.skipped.push(entry.into_path()),
                 Err(error) => self.add_unreadable(error.path().unwrap_or(root), error.io_error()),
@@ -173,23 +178,40 @@ impl Found {
         if self.files.len() == files && self.problems.len() == problems {
             self.problems.push(Problem::at(root, format!("the folder holds no images ({})", extensions())));
         }
+        let mut scopes = Vec::new();
+        for folder in with_recipes {
+            let name = folder.strip_prefix(root).ok().and_then(name_of).unwrap_or_default();
+            let prefix = if name.is_empty() { name } else { name + "/" };
+            scopes.extend(
+                finder.in_folder(&folder).iter().map(|scope| Scope { prefix: prefix.clone(), ..scope.clone() }),
+            );
+        }
+        scopes
     }
 
-    /// Adds the art that a recipe covers.
-    fn add_covered(&mut self, recipe: &Path, scopes: &mut Vec<Scope>) {
+    /// Adds the art that a recipe covers. Returns the recipes among that.
+    fn add_covered(&mut self, recipe: &Path, exclusions: &Exclusions, finder: &RecipeFinder) -> Vec<Scope> {
         let folder = folder_of(recipe);
-        self.add_folder(folder, scopes);
-        let scope = Scope::of(&folder.join(recipe.file_name().unwrap_or_default()), String::new());
+        let scopes = self.add_folder(folder, exclusions, finder);
+        let Some(scope) = scopes.iter().find(|scope| scope.path.file_name() == recipe.file_name()) else {
+            return scopes;
+        };
         self.files.retain(|file| scope.closeness(&file.path).is_some());
         self.skipped.retain(|path| scope.closeness(path).is_some());
+        scopes
     }
 
     /// Gives each file from `start` on the nearest recipe that covers it, and reads those recipes.
-    fn assign_recipes(&mut self, start: usize, scopes: &[Scope]) {
+    fn assign_recipes(&mut self, start: usize, scopes: &[Scope], finder: &RecipeFinder) {
         let mut told = None;
+        let mut by_folder: FxHashMap<Option<&Path>, Vec<&Scope>> = FxHashMap::default();
+        for scope in scopes {
+            by_folder.entry(scope.folder()).or_default().push(scope);
+        }
         for file in &mut self.files[start..] {
-            let mut covering: Vec<_> =
-                scopes.iter().filter_map(|scope| Some((scope.closeness(&file.path)?, scope))).collect();
+            let near =
+                file.path.ancestors().map(Some).chain([None]).filter_map(|folder| by_folder.get(&folder)).flatten();
+            let mut covering: Vec<_> = near.filter_map(|&scope| Some((scope.closeness(&file.path)?, scope))).collect();
             covering.sort_by_key(|&(closeness, _)| std::cmp::Reverse(closeness));
             let Some(&(closeness, scope)) = covering.first() else { continue };
             if let Some((_, rival)) =
@@ -201,7 +223,7 @@ impl Found {
             let known = self.recipes.iter().skip(1).rposition(|recipe| recipe.scope.path == scope.path);
             file.recipe = known.map_or(self.recipes.len(), |place| place + 1);
             if known.is_none() {
-                self.recipes.push(Recipe::read(scope.clone()).unwrap_or_else(|problems| {
+                self.recipes.push(finder.read(scope.clone()).unwrap_or_else(|problems| {
                     self.problems.extend_from_slice(problems.as_slice());
                     Recipe::empty(scope.clone())
                 }));
@@ -220,10 +242,10 @@ impl Found {
         }
     }
 
-    fn add_file(&mut self, path: &Path, relative: &Path) {
+    fn add_file(&mut self, path: &Path, relative: &Path, kind: SourceKind) {
         let name = name_of(&relative.with_extension(""));
         match (name.as_deref().map_or(Some("its name is not valid Unicode"), name_fault), name) {
-            (None, Some(name)) => self.files.push(SourceFile { path: path.to_owned(), name, recipe: 0 }),
+            (None, Some(name)) => self.files.push(SourceFile { path: path.to_owned(), name, kind, recipe: 0 }),
             (fault, _) => self
                 .problems
                 .push(Problem::at(path, Diagnostic::new(fault.unwrap_or_default().to_string()).with_help("rename it"))),
@@ -237,19 +259,5 @@ impl Found {
             seen.insert(name.clone(), path.clone())
                 .is_none_or(|other| other.canonicalize().ok() != path.canonicalize().ok())
         });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_sort_by_value_and_folders_stay_together() {
-        let sorted = ["a/2", "a/09", "a/10", "a/99999999999999999999999", "a b/1", "a2", "A10", "b", "b-1"];
-        let mut names = sorted;
-        names.reverse();
-        names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, sorted);
     }
 }

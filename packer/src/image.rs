@@ -1,15 +1,43 @@
 //! A trimmed rectangle of pixels.
 
-use tabor_formats::internal::pack::Pixel;
-use tabor_formats::pack::Size;
+use std::sync::Arc;
 
+use image::RgbaImage;
+use tabor_formats::internal::pack::Pixel;
+use tabor_formats::pack::{Frame, Rect, Size};
+
+use crate::Problem;
+
+/// Clones share their pixels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Image {
     pub size: Size,
-    pub pixels: Vec<Pixel>,
+    pub pixels: Arc<Vec<Pixel>>,
 }
 
 impl Image {
+    pub fn new(size: Size, pixels: Vec<Pixel>) -> Self {
+        Self { size, pixels: pixels.into() }
+    }
+
+    /// Decodes a frame's trimmed pixels, in a team's colour if one is given.
+    pub fn of_frame(frame: Frame, team: Option<[u8; 3]>) -> Result<Self, Problem> {
+        let size = frame.rect().size();
+        let mut pixels = vec![[0; 4]; size.pixels()];
+        let decoded = match team {
+            Some(team) => {
+                let mut scratch = vec![0; frame.team_mask().map_or(0, |mask| mask.rect().size().rgba_bytes())];
+                frame.decode_team(team, pixels.as_flattened_mut(), &mut scratch)
+            }
+            None => frame.decode(pixels.as_flattened_mut()),
+        };
+        decoded.map_err(|error| Problem::in_frame(frame, error))?;
+        Ok(Self::new(size, pixels))
+    }
+
+    pub fn pixels_mut(&mut self) -> &mut [Pixel] {
+        Arc::make_mut(&mut self.pixels).as_mut_slice()
+    }
     pub fn width(&self) -> usize {
         self.size.width as usize
     }
@@ -21,14 +49,31 @@ impl Image {
     /// From left to right.
     pub fn flipped(&self) -> Self {
         let mut flipped = self.clone();
-        for pixel in flipped.pixels.chunks_mut(self.width().max(1)) {
-            <[Pixel]>::reverse(pixel);
+        for row in flipped.pixels_mut().chunks_mut(self.width().max(1)) {
+            row.reverse();
         }
         flipped
     }
 
     pub fn row(&self, y: usize) -> &[Pixel] {
         &self.pixels[y * self.width()..][..self.width()]
+    }
+}
+
+/// A part of a picture, which must lie inside it.
+pub fn crop(image: &RgbaImage, part: Rect) -> Vec<Pixel> {
+    let rows = image.as_raw().as_chunks().0.chunks(image.width() as usize);
+    let mut pixels = Vec::with_capacity(part.size().pixels());
+    for row in rows.skip(part.y as usize).take(part.height as usize) {
+        pixels.extend_from_slice(&row[part.x as usize..][..part.width as usize]);
+    }
+    pixels
+}
+
+/// Makes the pixels of this red, green and blue clear.
+pub fn apply_colour_key(image: &mut RgbaImage, key: [u8; 3]) {
+    for pixel in image.pixels_mut().filter(|pixel| pixel.0[..3] == key) {
+        pixel.0 = [0; 4];
     }
 }
 

@@ -26,31 +26,45 @@ mod decode;
 mod deduplicate;
 mod depfile;
 mod dictionary;
+#[doc(hidden)]
+pub mod editing;
+mod exclude;
+#[doc(hidden)]
+pub mod export;
 mod fast;
 mod file_types;
 mod film;
 mod find;
 mod image;
+mod import;
 mod layers;
 mod load;
 mod memory;
 mod mirror;
+mod names;
 mod options;
 mod pack;
+#[doc(hidden)]
+mod prepare;
 mod problem;
 mod progress;
 mod quantise;
+#[doc(hidden)]
 mod recipe;
+mod repeats;
 mod save;
+mod scale;
 mod sheet;
 mod small;
+mod styles;
 mod tally;
 mod team;
 mod trim;
 mod unpack;
+mod unpack_recipe;
 mod write;
 
-pub use atlas::{Atlas, AtlasOptions, atlas};
+pub use atlas::{Atlas, AtlasFormat, AtlasOptions, atlas};
 #[doc(hidden)]
 pub use compose::compose;
 #[doc(hidden)]
@@ -58,15 +72,20 @@ pub use depfile::{depfile_warnings, with_depfile};
 pub use film::{FilmFormat, FilmOptions, film};
 #[doc(hidden)]
 pub use find::is_art_file;
+#[doc(hidden)]
+pub use import::is_atlas;
 pub use options::Options;
 pub use pack::{pack, pack_pictures};
 pub use problem::{Problem, Problems};
 pub use progress::Progress;
 pub use quantise::ColourError;
 #[doc(hidden)]
-pub use recipe::is_recipe;
+pub use recipe::{is_defaults_recipe, is_recipe};
 pub use save::Packed;
+pub use scale::ScaleFilter;
 pub use sheet::Sheet;
 pub use team::TeamColours;
 pub use trim::Picture;
 pub use unpack::unpack;
+#[doc(hidden)]
+pub use unpack_recipe::unpack_recipe;

@@ -18,7 +18,7 @@ pub fn faults(recipe: &Recipe, animations: &[&Animation]) -> (Vec<Problem>, Vec<
     let mut uneven = Vec::new();
     for (to, from) in recipe.fields.mirror.iter() {
         let fault = |cause: String| recipe.fault(&["mirror", &format!("{to:?}")], cause);
-        if animations.iter().all(|animation| find(animation, from).is_none()) {
+        if !recipe.inherits("mirror") && animations.iter().all(|animation| find(animation, from).is_none()) {
             unmatched.push(fault(format!("no animation has the direction {from:?} to mirror")));
         }
         for animation in animations {
@@ -104,7 +104,8 @@ fn flip_onto(pictures: &mut Vec<Picture>, from: usize, to: usize) {
 }
 
 fn flip_pixels(pictures: &mut [Picture], from: usize, to: usize) {
-    let Picture { canvas, x, y, pivot, ref image, .. } = pictures[from];
+    let Picture { canvas, x, y, pivot, ref image, ref markers, .. } = pictures[from];
+    let markers = markers.iter().map(|marker| marker.mirrored(canvas.width)).collect();
     let x = canvas.width - x - image.size.width;
     let image = image.flipped();
     let pivot = pivot.map(|pivot| Point { x: (canvas.width as i32).saturating_sub(pivot.x), ..pivot });
@@ -114,5 +115,6 @@ fn flip_pixels(pictures: &mut [Picture], from: usize, to: usize) {
     picture.y = y;
     picture.image = image;
     picture.pivot = pivot;
-    picture.is_declared_mirror = true;
+    picture.markers = markers;
+    picture.mirror_of = Some(from);
 }

@@ -1,22 +1,19 @@
-//! The pipeline: find, load and trim, arrange, quantise, deduplicate, train, encode, write.
+//! The pipeline: find, prepare, deduplicate, take out repeats, train, encode, write.
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::internal::pack::{
-    Contents, KeyRange, MAX_ALL_NAMES_BYTES, MAX_DATA_BYTES, MAX_FRAMES, Pixel, index_memory_bytes, name_fault,
-};
-use tabor_formats::pack::{Point, Profile, Size};
+use tabor_formats::internal::pack::{Contents, FrameEntry, MAX_DATA_BYTES, Repeats, index_memory_bytes};
+use tabor_formats::pack::{Pack, Profile, Size};
 
 use crate::animate::Cue;
-use crate::art::{Art, arrange};
 use crate::deduplicate::{Distinct, deduplicate};
+use crate::find::find;
+use crate::load::Loaded;
 use crate::memory::MemoryBudget;
-use crate::quantise::{ColourError, quantise};
-use crate::recipe::{Recipe, Scope};
-use crate::save::Origins;
-use crate::{Options, Packed, Picture, Problem, Problems, Progress, fast, find, layers, load, small};
+use crate::prepare::{Prepared, SourceNotes, prepare, prepare_loaded};
+use crate::recipe::{Recipe, RecipeFinder, Scope};
+use crate::{Options, Packed, Picture, Problem, Problems, Progress, fast, repeats, small};
 
 /// An open pack may take this share of its trimmed pixels' size in memory, or the floor if more.
 const MEMORY_SHARE: usize = 6;
@@ -24,98 +21,101 @@ const MEMORY_FLOOR_BYTES: usize = 512 << 10;
 /// For the reader's small allocations.
 const MEMORY_SLACK_BYTES: usize = 2 << 10;
 
-const MAX_COLOURS: u16 = 4096;
-
 /// What a profile's encoder makes of the images.
+#[derive(Default)]
 pub(crate) struct Encoded {
     pub keys: Vec<u32>,
     pub model: Vec<u8>,
     pub images: Vec<Vec<u8>>,
 }
 
-/// Packs image files, and the images in folders at any depth. Nothing is written.
+/// Packs image files, the images in folders at any depth, and existing atlases and packs. Nothing is written.
 pub fn pack(sources: &[impl AsRef<Path>], options: &Options, progress: &dyn Progress) -> Result<Packed, Problems> {
-    let found = find::find(sources);
-    check_frame_count(found.files.len())?;
-    let loaded = load::load(&found.files, &found.recipes, options, &MemoryBudget::of_system(), progress);
-    Problems::check([found.problems, loaded.problems].concat())?;
-    let art = arrange(loaded.pictures, loaded.cues, &found.recipes, options)?;
-    let packed = encode(art, &found.recipes, options, progress)?;
-    let recipes = found.recipes.into_iter().skip(1).map(|recipe| recipe.scope.path);
-    Ok(Packed {
-        source_bytes: loaded.source_bytes,
-        inputs: found.folders.into_iter().chain(found.files.into_iter().map(|file| file.path)).chain(recipes).collect(),
-        skipped: found.skipped,
-        warnings: [found.warnings, loaded.warnings, packed.warnings].concat(),
-        ..packed
-    })
+    let found = find(sources, options, &RecipeFinder::new(options));
+    let (bytes, notes) = encode(prepare(found, options, None, progress)?, options, progress)?;
+    let SourceNotes { source_bytes, inputs, skipped, warnings, colour_error } = notes;
+    Ok(Packed { bytes, source_bytes, inputs, skipped, warnings, colour_error })
 }
 
 /// Packs pictures that are in memory, in the order given, and returns the `.tsp` file's bytes.
 pub fn pack_pictures(pictures: Vec<Picture>, options: &Options, progress: &dyn Progress) -> Result<Vec<u8>, Problems> {
     let cues = pictures.iter().enumerate().map(|(frame, picture)| Cue::new(picture, frame)).collect();
-    let recipes = [Recipe::empty(Scope::default())];
-    Ok(encode(arrange(pictures, cues, &recipes, options)?, &recipes, options, progress)?.bytes)
+    let loaded = Loaded { pictures, cues, ..Loaded::default() };
+    let prepared = prepare_loaded(loaded, vec![Recipe::empty(Scope::default())], SourceNotes::default(), options)?;
+    Ok(encode(prepared, options, progress)?.0)
 }
 
-fn encode(mut art: Art, recipes: &[Recipe], options: &Options, progress: &dyn Progress) -> Result<Packed, Problem> {
-    check_frame_count(art.pictures.len())?;
-    let colour_error = options.colours.map(|most| reduce_colours(&mut art.pictures, most, recipes, options));
-    let (layers, warnings) = layers::table(&art.pictures, recipes, options);
-    let mut pivots: Vec<Option<Point>> = art.pictures.iter().map(|picture| picture.pivot).collect();
-    if pivots.iter().all(Option::is_none) {
-        pivots.clear();
-    }
-    let origins = Origins::new(&art, recipes);
+pub(crate) fn encode(
+    mut prepared: Prepared,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<(Vec<u8>, SourceNotes), Problem> {
+    let mut distinct = deduplicate(std::mem::take(&mut prepared.art.pictures));
+    let repeats = repeats::take_out(&mut distinct.images);
 
-    let distinct = deduplicate(art.pictures);
-    let frames = &distinct.frames;
-    let names = &distinct.names;
-    let animations = &art.animations;
-    check_names(names)?;
-    let aliases = &art.aliases;
-    let index = index_memory_bytes(distinct.images.len(), names, animations.iter().chain(aliases));
-    let memory = memory_for_codec(&distinct, index + size_of_val(&pivots[..]) + layers.memory_bytes());
-    let Encoded { keys, model, images } = within_memory(&distinct, || match options.profile {
+    let Prepared { art, pivots, layers, markers, .. } = &prepared;
+    let index = index_memory_bytes(distinct.images.len(), &distinct.names, art.animations.iter().chain(&art.aliases));
+    let tables = size_of_val(&pivots[..]) + layers.memory_bytes() + markers.memory_bytes() + repeats.memory_bytes();
+    let memory = memory_for_codec(&distinct, index + tables);
+    let encoded = within_memory(&distinct, || match options.profile {
         Profile::Fast => fast::encode(&distinct, memory, progress),
         _ => small::encode(&distinct, memory, progress),
     })?;
-    let packed_bytes = images.iter().map(Vec::len).sum();
+    let packed_bytes = encoded.images.iter().map(Vec::len).sum();
     MemoryBudget::of_system().check_pack(packed_bytes)?;
     if packed_bytes > MAX_DATA_BYTES {
         return Err(Problem::new(
             Diagnostic::new("the pack would be larger than 4 GiB").with_help("split the frames over several packs"),
         ));
     }
-    let images: Vec<(Size, Vec<u8>)> = distinct.images.into_iter().map(|image| image.size).zip(images).collect();
-    let profile = options.profile;
-    let keeps_hidden = options.keep_hidden && options.colours.is_none();
-    let pivots = &pivots;
-    let layers = &layers;
-    let images = &images;
-    let keys = &keys;
-    Ok(Packed {
-        bytes: Contents {
-            profile,
-            keeps_hidden,
-            frames,
-            names,
-            animations,
-            aliases,
-            pivots,
-            layers,
-            images,
-            keys,
-            model,
+    Ok((write(&prepared, distinct, &repeats, encoded, options), prepared.notes))
+}
+
+/// A pack that holds its pixels uncompressed, to be looked at or laid out. Unless it `deduplicates`, each frame has an
+/// image of its own.
+pub(crate) fn draft(prepared: &Prepared, deduplicates: bool, options: &Options) -> Result<Pack, Problem> {
+    let pictures = &prepared.art.pictures;
+    let distinct = if deduplicates {
+        deduplicate(pictures.clone())
+    } else {
+        let entry = |(picture, image): (&Picture, u32)| FrameEntry {
+            image,
+            canvas: picture.canvas,
+            x: picture.x,
+            y: picture.y,
+            is_mirrored: false,
+        };
+        Distinct {
+            names: pictures.iter().map(|picture| picture.name.clone()).collect(),
+            frames: pictures.iter().zip(0..).map(entry).collect(),
+            images: pictures.iter().map(|picture| picture.image.clone()).collect(),
+            corners: Vec::new(),
         }
-        .write(),
-        source_bytes: 0,
-        inputs: Vec::new(),
-        skipped: Vec::new(),
-        warnings: [art.warnings, warnings].concat(),
-        colour_error,
-        origins,
-    })
+    };
+    let pixels = distinct.images.iter().map(|image| image.pixels.clone()).collect();
+    let encoded = Encoded { images: vec![Vec::new(); distinct.images.len()], ..Encoded::default() };
+    Pack::open_draft(write(prepared, distinct, &Repeats::default(), encoded, options), pixels).map_err(Problem::new)
+}
+
+fn write(prepared: &Prepared, distinct: Distinct, repeats: &Repeats, encoded: Encoded, options: &Options) -> Vec<u8> {
+    let sizes = distinct.images.into_iter().map(|image| image.size);
+    let images: Vec<(Size, Vec<u8>)> = sizes.zip(encoded.images).collect();
+    let contents = Contents {
+        profile: options.profile,
+        keeps_hidden: prepared.keeps_hidden,
+        frames: &distinct.frames,
+        names: &distinct.names,
+        animations: &prepared.art.animations,
+        aliases: &prepared.art.aliases,
+        pivots: &prepared.pivots,
+        layers: &prepared.layers,
+        markers: &prepared.markers,
+        repeats,
+        images: &images,
+        keys: &encoded.keys,
+        model: encoded.model,
+    };
+    contents.write()
 }
 
 /// Runs `work` on fewer threads, if the frames are so large that not all have room.
@@ -129,46 +129,8 @@ fn within_memory(distinct: &Distinct, work: impl FnOnce() -> Encoded + Send) -> 
     Ok(pool.map_err(|error| Diagnostic::new(format!("cannot start the threads: {error}")))?.install(work))
 }
 
-/// Masks are not colours, so they are left as they are.
-fn reduce_colours(pictures: &mut [Picture], most: u16, recipes: &[Recipe], options: &Options) -> ColourError {
-    let masks: FxHashSet<usize> = pictures.iter().filter_map(|picture| picture.mask).collect();
-    let coloured = pictures.iter_mut().enumerate().filter(|(frame, _)| !masks.contains(frame));
-    let mut images: Vec<&mut [Pixel]> = coloured.map(|(_, picture)| &mut picture.image.pixels[..]).collect();
-    for pixel in images.iter_mut().flat_map(|image| image.iter_mut()).filter(|pixel| pixel[3] == 0) {
-        *pixel = [0; 4];
-    }
-    let key_ranges: Vec<KeyRange> = recipes.iter().flat_map(|recipe| layers::key_ranges(recipe, options)).collect();
-    quantise(&mut images, most.min(MAX_COLOURS).into(), &key_ranges)
-}
-
 /// The bytes that a reader may spend on the dictionary and the tables.
 fn memory_for_codec(distinct: &Distinct, index_bytes: usize) -> usize {
     let trimmed: usize = distinct.images.iter().map(|image| image.size.rgba_bytes()).sum();
     (trimmed / MEMORY_SHARE).max(MEMORY_FLOOR_BYTES).saturating_sub(index_bytes + MEMORY_SLACK_BYTES)
-}
-
-fn check_frame_count(frames: usize) -> Result<(), Problem> {
-    if frames > MAX_FRAMES {
-        return Err(Problem::new(
-            Diagnostic::new(format!("a pack holds at most {MAX_FRAMES} frames, not {frames}"))
-                .with_help("make several"),
-        ));
-    }
-    Ok(())
-}
-
-fn check_names(names: &[String]) -> Result<(), Problem> {
-    let mut seen = FxHashSet::default();
-    if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
-        return Err(Problem::new(Diagnostic::new(format!("two frames are called {name:?}")).with_help("rename one")));
-    }
-    if let Some((name, cause)) = names.iter().find_map(|name| Some((name, name_fault(name)?))) {
-        return Err(Problem::new(format!("frame {name:?}: {cause}")));
-    }
-    if names.iter().map(String::len).sum::<usize>() > MAX_ALL_NAMES_BYTES {
-        return Err(Problem::new(
-            Diagnostic::new("the frames' names take more than 128 MiB").with_help("make several packs"),
-        ));
-    }
-    Ok(())
 }

@@ -34,6 +34,12 @@ impl Problem {
         self.0.clone().into_warning()
     }
 
+    /// What is wrong, without the place and the advice.
+    #[doc(hidden)]
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// The file or folder at fault, if there is one.
     pub fn path(&self) -> Option<&Path> {
         self.0.file.as_deref()

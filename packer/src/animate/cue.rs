@@ -22,6 +22,8 @@ pub struct Cue {
     pub direction: Option<String>,
     /// It is of an Aseprite tag, which is an animation however short.
     pub is_tag: bool,
+    /// Its file lists its own animations, so its name says nothing about them.
+    pub is_listed: bool,
 }
 
 impl Cue {
@@ -36,6 +38,7 @@ impl Cue {
             plays: Plays::ForEver,
             direction: None,
             is_tag: false,
+            is_listed: false,
         }
     }
 }

@@ -78,7 +78,14 @@ fn choose_readings(
         let (numbers_count, directions) = verdicts[&reading.animation[..]];
         directions > 1 && (numbers_count || reading.kind != DirectionKind::Number)
     };
-    all_readings.iter().map(|readings| readings.iter().find(holds).cloned()).collect()
+    // Art may be drawn in one direction alone, for its recipe to mirror.
+    let is_declared = |reading: &&Reading| declared.contains(&reading.facing.name.to_lowercase());
+    let one_is_enough =
+        rules == NameRules::Full && !all_readings.iter().flatten().filter(holds).any(|it| is_declared(&it));
+    let chosen = |readings: &Vec<Reading>| {
+        readings.iter().find(holds).or_else(|| readings.iter().find(is_declared).filter(|_| one_is_enough)).cloned()
+    };
+    all_readings.iter().map(chosen).collect()
 }
 
 /// If not, they are sizes or variants. `numbered` is in rising order.

@@ -51,7 +51,7 @@ pub fn animate(
     declared: &BTreeSet<String>,
     rules: NameRules,
 ) -> (Vec<FoundAnimation>, Vec<Problem>) {
-    let mut cues = cues.to_vec();
+    let mut cues: Vec<Cue> = cues.iter().filter(|cue| !cue.is_listed).cloned().collect();
     if rules == NameRules::Full {
         drop_scales(&mut cues);
         let maps = texture_maps(&cues, pictures);

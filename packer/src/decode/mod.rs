@@ -22,6 +22,7 @@ use tabor_formats::pack::Size;
 pub use self::frames::{Notes, Plays, check_animation};
 use self::frames::{TakeFrame, broken};
 use self::photoshop::Photoshop;
+use crate::aseprite::{Aseprite, is_aseprite};
 use crate::trim::check_canvas;
 
 /// An image file whose header has been read.
@@ -72,6 +73,21 @@ impl<'a> ImageFile<'a> {
         take(image.into_rgba8(), None)?;
         Ok(notes)
     }
+}
+
+/// The picture in a file, or the first if it has several.
+pub fn read_still(path: &Path, bytes: &[u8]) -> Result<image::RgbaImage, Diagnostic> {
+    if is_aseprite(bytes) {
+        let file = Aseprite::open(bytes)?;
+        check_canvas(file.canvas())?;
+        return file.draw(0, &file.visible(&[], &[]));
+    }
+    let mut first = None;
+    ImageFile::open(path, bytes)?.decode(&mut |image, _| {
+        first.get_or_insert(image);
+        Ok(())
+    })?;
+    first.ok_or_else(|| Diagnostic::new("it has no picture"))
 }
 
 fn reader(format: ImageFormat, bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
