@@ -9,6 +9,7 @@ mod config;
 mod console;
 mod desync;
 mod edit;
+mod exporting;
 mod inspect;
 mod launch;
 mod map;

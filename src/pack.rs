@@ -3,35 +3,31 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::pack::{Pack, Profile};
+use tabor_formats::pack::Profile;
 use tabor_formats::units::{ByteSize, Count};
 use tabor_inspector::PackReport;
+use tabor_packer::export::{Export, Exported};
 
-use crate::console::{self, Bar, Outcome};
-use crate::reading;
+use crate::console::{self, Outcome};
+use crate::{exporting, reading};
 
 const ANIMATIONS_SHOWN: usize = 8;
 
 /// Pack frames into one small file from which a game can draw any of them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tabor pack art/musketeer -o musketeer.tsp")]
+#[command(after_help = "Examples:\n  tabor pack art/musketeer -o musketeer.tsp\n  tabor pack art --each -o sprites")]
 pub struct Args {
-    /// Image and Aseprite files, and folders to search at any depth
+    /// Image and Aseprite files, folders to search at any depth, or existing atlases and packs
     #[arg(required = true, value_name = "SRC")]
     sources: Vec<PathBuf>,
-    /// The pack to write
+    /// The pack to write. With --each, a folder
     #[arg(short, long, value_name = "OUT.tsp")]
     output: PathBuf,
     /// What to favour
     #[arg(long, value_enum, default_value = "small")]
     profile: ProfileName,
-    /// Also write the inputs as a rule for Make or Ninja
-    #[arg(long, value_name = "FILE")]
-    depfile: Option<PathBuf>,
-    /// Print the summary as one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    exporting: exporting::Args,
     #[command(flatten)]
     reading: reading::Args,
 }
@@ -50,21 +46,15 @@ pub fn run(args: Args) -> Outcome {
         ProfileName::Small => Profile::Small,
         ProfileName::Fast => Profile::Fast,
     };
-    let packed = tabor_packer::pack(&args.sources, &options, &Bar::new())?;
-    for warning in &packed.warnings {
-        console::report(warning.to_warning());
-    }
-    let report = PackReport::new(&Pack::open(&packed.bytes).map_err(|error| Diagnostic::at(&args.output, error))?);
-    console::check_outputs([&args.output].into_iter().chain(&args.depfile))?;
-    packed.save(&args.output, args.depfile.as_deref())?;
-    let mut warnings: Vec<String> = packed.warnings.iter().map(ToString::to_string).collect();
-    if args.depfile.is_some() {
-        let of_depfile = tabor_packer::depfile_warnings(&args.output, &packed.inputs);
-        warnings.extend(of_depfile.texts());
-        console::report(of_depfile);
-    }
+    let export = Export { sources: args.sources, output: args.output, options, ..Export::default() };
+    args.exporting.run(export, "tsp", print_summary)
+}
 
-    if args.json {
+fn print_summary(exported: &Exported, as_json: bool) -> Outcome {
+    let Some(report) = exported.pack.as_ref().map(PackReport::new) else { return Ok(()) };
+    let packed = &exported.notes;
+    if as_json {
+        let warnings: Vec<String> = packed.warnings.iter().map(ToString::to_string).collect();
         return console::print_json(&json!({
             "frames": report.frames,
             "distinct_frames": report.distinct_frames,
@@ -85,7 +75,11 @@ pub fn run(args: Args) -> Outcome {
     }
     let frames = Count(report.frames, "frame");
     let distinct = report.distinct_frames;
-    console::print(format!("{}: {frames} ({distinct} distinct), profile {}", args.output.display(), report.profile))?;
+    console::print(format!(
+        "{}: {frames} ({distinct} distinct), profile {}",
+        exported.files[0].display(),
+        report.profile
+    ))?;
     let from = ByteSize(packed.source_bytes);
     let to = ByteSize(report.packed_bytes);
     let dictionary = ByteSize(report.dictionary_bytes);
@@ -103,10 +97,5 @@ pub fn run(args: Args) -> Outcome {
     if let Some(unshown @ 1..) = report.animations.len().checked_sub(ANIMATIONS_SHOWN) {
         console::print(format!("  and {}, which `tabor inspect` lists", Count(unshown, "more animation")))?;
     }
-    if let [first, others @ ..] = &packed.skipped[..] {
-        let more =
-            if others.is_empty() { String::new() } else { format!(" and {}", Count(others.len(), "other file")) };
-        console::print(format!("  skipped, not being images or having an export:  {}{more}", first.display()))?;
-    }
-    Ok(())
+    exporting::print_skipped(&packed.skipped)
 }

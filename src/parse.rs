@@ -30,6 +30,11 @@ pub fn size(text: &str) -> Result<(u32, u32), Diagnostic> {
         .ok_or_else(|| Diagnostic::new("expected two numbers like 64x48, or one for both"))
 }
 
+pub fn scale(text: &str) -> Result<f64, Diagnostic> {
+    let factor = text.trim().trim_end_matches(['x', 'X']).parse().ok().filter(|factor: &f64| *factor > 0.0);
+    factor.ok_or_else(|| Diagnostic::new("expected a number above 0, like 0.5 or 2"))
+}
+
 pub fn colour(text: &str) -> Result<[u8; 3], Diagnostic> {
     Ok(text.parse::<Colour>()?.0)
 }

@@ -1,10 +1,11 @@
-//! The flags for reading art, which `pack`, `atlas` and `inspect` share.
+//! The flags for reading art, which `pack`, `atlas`, `unpack` and `inspect` share.
 
 use std::path::PathBuf;
 
 use tabor_formats::pack::{Pack, Profile, Size};
 use tabor_inspector::{Asset, is_art, pack_art};
-use tabor_packer::{Options, Sheet, TeamColours};
+use tabor_packer::export::read_sources;
+use tabor_packer::{Options, ScaleFilter, Sheet, TeamColours};
 
 use crate::console::{self, Bar, Outcome};
 use crate::parse;
@@ -37,6 +38,25 @@ pub struct Args {
     /// Keep colour under alpha 0, for additive effects
     #[arg(long)]
     keep_hidden: bool,
+    /// Resize the art by this factor, like 0.5 or 2
+    #[arg(long, value_name = "F", value_parser = parse::scale)]
+    scale: Option<f64>,
+    /// How to find the pixels of resized art
+    #[arg(long, value_enum, default_value = "auto", requires = "scale")]
+    filter: FilterName,
+    /// Leave out the files and folders that match, like '*.psd' or 'units/old'
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FilterName {
+    /// Nearest for pixel art, and smooth for the rest
+    Auto,
+    /// Take the nearest pixel
+    Nearest,
+    /// Blend the pixels
+    Smooth,
 }
 
 impl Args {
@@ -46,6 +66,13 @@ impl Args {
         options.colour_key = self.color_key;
         options.team_colours = self.team_colors.clone();
         options.colours = self.colors;
+        options.scale = self.scale;
+        options.scale_filter = match self.filter {
+            FilterName::Auto => ScaleFilter::Auto,
+            FilterName::Nearest => ScaleFilter::Nearest,
+            FilterName::Smooth => ScaleFilter::Smooth,
+        };
+        options.exclude = self.exclude.clone();
         let by_size = self.sheet.map(|(width, height)| Sheet::of_size(Size { width, height }));
         options.sheet = by_size.or(self.grid.map(|(columns, rows)| Sheet::of_grid(columns, rows)));
         for sheet in options.sheet.iter_mut() {
@@ -55,11 +82,25 @@ impl Args {
         options
     }
 
+    /// The one source, if it is a pack that is to be taken as it is.
+    fn lone_pack<'a>(&self, sources: &'a [PathBuf]) -> Option<&'a PathBuf> {
+        let changes_it = self.scale.is_some() || self.colors.is_some() || !self.team_colors.is_empty();
+        sources.first().filter(|path| sources.len() == 1 && !is_art(path) && !changes_it)
+    }
+
+    /// Opens a pack, or reads art without compressing it.
+    pub fn open_to_read(&self, sources: &[PathBuf]) -> Outcome<Pack> {
+        if let Some(path) = self.lone_pack(sources) {
+            return Ok(*Asset::open_pack(path)?);
+        }
+        let (pack, notes) = read_sources(sources, &self.options(), &Bar::new())?;
+        console::report(notes.diagnostics());
+        Ok(pack)
+    }
+
     /// Opens a pack, or packs art in memory.
     pub fn open(&self, sources: &[PathBuf], profile: Profile) -> Outcome<Pack> {
-        if let [path] = sources
-            && !is_art(path)
-        {
+        if let Some(path) = self.lone_pack(sources) {
             return Ok(*Asset::open_pack(path)?);
         }
         let mut options = self.options();

@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 
 use tabor_formats::units::Count;
-use tabor_inspector::Asset;
 use tabor_packer::{FilmFormat, FilmOptions};
 
 use crate::console::{self, Bar, Outcome};
-use crate::parse;
+use crate::{parse, reading};
 
-/// Write a pack's frames out as PNG files, each on its full canvas, or its animations as GIF or APNG
+/// Write a pack's frames out as PNG files with their recipe, or its animations as GIF or APNG
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tabor unpack musketeer.tsp -o frames\n  tabor unpack musketeer.tsp --gif --animation fire_se --background 68864e -o fire.gif"
 )]
 pub struct Args {
-    /// The pack to read
-    pack: PathBuf,
+    /// The pack to read, or art or an atlas
+    #[arg(required = true, value_name = "PACK")]
+    sources: Vec<PathBuf>,
     /// The folder to write into; with --gif or --apng, a folder or one file
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -35,10 +35,12 @@ pub struct Args {
     /// Draw on this colour, which keeps soft edges and shadows in a GIF
     #[arg(long, value_name = "RRGGBB", value_parser = parse::colour, requires = "film")]
     background: Option<[u8; 3]>,
+    #[command(flatten)]
+    reading: reading::Args,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let pack = Asset::open_pack(&args.pack)?;
+    let pack = args.reading.open_to_read(&args.sources)?;
     let written = if args.gif || args.apng {
         console::check_outputs([&args.output])?;
         let mut options = FilmOptions::default();
@@ -49,6 +51,9 @@ pub fn run(args: Args) -> Outcome {
         Count(tabor_packer::film(&pack, &args.output, &options, &Bar::new())?.len(), "animation")
     } else {
         tabor_packer::unpack(&pack, &args.output, &Bar::new())?;
+        if let Some(warning) = tabor_packer::unpack_recipe(&pack, &args.output)? {
+            console::report(warning.to_warning());
+        }
         Count(pack.len(), "frame")
     };
     console::print(format!("{}: {written}", args.output.display()))

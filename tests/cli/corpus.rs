@@ -26,15 +26,19 @@ fn visible_pixels(path: &Path) -> (u32, Vec<[u8; 4]>) {
     (info.width, samples.chunks(info.color_type.samples()).map(pixel).collect())
 }
 
+fn images_under(folder: &Path) -> Vec<String> {
+    files_under(folder).into_iter().filter(|name| name.ends_with(".png")).collect()
+}
+
 fn assert_comes_back(folder: &Path) {
-    let images: Vec<String> = files_under(folder).into_iter().filter(|name| name.ends_with(".png")).collect();
+    let images: Vec<String> = images_under(folder);
     assert!(!images.is_empty());
     for profile in ["small", "fast"] {
         let sandbox = Sandbox::new();
         sandbox.ok(&["pack", folder.to_str().unwrap(), "-o", "out.tsp", "--profile", profile]);
         sandbox.ok(&["check", "out.tsp"]);
         sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
-        assert_eq!(files_under(&sandbox.path("back")), images);
+        assert_eq!(images_under(&sandbox.path("back")), images);
         for name in &images {
             assert!(visible_pixels(&sandbox.path("back").join(name)) == visible_pixels(&folder.join(name)), "{name}");
         }

@@ -50,7 +50,10 @@ fn an_animated_gif_keeps_its_timing() {
     sandbox.write("art/spin.gif", &gif);
     sandbox.save("art/spin.png", &strip(&[RED]));
     assert_eq!(times(&pack_and_unpack(&sandbox, &[]), "spin"), [250, 40, 100]);
-    assert_eq!(files_under(&sandbox.path("back")), ["spin/0000.png", "spin/0001.png", "spin/0002.png", "spin.png"]);
+    assert_eq!(
+        files_under(&sandbox.path("back")),
+        ["back.sprite.ron", "spin/0000.png", "spin/0001.png", "spin/0002.png", "spin.png"]
+    );
     assert_eq!(sandbox.open("back/spin/0001.png"), strip(&[CLEAR, BLUE]));
     sandbox.save("art/spin/0001.png", &strip(&[RED]));
     sandbox.refuses(&["pack", "art", "-o", "out.tsp"], &["spin.gif", "0001.png", "would both be the frame"]);

@@ -2,6 +2,8 @@
 
 mod aseprite;
 mod atlas;
+mod atlas_engines;
+mod atlas_sources;
 mod building;
 mod corpus;
 #[cfg(unix)]
@@ -14,15 +16,18 @@ mod games;
 mod help;
 mod limits;
 mod maps;
+mod markers;
 mod mods;
 mod names;
 mod overwriting;
 mod pack;
 mod playtest;
+mod projects;
 mod recipes;
 mod relay;
 mod replays;
 mod sandbox;
+mod scale;
 mod sharing;
 mod tiled;
 mod together;

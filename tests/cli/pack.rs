@@ -1,7 +1,7 @@
 use image::{DynamicImage, ImageBuffer, ImageFormat, Rgba, RgbaImage};
 use tabor_formats::pack::Pack;
 
-use crate::sandbox::{Sandbox, files_under};
+use crate::sandbox::{Sandbox, files_under, pack_and_unpack};
 
 fn sprite(shade: u8) -> RgbaImage {
     RgbaImage::from_fn(9, 7, |x, y| {
@@ -37,7 +37,10 @@ fn frames_are_in_natural_order_and_unpack_to_their_paths() {
     );
 
     sandbox.ok(&["unpack", "out.tsp", "-o", "back"]);
-    assert_eq!(files_under(&sandbox.path("back")), ["walk/10.png", "walk/2.png", "à l'été/v1.2.png"]);
+    assert_eq!(
+        files_under(&sandbox.path("back")),
+        ["back.sprite.ron", "walk/10.png", "walk/2.png", "à l'été/v1.2.png"]
+    );
     assert_eq!(sandbox.open("back/walk/2.png"), sprite(1));
 }
 
@@ -162,7 +165,8 @@ fn a_damaged_pack_is_refused_by_every_command() {
         &["cut.tsp: the file is cut short", "flipped.tsp: the checksum"],
     );
     sandbox.refuses(&["inspect", "flipped.tsp"], &["checksum"]);
-    sandbox.refuses(&["unpack", "art/a.png", "-o", "back"], &["art/a.png: not a kind of file that Tabor reads"]);
+    sandbox.write("notes.txt", "words");
+    sandbox.refuses(&["unpack", "notes.txt", "-o", "back"], &["notes.txt: not a kind of file that Tabor reads"]);
 }
 
 #[test]
@@ -203,4 +207,21 @@ mod links {
         assert_eq!(files_under(&sandbox.path("outside")), ["precious"]);
         assert_eq!(sandbox.text("outside/precious"), "keep");
     }
+}
+
+#[test]
+fn a_tiled_picture_costs_little_more_than_its_tile() {
+    let sandbox = Sandbox::new();
+    let noise =
+        |x: u32, y: u32| (x * 61 + y * 7919 + 1).wrapping_mul(2_654_435_761).rotate_left(13).wrapping_mul(40_503);
+    let pixel = |x, y| image::Rgba((noise(x % 50, y % 37) | 0xff00_0000).to_le_bytes());
+    let mut sizes = Vec::new();
+    for (width, height) in [(50, 37), (400, 300)] {
+        let picture = image::RgbaImage::from_fn(width, height, pixel);
+        sandbox.save("art/ground.png", &picture);
+        pack_and_unpack(&sandbox, &[]);
+        assert!(sandbox.open("back/ground.png") == picture);
+        sizes.push(sandbox.read("out.tsp").len());
+    }
+    assert!(sizes[1] < sizes[0] * 3 / 2, "{sizes:?}");
 }
