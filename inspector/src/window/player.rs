@@ -18,18 +18,30 @@ pub struct AnimationPlayer {
     milliseconds: f64,
     is_playing: bool,
     speed: f64,
+    /// What to show once the draft has it.
+    awaited: Option<PlayedItem>,
+    /// The step that it stays on while paused, whatever happens to the times.
+    held: Option<usize>,
 }
 
 impl Default for AnimationPlayer {
     fn default() -> Self {
-        Self { choice: None, direction: "se".into(), milliseconds: 0.0, is_playing: true, speed: 1.0 }
+        Self {
+            choice: None,
+            direction: "se".into(),
+            milliseconds: 0.0,
+            is_playing: true,
+            speed: 1.0,
+            awaited: None,
+            held: None,
+        }
     }
 }
 
 pub struct CurrentFrame<'a> {
     pub frame: Frame<'a>,
     pub animation: Option<&'a Animation>,
-    direction: usize,
+    pub direction: usize,
     /// Empty for a frame by itself.
     pub steps: &'a [Step],
     pub step: usize,
@@ -43,6 +55,22 @@ impl AnimationPlayer {
     pub fn choose(&mut self, choice: PlayedItem) {
         self.choice = Some(choice);
         self.milliseconds = 0.0;
+        self.awaited = None;
+        self.held = None;
+    }
+
+    pub fn choose_when_there(&mut self, choice: PlayedItem) {
+        self.awaited = Some(choice);
+    }
+
+    pub fn pause(&mut self) {
+        self.is_playing = false;
+    }
+
+    /// Stops on a step.
+    pub fn hold(&mut self, step: usize) {
+        self.is_playing = false;
+        self.held = Some(step);
     }
 
     /// Stops on a frame, in the first animation that has it.
@@ -53,8 +81,7 @@ impl AnimationPlayer {
                 if let Some(step) = direction.steps.iter().position(|step| step.frame == frame) {
                     self.choice = Some(PlayedItem::Animation(animation.name.clone()));
                     self.direction = direction.name.clone();
-                    self.is_playing = false;
-                    self.milliseconds = start_of(&direction.steps, step);
+                    self.hold(step);
                     return;
                 }
             }
@@ -64,6 +91,11 @@ impl AnimationPlayer {
     /// Gives nothing only for an empty pack.
     pub fn advance<'a>(&mut self, ui: &Ui, pack: &'a Pack, is_seen: bool) -> Option<CurrentFrame<'a>> {
         let alone = |frame| CurrentFrame { frame, animation: None, direction: 0, steps: &[], step: 0 };
+        let is_there =
+            |item: &mut PlayedItem| matches!(item, PlayedItem::Animation(name) if pack.animation(name).is_some());
+        if let Some(awaited) = self.awaited.take_if(is_there) {
+            self.choose(awaited);
+        }
         let chosen = match &self.choice {
             Some(PlayedItem::Frame(name)) if pack.find(name).is_some() => return pack.find(name).map(alone),
             Some(PlayedItem::Animation(name)) => pack.animation(name),
@@ -86,13 +118,17 @@ impl AnimationPlayer {
             ui.ctx().request_repaint();
         }
         let steps = &animation.directions[direction].steps;
-        let step = animation.step_at(direction, self.milliseconds as u64)?;
+        let mut step = animation.step_at(direction, self.milliseconds as u64)?;
+        self.held = (!self.is_playing).then(|| self.held.unwrap_or(step));
+        if let Some(held) = self.held.map(|held| held.min(steps.len() - 1)).filter(|&held| held != step) {
+            step = held;
+            self.milliseconds = start_of(steps, held);
+        }
         Some(CurrentFrame { frame: pack.frame(steps[step].frame)?, animation: Some(animation), direction, steps, step })
     }
 
     fn stop_at(&mut self, now: &CurrentFrame, step: usize) {
-        self.is_playing = false;
-        self.milliseconds = start_of(now.steps, step % now.steps.len());
+        self.hold(step % now.steps.len());
     }
 
     pub fn controls(&mut self, ui: &mut Ui, now: &CurrentFrame) {
@@ -149,6 +185,7 @@ impl AnimationPlayer {
         response.widget_info(|| egui::WidgetInfo::slider(true, now.step as f64, "Timeline"));
         if let Some(pointer) = response.interact_pointer_pos() {
             self.is_playing = false;
+            self.held = None;
             self.milliseconds =
                 (f64::from((pointer.x - whole.left()) / whole.width()) * length).clamp(0.0, length - 0.5);
         }

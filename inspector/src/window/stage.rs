@@ -5,13 +5,14 @@ use egui::{
     Align2, Color32, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui,
     Vec2, pos2, vec2,
 };
-use tabor_formats::pack::{Frame, Point};
+use tabor_formats::pack::{Frame, Marker, Pack, Point};
 use tabor_ui::{Camera, SpriteStyle, Sprites, icon, theme};
 
 use super::cost::PixelMap;
-use super::inspected::OpenPack;
 use super::look::ViewOptions;
+use super::markers::MarkerTools;
 use super::player::CurrentFrame;
+use super::shown::Shown;
 use crate::extent::Extent;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 1.0 / 32.0..=64.0;
@@ -27,6 +28,13 @@ pub struct Preview {
     /// Where the pivot has been dragged to, in the scene, until the pack has it.
     dragged: Option<Pos2>,
     map: Option<PixelMap>,
+    pub markers: MarkerTools,
+}
+
+/// What has been let go of, in the canvas's pixels.
+pub enum Placed {
+    Pivot(Point),
+    Marker(Marker),
 }
 
 /// Whole screen pixels for each of the frame's, so that all come out the same size.
@@ -42,21 +50,27 @@ impl Preview {
             camera.centre -= dragged.to_vec2();
         }
         self.map = None;
+        self.markers.forget_draft();
     }
 
-    /// Returns the pivot's new place on the canvas, when it is let go of.
+    /// Puts back what was dragged, since the recipe did not take it.
+    pub fn cancel_drag(&mut self) {
+        self.dragged = None;
+        self.markers.forget_draft();
+    }
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        open: &OpenPack,
+        shown: Shown,
         now: &CurrentFrame,
         look: ViewOptions,
         sprites: &mut Sprites,
-    ) -> Option<Point> {
+    ) -> Option<Placed> {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-        let to_screen = self.steer(ui, &response, open, now);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Stage"));
+        let to_screen = self.steer(ui, &response, shown.pack, now);
         look.paint_background(&painter, response.rect);
-        draw(open, now, look, to_screen, &painter, sprites);
+        draw(shown.pack, now, look, to_screen, &painter, sprites);
 
         let frame = now.frame;
         let pivot = now.frame.pivot_or_centre();
@@ -65,7 +79,8 @@ impl Preview {
         let trimmed = canvas
             * Rect::from_min_size(pos2(rect.x as f32, rect.y as f32), vec2(rect.width as f32, rect.height as f32));
         if self.map.as_ref().map(|map| map.of) != look.overlay.map(|overlay| (frame.index(), overlay)) {
-            self.map = look.overlay.and_then(|overlay| PixelMap::new(ui.ctx(), frame, overlay));
+            let packed = shown.packed.and_then(|open| open.pack.frame(frame.index()));
+            self.map = look.overlay.zip(packed).and_then(|(overlay, frame)| PixelMap::new(ui.ctx(), frame, overlay));
         }
         if let Some(map) = &self.map {
             painter.image(map.texture.id(), trimmed, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
@@ -81,8 +96,8 @@ impl Preview {
             let about = self
                 .map
                 .as_ref()
-                .zip(index)
-                .map_or(String::new(), |(map, index)| format!(":  {}", map.describe(open, index)));
+                .zip(index.zip(shown.packed))
+                .map_or(String::new(), |(map, (index, open))| format!(":  {}", map.describe(open, index)));
             theme::caption(
                 &painter,
                 response.rect.left_bottom() + vec2(10.0, -10.0),
@@ -91,22 +106,29 @@ impl Preview {
             );
         }
         self.zoom_buttons(ui, response.rect, to_screen);
-        let moved = look.pivot.then(|| self.pivot(ui, &painter, to_screen, frame, open.packed.is_some()))??;
-        Some(Point { x: pivot.x.saturating_add(moved.x as i32), y: pivot.y.saturating_add(moved.y as i32) })
+        let can_edit = shown.draft.is_some();
+        let shows_pivot = look.pivot && !self.markers.is_adding();
+        let moved = shows_pivot.then(|| self.pivot(ui, &painter, to_screen, frame, can_edit)).flatten();
+        let shows_markers = look.markers || self.markers.is_adding();
+        let marker = shows_markers.then(|| self.markers.on_stage(ui, &response, canvas, frame, can_edit)).flatten();
+        let moved =
+            moved.map(|by| Point { x: pivot.x.saturating_add(by.x as i32), y: pivot.y.saturating_add(by.y as i32) });
+        moved.map(Placed::Pivot).or(marker.map(Placed::Marker))
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, open: &OpenPack, now: &CurrentFrame) -> TSTransform {
+    fn steer(&mut self, ui: &Ui, response: &Response, pack: &Pack, now: &CurrentFrame) -> TSTransform {
         let all = now
             .animation
             .into_iter()
             .flat_map(|animation| &animation.directions)
             .flat_map(|direction| &direction.steps);
         // A sample of a very long animation shows well enough how much room it needs.
-        let frames = all.take(2000).filter_map(|step| open.pack.frame(step.frame)).chain([now.frame]);
+        let frames = all.take(2000).filter_map(|step| pack.frame(step.frame)).chain([now.frame]);
         let fit = Camera::fitting(Extent::of_pixels(frames).rect(), response.rect.shrink(30.0));
         let before = self.camera.unwrap_or(Camera { zoom: crisp(fit.zoom.min(MAX_FIT), ui.pixels_per_point()), ..fit });
         let mut camera = before;
-        camera.steer(ui, response, &[PointerButton::Primary, PointerButton::Middle, PointerButton::Secondary], ZOOMS);
+        let buttons = [PointerButton::Middle, PointerButton::Secondary, PointerButton::Primary];
+        camera.steer(ui, response, if self.markers.is_adding() { &buttons[..2] } else { &buttons }, ZOOMS);
         if camera != before {
             self.camera = Some(camera);
         }
@@ -178,7 +200,7 @@ impl Preview {
 }
 
 fn draw(
-    open: &OpenPack,
+    pack: &Pack,
     now: &CurrentFrame,
     look: ViewOptions,
     to_screen: TSTransform,
@@ -193,7 +215,7 @@ fn draw(
     }
     if look.onion_skin && now.steps.len() > 1 {
         for (ahead, tint) in [(now.steps.len() - 1, BEFORE), (1, AFTER)] {
-            let ghost = open.pack.frame(now.steps[(now.step + ahead) % now.steps.len()].frame);
+            let ghost = pack.frame(now.steps[(now.step + ahead) % now.steps.len()].frame);
             if let Some(ghost) = ghost {
                 batch.frame(ghost, origin, SpriteStyle { tint, ..style });
             }
