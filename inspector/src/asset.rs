@@ -38,9 +38,10 @@ pub(crate) fn kind_by_name(path: &Path) -> Option<(AssetKind, String)> {
     ENDINGS.iter().find_map(|&(ending, kind)| Some((kind, name.strip_suffix(ending)?.to_owned())))
 }
 
-/// Whether `path` is a folder, an image or a recipe, going by its name.
+/// Whether `path` is a folder, an image, a recipe or an atlas's description.
 pub fn is_art(path: &Path) -> bool {
-    path.is_dir() || tabor_packer::is_art_file(path)
+    let is_atlas = || kind_by_name(path).is_none() && tabor_packer::is_atlas(path);
+    path.is_dir() || tabor_packer::is_art_file(path) || is_atlas()
 }
 
 /// Packs art in memory, and opens the result.

@@ -6,6 +6,7 @@ mod asset;
 mod check;
 mod contact;
 mod diff;
+mod export;
 mod extent;
 mod map;
 mod nav;
@@ -17,6 +18,7 @@ pub use asset::{Asset, AssetReport, is_art, pack_art};
 pub use check::{FileCheck, check};
 pub use contact::ContactSheet;
 pub use diff::Diff;
+pub use export::{ExportJob, ExportKind};
 pub use pack::PackReport;
 #[cfg(feature = "gui")]
 pub use window::Inspector;

@@ -8,8 +8,8 @@ use tabor_formats::units::{ByteSize, Count};
 use tabor_ui::{Sprites, theme};
 
 use super::grid;
-use super::inspected::OpenPack;
 use super::look::ViewOptions;
+use super::shown::OpenPack;
 
 const MAX_BARS: usize = 24;
 
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, open: &OpenPack, sprites: &mut Sprites) -> Option<usize
         theme::section(ui, &format!("The dictionary: {} that the others copy from", Count(open.keys.len(), "frame")));
         let keys: Vec<Frame> = open.keys.iter().filter_map(|&frame| open.pack.frame(frame)).collect();
         for row in keys.chunks(grid::columns(ui)) {
-            picked = picked.or(grid::row(ui, row, ViewOptions::default(), sprites));
+            picked = picked.or(grid::row(ui, row, &[], ViewOptions::default(), sprites));
         }
     });
     picked

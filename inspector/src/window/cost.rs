@@ -4,7 +4,7 @@ use egui::{Color32, ColorImage, Context, Sense, TextureHandle, TextureOptions, U
 use tabor_formats::internal::pack::{Origin, PixelTrace};
 use tabor_formats::pack::Frame;
 
-use super::inspected::OpenPack;
+use super::shown::OpenPack;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Overlay {

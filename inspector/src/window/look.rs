@@ -7,9 +7,9 @@ use tabor_maps::TEAMS;
 use tabor_ui::theme;
 
 use super::cost::{self, Overlay};
-use super::inspected::OpenPack;
+use super::shown::Shown;
 
-const BACKGROUNDS: [(&str, [u8; 3]); 5] = [
+pub const BACKGROUNDS: [(&str, [u8; 3]); 5] = [
     ("Grass", [104, 134, 78]),
     ("Sand", [198, 180, 132]),
     ("Snow", [238, 240, 244]),
@@ -28,8 +28,7 @@ pub struct ViewOptions {
     pub pivot: bool,
     pub boxes: bool,
     pub overlay: Option<Overlay>,
-    /// A dragged pivot is for the animation on show, and not the whole sprite.
-    pub pivot_alone: bool,
+    pub markers: bool,
 }
 
 impl Default for ViewOptions {
@@ -43,13 +42,13 @@ impl Default for ViewOptions {
             pivot: true,
             boxes: false,
             overlay: None,
-            pivot_alone: false,
+            markers: true,
         }
     }
 }
 
 /// A row of colours to choose from, after the choice of none, and then a picker for any other.
-fn swatches(ui: &mut Ui, chosen: &mut Option<[u8; 3]>, none: &str, colours: &[(&str, [u8; 3])]) {
+pub fn swatches(ui: &mut Ui, chosen: &mut Option<[u8; 3]>, none: &str, colours: &[(&str, [u8; 3])]) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         for &(name, colour) in colours {
@@ -84,18 +83,17 @@ impl ViewOptions {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, open: &OpenPack, frame: Frame, is_stage: bool) {
+    pub fn show(&mut self, ui: &mut Ui, shown: Shown, frame: Frame, is_stage: bool) {
         theme::section(ui, "Background");
         swatches(ui, &mut self.background, "Chequered", &BACKGROUNDS);
         theme::section(ui, "Team colour");
-        if open.report.team_colour_frames > 0 {
+        if shown.facts.has_team_colour {
             swatches(ui, &mut self.team, "As drawn", &TEAMS);
         } else {
-            ui.weak("This art has none.")
-                .on_hover_text("Add masks named like walk_team.png, or team_colors to the recipe");
+            ui.weak("This art has none.").on_hover_text("Add masks named like walk_team.png, or pick its team colours");
         }
         theme::section(ui, "Show");
-        ui.add_enabled(open.report.shadow_frames > 0, egui::Checkbox::new(&mut self.shadow, "Shadow"));
+        ui.add_enabled(shown.facts.has_shadows, egui::Checkbox::new(&mut self.shadow, "Shadow"));
         if !is_stage {
             return;
         }
@@ -103,9 +101,7 @@ impl ViewOptions {
             .on_hover_text("The frame before in red, and the one after in blue");
         ui.checkbox(&mut self.boxes, "Canvas and trim box");
         ui.checkbox(&mut self.pivot, "Pivot");
-        if self.pivot && open.packed.is_some() {
-            ui.indent("pivot", |ui| ui.checkbox(&mut self.pivot_alone, "Drag for this animation only"));
-        }
+        ui.checkbox(&mut self.markers, "Points and boxes");
         theme::section(ui, "Pixels");
         ui.horizontal(|ui| {
             for (overlay, name) in [(None, "Picture"), (Some(Overlay::Cost), "Cost"), (Some(Overlay::Origin), "Origin")]
@@ -117,7 +113,7 @@ impl ViewOptions {
             cost::legend(ui, overlay);
         }
         theme::section(ui, "This frame");
-        facts(ui, frame);
+        facts(ui, shown.packed.and_then(|open| open.pack.frame(frame.index())).unwrap_or(frame));
     }
 }
 
