@@ -1,76 +1,13 @@
 // Runs the installed package in the `chromium` that is on the path.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { chromium } from "playwright-core";
-import { serve } from "../demo/serve.js";
-import { MUSKETEER, inProject, load, packageFolder, unpack } from "./installed.js";
+import { test } from "node:test";
+import { ENGINES, address, open } from "./chromium.js";
+import { BACKGROUND, CELL, difference, musketeer, plain } from "./screen.js";
 
 const PACK_ADDRESS = "/samples/game/sprites/musketeer.tsp";
-const BACKGROUND = [200, 180, 90];
-const CELL = 96;
-const COLUMNS = 8;
 
-const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
-const { server, address } = await serve({ "/tabor-web": packageFolder });
-after(() => browser.close().then(() => server.close()));
-
-const musketeer = await (await load("tabor-web")).openPack(readFileSync(MUSKETEER));
-const plain = unpack(MUSKETEER);
-
-/** Opens the demo's page. An error, or a warning from Tabor, fails the test. */
-async function open(context, { query = "", runsDemo = false, phaser = "phaser" } = {}) {
-  const page = await browser.newPage();
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (line) => {
-    if (line.type() === "error" || line.text().startsWith("Tabor")) {
-      faults.push(line.text());
-    }
-  });
-  context.after(() => page.close().then(() => assert.deepEqual(faults, [])));
-  await page.route("**/phaser.esm.js", (route) =>
-    route.fulfill({ path: inProject(`node_modules/${phaser}/dist/phaser.esm.js`) }),
-  );
-  if (!runsDemo) {
-    await page.route("**/main.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
-  }
-  await page.goto(address + query);
-  return page;
-}
-
-/** The largest difference in any channel between a cell of the screen and the unpacked frame over its shadow. */
-function difference(screen, cell, index) {
-  const frame = musketeer.frame(index);
-  const { pixels, width, height } = musketeer.decode(index, { team: 0xd03a2f, wholeCanvas: true });
-  const layers = [
-    [plain(musketeer.frame(frame.shadow).name), frame.shadowOpacity],
-    [{ data: pixels, width, height }, 1],
-  ];
-  let largest = 0;
-  for (let at = 0; at < CELL * CELL; at++) {
-    const [column, row] = [at % CELL, Math.floor(at / CELL)];
-    const [x, y] = [column - CELL / 2 + frame.pivotX, row - 64 + frame.pivotY];
-    let expected = BACKGROUND;
-    for (const [{ data, width, height }, opacity] of layers) {
-      const pixel = x >= 0 && x < width && y >= 0 && y < height ? data.subarray(4 * (y * width + x)) : [0, 0, 0, 0];
-      const alpha = (opacity * pixel[3]) / 255;
-      expected = expected.map((under, channel) => under * (1 - alpha) + pixel[channel] * alpha);
-    }
-    const seen = 4 * (row * CELL * COLUMNS + cell * CELL + column);
-    largest = Math.max(largest, ...expected.map((value, channel) => Math.abs(value - screen[seen + channel])));
-  }
-  return largest;
-}
-
-for (const [title, engine, phaser] of [
-  ["PixiJS", "pixi"],
-  ["Phaser 4", "phaser"],
-  ["Phaser 3", "phaser", "phaser3"],
-]) {
+for (const [title, engine, phaser] of ENGINES) {
   test(`${title} draws what \`tabor unpack\` writes, within the cache's bound`, async (context) => {
     const page = await open(context, { phaser });
     const frames = musketeer.animations.flatMap(({ directions }) =>
