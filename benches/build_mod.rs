@@ -2,24 +2,17 @@
 
 use std::path::Path;
 
-use image::RgbaImage;
-use tabor_benches::{sample_game, table, timed};
+use tabor_benches::{ball, sample_game, table, timed};
 use tabor_formats::mods::Mod;
 use tabor_modkit::{Build, Folders, ModKit, new_mod};
 
 const SPRITES: u32 = 200;
 const FRAMES: u32 = 32;
 
-/// A shaded, grainy ball that moves.
 fn draw(folder: &Path, sprite: u32, frame: u32, seed: u64) {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let image = RgbaImage::from_fn(64, 64, |x, y| {
-        let off = x.abs_diff(24 + frame / 2).pow(2) + y.abs_diff(32).pow(2);
-        [(off / 3) as u8 + rng.u8(..8), sprite as u8, y as u8 * 3, if off < 500 { 255 } else { 0 }].into()
-    });
     let folder = folder.join(format!("art/sprite{sprite}"));
     std::fs::create_dir_all(&folder).expect("the folder can be written");
-    image.save(folder.join(format!("walk_{frame}.png"))).expect("the folder can be written");
+    ball(sprite, frame, seed).save(folder.join(format!("walk_{frame}.png"))).expect("the folder can be written");
 }
 
 fn main() {

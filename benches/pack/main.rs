@@ -2,6 +2,7 @@
 
 mod peers;
 mod scaling;
+mod tiled;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -182,5 +183,6 @@ fn main() {
     let folders = sprite_sets(&corpus);
     let sets: Vec<Measured> = folders.iter().map(|folder| measure(folder)).collect();
     report(&sets);
+    tiled::measure(&corpus);
     scaling::run(&Pack::open(pack(&folders[0], Profile::Fast)).expect("the pack opens"));
 }

@@ -51,6 +51,23 @@ pub fn sample_game() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game")
 }
 
+/// A frame of a shaded, grainy ball that moves.
+pub fn ball(sprite: u32, frame: u32, seed: u64) -> image::RgbaImage {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    image::RgbaImage::from_fn(64, 64, |x, y| {
+        let off = x.abs_diff(24 + frame / 2).pow(2) + y.abs_diff(32).pow(2);
+        [(off / 3) as u8 + rng.u8(..8), sprite as u8, y as u8 * 3, if off < 500 { 255 } else { 0 }].into()
+    })
+}
+
+/// The size of a picture as oxipng writes it by default.
+pub fn oxipng_bytes(picture: image::RgbaImage) -> usize {
+    let (width, height) = picture.dimensions();
+    let raw =
+        oxipng::RawImage::new(width, height, oxipng::ColorType::RGBA, oxipng::BitDepth::Eight, picture.into_raw());
+    raw.and_then(|raw| raw.create_optimized_png(&oxipng::Options::default())).expect("oxipng takes it").len()
+}
+
 /// The value that `percent` in a hundred are at or under.
 pub fn percentile(values: &[f64], percent: usize) -> f64 {
     let mut values = values.to_vec();
