@@ -152,8 +152,15 @@ impl Found {
             finder.folders_with_unsaved().filter(|it| it.starts_with(root)).collect();
         let files = self.files.len();
         let problems = self.problems.len();
+        let mut excluded: Vec<PathBuf> = Vec::new();
         let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
+            if let Ok(entry) = &entry
+                && (entry.file_type().is_dir() || is_image(entry.path()))
+                && exclusions.matches(entry.path(), root)
+            {
+                excluded.push(entry.path().to_owned());
+            }
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {
                     if entry.depth() > 0 && (is_litter(entry.file_name()) || exclusions.cover(entry.path(), root)) {
@@ -182,9 +189,11 @@ impl Found {
         for folder in with_recipes {
             let name = folder.strip_prefix(root).ok().and_then(name_of).unwrap_or_default();
             let prefix = if name.is_empty() { name } else { name + "/" };
-            scopes.extend(
-                finder.in_folder(&folder).iter().map(|scope| Scope { prefix: prefix.clone(), ..scope.clone() }),
-            );
+            // The walk is sorted, so what was excluded from a folder comes right after the folder itself.
+            let next_excluded = excluded.get(excluded.partition_point(|path| *path < folder));
+            let is_partial = next_excluded.is_some_and(|path| path.starts_with(&folder));
+            let placed = |scope: &Scope| Scope { prefix: prefix.clone(), is_partial, ..scope.clone() };
+            scopes.extend(finder.in_folder(&folder).iter().map(placed));
         }
         scopes
     }

@@ -44,12 +44,10 @@ mod mirror;
 mod names;
 mod options;
 mod pack;
-#[doc(hidden)]
 mod prepare;
 mod problem;
 mod progress;
 mod quantise;
-#[doc(hidden)]
 mod recipe;
 mod repeats;
 mod save;

@@ -60,6 +60,16 @@ fn one_bad_sprite_fails_the_run_and_does_not_stop_the_others() {
 }
 
 #[test]
+fn a_recipe_may_speak_of_what_is_excluded_but_not_of_what_is_missing() {
+    let sandbox = with_project();
+    sandbox.save("art/archer/die_1.png", &square(8, 9));
+    sandbox.write("art/archer/archer.sprite.ron", r#"Sprite(animations: {"walk": (milliseconds: 50)})"#);
+    sandbox.ok(&["pack", "art", "-o", "a.tsp", "--exclude", "walk*"]);
+    sandbox.write("art/ship/ship.sprite.ron", r#"Sprite(animations: {"sial": (milliseconds: 50)})"#);
+    sandbox.refuses(&["pack", "art", "-o", "a.tsp", "--exclude", "walk*"], &["unknown animation `sial`"]);
+}
+
+#[test]
 fn excluded_files_and_folders_are_not_read() {
     let sandbox = with_project();
     sandbox.write("art/archer/Old/walk_1.png", "not an image");
