@@ -6,7 +6,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ENGINES, open } from "./chromium.js";
 import { inProject, scratch, tabor } from "./installed.js";
-import { BACKGROUND, CELL, FEET, TEAM, difference, musketeer, plain } from "./screen.js";
+import { BACKGROUND, CELL, FEET, TEAM, reference } from "./screen.js";
+
+tabor("pack", inProject("samples/art/musketeer"), "-o", "musketeer.tsp");
+const { musketeer, plain, difference } = await reference(join(scratch, "musketeer.tsp"));
 
 /** The fake clock draws this often, in milliseconds. */
 const TICK = 16;
@@ -36,14 +39,15 @@ function exportAtlas(folder, engine, flags) {
 async function start({ folder, engine, cell, feet, background, team }) {
   document.head.append(Object.assign(document.createElement("base"), { href: `/scratch/${folder}/` }));
   const snippet = await import(`/scratch/${folder}/snippet.js`);
-  let stage, canvas, afterDrawing, stateOf;
+  let stage, canvas, afterDrawing, stepOf, whenEnded;
   if (engine === "pixi") {
     const { Application, UPDATE_PRIORITY } = await import("pixi.js");
     const app = new Application();
     await app.init({ width: cell, height: cell, background, preserveDrawingBuffer: true });
     [stage, canvas] = [app.stage, app.canvas];
     afterDrawing = (listener) => app.ticker.add(listener, null, UPDATE_PRIORITY.UTILITY);
-    stateOf = (body) => [body.currentFrame, body.playing];
+    stepOf = (body) => body.currentFrame;
+    whenEnded = (body, listener) => (body.onComplete = listener);
   } else {
     const { Game } = await import("phaser");
     stage = await new Promise((resolve) => {
@@ -68,7 +72,8 @@ async function start({ folder, engine, cell, feet, background, team }) {
     });
     canvas = stage.game.canvas;
     afterDrawing = (listener) => stage.game.events.on("postrender", listener);
-    stateOf = (body) => [body.anims.currentFrame.index - 1, body.anims.isPlaying];
+    stepOf = (body) => body.anims.currentFrame.index - 1;
+    whenEnded = (body, listener) => body.on("animationcomplete", listener);
   }
 
   const record = (window.record = { steps: [], events: [] });
@@ -77,29 +82,30 @@ async function start({ folder, engine, cell, feet, background, team }) {
     const began = performance.now();
     const onEvent = (name) => record.events.push([name, performance.now() - began]);
     const body = snippet.play(stage, "fire_se", feet.x, feet.y, team, onEvent);
+    whenEnded(body, () => (record.ended ??= performance.now() - began));
     afterDrawing(() => {
-      const [step, isPlaying] = stateOf(body);
+      const step = stepOf(body);
       if (step !== record.steps.at(-1)?.step) {
         copy.drawImage(canvas, 0, 0);
         record.steps.push({ step, screen: copy.getImageData(0, 0, cell, cell).data });
       }
-      if (!isPlaying) record.ended ??= performance.now() - began;
     });
   };
 }
 
-/** A tint cannot rise above the team's colour, as the manual says. */
+/** As the manual says, a tint cannot rise above the team's colour, and a soft edge is drawn twice. */
 function isTinted(index, { teamBrightness }) {
   const frame = musketeer.frame(index);
   const [body, mask] = [frame, musketeer.frame(frame.teamMask)].map(({ name }) => plain(name).data);
-  return (at) => mask[4 * at + 3] === 0 || Math.max(...body.subarray(4 * at, 4 * at + 3)) <= teamBrightness * 255;
+  const isHighlight = (at) => Math.max(...body.subarray(4 * at, 4 * at + 3)) > teamBrightness * 255;
+  return (at) => mask[4 * at + 3] === 0 || (body[4 * at + 3] === 255 && !isHighlight(at));
 }
 
 const LAYOUTS = [
-  ["an atlas of three pages", ["--max-size", "700"], ({ pages }) => assert.equal(pages, 3)],
+  ["an atlas of three pages", ["--max-size", "600"], ({ pages }) => assert.equal(pages, 3)],
   [
     "pages that are smaller than the animation",
-    ["--max-size", "96", "--exclude", "walk*", "--exclude", "stand*"],
+    ["--max-size", "112"],
     (_, entries) => assert.ok(new Set(entries.map(({ page }) => page)).size > 1),
   ],
 ];

@@ -3,7 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ENGINES, address, open } from "./chromium.js";
-import { BACKGROUND, CELL, difference, musketeer, plain } from "./screen.js";
+import { MUSKETEER } from "./installed.js";
+import { BACKGROUND, CELL, reference } from "./screen.js";
+
+const { musketeer, plain, difference } = await reference(MUSKETEER);
 
 const PACK_ADDRESS = "/samples/game/sprites/musketeer.tsp";
 

@@ -1,7 +1,7 @@
 // Compares what an engine drew of the musketeer with what Tabor decodes.
 
 import { readFileSync } from "node:fs";
-import { MUSKETEER, load, unpack } from "./installed.js";
+import { load, unpack } from "./installed.js";
 
 export const BACKGROUND = [200, 180, 90];
 export const TEAM = 0xd03a2f;
@@ -9,14 +9,18 @@ export const TEAM = 0xd03a2f;
 export const CELL = 96;
 export const FEET = { x: 48, y: 64 };
 
-export const musketeer = await (await load("tabor-web")).openPack(readFileSync(MUSKETEER));
-export const plain = unpack(MUSKETEER);
+/** Opens a pack. `plain` reads a frame's picture as `tabor unpack` writes it. */
+export async function reference(path) {
+  const musketeer = await (await load("tabor-web")).openPack(readFileSync(path));
+  const plain = unpack(path);
+  return { musketeer, plain, difference: (...place) => difference(musketeer, plain, ...place) };
+}
 
 /**
  * The largest difference in any channel between a cell of the screen and the painted frame over its shadow.
  * `isCompared` is asked about each pixel, by its number on the frame's canvas.
  */
-export function difference(screen, cell, index, isCompared = () => true) {
+function difference(musketeer, plain, screen, cell, index, isCompared = () => true) {
   const frame = musketeer.frame(index);
   const { pixels, width, height } = musketeer.decode(index, { team: TEAM, wholeCanvas: true });
   const layers = [
