@@ -95,7 +95,8 @@ fn edits(home: &Path) {
         run_until(&mut window, |inspector| !inspector.is_busy());
         window
     });
-    let fields: [(&str, &str, fn(u32) -> String); 4] = [
+    type Typed = fn(u32) -> String;
+    let fields: [(&str, &str, Typed); 4] = [
         ("the pivot", "Pivot's x", |turn| turn.to_string()),
         ("frame times", "Time of all frames", |turn| turn.to_string()),
         ("an animation's name", "Animation's name", |turn| format!("run{turn}")),

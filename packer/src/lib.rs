@@ -44,10 +44,12 @@ mod mirror;
 mod names;
 mod options;
 mod pack;
+#[doc(hidden)]
 mod prepare;
 mod problem;
 mod progress;
 mod quantise;
+#[doc(hidden)]
 mod recipe;
 mod repeats;
 mod save;

@@ -90,24 +90,24 @@ fn animations_are_made_timed_reordered_renamed_and_removed_with_comments_kept() 
     let mut project = Project::new();
     project.edit("tank", |draft, text| draft.add_animation(text, "idle", &[0]));
     let draft = project.edit("tank", |draft, text| draft.add_animation(text, "fire", &[1, 2]));
-    assert_eq!(steps(&draft.pack.animation("tank/fire").unwrap()), [[(1, 100), (2, 100)], [(4, 100), (5, 100)]]);
+    assert_eq!(steps(draft.pack.animation("tank/fire").unwrap()), [[(1, 100), (2, 100)], [(4, 100), (5, 100)]]);
 
     project.edit("tank", |draft, text| {
         let old = draft.pack.animation("tank/fire").unwrap();
-        let mut new = Draft::with_steps(&old, &[1, 0]);
+        let mut new = Draft::with_steps(old, &[1, 0]);
         new.directions.iter_mut().for_each(|direction| direction.steps[0].milliseconds = 30);
         (new.loops, new.events) = (false, vec![Event::new("bang \"1\"".into(), 1)]);
-        draft.change_animation(text, &old, &new);
+        draft.change_animation(text, old, &new);
         Ok(())
     });
     project
-        .edit("tank", |draft, text| draft.rename_animation(text, &draft.pack.animation("tank/fire").unwrap(), "shoot"));
+        .edit("tank", |draft, text| draft.rename_animation(text, draft.pack.animation("tank/fire").unwrap(), "shoot"));
     let draft = project.edit("tank", |draft, text| {
-        draft.remove_animation(text, &draft.pack.animation("tank/idle").unwrap());
+        draft.remove_animation(text, draft.pack.animation("tank/idle").unwrap());
         Ok(())
     });
 
-    let [shoot] = &draft.pack.animations()[..] else { panic!("{:?}", draft.pack.animations()) };
+    let [shoot] = draft.pack.animations() else { panic!("{:?}", draft.pack.animations()) };
     assert_eq!((&shoot.name[..], shoot.loops, &shoot.events[0].name[..]), ("tank/shoot", false, "bang \"1\""));
     assert_eq!(steps(shoot), [[(2, 30), (1, 100)], [(5, 30), (4, 100)]]);
     let text = read(project.path("tank.sprite.ron"));
