@@ -16,8 +16,10 @@ pub type Outcome<T = ()> = Result<T, Diagnostics>;
 
 /// Everything on stderr goes through here.
 fn tell(level: &str, message: impl Display) {
+    // One write, so that the lines of commands that run side by side do not mix.
+    let line = format!("{level}: {}\n", escape_controls(&message.to_string()));
     // With stderr gone there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "{level}: {}", escape_controls(&message.to_string()));
+    let _ = std::io::stderr().write_all(line.as_bytes());
 }
 
 pub fn note(message: impl Display) {
