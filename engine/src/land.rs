@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight, Texture};
+use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
 
-use crate::rules::{Form, KindId, Rules, STONE, WOOD};
+use crate::rules::{Form, KindId, RESOURCES, Rules};
 use crate::state::Entity;
 
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Land {
     pub map: Arc<Map>,
     navigator: Navigator,
     movers: Vec<Mover>,
+    /// The resource of each of the map's terrains.
+    yields: Vec<Option<usize>>,
     pub sight: Sight,
     /// The building on each cell.
     plots: Vec<i32>,
@@ -62,6 +64,11 @@ impl Land {
         Ok(Self {
             navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers)?,
             movers: rules.movers.clone(),
+            yields: map
+                .terrains()
+                .iter()
+                .map(|terrain| RESOURCES.iter().position(|&name| Some(name) == terrain.resource()))
+                .collect(),
             sight: map.sight(),
             plots: vec![0; map.width() as usize * map.height() as usize],
             unsettled: Vec::new(),
@@ -108,13 +115,9 @@ impl Land {
         }
     }
 
-    /// Wood from trees and stone from rock.
+    /// What its terrain yields.
     pub fn resource_at(&self, cell: Cell) -> Option<usize> {
-        match self.map.terrains()[self.map.terrain_at(cell)?.index()].shown_texture() {
-            Texture::Trees => Some(WOOD),
-            Texture::Rock => Some(STONE),
-            _ => None,
-        }
+        self.yields[self.map.terrain_at(cell)?.index()]
     }
 
     /// The save positions as the land is now, and the walkers' zones.

@@ -25,6 +25,9 @@ pub mod files;
 #[cfg(feature = "mods")]
 #[doc(hidden)]
 pub mod games;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod images;
 #[doc(hidden)]
 pub mod inputs;
 #[cfg(feature = "tools")]

@@ -1,8 +1,10 @@
-//! Sprite packs by name, as maps and definitions refer to them.
+//! Sprite packs, terrains and images by name, as maps and definitions refer to them.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::images::Images;
+use crate::map::{Ground, Terrain};
 use crate::pack::{Animation, Frame, Pack};
 
 pub type SharedPack = std::sync::Arc<Pack<Cow<'static, [u8]>>>;
@@ -14,6 +16,9 @@ pub struct Library {
     numbers: BTreeMap<String, usize>,
     /// Sprites that could not be packed or opened. Each has had its error, so what uses it needs none.
     pub broken: BTreeSet<String>,
+    /// Those that the mods offer.
+    pub terrains: BTreeMap<String, Terrain>,
+    pub images: Images,
 }
 
 impl Library {
@@ -32,6 +37,23 @@ impl Library {
         for (name, pack) in &other.packs {
             self.add(name, pack.clone());
         }
+        self.terrains.extend(other.terrains.clone());
+        self.images.add_all(&other.images);
+    }
+
+    /// `terrain` as it is drawn. One that has no image takes the look of the mods' terrain that its texture names.
+    pub fn look_of(&self, terrain: &Terrain) -> Terrain {
+        let model = self.terrains.get(&format!("{:?}", terrain.shown_texture()).to_lowercase());
+        let Some(model) = model.filter(|_| terrain.images().next().is_none()) else { return terrain.clone() };
+        let mut look =
+            Terrain { colour: Some(terrain.shown_colour()), scale: terrain.scale.or(model.scale), ..model.clone() };
+        look.sharp_edges |= terrain.sharp_edges;
+        let is_open = !terrain.blocks_sight && terrain.ground != Ground::Blocked;
+        if is_open || !terrain.sprites.is_empty() || terrain.edge_sprite.is_some() {
+            look.sprites = terrain.sprites.clone();
+            look.edge_sprite = terrain.edge_sprite.clone();
+        }
+        look
     }
 
     pub fn number(&self, name: &str) -> Option<usize> {

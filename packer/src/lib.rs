@@ -68,6 +68,8 @@ pub use atlas::{Atlas, AtlasFormat, AtlasOptions, atlas};
 #[doc(hidden)]
 pub use compose::compose;
 #[doc(hidden)]
+pub use decode::read_still;
+#[doc(hidden)]
 pub use depfile::{depfile_warnings, with_depfile};
 pub use film::{FilmFormat, FilmOptions, film};
 #[doc(hidden)]

@@ -8,10 +8,6 @@ pub const RESOURCES: [&str; 6] = ["food", "wood", "stone", "gold", "iron", "coal
 
 pub const FOOD: usize = 0;
 
-pub const WOOD: usize = 1;
-
-pub const STONE: usize = 2;
-
 /// An amount of each of the [`RESOURCES`].
 pub type Stock = [i32; 6];
 

@@ -18,7 +18,7 @@ use tabor_zonegen::Mover;
 
 pub use self::catalogue::FOLDERS;
 use self::catalogue::{Catalogue, Definition, Soundness};
-pub use self::ids::{FOOD, KindFamily, KindId, RESOURCES, STONE, Stock, WOOD};
+pub use self::ids::{FOOD, KindFamily, KindId, RESOURCES, Stock};
 pub use self::kind::{Form, Kind, Perception, SteadyBonus};
 pub use self::nation::{Nation, Upgrade};
 pub(crate) use self::scenario::bot_names;

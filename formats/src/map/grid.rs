@@ -1,7 +1,7 @@
 //! A map reduced to who can be where.
 
 use super::cell::Cell;
-use super::things::Ground;
+use super::terrain::Ground;
 use crate::map::BadSize;
 
 /// The ground of every cell, with walls and objects in place.

@@ -1,4 +1,4 @@
-//! What a map is made of, and what stands on it.
+//! What stands on a map.
 
 use std::collections::BTreeMap;
 
@@ -9,118 +9,6 @@ use super::cell::Cell;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-/// What a unit moves on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Medium {
-    /// Walkers.
-    #[default]
-    Land,
-    /// Boats.
-    Water,
-}
-
-/// Who can be on a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Ground {
-    /// Nobody.
-    Blocked = 0,
-    /// Walkers.
-    #[default]
-    Land = 1,
-    /// Boats.
-    Water = 2,
-    /// Both, as at a ford.
-    Shallows = 3,
-}
-
-impl Ground {
-    /// Whether units of `medium` can be here.
-    pub fn carries(self, medium: Medium) -> bool {
-        matches!((self, medium), (Self::Shallows, _) | (Self::Land, Medium::Land) | (Self::Water, Medium::Water))
-    }
-}
-
-/// The pattern that a terrain is drawn with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Texture {
-    /// Tufts.
-    Grass,
-    /// Grains, as of sand or a road.
-    Earth,
-    /// Ripples.
-    Water,
-    /// Crowns, and trees in the tilted view.
-    Trees,
-    /// Crags, and boulders in the tilted view.
-    Rock,
-    /// Cobbles.
-    Paving,
-    /// Slabs, with a wall round them in the tilted view.
-    Masonry,
-}
-
-/// A kind of cell.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Terrain {
-    /// What stands for it in the map's rows: any character but a digit, a space, `"` or `\`.
-    pub symbol: char,
-    /// What the map maker calls it.
-    pub name: String,
-    /// Who can be on it.
-    #[serde(default)]
-    pub ground: Ground,
-    /// Whether nobody sees through it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub blocks_sight: bool,
-    /// Red, green and blue. Without one it is drawn by its ground.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub colour: Option<[u8; 3]>,
-    /// Without one it is guessed from its ground and its colour.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub texture: Option<Texture>,
-}
-
-impl Terrain {
-    /// A terrain that blocks sight if it blocks everyone.
-    pub fn new(symbol: char, name: &str, ground: Ground, colour: [u8; 3]) -> Self {
-        Self {
-            symbol,
-            name: name.into(),
-            ground,
-            blocks_sight: ground == Ground::Blocked,
-            colour: Some(colour),
-            texture: None,
-        }
-    }
-
-    /// Its colour, or else the usual one of its ground.
-    pub fn shown_colour(&self) -> [u8; 3] {
-        self.colour.unwrap_or(match self.ground {
-            Ground::Land => [116, 150, 72],
-            Ground::Water => [62, 116, 160],
-            Ground::Shallows => [134, 172, 176],
-            Ground::Blocked => [110, 108, 104],
-        })
-    }
-
-    /// Its texture, or else the one that its ground and its colour suggest.
-    pub fn shown_texture(&self) -> Texture {
-        let [red, green, blue] = self.shown_colour();
-        self.texture.unwrap_or(match (self.ground, green > red && green > blue) {
-            (Ground::Water | Ground::Shallows, _) => Texture::Water,
-            (_, true) if self.blocks_sight => Texture::Trees,
-            (Ground::Blocked, _) => Texture::Rock,
-            (_, true) => Texture::Grass,
-            _ => Texture::Earth,
-        })
-    }
 }
 
 /// A value that the map keeps for a game or a script.
@@ -203,6 +91,10 @@ pub struct Object {
     /// The width and height of the cells that it blocks, if it does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub blocks: Option<(u32, u32)>,
+    /// The id of the object in a layer that shows it, in place of a sprite.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape: Option<u32>,
     /// Free properties.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Properties,
@@ -211,7 +103,7 @@ pub struct Object {
 impl Object {
     /// An object that blocks nothing.
     pub fn new(kind: &str, at: Cell) -> Self {
-        Self { kind: kind.into(), at, blocks: None, properties: Properties::new() }
+        Self { kind: kind.into(), at, blocks: None, shape: None, properties: Properties::new() }
     }
 
     /// The cells that it blocks, or else the one that it stands on.

@@ -152,10 +152,14 @@ impl Files {
         (merged, errors)
     }
 
-    /// The packs in `sprites`, and an error for each that does not open.
+    /// The packs in `sprites`, the terrains and the images, and an error for each that does not open.
     pub fn sprites(&self) -> (Library, Diagnostics) {
         let mut library = Library::default();
-        let mut errors = Diagnostics::default();
+        let (terrains, mut errors) = self.terrains();
+        library.terrains = terrains.into_iter().map(|terrain| (terrain.name.clone(), terrain)).collect();
+        for (path, layers) in self.layers.iter().filter(|(path, _)| crate::images::is_image(path)) {
+            library.images.add_from_mod(path, layers[0].bytes.clone());
+        }
         for name in self.names("sprites", ".tsp") {
             if let Some(file) = self.get(&format!("sprites/{name}.tsp")) {
                 match Pack::open((*file.bytes).clone()) {

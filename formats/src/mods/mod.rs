@@ -8,6 +8,7 @@ mod folder;
 mod manifest;
 mod names;
 mod order;
+mod terrains;
 mod tree;
 
 use std::borrow::Cow;
@@ -73,7 +74,8 @@ impl Mod {
                 xxhash_rust::xxh64::xxh64(text.as_ref().map_or(bytes, |text| text.trim_end().as_bytes()), 0),
             )
         };
-        self.files.iter().map(hash).collect()
+        // Players may lack a map's images, or have others.
+        self.files.iter().filter(|(path, _)| !crate::images::is_image(path)).map(hash).collect()
     }
 
     /// What players compare.
