@@ -27,7 +27,10 @@ mod rows;
 mod sight;
 mod source;
 mod spot_rules;
+mod terrain;
 mod things;
+#[doc(hidden)]
+pub mod tiles;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -50,7 +53,8 @@ pub use source::from_ron;
 #[doc(hidden)]
 pub use source::to_ron_line;
 pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
-pub use things::{Gate, Ground, Medium, Object, Properties, Property, SavePosition, Start, Terrain, Texture, Wall};
+pub use terrain::{Ground, Medium, Terrain, Texture};
+pub use things::{Gate, Object, Properties, Property, SavePosition, Start, Wall};
 
 use crate::TextErrors;
 use crate::text::{self, Text};
@@ -76,7 +80,11 @@ pub struct Map {
     height: u32,
     terrains: Vec<Terrain>,
     cells: Vec<TerrainId>,
+    /// By the cell's index, the terrain that was painted where tiles have put another. The first terrain is left out.
+    beneath: BTreeMap<usize, TerrainId>,
     heights: Heights,
+    #[doc(hidden)]
+    pub tiles: Option<tiles::TileArt>,
     /// Walls and gates.
     pub walls: Vec<Wall>,
     /// Buildings, trees and the like.
@@ -106,6 +114,8 @@ impl Map {
             terrains: vec![terrain],
             cells: vec![TerrainId(0); width as usize * height as usize],
             heights: Heights::flat(width, height, Heights::DEFAULT_STEP),
+            beneath: BTreeMap::new(),
+            tiles: None,
             walls: Vec::new(),
             objects: Vec::new(),
             starts: Vec::new(),
@@ -206,6 +216,26 @@ impl Map {
     pub fn set_terrain(&mut self, cell: Cell, terrain: TerrainId) {
         if let Some(index) = self.index(cell).filter(|_| terrain.index() < self.terrains.len()) {
             self.cells[index] = terrain;
+            self.beneath.remove(&index);
+        }
+    }
+
+    /// Like [`Self::terrain_at`], but as if there were no tiles.
+    #[doc(hidden)]
+    #[inline]
+    pub fn painted_at(&self, cell: Cell) -> Option<TerrainId> {
+        let index = self.index(cell)?;
+        let is_covered = self.terrains[self.cells[index].index()].from_tiles;
+        Some(if is_covered { self.beneath.get(&index).copied().unwrap_or_default() } else { self.cells[index] })
+    }
+
+    /// Lays a terrain that comes from tiles over the painted one, or takes it off.
+    #[doc(hidden)]
+    pub fn cover_with(&mut self, cell: Cell, cover: Option<TerrainId>) {
+        let Some((index, painted)) = self.index(cell).zip(self.painted_at(cell)) else { return };
+        self.set_terrain(cell, cover.unwrap_or(painted));
+        if cover.is_some() && painted != TerrainId::default() {
+            self.beneath.insert(index, painted);
         }
     }
 

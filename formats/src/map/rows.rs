@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::TerrainId;
-use super::things::Terrain;
+use super::terrain::Terrain;
 use crate::diagnostic::Diagnostic;
 
 /// Shorter runs are written out.
-const MIN_RUN: usize = 3;
+pub const MIN_RUN: usize = 3;
 
 pub fn is_symbol(symbol: char) -> bool {
     !(symbol.is_ascii_digit() || symbol.is_whitespace() || symbol.is_control() || "\"\\".contains(symbol))
@@ -41,14 +41,18 @@ impl<'a> Symbols<'a> {
 }
 
 /// Fills a row run by run, and counts on past its end.
-struct Filler<'a, T> {
+pub struct Filler<'a, T> {
     row: &'a mut [T],
     filled: usize,
 }
 
-impl<T: Copy> Filler<'_, T> {
+impl<'a, T: Copy> Filler<'a, T> {
+    pub fn new(row: &'a mut [T]) -> Self {
+        Self { row, filled: 0 }
+    }
+
     #[inline]
-    fn add(&mut self, count: usize, value: T) {
+    pub fn add(&mut self, count: usize, value: T) {
         let end = self.filled.saturating_add(count);
         if let Some(run) = self.row.get_mut(self.filled..end) {
             run.fill(value);
@@ -56,7 +60,7 @@ impl<T: Copy> Filler<'_, T> {
         self.filled = end;
     }
 
-    fn finish(self, things: &str) -> Result<(), Diagnostic> {
+    pub fn finish(self, things: &str) -> Result<(), Diagnostic> {
         if self.filled == self.row.len() {
             Ok(())
         } else {
@@ -68,7 +72,7 @@ impl<T: Copy> Filler<'_, T> {
 /// Symbols, each with an optional count before it. Spaces mean nothing.
 /// An error goes on from "the row".
 pub fn read_terrain(text: &str, symbols: &Symbols, row: &mut [TerrainId]) -> Result<(), Diagnostic> {
-    let mut filler = Filler { row, filled: 0 };
+    let mut filler = Filler::new(row);
     let mut count = None;
     for character in text.chars().filter(|character| !character.is_whitespace()) {
         match character.to_digit(10) {
@@ -95,7 +99,7 @@ pub fn write_terrain(row: &[TerrainId], terrains: &[Terrain]) -> String {
 
 /// Numbers between spaces, each with an optional count and a `*` before it.
 pub fn read_heights(text: &str, row: &mut [u8]) -> Result<(), Diagnostic> {
-    let mut filler = Filler { row, filled: 0 };
+    let mut filler = Filler::new(row);
     for word in text.split_whitespace() {
         let (count, height) = word.split_once('*').unwrap_or(("1", word));
         let (Ok(count), Ok(height)) = (count.parse(), height.parse()) else {

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::rows::{self, Symbols};
 use super::things::is_default;
+use super::tiles::{Layer, TileArt, TileGrid, TiledSource, Tileset};
 use super::{
-    Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain, Wall,
+    Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain,
+    TerrainId, Wall,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::text::{Text, ron_options};
@@ -43,6 +45,29 @@ struct MapSource {
     height_step: u32,
     #[serde(default)]
     heights: Vec<String>,
+    // These are written as a `TileSource`.
+    #[serde(default, skip_serializing)]
+    beneath: Vec<String>,
+    #[serde(default, skip_serializing)]
+    tile_grid: Option<TileGrid>,
+    #[serde(default, skip_serializing)]
+    tilesets: Vec<Tileset>,
+    #[serde(default, skip_serializing)]
+    layers: Vec<Layer>,
+    #[serde(default, skip_serializing)]
+    tiled: Option<TiledSource>,
+}
+
+/// The last fields of a source. Their rows lie deeper than the others, so they are laid out apart.
+#[derive(Serialize)]
+struct TileSource<'a> {
+    #[serde(skip_serializing_if = "is_default")]
+    beneath: Vec<String>,
+    tile_grid: TileGrid,
+    tilesets: &'a [Tileset],
+    layers: Vec<Layer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiled: &'a Option<TiledSource>,
 }
 
 fn default_height_step() -> u32 {
@@ -65,6 +90,9 @@ struct MapOutline<'a> {
     objects: Vec<&'a RawValue>,
     rows: Vec<&'a RawValue>,
     heights: Vec<&'a RawValue>,
+    beneath: Vec<&'a RawValue>,
+    tile_grid: Option<&'a RawValue>,
+    layers: Vec<&'a RawValue>,
 }
 
 /// Picks a part out of the outline, given its place in its list.
@@ -89,7 +117,7 @@ impl UnplacedErrors {
 }
 
 pub fn read(text: &Text) -> Result<Map, Diagnostics> {
-    let source: MapSource = text.ron().map_err(|errors| {
+    let mut source: MapSource = text.ron().map_err(|errors| {
         // A newer version may well have fields that this one does not know.
         let version = text.ron::<MapOutline>().ok().and_then(|outline| outline.version?.into_rust::<u32>().ok());
         version.and_then(|version| check_version(version, text).err()).unwrap_or(errors.into())
@@ -98,6 +126,8 @@ pub fn read(text: &Text) -> Result<Map, Diagnostics> {
     let mut map = blank_map(&source, text)?;
     let mut faults = UnplacedErrors::default();
     read_rows(&source, &mut map, &mut faults);
+    read_beneath(&source, &mut map, &mut faults);
+    map.tiles = take_tiles(&mut source, &map, &mut faults);
     check_places(&source, &mut faults);
     if let Some(cause) = source.spot_rules.and_then(|rules| rules.fault()) {
         faults.add(|outline, _| outline.spot_rules, 0, cause);
@@ -150,6 +180,8 @@ fn blank_map(source: &MapSource, text: &Text) -> Result<Map, Diagnostics> {
             );
         } else if source.terrains[..index].iter().any(|other| other.symbol == symbol) {
             faults.add(part, index, format!("two terrains have the symbol {symbol:?}"));
+        } else if let Err(cause) = source.terrains[index].check() {
+            faults.add(part, index, cause);
         }
     }
     faults.report(text)?;
@@ -184,6 +216,47 @@ fn read_rows(source: &MapSource, map: &mut Map, faults: &mut UnplacedErrors) {
             faults.add(part, y, cause.prefixed(format!("row {y} of the heights")));
         }
     }
+}
+
+fn read_beneath(source: &MapSource, map: &mut Map, faults: &mut UnplacedErrors) {
+    let part: Part = |outline, y| outline.beneath.get(y).copied();
+    if ![0, source.rows.len()].contains(&source.beneath.len()) {
+        return faults.add(part, 0, "`beneath` must have as many rows as `rows`");
+    }
+    let symbols = Symbols::new(&source.terrains);
+    let mut row = vec![TerrainId::default(); source.width as usize];
+    for (y, text) in source.beneath.iter().enumerate() {
+        if let Err(cause) = rows::read_terrain(text, &symbols, &mut row) {
+            faults.add(part, y, cause.prefixed(format!("row {y} of `beneath`")));
+        }
+        for (index, &painted) in (y * row.len()..).zip(&row) {
+            if painted != TerrainId::default() && map.terrains[map.cells[index].index()].from_tiles {
+                map.beneath.insert(index, painted);
+            }
+        }
+    }
+}
+
+fn take_tiles(source: &mut MapSource, map: &Map, faults: &mut UnplacedErrors) -> Option<TileArt> {
+    let layer: Part = |outline, index| outline.layers.get(index).copied();
+    let Some(grid) = source.tile_grid else {
+        if !source.layers.is_empty() || !source.tilesets.is_empty() || source.tiled.is_some() {
+            faults.add(layer, 0, "a map with tiles needs a `tile_grid`");
+        }
+        return None;
+    };
+    let tilesets = std::mem::take(&mut source.tilesets);
+    let mut art = TileArt { grid, tilesets, layers: std::mem::take(&mut source.layers), tiled: source.tiled.take() };
+    if let Err(cause) = art.check(map.area()) {
+        faults.add(|outline, _| outline.tile_grid, 0, cause);
+        return None;
+    }
+    for (place, own) in art.layers.iter_mut().enumerate() {
+        if let Err(cause) = own.read_rows(grid.tiles_of(map.area())) {
+            faults.add(layer, place, cause.context(format!("layer {:?}", own.name)));
+        }
+    }
+    Some(art)
 }
 
 fn check_places(source: &MapSource, faults: &mut UnplacedErrors) {
@@ -236,6 +309,7 @@ pub fn write(map: &Map) -> String {
         objects,
         cells,
         heights,
+        ..
     } = map.clone();
     let rows = cells.chunks(width as usize).map(|row| rows::write_terrain(row, &terrains)).collect();
     let version = VERSION;
@@ -257,9 +331,40 @@ pub fn write(map: &Map) -> String {
         rows,
         height_step,
         heights,
+        beneath: Vec::new(),
+        tile_grid: None,
+        tilesets: Vec::new(),
+        layers: Vec::new(),
+        tiled: None,
     };
-    let layout = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
-    ron_options().to_string_pretty(&source, layout).expect("a source holds only plain data") + "\n"
+    let text = laid_out(&source, 2);
+    let Some(art) = &map.tiles else { return text + "\n" };
+    let layers = art.layers.iter().map(Layer::with_written_rows).collect();
+    let tiles = TileSource {
+        beneath: beneath_rows(map),
+        tile_grid: art.grid,
+        tilesets: &art.tilesets,
+        layers,
+        tiled: &art.tiled,
+    };
+    format!("{}{}\n", text.trim_end_matches(')'), laid_out(&tiles, 4).trim_start_matches("(\n"))
+}
+
+/// What lies deeper than `levels` stays on one line.
+fn laid_out(value: &impl Serialize, levels: usize) -> String {
+    let layout = ron::ser::PrettyConfig::new().depth_limit(levels).new_line("\n");
+    ron_options().to_string_pretty(value, layout).expect("a source holds only plain data")
+}
+
+fn beneath_rows(map: &Map) -> Vec<String> {
+    if map.beneath.is_empty() {
+        return Vec::new();
+    }
+    let mut cells = vec![TerrainId::default(); map.cells.len()];
+    for (&index, &painted) in &map.beneath {
+        cells[index] = painted;
+    }
+    cells.chunks(map.width as usize).map(|row| rows::write_terrain(row, &map.terrains)).collect()
 }
 
 pub fn to_ron_line(value: &impl Serialize) -> String {
