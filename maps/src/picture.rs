@@ -1,10 +1,12 @@
 //! A map from above, with its zones and paths drawn over it.
 
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Gate, Map};
 use tabor_zonegen::{Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
+use crate::MapArt;
 use crate::pixels::{self, Patch};
 
 /// Without a scale given, the longer side comes to at most this many pixels, or one a cell.
@@ -32,7 +34,7 @@ pub(crate) fn paint([red, green, blue, alpha]: [u8; 4]) -> Paint<'static> {
 
 impl MapPicture {
     /// The terrain with its relief. `scale` is in pixels a cell.
-    pub fn new(map: &Map, scale: Option<u32>) -> Result<Self, Diagnostic> {
+    pub fn new(map: &Map, library: &Library, scale: Option<u32>) -> Result<Self, Diagnostic> {
         let side = map.width().max(map.height());
         let scale = scale.unwrap_or((DEFAULT_SIDE / side).clamp(1, 32));
         let fits = scale <= MAX_SIDE / side;
@@ -40,7 +42,9 @@ impl MapPicture {
         let mut pixmap = pixmap
             .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", MAX_SIDE / side)))?;
         let patch = Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: scale as f32 };
-        pixmap.data_mut().copy_from_slice(pixels::terrain(map, patch).as_flattened());
+        // Tiles are not drawn here, so the terrain that they make is.
+        let art = MapArt { shows_covers: true, ..MapArt::for_tools(map, library) };
+        pixmap.data_mut().copy_from_slice(pixels::terrain(map, &art, patch).as_flattened());
         Ok(Self { pixmap, patch, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })
     }
 

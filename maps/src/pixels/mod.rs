@@ -1,13 +1,16 @@
 //! Paints any part of a map into pixels at any scale, for windows and pictures alike.
 
+mod look;
+mod noise;
 mod overlay;
-mod patterns;
 mod terrain;
 
 use tabor_formats::map::Cell;
 
+pub use self::look::{Swatch, TerrainLook};
+pub use self::noise::{SIDE as NOISE_SIDE, noise};
 pub use self::overlay::{cover, heat, land_and_water, reach, zones};
-pub use self::terrain::{terrain, terrain_affected};
+pub use self::terrain::{light, terrain, terrain_affected};
 
 /// Premultiplied red, green, blue and alpha.
 pub type PremultipliedPixel = [u8; 4];

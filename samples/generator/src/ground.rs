@@ -1,68 +1,24 @@
-//! The textures of terrains: squares of light and dark that tile, drawn once and kept at several scales.
+//! The sample game's ground: squares of light and shade that repeat, and that a terrain's colour tints.
 
-use std::sync::OnceLock;
+use std::path::Path;
 
+use image::{GrayImage, Luma};
 use tabor_formats::map::Texture;
+use tabor_maps::pixels::{NOISE_SIDE as SIDE, chance, noise};
 
-use super::chance;
+use crate::sheets::Failure;
 
-pub const FINEST: usize = 16;
-pub const CELLS: usize = 32;
-const SIDE: usize = FINEST * CELLS;
 const TEXTURES: [Texture; 7] =
     [Texture::Grass, Texture::Earth, Texture::Water, Texture::Trees, Texture::Rock, Texture::Paving, Texture::Masonry];
 
-/// Light in 128ths, at [`FINEST`] pixels a cell and then at each half of that.
-pub struct TexturePattern(Vec<Vec<u8>>);
-
-impl TexturePattern {
-    fn new(light: impl Fn(f32, f32) -> f32) -> Self {
-        let finest =
-            (0..SIDE * SIDE).map(|index| (light((index % SIDE) as f32, (index / SIDE) as f32) * 128.0) as u8).collect();
-        let halve = |fine: &Vec<u8>| {
-            let side = fine.len().isqrt();
-            let mean = |first: usize| {
-                ([0, 1, side, side + 1].iter().map(|step| u32::from(fine[first + step])).sum::<u32>() / 4) as u8
-            };
-            (side > 1).then(|| {
-                (0..side * side / 4).map(|index| mean(index / (side / 2) * 2 * side + index % (side / 2) * 2)).collect()
-            })
-        };
-        Self(std::iter::successors(Some(finest), halve).collect())
+pub fn write_all(folder: &Path) -> Result<(), Failure> {
+    std::fs::create_dir_all(folder)?;
+    for texture in TEXTURES {
+        let level = |x: u32, y: u32| Luma([(light(texture, x as f32, y as f32) * 128.0) as u8]);
+        GrayImage::from_fn(SIDE as u32, SIDE as u32, level)
+            .save(folder.join(format!("{texture:?}.png").to_lowercase()))?;
     }
-
-    pub fn of(texture: Texture) -> &'static Self {
-        static ALL: [OnceLock<TexturePattern>; TEXTURES.len()] = [const { OnceLock::new() }; TEXTURES.len()];
-        ALL[TEXTURES.iter().position(|&known| known == texture).unwrap_or(0)]
-            .get_or_init(|| Self::new(|x, y| light(texture, x, y)))
-    }
-
-    /// Ragged noise that pushes the edges between terrains about.
-    pub fn fray() -> &'static Self {
-        static FRAY: OnceLock<TexturePattern> = OnceLock::new();
-        FRAY.get_or_init(|| {
-            Self::new(|x, y| {
-                1.0 + 0.55 * noise(x, y, (32, 32), 20) + 0.3 * noise(x, y, (8, 8), 21) + 0.14 * noise(x, y, (2, 2), 22)
-            })
-        })
-    }
-
-    /// The square with each pixel made of `2^halvings` a side.
-    pub fn halved(&self, halvings: usize) -> &[u8] {
-        &self.0[halvings]
-    }
-}
-
-/// From -1 to 1, with blotches of `size` pixels, each a power of two.
-pub fn noise(x: f32, y: f32, size: (usize, usize), salt: u32) -> f32 {
-    let (u, v) = (x / size.0 as f32, y / size.1 as f32);
-    let at = |dx: u32, dy: u32| {
-        chance((u as u32 + dx) & ((SIDE / size.0) as u32 - 1), (v as u32 + dy) & ((SIDE / size.1) as u32 - 1), salt)
-    };
-    let ease = |from: f32, to: f32, t: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
-    let across = u - (u as u32) as f32;
-    let down = v - (v as u32) as f32;
-    2.0 * ease(ease(at(0, 0), at(1, 0), across), ease(at(0, 1), at(1, 1), across), down) - 1.0
+    Ok(())
 }
 
 /// Of scattered points about `size` apart, the nearest: the way from it in shares of `size`, how much further
