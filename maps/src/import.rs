@@ -10,34 +10,42 @@ use tabor_formats::library::{Library, SharedPack};
 use tabor_formats::map::{Ground, Map, Terrain};
 use tabor_formats::pack::Pack;
 
-use crate::tiled::{Tiled, is_tiled};
+use crate::images::{add_images, find_image, image_paths};
+use crate::tiled::{Document, ReadOptions, is_tiled};
+use crate::tiles::{stale_cell, update_collision};
 
-/// Reads a `.map.ron`, a Moving AI grid or a Tiled map. With it come warnings of what was not carried over.
+/// Reads a `.map.ron`, a Moving AI grid or a Tiled map. With it come warnings of what was not understood.
 pub fn open_map(path: &Path, blocking_layer: Option<&str>) -> Result<(Map, Diagnostics), Diagnostics> {
+    if is_tiled(path) {
+        let reading = Document::load(path)?.read(ReadOptions { blocking_layer, ..ReadOptions::default() })?;
+        note_files(&reading.map, path);
+        return Ok((reading.map, reading.warnings));
+    }
+    let mut map = Map::load(path)?;
     let mut warnings = Diagnostics::default();
-    if !is_tiled(path) {
-        let map = Map::load(path)?;
-        for pack in &map.packs {
-            inputs::note(&path.with_file_name(pack));
-        }
-        return Ok((map, warnings));
+    note_files(&map, path);
+    if let Some(cell) = stale_cell(&map) {
+        let area = map.area();
+        update_collision(&mut map, area);
+        warnings.push(Diagnostic::at(path, crate::lint::stale_rows(cell)).into_warning());
     }
-    let converted = Tiled::load(path)?.convert(blocking_layer)?;
-    let dropped: Vec<&str> = converted.dropped.into_iter().collect();
-    if !dropped.is_empty() {
-        warnings.push(Diagnostic::at(path, format!("not carried over: {}", dropped.join("; "))).into_warning());
-        if !converted.has_blocking {
-            let help = "name a layer `collision`, or give tiles the property `blocked`";
-            warnings.push(Diagnostic::at(path, "nothing blocks").with_help(help).into_warning());
-        }
-    }
-    Ok((converted.map, warnings))
+    Ok((map, warnings))
 }
 
-/// `library` with the packs that the map at `path` names, and an error for each that does not open.
-pub fn with_packs_of(map: &Map, path: &Path, library: &Library) -> (Library, Diagnostics) {
+/// So that no output replaces one.
+fn note_files(map: &Map, path: &Path) {
+    let tilesets = map.tiles.iter().flat_map(|art| &art.tilesets).flat_map(|set| &set.file);
+    let images = image_paths(map).into_iter().filter_map(|image| find_image(path, image));
+    for file in map.packs.iter().chain(tilesets).map(|file| path.with_file_name(file)).chain(images) {
+        inputs::note(&file);
+    }
+}
+
+/// `library` with the packs and the images that the map at `path` names, and an error for each pack that does not open.
+pub fn with_art_of(map: &Map, path: &Path, library: &Library) -> (Library, Diagnostics) {
     let mut library = library.clone();
     let mut errors = Diagnostics::default();
+    add_images(map, path, &mut library);
     for file in map.packs.iter().map(|pack| path.with_file_name(pack)) {
         match open_pack(&file) {
             Ok(pack) => library.add(&file.file_stem().unwrap_or_default().to_string_lossy(), pack),
@@ -95,5 +103,6 @@ pub fn apply_mask(map: &mut Map, path: &Path) -> Result<(), Diagnostic> {
     for (cell, _) in map.area().cells().zip(image.iter()).filter(|(_, level)| **level < 128) {
         map.set_terrain(cell, rock);
     }
+    update_collision(map, map.area());
     Ok(())
 }

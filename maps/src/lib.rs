@@ -2,24 +2,31 @@
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod art;
 mod bake;
 pub mod comments;
 mod export;
+pub mod images;
 mod import;
 mod lint;
 mod picture;
 pub mod pixels;
+mod render;
 mod teams;
+pub mod thing;
 pub mod tiled;
+pub mod tiles;
 mod zone_counts;
 mod zoning;
 
+pub use art::MapArt;
 pub use bake::bake;
-pub use export::{export, spot_json};
-pub use import::{apply_heights, apply_mask, map_for_image, open_map, with_packs_of};
+pub use export::{Export, export, spot_json};
+pub use images::missing_files;
+pub use import::{apply_heights, apply_mask, map_for_image, open_map, with_art_of};
 pub use lint::{MapProblem, lint_map, map_problems};
 pub use picture::MapPicture;
+pub use render::{extent, render};
 pub use teams::{TEAMS, colour_of_player};
-pub use tiled::draw_tiled;
 pub use zone_counts::ZoneCounts;
 pub use zoning::{WallRepair, ZoneSource, ZonedMap};

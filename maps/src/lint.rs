@@ -9,6 +9,9 @@ use tabor_formats::map::{Cell, Map, Medium};
 use tabor_formats::units::Count;
 use tabor_zonegen::{Flaw, Spacing, Spots, Zones};
 
+use crate::missing_files;
+use crate::tiles::stale_cell;
+
 /// A position is at a start if it lies within this share of the map's longer side.
 const NEAR_START: u32 = 7;
 
@@ -18,7 +21,8 @@ pub struct MapProblem {
     pub warning: Diagnostic,
 }
 
-/// Warnings of the map at `path`: its [`map_problems`], and advice on the rules if it has save positions.
+/// An error for each image that the map at `path` lacks. Then, as warnings, its [`map_problems`], and advice on the
+/// rules if it has save positions.
 pub fn lint_map(map: &Map, path: &Path, library: &Library) -> Diagnostics {
     let grid = map.grid();
     let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
@@ -30,7 +34,14 @@ pub fn lint_map(map: &Map, path: &Path, library: &Library) -> Diagnostics {
     let spots = Spots::new(map, &zones);
     let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(Diagnostic::from);
     let problems = map_problems(map, &zones, &spots, library).into_iter().map(|problem| problem.warning);
-    problems.chain(advice).map(|cause| Diagnostic::at(path, cause).into_warning()).collect()
+    let warnings = problems.chain(advice).chain(stale_cell(map).map(stale_rows)).map(Diagnostic::into_warning);
+    let missing = missing_files(map, library).into_iter().map(|missing| missing.cause);
+    missing.chain(warnings).map(|cause| Diagnostic::at(path, cause)).collect()
+}
+
+pub(crate) fn stale_rows(cell: Cell) -> Diagnostic {
+    Diagnostic::new(format!("its `rows` do not say what its tiles do, as at {cell}"))
+        .with_help("`tabor map import MAP -o NEW` writes them anew")
 }
 
 /// `zones` are the walkers'.
@@ -81,7 +92,7 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
         );
     }
     let mut kinds: BTreeMap<&str, (Cell, usize)> = BTreeMap::new();
-    for object in map.objects.iter() {
+    for object in map.objects.iter().filter(|object| object.shape.is_none()) {
         kinds.entry(&object.kind).or_insert((object.at, 0)).1 += 1;
     }
     for (kind, (at, count)) in kinds.into_iter().filter(|(kind, _)| library.looks(kind).is_none()) {
@@ -89,6 +100,17 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             at,
             Diagnostic::new(format!("the sprite {kind:?} is missing, for {} from {at} on", Count(count, "object"))),
         );
+    }
+    for (index, terrain) in map.terrains().iter().enumerate() {
+        for sprite in
+            terrain.sprites.iter().chain(&terrain.edge_sprite).filter(|sprite| library.looks(sprite).is_none())
+        {
+            let at = map.area().cells().find(|&cell| map.painted_at(cell) == map.terrain_id(index));
+            add(
+                at.unwrap_or_default(),
+                format!("the sprite {sprite:?} is missing, for the terrain {:?}", terrain.name).into(),
+            );
+        }
     }
     problems
 }
