@@ -4,24 +4,42 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map, Medium, SpotProfile};
 use tabor_formats::nav::Layer;
 use tabor_zonegen::{Mover, Navigator, Ranked, Situation, Spacing, Spots};
 
-use crate::tiled::{tileset_image, write_tmx};
+use crate::tiled::{Document, losses, write_tmx};
 
-/// The files to write for `output`, which is a `.tmx` or a `.json`.
-pub fn export(map: &Map, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+pub struct Export {
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// What the Tiled map that is there already has, and the new one does not.
+    pub losses: Vec<String>,
+}
+
+/// What to write for `output`, which is a `.tmx` or a `.json`. `map_file` is where the map's paths start from.
+pub fn export(map: &Map, map_file: &Path, library: &Library, output: &Path) -> Result<Export, Diagnostic> {
     match output.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-        Some("json") => Ok(vec![(output.to_owned(), export_json(map)?.into_bytes())]),
+        Some("json") => {
+            // Such a file has no layer of Tiled's, so a Tiled map would lose them all.
+            let nothing = Document::parse(output, b"<map/>")?;
+            let losses = replaced(output).map(|old| losses(&old, &nothing)).unwrap_or_default();
+            Ok(Export { files: vec![(output.to_owned(), export_json(map)?.into_bytes())], losses })
+        }
         Some("tmx") => {
-            let name = format!("{}-terrains.png", output.file_stem().unwrap_or_default().display());
-            let xml = write_tmx(map, &name).map_err(Diagnostic::new)?;
-            let png = tileset_image(map)?;
-            Ok(vec![(output.with_file_name(name), png), (output.to_owned(), xml)])
+            let old = replaced(output);
+            let files = write_tmx(map, map_file, library, output, old.as_ref())?;
+            let new = files.last().map(|(_, xml)| Document::parse(output, xml)).transpose()?;
+            Ok(Export { files, losses: old.zip(new).map(|(old, new)| losses(&old, &new)).unwrap_or_default() })
         }
         _ => Err(Diagnostic::new("its name must end in .tmx, for Tiled, or in .json, for zones and save positions")),
     }
+}
+
+/// The Tiled map at `output`, if one is there. It is no input, so it is not noted as one.
+fn replaced(output: &Path) -> Option<Document> {
+    let bytes = output.is_file().then(|| std::fs::read(output).ok())??;
+    Document::parse(output, &bytes).ok().filter(Document::is_map)
 }
 
 pub fn spot_json(map: &Map, ranked: &Ranked) -> Value {
