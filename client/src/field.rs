@@ -8,8 +8,8 @@ use tabor_engine::state::{Body, EntityTable, Life, Row};
 use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell};
-use tabor_maps::pixels;
-use tabor_ui::{Camera, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, Tiles, theme};
+use tabor_maps::{MapArt, pixels};
+use tabor_ui::{Camera, DrapedPicture, MapDrawing, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, theme};
 use tabor_zonegen::Zone;
 
 use crate::bot_overlay::BotOverlay;
@@ -31,13 +31,13 @@ struct ZoneOverlay {
     /// The land's revision that it shows.
     revision: Option<u64>,
     list: Vec<Zone>,
-    tiles: Tiles,
+    picture: DrapedPicture,
 }
 
 pub struct Battlefield {
     camera: Camera,
     screen: Rect,
-    terrain: Tiles,
+    drawing: MapDrawing,
     pub sprites: Sprites,
     pub fog_overlay: FogOverlay,
     pub bot_overlay: BotOverlay,
@@ -56,7 +56,7 @@ impl Battlefield {
         let mut field = Self {
             camera: Camera { centre: Pos2::ZERO, zoom: PIXELS_PER_CELL },
             screen: Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 600.0)),
-            terrain: Tiles::new(16, TextureOptions::LINEAR),
+            drawing: MapDrawing::new(MapArt::for_game),
             sprites: Sprites::new(3072),
             fog_overlay: FogOverlay::new(game, player),
             bot_overlay: BotOverlay::default(),
@@ -65,11 +65,16 @@ impl Battlefield {
             before: EntityTable::default(),
             shows_zones: false,
             shows_paths: false,
-            zones: ZoneOverlay { revision: None, list: Vec::new(), tiles: Tiles::new(4, TextureOptions::NEAREST) },
+            zones: ZoneOverlay {
+                revision: None,
+                list: Vec::new(),
+                picture: DrapedPicture::new(4, TextureOptions::NEAREST),
+            },
             drawn: 0,
         };
         let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32);
-        let whole = (field.screen.size() / (size * vec2(1.0, 0.56))).min_elem();
+        let whole =
+            (field.screen.size() / (MapView::scene_of(&game.land.map, true).size() * vec2(1.0, 1.12))).min_elem();
         if player == PlayerId::NOBODY && whole >= MIN_ZOOM_FOR_ALL {
             field.look_at(game, (size / 2.0).to_pos2(), Some(whole.min(PIXELS_PER_CELL)));
             return field;
@@ -95,7 +100,8 @@ impl Battlefield {
     /// When the definitions or the sprites have changed.
     pub fn forget(&mut self) {
         self.sprites.clear();
-        self.zones.tiles.clear();
+        self.drawing.forget();
+        self.zones.picture.clear();
         self.effects = Effects::default();
         self.zones.revision = None;
     }
@@ -132,8 +138,7 @@ impl Battlefield {
         let held = |action| f32::from(keys.is_down(ui, action));
         let way = vec2(held("pan_right") - held("pan_left"), held("pan_down") - held("pan_up"));
         self.camera.centre += way * *pan_speed * ui.input(|input| input.stable_dt.min(0.1)) / self.camera.zoom;
-        let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32 / 2.0);
-        self.camera.centre = Rect::from_min_size(Pos2::ZERO, size).clamp(self.camera.centre);
+        self.camera.centre = MapView::scene_of(&game.land.map, true).clamp(self.camera.centre);
         if way != Vec2::ZERO {
             ui.ctx().request_repaint();
         }
@@ -155,16 +160,19 @@ impl Battlefield {
     pub fn draw(&mut self, painter: &Painter, game: &Game, library: &Library, selection: &Selection, share: f32) {
         let view = self.view(game);
         let map = &*game.land.map;
-        self.terrain.draw(painter, &view, &|patch| pixels::terrain(map, patch));
-        self.water.draw(painter, game, &view);
+        self.drawing.draw_ground(painter, &view, library);
+        // Tiles draw their own water.
+        if self.drawing.art(map, library).shows_terrain(map) {
+            self.water.draw(painter, game, &view);
+        }
         if self.shows_zones {
             self.draw_zones(painter, game, &view);
         }
         self.bot_overlay.draw_cones(painter, game, &view, selection.player);
         let mut scene = Scene::new(view, library);
-        let mut figures = FigurePicker::new(game, library, share);
+        let mut figures = FigurePicker::new(game, library, share, view.north());
         let Some(area) = scene.area else { return };
-        scene.add_scenery();
+        self.drawing.add_standing(painter, &view, &mut scene);
         scene.add_walls(&map.walls);
         for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
             scene.add_object(object);
@@ -193,6 +201,7 @@ impl Battlefield {
             scene.add(ghost);
         }
         self.drawn = scene.draw_over(painter, &mut self.sprites, rings);
+        self.drawing.draw_above(painter, &view);
         self.effects.draw(painter, game, &view, &self.fog_overlay, share);
         self.fog_overlay.draw(painter, &view);
         painter.add(bars);
@@ -203,7 +212,7 @@ impl Battlefield {
     }
 
     fn draw_zones(&mut self, painter: &Painter, game: &Game, view: &MapView) {
-        let ZoneOverlay { revision, list, tiles } = &mut self.zones;
+        let ZoneOverlay { revision, list, picture } = &mut self.zones;
         let zones = game.land.zones(WALKERS);
         if revision.replace(game.land.revision) != Some(game.land.revision) {
             let old = std::mem::replace(list, zones.list());
@@ -211,10 +220,10 @@ impl Battlefield {
                 old.binary_search_by_key(&zone.id, |old| old.id).ok().is_none_or(|at| old[at] != **zone)
             });
             for area in changed.filter_map(|zone| zones.bounds(zone.id)) {
-                tiles.invalidate(area.grown(8));
+                picture.invalidate(area.grown(8));
             }
         }
-        tiles.draw(painter, view, &|patch| pixels::zones(zones, list, patch));
+        picture.draw(painter, view, &|patch| pixels::zones(zones, list, patch));
     }
 
     /// Those of formations, and of units that are in none.
@@ -233,18 +242,18 @@ impl Battlefield {
     }
 
     /// Returns the cell that has been given as an order.
-    pub fn minimap(&mut self, ui: &mut Ui, game: &Game, side: f32) -> Option<Cell> {
+    pub fn minimap(&mut self, ui: &mut Ui, game: &Game, library: &Library, side: f32) -> Option<Cell> {
         let view = self.view(game);
-        let minimap = Minimap::new(ui, side, &view, &mut self.terrain);
-        self.fog_overlay.draw_flat(&minimap.painter, minimap.rect, game);
+        let minimap = Minimap::new(ui, side, &game.land.map, &mut self.drawing, library);
+        self.fog_overlay.draw(&minimap.painter, &minimap.view);
         // One dot for each two points of the screen is enough, however many stand there.
-        let across = side as usize / 2 + 1;
+        let across = side as usize / 2 + 2;
         let mut mesh = Mesh::default();
         let mut is_dotted = vec![false; across * across];
         for row in game.rows() {
-            let at = minimap.place(point(game.at(row)));
+            let at = minimap.response.rect.clamp(minimap.view.place(point(game.at(row))));
             let is_large = game.kind(row).size[0] > 1;
-            let dot = (at - minimap.rect.min) / 2.0;
+            let dot = (at - minimap.response.rect.min) / 2.0;
             if self.fog_overlay.shows(game, row)
                 && (!std::mem::replace(&mut is_dotted[dot.y as usize * across + dot.x as usize], true) || is_large)
             {

@@ -29,6 +29,8 @@ pub struct FigurePicker<'a> {
     library: &'a Library,
     /// In ticks.
     share: f32,
+    /// Degrees that the map is turned by on the screen.
+    north: u16,
     moves: Vec<Option<Option<UnitAnimations<'a>>>>,
 }
 
@@ -39,8 +41,8 @@ pub fn portrait<'a>(game: &Game, library: &'a Library, kind: KindId, look: &str)
 }
 
 impl<'a> FigurePicker<'a> {
-    pub fn new(game: &'a Game, library: &'a Library, share: f32) -> Self {
-        Self { game, library, share, moves: vec![None; game.rules.kinds.len()] }
+    pub fn new(game: &'a Game, library: &'a Library, share: f32, north: u16) -> Self {
+        Self { game, library, share, north, moves: vec![None; game.rules.kinds.len()] }
     }
 
     #[inline]
@@ -76,7 +78,8 @@ impl<'a> FigurePicker<'a> {
 
     #[inline]
     fn posed(&self, pack: usize, animation: &Animation, body: Body, milliseconds: f32, at: Pos2) -> Option<Figure<'a>> {
-        let frame = animation.frame_at(animation.facing(body.facing.degrees()), milliseconds as u64)?;
+        let frame =
+            animation.frame_at(animation.facing((body.facing.degrees() + self.north) % 360), milliseconds as u64)?;
         Some(Figure::new(pack, self.library.pack(pack).frame(frame)?, at))
     }
 

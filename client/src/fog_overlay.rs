@@ -1,6 +1,6 @@
 //! What the player can see, and the fog over the rest.
 
-use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, vec2};
+use egui::{Color32, ColorImage, Context, Painter, Pos2, TextureHandle, TextureId, TextureOptions, Vec2};
 use tabor_engine::state::{EntityTable, Row};
 use tabor_engine::{CELL, Game, PlayerId};
 use tabor_ui::MapView;
@@ -84,14 +84,6 @@ impl FogOverlay {
     pub fn draw(&mut self, painter: &Painter, view: &MapView) {
         if let Some(((texture, cells), area)) = self.texture(painter.ctx()).zip(view.visible(0.0)) {
             painter.add(view.drape(area, texture, cells, Color32::WHITE));
-        }
-    }
-
-    /// Over a picture of the whole map from above.
-    pub fn draw_flat(&mut self, painter: &Painter, rect: Rect, game: &Game) {
-        if let Some((texture, cells)) = self.texture(painter.ctx()) {
-            let size = vec2(game.land.map.width() as f32, game.land.map.height() as f32);
-            painter.image(texture, rect, Rect::from_min_size(Pos2::ZERO, size / cells), Color32::WHITE);
         }
     }
 }

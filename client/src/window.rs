@@ -114,7 +114,7 @@ impl Window for GameWindow {
         let keys = &settings.keys;
         Panel::bottom("orders").exact_size(PANEL_HEIGHT).resizable(false).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
-                if let Some(cell) = field.minimap(ui, game, PANEL_HEIGHT - 12.0) {
+                if let Some(cell) = field.minimap(ui, game, library, PANEL_HEIGHT - 12.0) {
                     control.order_to(game, cell, None, None);
                 }
                 if control.selected.is_empty()

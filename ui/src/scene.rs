@@ -1,11 +1,13 @@
-//! Sprites that stand on a map, drawn over their shadows from back to front.
+//! Sprites and tall tiles that stand on a map, drawn over their shadows from back to front.
 
 use egui::{Color32, Mesh, Painter, Pos2, vec2};
 use rustc_hash::FxHashMap;
 use tabor_formats::library::Library;
-use tabor_formats::map::{Area, Cell, Gate, Ground, Object, Texture, Wall};
+use tabor_formats::map::{Area, Cell, Gate, Object, Wall};
 use tabor_formats::pack::Frame;
+use tabor_maps::MapArt;
 use tabor_maps::pixels::chance;
+use tabor_maps::tiles::StandingTile;
 
 use super::{MapView, PIXELS_PER_CELL, SpriteStyle, Sprites, centre_of};
 
@@ -41,12 +43,20 @@ pub struct Scene<'a> {
     /// The cells on which something may show.
     pub area: Option<Area>,
     figures: Vec<(Figure<'a>, Pos2)>,
+    tiles: Vec<StandingTile>,
     looks: FxHashMap<&'a str, Option<(usize, Vec<Frame<'a>>)>>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(view: MapView<'a>, library: &'a Library) -> Self {
-        Self { area: view.visible(MARGIN), view, library, figures: Vec::new(), looks: FxHashMap::default() }
+        Self {
+            area: view.visible(MARGIN),
+            view,
+            library,
+            figures: Vec::new(),
+            tiles: Vec::new(),
+            looks: FxHashMap::default(),
+        }
     }
 
     /// Returns its place on the screen, unless it is well off it.
@@ -67,8 +77,15 @@ impl<'a> Scene<'a> {
         Some(Figure::new(*pack, frames[(chance(cell.x, cell.y, 0) * frames.len() as f32) as usize], at))
     }
 
-    /// Returns whether it has a sprite.
+    pub fn add_tiles(&mut self, tiles: Vec<StandingTile>) {
+        self.tiles.extend(tiles);
+    }
+
+    /// Returns whether it has a sprite, or needs none because a layer shows it.
     pub fn add_object(&mut self, object: &'a Object) -> bool {
+        if object.shape.is_some() {
+            return true;
+        }
         let at = centre_of(object.area().first()).lerp(centre_of(object.area().last()), 0.5);
         let team = object
             .properties
@@ -90,32 +107,28 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Trees on woods, boulders on crags and walls round masonry.
-    pub fn add_scenery(&mut self) {
+    /// The sprites that stand on terrains and round their edges, such as trees and walls.
+    pub fn add_scenery(&mut self, art: &'a MapArt) {
         let (Some(area), map) = (self.area.filter(|_| self.view.zoom() >= MIN_ZOOM_FOR_TREES), self.view.map) else {
             return;
         };
-        let stands = |terrain: &tabor_formats::map::Terrain| {
-            Some(terrain.shown_texture()).filter(|_| terrain.blocks_sight || terrain.ground == Ground::Blocked)
-        };
-        let textures: Vec<Option<Texture>> = map.terrains().iter().map(stands).collect();
-        let texture = |cell: Cell| textures[map.terrain_at(cell)?.index()];
+        let terrain = |cell: Cell| art.look_at(map, cell).map(|index| &art.looks[index].terrain);
         let [first, last] = [area.first(), area.last()].map(|cell| Cell::new(cell.x / PLOT[0], cell.y / PLOT[1]));
         for plot in first.rectangle_to(last) {
             let at = Pos2::ZERO
                 + (vec2(plot.x as f32, plot.y as f32) + vec2(chance(plot.x, plot.y, 1), chance(plot.x, plot.y, 2)))
                     * vec2(PLOT[0] as f32, PLOT[1] as f32);
-            let kind = match texture(Cell::new(at.x as u32, at.y as u32)) {
-                Some(Texture::Trees) => "tree",
-                Some(Texture::Rock) => "rock",
-                _ => continue,
-            };
-            self.figure(kind, plot, at).map(|figure| self.add(figure));
+            let sprites = terrain(Cell::new(at.x as u32, at.y as u32)).map_or(&[][..], |terrain| &terrain.sprites);
+            if let Some(kind) = sprites.get((chance(plot.x, plot.y, 4) * sprites.len() as f32) as usize) {
+                self.figure(kind, plot, at).map(|figure| self.add(figure));
+            }
         }
-        if textures.contains(&Some(Texture::Masonry)) {
-            let is_built = |cell: Cell| texture(cell) == Some(Texture::Masonry);
-            for cell in area.cells().filter(|&cell| is_built(cell) && !Area::at(cell).grown(1).cells().all(is_built)) {
-                self.figure("wall", cell, centre_of(cell)).map(|figure| self.add(figure));
+        if art.looks.iter().any(|look| look.terrain.edge_sprite.is_some()) {
+            let edge_sprite = |cell: Cell| terrain(cell)?.edge_sprite.as_deref();
+            for (cell, kind) in area.cells().filter_map(|cell| Some((cell, edge_sprite(cell)?))) {
+                if Area::at(cell).grown(1).cells().any(|near| edge_sprite(near) != Some(kind)) {
+                    self.figure(kind, cell, centre_of(cell)).map(|figure| self.add(figure));
+                }
             }
         }
     }
@@ -127,11 +140,15 @@ impl<'a> Scene<'a> {
     /// With `marks` on the ground under all that stands. Returns how many were drawn.
     pub fn draw_over(self, painter: &Painter, sprites: &mut Sprites, marks: Mesh) -> usize {
         // Sorting small keys is quicker than moving the figures.
-        let depth = |figure: &Figure| {
-            u64::from(!figure.is_flat) << 62 | ((figure.at.y * 64.0) as u64) << 42 | ((figure.at.x * 8.0) as u64) << 24
+        let depth = |is_flat: bool, at: Pos2| {
+            let at = self.view.depth(at);
+            u64::from(!is_flat) << 62 | ((at.y * 64.0) as u64) << 42 | ((at.x * 8.0) as u64) << 24
         };
+        let of_figures = self.figures.iter().map(|(figure, _)| depth(figure.is_flat, figure.at));
+        let of_tiles =
+            self.tiles.iter().map(|tile| depth(false, self.view.ground_at(self.view.place_of_pixel(tile.ground))));
         let mut order: Vec<u64> =
-            self.figures.iter().zip(0..1 << 24).map(|((figure, _), place)| depth(figure) | place).collect();
+            of_figures.chain(of_tiles).zip(0..1 << 24).map(|(depth, place)| depth | place).collect();
         order.sort_unstable();
         let zoom = self.view.zoom() / PIXELS_PER_CELL;
         let style =
@@ -140,14 +157,18 @@ impl<'a> Scene<'a> {
         for (keys, beneath) in [(flat, Mesh::default()), (standing, marks)] {
             painter.add(beneath);
             let mut batch = sprites.batch(painter);
-            let figures = || keys.iter().map(|key| &self.figures[(key & 0xff_ffff) as usize]);
-            for (figure, point) in figures().filter(|_| self.view.is_tilted) {
+            let places = || keys.iter().map(|key| (key & 0xff_ffff) as usize);
+            for (figure, point) in places().filter_map(|place| self.figures.get(place)).filter(|_| self.view.is_tilted)
+            {
                 batch.shadow(figure.frame, point.round(), style(figure));
             }
-            for (figure, point) in figures() {
-                batch.frame(figure.frame, point.round(), style(figure));
+            for place in places() {
+                match self.figures.get(place) {
+                    Some((figure, point)) => batch.frame(figure.frame, point.round(), style(figure)),
+                    None => batch.tile(&self.tiles[place - self.figures.len()], &self.view),
+                }
             }
         }
-        order.len()
+        self.figures.len()
     }
 }

@@ -1,13 +1,16 @@
 //! Draws frames of packs. They are decoded when first seen onto a few large textures, so that many
 //! are drawn in one batch, and the texture that has gone unused longest is emptied when all are full.
 
-use egui::epaint::Mesh;
+use egui::epaint::{Mesh, Vertex};
 use egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, TextureFilter, TextureHandle, TextureId, TextureOptions, pos2,
     vec2,
 };
 use rustc_hash::FxHashMap;
 use tabor_formats::pack::Frame;
+use tabor_maps::tiles::{StandingTile, TilePicture};
+
+use super::MapView;
 
 const MAX_PAGES: usize = 4;
 /// Shelves come in heights that are multiples of this, so that frames of like height share one.
@@ -39,6 +42,9 @@ struct SpriteKey {
     team: Option<[u8; 3]>,
     shrink: u16,
 }
+
+/// In a key, this stands for a map's first tileset. The others count down from it.
+const FIRST_TILESET: u32 = u32::MAX;
 
 /// A row of images on a page. In pixels.
 struct Shelf {
@@ -123,7 +129,6 @@ impl Sprites {
     }
 }
 
-/// The frame's pixels, averaged over squares of `shrink`, inside a clear border of one.
 fn decode(frame: Frame, team: Option<[u8; 3]>, shrink: usize) -> Option<ColorImage> {
     let mut rgba = vec![0; frame.rect().size().rgba_bytes()];
     let scratch = || vec![0; frame.team_mask().map_or(0, |mask| mask.rect().size().rgba_bytes())];
@@ -131,13 +136,17 @@ fn decode(frame: Frame, team: Option<[u8; 3]>, shrink: usize) -> Option<ColorIma
         Some(team) => frame.decode_team(team, &mut rgba, &mut scratch()).ok()?,
         None => frame.decode(&mut rgba).ok()?,
     };
-    let [width, height] = [frame.rect().width, frame.rect().height].map(|len| len as usize);
-    let size = [width, height].map(|len| len.div_ceil(shrink) + 2);
+    let size = [frame.rect().width, frame.rect().height].map(|len| len as usize);
+    Some(shrunk(&ColorImage::from_rgba_unmultiplied(size, &rgba), shrink))
+}
+
+/// Averaged over squares of `shrink`, inside a clear border of one.
+fn shrunk(image: &ColorImage, shrink: usize) -> ColorImage {
+    let size = image.size.map(|len| len.div_ceil(shrink) + 2);
     let mut sums = vec![[0u32; 4]; size[0] * size[1]];
-    for (y, row) in rgba.as_chunks().0.chunks(width).enumerate() {
+    for (y, row) in image.pixels.chunks(image.width()).enumerate() {
         for (sum, run) in sums[(y / shrink + 1) * size[0] + 1..].iter_mut().zip(row.chunks(shrink)) {
-            for &[red, green, blue, alpha] in run {
-                let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha);
+            for colour in run {
                 *sum = std::array::from_fn(|i| sum[i] + u32::from(colour[i]));
             }
         }
@@ -146,7 +155,7 @@ fn decode(frame: Frame, team: Option<[u8; 3]>, shrink: usize) -> Option<ColorIma
         let [red, green, blue, alpha] = sum.map(|total| (total / (shrink * shrink) as u32) as u8);
         Color32::from_rgba_premultiplied(red, green, blue, alpha)
     };
-    Some(ColorImage::new(size, sums.into_iter().map(mean).collect()))
+    ColorImage::new(size, sums.into_iter().map(mean).collect())
 }
 
 /// Frames drawn one over another, in as few meshes as their textures allow. They are painted when it is dropped.
@@ -182,28 +191,83 @@ impl SpriteBatch<'_> {
         }
     }
 
+    pub fn tile(&mut self, tile: &StandingTile, view: &MapView) {
+        let [red, green, blue, alpha] = tile.tint;
+        // Whole points keep tiles that meet from showing a seam.
+        let place = |corner: Pos2| {
+            view.place_of_pixel(tile.place * kurbo::Point::new(corner.x.into(), corner.y.into())).round()
+        };
+        self.tile_picture(
+            tile.id,
+            &tile.picture,
+            view.points_per_pixel(),
+            Color32::from_rgba_unmultiplied(red, green, blue, alpha),
+            place,
+        );
+    }
+
+    /// Draws a tile as large as fits in `rect`. `id` is its tileset's place in the map's list, and its number there.
+    pub fn fitted_tile(&mut self, id: (usize, u32), picture: &TilePicture, rect: Rect) {
+        let size = vec2(picture.pixmap.width() as f32, picture.pixmap.height() as f32);
+        let zoom = (rect.size() / size).min_elem();
+        self.tile_picture(id, picture, zoom, Color32::WHITE, |corner| {
+            rect.center() + (corner.to_vec2() - size / 2.0) * zoom
+        });
+    }
+
+    /// `place` leads from the picture's pixels to the screen.
+    fn tile_picture(
+        &mut self,
+        id: (usize, u32),
+        picture: &TilePicture,
+        zoom: f32,
+        color: Color32,
+        place: impl Fn(Pos2) -> Pos2,
+    ) {
+        let pixmap = &picture.pixmap;
+        let shrink = self.shrink(pixmap.width().max(pixmap.height()), zoom);
+        let key = SpriteKey { pack: FIRST_TILESET - id.0 as u32, id: id.1, team: None, shrink: shrink as u16 };
+        let size = [pixmap.width(), pixmap.height()].map(|len| len as usize);
+        let image = || Some(shrunk(&ColorImage::from_rgba_premultiplied(size, pixmap.data()), shrink));
+        let Some(uv) = self.texture_of(key, image) else { return };
+        let own = Rect::from_min_size(Pos2::ZERO, size.map(|len| len.next_multiple_of(shrink) as f32).into());
+        let corners = [Rect::left_top, Rect::right_top, Rect::right_bottom, Rect::left_bottom];
+        self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| self.mesh.vertices.len() as u32 + corner));
+        self.mesh.vertices.extend(corners.map(|corner| Vertex { pos: place(corner(&own)), uv: corner(&uv), color }));
+    }
+
+    /// Linear filtering copes with half size; anything smaller is averaged down first.
+    fn shrink(&self, longest_side: u32, zoom: f32) -> usize {
+        let to_fit = (longest_side as usize).div_ceil(self.largest - 2).next_power_of_two();
+        (1 << ((1.0 / zoom) as u32).clamp(1, 1 << 10).ilog2()).max(to_fit)
+    }
+
+    /// Switches to the page that has the image, and gives its place there.
+    #[inline]
+    fn texture_of(&mut self, key: SpriteKey, image: impl FnOnce() -> Option<ColorImage>) -> Option<Rect> {
+        let (page, uv) = self.sprites.places.get(&key).copied().unwrap_or_else(|| {
+            let place = match image() {
+                Some(image) => Some(self.sprites.store(self.painter.ctx(), image, self.now, self.largest)?),
+                None => None,
+            };
+            *self.sprites.places.entry(key).or_insert(place)
+        })?;
+        self.sprites.pages[page].last_used = self.now;
+        self.switch_to(self.sprites.pages[page].texture.id());
+        Some(uv)
+    }
+
     fn layer(&mut self, layer: Frame, frame: Frame, at: Pos2, style: SpriteStyle) {
         let rect = layer.rect();
         let pivot = frame.pivot_or_centre();
         if rect.width == 0 {
             return;
         }
-        // Linear filtering copes with half size; anything smaller is averaged down first.
-        let to_fit = (rect.width.max(rect.height) as usize).div_ceil(self.largest - 2).next_power_of_two();
-        let shrink = (1 << ((1.0 / style.zoom) as u32).clamp(1, 1 << 10).ilog2()).max(to_fit);
+        let shrink = self.shrink(rect.width.max(rect.height), style.zoom);
         let team = style.team.filter(|_| layer.takes_team_colour());
         let id = if team.is_some() { layer.index() } else { layer.image_id() };
         let key = SpriteKey { pack: style.pack, id: id as u32, team, shrink: shrink as u16 };
-        let place = self.sprites.places.get(&key).copied().unwrap_or_else(|| {
-            let place = match decode(layer, team, shrink) {
-                Some(image) => Some(self.sprites.store(self.painter.ctx(), image, self.now, self.largest)?),
-                None => None,
-            };
-            *self.sprites.places.entry(key).or_insert(place)
-        });
-        let Some((page, uv)) = place else { return };
-        self.sprites.pages[page].last_used = self.now;
-        self.switch_to(self.sprites.pages[page].texture.id());
+        let Some(uv) = self.texture_of(key, || decode(layer, team, shrink)) else { return };
         let corner = pos2(rect.x as f32 - pivot.x as f32, rect.y as f32 - pivot.y as f32);
         let [width, height] = [rect.width, rect.height].map(|len| len.next_multiple_of(shrink as u32) as f32);
         let screen = Rect::from_min_size(at + corner.to_vec2() * style.zoom, vec2(width, height) * style.zoom);

@@ -2,7 +2,7 @@
 //! changes. It is draped over the relief.
 
 use egui::epaint::{Mesh, Vertex};
-use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
+use egui::{Color32, ColorImage, Context, Painter, TextureHandle, TextureId, TextureOptions, pos2};
 use rustc_hash::FxHashMap;
 use tabor_formats::map::{Area, Cell, Map};
 use tabor_maps::pixels::{Patch, PremultipliedPixel};
@@ -10,7 +10,7 @@ use tabor_maps::pixels::{Patch, PremultipliedPixel};
 use super::MapView;
 
 const SIDE: u32 = 256;
-/// Tiles to paint in one frame; the overview stands in for the others until their turn.
+/// Patches to paint in one frame; the overview stands in for the others until their turn.
 const FRESH_PER_FRAME: usize = 3;
 const MAX_KEPT: usize = 192;
 /// Points on the screen between the mesh's corners, at least.
@@ -19,25 +19,25 @@ const MESH_POINTS: f32 = 14.0;
 type PaintFn<'a> = &'a dyn Fn(Patch) -> Vec<PremultipliedPixel>;
 
 /// A level, at which a cell is two to its power in pixels, and a column and a row.
-type TileKey = (i32, u32, u32);
+type PatchKey = (i32, u32, u32);
 
-struct CachedTile {
+struct CachedPatch {
     texture: TextureHandle,
     stale: Option<Area>,
     last_used: u64,
 }
 
-pub struct Tiles {
+pub struct DrapedPicture {
     finest: i32,
     filter: TextureOptions,
-    tiles: FxHashMap<TileKey, CachedTile>,
+    patches: FxHashMap<PatchKey, CachedPatch>,
 }
 
 fn cells_across(level: i32) -> u32 {
     (SIDE as f32 / (level as f32).exp2()) as u32
 }
 
-fn area_of((level, column, row): TileKey) -> Area {
+fn area_of((level, column, row): PatchKey) -> Area {
     let across = cells_across(level);
     Area::between(
         Cell::new(column * across, row * across),
@@ -45,28 +45,28 @@ fn area_of((level, column, row): TileKey) -> Area {
     )
 }
 
-/// The one tile that holds all the map.
-fn overview_of(map: &Map) -> TileKey {
+/// The one patch that holds all the map.
+fn overview_of(map: &Map) -> PatchKey {
     (SIDE.ilog2() as i32 - map.width().max(map.height()).next_power_of_two().max(16).ilog2() as i32, 0, 0)
 }
 
-impl Tiles {
+impl DrapedPicture {
     /// `finest` is the most pixels a cell, a power of two.
     pub fn new(finest: u32, filter: TextureOptions) -> Self {
-        Self { finest: finest.ilog2() as i32, filter, tiles: FxHashMap::default() }
+        Self { finest: finest.ilog2() as i32, filter, patches: FxHashMap::default() }
     }
 
     pub fn clear(&mut self) {
-        self.tiles.clear();
+        self.patches.clear();
     }
 
     pub fn invalidate(&mut self, area: Area) {
-        for (&key, tile) in &mut self.tiles {
-            tile.stale = [tile.stale, area.within(area_of(key))].into_iter().flatten().reduce(Area::union);
+        for (&key, patch) in &mut self.patches {
+            patch.stale = [patch.stale, area.within(area_of(key))].into_iter().flatten().reduce(Area::union);
         }
     }
 
-    fn freshen(&mut self, context: &Context, key: TileKey, paint: PaintFn) -> TextureId {
+    fn freshen(&mut self, context: &Context, key: PatchKey, paint: PaintFn) -> TextureId {
         let scale = (key.0 as f32).exp2();
         let image = |area: Area| {
             let corner = [area.first().x, area.first().y].map(|at| (at as f32 * scale) as u32);
@@ -77,24 +77,23 @@ impl Tiles {
                 pixels.map(|[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha));
             (corner.map(|at| (at % SIDE) as usize), ColorImage::new(size.map(|len| len as usize), pixels.collect()))
         };
-        let fresh = || CachedTile {
+        let fresh = || CachedPatch {
             texture: context.load_texture("map", image(area_of(key)).1, self.filter),
             stale: None,
             last_used: 0,
         };
-        let tile = self.tiles.entry(key).or_insert_with(fresh);
-        if let Some((corner, image)) = tile.stale.take().map(image) {
-            tile.texture.set_partial(corner, image, self.filter);
+        let patch = self.patches.entry(key).or_insert_with(fresh);
+        if let Some((corner, image)) = patch.stale.take().map(image) {
+            patch.texture.set_partial(corner, image, self.filter);
         }
-        tile.last_used = context.cumulative_pass_nr();
-        tile.texture.id()
+        patch.last_used = context.cumulative_pass_nr();
+        patch.texture.id()
     }
 
-    /// The whole map, small, and the part of the texture that it takes.
-    pub fn overview(&mut self, context: &Context, map: &Map, paint: PaintFn) -> (TextureId, Rect) {
+    /// The whole map, small, and the cells that the texture covers.
+    pub fn overview(&mut self, context: &Context, map: &Map, paint: PaintFn) -> (TextureId, egui::Vec2) {
         let key = overview_of(map);
-        let size = pos2(map.width() as f32, map.height() as f32);
-        (self.freshen(context, key, paint), Rect::from_min_max(pos2(0.0, 0.0), size / cells_across(key.0) as f32))
+        (self.freshen(context, key, paint), egui::Vec2::splat(cells_across(key.0) as f32))
     }
 
     pub fn draw(&mut self, painter: &Painter, view: &MapView, paint: PaintFn) {
@@ -106,13 +105,13 @@ impl Tiles {
         let [first, last] = [visible.first(), visible.last()]
             .map(|cell| Cell::new(cell.x / cells_across(level), cell.y / cells_across(level)));
         let mut fresh = 0;
-        for key in first.rectangle_to(last).map(|tile| (level, tile.x, tile.y)) {
+        for key in first.rectangle_to(last).map(|patch| (level, patch.x, patch.y)) {
             let Some(mut mesh) = area_of(key).within(view.map.area()).map(|area| drape(view, area)) else { continue };
             if !mesh.calc_bounds().intersects(view.screen) {
                 continue;
             }
-            fresh += usize::from(!self.tiles.contains_key(&key));
-            let shown = if fresh > FRESH_PER_FRAME && !self.tiles.contains_key(&key) { overview } else { key };
+            fresh += usize::from(!self.patches.contains_key(&key));
+            let shown = if fresh > FRESH_PER_FRAME && !self.patches.contains_key(&key) { overview } else { key };
             let corner = area_of(shown).first();
             let across = cells_across(shown.0) as f32;
             for vertex in mesh.vertices.iter_mut() {
@@ -124,8 +123,8 @@ impl Tiles {
         if fresh > FRESH_PER_FRAME {
             context.request_repaint();
         }
-        if self.tiles.len() > MAX_KEPT {
-            self.tiles.retain(|_, tile| tile.last_used + 2 > context.cumulative_pass_nr());
+        if self.patches.len() > MAX_KEPT {
+            self.patches.retain(|_, patch| patch.last_used + 2 > context.cumulative_pass_nr());
         }
     }
 }
@@ -144,7 +143,7 @@ impl MapView<'_> {
 
 /// The ground of `area`, from back to front, with each corner's place on the map for its texture coordinates.
 fn drape(view: &MapView, area: Area) -> Mesh {
-    let step = if view.is_tilted {
+    let step = if view.has_relief() {
         ((MESH_POINTS / view.zoom()) as u32).max(view.map.heights().step()).next_power_of_two()
     } else {
         1 << 16
