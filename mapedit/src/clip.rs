@@ -1,11 +1,13 @@
 //! Parts of maps, for copying, moving and resizing. A part is a map itself.
 
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::map::tiles::{Layer, TileArt, TileRows};
 use tabor_formats::map::{Area, Cell, Map, TerrainId};
+use tabor_maps::tiles::{Lattice, shift_layer};
 
 use crate::Document;
 use crate::edit::Edit;
-use crate::thing::{Thing, ThingId};
+use tabor_maps::thing::{Thing, ThingId};
 
 /// The cell `by` further on, if that is in `area`.
 pub fn shifted(cell: Cell, by: (i32, i32), area: Area) -> Option<Cell> {
@@ -34,15 +36,64 @@ pub fn height_near(map: &Map, x: i32, y: i32) -> u8 {
     values[(nearest(y, values.len() as i32 / columns) * columns + nearest(x, columns)) as usize]
 }
 
-/// A map of `size` that has `old` at `at`. New ground has the first terrain, and the height of the nearest edge.
-pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, Diagnostic> {
+/// Cells across a tile, by which the ground of a map with tiles is moved.
+pub fn step_of(map: &Map) -> i32 {
+    map.tiles.as_ref().map_or(1, |art| art.grid.cells_per_tile as i32)
+}
+
+/// Rounded down to whole tiles.
+pub fn snapped(map: &Map, (x, y): (i32, i32)) -> (i32, i32) {
+    (x - x.rem_euclid(step_of(map)), y - y.rem_euclid(step_of(map)))
+}
+
+/// Grown to whole tiles.
+pub fn whole_tiles(map: &Map, area: Area) -> Area {
+    map.tiles.as_ref().and_then(|art| art.grid.cells_of(art.grid.tiles_of(area)).within(map.area())).unwrap_or(area)
+}
+
+/// A flat map of `size` with the terrains and the settings of `old`, and nothing on it.
+pub fn empty_like(old: &Map, size: (u32, u32)) -> Result<Map, Diagnostic> {
     let mut new = Map::new(size.0, size.1, old.terrains()[0].clone())?;
     for terrain in old.terrains()[1..].iter() {
         new.add_terrain(terrain.clone());
     }
+    new.properties = old.properties.clone();
+    new.packs = old.packs.clone();
+    new.spot_rules = old.spot_rules;
+    new.spot_profiles = old.spot_profiles.clone();
+    Ok(new)
+}
+
+/// The art of a map of `cells` that has `old` so many tiles further on.
+fn reframed_art(old: &TileArt, cells: Area, by: (i32, i32)) -> TileArt {
+    let mut art = old.clone();
+    let size = art.grid.tiles_of(cells);
+    let pixels = Lattice::of(&art.grid).tiles_to_pixels() * kurbo::Point::new(by.0.into(), by.1.into());
+    for layer in &mut art.layers {
+        shift_layer(layer, pixels.to_vec2());
+        if layer.has_tiles() {
+            let old = std::mem::replace(&mut layer.tiles, TileRows::empty(size));
+            for at in size.cells() {
+                layer
+                    .tiles
+                    .set(at, old.get(Cell::new(at.x.wrapping_add_signed(-by.0), at.y.wrapping_add_signed(-by.1))));
+            }
+        }
+    }
+    if let Some(tiled) = &mut art.tiled {
+        tiled.origin = (tiled.origin.0 - by.0, tiled.origin.1 - by.1);
+    }
+    art
+}
+
+/// A map of `size` that has `old` at `at`. New ground has the first terrain, and the height of the nearest edge.
+/// What its tiles cover has yet to be written into it.
+pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, Diagnostic> {
+    let mut new = empty_like(old, size)?;
     let area = new.area();
+    new.tiles = old.tiles.as_ref().map(|art| reframed_art(art, area, (at.0 / step_of(old), at.1 / step_of(old))));
     for cell in area.cells() {
-        if let Some(id) = shifted(cell, (-at.0, -at.1), old.area()).and_then(|from| old.terrain_at(from)) {
+        if let Some(id) = shifted(cell, (-at.0, -at.1), old.area()).and_then(|from| old.painted_at(from)) {
             new.set_terrain(cell, id);
         }
     }
@@ -53,25 +104,61 @@ pub fn reframed(old: &Map, size: (u32, u32), at: (i32, i32)) -> Result<Map, Diag
     for thing in things {
         thing.insert(&mut new, usize::MAX);
     }
-    new.properties = old.properties.clone();
-    new.packs = old.packs.clone();
-    new.spot_rules = old.spot_rules;
-    new.spot_profiles = old.spot_profiles.clone();
     Ok(new)
 }
 
 pub fn copy(map: &Map, area: Area) -> Option<Map> {
-    reframed(map, (area.width(), area.height()), between(area.first(), Cell::default())).ok()
+    let mut part = reframed(map, (area.width(), area.height()), between(area.first(), Cell::default())).ok()?;
+    if let Some(art) = &mut part.tiles {
+        art.layers.retain(Layer::has_tiles);
+        (art.tiled, art.grid.bounds) = (None, None);
+    }
+    Some(part)
+}
+
+/// Whether the clip's tiles mean the same on `map`.
+pub fn tiles_fit(map: &Map, clip: &Map) -> bool {
+    let sets = |map: &Map| {
+        map.tiles.iter().flat_map(|art| &art.tilesets).map(|set| (set.name.clone(), set.first)).collect::<Vec<_>>()
+    };
+    clip.tiles.is_none() || step_of(map) == step_of(clip) && sets(map).starts_with(&sets(clip))
+}
+
+/// Each layer goes into the map's layer of the same name.
+fn paste_tiles(document: &mut Document, clip: &Map, at: Cell) {
+    let Some(own) = clip.tiles.as_ref().filter(|_| tiles_fit(document.map(), clip)) else { return };
+    let (first, mut used) = (own.grid.tile_at(at), Vec::new());
+    for layer in &own.layers {
+        let mut layers = document.map().tiles.iter().flat_map(|art| &art.layers).enumerate();
+        let Some((place, _)) =
+            layers.find(|(place, it)| it.has_tiles() && it.name == layer.name && !used.contains(place))
+        else {
+            continue;
+        };
+        used.push(place);
+        let tiles = own
+            .grid
+            .tiles_of(clip.area())
+            .cells()
+            .map(|at| (Cell::new(first.x + at.x, first.y + at.y), layer.tiles.get(at)));
+        document.apply(Edit::Tiles(place, tiles.collect()));
+    }
 }
 
 pub fn clear(document: &mut Document, area: Area, with_ground: bool) {
     document.remove(Thing::inside(document.map(), area));
     if with_ground {
         document.apply(Edit::Terrain(area.cells().map(|cell| (cell, TerrainId::default())).collect()));
+        let Some((grid, layers)) = document.map().tiles.as_ref().map(|art| (art.grid, art.layers.len())) else {
+            return;
+        };
+        for place in 0..layers {
+            document.apply(Edit::Tiles(place, grid.tiles_of(area).cells().map(|at| (at, 0)).collect()));
+        }
     }
 }
 
-/// Adds the clip's things, and with `with_ground` lays its terrain and heights. What would be off the map is left out.
+/// Adds the clip's things, and with `with_ground` lays its terrain, heights and tiles. What would be off the map is left out.
 pub fn paste(document: &mut Document, clip: &Map, at: Cell, with_ground: bool) -> Vec<ThingId> {
     let by = between(Cell::default(), at);
     let area = document.map().area();
@@ -85,7 +172,7 @@ pub fn paste(document: &mut Document, clip: &Map, at: Cell, with_ground: bool) -
         let cells = clip
             .area()
             .cells()
-            .filter_map(|cell| Some((shifted(cell, by, area)?, adopt(clip.terrain_at(cell)?))))
+            .filter_map(|cell| Some((shifted(cell, by, area)?, adopt(clip.painted_at(cell)?))))
             .collect();
         let covered =
             lattice(&map).filter_map(|(place, cell)| Some((place, shifted(cell, (-by.0, -by.1), clip.area())?)));
@@ -95,7 +182,18 @@ pub fn paste(document: &mut Document, clip: &Map, at: Cell, with_ground: bool) -
         }
         document.apply(Edit::Terrain(cells));
         document.apply(Edit::Heights(heights));
+        paste_tiles(document, clip, at);
     }
     let things = Thing::all(clip).filter_map(|(id, _)| Thing::get(clip, id)?.moved(|cell| shifted(cell, by, area)));
-    things.filter_map(|thing| document.add(thing)).collect()
+    // An object's shape is one of the map's that it was copied from.
+    let has_same_art = clip.tiles.is_some() && tiles_fit(document.map(), clip);
+    let add = |mut thing: Thing| {
+        if let Thing::Object(object) = &mut thing {
+            object.shape = object
+                .shape
+                .filter(|_| has_same_art && tabor_maps::tiles::object_reach(document.map(), object).is_some());
+        }
+        document.add(thing)
+    };
+    things.filter_map(add).collect()
 }

@@ -2,10 +2,11 @@
 
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
+use tabor_maps::tiles::{adopt_covers, update_collision};
 
 use crate::edit::{Edit, Touched};
 use crate::live_zones::LiveZones;
-use crate::thing::{Thing, ThingId};
+use tabor_maps::thing::{Thing, ThingId};
 
 /// The edits that take back one stroke or command, and the version that they lead to.
 struct UndoStep {
@@ -81,9 +82,14 @@ impl Document {
         }
     }
 
-    /// Replaces the map as one step.
-    pub fn replace_map(&mut self, map: Map) {
+    /// Replaces the map as one step. Its terrain is brought up to date with its tiles.
+    pub fn replace_map(&mut self, mut map: Map) {
         self.finish_step();
+        if map != self.map {
+            let area = map.area();
+            adopt_covers(&mut map);
+            update_collision(&mut map, area);
+        }
         self.apply(Edit::Whole(map.into()));
         self.finish_step();
     }

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::{has_ending, write_back};
+use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::text::Text;
 use tabor_maps::comments::carry_comments;
+use tabor_maps::tiled::{Document, ReadOptions, is_tiled, write_tmx};
 
 #[derive(Default)]
 pub struct MapFile {
@@ -16,6 +18,8 @@ pub struct MapFile {
     pub suggestion: PathBuf,
     /// The file's bytes when it was last read or written, and the map that they hold.
     known: Option<(Vec<u8>, Map)>,
+    /// A Tiled map as it was opened, whose unchanged parts keep their bytes.
+    tiled: Option<Document>,
     /// The hash of the bytes that the work started from. After a recovery, those may be older than the known ones.
     pub base: Option<u64>,
     /// Changes made outside that the user has chosen to pass over.
@@ -26,15 +30,15 @@ pub struct MapFile {
 
 const ENDING: &str = ".map.ron";
 
-/// `path` with the ending of a map source, unless it is a RON file already.
+/// `path` with the ending of a map source, unless it is a file that the editor saves to.
 pub fn as_source(path: &Path) -> PathBuf {
-    if has_ending(path, "ron") { path.to_owned() } else { path.with_extension(&ENDING[1..]) }
+    if has_ending(path, "ron") || has_ending(path, "tmx") { path.to_owned() } else { path.with_extension(&ENDING[1..]) }
 }
 
-/// The file for a name that the user has typed. A mod takes only a `.map.ron` for a map.
+/// The file for a name that the user has typed. A mod takes only a `.map.ron` or a `.tmx` for a map.
 pub fn with_map_ending(path: &Path) -> PathBuf {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if name.to_lowercase().ends_with(ENDING) {
+    if name.to_lowercase().ends_with(ENDING) || has_ending(path, "tmx") {
         return path.to_owned();
     }
     let has_half = has_ending(path, "ron") || has_ending(path, "map");
@@ -53,8 +57,14 @@ impl MapFile {
 
     /// With the map, and warnings.
     pub fn open(path: &Path) -> Result<(Self, Map, Diagnostics), Diagnostics> {
-        let (map, warnings) = tabor_maps::open_map(path, None)?;
-        let mut file = Self { saved_version: Some(0), ..Self::unsaved(path) };
+        let tiled = is_tiled(path).then(|| Document::load(path)).transpose()?;
+        let read =
+            tiled.as_ref().map(|tiled| tiled.read(ReadOptions { allows_missing: true, ..ReadOptions::default() }));
+        let (map, warnings) = match read.transpose()? {
+            Some(read) => (read.map, read.warnings),
+            None => tabor_maps::open_map(path, None)?,
+        };
+        let mut file = Self { saved_version: Some(0), tiled, ..Self::unsaved(path) };
         if file.suggestion == path {
             file.path = Some(path.to_owned());
             file.known = std::fs::read(path).ok().map(|bytes| (bytes, map.clone()));
@@ -79,18 +89,38 @@ impl MapFile {
     }
 
     /// An unchanged map keeps its very bytes; a changed one its comments, line ends and byte order mark.
-    pub fn save(&mut self, map: &Map, version: u64, path: &Path) -> Result<(), Diagnostic> {
-        let bytes = match &self.known {
+    /// The map's paths start from the folder of `path`.
+    pub fn save(&mut self, map: &Map, library: &Library, version: u64, path: &Path) -> Result<(), Diagnostic> {
+        let is_tmx = has_ending(path, "tmx");
+        let is_same_file = self.path.as_deref() == Some(path);
+        let tiled = self.tiled.as_ref().filter(|_| is_same_file);
+        let known =
+            self.known.as_ref().filter(|_| is_same_file || !is_tmx && !self.path.as_deref().is_some_and(is_tiled));
+        let old = known.and_then(|(bytes, _)| Text::decode(path, bytes).ok());
+        let alike =
+            |text: String| old.as_ref().map_or_else(|| text.clone().into_bytes(), |old| old.encode_alike(&text));
+        let bytes = match known {
             Some((bytes, known)) if known == map => bytes.clone(),
-            Some((bytes, _)) if let Ok(old) = Text::decode(path, bytes) => {
-                old.encode_alike(&carry_comments(&old.text, &map.to_ron()))
+            _ if is_tmx => {
+                let mut files = write_tmx(map, path, library, path, tiled)?;
+                let (_, xml) = files.pop().unwrap_or_default();
+                files.iter().try_for_each(|(image, png)| write_back(image, png))?;
+                alike(String::from_utf8_lossy(&xml).into_owned())
             }
-            _ => map.to_ron().into_bytes(),
+            _ => alike(old.as_ref().map_or_else(|| map.to_ron(), |old| carry_comments(&old.text, &map.to_ron()))),
         };
         write_back(path, &bytes)?;
+        let tiled = self.tiled.take().filter(|_| is_same_file);
         let base = Some(hash(&bytes));
         let known = Some((bytes, map.clone()));
-        *self = Self { path: Some(path.to_owned()), known, base, saved_version: Some(version), ..Self::unsaved(path) };
+        *self = Self {
+            path: Some(path.to_owned()),
+            known,
+            tiled,
+            base,
+            saved_version: Some(version),
+            ..Self::unsaved(path)
+        };
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod art;
 mod autosave;
 mod clip;
 mod document;
@@ -9,12 +10,14 @@ mod edit;
 mod file;
 mod live_zones;
 mod recent;
+mod regrid;
+mod stamp;
 mod symmetry;
-mod thing;
 mod tool_state;
 mod window;
 
 pub use document::Document;
+pub use stamp::Stamp;
 pub use symmetry::Symmetry;
-pub use tool_state::{Relief, Selection, Tool, ToolState};
+pub use tool_state::{Paint, Relief, Selection, Tool, ToolState};
 pub use window::{Editor, Starter};

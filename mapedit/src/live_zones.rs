@@ -74,8 +74,10 @@ impl LiveZones {
     pub fn follow(&mut self, map: &Map, touched: &[Touched]) {
         self.revision += 1;
         let is_whole = self.error.is_some() || touched.contains(&Touched::Everything);
-        let areas = touched.iter().filter_map(|touched| {
-            if let Touched::Ground(area) | Touched::Things(area) = touched { Some(*area) } else { None }
+        let areas = touched.iter().filter_map(|touched| match *touched {
+            Touched::Ground(area) | Touched::Things(area) => Some(area),
+            Touched::Tiles(reach) => reach.cells,
+            Touched::Layers | Touched::Everything => None,
         });
         if is_whole || !merged(areas).into_iter().all(|area| self.repair(map, area)) {
             match Self::new(map) {

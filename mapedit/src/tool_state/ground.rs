@@ -27,6 +27,19 @@ pub fn stroke(from: Cell, to: Cell, radius: u32) -> Vec<Cell> {
     cells
 }
 
+/// The cells of `area` that can be reached from `start` by way of those that are open.
+pub fn flood(area: Area, mut is_open: Vec<bool>, start: Cell) -> Vec<Cell> {
+    let mut close = |cell: Cell| area.index_of(cell).is_some_and(|index| std::mem::take(&mut is_open[index]));
+    let mut cells = Vec::from_iter(close(start).then_some(start));
+    let mut done = 0;
+    while let Some(&Cell { x, y }) = cells.get(done) {
+        done += 1;
+        let beside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+        cells.extend(beside.map(Cell::from).into_iter().filter(|&cell| close(cell)));
+    }
+    cells
+}
+
 impl ToolState {
     pub(super) fn paint(&self, document: &mut Document, mut cells: Vec<Cell>) {
         let area = document.map().area();
@@ -40,23 +53,12 @@ impl ToolState {
     pub(super) fn fill(&self, document: &mut Document, start: Cell) {
         let map = document.map();
         let area = document.map().area();
-        let mut is_open: Vec<bool> = area.cells().map(|cell| map.terrain_at(cell) == map.terrain_at(start)).collect();
-        let mut close = |cell: Cell| area.index_of(cell).is_some_and(|index| std::mem::take(&mut is_open[index]));
-        for cell in map.walls.iter().flat_map(|wall| wall.from.line_to(wall.to)) {
-            _ = close(cell);
+        let mut is_open: Vec<bool> = area.cells().map(|cell| map.painted_at(cell) == map.painted_at(start)).collect();
+        for index in map.walls.iter().flat_map(|wall| wall.from.line_to(wall.to)).filter_map(|cell| area.index_of(cell))
+        {
+            is_open[index] = false;
         }
-        let mut cells = Vec::from_iter(close(start).then_some(start));
-        let mut done = 0;
-        while let Some(&Cell { x, y }) = cells.get(done) {
-            done += 1;
-            cells.extend(
-                [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)]
-                    .map(Cell::from)
-                    .into_iter()
-                    .filter(|&cell| close(cell)),
-            );
-        }
-        self.paint(document, cells);
+        self.paint(document, flood(area, is_open, start));
     }
 
     pub(super) fn shape(&self, document: &mut Document, first: Cell, cell: Cell) {

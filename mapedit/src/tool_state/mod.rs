@@ -1,11 +1,23 @@
 //! The tools: what pressing, dragging and letting go on a cell does to the document.
 
 mod ground;
+mod tiles;
 
 use tabor_formats::map::{Area, Cell, Gate, Map, Object, SavePosition, Start, TerrainId, Wall};
 
-use crate::thing::{Thing, ThingId, ThingKind};
-use crate::{Document, Symmetry, clip};
+use tabor_maps::thing::{Thing, ThingId, ThingKind};
+use tabor_maps::tiles::WangBrush;
+
+use crate::{Document, Stamp, Symmetry, clip};
+
+/// What the brush, the line, the rectangle and the fill lay down.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Paint {
+    #[default]
+    Terrain,
+    Stamp(Stamp),
+    Wang(WangBrush),
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -47,7 +59,12 @@ pub enum Selection {
 #[derive(Clone, Debug, Default)]
 pub struct ToolState {
     pub tool: Tool,
+    pub paint: Paint,
     pub terrain: TerrainId,
+    /// The place in the map's list of the layer that tiles go on.
+    pub layer: usize,
+    /// The brush's radius for tiles, in tiles.
+    pub tile_radius: u32,
     /// In cells; 0 is a single cell.
     pub radius: u32,
     pub relief: Relief,
@@ -80,9 +97,18 @@ impl ToolState {
         self.stroke.is_some()
     }
 
+    /// Takes up what lies at `cell`, to paint with it.
+    pub fn pick(&mut self, map: &Map, cell: Cell) {
+        match self.layer_of(map).filter(|_| self.paint != Paint::Terrain) {
+            Some((art, layer)) => self.paint = Paint::Stamp(Stamp::of(layer.tiles.get(art.grid.tile_at(cell)))),
+            None => self.terrain = map.painted_at(cell).unwrap_or_default(),
+        }
+    }
+
     pub fn press(&mut self, document: &mut Document, cell: Cell) {
         if let Some((clip, with_ground)) = self.pasting.take() {
             document.abandon_step();
+            let cell = paste_place(document.map(), cell, with_ground);
             let ids = clip::paste(document, &clip, cell, with_ground);
             let last = clip::shifted(clip.area().last(), clip::between(Cell::default(), cell), document.map().area());
             let area = Selection::Area(Area::between(cell, last.unwrap_or(document.map().area().last())));
@@ -111,7 +137,7 @@ impl ToolState {
     pub fn move_to(&mut self, document: &mut Document, cell: Cell) {
         if let Some((clip, with_ground)) = &self.pasting {
             document.abandon_step();
-            clip::paste(document, clip, cell, *with_ground);
+            clip::paste(document, clip, paste_place(document.map(), cell, *with_ground), *with_ground);
         } else if self.stroke.is_some_and(|stroke| stroke.last != cell || self.tool == Tool::Height) {
             self.work(document, cell);
         }
@@ -140,9 +166,13 @@ impl ToolState {
         match self.tool {
             _ if carried != Selection::Nothing => self.carry(document, carried, clip::between(first, cell)),
             Tool::Select => {
-                self.selection =
-                    if first == cell { Selection::Nothing } else { Selection::Area(Area::between(first, cell)) }
+                self.selection = if first == cell {
+                    Selection::Nothing
+                } else {
+                    Selection::Area(clip::whole_tiles(document.map(), Area::between(first, cell)))
+                }
             }
+            _ if self.paints_tiles() => self.work_on_tiles(document, [first, last, cell]),
             Tool::Brush => self.paint(document, ground::stroke(last, cell, self.radius)),
             Tool::Line => self.paint(document, ground::stroke(first, cell, self.radius)),
             Tool::Rectangle => self.paint(document, Area::between(first, cell).cells().collect()),
@@ -217,6 +247,7 @@ impl ToolState {
     /// What is carried stops at the map's edge.
     fn carry(&mut self, document: &mut Document, carried: Selection, by: (i32, i32)) {
         let (Some(from), all) = (area_of(document.map(), carried), document.map().area()) else { return };
+        let by = if matches!(carried, Selection::Area(_)) { clip::snapped(document.map(), by) } else { by };
         let least = clip::between(from.first(), all.first());
         let most = clip::between(from.last(), all.last());
         let shift = |cell: Cell| clip::shifted(cell, (by.0.clamp(least.0, most.0), by.1.clamp(least.1, most.1)), all);
@@ -260,6 +291,11 @@ impl ToolState {
         }
         document.finish_step();
     }
+}
+
+/// Ground goes on whole tiles.
+fn paste_place(map: &Map, cell: Cell, with_ground: bool) -> Cell {
+    if with_ground { clip::whole_tiles(map, Area::at(cell)).first() } else { cell }
 }
 
 pub fn area_of(map: &Map, selection: Selection) -> Option<Area> {
