@@ -1,17 +1,19 @@
 //! The map on the screen: the camera, the pointer, and the order of drawing.
 
-use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, TextureOptions, Ui, pos2, vec2};
+use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, Ui, vec2};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
-use tabor_maps::{colour_of_player, pixels};
-use tabor_ui::{Camera, MapView, Minimap, Sprites, Tiles, centre_of, theme};
+use tabor_maps::{MapArt, colour_of_player};
+use tabor_ui::{Camera, MapDrawing, MapView, Minimap, Sprites, centre_of, theme};
 
 use super::markers;
 use super::overlays::Overlays;
 use crate::edit::Touched;
 use crate::{Document, Tool, ToolState};
 
-const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=48.0;
+const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=160.0;
+/// In cells, how far hills may rise above the map's far edge.
+const HILLS: f32 = 14.0;
 /// Points on the screen that a click may miss a thing by.
 const CLICK_SLACK: f32 = 9.0;
 const PAN_POINTS_PER_SECOND: f32 = 900.0;
@@ -21,7 +23,7 @@ pub struct Canvas {
     camera: Option<Camera>,
     screen: Rect,
     is_tilted: bool,
-    terrain: Tiles,
+    pub drawing: MapDrawing,
     pub overlays: Overlays,
     pub sprites: Sprites,
     pub hover: Option<Cell>,
@@ -33,7 +35,7 @@ impl Default for Canvas {
             camera: None,
             screen: Rect::from_min_size(Pos2::ZERO, vec2(780.0, 740.0)),
             is_tilted: false,
-            terrain: Tiles::new(16, TextureOptions::LINEAR),
+            drawing: MapDrawing::new(MapArt::for_tools),
             overlays: Overlays::default(),
             sprites: Sprites::new(2048),
             hover: None,
@@ -43,12 +45,10 @@ impl Default for Canvas {
 
 impl Canvas {
     fn camera(&self, map: &Map) -> Camera {
-        let (width, height) = (map.width() as f32, map.height() as f32);
-        let scene = if self.is_tilted {
-            Rect::from_min_max(pos2(0.0, -14.0), pos2(width, height / 2.0))
-        } else {
-            Rect::from_min_max(Pos2::ZERO, pos2(width, height))
-        };
+        let mut scene = MapView::scene_of(map, self.is_tilted);
+        if self.is_tilted && map.tiles.is_none() {
+            scene.min.y -= HILLS;
+        }
         self.camera.unwrap_or_else(|| Camera::fitting(scene, self.screen.shrink(12.0)))
     }
 
@@ -87,7 +87,7 @@ impl Canvas {
 
     /// For another map.
     pub fn forget(&mut self) {
-        self.terrain.clear();
+        self.drawing.forget();
         self.overlays.forget();
         self.sprites.clear();
     }
@@ -96,7 +96,9 @@ impl Canvas {
     pub fn follow(&mut self, document: &mut Document, shows_spots: bool) {
         for touched in document.settle(shows_spots || self.overlays.cover || self.overlays.spots) {
             match touched {
-                Touched::Ground(area) => self.terrain.invalidate(pixels::terrain_affected(document.map(), area)),
+                Touched::Ground(area) => self.drawing.terrain_changed(document.map(), area),
+                Touched::Tiles(reach) => self.drawing.layers_changed(document.map(), Some(reach)),
+                Touched::Layers => self.drawing.layers_changed(document.map(), None),
                 Touched::Things(_) => {}
                 Touched::Everything => self.forget(),
             }
@@ -133,9 +135,7 @@ impl Canvas {
             .map(|point| view.cell_at(point));
         tool_state.reach = (CLICK_SLACK / camera.zoom) as u32;
         match pressed {
-            Some(cell) if ui.input(|input| input.modifiers.alt) => {
-                tool_state.terrain = document.map().terrain_at(cell).unwrap_or_default()
-            }
+            Some(cell) if ui.input(|input| input.modifiers.alt) => tool_state.pick(document.map(), cell),
             Some(cell) => tool_state.press(document, cell),
             None => {}
         }
@@ -151,26 +151,32 @@ impl Canvas {
     }
 
     pub fn draw(&mut self, painter: &Painter, document: &Document, tool_state: &ToolState, library: &Library) {
-        let map = document.map();
         let view = self.view(document.map());
-        self.terrain.draw(painter, &view, &|patch| pixels::terrain(map, patch));
+        self.drawing.draw_ground(painter, &view, library);
         self.overlays.draw(painter, &view, document, tool_state);
-        markers::things(painter, &view, library, &mut self.sprites, tool_state, self.hover);
+        markers::things(painter, &view, library, (&self.drawing, &mut self.sprites), tool_state, self.hover);
+        self.drawing.draw_above(painter, &view);
+        markers::starts_and_marks(painter, &view);
+        if let Some(cell) = self.hover.filter(|_| tool_state.paints_tiles() && !tool_state.is_down()) {
+            markers::stamp(painter, &view, (self.drawing.art(view.map, library), &mut self.sprites), tool_state, cell);
+        }
         markers::tool_state(painter, &view, document, tool_state, self.hover);
     }
 
-    pub fn minimap(&mut self, ui: &mut Ui, map: &Map) {
+    pub fn minimap(&mut self, ui: &mut Ui, map: &Map, library: &Library) {
         let view = self.view(map);
-        let minimap = Minimap::new(ui, ui.available_width(), &view, &mut self.terrain);
+        // The list of layers needs room too.
+        let side = if map.tiles.is_some() { ui.available_width() * 0.75 } else { ui.available_width() };
+        let minimap = ui.vertical_centered(|ui| Minimap::new(ui, side, map, &mut self.drawing, library)).inner;
         for wall in &map.walls {
             minimap.painter.line_segment(
-                [wall.from, wall.to].map(|end| minimap.place(centre_of(end))),
+                [wall.from, wall.to].map(|end| minimap.view.place(centre_of(end))),
                 Stroke::new(1.0, Color32::from_gray(235)),
             );
         }
         for start in &map.starts {
             minimap.painter.circle(
-                minimap.place(centre_of(start.at)),
+                minimap.view.place(centre_of(start.at)),
                 4.0,
                 theme::rgb(colour_of_player(start.player)),
                 Stroke::new(1.0, Color32::WHITE),

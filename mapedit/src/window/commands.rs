@@ -7,7 +7,7 @@ use tabor_ui::{icon, theme};
 use super::Editor;
 use super::dialogs::{Dialog, NewMapSettings};
 use super::files::{FileAction, PendingAction};
-use crate::{Selection, Tool, recent};
+use crate::{Selection, Tool, clip, recent};
 
 /// Marks a clip on the system's clipboard, and says whether its ground counts.
 const CLIP_PROPERTY: &str = "pasted with its ground";
@@ -35,6 +35,8 @@ const FILE: &[MenuCommand] = &[
     MenuCommand("Open…", with(CONTROL, Key::O), |editor, _| editor.choose(FileAction::Open)),
     MenuCommand("Save as…", with(SHIFTED, Key::S), |editor, _| editor.choose(FileAction::SaveAs(None))),
     MenuCommand("Save", with(CONTROL, Key::S), |editor, _| editor.save(None)),
+    MenuCommand("Add a terrain from an image…", None, |editor, _| editor.choose(FileAction::Terrain)),
+    MenuCommand("Add a tileset…", None, |editor, _| editor.choose(FileAction::Tileset)),
     MenuCommand("Add a sprite pack…", None, |editor, _| editor.choose(FileAction::Pack)),
     MenuCommand("Import heights from an image…", None, |editor, _| editor.choose(FileAction::Heights)),
     MenuCommand("Import blocking from an image…", None, |editor, _| editor.choose(FileAction::Mask)),
@@ -109,7 +111,12 @@ impl Editor {
         self.tool_state.cancel(&mut self.document);
         self.tool_state.pasting = self.clipboard.clone();
         self.canvas.hover = None;
-        self.status_message = None;
+        let tiles_fit = self
+            .clipboard
+            .as_ref()
+            .is_none_or(|(clip, with_ground)| !with_ground || clip::tiles_fit(self.document.map(), clip));
+        self.status_message =
+            (!tiles_fit).then(|| Err("The tiles are left out, because they are from other tilesets.".into()));
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {
@@ -195,9 +202,14 @@ impl Editor {
             ui.add_space(26.0);
             ui.separator();
             let mut is_tilted = self.canvas.is_tilted() ^ theme::pressed(ui, Key::T);
-            ui.selectable_value(&mut is_tilted, false, format!("{} From above", icon::MAP_TRIFOLD))
+            let (flat, tilted) = if self.document.map().tiles.is_some() {
+                ("As in Tiled", "As in the game")
+            } else {
+                ("From above", "Tilted")
+            };
+            ui.selectable_value(&mut is_tilted, false, format!("{} {flat}", icon::MAP_TRIFOLD))
                 .on_hover_text("T switches");
-            ui.selectable_value(&mut is_tilted, true, format!("{} Tilted", icon::CUBE))
+            ui.selectable_value(&mut is_tilted, true, format!("{} {tilted}", icon::CUBE))
                 .on_hover_text("The game's view. T switches");
             if is_tilted != self.canvas.is_tilted() {
                 self.canvas.tilt(self.document.map(), is_tilted);

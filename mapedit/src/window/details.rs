@@ -6,8 +6,8 @@ use tabor_formats::units::Count;
 use tabor_ui::{icon, theme};
 
 use super::toolbox::footprint_fields;
-use crate::thing::Thing;
 use crate::{Document, Selection, ToolState};
+use tabor_maps::thing::Thing;
 
 pub fn show(ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) {
     match tool_state.selection {
@@ -28,16 +28,20 @@ pub fn show(ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) {
             }
         }
     }
-    // Typing a name or dragging a number is one step.
+    finish_when_idle(ui, document, tool_state);
+    if ui.button(format!("{} Delete", icon::TRASH)).clicked() {
+        tool_state.delete(document);
+    }
+}
+
+/// Typing a name or dragging a number is one step.
+pub fn finish_when_idle(ui: &Ui, document: &mut Document, tool_state: &ToolState) {
     if !tool_state.is_down()
         && tool_state.pasting.is_none()
         && !ui.ctx().text_edit_focused()
         && !ui.input(|input| input.pointer.any_down())
     {
         document.finish_step();
-    }
-    if ui.button(format!("{} Delete", icon::TRASH)).clicked() {
-        tool_state.delete(document);
     }
 }
 

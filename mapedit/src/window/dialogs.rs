@@ -8,10 +8,12 @@ use tabor_formats::map::{Ground, MAX_SIDE, Map, Terrain, Texture};
 use tabor_ui::{icon, theme};
 use tabor_zonegen::{Landscape, generate, usual_terrains};
 
+use super::art_files::TilesetDraft;
 use super::files::{FileAction, PendingAction};
 use super::{Editor, settings};
 use crate::autosave::RecoveryCopy;
-use crate::clip::reframed;
+use crate::clip::{reframed, snapped, step_of};
+use crate::regrid::with_cells_per_tile;
 
 pub enum Dialog {
     /// A title and a text.
@@ -22,6 +24,9 @@ pub enum Dialog {
     Resize((u32, u32), (i32, i32)),
     Settings(Box<Map>),
     Image(PathBuf),
+    Tileset(Box<TilesetDraft>),
+    /// What the Tiled map there would lose, and whether it is to become the editor's file.
+    Loses(PathBuf, Vec<String>, FileAction),
     Unsaved(PendingAction),
     Overwrite(PathBuf, Option<PendingAction>),
     ChangedOutside,
@@ -53,7 +58,8 @@ pub fn blank_map((width, height): (u32, u32)) -> Result<Map, Diagnostic> {
         terrain.texture = Some(texture);
         terrain
     });
-    for terrain in others.into_iter().chain(built) {
+    for mut terrain in others.into_iter().chain(built) {
+        terrain.yields = terrain.resource().map(String::from);
         map.add_terrain(terrain);
     }
     Ok(map)
@@ -76,7 +82,9 @@ impl Dialog {
             Self::New(_, true) => ("Generate a map", &["Generate", "Cancel"]),
             Self::Resize(..) => ("Resize the map", &["Resize", "Cancel"]),
             Self::Settings(_) => ("Terrains, rules and properties", &["Apply", "Cancel"]),
-            Self::Image(_) => ("What is this image?", &["Heights", "Blocking", "Cancel"]),
+            Self::Image(_) => ("What is this image?", &["A terrain", "A tileset", "Heights", "Blocking", "Cancel"]),
+            Self::Tileset(_) => ("Add a tileset", &["Add", "Cancel"]),
+            Self::Loses(..) => ("Replace the Tiled map?", &["Replace", "Cancel"]),
             Self::Unsaved(_) => ("Save your changes?", &["Save", "Discard", "Cancel"]),
             Self::Overwrite(..) => ("Overwrite the file?", &["Overwrite", "Cancel"]),
             Self::ChangedOutside => ("The file has changed", &["Reload", "Keep mine"]),
@@ -117,9 +125,13 @@ impl Dialog {
             }
             Self::Settings(draft) => settings::show(ui, draft),
             Self::Image(_) => {
-                ui.label(
-                    "As heights, white is highest. As blocking, dark pixels become rock. It is stretched over the map.",
-                );
+                ui.label("A terrain repeats the image over the ground, and a tileset cuts it into tiles.");
+                ui.label("As heights or blocking it is stretched over the map: white is highest, and dark pixels become rock.");
+            }
+            Self::Tileset(draft) => draft.fields(ui),
+            Self::Loses(path, losses, _) => {
+                ui.label(format!("{} would lose:", path.display()));
+                egui::ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.label(losses.join("\n")));
             }
             Self::Unsaved(_) => {
                 ui.label("The map has changes that are not saved.");
@@ -146,7 +158,7 @@ impl Editor {
     pub(super) fn dialog(&mut self, context: &Context) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let modal = Modal::new("dialog".into()).show(context, |ui| {
-            ui.set_max_width(if matches!(dialog, Dialog::Settings(_)) { 640.0 } else { 420.0 });
+            ui.set_max_width(if matches!(dialog, Dialog::Settings(_)) { 700.0 } else { 420.0 });
             ui.heading(dialog.frame().0);
             dialog.body(ui);
             ui.add_space(6.0);
@@ -158,6 +170,18 @@ impl Editor {
             Some(answer) => self.answer(dialog, answer),
             None => self.dialog = Some(dialog).filter(|_| !is_escaped),
         }
+    }
+
+    fn apply_settings(&mut self, mut draft: Map) -> Result<(), Diagnostic> {
+        settings::tidy(&mut draft)?;
+        let (old_cells, cells) = (step_of(self.document.map()) as u32, step_of(&draft) as u32);
+        if let Some(art) = draft.tiles.as_mut().filter(|_| cells != old_cells) {
+            art.grid.cells_per_tile = old_cells;
+            draft = with_cells_per_tile(&draft, cells, &self.file.suggestion, &self.library)?;
+            self.canvas.fit();
+        }
+        self.replace_map(draft);
+        Ok(())
     }
 
     fn answer(&mut self, dialog: Dialog, answer: &str) {
@@ -172,18 +196,42 @@ impl Editor {
                     self.ask_first(PendingAction::New(map.into()));
                 }
             }
+            (Dialog::Resize(..), "Resize")
+                if self.document.map().tiles.as_ref().is_some_and(|art| art.grid.bounds.is_some()) =>
+            {
+                self.fail(
+                    "The map cannot be resized here",
+                    Diagnostic::new("it is staggered").with_help("resize it in Tiled"),
+                );
+            }
             (Dialog::Resize(size, anchor), "Resize") => {
                 let map = self.document.map();
+                let step = step_of(map) as u32;
+                let size = (size.0.next_multiple_of(step), size.1.next_multiple_of(step));
                 let at = (
                     (size.0 as i32 - map.width() as i32) * anchor.0 / 2,
                     (size.1 as i32 - map.height() as i32) * anchor.1 / 2,
                 );
-                if let Ok(map) = reframed(map, size, at) {
-                    self.replace_map(map);
+                match reframed(map, size, snapped(map, at)) {
+                    Ok(map) => self.replace_map(map),
+                    Err(cause) => self.fail("The map cannot be resized", cause),
                 }
                 self.canvas.fit();
             }
-            (Dialog::Settings(draft), "Apply") => self.replace_map(*draft),
+            (Dialog::Settings(draft), "Apply") => {
+                if let Err(cause) = self.apply_settings(*draft) {
+                    self.fail("The settings cannot be applied", cause);
+                }
+            }
+            (Dialog::Tileset(draft), "Add") => {
+                if let Err(cause) = self.add_tileset(*draft) {
+                    self.fail("The tileset cannot be added", cause);
+                }
+            }
+            (Dialog::Loses(path, _, FileAction::SaveAs(next)), "Replace") => self.save_to(&path, next),
+            (Dialog::Loses(path, ..), "Replace") => self.export(&path, true),
+            (Dialog::Image(path), "A terrain") => self.chosen(FileAction::Terrain, path),
+            (Dialog::Image(path), "A tileset") => self.chosen(FileAction::Tileset, path),
             (Dialog::Image(path), "Heights") => self.chosen(FileAction::Heights, path),
             (Dialog::Image(path), "Blocking") => self.chosen(FileAction::Mask, path),
             (Dialog::Unsaved(next), "Save") => self.save(Some(next)),

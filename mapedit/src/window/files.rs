@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
 use tabor_formats::diagnostic::Diagnostics;
-use tabor_formats::files::{folder_of, write_file};
+use tabor_formats::files::{folder_of, has_ending, write_file};
 use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_formats::map::{Map, TerrainId};
 use tabor_formats::watch::FileWatcher;
-use tabor_maps::{apply_heights, apply_mask, export, with_packs_of};
+use tabor_maps::images::{move_map, relative};
+use tabor_maps::{apply_heights, apply_mask, export, with_art_of};
 use tabor_ui::theme;
 
 use super::dialogs::Dialog;
 use super::{Editor, Ranking};
+use crate::art::relocate;
 use crate::autosave::RecoveryCopy;
 use crate::file::{MapFile, as_source, with_map_ending};
-use crate::{Document, recent};
+use crate::{Document, Paint, Stamp, recent};
 
 /// What is to happen once the present work is saved or given up.
 #[derive(Clone)]
@@ -29,27 +31,15 @@ pub enum FileAction {
     Open,
     SaveAs(Option<PendingAction>),
     Pack,
+    Terrain,
+    Tileset,
+    /// With the path that the map gives for the missing file.
+    Find(String),
     Heights,
     Mask,
     Playtest,
     /// With the file's extension.
     Export(&'static str),
-}
-
-/// The way to `path` from `folder`, with `/` between its parts.
-fn relative(path: &Path, folder: &Path) -> String {
-    let [path, folder] = [path, folder].map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-    let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.to_string_lossy().into_owned();
-    }
-    folder
-        .iter()
-        .skip(shared)
-        .map(|_| "..".into())
-        .chain(path.iter().skip(shared).map(|part| part.to_string_lossy()))
-        .collect::<Vec<_>>()
-        .join("/")
 }
 
 impl Editor {
@@ -76,7 +66,9 @@ impl Editor {
         if self.dialog.is_none() {
             self.dialog = any_copy();
         }
-        self.tool_state.terrain = self.document.map().terrain_id(6).unwrap_or_default();
+        let map = self.document.map();
+        self.tool_state.terrain =
+            map.terrain_id(6).filter(|id| !map.terrains()[id.index()].from_tiles).unwrap_or_default();
     }
 
     pub(super) fn choose(&mut self, purpose: FileAction) {
@@ -85,6 +77,12 @@ impl Editor {
             FileAction::Open => self.chooser.open_file(purpose, "Open a map", Some(&near)),
             FileAction::SaveAs(_) => self.chooser.save_file(purpose, "Save the map", &near),
             FileAction::Pack => self.chooser.open_file(purpose, "Add a sprite pack (.tsp)", Some(&near)),
+            FileAction::Terrain => self.chooser.open_file(purpose, "A seamless image of the ground", Some(&near)),
+            FileAction::Tileset => self.chooser.open_file(purpose, "An image of tiles, or Tiled's .tsx", Some(&near)),
+            FileAction::Find(ref path) => {
+                let title = format!("Where is {}?", path.rsplit('/').next().unwrap_or_default());
+                self.chooser.open_file(purpose, &title, Some(&near))
+            }
             FileAction::Heights => {
                 self.chooser.open_file(purpose, "An image of heights: white is highest", Some(&near))
             }
@@ -104,17 +102,17 @@ impl Editor {
             FileAction::Playtest => {
                 return self.show_playtest(&path).unwrap_or_else(|errors| self.fail("That did not work", errors));
             }
+            FileAction::Terrain => return self.add_terrain(&[path]),
+            FileAction::Tileset => return self.open_tileset(&path),
+            FileAction::Export(_) => return self.export(&path, false),
+            FileAction::Find(missing) => relocate(&mut map, &self.file.suggestion, &self.library, &missing, &path),
             FileAction::Heights => apply_heights(&mut map, &path),
             FileAction::Mask => apply_mask(&mut map, &path),
             FileAction::Pack => {
                 map.packs.push(relative(&path, folder_of(&self.file.suggestion)));
                 map.packs.dedup();
-                with_packs_of(&map, &self.file.suggestion, &self.bundled).1.pop().map_or(Ok(()), Err)
+                with_art_of(&map, &self.file.suggestion, &self.bundled).1.pop().map_or(Ok(()), Err)
             }
-            FileAction::Export(_) => export(&map, &path).and_then(|files| {
-                files.iter().try_for_each(|(path, _)| refuse_to_overwrite(path))?;
-                files.iter().try_for_each(|(path, bytes)| write_file(path, bytes))
-            }),
         };
         match outcome {
             Ok(()) => {
@@ -125,19 +123,26 @@ impl Editor {
         }
     }
 
+    /// Asks first if a Tiled map would lose anything, unless that `is_agreed`.
+    pub(super) fn export(&mut self, path: &Path, is_agreed: bool) {
+        let written = export(self.document.map(), &self.file.suggestion, &self.library, path).and_then(|export| {
+            export.files.iter().try_for_each(|(path, _)| refuse_to_overwrite(path))?;
+            if !is_agreed && !export.losses.is_empty() {
+                self.dialog = Some(Dialog::Loses(path.into(), export.losses, FileAction::Export("tmx")));
+                return Ok(());
+            }
+            export.files.iter().try_for_each(|(path, bytes)| write_file(path, bytes))?;
+            self.status_message = Some(Ok(format!("Done: {}", path.display())));
+            Ok(())
+        });
+        written.unwrap_or_else(|cause| self.fail("That did not work", cause));
+    }
+
     /// As one step that can be undone.
     pub(super) fn replace_map(&mut self, map: Map) {
         self.tool_state.cancel(&mut self.document);
         self.document.replace_map(map);
-        self.load_packs();
-    }
-
-    fn load_packs(&mut self) {
-        let (library, mut errors) = with_packs_of(self.document.map(), &self.file.suggestion, &self.bundled);
-        self.library = library;
-        self.problems_revision = None;
-        self.status_message = errors.pop().map(Err);
-        self.canvas.sprites.clear();
+        self.load_art(true);
     }
 
     pub(super) fn ask_first(&mut self, next: PendingAction) {
@@ -157,9 +162,8 @@ impl Editor {
         match opened.and_then(|(file, map, warnings)| Ok((file, Document::new(map)?, warnings))) {
             Ok((file, document, warnings)) => {
                 self.adopt(file, document);
-                let notes =
-                    (!warnings.is_empty()).then(|| Dialog::Message("Imported from Tiled".into(), warnings.to_string()));
-                self.dialog = self.own_recovery_copy().map(Dialog::Recover).or(notes);
+                self.notes = warnings;
+                self.dialog = self.own_recovery_copy().map(Dialog::Recover);
             }
             Err(cause) => self.fail("The map cannot be opened", cause),
         }
@@ -180,9 +184,14 @@ impl Editor {
         self.ranking = Ranking::default();
         self.file = file;
         self.document = document;
-        self.canvas.forget();
+        self.notes = Diagnostics::default();
+        let art = self.document.map().tiles.as_ref();
+        let first_tile =
+            art.filter(|art| art.grid.hides_terrain).and_then(|art| art.tilesets.first()).map(|set| set.first);
+        self.tool_state.paint = first_tile.map_or(Paint::Terrain, |tile| Paint::Stamp(Stamp::of(tile)));
+        self.tool_state.layer = art.and_then(|art| art.layers.iter().position(|layer| layer.has_tiles())).unwrap_or(0);
         self.canvas.fit();
-        self.load_packs();
+        self.load_art(true);
     }
 
     /// The recovered work is a step on top of the saved map, so Undo shows the difference.
@@ -231,8 +240,13 @@ impl Editor {
 
     fn save_as(&mut self, typed: &Path, next: Option<PendingAction>) {
         let path = with_map_ending(typed);
+        let is_other_tmx = has_ending(&path, "tmx") && self.file.path.as_ref() != Some(&path);
+        let losses =
+            is_other_tmx.then(|| export(self.document.map(), &self.file.suggestion, &self.library, &path).ok());
+        if let Some(losses) = losses.flatten().map(|export| export.losses).filter(|losses| !losses.is_empty()) {
+            self.dialog = Some(Dialog::Loses(path, losses, FileAction::SaveAs(next)));
         // The dialog has asked only about the name as it was typed.
-        if path != typed && path.exists() {
+        } else if path != typed && path.exists() {
             self.dialog = Some(Dialog::Overwrite(path, next));
         } else {
             self.save_to(&path, next);
@@ -244,13 +258,10 @@ impl Editor {
             self.tool_state.cancel(&mut self.document);
         }
         let mut map = self.document.map().clone();
-        if folder_of(path) != folder_of(&self.file.suggestion) {
-            for pack in map.packs.iter_mut() {
-                *pack = relative(&self.file.suggestion.with_file_name(&*pack), folder_of(path));
-            }
-        }
+        move_map(&mut map, &self.file.suggestion, path);
+        let has_moved = map != *self.document.map();
         self.document.replace_map(map);
-        match self.file.save(self.document.map(), self.document.version(), path) {
+        match self.file.save(self.document.map(), &self.library, self.document.version(), path) {
             Ok(()) => {
                 recent::add(&self.home, path);
                 self.status_message = Some(Ok(format!("Saved {}", path.display())));
@@ -259,6 +270,9 @@ impl Editor {
                 }
             }
             Err(cause) => {
+                if has_moved {
+                    self.document.undo();
+                }
                 let text = format!("{cause}\n\nYour work is still here. Try File, Save as.");
                 self.dialog = Some(Dialog::Message("The map was not saved".into(), text));
             }
@@ -270,13 +284,7 @@ impl Editor {
         if let Some((purpose, path)) = self.chooser.show(context) {
             self.chosen(purpose, path);
         }
-        if let Some(path) = tabor_ui::dropped(context).pop() {
-            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-                Some("tsp") => self.chosen(FileAction::Pack, path),
-                _ if path.is_dir() || tabor_packer::is_art_file(&path) => self.dialog = Some(Dialog::Image(path)),
-                _ => self.chosen(FileAction::Open, path),
-            }
-        }
+        self.take_dropped(tabor_ui::dropped(context));
         if context.input(|input| input.viewport().close_requested()) && !self.is_closing {
             self.ask_first(PendingAction::Quit);
             if !self.is_closing {

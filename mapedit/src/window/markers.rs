@@ -3,11 +3,12 @@
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate};
-use tabor_maps::colour_of_player;
-use tabor_ui::{Figure, MapView, Scene, Sprites, centre_of, icon, theme};
+use tabor_maps::tiles::{StandingTile, single_tile};
+use tabor_maps::{MapArt, colour_of_player};
+use tabor_ui::{Figure, MapDrawing, MapView, Scene, Sprites, centre_of, icon, theme};
 
 use crate::tool_state::area_of;
-use crate::{Document, Symmetry, Tool, ToolState};
+use crate::{Document, Paint, Symmetry, Tool, ToolState};
 
 const INK: Color32 = Color32::from_rgb(24, 20, 16);
 const FOOTPRINT: Color32 = Color32::from_rgb(150, 104, 66);
@@ -23,6 +24,13 @@ pub fn edged_line(painter: &Painter, points: Vec<Pos2>, width: f32, colour: Colo
 }
 
 fn block(mesh: &mut Mesh, view: &MapView, area: Area, colour: Color32) {
+    if view.north() != 0 {
+        let first = mesh.vertices.len() as u32;
+        for corner in view.outline(area).into_iter().take(4) {
+            mesh.colored_vertex(corner, colour);
+        }
+        return mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
     let min = view.place(centre_of(area.first()) - Vec2::splat(0.5));
     let max = view.place(centre_of(area.last()) + Vec2::splat(0.5));
     let rect = Rect::from_two_pos(min, max);
@@ -33,7 +41,7 @@ pub fn things(
     painter: &Painter,
     view: &MapView,
     library: &Library,
-    sprites: &mut Sprites,
+    (drawing, sprites): (&MapDrawing, &mut Sprites),
     tool_state: &ToolState,
     hover: Option<Cell>,
 ) {
@@ -43,13 +51,15 @@ pub fn things(
     let (Some(area), has_sprites) = (scene.area, view.zoom() >= MIN_ZOOM_FOR_SPRITES) else { return };
     for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
         let is_missing = has_sprites && !scene.add_object(object);
-        if is_missing || !has_sprites || !view.is_tilted && object.blocks.is_some() {
+        if object.shape.is_none() && (is_missing || !has_sprites || !view.is_tilted && object.blocks.is_some()) {
             block(&mut mesh, view, object.area(), if is_missing { MISSING } else { FOOTPRINT });
         }
     }
+    if view.is_tilted {
+        drawing.add_standing(painter, view, &mut scene);
+    }
     if view.is_tilted && has_sprites {
         scene.add_walls(&map.walls);
-        scene.add_scenery();
     } else {
         let colours =
             [(None, [226, 220, 204]), (Some(Gate::Open), [130, 220, 120]), (Some(Gate::Closed), [236, 150, 50])];
@@ -84,7 +94,33 @@ pub fn things(
     }
     painter.add(mesh);
     scene.draw(painter, sprites);
+}
 
+/// The stamp, faintly, where a click would put it.
+pub fn stamp(
+    painter: &Painter,
+    view: &MapView,
+    (art, sprites): (&MapArt, &mut Sprites),
+    tool_state: &ToolState,
+    cell: Cell,
+) {
+    let (Paint::Stamp(stamp), Some((tiles, layer))) = (&tool_state.paint, tool_state.layer_of(view.map)) else {
+        return;
+    };
+    let at = tiles.grid.tile_at(cell);
+    let area = tool_state.brush_tiles(at, at);
+    let mut batch = sprites.batch(painter);
+    for at in area.cells() {
+        // Its first rows and columns may lie off the map.
+        let tile = stamp.get(stamp.width - 1 - (area.last().x - at.x), stamp.height() - 1 - (area.last().y - at.y));
+        if let Some(shown) = single_tile(tiles, &art.tiles, layer, at, tile) {
+            batch.tile(&StandingTile { tint: [255, 255, 255, 190], ..shown }, view);
+        }
+    }
+}
+
+pub fn starts_and_marks(painter: &Painter, view: &MapView) {
+    let (map, has_sprites) = (view.map, view.zoom() >= MIN_ZOOM_FOR_SPRITES);
     for mark in &map.save_positions {
         let at = view.place(centre_of(mark.at));
         painter.circle(at, 8.0, Color32::WHITE, Stroke::new(1.5, INK));
@@ -124,6 +160,17 @@ pub fn tool_state(painter: &Painter, view: &MapView, document: &Document, tool_s
         hover.into_iter().flat_map(|cell| tool_state.symmetry.images(map.area().last()).map(move |image| image(cell)))
     {
         let outline = match tool_state.tool {
+            _ if tool_state.paints_tiles()
+                && let Some(art) = &map.tiles =>
+            {
+                let at = art.grid.tile_at(cell);
+                let has_radius = matches!(tool_state.tool, Tool::Brush | Tool::Line) && tool_state.has_tile_radius();
+                view.outline(art.grid.cells_of(tool_state.brush_tiles(at, at).grown(if has_radius {
+                    tool_state.tile_radius
+                } else {
+                    0
+                })))
+            }
             Tool::Brush | Tool::Line | Tool::Height => view.circle(centre_of(cell), tool_state.radius as f32 + 0.5),
             Tool::Object => view.outline(tool_state.object_area(map, cell)),
             _ => view.outline(Area::at(cell)),

@@ -1,32 +1,39 @@
 //! The editor's window.
 
+mod art_files;
 mod canvas;
 mod commands;
 mod details;
 mod dialogs;
 mod files;
+mod layers;
 mod markers;
 mod overlays;
+mod palette;
 mod playing;
 mod playtest;
+mod problems;
 mod settings;
 mod spots;
+mod tile_palette;
 mod toolbox;
 
 use std::path::PathBuf;
 
 use egui::{Align, CentralPanel, Layout, Panel, RichText, ScrollArea, Ui};
-use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
 use tabor_formats::watch::FileWatcher;
-use tabor_maps::{MapProblem, ZoneCounts, map_problems};
-use tabor_ui::{FileChooser, Window, icon, theme};
+use tabor_maps::images::MissingFile;
+use tabor_maps::{MapProblem, ZoneCounts};
+use tabor_ui::{FileChooser, Window, theme};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, blank_map};
 use self::files::FileAction;
+use self::palette::Palette;
 pub use self::playing::Starter;
 use self::spots::Ranking;
 use crate::autosave::Autosave;
@@ -39,14 +46,21 @@ pub struct Editor {
     document: Document,
     tool_state: ToolState,
     canvas: Canvas,
+    palette: Palette,
     ranking: Ranking,
     problems: Vec<MapProblem>,
+    missing: Vec<MissingFile>,
+    /// What was not understood in the file.
+    notes: Diagnostics,
     /// The survey's revision that `problems` were found at.
     problems_revision: Option<u64>,
     clipboard: Option<(Map, bool)>,
     /// The built-in sprites, and those with the map's own.
     bundled: Library,
     library: Library,
+    /// The packs, tilesets and images that `library` was loaded for, and the document's version when they were last compared.
+    art_paths: Vec<String>,
+    art_version: u64,
     home: PathBuf,
     file: MapFile,
     watch: Option<(PathBuf, Option<FileWatcher>)>,
@@ -73,7 +87,12 @@ impl Editor {
             document: blank_map((256, 256)).and_then(Document::new).expect("a blank map is sound"),
             tool_state,
             canvas: Canvas::default(),
+            palette: Palette::default(),
             ranking: Ranking::default(),
+            missing: Vec::new(),
+            notes: Diagnostics::default(),
+            art_paths: Vec::new(),
+            art_version: 0,
             problems: Vec::new(),
             problems_revision: None,
             clipboard: None,
@@ -99,6 +118,11 @@ impl Editor {
     #[cfg(feature = "testing")]
     pub fn document(&self) -> &Document {
         &self.document
+    }
+
+    #[cfg(feature = "testing")]
+    pub fn tool_state(&mut self) -> &mut ToolState {
+        &mut self.tool_state
     }
 
     /// Where a cell shows on the screen.
@@ -131,56 +155,32 @@ impl Editor {
                 (Some(error), _) | (_, Some(Err(error))) => RichText::new(error.to_string()).color(theme::ERROR),
                 (_, Some(Ok(status_message))) => RichText::new(status_message).color(theme::GOOD),
                 _ if self.tool_state.pasting.is_some() => "Click to put it down, or press Escape.".into(),
+                _ if self.tool_state.paints_tiles() => {
+                    "Paints tiles on the selected layer. Alt-click picks a tile from the map.".into()
+                }
                 _ => toolbox::hint(self.tool_state.tool).into(),
             };
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(text).truncate()));
         });
     }
 
-    fn problems(&mut self, ui: &mut Ui) {
-        let live_zones = &self.document.live_zones;
-        if self.problems_revision != Some(live_zones.revision) && !self.tool_state.is_down() {
-            self.problems_revision = Some(live_zones.revision);
-            self.problems =
-                map_problems(self.document.map(), live_zones.land_zones(), &live_zones.spots, &self.library);
-        }
-        theme::section(ui, "Problems");
-        if self.problems.is_empty() {
-            ui.colored_label(theme::GOOD, format!("{} None", icon::CHECK));
-        }
-        let mut chosen = None;
-        ScrollArea::vertical().id_salt("problems").max_height(150.0).auto_shrink([false, true]).show(ui, |ui| {
-            for MapProblem { at, warning } in self.problems.iter().take(200) {
-                let text = RichText::new(format!("{} {warning}", icon::WARNING)).color(theme::WARNING).size(13.0);
-                chosen = chosen.or(ui
-                    .add(egui::Button::selectable(false, text).wrap())
-                    .on_hover_text("Go there")
-                    .clicked()
-                    .then_some(*at));
-            }
-        });
-        if let Some(at) = chosen {
-            self.go_to(at);
-        }
-        ui.add_space(4.0);
-    }
-
     /// Shows a place close up, and selects what stands there.
     fn go_to(&mut self, at: Cell) {
         self.look_at(at, self.canvas.zoom().max(8.0));
-        self.tool_state.selection = crate::thing::Thing::near(self.document.map(), at, 0)
+        self.tool_state.selection = tabor_maps::thing::Thing::near(self.document.map(), at, 0)
             .first()
             .map_or(self.tool_state.selection, |&id| crate::Selection::Thing(id));
     }
 
     fn side_panel(&mut self, ui: &mut Ui) {
         ui.add_space(6.0);
-        self.canvas.minimap(ui, self.document.map());
+        self.canvas.minimap(ui, self.document.map(), &self.library);
         Panel::bottom("problems").frame(egui::Frame::NONE).show(ui, |ui| self.problems(ui));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.playtest.take_if(|playtest| !playtest.show(ui));
             details::show(ui, &mut self.document, &mut self.tool_state);
             self.ranking.reasons(ui, &self.document, &self.tool_state);
+            layers::show(ui, &mut self.document, &mut self.tool_state);
         });
     }
 }
@@ -195,16 +195,26 @@ impl Window for Editor {
         if is_free {
             self.shortcuts(ui);
         }
+        if std::mem::replace(&mut self.art_version, self.document.version()) != self.document.version() {
+            self.load_art(false);
+        }
         let shows_spots = matches!(self.tool_state.tool, Tool::Mark | Tool::Threat);
         let needs_spots = shows_spots
-            || matches!(self.tool_state.selection, crate::Selection::Thing((crate::thing::ThingKind::Mark, _)));
+            || matches!(self.tool_state.selection, crate::Selection::Thing((tabor_maps::thing::ThingKind::Mark, _)));
         self.canvas.follow(&mut self.document, needs_spots);
         self.ranking.update(&self.document, &self.tool_state, shows_spots || self.canvas.overlays.spots);
 
         Panel::top("menus").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.menus(ui)));
         Panel::bottom("status").exact_size(28.0).show(ui, |ui| self.status(ui));
-        Panel::left("tools").exact_size(232.0).resizable(false).show(ui, |ui| {
+        Panel::left("tools").default_size(232.0).size_range(232.0..=900.0).show(ui, |ui| {
+            ui.take_available_width();
             toolbox::show(ui, &mut self.document, &mut self.tool_state, &self.library, &mut self.canvas.sprites);
+            if matches!(self.tool_state.tool, Tool::Brush | Tool::Fill | Tool::Line | Tool::Rectangle)
+                && let Some(action) =
+                    self.palette.show(ui, &mut self.document, &mut self.tool_state, &self.library, &mut self.canvas)
+            {
+                self.choose(action);
+            }
             if shows_spots && let Some(at) = self.ranking.list(ui, &mut self.document, &mut self.tool_state) {
                 self.go_to(at);
             }

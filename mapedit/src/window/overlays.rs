@@ -3,7 +3,7 @@
 use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureOptions, Vec2};
 use tabor_formats::map::Cell;
 use tabor_maps::pixels;
-use tabor_ui::{MapView, Tiles, centre_of};
+use tabor_ui::{DrapedPicture, MapView, centre_of};
 use tabor_zonegen::Zone;
 
 use crate::live_zones::LiveZones;
@@ -17,24 +17,24 @@ pub struct Overlays {
     pub reach: bool,
     pub cover: bool,
     pub spots: bool,
-    zone_tiles: Tiles,
-    reach_tiles: Tiles,
-    cover_tiles: Tiles,
+    zone_picture: DrapedPicture,
+    reach_picture: DrapedPicture,
+    cover_picture: DrapedPicture,
     reached: PaintedReach,
 }
 
 impl Default for Overlays {
     fn default() -> Self {
-        let [zone_tiles, reach_tiles, cover_tiles] =
-            [4, 1, 1].map(|finest| Tiles::new(finest, TextureOptions::NEAREST));
+        let [zone_picture, reach_picture, cover_picture] =
+            [4, 1, 1].map(|finest| DrapedPicture::new(finest, TextureOptions::NEAREST));
         Self {
             zones: false,
             reach: false,
             cover: false,
             spots: false,
-            zone_tiles,
-            reach_tiles,
-            cover_tiles,
+            zone_picture,
+            reach_picture,
+            cover_picture,
             reached: PaintedReach::default(),
         }
     }
@@ -42,17 +42,17 @@ impl Default for Overlays {
 
 impl Overlays {
     pub fn forget(&mut self) {
-        for zone_tile in [&mut self.zone_tiles, &mut self.reach_tiles, &mut self.cover_tiles] {
-            Tiles::clear(zone_tile);
+        for picture in [&mut self.zone_picture, &mut self.reach_picture, &mut self.cover_picture] {
+            DrapedPicture::clear(picture);
         }
         self.reached.from = None;
     }
 
     pub fn follow(&mut self, live_zones: &mut LiveZones) {
         for area in live_zones.changed.drain(..) {
-            self.zone_tiles.invalidate(area.grown(1));
-            self.reach_tiles.invalidate(area);
-            self.cover_tiles.invalidate(area.grown(live_zones.spots.rules().radius));
+            self.zone_picture.invalidate(area.grown(1));
+            self.reach_picture.invalidate(area);
+            self.cover_picture.invalidate(area.grown(live_zones.spots.rules().radius));
         }
     }
 
@@ -66,7 +66,7 @@ impl Overlays {
             let flipped =
                 live_zones.land_list().iter().filter(|zone| holds(&now, zone) != holds(&self.reached.zones, zone));
             for area in flipped.filter_map(|zone| zones.bounds(zone.id)) {
-                self.reach_tiles.invalidate(area);
+                self.reach_picture.invalidate(area);
             }
             self.reached = PaintedReach { revision: live_zones.revision, from: Some(from), zones: now };
         }
@@ -85,14 +85,14 @@ impl Overlays {
                 .or_else(largest)
         {
             self.follow_reach(live_zones, from);
-            self.reach_tiles.draw(painter, view, &|patch| pixels::reach(land, from, patch));
+            self.reach_picture.draw(painter, view, &|patch| pixels::reach(land, from, patch));
         }
         if self.cover {
-            self.cover_tiles.draw(painter, view, &|patch| pixels::cover(land, &live_zones.spots, patch));
+            self.cover_picture.draw(painter, view, &|patch| pixels::cover(land, &live_zones.spots, patch));
         }
         if self.zones {
             let layers = [(land, live_zones.land_list()), (water, live_zones.water_list())];
-            self.zone_tiles.draw(painter, view, &|patch| pixels::land_and_water(layers, patch));
+            self.zone_picture.draw(painter, view, &|patch| pixels::land_and_water(layers, patch));
             if view.zoom() * land.zone_size() as f32 >= MIN_ZONE_POINTS {
                 for list in [live_zones.land_list(), live_zones.water_list()].iter() {
                     links(painter, view, list, land.zone_size());

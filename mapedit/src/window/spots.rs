@@ -9,8 +9,8 @@ use tabor_ui::{MapView, centre_of, icon, theme};
 use tabor_zonegen::{Advice, Ranked, Situation, Spot};
 
 use super::markers::edged_line;
-use crate::thing::{Thing, ThingKind};
 use crate::{Document, Selection, ToolState};
+use tabor_maps::thing::{Thing, ThingKind};
 
 const LISTED: usize = 40;
 const NUMBERED: usize = 9;

@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, DragValue, Key, ScrollArea, Sense, Slider, Ui, vec2};
 use tabor_formats::library::Library;
-use tabor_formats::map::Map;
+
 use tabor_formats::pack::Frame;
 use tabor_ui::{PIXELS_PER_CELL, SpriteStyle, Sprites, icon, theme};
 
@@ -101,12 +101,16 @@ pub fn show(
         });
     theme::section(ui, TOOLS.iter().find(|entry| entry.0 == tool_state.tool).map_or("", |entry| entry.2));
     if matches!(tool_state.tool, Tool::Brush | Tool::Line | Tool::Height) {
+        let (paints_tiles, has_radius) = (tool_state.paints_tiles(), tool_state.has_tile_radius());
+        let radius = if paints_tiles { &mut tool_state.tile_radius } else { &mut tool_state.radius };
         let grow = i32::from(theme::pressed(ui, Key::CloseBracket)) - i32::from(theme::pressed(ui, Key::OpenBracket));
-        tool_state.radius = tool_state.radius.saturating_add_signed(grow * (1 + tool_state.radius as i32 / 8));
-        ui.add(Slider::new(&mut tool_state.radius, 0..=MAX_RADIUS).logarithmic(true).text("Radius"));
+        *radius = radius.saturating_add_signed(grow * (1 + *radius as i32 / 8));
+        ui.add_enabled(
+            !paints_tiles || has_radius,
+            Slider::new(radius, 0..=MAX_RADIUS).logarithmic(true).text("Radius"),
+        );
     }
     match tool_state.tool {
-        Tool::Brush | Tool::Fill | Tool::Line | Tool::Rectangle => terrains(ui, document.map(), tool_state),
         Tool::Height => {
             for (relief, name) in [
                 (Relief::Raise, "Raise"),
@@ -133,24 +137,6 @@ pub fn show(
         }
         _ => {}
     }
-}
-
-fn terrains(ui: &mut Ui, map: &Map, tool_state: &mut ToolState) {
-    ScrollArea::vertical().show(ui, |ui| {
-        for (terrain, id) in map.terrains().iter().zip((0..).map_while(|index| map.terrain_id(index))) {
-            let ground = egui::RichText::new(format!("{:?}", terrain.ground).to_lowercase()).small().weak();
-            let button = Button::selectable(
-                tool_state.terrain == id,
-                (egui::AtomExt::atom_size("", vec2(20.0, 18.0)), &terrain.name),
-            );
-            let response = ui.add(button.right_text(ground).min_size(vec2(ui.available_width(), 24.0)).truncate());
-            let swatch = egui::Rect::from_min_size(response.rect.min + vec2(4.0, 3.0), vec2(20.0, 18.0));
-            ui.painter().rect_filled(swatch, 3.0, theme::rgb(terrain.shown_colour()));
-            if response.clicked() {
-                tool_state.terrain = id;
-            }
-        }
-    });
 }
 
 /// The cells that a sprite seems to stand on, going by how far it reaches below its pivot.
