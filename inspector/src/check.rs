@@ -10,7 +10,7 @@ use tabor_formats::nav::Nav;
 use tabor_formats::pack::Pack;
 use tabor_formats::text::read_text;
 use tabor_formats::units::Count;
-use tabor_maps::{open_map, with_packs_of};
+use tabor_maps::{open_map, with_art_of};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::asset::{Asset, AssetKind, kind_by_name};
@@ -87,7 +87,7 @@ fn check_pack(checked: FileCheck, pack: &Pack) -> FileCheck {
 /// A map's problems are only warnings: on a map of islands, starts are meant to be cut off.
 fn check_map(mut checked: FileCheck, path: &Path, map: &Map, library: &Library) -> FileCheck {
     checked.summary = format!("map, {}x{} cells", map.width(), map.height());
-    let (library, errors) = with_packs_of(map, path, library);
+    let (library, errors) = with_art_of(map, path, library);
     checked.diagnostics.extend(tabor_maps::lint_map(map, path, &library));
     checked.diagnostics.extend(errors);
     checked.diagnostics.extend(read_text(path).map(|bytes| repeated_properties(path, &bytes)).unwrap_or_default());

@@ -49,7 +49,11 @@ pub struct BuildReport {
 
 /// Adds the zones of each map. Returns how many the cache did not have.
 fn bake(own: &mut Mod, cache: &Cache) -> Result<usize, Diagnostics> {
-    let maps: Vec<_> = own.files.iter().filter(|(path, _)| path.starts_with("maps/")).collect();
+    let maps: Vec<_> = own
+        .files
+        .iter()
+        .filter(|(path, _)| path.starts_with("maps/") && path.to_lowercase().ends_with(".map.ron"))
+        .collect();
     let baked = maps.into_par_iter().map(|(path, bytes)| {
         let name = format!("{}.nav", &path[..path.len() - ".map.ron".len()]);
         let made_from = key(("nav", bytes));

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tabor_engine::rules::Rules;
+use tabor_engine::rules::{RESOURCES, Rules};
 use tabor_engine::script::check_scripts;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
-use tabor_formats::map::{Map, repeated_properties};
+use tabor_formats::map::{Map, Terrain, repeated_properties};
 use tabor_formats::mods::{Config, Files, Mod, ModFile};
 use tabor_packer::Progress;
 
@@ -17,7 +17,8 @@ use crate::source::MakeReport;
 use crate::stack::{ModStack, StackedMod};
 
 /// Files that help an editor or a build, and that nobody would expect in the game.
-const TOOLING: [&str; 7] = [".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "makefile"];
+const TOOLING: [&str; 9] =
+    [".tiled-project", ".tiled-session", ".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "makefile"];
 /// A unit that turns looks wrong with fewer directions.
 const MIN_DIRECTIONS: usize = 4;
 
@@ -55,6 +56,13 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
     let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
     used_sprites.extend(kinds.iter().map(|kind| kind.sprite.clone()));
+    for (path, file) in &own_files {
+        let name = path.strip_prefix("terrains/").and_then(|name| name.strip_suffix(".ron"));
+        if let Some(terrain) = name.and_then(|name| library.terrains.get(name)) {
+            diagnostics.extend(check_terrain(terrain, &file.origin, &library));
+        }
+    }
+    used_sprites.extend(library.terrains.values().flat_map(sprites_of));
     for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
         used_sprites.extend(check_map(file, &library, &mut diagnostics));
     }
@@ -91,7 +99,24 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     Ok((diagnostics, own, made))
 }
 
-/// Returns the kinds of the map's objects.
+fn sprites_of(terrain: &Terrain) -> impl Iterator<Item = String> {
+    terrain.sprites.iter().chain(&terrain.edge_sprite).cloned()
+}
+
+fn unknown_resource(terrain: &Terrain) -> Option<Diagnostic> {
+    let resource = terrain.resource().filter(|name| !RESOURCES.contains(name))?;
+    Some(unknown("resource", resource, &RESOURCES).context(format!("terrain {:?}", terrain.name)))
+}
+
+fn check_terrain(terrain: &Terrain, file: &Path, library: &Library) -> Diagnostics {
+    let images = terrain.images().filter_map(|image| tabor_maps::images::decoded(image, library).err());
+    let is_missing = |sprite: &String| library.looks(sprite).is_none() && !library.broken.contains(sprite);
+    let sprites =
+        sprites_of(terrain).filter(is_missing).map(|sprite| format!("the sprite {sprite:?} is missing").into());
+    images.chain(sprites).chain(unknown_resource(terrain)).map(|cause| Diagnostic::at(file, cause)).collect()
+}
+
+/// Returns the sprites that the map uses.
 fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
     let map = match Map::parse(&file.origin, &file.bytes) {
         Ok(map) => map,
@@ -106,7 +131,9 @@ fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -
         diagnostics
             .push(warning(&file.origin, "a game does not read its `packs`").with_help("put them in the mod's sprites"));
     }
-    map.objects.into_iter().map(|object| object.kind).collect()
+    diagnostics
+        .extend(map.terrains().iter().filter_map(unknown_resource).map(|cause| Diagnostic::at(&file.origin, cause)));
+    map.objects.iter().map(|object| object.kind.clone()).chain(map.terrains().iter().flat_map(sprites_of)).collect()
 }
 
 /// A warning for each of the animations that are `played` in which a unit could not face every way.
@@ -143,7 +170,7 @@ fn where_sprite_is(own: &Mod, file: &ModFile, sprite: &str) -> PathBuf {
 }
 
 fn stray(path: &Path, root: &Path) -> Diagnostic {
-    let places = [&["art", "sprites", "maps"][..], &tabor_engine::rules::FOLDERS].concat();
+    let places = [&["art", "sprites", "maps", "terrains"][..], &tabor_engine::rules::FOLDERS].concat();
     let folder = path
         .strip_prefix(root)
         .ok()

@@ -11,9 +11,9 @@ pub fn belongs(path: &str) -> bool {
     match lower.split_once('/') {
         Some(("art", _)) => path.starts_with("art/"),
         Some(("sprites", name)) => path.starts_with("sprites/") && name.ends_with(".tsp"),
-        Some(("maps", name)) => path.starts_with("maps/") && name.ends_with(".map.ron"),
+        Some(("maps", name)) => path.starts_with("maps/") && (name.ends_with(".map.ron") || name.ends_with(".tmx")),
         Some((folder, name)) if name.ends_with(".ron") => {
-            tabor_engine::rules::FOLDERS.contains(&folder) && path.starts_with(folder)
+            (tabor_engine::rules::FOLDERS.contains(&folder) || folder == "terrains") && path.starts_with(folder)
         }
         Some((folder, name)) => name.ends_with(".js") && folder != "node_modules",
         None => {

@@ -10,6 +10,7 @@ mod dap;
 mod folders;
 mod layout;
 mod loaded;
+mod map_art;
 mod new;
 pub mod playtest;
 mod report;

@@ -54,7 +54,7 @@ impl LoadedMods {
             return Err(unknown("map", &path.to_string_lossy(), &known).into());
         }
         let (map, warnings) = tabor_maps::open_map(path, None)?;
-        let (library, errors) = tabor_maps::with_packs_of(&map, path, &self.library);
+        let (library, errors) = tabor_maps::with_art_of(&map, path, &self.library);
         self.library = library;
         errors.into_result((map, warnings))
     }

@@ -8,19 +8,20 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::mods::{Bytes, MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
+use tabor_formats::mods::{MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
 use tabor_formats::stamps::{CacheKey, is_settled, key, stamp};
 use tabor_packer::{Options, Progress, is_art_file, is_defaults_recipe, is_recipe};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::Cache;
 use crate::layout::{belongs, manifest_in, sprite_of};
+use crate::map_art::MapArtFiles;
 
-struct Input {
-    path: PathBuf,
+pub struct Input {
+    pub path: PathBuf,
     /// Of its size and times.
     stamp: CacheKey,
-    content: CacheKey,
+    pub content: CacheKey,
 }
 
 pub struct ModFolder {
@@ -32,6 +33,8 @@ pub struct ModFolder {
     inputs: BTreeMap<String, Input>,
     /// Those that do not.
     pub strays: Vec<PathBuf>,
+    /// What its maps and terrains need beyond themselves.
+    map_art: MapArtFiles,
     pub cache: Cache,
 }
 
@@ -100,14 +103,21 @@ impl ModFolder {
             cache.put(key("contents"), &new);
         }
         let manifest = Manifest::parse(&manifest, &read(&manifest)?)?;
-        let inputs = inputs.into_iter().map(|(input, _)| input).collect();
-        let strays = strays.into_iter().map(|(_, (path, _))| path).collect();
-        Ok(Self { root: root.into(), origin: origin.into(), manifest, inputs, strays, cache })
+        let mut inputs: BTreeMap<String, Input> = inputs.into_iter().map(|(input, _)| input).collect();
+        // An archive may not take files from outside itself.
+        let map_art = MapArtFiles::find(root, root == origin, &inputs, &cache);
+        inputs.retain(|name, _| !map_art.replaces(name));
+        let strays = strays.into_iter().map(|(_, (path, _))| path).filter(|path| !map_art.uses(path)).collect();
+        Ok(Self { root: root.into(), origin: origin.into(), manifest, inputs, strays, map_art, cache })
     }
 
     /// Of all that goes into it.
     pub fn key(&self) -> CacheKey {
-        key((self.inputs.iter().map(|(name, input)| (name, input.content)).collect::<Vec<_>>(), &self.strays))
+        key((
+            self.inputs.iter().map(|(name, input)| (name, input.content)).collect::<Vec<_>>(),
+            &self.strays,
+            self.map_art.key(),
+        ))
     }
 
     /// Its files and their folders.
@@ -116,6 +126,7 @@ impl ModFolder {
             self.inputs.iter().flat_map(|(name, input)| input.path.ancestors().take(name.split('/').count()));
         with_folders
             .chain([&*self.root])
+            .chain(self.map_art.sources())
             .map(PathBuf::from)
             .collect::<std::collections::BTreeSet<_>>()
             .into_iter()
@@ -182,7 +193,9 @@ impl ModFolder {
     /// Packs the art that has changed. What fails is left out, with an error in `made`.
     pub fn make(&self, made: &mut MakeReport, progress: &dyn Progress) -> Result<Mod, Diagnostics> {
         let mut sprites = BTreeMap::<&str, Vec<_>>::new();
-        let mut files = BTreeMap::<String, Bytes>::new();
+        let mut files = self.map_art.files.clone();
+        made.errors.extend(self.relocated(self.map_art.diagnostics.errors()));
+        made.warnings.extend(self.relocated(self.map_art.diagnostics.warnings()));
         for (name, input) in &self.inputs {
             match sprite_of(name) {
                 Some(sprite) => sprites.entry(sprite).or_default().push((name, input)),
