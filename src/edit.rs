@@ -9,9 +9,9 @@ use crate::window::open_window;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tabor edit valley.map.ron")]
 pub struct Args {
-    /// A .map.ron, or a Tiled or Moving AI map to start from
+    /// A .map.ron or a .tmx, or a .tmj or Moving AI map to start from
     map: Option<PathBuf>,
-    /// A mod whose sprites to offer, and to play with
+    /// A mod whose sprites and terrains to offer, and to play with
     #[arg(long = "mod", value_name = "M")]
     mods: Vec<PathBuf>,
     /// A report of `tabor playtest`, whose heat maps to lay over the map

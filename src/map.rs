@@ -6,8 +6,8 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
 use tabor_formats::units::{ByteSize, Count};
 use tabor_inspector::is_art;
-use tabor_maps::tiled::{Tiled, is_tiled};
-use tabor_maps::{MapPicture, apply_heights, apply_mask, draw_tiled, export, map_for_image};
+use tabor_maps::images::move_map;
+use tabor_maps::{Export, apply_heights, apply_mask, export, map_for_image, open_map, render, with_art_of};
 use tabor_zonegen::Landscape;
 
 use crate::console::{self, Outcome};
@@ -68,11 +68,14 @@ enum MapCommand {
     Export {
         #[command(flatten)]
         source: MapArgs,
-        /// A .tmx, with its tileset's image beside it, or a .json
+        /// A .tmx or a .json
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
+        /// Replace a Tiled map even if it has what the new one does not
+        #[arg(long)]
+        yes: bool,
     },
-    /// Draw a map from above, or a Tiled map with its own art
+    /// Draw a map from above, or its tiles as Tiled does
     #[command(after_help = "Example:\n  tabor map render valley.map.ron -o valley.png")]
     Render {
         /// The map to draw
@@ -80,7 +83,7 @@ enum MapCommand {
         /// The picture to write
         #[arg(short, long, value_name = "OUT.png")]
         output: PathBuf,
-        /// Pixels a cell [default: what fits 2048 pixels; for Tiled, its own tile size]
+        /// Pixels a cell [default: what fits 2048 pixels; for tiles, their own size]
         #[arg(long, value_name = "N")]
         scale: Option<u32>,
     },
@@ -90,6 +93,22 @@ fn summarise(map: &Map, output: &Path, source: &str) -> Outcome {
     let starts = Count(map.starts.len(), "start");
     let bytes = ByteSize(source.len() as u64);
     console::print(format!("{}: {}x{} cells, {starts}, {bytes}", output.display(), map.width(), map.height()))
+}
+
+fn confirm_losses(output: &Path, losses: &[String], is_agreed: bool) -> Outcome {
+    const MAX_NAMED: usize = 12;
+    if losses.is_empty() {
+        return Ok(());
+    }
+    let more = (losses.len() > MAX_NAMED).then(|| format!("{} more", losses.len() - MAX_NAMED));
+    let lost = losses.iter().take(MAX_NAMED).cloned().chain(more).collect::<Vec<_>>().join("; ");
+    if is_agreed {
+        console::warn(Diagnostic::at(output, format!("it loses {lost}")));
+        return Ok(());
+    }
+    Err(Diagnostic::at(output, format!("replacing it would lose {lost}"))
+        .with_help("pass --yes to replace it all the same")
+        .into())
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -112,7 +131,11 @@ pub fn run(args: Args) -> Outcome {
                         .with_help("give an image with --heights or --mask")
                         .into());
                 }
-                Some(map) => MapArgs { map, blocking_layer }.open()?,
+                Some(path) => {
+                    let mut map = MapArgs { map: path.clone(), blocking_layer }.open()?;
+                    move_map(&mut map, &path, &output);
+                    map
+                }
                 None => map_for_image(mask.as_deref().or(heights.as_deref()).unwrap_or(&output))?,
             };
             if let Some(image) = &heights {
@@ -125,24 +148,24 @@ pub fn run(args: Args) -> Outcome {
             console::write(&output, source.as_bytes())?;
             summarise(&map, &output, &source)
         }
-        MapCommand::Export { source, output } => {
-            let files = export(&source.open()?, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
+        MapCommand::Export { source, output, yes } => {
+            let map = source.open()?;
+            let (library, _) = with_art_of(&map, &source.map, &crate::bundled::sprites());
+            let Export { files, losses } =
+                export(&map, &source.map, &library, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
             console::check_outputs(files.iter().map(|(path, _)| path))?;
+            confirm_losses(&output, &losses, yes)?;
             for (path, bytes) in &files {
                 console::write(path, bytes)?;
                 console::print(path.display())?;
             }
             Ok(())
         }
-        MapCommand::Render { map: path, output, scale } if is_tiled(&path) => {
-            let png = draw_tiled(&Tiled::load(&path)?, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
-            console::write(&output, &png)
-        }
         MapCommand::Render { map: path, output, scale } => {
-            let map = Map::load(&path)?;
-            let mut picture = MapPicture::new(&map, scale).map_err(|cause| Diagnostic::at(&path, cause))?;
-            picture.things(&map);
-            console::write(&output, &picture.to_png()?)
+            // What a Tiled map says of the ground does not show in its picture, so its warnings are left to other commands.
+            let (map, _) = open_map(&path, None)?;
+            let (library, _) = with_art_of(&map, &path, &crate::bundled::sprites());
+            console::write(&output, &render(&map, &library, scale).map_err(|errors| errors.in_file(&path))?)
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::map::{Cell, Map, Medium};
 use tabor_inspector::Asset;
-use tabor_maps::{MapPicture, ZoneSource, ZonedMap, open_map};
+use tabor_maps::{MapPicture, ZoneSource, ZonedMap, open_map, with_art_of};
 use tabor_zonegen::{Mover, Spacing};
 
 use crate::console::{self, Outcome};
@@ -90,7 +90,8 @@ impl Args {
     /// Writes the picture, if one was asked for, with the zones of `media` and whatever `add` draws.
     pub fn draw(&self, zoned: &ZonedMap, media: &[Medium], add: impl FnOnce(&mut MapPicture)) -> Outcome {
         let Some(png) = &self.png else { return Ok(()) };
-        let mut picture = MapPicture::new(&zoned.map, None)?;
+        let (library, _) = with_art_of(&zoned.map, &self.source.map, &crate::bundled::sprites());
+        let mut picture = MapPicture::new(&zoned.map, &library, None)?;
         for &medium in media {
             picture.zones(zoned.zones(medium));
         }
