@@ -3,7 +3,9 @@
 mod body;
 mod buildings;
 mod costume;
+mod ground;
 mod horse;
+mod lakeside;
 mod machines;
 mod maps;
 mod nature;
@@ -12,6 +14,7 @@ mod render;
 mod sheets;
 mod soldiers;
 mod solid;
+mod tiles;
 mod warrens;
 
 use std::path::PathBuf;
@@ -62,6 +65,12 @@ fn main() -> Result<(), Failure> {
         let own = if sprite.name == "site" { "raid" } else { "game" };
         tabor_packer::pack(&[folder.path()], &options, &())?
             .save(&root.join(format!("{own}/sprites/{}.tsp", sprite.name)), None)?;
+    }
+    if is_wanted("ground") {
+        ground::write_all(&root.join("game/ground"))?;
+    }
+    if is_wanted("lakeside") {
+        lakeside::write(&root)?;
     }
     Ok(())
 }
