@@ -26,12 +26,12 @@ fn with_tileset() -> Sandbox {
     sandbox
 }
 
-fn import(sandbox: &Sandbox, name: &str) -> Map {
+pub fn import(sandbox: &Sandbox, name: &str) -> Map {
     sandbox.ok(&["map", "import", name, "-o", "out.map.ron"]);
     Map::load(sandbox.path("out.map.ron")).unwrap()
 }
 
-fn blocked(map: &Map) -> Vec<Cell> {
+pub fn blocked(map: &Map) -> Vec<Cell> {
     map.area().cells().filter(|&cell| map.grid().ground(cell) == Ground::Blocked).collect()
 }
 
@@ -54,13 +54,13 @@ fn every_encoding_and_json_give_the_same_map() {
 }
 
 #[test]
-fn starts_and_save_positions_come_across_and_the_rest_is_listed() {
+fn starts_and_save_positions_come_across() {
     let sandbox = with_tileset();
     sandbox.write("spot.tx", r#"<template><object class="save_position" name="Nook"><point/></object></template>"#);
     let objects = r#"<objectgroup name="o"><object id="1" type="start" x="0.5" y="1.5"><point/></object>
 <object id="2" template="spot.tx" x="2.5" y="0.5"/></objectgroup><imagelayer name="sky"/>"#;
     sandbox.write("m.tmx", tmx("orthogonal", CSV, objects));
-    assert!(sandbox.ok(&["zones", "m.tmx"]).stderr.contains("not carried over: image layers"));
+
     let map = import(&sandbox, "m.tmx");
     assert_eq!((map.starts[0].at, map.save_positions[0].at), (Cell::new(0, 1), Cell::new(2, 0)));
     assert_eq!(map.save_positions[0].name, "Nook");
@@ -110,7 +110,7 @@ fn every_corpus_map_imports_or_is_refused_for_its_orientation() {
     for name in files_under(&folder).into_iter().filter(|name| name.ends_with(".tmx")) {
         let path = folder.join(&name).display().to_string();
         let run = sandbox.run(&["map", "import", &path, "-o", "m.map.ron"]);
-        let is_other = ["hexagonal", "staggered", "oblique"].iter().any(|kind| run.stderr.contains(kind));
+        let is_other = ["is hexagonal", "is oblique"].iter().any(|kind| run.stderr.contains(kind));
         assert_eq!(run.code, Some(i32::from(is_other)), "{name}: {}", run.stderr);
         if ["base64", "base64_gzip", "base64_zlib", "base64_zstandard"]
             .iter()

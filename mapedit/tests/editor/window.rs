@@ -11,7 +11,7 @@ use tabor_formats::map::{Cell, Map};
 use tabor_mapedit::Editor;
 use tabor_ui::{Window, theme};
 
-type App = Harness<'static, Editor>;
+pub type App = Harness<'static, Editor>;
 
 const SOURCE: &str = "\u{feff}// The yard.\r\n(version: 1, width: 40, height: 4,\r\n\
     terrains: [(symbol: '.', name: \"grass\")], rows: [\"40.\", \"40.\", \"40.\", \"40.\"],\r\n\
@@ -36,12 +36,7 @@ impl Desk {
     }
 
     fn open(&self) -> App {
-        let editor = Editor::new(Some(self.file()), Default::default(), self.0.join("home"));
-        let builder = Harness::builder().with_size([1280.0, 800.0]);
-        let mut app = builder.build_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor);
-        theme::apply(&app.ctx);
-        app.run_steps(3);
-        app
+        open(self.file(), self.0.join("home"))
     }
 
     fn copies(&self) -> usize {
@@ -50,7 +45,16 @@ impl Desk {
     }
 }
 
-fn wait(app: &mut App, is_done: impl Fn(&App) -> bool) {
+pub fn open(file: PathBuf, home: PathBuf) -> App {
+    let editor = Editor::new(Some(file), Default::default(), home);
+    let builder = Harness::builder().with_size([1280.0, 800.0]);
+    let mut app = builder.build_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor);
+    theme::apply(&app.ctx);
+    app.run_steps(3);
+    app
+}
+
+pub fn wait(app: &mut App, is_done: impl Fn(&App) -> bool) {
     for _ in 0..3000 {
         app.step();
         if is_done(app) {
@@ -61,21 +65,21 @@ fn wait(app: &mut App, is_done: impl Fn(&App) -> bool) {
     panic!("it never came");
 }
 
-fn shows(app: &App, text: &str) -> bool {
+pub fn shows(app: &App, text: &str) -> bool {
     app.query_all_by_label_contains(text).next().is_some()
 }
 
-fn click(app: &mut App, label: &str) {
+pub fn click(app: &mut App, label: &str) {
     app.get_by_label(label).click();
     app.run_steps(3);
 }
 
-fn control(app: &mut App, key: Key) {
+pub fn control(app: &mut App, key: Key) {
     app.key_press_modifiers(Modifiers::COMMAND, key);
     app.run_steps(3);
 }
 
-fn drag(app: &mut App, tool: &str, from: (u32, u32), to: (u32, u32)) {
+pub fn drag(app: &mut App, tool: &str, from: (u32, u32), to: (u32, u32)) {
     click(app, tool);
     for (cell, pressed) in [(from, true), (to, false)] {
         let pos = app.state().place_of(cell.into());
@@ -204,7 +208,7 @@ fn a_failed_save_keeps_the_document() {
 
 #[test]
 fn a_suggestion_is_accepted_with_its_reasons_on_show() {
-    let desk = Desk::new(include_str!("../../samples/game/maps/old-town.map.ron"));
+    let desk = Desk::new(include_str!("../../../samples/game/maps/old-town.map.ron"));
     let mut app = desk.open();
     let before = app.state().document().map().save_positions.len();
     drag(&mut app, "Threat (X)", (190, 160), (190, 160));
@@ -221,7 +225,7 @@ fn a_playtest_shows_its_figures_and_heat_maps_on_a_map_of_its_size() {
     assert!(
         Desk::new(SOURCE).open().state_mut().show_playtest(report).unwrap_err()[0].message.contains("another size")
     );
-    let desk = Desk::new(include_str!("../../samples/raid/maps/quarry.map.ron"));
+    let desk = Desk::new(include_str!("../../../samples/raid/maps/quarry.map.ron"));
     let mut app = desk.open();
     app.state_mut().show_playtest(report).unwrap();
     app.run_steps(2);

@@ -20,7 +20,7 @@ fn blank(width: u32, height: u32) -> (Document, ToolState) {
     (Document::new(map).unwrap(), tool_state)
 }
 
-fn drag(document: &mut Document, tool_state: &mut ToolState, tool: Tool, cells: &[(u32, u32)]) {
+pub fn drag(document: &mut Document, tool_state: &mut ToolState, tool: Tool, cells: &[(u32, u32)]) {
     tool_state.tool = tool;
     tool_state.press(document, cells[0].into());
     for &cell in &cells[1..] {
@@ -31,7 +31,7 @@ fn drag(document: &mut Document, tool_state: &mut ToolState, tool: Tool, cells: 
     document.settle(false);
 }
 
-fn water(map: &Map) -> Vec<Cell> {
+pub fn water(map: &Map) -> Vec<Cell> {
     map.area().cells().filter(|&cell| map.bare_cover(cell).ground == Ground::Water).collect()
 }
 

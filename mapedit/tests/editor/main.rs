@@ -1,0 +1,6 @@
+//! The map editor, with and without its window.
+
+mod document;
+mod tiles;
+mod window;
+mod window_art;

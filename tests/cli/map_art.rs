@@ -1,0 +1,88 @@
+//! Terrains with images, and maps' art in mods.
+
+use image::{Rgba, RgbaImage};
+use tabor_formats::map::{Ground, Terrain};
+
+use crate::sandbox::{BLUE, RED, Sandbox};
+use crate::tiled_export::with_lakeside;
+
+fn two_terrains(left: &str, right: &str) -> String {
+    let terrains = format!(r#"[(symbol: 'a', name: "left", {left}), (symbol: 'b', name: "right", {right})]"#);
+    format!("(version: 1, width: 32, height: 8, terrains: {terrains}, rows: [{}])", ["\"16a16b\""; 8].join(","))
+}
+
+#[test]
+fn terrains_show_their_images_and_blend_where_they_meet() {
+    let sandbox = Sandbox::new();
+    sandbox.save("Ground/rød.png", &RgbaImage::from_pixel(32, 32, Rgba(RED)));
+    sandbox.save("Ground/blue.png", &RgbaImage::from_pixel(32, 32, Rgba(BLUE)));
+    sandbox.write("m.map.ron", two_terrains(r#"image: "ground\\rød.PNG""#, r#"image: "Ground/blue.png", scale: 2"#));
+    sandbox.ok(&["map", "render", "m.map.ron", "-o", "m.png", "--scale", "16"]);
+    let picture = sandbox.open("m.png");
+    let redness: Vec<i32> =
+        (0..512).map(|x| picture[(x, 64)].0.map(i32::from)).map(|pixel| pixel[0] - pixel[2]).collect();
+    assert!(redness[..200].iter().all(|&it| it > 150) && redness[300..].iter().all(|&it| it < -150), "{redness:?}");
+    assert!(redness.iter().any(|it| it.abs() < 100));
+
+    std::fs::remove_file(sandbox.path("Ground/blue.png")).unwrap();
+    sandbox.refuses(&["map", "render", "m.map.ron", "-o", "m.png"], &["Ground/blue.png is missing"]);
+}
+
+#[test]
+fn only_a_terrain_that_says_nothing_has_its_resource_guessed() {
+    let mut cliff = Terrain::new('c', "cliff", Ground::Blocked, [60, 120, 60]);
+    assert_eq!(cliff.resource(), Some("wood"));
+    cliff.image = Some("cliff.png".into());
+    assert_eq!(cliff.resource(), None);
+    cliff.yields = Some("stone".into());
+    assert_eq!(cliff.resource(), Some("stone"));
+}
+
+fn with_tiled_mod() -> Sandbox {
+    let sandbox = with_lakeside();
+    sandbox.write("lake/mod.ron", r#"(name: "lake", version: "1.0.0")"#);
+    let source = sandbox.text("tiled/lakeside.tmx").replace("source=\"", "source=\"../../tiled/");
+    sandbox.write("lake/maps/lakeside.tmx", source);
+    sandbox.save("lake/ground/snow.png", &RgbaImage::from_pixel(8, 8, Rgba([250; 4])));
+    sandbox.write("lake/terrains/snow.ron", r#"(image: "ground/snow.png", sprites: ["tree/fir"])"#);
+    sandbox
+}
+
+#[test]
+fn a_build_takes_tiled_maps_and_their_art_along_and_follows_changes_to_them() {
+    let sandbox = with_tiled_mod();
+    assert_eq!(sandbox.ok(&["build", "lake"]).stderr, "");
+    let built = || tabor_formats::mods::Mod::open_archive(&sandbox.path("lake/lake.tmod")).unwrap();
+    let holds = |bytes: Vec<u8>| built().files.values().any(|file| file[..] == bytes);
+    assert!(holds(sandbox.read("tiled/trees.png")) && holds(sandbox.read("lake/ground/snow.png")));
+    assert!(built().files.contains_key("maps/lakeside.nav"));
+
+    let mut meadow = sandbox.open("tiled/meadow.png");
+    meadow.put_pixel(0, 0, Rgba(RED));
+    sandbox.save("tiled/meadow.png", &meadow);
+    sandbox.ok(&["build", "lake"]);
+    assert!(holds(sandbox.read("tiled/meadow.png")));
+
+    sandbox.write("lake/terrains/snow.ron", r#"(image: "ground/sow.png", yields: "wod", sprites: ["three"])"#);
+    sandbox.refuses(&["check", "lake"], &["snow.ron", "sow.png", "did you mean `wood`", "three"]);
+}
+
+#[test]
+fn a_replay_on_a_tiled_map_plays_without_its_art() {
+    let sandbox = with_lakeside();
+    let game = [
+        "run",
+        "skirmish",
+        "--map",
+        "tiled/lakeside.tmx",
+        "--bot",
+        "1=hard",
+        "--ticks",
+        "1500",
+        "--record",
+        "a.replay",
+    ];
+    let run = sandbox.json(&game);
+    std::fs::remove_dir_all(sandbox.path("tiled")).unwrap();
+    assert_eq!(sandbox.json(&["replay", "a.replay", "--verify"])["state_hash"], run["state_hash"]);
+}
