@@ -1,15 +1,19 @@
 //! What a frame of each window costs outside the rasteriser: input, the work, drawing and tessellation.
 
+mod maps;
+
+use std::path::Path;
+
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use tabor_benches::{percentile, sample_game, table, timed};
 use tabor_client::{GameWindow, Settings};
 use tabor_engine::{Game, Setup};
-use tabor_formats::map::{Cell, Object};
+use tabor_formats::map::{Cell, Map};
 use tabor_formats::mods::{Files, Mod};
-use tabor_mapedit::Editor;
+use tabor_mapedit::{Editor, Paint, Stamp};
+use tabor_maps::tiles::WangBrush;
 use tabor_modkit::Folders;
 use tabor_ui::{Window, theme};
-use tabor_zonegen::{Landscape, generate};
 
 const FRAMES: usize = 400;
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1920.0, 1080.0));
@@ -58,10 +62,16 @@ fn files() -> Files {
 }
 
 /// The whole battle on the screen, with the game running: its ticks count too.
-fn battle(zoom: f32) -> String {
-    let library = files().sprites().0;
+fn battle(zoom: f32, has_tiles: bool) -> String {
+    let mut library = files().sprites().0;
     let home = tempfile::tempdir().expect("a folder");
-    let setup = Setup { files: files().into(), scenario: "battle".into(), ..Setup::default() };
+    let mut setup = Setup { files: files().into(), scenario: "battle".into(), ..Setup::default() };
+    if has_tiles {
+        let path = home.path().join("bench.map.ron");
+        let map = maps::tiled(&path);
+        tabor_maps::images::add_images(&map, &path, &mut library);
+        setup.map = Some(map);
+    }
     let session = Game::new(setup, None)
         .and_then(|game| tabor_session::Session::alone(game, Default::default(), &Default::default()))
         .expect("the samples are sound");
@@ -73,26 +83,25 @@ fn battle(zoom: f32) -> String {
     let mut fewest = usize::MAX;
     let frame = |_| (desktop.frame(Vec::new()), fewest = fewest.min(desktop.1.sprites_drawn())).0;
     let (median, high) = spread((0..3 * FRAMES).map(frame).collect());
-    format!("the battle at {zoom} points a cell | {fewest} | **{median:.2}** | {high:.2}")
+    let ground = if has_tiles { "tiles" } else { "terrain" };
+    format!("on {ground}, at {zoom} points a cell | {fewest} | **{median:.2}** | {high:.2}")
 }
 
-/// One long stroke of forest, with zones on.
-fn paint(side: u32, objects: u32, zoom: Option<f32>, is_tilted: bool) -> (f64, f64) {
-    let mut landscape = Landscape::default();
-    let mut rng = fastrand::Rng::with_seed(1);
-    landscape.width = side;
-    landscape.height = side;
-    let mut map = generate(&landscape).expect("a good size");
+/// One long stroke with zones on. `tiles` are the layer and what to paint on it; without them the stroke is of forest.
+fn paint(map: impl Fn(&Path) -> Map, tiles: Option<(usize, Paint)>, zoom: Option<f32>, is_tilted: bool) -> (f64, f64) {
     let home = tempfile::tempdir().expect("a folder");
-    map.objects.extend((0..objects).map(|_| {
-        let mut tree = Object::new("tree", Cell::new(rng.u32(..side), rng.u32(..side)));
-        tree.blocks = Some((1, 1));
-        tree
-    }));
     let path = home.path().join("bench.map.ron");
+    let map = map(&path);
+    let side = map.width();
     std::fs::write(&path, map.to_ron()).expect("the folder can be written");
     let mut desktop = Desktop::new(Editor::new(Some(path), files().sprites().0, home.path().into()));
     desktop.settle();
+    if let Some((layer, paint)) = tiles {
+        let tool_state = desktop.1.tool_state();
+        tool_state.layer = layer;
+        tool_state.paint = paint;
+        tool_state.tile_radius = tool_state.radius;
+    }
     desktop.press(Key::Num1);
     if is_tilted {
         desktop.press(Key::T);
@@ -120,13 +129,21 @@ fn main() {
         ("as in the game", Some(16.0), true),
     ];
     let rows = views.map(|(name, zoom, is_tilted)| {
-        let [small, large] = [(256, 625), (1024, 10_000)].map(|(side, objects)| paint(side, objects, zoom, is_tilted));
+        let [small, large] = [(256, 625), (1024, 10_000)]
+            .map(|(side, objects)| paint(|_| maps::with_objects(side, objects), None, zoom, is_tilted));
         format!("{name} | {:.2} | **{:.2}** | {:.2} | **{:.1}x**", small.0, large.0, large.1, large.0 / small.0)
     });
     table("A frame of painting, in milliseconds", "view | 256x256 | 1024x1024 | 95th percentile | ratio", rows);
+    let brushes = [(3, Paint::Stamp(Stamp::of(41))), (0, Paint::Wang(WangBrush { tileset: 0, set: 0, terrain: 2 }))];
+    let rows = views.map(|(name, zoom, is_tilted)| {
+        let frames = brushes.clone().map(|brush| paint(maps::tiled, Some(brush), zoom, is_tilted));
+        format!("{name} | {}", frames.map(|(median, high)| format!("**{median:.2}** | {high:.2}")).join(" | "))
+    });
     table(
-        "A frame of the game, in milliseconds",
-        "view | fewest sprites | median | 95th percentile",
-        [2.5, 5.0, 16.0].map(battle),
+        "A frame of painting tiles, in milliseconds",
+        "view | trees | 95th percentile | water with shores | 95th percentile",
+        rows,
     );
+    let rows = [false, true].into_iter().flat_map(|has_tiles| [2.5, 5.0, 16.0].map(|zoom| battle(zoom, has_tiles)));
+    table("A frame of the game, in milliseconds", "the battle | fewest sprites | median | 95th percentile", rows);
 }
