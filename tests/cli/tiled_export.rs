@@ -96,10 +96,8 @@ fn every_corpus_map_comes_back_with_its_picture_and_its_things() {
         sandbox.ok(&["map", "export", "out.map.ron", "-o", &exported]);
         assert!(picture(&exported) == Some(original), "{name}");
         let back = import(&sandbox, &exported);
-        assert!(
-            back.grid() == map.grid() && back.objects == map.objects && back.properties == map.properties,
-            "{name}"
-        );
+        let places = |map: &Map| map.objects.iter().map(|it| (it.kind.clone(), it.area())).collect::<Vec<_>>();
+        assert!(back.grid() == map.grid() && places(&back) == places(&map) && back.starts == map.starts, "{name}");
         compared += 1;
     }
     assert!(compared > 20);

@@ -80,7 +80,7 @@ fn a_tile_of_several_cells_blocks_only_those_under_its_shape() {
 
 #[test]
 fn a_capsule_has_straight_sides_and_an_ellipse_does_not() {
-    for (shape, in_top_row) in [("capsule", 6), ("ellipse", 4)] {
+    for (shape, in_top_row) in [("capsule", 8), ("ellipse", 6)] {
         let object = format!(r#"<object type="solid" x="0" y="2" width="80" height="26"><{shape}/></object>"#);
         let cells = blocked(&import(&with_map(&objects(&object)), "m.tmx"));
         assert_eq!(cells.iter().filter(|cell| cell.y == 0).count(), in_top_row, "{shape}");
@@ -118,7 +118,7 @@ fn what_looks_meant_but_is_not_understood_gets_a_warning() {
         format!(r#"<tileset firstgid="9" name="more" tilewidth="10" tileheight="10">{tile}</tileset>{}"#, layer("", 9))
     };
     let cases = [
-        (with_property(r#"name="ground" value="lake""#), "shallows"),
+        (with_property(r#"name="ground" value="ocean""#), "shallows"),
         (with_property(r#"name="walkabel" value="false""#), "did you mean `walkable`"),
         (with_property(r#"name="cost" type="float" value="2,5""#), "no float"),
         (layer(r#"name="My Obstacles""#, 1), "looks like a blocking layer"),

@@ -29,7 +29,7 @@ pub struct Node {
 pub enum NodeValue {
     /// `(name: value)` or `{"name": value}`.
     Fields(Vec<(String, Node)>),
-    /// `[a, b]` or `(a, b)`.
+    /// `[a, b]`, `(a, b)` or `(a, b, c)`.
     List(Vec<Node>),
     /// A number, a text or a word, as it is written.
     Plain(String),
@@ -127,10 +127,11 @@ impl TreeReader<'_> {
             }
             Some(b'{') => fields(self.text.ron_part::<Pairs<false>>(part)?.0)?,
             Some(b'[') => list(&self.text.ron_part::<Vec<&RawValue>>(part)?)?,
-            Some(b'(') => match ron_options().from_str::<[&RawValue; 2]>(part) {
-                Ok(pair) if depth > 0 => list(&pair)?,
-                _ => fields(self.text.ron_part::<Pairs<true>>(part)?.0)?,
-            },
+            Some(b'(') if let (1.., Ok(pair)) = (depth, ron_options().from_str::<[&RawValue; 2]>(part)) => list(&pair)?,
+            Some(b'(') if let (1.., Ok(colour)) = (depth, ron_options().from_str::<[&RawValue; 3]>(part)) => {
+                list(&colour)?
+            }
+            Some(b'(') => fields(self.text.ron_part::<Pairs<true>>(part)?.0)?,
             _ => NodeValue::Plain(part.into()),
         };
         let line = self.lines.partition_point(|&start| start <= part.as_ptr().addr());

@@ -221,7 +221,11 @@ pub fn cover_fields(ui: &mut Ui, document: &mut Document, tiles: &[u32], title: 
             let yields = Some(text.trim().to_owned()).filter(|name| !name.is_empty());
             change = Some(Box::new(move |cover| cover.yields = yields.clone()));
         }
-        ui.data_mut(|data| if field.has_focus() { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, text));
+        } else {
+            ui.data_mut(|data| data.remove::<String>(id));
+        }
     });
     let mut map = change.as_ref().map(|_| document.map().clone());
     if let Some((art, change)) = map.as_mut().and_then(|map| map.tiles.as_mut()).zip(change) {
