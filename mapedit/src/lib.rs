@@ -16,6 +16,8 @@ mod symmetry;
 mod tool_state;
 mod window;
 
+#[cfg(feature = "testing")]
+pub use clip::reframed;
 pub use document::Document;
 pub use stamp::Stamp;
 pub use symmetry::Symmetry;

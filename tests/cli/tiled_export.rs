@@ -81,6 +81,29 @@ fn what_tiled_would_change_or_take_for_something_else_comes_back_as_it_was() {
 }
 
 #[test]
+fn an_export_in_the_first_release_s_layout_is_a_map_of_terrains_again() {
+    let sandbox = Sandbox::new();
+    let tile = |id: u32, terrain: &str| {
+        format!(r#"<tile id="{id}"><properties><property name="tabor_terrain" value="{terrain}"/></properties></tile>"#)
+    };
+    let tiles =
+        tile(0, "(symbol:'.',name:&quot;moss&quot;)") + &tile(1, "(symbol:'~',name:&quot;bog&quot;,ground:Water)");
+    let [grass, ..] = tabor_zonegen::usual_terrains();
+    let extras = Map::new(2, 1, grass).unwrap().extras().replace('"', "&quot;");
+    let source = format!(
+        r#"<map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">
+        <properties><property name="tabor_extras" value="{extras}"/></properties>
+        <tileset firstgid="1" name="terrains" tilewidth="16" tileheight="16" tilecount="2">{tiles}</tileset>
+        <layer id="1" name="terrain" width="2" height="1"><data encoding="csv">1,2</data></layer>
+        <objectgroup id="2" name="things"><object id="1" type="hut" x="0" y="0" width="16" height="16"/></objectgroup></map>"#
+    );
+    sandbox.write("old.tmx", source);
+    let map = import(&sandbox, "old.tmx");
+    assert_eq!(map.terrains()[map.terrain_at(Cell::new(1, 0)).unwrap().index()].name, "bog");
+    assert_eq!((map.tiles, map.objects), (None, vec![Object::new("hut", Cell::new(0, 0))]));
+}
+
+#[test]
 fn every_corpus_map_comes_back_with_its_picture_and_its_things() {
     let Some(folder) = corpus().map(|corpus| corpus.join("tiled")) else { return };
     let sandbox = Sandbox::new();

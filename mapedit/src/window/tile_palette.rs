@@ -48,7 +48,8 @@ impl Sheet {
             .is_none()
             .then(|| set.tiles.iter().filter(|(_, tile)| tile.image.is_some()).map(|(&number, _)| number).collect());
         let (own_width, own_height) = if listed.is_some() { (64, 64) } else { set.tile_size };
-        let across = (own_width as f32).clamp(TILE_WIDTHS.0, TILE_WIDTHS.1);
+        let fitting = pictures.columns(set).map_or(f32::MAX, |columns| width / columns as f32);
+        let across = (own_width as f32).min(fitting).clamp(TILE_WIDTHS.0, TILE_WIDTHS.1);
         let cell = vec2(across, (across * own_height as f32 / own_width.max(1) as f32).clamp(8.0, 2.0 * across));
         let columns = pictures.columns(set).unwrap_or(((width / across) as u32).max(1));
         Self { count: listed.as_ref().map_or(set.count, |all| all.len() as u32), listed, columns, cell }
@@ -91,14 +92,11 @@ impl TilePalette {
         cover_fields(ui, document, &tiles, if tiles.len() > 1 { "These tiles" } else { "This tile" });
         let map = document.map();
         let (art, pictures) = (map.tiles.as_ref()?, &canvas.drawing.art(map, library).tiles);
-        let width = ui.available_width();
-        ScrollArea::both()
-            .id_salt(self.tileset)
-            .auto_shrink(false)
-            .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible)
-            .show(ui, |ui| {
-                self.sheet(ui, art, (pictures, &mut canvas.sprites), stamp, width);
-            });
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        let width = ui.available_width() - ui.spacing().scroll.allocated_width();
+        ScrollArea::both().id_salt(self.tileset).auto_shrink(false).show(ui, |ui| {
+            self.sheet(ui, art, (pictures, &mut canvas.sprites), stamp, width);
+        });
         wants_tileset.then_some(FileAction::Tileset)
     }
 

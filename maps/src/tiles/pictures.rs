@@ -66,7 +66,7 @@ impl TilePictures {
         let mut cut = self.cut.lock().expect("cutting does not panic");
         let picture = || {
             let set = &art.tilesets[set];
-            let size = if set.is_missing { art.grid.tile_size } else { set.size_of(number) };
+            let size = set.size_of(number);
             let pixmap = self.cut_out(set, number).or_else(|| placeholder(size).filter(|_| self.has_placeholders))?;
             Some(Arc::new(TilePicture { solid: solid_box(&pixmap), pixmap }))
         };

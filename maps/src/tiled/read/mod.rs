@@ -221,7 +221,11 @@ fn fit(frame: &mut Frame, chunks: &[Vec<Chunk>], onto: Option<&Map>) -> Result<(
 }
 
 impl MapReader<'_> {
-    fn add_tileset(&mut self, source: SourceTileset) {
+    fn add_tileset(&mut self, mut source: SourceTileset) {
+        if source.tileset.is_missing {
+            // The size of its placeholders.
+            source.tileset.tile_size = self.frame.grid.tile_size;
+        }
         self.art.tilesets.push(source.tileset.clone());
         self.sources.push(source);
     }
