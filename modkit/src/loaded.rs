@@ -18,6 +18,16 @@ pub struct LoadedMods {
     pub config: Config,
 }
 
+/// For a game that replaces the sample one, and has no terrains of its own.
+fn add_built_in_looks(library: &mut Library, kit: &ModKit) -> Result<(), Diagnostics> {
+    let (Library { mut terrains, mut images, .. }, errors) = Files::new(vec![kit.base.clone()])?.sprites();
+    terrains.append(&mut library.terrains);
+    images.add_all(&library.images);
+    library.terrains = terrains;
+    library.images = images;
+    errors.into_result(())
+}
+
 impl LoadedMods {
     /// Loads the mods at `paths`, with `settings` from the command line on top.
     ///
@@ -37,7 +47,10 @@ impl LoadedMods {
             files = kit.load(&[&needed[..], paths].concat(), progress)?;
         }
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), settings)?;
-        let (library, errors) = files.sprites();
+        let (mut library, errors) = files.sprites();
+        if !library.terrains.contains_key("grass") {
+            add_built_in_looks(&mut library, &kit)?;
+        }
         errors.into_result(Self { kit, files: files.into(), library, config })
     }
 
