@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use image::RgbaImage;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::MAX_FRAMES;
-use tabor_formats::pack::{Animation, Marker, Point, Size};
+use tabor_formats::pack::{Animation, Marker, Point, Rect};
 
 use crate::animate::Cue;
 use crate::aseprite::{Aseprite, LayerSelection, TagSequence, is_aseprite, slices};
 use crate::decode::{ImageFile, Plays, check_animation};
 use crate::find::SourceFile;
-use crate::image::{apply_colour_key, crop};
+use crate::image::{apply_colour_key, clear_colour, crop};
 use crate::layers::{MASK_ENDING, SHADOW_ENDING};
 use crate::memory::MemoryBudget;
 use crate::recipe::Recipe;
@@ -127,33 +128,52 @@ impl<'a> Cutter<'a> {
         mut rgba: Cow<RgbaImage>,
         facts: &ImageFacts,
     ) -> Result<(), Diagnostic> {
-        if let Some(key) = self.recipe.fields.color_key.map(|key| key.0).or(self.options.colour_key) {
+        let key = self.recipe.fields.color_key.map(|key| key.0).or(self.options.colour_key);
+        if let Some(key) = key.filter(|_| self.sheet.is_some_and(Sheet::has_islands)) {
             apply_colour_key(rgba.to_mut(), key);
         }
-        let mut add = |size: Size, rgba: &[u8], direction: Option<&String>| {
-            let frame = self.cut.pictures.len();
-            if frame == MAX_FRAMES {
-                return Err(Diagnostic::new(format!("it has more than {MAX_FRAMES} frames")).with_help("split it"));
+        let cells = self.cells(&rgba)?;
+        let start = self.cut.pictures.len();
+        if start + cells.len() > MAX_FRAMES {
+            return Err(Diagnostic::new(format!("it has more than {MAX_FRAMES} frames")).with_help("split it"));
+        }
+        let cut_out = |(place, &(cell, _)): (usize, &(Rect, _))| {
+            let mut pixels = crop(&rgba, cell);
+            if let Some(key) = key {
+                clear_colour(&mut pixels, key);
             }
-            let mut picture = Picture::new(format!("{name}/{:04}", frame - first), size, rgba, self.options)?;
+            let name = format!("{name}/{:04}", start + place - first);
+            let picture = Picture::new(name, cell.size(), pixels.as_flattened(), self.options)?;
+            self.budget.keep(picture.image.size)?;
+            Ok::<_, Diagnostic>(picture)
+        };
+        // A thread that has room reserved for decoding must not take on other work, which may wait for that room.
+        let pictures: Vec<Picture> = match rgba {
+            Cow::Borrowed(_) => cells.par_iter().enumerate().map(cut_out).collect::<Result<_, _>>()?,
+            Cow::Owned(_) => cells.iter().enumerate().map(cut_out).collect::<Result<_, _>>()?,
+        };
+        for (mut picture, (_, direction)) in pictures.into_iter().zip(cells) {
             picture.pivot = facts.pivot;
             for marker in &facts.markers {
                 picture.mark(marker.clone());
             }
-            self.budget.keep(picture.image.size)?;
             self.cut.cues.push(Cue {
                 file_name_length: name.len(),
                 milliseconds: facts.milliseconds,
                 direction: direction.cloned(),
-                ..Cue::new(&picture, frame)
+                ..Cue::new(&picture, self.cut.pictures.len())
             });
             self.cut.pictures.push(picture);
-            Ok(())
-        };
+        }
+        Ok(())
+    }
+
+    /// The sheet's cells with their directions, or else the whole image.
+    fn cells(&self, rgba: &RgbaImage) -> Result<Vec<(Rect, Option<&'a String>)>, Diagnostic> {
         let Some(sheet) = self.sheet else {
-            return add(Size { width: rgba.width(), height: rgba.height() }, &rgba, None);
+            return Ok(vec![(Rect { x: 0, y: 0, width: rgba.width(), height: rgba.height() }, None)]);
         };
-        let cells = sheet.cells(&rgba)?;
+        let cells = sheet.cells(rgba)?;
         let columns = cells.iter().take_while(|cell| cell.y == cells[0].y).count();
         let (by_row, by_column) =
             self.recipe.fields.sheet.as_ref().map_or((&[][..], &[][..]), |fields| (&fields.rows, &fields.columns));
@@ -166,11 +186,8 @@ impl<'a> Cutter<'a> {
                 )));
             }
         }
-        for (place, &cell) in cells.iter().enumerate() {
-            let direction = by_row.get(place / columns).or(by_column.get(place % columns));
-            add(cell.size(), crop(&rgba, cell).as_flattened(), direction)?;
-        }
-        Ok(())
+        let direction = |place: usize| by_row.get(place / columns).or(by_column.get(place % columns));
+        Ok(cells.into_iter().enumerate().map(|(place, cell)| (cell, direction(place))).collect())
     }
 
     /// A still image's frame has no number.

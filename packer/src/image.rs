@@ -72,8 +72,15 @@ pub fn crop(image: &RgbaImage, part: Rect) -> Vec<Pixel> {
 
 /// Makes the pixels of this red, green and blue clear.
 pub fn apply_colour_key(image: &mut RgbaImage, key: [u8; 3]) {
-    for pixel in image.pixels_mut().filter(|pixel| pixel.0[..3] == key) {
-        pixel.0 = [0; 4];
+    clear_colour(image.as_chunks_mut().0, key);
+}
+
+/// Every pixel is written, so that the loop has no branch and is vectorised.
+pub fn clear_colour(pixels: &mut [Pixel], [red, green, blue]: [u8; 3]) {
+    let key = u32::from_le_bytes([red, green, blue, 0]);
+    for pixel in pixels {
+        let own = u32::from_le_bytes(*pixel);
+        *pixel = if own & 0xff_ffff == key { 0 } else { own }.to_le_bytes();
     }
 }
 

@@ -64,6 +64,11 @@ impl Sheet {
         }
     }
 
+    /// Whether its cells depend on which pixels are clear.
+    pub(crate) fn has_islands(self) -> bool {
+        matches!(self.cells, Cells::Islands)
+    }
+
     /// Every way to fill a side of the image exactly, as a cell's length and the number of cells.
     #[doc(hidden)]
     pub fn fits(self, side: u32) -> impl Iterator<Item = (u32, u32)> {
