@@ -65,11 +65,17 @@ impl Names {
 
         let mut names = Self { text, bounds, sorted: Vec::new() };
         let mut sorted: Vec<u32> = (0..count as u32).collect();
-        sorted.sort_unstable_by_key(|&index| names.get(index as usize));
+        sorted.sort_unstable_by(|&a, &b| names.compare(a, b));
         let distinct = sorted.windows(2).all(|pair| names.get(pair[0] as usize) != names.get(pair[1] as usize));
         ensure(distinct, "two frames have one name")?;
         names.sorted = sorted;
         Ok(names)
+    }
+
+    /// The sort would inline this dozens of times, which adds kilobytes to the web package.
+    #[inline(never)]
+    fn compare(&self, a: u32, b: u32) -> std::cmp::Ordering {
+        self.get(a as usize).cmp(self.get(b as usize))
     }
 
     pub fn get(&self, index: usize) -> &str {
