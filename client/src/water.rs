@@ -63,7 +63,8 @@ impl Water {
         let is_wet = |x: u32, y: u32| {
             let beside = [Cell::new(x, y), Cell::new(x.saturating_sub(1), y.saturating_sub(1))];
             beside.into_iter().all(|cell| {
-                let (map, cell) = (&game.land.map, game.land.map.area().nearest(cell));
+                let map = &game.land.map;
+                let cell = game.land.map.area().nearest(cell);
                 let is_under_tiles = map.tiles.is_some() && map.painted_at(cell) != map.terrain_at(cell);
                 matches!(game.land.ground(cell), Ground::Water | Ground::Shallows) && !is_under_tiles
             })

@@ -137,7 +137,8 @@ pub fn relocate(
     read_image(found)?;
     let all_missing = missing_files(map, library);
     change_image_paths(map, |path| {
-        let (own, sought) = (Path::new(path), Path::new(missing));
+        let own = Path::new(path);
+        let sought = Path::new(missing);
         let beside = found.with_file_name(own.file_name().unwrap_or_default());
         let is_beside =
             own.parent() == sought.parent() && beside.is_file() && all_missing.iter().any(|it| it.path == *path);

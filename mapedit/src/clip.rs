@@ -127,7 +127,8 @@ pub fn tiles_fit(map: &Map, clip: &Map) -> bool {
 /// Each layer goes into the map's layer of the same name.
 fn paste_tiles(document: &mut Document, clip: &Map, at: Cell) {
     let Some(own) = clip.tiles.as_ref().filter(|_| tiles_fit(document.map(), clip)) else { return };
-    let (first, mut used) = (own.grid.tile_at(at), Vec::new());
+    let first = own.grid.tile_at(at);
+    let mut used = Vec::new();
     for layer in &own.layers {
         let mut layers = document.map().tiles.iter().flat_map(|art| &art.layers).enumerate();
         let Some((place, _)) =

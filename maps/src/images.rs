@@ -165,7 +165,8 @@ pub fn change_image_paths(map: &mut Map, mut change: impl FnMut(&mut String)) {
 
 /// Changes the paths of a map that was at `from`, so that they lead to the same files from `to`.
 pub fn move_map(map: &mut Map, from: &Path, to: &Path) {
-    let (old_folder, new_folder) = (folder_of(from), folder_of(to));
+    let old_folder = folder_of(from);
+    let new_folder = folder_of(to);
     if resolved(old_folder) == resolved(new_folder) {
         return;
     }

@@ -27,7 +27,8 @@ pub fn render(map: &Map, library: &Library, scale: Option<u32>) -> Result<Vec<u8
 /// `tile_width` is in the picture's pixels.
 pub(crate) fn draw_tiles(map: &Map, library: &Library, tile_width: Option<u32>) -> Result<Vec<u8>, Diagnostic> {
     let tiles = map.tiles.as_ref().ok_or("the map has no tiles")?;
-    let (art, grid) = (MapArt::for_tools(map, library), &tiles.grid);
+    let art = MapArt::for_tools(map, library);
+    let grid = &tiles.grid;
     let bounds = extent(map, tiles, &art.tiles);
     let scaled = |scale: Scale| {
         let factor = scale.factor(grid);

@@ -113,7 +113,8 @@ impl MapArtFiles {
     /// `owner` gives the image at `file` as `image`.
     fn add_image(&mut self, root: &Path, image: &str, file: &Path, owner: &Path) {
         self.add_source(file);
-        let (own_place, mut places) = (relative(file, root), places_in_mod(image));
+        let own_place = relative(file, root);
+        let mut places = places_in_mod(image);
         // The folder `art` is for sprites, and does not go into the mod as it is.
         let is_in_place = !own_place.starts_with("art/")
             && places.iter().any(|place| place.to_lowercase() == own_place.to_lowercase());

@@ -48,7 +48,8 @@ impl AnimatedTerrain {
 
 /// Over the part of `area` that has the terrain at `index`.
 fn mesh_over(view: &MapView, art: &MapArt, index: usize, area: Area) -> Mesh {
-    let (map, [across, down]) = (view.map, art.looks[index].cells);
+    let map = view.map;
+    let [across, down] = art.looks[index].cells;
     let step = (MESH_POINTS / view.zoom()).ceil() as u32;
     let has_terrain = |cell: Cell| art.look_at(map, map.area().nearest(cell)) == Some(index);
     // A corner shows the frame only if all the squares that meet at it have the terrain throughout.
@@ -75,7 +76,8 @@ fn mesh_over(view: &MapView, art: &MapArt, index: usize, area: Area) -> Mesh {
         }
         let [a, b, c, d] = square.map(|place| {
             *vertices[place].get_or_insert_with(|| {
-                let (at, colour) = (pos2(corners[place].0.x as f32, corners[place].0.y as f32), corners[place].1);
+                let at = pos2(corners[place].0.x as f32, corners[place].0.y as f32);
+                let colour = corners[place].1;
                 let uv = pos2(at.x / across as f32, at.y / down as f32);
                 mesh.vertices.push(Vertex { pos: view.place(at), uv, color: colour.unwrap_or(Color32::TRANSPARENT) });
                 mesh.vertices.len() as u32 - 1

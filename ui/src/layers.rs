@@ -130,7 +130,9 @@ impl LayerPictures {
     /// Paints what `keys` lack, as far as one frame allows.
     fn freshen(&mut self, context: &Context, source: LayerSource, keys: &[PatchKey]) {
         let now = context.cumulative_pass_nr();
-        let (mut fresh, mut due, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fresh = Vec::new();
+        let mut due = Vec::new();
+        let mut jobs = Vec::new();
         for &key in keys {
             let Some(patch) = self.patches.get_mut(&key) else {
                 fresh.push(key);

@@ -174,7 +174,8 @@ impl Editor {
 
     fn apply_settings(&mut self, mut draft: Map) -> Result<(), Diagnostic> {
         settings::tidy(&mut draft)?;
-        let (old_cells, cells) = (step_of(self.document.map()) as u32, step_of(&draft) as u32);
+        let old_cells = step_of(self.document.map()) as u32;
+        let cells = step_of(&draft) as u32;
         if let Some(art) = draft.tiles.as_mut().filter(|_| cells != old_cells) {
             art.grid.cells_per_tile = old_cells;
             draft = with_cells_per_tile(&draft, cells, &self.file.suggestion, &self.library)?;

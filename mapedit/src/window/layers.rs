@@ -59,7 +59,8 @@ fn buttons(ui: &mut Ui, layers: &mut Vec<Layer>, selected: &mut usize, size: Are
     let can_swap = |other: Option<usize>| {
         other.and_then(|other| layers.get(other)).zip(layers.get(*selected)).is_some_and(|(a, b)| a.group == b.group)
     };
-    let (can_raise, can_lower) = (can_swap(Some(*selected + 1)), can_swap(selected.checked_sub(1)));
+    let can_raise = can_swap(Some(*selected + 1));
+    let can_lower = can_swap(selected.checked_sub(1));
     if button(icon::PLUS, "Add a layer", layers.len() < MAX_LAYERS) {
         let outermost = |place: usize| layers.get(place)?.group.as_ref()?.names.first();
         let mut place = (*selected + 1).min(layers.len());

@@ -120,7 +120,8 @@ pub fn stamp(
 }
 
 pub fn starts_and_marks(painter: &Painter, view: &MapView) {
-    let (map, has_sprites) = (view.map, view.zoom() >= MIN_ZOOM_FOR_SPRITES);
+    let map = view.map;
+    let has_sprites = view.zoom() >= MIN_ZOOM_FOR_SPRITES;
     for mark in &map.save_positions {
         let at = view.place(centre_of(mark.at));
         painter.circle(at, 8.0, Color32::WHITE, Stroke::new(1.5, INK));

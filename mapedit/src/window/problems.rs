@@ -26,7 +26,8 @@ impl Editor {
         if self.problems.is_empty() && self.missing.is_empty() && self.notes.is_empty() {
             ui.colored_label(theme::GOOD, format!("{} None", icon::CHECK));
         }
-        let (mut place, mut sought) = (None, None);
+        let mut place = None;
+        let mut sought = None;
         ScrollArea::vertical().id_salt("problems").max_height(150.0).auto_shrink([false, true]).show(ui, |ui| {
             for MissingFile { path, cause } in self.missing.iter().take(MAX_SHOWN) {
                 ui.label(warning_text(cause).color(theme::ERROR));

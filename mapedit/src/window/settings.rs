@@ -50,7 +50,8 @@ fn terrain_row(ui: &mut Ui, index: usize, terrain: &mut Terrain) {
 }
 
 fn list_field(ui: &mut Ui, name: &str, list: &mut Vec<String>, hint: &str) {
-    let (label, mut text) = (ui.label(name), list.join(","));
+    let label = ui.label(name);
+    let mut text = list.join(",");
     if ui.add(TextEdit::singleline(&mut text).hint_text(hint).desired_width(420.0)).labelled_by(label.id).changed() {
         *list = text.split(',').map(String::from).collect();
     }
@@ -66,7 +67,8 @@ fn look_fields(ui: &mut Ui, terrain: &mut Terrain) {
     list_field(ui, "Sprites", &mut terrain.sprites, "what stands on it, like tree, rock");
     ui.label("");
     ui.horizontal(|ui| {
-        let (mut scale, mut milliseconds) = (terrain.scale.unwrap_or(1.0), terrain.milliseconds.unwrap_or(100));
+        let mut scale = terrain.scale.unwrap_or(1.0);
+        let mut milliseconds = terrain.milliseconds.unwrap_or(100);
         if ui.add(DragValue::new(&mut scale).range(0.01..=64.0).speed(0.01).prefix("Scale ")).changed() {
             terrain.scale = Some(scale);
         }

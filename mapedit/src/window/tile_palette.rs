@@ -91,7 +91,8 @@ impl TilePalette {
         let tiles: Vec<u32> = stamp.tiles.iter().copied().filter(|&tile| tile != 0).collect();
         cover_fields(ui, document, &tiles, if tiles.len() > 1 { "These tiles" } else { "This tile" });
         let map = document.map();
-        let (art, pictures) = (map.tiles.as_ref()?, &canvas.drawing.art(map, library).tiles);
+        let art = map.tiles.as_ref()?;
+        let pictures = &canvas.drawing.art(map, library).tiles;
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         let width = ui.available_width() - ui.spacing().scroll.allocated_width();
         ScrollArea::both().id_salt(self.tileset).auto_shrink(false).show(ui, |ui| {

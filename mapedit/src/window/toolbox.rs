@@ -101,7 +101,8 @@ pub fn show(
         });
     theme::section(ui, TOOLS.iter().find(|entry| entry.0 == tool_state.tool).map_or("", |entry| entry.2));
     if matches!(tool_state.tool, Tool::Brush | Tool::Line | Tool::Height) {
-        let (paints_tiles, has_radius) = (tool_state.paints_tiles(), tool_state.has_tile_radius());
+        let paints_tiles = tool_state.paints_tiles();
+        let has_radius = tool_state.has_tile_radius();
         let radius = if paints_tiles { &mut tool_state.tile_radius } else { &mut tool_state.radius };
         let grow = i32::from(theme::pressed(ui, Key::CloseBracket)) - i32::from(theme::pressed(ui, Key::OpenBracket));
         *radius = radius.saturating_add_signed(grow * (1 + *radius as i32 / 8));

@@ -132,7 +132,8 @@ impl TerrainPaint {
 impl PaintRow<'_> {
     #[inline]
     fn pixel(&self, column: usize, light: u32) -> PremultipliedPixel {
-        let (images, (x, repeat)) = (&self.paint.swatch.images, self.paint.columns[column]);
+        let images = &self.paint.swatch.images;
+        let (x, repeat) = self.paint.columns[column];
         let variant =
             if self.paint.has_variants { (chance(repeat, self.repeat, 3) * images.len() as f32) as usize } else { 0 };
         let [red, green, blue, _] =

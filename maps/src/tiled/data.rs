@@ -54,7 +54,8 @@ pub fn chunks(layer: &Element, frame: &Frame) -> Result<Vec<Chunk>, Diagnostic> 
     let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
     let read = |(sized, holder): (&Element, &Element)| {
         let (width, height) = size_of(sized, frame)?;
-        let (of_layer, own) = (layer.pair::<i32>("x", "y")?, holder.pair::<i32>("x", "y")?);
+        let of_layer = layer.pair::<i32>("x", "y")?;
+        let own = holder.pair::<i32>("x", "y")?;
         let along = |of_layer: i32, own: i32| of_layer.saturating_add(own).clamp(-MAX_PLACE, MAX_PLACE);
         let tiles = tiles(data, holder, width as usize * height as usize)?;
         Ok(Chunk { at: (along(of_layer.0, own.0), along(of_layer.1, own.1)), width, tiles })

@@ -42,7 +42,8 @@ impl Frame {
             "isometric" => Layout::Isometric,
             "staggered" => {
                 tile_size = (tile_size.0 & !1, tile_size.1 & !1);
-                let (axis, index) = (root.get("staggeraxis"), root.get("staggerindex"));
+                let axis = root.get("staggeraxis");
+                let index = root.get("staggerindex");
                 Layout::Staggered { shifts_columns: axis == Some("x"), shifts_even: index == Some("even") }
             }
             other => {
@@ -58,7 +59,8 @@ impl Frame {
         if let Some(order) = root.get("renderorder").filter(|_| layout == Layout::Orthogonal) {
             grid.reversed = (order.starts_with("left"), order.ends_with("up"));
         }
-        let (stated_size, is_infinite) = (root.pair("width", "height")?, root.flag("infinite", false));
+        let stated_size = root.pair("width", "height")?;
+        let is_infinite = root.flag("infinite", false);
         Ok(Self { layout, grid, origin: (0, 0), tiles: Area::at(Cell::default()), stated_size, is_infinite })
     }
 
@@ -74,7 +76,8 @@ impl Frame {
         let (across, down): (Vec<i32>, Vec<i32>) = outer.iter().map(|&tile| self.unstaggered(tile)).unzip();
         let range =
             |all: Vec<i32>| all.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        let ((left, right), (top, bottom)) = (range(across), range(down));
+        let (left, right) = range(across);
+        let (top, bottom) = range(down);
         self.origin = (left, top);
         self.tiles = Area::between(Cell::default(), Cell::new(right.abs_diff(left), bottom.abs_diff(top)));
         BadSize::check(self.cells().width(), self.cells().height())?;
@@ -122,7 +125,8 @@ impl Frame {
     pub fn tiled_cell_of(&self, tile: Cell) -> TiledCell {
         let (x, y) = (tile.x as i32 + self.origin.0, tile.y as i32 + self.origin.1);
         let Layout::Staggered { shifts_columns, .. } = self.layout else { return (x, y) };
-        let (right, down) = (x - y + self.half_tiles_right(), x + y);
+        let right = x - y + self.half_tiles_right();
+        let down = x + y;
         if shifts_columns { (right - 1, down.div_euclid(2)) } else { ((right - 1).div_euclid(2), down) }
     }
 

@@ -132,7 +132,9 @@ fn element(name: &str, value: &Value) -> Element {
             "data" => node.children.push(Element { text: plain(field), ..data(value) }),
             "text" if name == "text" => node.text = plain(field),
             "image" => {
-                let (width, height, clear) = (&value["imagewidth"], &value["imageheight"], &value["transparentcolor"]);
+                let width = &value["imagewidth"];
+                let height = &value["imageheight"];
+                let clear = &value["transparentcolor"];
                 node.children.push(with_given(
                     key,
                     &[("source", field), ("trans", clear), ("width", width), ("height", height)],

@@ -18,7 +18,8 @@ pub struct Warnings(RefCell<(Vec<Diagnostic>, BTreeSet<String>)>);
 
 impl Warnings {
     pub fn add(&self, cause: impl Into<Diagnostic>) {
-        let (cause, (all, said)) = (cause.into(), &mut *self.0.borrow_mut());
+        let cause = cause.into();
+        let (all, said) = &mut *self.0.borrow_mut();
         if all.len() < MAX_WARNINGS && said.insert(cause.message.clone()) {
             all.push(cause.into_warning());
         }
@@ -54,7 +55,8 @@ pub fn parse_value(name: &str, kind: &str, text: &str, warnings: &Warnings) -> O
 
 pub fn read(owner: &Element, warnings: &Warnings) -> Properties {
     let read_one = |property: &Element| {
-        let (name, text) = (property.own_name(), property.get("value").unwrap_or(&property.text));
+        let name = property.own_name();
+        let text = property.get("value").unwrap_or(&property.text);
         Some((name.to_owned(), parse_value(name, property.get("type").unwrap_or_default(), text, warnings)?))
     };
     owner.all("properties").flat_map(|list| list.all("property")).filter_map(read_one).collect()

@@ -128,7 +128,8 @@ fn covers(map: &Map, art: &TileArt, area: Area) -> Covers {
     let mut covers = Covers { area, kinds: vec![TileCover::default()], cells };
     // A thin shape takes whole cells, so it reaches further than its pixels do.
     let pixels = lattice.pixels_of(area).inflate(lattice.tile.width, lattice.tile.height);
-    let (tiles, reach) = (art.grid.tiles_of(map.area()), reach(art));
+    let tiles = art.grid.tiles_of(map.area());
+    let reach = reach(art);
     let any_tile_covers = tile_covers(art).next().is_some();
     for layer in &art.layers {
         if layer.has_tiles() && (layer.blocks || any_tile_covers) {
@@ -149,7 +150,8 @@ fn covers(map: &Map, art: &TileArt, area: Area) -> Covers {
         }
     }
     if art.grid.bounds.is_some() {
-        let (bounds, blocked) = (picture_bounds(map, &art.grid).inflate(-0.5, -0.5), covers.kind(&BLOCKED));
+        let bounds = picture_bounds(map, &art.grid).inflate(-0.5, -0.5);
+        let blocked = covers.kind(&BLOCKED);
         for (cell, kind) in area.cells().zip(&mut covers.cells) {
             let tile = Area::at(art.grid.tile_at(cell));
             if !bounds.contains(lattice.pixels_of(art.grid.cells_of(tile)).center()) {

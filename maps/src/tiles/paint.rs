@@ -129,7 +129,8 @@ impl Painter<'_> {
     }
 
     fn tiles(&mut self, layer: &Layer, reach: Rect) {
-        let (grid, scale) = (self.art.grid, self.patch.scale);
+        let grid = self.art.grid;
+        let scale = self.patch.scale;
         // The tiles that are drawn make a lattice of their own, in the scale's pixels.
         let lattice = Lattice { tile: scale.tile_size(), ..Lattice::of(&grid) };
         let last = grid.tiles_of(self.map.area()).last();
@@ -159,8 +160,8 @@ impl Painter<'_> {
     fn image(&mut self, layer: &Layer, LayerImage { image, at, repeats }: &LayerImage) {
         let Some(picture) = self.pictures.whole(image, layer.tint) else { return };
         let to = self.view * Affine::translate(point_of(*at).to_vec2() + offset_of(layer));
-        let (mut rect, seen) =
-            (rect_of(&picture), to.inverse().transform_rect_bbox(rect_of(self.canvas)).inflate(1.0, 1.0));
+        let mut rect = rect_of(&picture);
+        let seen = to.inverse().transform_rect_bbox(rect_of(self.canvas)).inflate(1.0, 1.0);
         if repeats.0 {
             (rect.x0, rect.x1) = (seen.x0, seen.x1);
         }
@@ -218,7 +219,8 @@ impl Painter<'_> {
         let [red, green, blue] = layer.colour.unwrap_or(OUTLINE_COLOUR);
         let faded = |alpha: f32| (alpha * layer.total_opacity() * object.opacity) as u8;
         let pen = Stroke { width: 2.0, ..Stroke::default() };
-        let (here, shadow) = (Transform::identity(), Transform::from_translate(1.0, 1.0));
+        let here = Transform::identity();
+        let shadow = Transform::from_translate(1.0, 1.0);
         self.canvas.stroke_path(&path, &plain_paint([0, 0, 0, faded(255.0)]), &pen, shadow, None);
         if !shape.is_line {
             self.canvas.fill_path(&path, &plain_paint([red, green, blue, faded(50.0)]), FillRule::EvenOdd, here, None);

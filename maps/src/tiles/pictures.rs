@@ -78,7 +78,8 @@ impl TilePictures {
             let (width, height) = self.size_of(image)?;
             return self.part(image, tile.part.unwrap_or((0, 0, width, height)));
         }
-        let (columns, (width, height)) = (self.columns(set)?, set.tile_size);
+        let columns = self.columns(set)?;
+        let (width, height) = set.tile_size;
         let start =
             |place: u32, side: u32| place.saturating_mul(side.saturating_add(set.spacing)).saturating_add(set.margin);
         self.part(set.image.as_ref()?, (start(number % columns, width), start(number / columns, height), width, height))

@@ -267,7 +267,8 @@ pub fn shift_layer(layer: &mut Layer, pixels: Vec2) {
 pub fn tiles_reach(map: &Map, layer: &Layer, tiles: Area) -> Option<Reach> {
     let art = map.tiles.as_ref()?;
     let lattice = Lattice::of(&art.grid);
-    let (own, reach) = (lattice.pixels_of(art.grid.cells_of(tiles)), reach(art));
+    let own = lattice.pixels_of(art.grid.cells_of(tiles));
+    let reach = reach(art);
     let beyond = (reach.x0, reach.y0 + lattice.tile.height, reach.x1 - lattice.tile.width, reach.y1);
     let pixels =
         Rect::new(own.x0 + beyond.0, own.y0 + beyond.1, own.x1 + beyond.2, own.y1 + beyond.3) + offset_of(layer);

@@ -162,10 +162,12 @@ impl Stamp {
             let new = i64::from(corner[axis]) + i64::from(pixel);
             old(new)..old(new + 1).max(old(new) + 1)
         };
-        let (old_pixels, width) = (self.pixmap.data().as_chunks::<4>().0, pixmap.width());
+        let old_pixels = self.pixmap.data().as_chunks::<4>().0;
+        let width = pixmap.width();
         let (old_width, old_height) = (i64::from(self.pixmap.width()), i64::from(self.pixmap.height()));
         for (pixel, index) in pixmap.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(0..) {
-            let (columns, rows) = (covered(0, index % width), covered(1, index / width));
+            let columns = covered(0, index % width);
+            let rows = covered(1, index / width);
             let mut count = ((columns.end - columns.start) * (rows.end - rows.start)) as u64;
             let mut sum = [0u64; 4];
             let mut has_opaque = false;
@@ -189,10 +191,13 @@ impl Stamp {
     #[inline]
     pub fn press(&self, canvas: &mut Pixmap, foot: [i32; 2]) {
         let [left, top] = [foot[0] + self.corner[0], foot[1] + self.corner[1]];
-        let (width, canvas_width) = (self.pixmap.width() as i32, canvas.width() as i32);
-        let (first, end) = (left.max(0), (left + width).min(canvas_width));
+        let width = self.pixmap.width() as i32;
+        let canvas_width = canvas.width() as i32;
+        let first = left.max(0);
+        let end = (left + width).min(canvas_width);
         let rows = top.max(0)..(top + self.pixmap.height() as i32).min(canvas.height() as i32);
-        let (own, canvas) = (self.pixmap.data().as_chunks::<4>().0, canvas.data_mut().as_chunks_mut::<4>().0);
+        let own = self.pixmap.data().as_chunks::<4>().0;
+        let canvas = canvas.data_mut().as_chunks_mut::<4>().0;
         for y in rows.filter(|_| first < end) {
             let over = &own[((y - top) * width + first - left) as usize..][..(end - first) as usize];
             let under = &mut canvas[(y * canvas_width + first) as usize..][..over.len()];

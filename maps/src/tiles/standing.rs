@@ -59,7 +59,8 @@ fn tile_at(
     (at, tile): (Cell, u32),
     milliseconds: u64,
 ) -> Option<StandingTile> {
-    let (lattice, (set, number)) = (Lattice::of(&art.grid), art.find(tile)?);
+    let lattice = Lattice::of(&art.grid);
+    let (set, number) = art.find(tile)?;
     let shown = frame_at(&art.tilesets[set], number, milliseconds).0;
     let foot = lattice.foot(at) + offset_of(layer);
     Some(StandingTile {
@@ -79,7 +80,8 @@ pub fn single_tile(art: &TileArt, pictures: &TilePictures, layer: &Layer, at: Ce
 /// Those that may show in `pixels`, from the lowest layer up.
 pub fn standing_tiles(map: &Map, pictures: &TilePictures, pixels: Rect, milliseconds: u64) -> Vec<StandingTile> {
     let Some(art) = &map.tiles else { return Vec::new() };
-    let (lattice, reach) = (Lattice::of(&art.grid), reach(art));
+    let lattice = Lattice::of(&art.grid);
+    let reach = reach(art);
     let mut standing = Vec::new();
     for layer in art.layers.iter().filter(|layer| layer.is_shown() && is_sorted(layer)) {
         if layer.has_tiles() && reach.y0 < -TALL * lattice.tile.height {

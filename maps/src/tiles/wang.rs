@@ -91,7 +91,8 @@ impl<'a> Choices<'a> {
     /// `wanted` has each terrain, with whether it is settled.
     fn cost(&self, terrains: Terrains, wanted: [(u8, bool); 8]) -> u32 {
         let cost = |place: usize| {
-            let (own, (terrain, is_settled)) = (terrains[place], wanted[place]);
+            let own = terrains[place];
+            let (terrain, is_settled) = wanted[place];
             let steps = self.steps.get(usize::from(terrain)).map_or(1, |steps| steps[usize::from(own)]);
             if own == terrain {
                 0
@@ -186,7 +187,8 @@ mod tests {
 
     #[test]
     fn after_any_strokes_every_corner_matches_and_water_never_meets_grass() {
-        let (tileset, size) = (shore(), Area::between(Cell::new(0, 0), Cell::new(11, 11)));
+        let tileset = shore();
+        let size = Area::between(Cell::new(0, 0), Cell::new(11, 11));
         let mut layer = TileRows::empty(size);
         let mut rng = fastrand::Rng::with_seed(3);
         let mut strokes = vec![(1, size.cells().collect::<Vec<_>>())];

@@ -59,7 +59,8 @@ impl Classes {
         }
         for class in Document::load(&types)?.root.all("objecttype") {
             for member in class.all("property") {
-                let (kind, value) = (member.get("type").unwrap_or_default(), member.get("default").unwrap_or_default());
+                let kind = member.get("type").unwrap_or_default();
+                let value = member.get("default").unwrap_or_default();
                 self.add(class.own_name(), member.own_name(), kind, value);
             }
         }

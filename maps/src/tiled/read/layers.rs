@@ -91,7 +91,8 @@ impl Context {
 
     /// All of a layer but what it holds. `blocking_layer` names the layer that blocks, in place of the usual names.
     pub fn layer(&self, leaf: &Leaf, place: usize, blocking_layer: Option<&str>) -> Result<Layer, Diagnostic> {
-        let (element, properties) = (leaf.element, self.properties_of_layer(leaf));
+        let element = leaf.element;
+        let properties = self.properties_of_layer(leaf);
         let name = element.own_name();
         let says_blocks = flag(&properties, &BLOCKING_PROPERTIES, &self.warnings);
         let blocks = says_blocks

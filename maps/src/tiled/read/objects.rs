@@ -144,7 +144,8 @@ impl MapReader<'_> {
 
     /// `outline` is in cells. An object that only blocks gives no thing, and has that noted in its `look`.
     fn things(&mut self, object: &Resolved, layer: &Layer, outline: &[Point], look: &mut LayerObject) -> Vec<Thing> {
-        let (area, warnings) = (self.frame.cells(), &self.context.warnings);
+        let area = self.frame.cells();
+        let warnings = &self.context.warnings;
         let mut properties = object.properties.clone();
         let is_only_kind = take(&mut properties, names::OBJECT).is_some();
         let class = if is_only_kind { names::OBJECT.into() } else { plain_name(&object.class) };
@@ -172,7 +173,8 @@ impl MapReader<'_> {
             return Vec::new();
         };
         let cell = |point: Point| area.nearest(Cell::new((point.x + 1e-3) as u32, (point.y + 1e-3) as u32));
-        let (middle, name) = (cell(bounds.center()), object.element.own_name());
+        let middle = cell(bounds.center());
+        let name = object.element.own_name();
         if class != "save_position" && !name.is_empty() {
             properties.entry("name".into()).or_insert(Property::Text(name.into()));
         }

@@ -178,7 +178,8 @@ impl Context {
     ) -> Result<(), Diagnostic> {
         let number: u32 = element.number("id", 0)?;
         let image = self.image(element, file);
-        let ((left, top), (width, height)) = (element.pair("x", "y")?, element.pair("width", "height")?);
+        let (left, top) = element.pair("x", "y")?;
+        let (width, height) = element.pair("width", "height")?;
         let whole = |image: &Image| self.image_size(image, element).map(|(width, height)| (0, 0, width, height));
         let part =
             image.as_ref().and_then(|image| if width > 0 { Some((left, top, width, height)) } else { whole(image) });

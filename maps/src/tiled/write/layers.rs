@@ -80,7 +80,8 @@ impl<'a> Previous<'a> {
 
     fn data_like(&self, place: usize, layer: &Element, rows: &TileRows, frame: &Frame) -> Option<&'a str> {
         let old = self.leaves.get(place)?.element;
-        let (old_data, data) = (old.child("data")?, layer.child("data")?);
+        let old_data = old.child("data")?;
+        let data = layer.child("data")?;
         let is_alike = old_data.attributes == data.attributes
             && ["x", "y", "width", "height"].iter().all(|name| old.get(name) == layer.get(name))
             && self.document.root.flag("infinite", false) == frame.is_infinite;
@@ -141,7 +142,8 @@ fn object_element(object: &LayerObject, frame: &Frame) -> Element {
             shape_element(&shape)
         }
         None => {
-            let ((x, y), (width, height)) = (to_tiled(object.at), object.size);
+            let (x, y) = to_tiled(object.at);
+            let (width, height) = object.size;
             let placed = Element::new("object").with("gid", object.tile).with("x", x).with("y", y);
             placed.with("width", width).with("height", height).with_unless("rotation", object.rotation, 0.0)
         }

@@ -127,7 +127,8 @@ pub fn write_tmx(
         move_map(&mut moved, map_file, to);
         moved
     };
-    let (map, at_output) = (moved(&base.path), moved(output));
+    let map = moved(&base.path);
+    let at_output = moved(output);
     let mut library = library.clone();
     crate::images::add_images(&map, &base.path, &mut library);
     let mut writer =
@@ -178,7 +179,8 @@ impl TmxWriter<'_> {
 
     /// Changes what lies within tilesets and layers, and moves no layer.
     fn update_contents(&mut self, base: &Document, source: &Reading) -> Result<Document, Diagnostic> {
-        let (root, mut edits) = (&base.root, Edits::new(base));
+        let root = &base.root;
+        let mut edits = Edits::new(base);
         let leaves = leaves(root);
         if self.has_terrain_layer(source) {
             let first = self.update_terrain_tileset(&mut edits, base, source)?;
@@ -245,7 +247,8 @@ impl TmxWriter<'_> {
     }
 
     fn arrange_layers(&mut self, document: &Document, source: &Reading) -> Result<Document, Diagnostic> {
-        let (root, mut edits) = (&document.root, Edits::new(document));
+        let root = &document.root;
+        let mut edits = Edits::new(document);
         let leaves = leaves(root);
         let first_id = next_id(root, "nextlayerid", &LAYERS);
         let mut id = first_id;
@@ -353,7 +356,8 @@ fn reframe(document: &Document, frame: &Frame) -> Result<Document, Diagnostic> {
 
 /// Makes the paths in `document` lead to the same files from `output`.
 fn move_paths(document: &Document, output: &Path) -> Result<Document, Diagnostic> {
-    let (from, to) = (folder_of(&document.path), folder_of(output));
+    let from = folder_of(&document.path);
+    let to = folder_of(output);
     let mut edits = Edits::new(document);
     let elements = if relative(from, to).is_empty() { Vec::new() } else { document.root.descendants() };
     for element in elements {

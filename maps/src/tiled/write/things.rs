@@ -96,7 +96,9 @@ fn set_outline(object: &mut Element, thing: &Thing, to_tiled: Affine) {
 
 /// `object`, which stood for `old`, changed to stand for `new`.
 fn changed(object: &Element, old: &Thing, new: &Thing, to_tiled: Affine) -> Element {
-    let (mut object, before, after) = (object.clone(), spelling(old), spelling(new));
+    let mut object = object.clone();
+    let before = spelling(old);
+    let after = spelling(new);
     if before.class != after.class {
         object.set(if object.get("class").is_some() { "class" } else { "type" }, after.class);
     }
@@ -197,7 +199,8 @@ pub fn update(edits: &mut Edits, leaves: &[Leaf], source: &Reading, map: &Map, n
     let is_kept = |place: usize| super::layers::is_kept(source, map, place);
     let mut new_things = new_things;
     for (object, now) in source.objects.iter().zip(claims).filter(|(object, _)| !object.things.is_empty()) {
-        let (layer, element) = (object.place.0, elements[object.place.0][object.place.1]);
+        let layer = object.place.0;
+        let element = elements[object.place.0][object.place.1];
         let to_tiled = frame.cells_to_objects(offset_of(&leaves[layer]));
         match &now[..] {
             _ if !is_kept(layer) => new_things.extend(now),
