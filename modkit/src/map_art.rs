@@ -25,8 +25,9 @@ pub struct MapArtFiles {
     pub diagnostics: Diagnostics,
 }
 
-fn is_tmx(name: &str) -> bool {
-    name.to_lowercase().ends_with(".tmx")
+/// Such a file goes into the mod only as the `.map.ron` that is made of it.
+pub fn is_tiled_map(name: &str) -> bool {
+    name.starts_with("maps/") && name.to_lowercase().ends_with(".tmx")
 }
 
 /// What cannot be read has its errors when the mod is checked.
@@ -62,8 +63,11 @@ impl MapArtFiles {
         let mut found = Self::default();
         let is_wanted = |name: &str| name.starts_with("maps/") || name.starts_with("terrains/");
         for (name, input) in inputs.iter().filter(|(name, _)| is_wanted(name)) {
-            let images =
-                if is_tmx(name) { found.add_tiled(name, &input.path, inputs) } else { images_of(name, input, cache) };
+            let images = if is_tiled_map(name) {
+                found.add_tiled(name, &input.path, inputs)
+            } else {
+                images_of(name, input, cache)
+            };
             // A terrain's paths start from the top, so that they mean the same in a map that takes it over.
             let folder = if name.starts_with("maps/") { input.path.with_file_name("") } else { root.into() };
             for image in images {
@@ -95,7 +99,8 @@ impl MapArtFiles {
         let mut read = match Document::load(path).and_then(|document| document.read(ReadOptions::default())) {
             Ok(read) => read,
             Err(error) => {
-                self.diagnostics.push(error);
+                // A scenario that needs the map has an error of its own.
+                self.diagnostics.push(error.context("the map is left out").into_warning());
                 return Vec::new();
             }
         };
@@ -128,11 +133,6 @@ impl MapArtFiles {
             Ok(bytes) => _ = self.files.insert(place, Cow::<[u8]>::from(bytes).into()),
             Err(error) => self.diagnostics.push(Diagnostic::unreadable(file, error)),
         }
-    }
-
-    /// Whether the mod's file of this name goes in only as what was made of it.
-    pub fn replaces(&self, name: &str) -> bool {
-        name.starts_with("maps/") && is_tmx(name)
     }
 
     pub fn uses(&self, file: &Path) -> bool {

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::Cache;
 use crate::layout::{belongs, manifest_in, sprite_of};
-use crate::map_art::MapArtFiles;
+use crate::map_art::{MapArtFiles, is_tiled_map};
 
 pub struct Input {
     pub path: PathBuf,
@@ -106,7 +106,7 @@ impl ModFolder {
         let mut inputs: BTreeMap<String, Input> = inputs.into_iter().map(|(input, _)| input).collect();
         // An archive may not take files from outside itself.
         let map_art = MapArtFiles::find(root, root == origin, &inputs, &cache);
-        inputs.retain(|name, _| !map_art.replaces(name));
+        inputs.retain(|name, _| !is_tiled_map(name));
         let strays = strays.into_iter().map(|(_, (path, _))| path).filter(|path| !map_art.uses(path)).collect();
         Ok(Self { root: root.into(), origin: origin.into(), manifest, inputs, strays, map_art, cache })
     }

@@ -3,6 +3,8 @@
 use image::{Rgba, RgbaImage};
 use tabor_formats::map::{Ground, Terrain};
 
+use tabor_formats::mods::Mod;
+
 use crate::sandbox::{BLUE, RED, Sandbox};
 use crate::tiled_export::with_lakeside;
 
@@ -52,7 +54,7 @@ fn with_tiled_mod() -> Sandbox {
 fn a_build_takes_tiled_maps_and_their_art_along_and_follows_changes_to_them() {
     let sandbox = with_tiled_mod();
     assert_eq!(sandbox.ok(&["build", "lake"]).stderr, "");
-    let built = || tabor_formats::mods::Mod::open_archive(&sandbox.path("lake/lake.tmod")).unwrap();
+    let built = || Mod::open_archive(&sandbox.path("lake/lake.tmod")).unwrap();
     let holds = |bytes: Vec<u8>| built().files.values().any(|file| file[..] == bytes);
     assert!(holds(sandbox.read("tiled/trees.png")) && holds(sandbox.read("lake/ground/snow.png")));
     assert!(built().files.contains_key("maps/lakeside.nav"));
@@ -65,6 +67,24 @@ fn a_build_takes_tiled_maps_and_their_art_along_and_follows_changes_to_them() {
 
     sandbox.write("lake/terrains/snow.ron", r#"(image: "ground/sow.png", yields: "wod", sprites: ["three"])"#);
     sandbox.refuses(&["check", "lake"], &["snow.ron", "sow.png", "did you mean `wood`", "three"]);
+}
+
+#[test]
+fn a_built_mod_and_a_zip_of_its_folder_both_give_a_game_the_map_s_art() {
+    let sandbox = with_lakeside();
+    std::fs::rename(sandbox.path("tiled"), sandbox.path("lake/maps")).unwrap();
+    sandbox.write("lake/mod.ron", r#"(name: "lake", version: "1.0.0")"#);
+    sandbox.write("lake/maps/sketch.tmx", r#"<map orientation="hexagonal"/>"#);
+    sandbox.write("lake.zip", Mod::open_folder(&sandbox.path("lake")).unwrap().to_archive().unwrap());
+    assert!(sandbox.ok(&["build", "lake"]).stderr.contains("the map is left out"));
+    let base = Mod::open_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/samples/game").as_ref()).unwrap();
+    let folders = tabor_modkit::Folders::all_in(sandbox.path("home"));
+    let kit = tabor_modkit::ModKit { base, samples: Vec::new(), folders };
+    for name in ["lake/lake.tmod", "lake.zip"] {
+        let mut loaded = tabor_modkit::LoadedMods::load(kit.clone(), &[sandbox.path(name)], &[], &[], &()).unwrap();
+        let (map, _) = loaded.open_map("lakeside".as_ref()).unwrap();
+        assert!(map.tiles.is_some() && tabor_maps::missing_files(&map, &loaded.library).is_empty(), "{name}");
+    }
 }
 
 #[test]
