@@ -2,7 +2,7 @@
 
 use tabor_formats::map::tiles::Layer;
 use tabor_formats::map::{Area, Cell, Map, TerrainId};
-use tabor_maps::tiles::{Reach, adopt_covers, object_reach, picture_bounds, tiles_reach, update_collision};
+use tabor_maps::tiles::{Reach, adopt_covers, is_in_bounds, object_reach, tiles_reach, update_collision};
 
 use tabor_maps::thing::{Thing, ThingId};
 
@@ -46,12 +46,7 @@ fn touched_by(thing: &Thing, map: &mut Map) -> Touched {
 
 fn lay_tiles(map: &mut Map, place: usize, mut tiles: Vec<(Cell, u32)>) -> Option<(Edit, Touched)> {
     let grid = map.tiles.as_ref()?.grid;
-    if grid.bounds.is_some() {
-        let bounds = picture_bounds(map, &grid).inflate(-0.5, -0.5);
-        tiles.retain(|&(at, _)| {
-            bounds.contains(tabor_maps::tiles::Lattice::of(&grid).pixels_of(grid.cells_of(Area::at(at))).center())
-        });
-    }
+    tiles.retain(|&(at, _)| is_in_bounds(map, &grid, at));
     let layer = map.tiles.as_mut()?.layers.get_mut(place)?;
     let lay = |(at, new): (Cell, u32)| Some((at, layer.tiles.set(at, new).filter(|&old| old != new)?));
     let mut old: Vec<_> = tiles.into_iter().filter_map(lay).collect();

@@ -12,7 +12,7 @@ use tabor_formats::pack::Pack;
 
 use crate::images::{add_images, find_image, image_paths};
 use crate::tiled::{Document, ReadOptions, is_tiled};
-use crate::tiles::{stale_cell, update_collision};
+use crate::tiles::{refresh_collision, update_collision};
 
 /// Reads a `.map.ron`, a Moving AI grid or a Tiled map. With it come warnings of what was not understood.
 pub fn open_map(path: &Path, blocking_layer: Option<&str>) -> Result<(Map, Diagnostics), Diagnostics> {
@@ -24,9 +24,7 @@ pub fn open_map(path: &Path, blocking_layer: Option<&str>) -> Result<(Map, Diagn
     let mut map = Map::load(path)?;
     let mut warnings = Diagnostics::default();
     note_files(&map, path);
-    if let Some(cell) = stale_cell(&map) {
-        let area = map.area();
-        update_collision(&mut map, area);
+    if let Some(cell) = refresh_collision(&mut map) {
         warnings.push(Diagnostic::at(path, crate::lint::stale_rows(cell)).into_warning());
     }
     Ok((map, warnings))

@@ -32,19 +32,25 @@ pub(crate) fn paint([red, green, blue, alpha]: [u8; 4]) -> Paint<'static> {
     paint
 }
 
+/// The whole terrain from above, and the patch that it shows.
+pub(crate) fn terrain_picture(map: &Map, art: &MapArt, pixels_per_cell: u32) -> Option<(Pixmap, Patch)> {
+    let mut pixmap = Pixmap::new(map.width() * pixels_per_cell, map.height() * pixels_per_cell)?;
+    let patch =
+        Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: pixels_per_cell as f32 };
+    pixmap.data_mut().copy_from_slice(pixels::terrain(map, art, patch).as_flattened());
+    Some((pixmap, patch))
+}
+
 impl MapPicture {
     /// The terrain with its relief. `scale` is in pixels a cell.
     pub fn new(map: &Map, library: &Library, scale: Option<u32>) -> Result<Self, Diagnostic> {
         let side = map.width().max(map.height());
         let scale = scale.unwrap_or((DEFAULT_SIDE / side).clamp(1, 32));
-        let fits = scale <= MAX_SIDE / side;
-        let pixmap = fits.then(|| Pixmap::new(map.width() * scale, map.height() * scale)).flatten();
-        let mut pixmap = pixmap
-            .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", MAX_SIDE / side)))?;
-        let patch = Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: scale as f32 };
         // Tiles are not drawn here, so the terrain that they make is.
         let art = MapArt { shows_covers: true, ..MapArt::for_tools(map, library) };
-        pixmap.data_mut().copy_from_slice(pixels::terrain(map, &art, patch).as_flattened());
+        let picture = (scale <= MAX_SIDE / side).then(|| terrain_picture(map, &art, scale)).flatten();
+        let (pixmap, patch) = picture
+            .ok_or_else(|| Diagnostic::new(format!("the scale must be 1 to {} for this map", MAX_SIDE / side)))?;
         Ok(Self { pixmap, patch, scale, pen: ((side * scale) as f32 / 1400.0).max(1.0) })
     }
 

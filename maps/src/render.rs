@@ -7,9 +7,10 @@ use tabor_formats::map::Map;
 use tabor_formats::map::tiles::TileArt;
 use tiny_skia::Pixmap;
 
-use crate::picture::MAX_SIDE;
-use crate::pixels::{self, Patch};
-use crate::tiles::{self, Brush, Lattice, Part, Scale, TilePatch, TilePictures, picture_bounds, point_of, rect_of};
+use crate::picture::{MAX_SIDE, terrain_picture};
+use crate::tiles::{
+    self, Brush, Lattice, Part, Scale, TilePatch, TilePictures, offset_of, picture_bounds, point_of, rect_of,
+};
 use crate::{MapArt, MapPicture, missing_files};
 
 /// `scale` is the width of a cell in pixels. A map with tiles has by default their own size, or less if that is too large.
@@ -49,7 +50,7 @@ pub(crate) fn draw_tiles(map: &Map, library: &Library, tile_width: Option<u32>) 
     if art.shows_terrain(map) {
         let to_canvas = (scaled(scale) * Lattice::of(grid).cells_to_pixels()).then_translate(-corner.to_vec2());
         let pixels_per_cell = (scale.tile[0] / grid.cells_per_tile).clamp(1, MAX_SIDE / map.width().max(map.height()));
-        let ground = terrain_picture(map, &art, pixels_per_cell).ok_or_else(too_large)?;
+        let (ground, _) = terrain_picture(map, &art, pixels_per_cell).ok_or_else(too_large)?;
         Brush::PLAIN.draw(
             &mut canvas,
             &ground,
@@ -62,21 +63,12 @@ pub(crate) fn draw_tiles(map: &Map, library: &Library, tile_width: Option<u32>) 
     canvas.encode_png().map_err(Diagnostic::new)
 }
 
-/// From above.
-fn terrain_picture(map: &Map, art: &MapArt, pixels_per_cell: u32) -> Option<Pixmap> {
-    let mut pixmap = Pixmap::new(map.width() * pixels_per_cell, map.height() * pixels_per_cell)?;
-    let patch =
-        Patch { corner: [0; 2], size: [pixmap.width(), pixmap.height()], pixels_per_cell: pixels_per_cell as f32 };
-    pixmap.data_mut().copy_from_slice(pixels::terrain(map, art, patch).as_flattened());
-    Some(pixmap)
-}
-
 /// As Tiled frames a map: its grid and its images, with room for the tile layers' offsets.
 pub fn extent(map: &Map, art: &TileArt, pictures: &TilePictures) -> Rect {
     let mut bounds = picture_bounds(map, &art.grid);
     let mut margins = Insets::ZERO;
     for layer in &art.layers {
-        let offset = point_of(layer.total_offset()).to_vec2();
+        let offset = offset_of(layer);
         if layer.has_tiles() {
             let (before, after) = ((-offset).ceil(), offset.ceil());
             let Insets { x0, y0, x1, y1 } = margins;

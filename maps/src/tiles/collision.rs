@@ -6,7 +6,7 @@ use tabor_formats::map::tiles::{Layer, LayerObject, Outline, TileArt, TileCover}
 use tabor_formats::map::{Area, Cell, Ground, Map, Terrain, TerrainId};
 
 use super::place::{
-    Lattice, box_round, corners, diamond_under, feet_near, object_outline, offset_of, picture_bounds, place_object,
+    Lattice, box_round, corners, diamond_under, feet_near, is_in_bounds, object_outline, offset_of, place_object,
     place_tile, placed_objects, point_of, reach, size_of,
 };
 use super::raster::{Run, covered_cells};
@@ -150,11 +150,9 @@ fn covers(map: &Map, art: &TileArt, area: Area) -> Covers {
         }
     }
     if art.grid.bounds.is_some() {
-        let bounds = picture_bounds(map, &art.grid).inflate(-0.5, -0.5);
         let blocked = covers.kind(&BLOCKED);
         for (cell, kind) in area.cells().zip(&mut covers.cells) {
-            let tile = Area::at(art.grid.tile_at(cell));
-            if !bounds.contains(lattice.pixels_of(art.grid.cells_of(tile)).center()) {
+            if !is_in_bounds(map, &art.grid, art.grid.tile_at(cell)) {
                 *kind = blocked;
             }
         }
@@ -227,9 +225,14 @@ pub fn update_collision(map: &mut Map, area: Area) -> bool {
     has_room
 }
 
-/// The first cell whose terrain is not what the tiles say, as after an edit by hand.
+/// Brings the whole terrain up to date with the tiles. Returns the first cell that was not, as after an edit by hand.
+pub(crate) fn refresh_collision(map: &mut Map) -> Option<Cell> {
+    let old = map.tiles.as_ref().map(|_| map.clone())?;
+    update_collision(map, old.area());
+    old.area().cells().find(|&cell| old.terrain_at(cell) != map.terrain_at(cell))
+}
+
+/// The first cell whose terrain is not what the tiles say.
 pub fn stale_cell(map: &Map) -> Option<Cell> {
-    let mut fresh = map.tiles.as_ref().map(|_| map.clone())?;
-    update_collision(&mut fresh, map.area());
-    map.area().cells().find(|&cell| fresh.terrain_at(cell) != map.terrain_at(cell))
+    refresh_collision(&mut map.tiles.as_ref().map(|_| map.clone())?)
 }

@@ -1,6 +1,7 @@
 //! Tile layers: where tiles lie, what they cover, and how they are drawn.
 
 mod collision;
+mod composite;
 mod paint;
 mod pictures;
 mod place;
@@ -9,11 +10,12 @@ mod stamps;
 mod standing;
 mod wang;
 
+pub(crate) use self::collision::refresh_collision;
 pub use self::collision::{adopt_covers, stale_cell, update_collision};
 pub use self::paint::{Painted, Part, TilePatch, paint};
 pub use self::pictures::{TilePicture, TilePictures, tiles_along};
-pub use self::place::{Lattice, Reach, object_reach, picture_bounds, shift_layer, tiles_reach};
-pub(crate) use self::place::{box_round, object_outline, pixel_pair, point_of, turn};
+pub use self::place::{Lattice, Reach, is_in_bounds, object_reach, picture_bounds, shift_layer, tiles_reach};
+pub(crate) use self::place::{box_round, object_outline, offset_of, pixel_pair, point_of, turn};
 pub(crate) use self::stamps::{Brush, rect_of};
 
 pub use self::stamps::Scale;

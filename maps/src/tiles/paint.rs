@@ -8,6 +8,7 @@ use tabor_formats::map::tiles::{Blend, Depth, Layer, LayerImage, LayerObject, Ou
 use tabor_formats::map::{Area, Cell, Map};
 use tiny_skia::{BlendMode, FillRule, PathBuilder, Pixmap, SpreadMode, Stroke, Transform};
 
+use super::composite::lay_drawing_over;
 use super::pictures::{TilePictures, apply_tint, frame_at};
 use super::place::{
     Lattice, box_round, feet_near, offset_of, place_object, place_tile, placed_objects, point_of, reach,
@@ -217,15 +218,15 @@ impl Painter<'_> {
         }
         let Some(path) = path.finish() else { return };
         let [red, green, blue] = layer.colour.unwrap_or(OUTLINE_COLOUR);
-        let faded = |alpha: f32| (alpha * layer.total_opacity() * object.opacity) as u8;
         let pen = Stroke { width: 2.0, ..Stroke::default() };
-        let here = Transform::identity();
-        let shadow = Transform::from_translate(1.0, 1.0);
-        self.canvas.stroke_path(&path, &plain_paint([0, 0, 0, faded(255.0)]), &pen, shadow, None);
-        if !shape.is_line {
-            self.canvas.fill_path(&path, &plain_paint([red, green, blue, faded(50.0)]), FillRule::EvenOdd, here, None);
-        }
-        self.canvas.stroke_path(&path, &plain_paint([red, green, blue, faded(255.0)]), &pen, here, None);
+        let draw = |sheet: &mut Pixmap, shift: Transform| {
+            sheet.stroke_path(&path, &plain_paint([0, 0, 0, 255]), &pen, shift.post_translate(1.0, 1.0), None);
+            if !shape.is_line {
+                sheet.fill_path(&path, &plain_paint([red, green, blue, 50]), FillRule::EvenOdd, shift, None);
+            }
+            sheet.stroke_path(&path, &plain_paint([red, green, blue, 255]), &pen, shift, None);
+        };
+        lay_drawing_over(self.canvas, bounds.inflate(8.0, 8.0), layer.total_opacity() * object.opacity, draw);
     }
 }
 

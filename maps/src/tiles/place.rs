@@ -25,7 +25,7 @@ pub(super) fn size_of((width, height): (u32, u32)) -> Size {
     Size::new(width.into(), height.into())
 }
 
-pub(super) fn offset_of(layer: &Layer) -> Vec2 {
+pub(crate) fn offset_of(layer: &Layer) -> Vec2 {
     point_of(layer.total_offset()).to_vec2()
 }
 
@@ -281,6 +281,12 @@ pub fn picture_bounds(map: &Map, grid: &TileGrid) -> Rect {
         Some((left, top, right, bottom)) => Rect::new(left.into(), top.into(), right.into(), bottom.into()),
         None => Lattice::of(grid).pixels_of(map.area()),
     }
+}
+
+/// Whether the tile `at` is part of the map. A staggered map lacks those outside its rectangle.
+pub fn is_in_bounds(map: &Map, grid: &TileGrid, at: Cell) -> bool {
+    let middle = || Lattice::of(grid).pixels_of(grid.cells_of(Area::at(at))).center();
+    grid.bounds.is_none() || picture_bounds(map, grid).inflate(-0.5, -0.5).contains(middle())
 }
 
 /// Each object of `layer` wherever it shows, with how far it lies from where it is written.

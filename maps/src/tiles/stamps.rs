@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use tabor_formats::map::tiles::TileGrid;
 use tiny_skia::{BlendMode, FilterQuality, Paint, Pattern, Pixmap, SpreadMode, Transform};
 
+use super::composite::{lay_drawing_over, lay_row_over};
 use super::pictures::apply_tint;
 use super::place::Lattice;
 
@@ -109,11 +110,18 @@ impl Brush {
         // The rasteriser counts in fixed point, which places far off the canvas would overflow.
         let is_near = [shown.x0, shown.y0, shown.x1, shown.y1].iter().all(|edge| edge.abs() < 1e6);
         let quality = if is_plain { FilterQuality::Nearest } else { FilterQuality::Bilinear };
-        let shader = Pattern::new(picture.as_ref(), self.spread, quality, self.opacity, Transform::identity());
-        let paint = Paint { shader, blend_mode: self.blend, anti_alias: false, ..Paint::default() };
         let rect = tiny_skia::Rect::from_ltrb(rect.x0 as f32, rect.y0 as f32, rect.x1 as f32, rect.y1 as f32);
-        if let Some(rect) = rect.filter(|_| is_near) {
-            canvas.fill_rect(rect, &paint, Transform::from_row(a, b, c, d, x, y), None);
+        let Some(rect) = rect.filter(|_| is_near) else { return };
+        let fill = |target: &mut Pixmap, shift: Transform, opacity: f32, blend_mode: BlendMode| {
+            let shader = Pattern::new(picture.as_ref(), self.spread, quality, opacity, Transform::identity());
+            let paint = Paint { shader, blend_mode, anti_alias: false, ..Paint::default() };
+            target.fill_rect(rect, &paint, Transform::from_row(a, b, c, d, x, y).post_concat(shift), None);
+        };
+        if self.blend == BlendMode::SourceOver {
+            let copy = |sheet: &mut Pixmap, shift: Transform| fill(sheet, shift, 1.0, BlendMode::Source);
+            lay_drawing_over(canvas, shown.inflate(1.0, 1.0), self.opacity, copy);
+        } else {
+            fill(canvas, Transform::identity(), self.opacity, self.blend);
         }
     }
 }
@@ -203,12 +211,8 @@ impl Stamp {
             let under = &mut canvas[(y * canvas_width + first) as usize..][..over.len()];
             if self.is_opaque {
                 under.copy_from_slice(over);
-                continue;
-            }
-            for (under, over) in under.iter_mut().zip(over).filter(|(_, over)| over[3] != 0) {
-                let rest = u16::from(255 - over[3]);
-                *under =
-                    std::array::from_fn(|i| over[i].saturating_add(((u16::from(under[i]) * rest + 127) / 255) as u8));
+            } else {
+                lay_row_over(under, over);
             }
         }
     }

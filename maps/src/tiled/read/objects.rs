@@ -12,7 +12,7 @@ use crate::tiled::frame::Layout;
 use crate::tiled::names;
 use crate::tiled::properties::{self, flag, plain_name, take, unspelt};
 use crate::tiled::xml::Element;
-use crate::tiles::{box_round, object_outline, pixel_pair, point_of};
+use crate::tiles::{box_round, object_outline, offset_of, pixel_pair};
 
 pub const THING_CLASSES: [&str; 4] = ["start", "save_position", "wall", "gate"];
 /// The tilesets that only templates name are numbered from here, this far apart.
@@ -115,7 +115,7 @@ impl MapReader<'_> {
         place: usize,
     ) -> Result<Vec<LayerObject>, Diagnostic> {
         let to_cells = self.frame.lattice().cells_to_pixels().inverse();
-        let offset = point_of(layer.total_offset()).to_vec2();
+        let offset = offset_of(layer);
         let mut looks: Vec<(f64, LayerObject)> = Vec::new();
         for (number, own) in element.all("object").enumerate() {
             let object = self.resolve(own)?;
