@@ -15,16 +15,16 @@ const PATHS: std::ops::Range<u32> = 18..33;
 const FLOWERS: std::ops::Range<u32> = 37..41;
 const TREES: std::ops::Range<u32> = 41..45;
 
-pub fn landscape(side: u32) -> Map {
+pub fn landscape(side: u32, players: u32) -> Map {
     let mut landscape = Landscape::default();
     landscape.width = side;
     landscape.height = side;
-    landscape.players = 2;
+    landscape.players = players;
     generate(&landscape).expect("a good size")
 }
 
 pub fn with_objects(side: u32, objects: u32) -> Map {
-    let mut map = landscape(side);
+    let mut map = landscape(side, Landscape::default().players);
     let mut rng = fastrand::Rng::with_seed(1);
     map.objects.extend((0..objects).map(|_| {
         let mut tree = Object::new("tree", Cell::new(rng.u32(..side), rng.u32(..side)));
@@ -44,7 +44,7 @@ pub fn tiled(path: &Path) -> Map {
     art.tiled = None;
     art.grid.cells_per_tile = 1;
 
-    let landscape = landscape(1024);
+    let landscape = landscape(1024, 2);
     let area = landscape.area();
     let mut rng = fastrand::Rng::with_seed(1);
     let mut layers = ["Ground", "Paths", "Flowers", "Trees"].map(|name| Layer::new(name, area));
