@@ -99,7 +99,9 @@ pub fn open_map(loaded: &mut LoadedMods, path: &Path) -> Outcome<Map> {
 impl ModArgs {
     /// `samples` are names that may stand for sample mods.
     pub fn load(&self, samples: &[&str]) -> Outcome<LoadedMods> {
-        LoadedMods::load(bundled::kit(), &self.mods, samples, &self.sets, &Bar::new())
+        let loaded = LoadedMods::load(bundled::kit(), &self.mods, samples, &self.sets, &Bar::new())?;
+        console::report(loaded.warnings.clone());
+        Ok(loaded)
     }
 }
 

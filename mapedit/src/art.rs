@@ -148,3 +148,17 @@ pub fn relocate(
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finding_one_missing_image_finds_those_beside_it() {
+        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/tiled");
+        let (mut map, _) = tabor_maps::open_map(&samples.join("lakeside.tmx"), None).unwrap();
+        let moved = samples.join("../moved.tmx");
+        relocate(&mut map, &moved, &Library::default(), "trees.png", &samples.join("trees.png")).unwrap();
+        assert_eq!(Vec::from_iter(tabor_maps::images::image_paths(&map)), ["tiled/meadow.png", "tiled/trees.png"]);
+    }
+}

@@ -54,3 +54,25 @@ pub fn with_cells_per_tile(old: &Map, cells: u32, map_file: &Path, library: &Lib
     new.tiles = Some(art);
     Ok(new)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finer_cells_keep_the_tiles_and_move_the_starts_with_them() {
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/tiled/lakeside.tmx");
+        let (from_tiled, _) = tabor_maps::open_map(&file, None).unwrap();
+        let mut own = from_tiled.clone();
+        own.tiles.as_mut().unwrap().tiled = None;
+        for old in [from_tiled, own] {
+            let new = with_cells_per_tile(&old, 4, &file, &Library::default()).unwrap();
+            assert_eq!((new.width(), new.height()), (2 * old.width(), 2 * old.height()));
+            let starts = |map: &Map, by: u32| -> Vec<Cell> {
+                map.starts.iter().map(|start| Cell::new(start.at.x / by, start.at.y / by)).collect()
+            };
+            assert_eq!(starts(&new, 2), starts(&old, 1));
+            assert_eq!(new.tiles.unwrap().layers[0].tiles, old.tiles.unwrap().layers[0].tiles);
+        }
+    }
+}

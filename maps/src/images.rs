@@ -55,6 +55,12 @@ pub fn decoded(path: &str, library: &Library) -> Result<Arc<Pixels>, Diagnostic>
     pixels.clone().map_err(|cause| cause.context(format!("the image {path}")))
 }
 
+/// Whether `file` lies in `folder`, with all links followed. With no folder, any file does.
+pub fn is_within(file: &Path, folder: Option<&Path>) -> bool {
+    let holds_it = |folder: PathBuf| file.canonicalize().is_ok_and(|file| file.starts_with(folder));
+    folder.is_none_or(|folder| folder.canonicalize().is_ok_and(holds_it))
+}
+
 /// The file at `path` from `folder`. Maps made on Windows may have backslashes, and another letter case.
 pub fn find_file(folder: &Path, path: &str) -> Option<PathBuf> {
     let mut exact = folder.join(path.replace('\\', "/"));

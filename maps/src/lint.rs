@@ -5,12 +5,12 @@ use std::path::Path;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
-use tabor_formats::map::{Cell, Map, Medium};
+use tabor_formats::map::{Cell, MAX_TERRAINS, Map, Medium};
 use tabor_formats::units::Count;
 use tabor_zonegen::{Flaw, Spacing, Spots, Zones};
 
 use crate::missing_files;
-use crate::tiles::stale_cell;
+use crate::tiles::{stale_cell, update_collision};
 
 /// A position is at a start if it lies within this share of the map's longer side.
 const NEAR_START: u32 = 7;
@@ -91,6 +91,10 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             .with_help("mark some elsewhere"),
         );
     }
+    if map.terrains().len() == MAX_TERRAINS && !update_collision(&mut map.clone(), map.area()) {
+        let cause = format!("some tiles do not block as they should, because the map has {MAX_TERRAINS} terrains");
+        add(Cell::default(), Diagnostic::new(cause).with_help("remove a terrain from the file"));
+    }
     let mut kinds: BTreeMap<&str, (Cell, usize)> = BTreeMap::new();
     for object in map.objects.iter().filter(|object| object.shape.is_none()) {
         kinds.entry(&object.kind).or_insert((object.at, 0)).1 += 1;
@@ -102,9 +106,7 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
         );
     }
     for (index, terrain) in map.terrains().iter().enumerate() {
-        for sprite in
-            terrain.sprites.iter().chain(&terrain.edge_sprite).filter(|sprite| library.looks(sprite).is_none())
-        {
+        for sprite in terrain.all_sprites().filter(|sprite| library.looks(sprite).is_none()) {
             let at = map.area().cells().find(|&cell| map.painted_at(cell) == map.terrain_id(index));
             add(
                 at.unwrap_or_default(),

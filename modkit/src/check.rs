@@ -48,7 +48,7 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     let made = made.swap_remove(0);
     let (rules, wrong) = Rules::despite_errors(&files, Some(&library));
     let (broken, used_scripts) = check_scripts(&files, rules.as_ref());
-    diagnostics.extend([faults, damaged, wrong, broken].into_iter().flatten());
+    diagnostics.extend([faults, files.terrains().1, damaged.errors(), wrong, broken].into_iter().flatten());
 
     let own_files: Vec<(&str, &ModFile)> =
         files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
@@ -62,7 +62,7 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
             diagnostics.extend(check_terrain(terrain, &file.origin, &library));
         }
     }
-    used_sprites.extend(library.terrains.values().flat_map(sprites_of));
+    used_sprites.extend(library.terrains.values().flat_map(Terrain::all_sprites).cloned());
     for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
         used_sprites.extend(check_map(file, &library, &mut diagnostics));
     }
@@ -99,10 +99,6 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     Ok((diagnostics, own, made))
 }
 
-fn sprites_of(terrain: &Terrain) -> impl Iterator<Item = String> {
-    terrain.sprites.iter().chain(&terrain.edge_sprite).cloned()
-}
-
 fn unknown_resource(terrain: &Terrain) -> Option<Diagnostic> {
     let resource = terrain.resource().filter(|name| !RESOURCES.contains(name))?;
     Some(unknown("resource", resource, &RESOURCES).context(format!("terrain {:?}", terrain.name)))
@@ -110,9 +106,9 @@ fn unknown_resource(terrain: &Terrain) -> Option<Diagnostic> {
 
 fn check_terrain(terrain: &Terrain, file: &Path, library: &Library) -> Diagnostics {
     let images = terrain.images().filter_map(|image| tabor_maps::images::decoded(image, library).err());
-    let is_missing = |sprite: &String| library.looks(sprite).is_none() && !library.broken.contains(sprite);
+    let is_missing = |sprite: &&String| library.looks(sprite).is_none() && !library.broken.contains(*sprite);
     let sprites =
-        sprites_of(terrain).filter(is_missing).map(|sprite| format!("the sprite {sprite:?} is missing").into());
+        terrain.all_sprites().filter(is_missing).map(|sprite| format!("the sprite {sprite:?} is missing").into());
     images.chain(sprites).chain(unknown_resource(terrain)).map(|cause| Diagnostic::at(file, cause)).collect()
 }
 
@@ -133,7 +129,11 @@ fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -
     }
     diagnostics
         .extend(map.terrains().iter().filter_map(unknown_resource).map(|cause| Diagnostic::at(&file.origin, cause)));
-    map.objects.iter().map(|object| object.kind.clone()).chain(map.terrains().iter().flat_map(sprites_of)).collect()
+    map.objects
+        .iter()
+        .map(|object| object.kind.clone())
+        .chain(map.terrains().iter().flat_map(Terrain::all_sprites).cloned())
+        .collect()
 }
 
 /// A warning for each of the animations that are `played` in which a unit could not face every way.

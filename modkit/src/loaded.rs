@@ -16,9 +16,11 @@ pub struct LoadedMods {
     pub files: Arc<Files>,
     pub library: Library,
     pub config: Config,
+    /// Of what was left out.
+    pub warnings: Diagnostics,
 }
 
-/// For a game that replaces the sample one, and has no terrains of its own.
+/// Lays the mods' terrains over those of the bundled game, which a mod may have replaced.
 fn add_built_in_looks(library: &mut Library, kit: &ModKit) -> Result<(), Diagnostics> {
     let (Library { mut terrains, mut images, .. }, errors) = Files::new(vec![kit.base.clone()])?.sprites();
     terrains.append(&mut library.terrains);
@@ -48,10 +50,9 @@ impl LoadedMods {
         }
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), settings)?;
         let (mut library, errors) = files.sprites();
-        if !library.terrains.contains_key("grass") {
-            add_built_in_looks(&mut library, &kit)?;
-        }
-        errors.into_result(Self { kit, files: files.into(), library, config })
+        add_built_in_looks(&mut library, &kit)?;
+        let warnings = errors.warnings();
+        errors.into_result(Self { kit, files: files.into(), library, config, warnings })
     }
 
     /// Opens a map by its path, or by its name in the mods, and adds its sprite packs to the library.

@@ -10,7 +10,7 @@ use tabor_formats::inputs;
 use tabor_formats::map::Map;
 use tabor_formats::mods::{Bytes, FieldReader, Node};
 use tabor_formats::stamps::{CacheKey, key};
-use tabor_maps::images::{find_file, image_paths, relative};
+use tabor_maps::images::{find_file, image_paths, is_within, relative};
 use tabor_maps::tiled::{Document, ReadOptions};
 
 use crate::cache::Cache;
@@ -61,10 +61,11 @@ impl MapArtFiles {
     /// `inputs` are the files of the mod at `root`, by their paths in it.
     pub fn find(root: &Path, may_look_outside: bool, inputs: &BTreeMap<String, Input>, cache: &Cache) -> Self {
         let mut found = Self::default();
+        let confined_to = Some(root).filter(|_| !may_look_outside);
         let is_wanted = |name: &str| name.starts_with("maps/") || name.starts_with("terrains/");
         for (name, input) in inputs.iter().filter(|(name, _)| is_wanted(name)) {
             let images = if is_tiled_map(name) {
-                found.add_tiled(name, &input.path, inputs)
+                found.add_tiled(name, &input.path, confined_to, inputs)
             } else {
                 images_of(name, input, cache)
             };
@@ -73,10 +74,7 @@ impl MapArtFiles {
             for image in images {
                 let in_mod = || places_in_mod(&image).iter().find_map(|place| find_file(root, place));
                 let file = find_file(&folder, &image).or_else(in_mod);
-                let is_inside = |file: &PathBuf| {
-                    file.canonicalize().is_ok_and(|file| root.canonicalize().is_ok_and(|root| file.starts_with(root)))
-                };
-                if let Some(file) = file.filter(|file| may_look_outside || is_inside(file)) {
+                if let Some(file) = file.filter(|file| is_within(file, confined_to)) {
                     found.add_image(root, &image, &file, &input.path);
                 }
             }
@@ -89,14 +87,21 @@ impl MapArtFiles {
     }
 
     /// Returns the paths of its images.
-    fn add_tiled(&mut self, name: &str, path: &Path, inputs: &BTreeMap<String, Input>) -> Vec<String> {
+    fn add_tiled(
+        &mut self,
+        name: &str,
+        path: &Path,
+        confined_to: Option<&Path>,
+        inputs: &BTreeMap<String, Input>,
+    ) -> Vec<String> {
         self.add_source(path);
         let name = format!("{}.map.ron", &name[..name.len() - ".tmx".len()]);
         if inputs.contains_key(&name) {
             self.diagnostics.push(Diagnostic::at(path, format!("it is left out for {name}")).into_warning());
             return Vec::new();
         }
-        let mut read = match Document::load(path).and_then(|document| document.read(ReadOptions::default())) {
+        let options = ReadOptions { confined_to, ..ReadOptions::default() };
+        let mut read = match Document::load(path).and_then(|document| document.read(options)) {
             Ok(read) => read,
             Err(error) => {
                 // A scenario that needs the map has an error of its own.

@@ -106,3 +106,26 @@ fn a_replay_on_a_tiled_map_plays_without_its_art() {
     std::fs::remove_dir_all(sandbox.path("tiled")).unwrap();
     assert_eq!(sandbox.json(&["replay", "a.replay", "--verify"])["state_hash"], run["state_hash"]);
 }
+
+#[test]
+fn a_map_in_an_archive_takes_no_tileset_from_outside_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("outside.tsx", r#"<tileset name="a" tilewidth="8" tileheight="8"/>"#);
+    sandbox.write("m/mod.ron", r#"(name: "m", version: "1.0.0")"#);
+    let tileset = format!(r#"<tileset firstgid="1" source="{}"/>"#, sandbox.path("outside.tsx").display());
+    let size = r#"width="8" height="8" tilewidth="8" tileheight="8""#;
+    sandbox.write("m/maps/a.tmx", format!(r#"<map orientation="orthogonal" {size}>{tileset}</map>"#));
+    sandbox.write("m.zip", Mod::open_folder(&sandbox.path("m")).unwrap().to_archive().unwrap());
+    let game = |with: &'static str| ["run", "skirmish", "--mod", with, "--map", "a", "--ticks", "1"];
+    sandbox.refuses(&game("m.zip"), &["unknown map"]);
+    sandbox.refuses(&game("m"), &["start"]);
+}
+
+#[test]
+fn a_mod_with_other_files_in_its_terrains_folder_still_plays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m/mod.ron", r#"(name: "m", version: "1.0.0", dependencies: {"base": "1"})"#);
+    sandbox.write("m/terrains/notes.ron", "(to_do: [");
+    assert!(sandbox.ok(&["run", "skirmish", "--mod", "m", "--ticks", "1"]).stderr.contains("notes.ron"));
+    sandbox.refuses(&["check", "m"], &["notes.ron"]);
+}

@@ -161,6 +161,12 @@ impl Terrain {
         self.image.iter().chain(&self.variants).chain(&self.frames)
     }
 
+    /// The sprites that stand on it, and the one round its edge.
+    #[doc(hidden)]
+    pub fn all_sprites(&self) -> impl Iterator<Item = &String> {
+        self.sprites.iter().chain(&self.edge_sprite)
+    }
+
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Diagnostic> {
         let cause = if self.scale.is_some_and(|scale| !SCALES.contains(&scale)) {

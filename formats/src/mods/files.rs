@@ -152,10 +152,13 @@ impl Files {
         (merged, errors)
     }
 
-    /// The packs in `sprites`, the terrains and the images, and an error for each that does not open.
+    /// The packs in `sprites`, the terrains and the images, and an error for each pack that does not open.
+    ///
+    /// A terrain with errors is left out with warnings, since the first release let a mod keep any file in `terrains`.
     pub fn sprites(&self) -> (Library, Diagnostics) {
         let mut library = Library::default();
-        let (terrains, mut errors) = self.terrains();
+        let (terrains, faults) = self.terrains();
+        let mut errors: Diagnostics = faults.into_iter().map(Diagnostic::into_warning).collect();
         library.terrains = terrains.into_iter().map(|terrain| (terrain.name.clone(), terrain)).collect();
         for (path, layers) in self.layers.iter().filter(|(path, _)| crate::images::is_image(path)) {
             library.images.add_from_mod(path, layers[0].bytes.clone());

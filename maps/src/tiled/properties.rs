@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::{Properties, Property, from_ron, to_ron_line};
+use tabor_formats::units::Count;
 
 use super::names;
 use super::xml::{Element, is_in_xml};
@@ -20,13 +21,18 @@ impl Warnings {
     pub fn add(&self, cause: impl Into<Diagnostic>) {
         let cause = cause.into();
         let (all, said) = &mut *self.0.borrow_mut();
-        if all.len() < MAX_WARNINGS && said.insert(cause.message.clone()) {
+        if said.insert(cause.message.clone()) && all.len() < MAX_WARNINGS {
             all.push(cause.into_warning());
         }
     }
 
     pub fn take(&self) -> Vec<Diagnostic> {
-        self.0.take().0
+        let (mut all, said) = self.0.take();
+        if said.len() > all.len() {
+            let more = Count(said.len() - all.len(), "more warning");
+            all.push(Diagnostic::new(format!("{more} will show once these are mended")).into_warning());
+        }
+        all
     }
 }
 
@@ -191,4 +197,20 @@ pub fn change(owner: &mut Element, old: &Properties, new: &Properties) {
 pub fn with_properties(mut owner: Element, properties: &Properties) -> Element {
     change(&mut owner, &Properties::new(), properties);
     owner
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn warnings_past_the_limit_are_counted() {
+        let warnings = Warnings::default();
+        for number in (0..MAX_WARNINGS + 3).chain(0..MAX_WARNINGS + 3) {
+            warnings.add(format!("fault {number}"));
+        }
+        let all = warnings.take();
+        assert_eq!(all.len(), MAX_WARNINGS + 1);
+        assert!(all[MAX_WARNINGS].message.starts_with("3 more warnings"));
+    }
 }

@@ -1,4 +1,4 @@
-//! Tile layers and their tilesets. docs/formats/map.md is the specification.
+//! Tile layers and their tilesets. docs/formats/map-tiles.md is the specification.
 //!
 //! Tiles are only art to a game. What they say of the ground is written into the map's terrain by the tools.
 
@@ -130,13 +130,18 @@ impl TileArt {
     /// Whether the grid is sound, and the written layers of a map of `cells` are within the limits.
     pub(super) fn check(&self, cells: Area) -> Result<(), Diagnostic> {
         self.grid.check()?;
-        if self.layers.len() > MAX_LAYERS {
-            return Err(Diagnostic::new(format!("there are more than {MAX_LAYERS} layers")));
-        }
         let rows = self.layers.iter().flat_map(|layer| &layer.written_rows).filter(|row| !row.is_empty());
-        if rows.count() as u64 * u64::from(self.grid.tiles_of(cells).width()) > MAX_TILES {
-            return Err(Diagnostic::new(format!("the layers have more than {MAX_TILES} tiles in all")));
-        }
-        Ok(())
+        check_limits(self.layers.len(), rows.count() as u64 * u64::from(self.grid.tiles_of(cells).width()))
     }
+}
+
+/// Whether a map may have so many layers, with so many tiles in all.
+pub fn check_limits(layers: usize, tiles: u64) -> Result<(), Diagnostic> {
+    if layers > MAX_LAYERS {
+        return Err(Diagnostic::new(format!("there are more than {MAX_LAYERS} layers")));
+    }
+    if tiles > MAX_TILES {
+        return Err(Diagnostic::new(format!("the layers have more than {MAX_TILES} tiles in all")));
+    }
+    Ok(())
 }

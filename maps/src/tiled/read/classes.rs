@@ -9,7 +9,7 @@ use tabor_formats::files::{folder_of, has_ending};
 use tabor_formats::map::Properties;
 use tabor_formats::text::{Text, read_text};
 
-use crate::images::find_file;
+use crate::images::{find_file, is_within};
 use crate::tiled::properties::{Warnings, parse_value};
 use crate::tiled::xml::Document;
 
@@ -36,20 +36,22 @@ fn read_json(path: &Path) -> Result<Value, Diagnostic> {
 }
 
 impl Classes {
-    pub fn near(map: &Path, warnings: &Warnings) -> Self {
+    pub fn near(map: &Path, confined_to: Option<&Path>, warnings: &Warnings) -> Self {
         let mut classes = Self::default();
-        if let Some(Err(cause)) = project_of(map).map(|project| classes.add_project(project)) {
+        let project = project_of(map).filter(|project| is_within(project, confined_to));
+        if let Some(Err(cause)) = project.map(|project| classes.add_project(project, confined_to)) {
             warnings.add(format!("the defaults of classes are not known: {cause}"));
         }
         classes
     }
 
-    fn add_project(&mut self, path: PathBuf) -> Result<(), Diagnostic> {
+    fn add_project(&mut self, path: PathBuf, confined_to: Option<&Path>) -> Result<(), Diagnostic> {
         self.files.push(path.clone());
         let project = read_json(&path)?;
         self.add_list(&project["propertyTypes"], "members");
         // Before Tiled 1.9 they had a file of their own.
-        let Some(types) = project["objectTypesFile"].as_str().and_then(|file| find_file(folder_of(&path), file)) else {
+        let types = project["objectTypesFile"].as_str().and_then(|file| find_file(folder_of(&path), file));
+        let Some(types) = types.filter(|types| is_within(types, confined_to)) else {
             return Ok(());
         };
         self.files.push(types.clone());

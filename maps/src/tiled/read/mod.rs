@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::map::tiles::{
-    Layer, LayerImage, MAX_CELLS_PER_TILE, MAX_LAYERS, MAX_TILES, TileArt, TileCover, TileRows, TiledSource, Tileset,
+    Layer, LayerImage, MAX_CELLS_PER_TILE, TileArt, TileCover, TileRows, TiledSource, Tileset, check_limits,
 };
 use tabor_formats::map::{Area, Ground, Map, Properties, Terrain, from_ron};
 
@@ -27,7 +27,7 @@ use super::frame::Frame;
 use super::names;
 use super::properties::{self, Warnings, take, unspelt};
 use super::xml::{Document, Element};
-use crate::images::change_image_paths;
+use crate::images::{change_image_paths, find_file, is_within};
 use crate::tiles::{adopt_covers, pixel_pair, update_collision};
 
 pub(super) const BLOCKING_NAMES: [&str; 8] =
@@ -42,6 +42,8 @@ pub struct ReadOptions<'a> {
     pub allows_missing: bool,
     /// The map that is about to be written into the file. Its size, its first tile and its cells count, not the file's.
     pub onto: Option<&'a Map>,
+    /// Files outside this folder count as missing.
+    pub confined_to: Option<&'a Path>,
 }
 
 /// A Tiled map as Tabor reads it.
@@ -86,16 +88,29 @@ struct Context {
     /// The map's.
     folder: PathBuf,
     allows_missing: bool,
+    confined_to: Option<PathBuf>,
     classes: Classes,
     files: Vec<PathBuf>,
     warnings: Warnings,
 }
 
 impl Context {
-    fn new(map_file: &Path, allows_missing: bool) -> Self {
+    fn new(map_file: &Path, options: ReadOptions) -> Self {
         let warnings = Warnings::default();
-        let classes = Classes::near(map_file, &warnings);
-        Self { folder: map_file.with_file_name(""), allows_missing, files: classes.files.clone(), classes, warnings }
+        let classes = Classes::near(map_file, options.confined_to, &warnings);
+        Self {
+            folder: map_file.with_file_name(""),
+            allows_missing: options.allows_missing,
+            confined_to: options.confined_to.map(Into::into),
+            files: classes.files.clone(),
+            classes,
+            warnings,
+        }
+    }
+
+    /// The file at `path` from the map's folder.
+    fn find(&self, path: &str) -> Option<PathBuf> {
+        find_file(&self.folder, path).filter(|file| is_within(file, self.confined_to.as_deref()))
     }
 }
 
@@ -132,7 +147,7 @@ fn read(document: &Document, options: ReadOptions) -> Result<Reading, Diagnostic
     if root.name != "map" {
         return Err(Diagnostic::new(format!("it is not a Tiled map but a {:.20}", root.name)));
     }
-    let mut context = Context::new(&document.path, options.allows_missing);
+    let mut context = Context::new(&document.path, options);
     let all_properties = context.classes.complete(root.get("class"), properties::read(root, &context.warnings));
     let mut properties = all_properties.clone();
     let mut frame = Frame::read(root, cells_per_tile(&mut properties)?)?;
@@ -182,12 +197,7 @@ fn read(document: &Document, options: ReadOptions) -> Result<Reading, Diagnostic
 }
 
 fn check_layers(leaves: &[Leaf], frame: &Frame, blocking_layer: Option<&str>) -> Result<(), Diagnostic> {
-    if leaves.iter().map(|leaf| data::tile_count(leaf.element, frame)).sum::<u64>() > MAX_TILES {
-        return Err(Diagnostic::new(format!("the layers have more than {MAX_TILES} tiles in all")));
-    }
-    if leaves.len() > MAX_LAYERS {
-        return Err(Diagnostic::new(format!("there are more than {MAX_LAYERS} layers")));
-    }
+    check_limits(leaves.len(), leaves.iter().map(|leaf| data::tile_count(leaf.element, frame)).sum())?;
     let Some(name) = blocking_layer.filter(|name| !leaves.iter().any(|leaf| leaf.is_called(&[name]))) else {
         return Ok(());
     };
@@ -214,10 +224,7 @@ fn fit(frame: &mut Frame, chunks: &[Vec<Chunk>], onto: Option<&Map>) -> Result<(
     let rows = |chunks: &Vec<Chunk>| {
         chunks.iter().flat_map(Chunk::placed).map(|((_, y), _)| y).collect::<BTreeSet<i32>>().len()
     };
-    if chunks.iter().map(rows).sum::<usize>() as u64 * u64::from(frame.tiles.width()) > MAX_TILES {
-        return Err(Diagnostic::new(format!("the layers have more than {MAX_TILES} tiles in all")));
-    }
-    Ok(())
+    check_limits(chunks.len(), chunks.iter().map(rows).sum::<usize>() as u64 * u64::from(frame.tiles.width()))
 }
 
 impl MapReader<'_> {

@@ -11,7 +11,7 @@ use tabor_formats::map::tiles::{Image, Projection, Tile, TileCover, TileGrid, Ti
 use tabor_formats::map::{Ground, Properties, Terrain, from_ron};
 
 use super::{BLOCKING_PROPERTIES, Context, shapes, wang_sets};
-use crate::images::{decode_embedded, find_file, read_image, relative};
+use crate::images::{decode_embedded, read_image, relative};
 use crate::tiled::names;
 use crate::tiled::properties::{self, Warnings, flag, plain_name};
 use crate::tiled::xml::{Document, Element};
@@ -88,7 +88,7 @@ impl Context {
 
     /// The image's own size counts, or else the one that Tiled has noted.
     fn image_size(&self, image: &Image, owner: &Element) -> Option<(u32, u32)> {
-        let file = find_file(&self.folder, &image.path);
+        let file = self.find(&image.path);
         let noted =
             || owner.child("image")?.pair("width", "height").ok().filter(|&(width, height)| width > 0 && height > 0);
         let decoded = || match &file {
@@ -101,9 +101,12 @@ impl Context {
 
     /// Reads a file that the map names, unless it is missing and that is allowed.
     pub fn load(&mut self, path: &str, what: &str) -> Result<Option<Element>, Diagnostic> {
-        let file = find_file(&self.folder, path);
+        let file = self.find(path);
         if file.is_none() && self.allows_missing {
             return Ok(None);
+        }
+        if file.is_none() && self.confined_to.is_some() {
+            return Err(Diagnostic::new(format!("its {what} {path} is not in the archive")));
         }
         let file = file.unwrap_or_else(|| self.folder.join(path));
         let document = Document::load(&file).map_err(|error| error.prefixed(format!("its {what}")))?;
@@ -224,7 +227,7 @@ fn shape_ground(tileset: &Element, picture_height: u32) -> Result<Affine, Diagno
 
 /// A `.tsx` or `.tsj` for the map at `map_file`, with its warnings. Its first tile has yet to get a number.
 pub fn read_tileset_file(file: &Path, map_file: &Path) -> Result<(Tileset, Diagnostics), Diagnostic> {
-    let mut context = Context::new(map_file, false);
+    let mut context = Context::new(map_file, super::ReadOptions::default());
     let element = Element::new("tileset").with("source", relative(file, folder_of(map_file)));
     let read = context.tileset(&element, "", 0)?;
     Ok((read.tileset, context.warnings.take().into_iter().collect::<Diagnostics>().in_file(file)))
