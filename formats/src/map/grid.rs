@@ -2,18 +2,19 @@
 
 use super::cell::Cell;
 use super::terrain::Ground;
-use crate::map::BadSize;
+use crate::map::{BadSize, CellCosts, Cost};
 
-/// The ground of every cell, with walls and objects in place.
+/// The ground and the cost of every cell, with walls and objects in place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) cells: Vec<Ground>,
+    pub(super) costs: CellCosts,
 }
 
 impl Grid {
-    /// A grid from a game's own data. `ground` is asked once for each cell, row by row.
+    /// A grid from a game's own data. `ground` is asked once for each cell, row by row. All costs are plain.
     ///
     /// ```
     /// use tabor_formats::map::{Cell, Grid, Ground};
@@ -25,8 +26,9 @@ impl Grid {
     pub fn new(width: u32, height: u32, ground: impl FnMut(Cell) -> Ground) -> Result<Self, BadSize> {
         BadSize::check(width, height)?;
         let cells = Cell::default().rectangle_to(Cell::new(width - 1, height - 1)).map(ground).collect();
-        Ok(Self { width, height, cells })
+        Ok(Self { width, height, cells, costs: CellCosts::plain(width as usize * height as usize) })
     }
+
     /// Cells from left to right.
     pub fn width(&self) -> u32 {
         self.width
@@ -61,9 +63,39 @@ impl Grid {
         }
     }
 
+    /// The cost of `cell`; plain off the grid.
+    #[inline]
+    pub fn cost(&self, cell: Cell) -> Cost {
+        self.index(cell).map_or(Cost::PLAIN, |index| self.costs.get(index))
+    }
+
+    /// Changes the cost of `cell`, if that is on the grid.
+    pub fn set_cost(&mut self, cell: Cell, cost: Cost) {
+        if let Some(index) = self.index(cell) {
+            self.costs.set(index, cost);
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn costs(&self) -> &CellCosts {
+        &self.costs
+    }
+
+    /// The cells whose ground or cost is not as in `other`, which has the same size.
+    #[doc(hidden)]
+    pub fn differences(&self, other: &Self) -> Vec<Cell> {
+        let width = self.width as usize;
+        let has_same_costs = self.costs == other.costs;
+        let rows = self.cells.chunks(width).zip(other.cells.chunks(width)).zip(0..);
+        let doubtful = rows.filter(|((own, others), _)| !has_same_costs || own != others);
+        let cells = doubtful.flat_map(|(_, y)| (0..self.width).map(move |x| Cell::new(x, y)));
+        cells.filter(|&cell| (self.ground(cell), self.cost(cell)) != (other.ground(cell), other.cost(cell))).collect()
+    }
+
     /// What a `.nav` file knows its grid by.
     pub fn hash(&self) -> u64 {
-        let bytes: Vec<u8> = self.cells.iter().map(|&ground| ground as u8).collect();
+        let mut bytes: Vec<u8> = self.cells.iter().map(|&ground| ground as u8).collect();
+        bytes.extend(self.costs.as_slice().iter().flat_map(|cost| cost.percent().to_le_bytes()));
         xxhash_rust::xxh64::xxh64(&bytes, self.width.into())
     }
 }

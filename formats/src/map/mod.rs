@@ -16,6 +16,7 @@
 //! ```
 
 mod area;
+mod bridge;
 mod cell;
 mod cover;
 mod grid;
@@ -26,6 +27,7 @@ mod repeats;
 mod rows;
 mod sight;
 mod source;
+mod speed;
 mod spot_rules;
 mod terrain;
 mod things;
@@ -36,6 +38,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use area::Area;
+pub use bridge::Bridge;
 pub use cell::{BadSize, Cell, MAX_SIDE};
 pub use cover::Cover;
 pub use grid::Grid;
@@ -52,6 +55,9 @@ pub use sight::Sight;
 pub use source::from_ron;
 #[doc(hidden)]
 pub use source::to_ron_line;
+#[doc(hidden)]
+pub use speed::CellCosts;
+pub use speed::{Cost, Speed};
 pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
 pub use terrain::{Ground, Medium, Terrain, Texture};
 pub use things::{Gate, Object, Properties, Property, SavePosition, Start, Wall};
@@ -87,6 +93,10 @@ pub struct Map {
     pub tiles: Option<tiles::TileArt>,
     /// Walls and gates.
     pub walls: Vec<Wall>,
+    /// Bridges.
+    pub bridges: Vec<Bridge>,
+    /// Walkers cannot stand on ground that rises more than so many sixteenths of a cell in one cell.
+    pub max_slope: Option<u32>,
     /// Buildings, trees and the like.
     pub objects: Vec<Object>,
     /// Where the players begin.
@@ -104,6 +114,10 @@ pub struct Map {
 }
 
 impl Map {
+    /// The values that [`Self::max_slope`] may have.
+    #[doc(hidden)]
+    pub const SLOPES: std::ops::RangeInclusive<u32> = 0..=400;
+
     /// A flat map that is all `terrain`.
     pub fn new(width: u32, height: u32, mut terrain: Terrain) -> Result<Self, BadSize> {
         BadSize::check(width, height)?;
@@ -117,6 +131,8 @@ impl Map {
             beneath: BTreeMap::new(),
             tiles: None,
             walls: Vec::new(),
+            bridges: Vec::new(),
+            max_slope: None,
             objects: Vec::new(),
             starts: Vec::new(),
             save_positions: Vec::new(),

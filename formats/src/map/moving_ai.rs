@@ -101,7 +101,13 @@ pub fn read_scenario(path: &Path, width: u32, height: u32) -> Result<Vec<PathQue
         // From the end, since the map's name may hold spaces.
         let fields: Vec<&str> = line.split_whitespace().collect();
         let shape = "expected a bucket, a map name, its width and height, start x and y, goal x and y, and a length";
-        let [_, _, .., _, _, x0, y0, x1, y1, optimum] = fields[..] else { return Err(Diagnostic::new(shape)) };
+        let [_, _, .., own_width, own_height, x0, y0, x1, y1, optimum] = fields[..] else {
+            return Err(Diagnostic::new(shape));
+        };
+        if (own_width.parse(), own_height.parse()) != (Ok(width), Ok(height)) {
+            let cause = format!("the query is for a map of {own_width}x{own_height}, and this one is {width}x{height}");
+            return Err(Diagnostic::new(cause).with_help("give the map that the scenario was made for"));
+        }
         let cell = |x: &str, y: &str| match (x.parse(), y.parse()) {
             (Ok(x), Ok(y)) if x < width && y < height => Ok(Cell::new(x, y)),
             _ => Err(Diagnostic::new(format!("{x},{y} is not a cell of the {width}x{height} map"))),

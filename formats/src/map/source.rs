@@ -9,7 +9,7 @@ use super::rows::{self, Symbols};
 use super::things::is_default;
 use super::tiles::{Layer, TileArt, TileGrid, TiledSource, Tileset};
 use super::{
-    Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain,
+    Bridge, Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain,
     TerrainId, Wall,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -31,6 +31,8 @@ struct MapSource {
     spot_rules: Option<SpotRules>,
     #[serde(default, skip_serializing_if = "is_default")]
     spot_profiles: BTreeMap<String, SpotProfile>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    max_slope: Option<u32>,
     terrains: Vec<Terrain>,
     #[serde(default)]
     starts: Vec<Start>,
@@ -38,6 +40,8 @@ struct MapSource {
     save_positions: Vec<SavePosition>,
     #[serde(default)]
     walls: Vec<Wall>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    bridges: Vec<Bridge>,
     #[serde(default)]
     objects: Vec<Object>,
     rows: Vec<String>,
@@ -83,10 +87,12 @@ struct MapOutline<'a> {
     height: Option<&'a RawValue>,
     height_step: Option<&'a RawValue>,
     spot_rules: Option<&'a RawValue>,
+    max_slope: Option<&'a RawValue>,
     terrains: Vec<&'a RawValue>,
     starts: Vec<&'a RawValue>,
     save_positions: Vec<&'a RawValue>,
     walls: Vec<&'a RawValue>,
+    bridges: Vec<&'a RawValue>,
     objects: Vec<&'a RawValue>,
     rows: Vec<&'a RawValue>,
     heights: Vec<&'a RawValue>,
@@ -132,7 +138,17 @@ pub fn read(text: &Text) -> Result<Map, Diagnostics> {
     if let Some(cause) = source.spot_rules.and_then(|rules| rules.fault()) {
         faults.add(|outline, _| outline.spot_rules, 0, cause);
     }
+    if source.max_slope.is_some_and(|slope| !Map::SLOPES.contains(&slope)) {
+        let cause = Diagnostic::new(format!("`max_slope` must be at most {}", Map::SLOPES.end()));
+        faults.add(|outline, _| outline.max_slope, 0, cause.with_help("leave it out for no limit"));
+    }
+    for (index, _) in source.bridges.iter().enumerate().filter(|(_, bridge)| !Bridge::WIDTHS.contains(&bridge.width)) {
+        let cause = format!("a bridge must be 1 to {} cells wide", Bridge::WIDTHS.end());
+        faults.add(|outline, index| outline.bridges.get(index).copied(), index, cause);
+    }
     faults.report(text)?;
+    map.max_slope = source.max_slope;
+    map.bridges = source.bridges;
     let MapSource { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
     let spot_rules = spot_rules.unwrap_or(map.spot_rules);
     Ok(Map { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, ..map })
@@ -279,6 +295,9 @@ fn check_places(source: &MapSource, faults: &mut UnplacedErrors) {
     for (i, wall) in source.walls.iter().enumerate() {
         check("a wall ends at", |outline, i| outline.walls.get(i).copied(), i, &[wall.from, wall.to]);
     }
+    for (i, bridge) in source.bridges.iter().enumerate() {
+        check("a bridge ends at", |outline, i| outline.bridges.get(i).copied(), i, &[bridge.from, bridge.to]);
+    }
     for (i, object) in source.objects.iter().enumerate() {
         check(
             "an object covers",
@@ -306,6 +325,8 @@ pub fn write(map: &Map) -> String {
         starts,
         save_positions,
         walls,
+        bridges,
+        max_slope,
         objects,
         cells,
         heights,
@@ -327,6 +348,8 @@ pub fn write(map: &Map) -> String {
         starts,
         save_positions,
         walls,
+        bridges,
+        max_slope,
         objects,
         rows,
         height_step,
@@ -381,6 +404,8 @@ struct Extras {
     packs: Vec<String>,
     spot_rules: SpotRules,
     spot_profiles: BTreeMap<String, SpotProfile>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    max_slope: Option<u32>,
     height_step: u32,
     heights: Vec<String>,
 }
@@ -396,6 +421,7 @@ impl Map {
             packs,
             spot_rules: self.spot_rules,
             spot_profiles,
+            max_slope: self.max_slope,
             height_step: self.heights.step(),
             heights,
         })
@@ -408,6 +434,7 @@ impl Map {
             (1..=Heights::MAX_STEP).contains(&extras.height_step) && extras.spot_rules.fault().is_none()
         };
         let Some(extras) = from_ron(text).filter(is_sound) else { return false };
+        self.max_slope = extras.max_slope.map(|slope| slope.min(*Self::SLOPES.end()));
         self.packs = extras.packs;
         self.spot_rules = extras.spot_rules;
         self.spot_profiles = extras.spot_profiles;

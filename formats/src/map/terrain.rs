@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Speed;
 use super::things::is_default;
 use crate::diagnostic::Diagnostic;
 
@@ -77,6 +78,9 @@ pub struct Terrain {
     /// Whether nobody sees through it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub blocks_sight: bool,
+    /// How fast units move on it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speed: Speed,
     /// Red, green and blue. Without one it is drawn by its ground.
     #[serde(default, skip_serializing_if = "is_default")]
     pub colour: Option<[u8; 3]>,
@@ -127,6 +131,7 @@ impl Terrain {
             name: name.into(),
             ground,
             blocks_sight: ground == Ground::Blocked,
+            speed: Speed::PLAIN,
             colour: Some(colour),
             texture: None,
             yields: None,

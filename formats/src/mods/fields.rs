@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::{Node, NodeValue};
 use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
+use crate::map::Speed;
 
 #[derive(Debug, Default)]
 pub struct FieldReader(RefCell<Diagnostics>);
@@ -131,6 +132,11 @@ impl<'a> Value<'a> {
     /// The word or the text that it is.
     pub fn word(self) -> String {
         self.try_text().unwrap_or_else(|| self.node.to_string())
+    }
+
+    pub fn speed(self) -> Speed {
+        let (least, most) = Speed::RANGE.into_inner();
+        Speed::new(self.whole(least.into()..=most.into()) as u16).unwrap_or_default()
     }
 
     pub fn list(self) -> Vec<Self> {

@@ -37,6 +37,7 @@ fn read_terrain(name: &str, value: Value) -> Terrain {
         name: name.into(),
         ground: fields.get("ground").and_then(|ground| ground.one_of(&GROUNDS)).unwrap_or_default(),
         blocks_sight: fields.flag("blocks_sight"),
+        speed: fields.get("speed").map(Value::speed).unwrap_or_default(),
         colour: fields.get("colour").and_then(read_colour),
         texture: None,
         yields: Some(fields.text("yields", "")),

@@ -108,6 +108,8 @@ pub struct TileCover {
     pub blocks_sight: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     pub yields: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub speed: Option<crate::map::Speed>,
 }
 
 /// A polygon or a line, in pixels. A single point marks a place.
