@@ -98,6 +98,7 @@ impl GridRect {
         self.min.x > self.max.x || self.min.y > self.max.y
     }
 
+    #[inline]
     pub fn contains(self, point: GridPoint) -> bool {
         self.nearest(point) == point
     }

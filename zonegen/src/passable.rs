@@ -7,6 +7,10 @@ use crate::geometry::{GridPoint, GridRect, Run};
 
 /// Bits that one unaligned load is sure to give.
 const WINDOW: i32 = 56;
+/// Of a place along a line.
+const FRACTION_BITS: u32 = 32;
+/// More than the rounding error of the longest line, and less than the least by which one can miss a corner.
+const NUDGE: u64 = 1 << 15;
 
 #[derive(Clone, PartialEq, Eq)]
 struct Bits {
@@ -48,27 +52,30 @@ impl Bits {
     /// time; where it passes exactly through a corner, all four cells there count.
     #[inline]
     fn line_is_clear(&self, (x0, y0): (i32, i32), (x1, y1): (i32, i32)) -> bool {
-        let dx = x1 - x0;
-        let dy = (y1 - y0).abs();
+        let rows = (y1 - y0).unsigned_abs();
+        if rows == 0 {
+            return self.all(x0, x1, y0);
+        }
         let down = (y1 - y0).signum();
+        let slope = (((x1 - x0) as u64) << FRACTION_BITS) / u64::from(rows);
+        let is_short = slope >> FRACTION_BITS < WINDOW as u64 - 2;
+        // Where the line leaves each row.
+        let mut leaves = ((x0 as u64) << FRACTION_BITS) + (1 << (FRACTION_BITS - 1)) + slope / 2;
         let mut first = x0;
         let mut y = y0;
-        if dy > 0 {
-            // The line leaves the row at `last + excess / (2 dy) - 1/2`.
-            let mut last = x0 + (dx + dy) / (2 * dy);
-            let mut excess = (dx + dy) % (2 * dy);
-            let step = dx / dy;
-            let more = 2 * (dx % dy);
-            while y != y1 {
-                if !self.all(first, last, y) {
-                    return false;
-                }
-                first = last - i32::from(excess == 0);
-                let carry = i32::from(excess + more >= 2 * dy);
-                last = last + step + carry;
-                excess = excess + more - carry * 2 * dy;
-                y += down;
+        for _ in 0..rows {
+            let last = ((leaves + NUDGE) >> FRACTION_BITS) as i32;
+            let is_open = if is_short {
+                self.window(first, y).trailing_ones() as i32 > last - first
+            } else {
+                self.all(first, last, y)
+            };
+            if !is_open {
+                return false;
             }
+            first = ((leaves - NUDGE) >> FRACTION_BITS) as i32;
+            leaves += slope;
+            y += down;
         }
         self.all(first, x1, y1)
     }
@@ -85,7 +92,6 @@ pub struct Passable {
 impl Passable {
     pub fn new(width: u32, height: u32, is_open: impl Fn(Cell) -> bool + Sync) -> Self {
         let mut rows = Bits::new(width, height);
-        let mut columns = Bits::new(height, width);
         rows.bytes.par_chunks_mut(rows.stride).enumerate().for_each(|(y, row)| {
             for (byte, first) in row.iter_mut().zip((0..width).step_by(8)) {
                 *byte = (0..8.min(width - first))
@@ -93,6 +99,25 @@ impl Passable {
                     .sum();
             }
         });
+        Self::with_rows(width, height, rows)
+    }
+
+    /// `runs` are the open cells, all on the grid.
+    pub fn from_runs(width: u32, height: u32, runs: impl Iterator<Item = Run>) -> Self {
+        let mut rows = Bits::new(width, height);
+        for run in runs {
+            for x in (run.start..run.end).step_by(WINDOW as usize) {
+                let bits: u64 = ((1 << (run.end - x).min(WINDOW)) - 1) << (x & 7);
+                let bytes = &mut rows.bytes[run.y as usize * rows.stride + x as usize / 8..][..8];
+                let old = u64::from_le_bytes(bytes.try_into().unwrap_or_default());
+                bytes.copy_from_slice(&(old | bits).to_le_bytes());
+            }
+        }
+        Self::with_rows(width, height, rows)
+    }
+
+    fn with_rows(width: u32, height: u32, rows: Bits) -> Self {
+        let mut columns = Bits::new(height, width);
         // Eight by eight cells at a time: a multiplication gathers one bit from each of eight bytes.
         columns.bytes.par_chunks_mut(8 * columns.stride).enumerate().for_each(|(x, eight)| {
             for (y, band) in rows.bytes.chunks(8 * rows.stride).enumerate() {
@@ -111,6 +136,7 @@ impl Passable {
     }
 
     /// The cell as a point, if it is on the grid.
+    #[inline]
     pub fn point(&self, cell: Cell) -> Option<GridPoint> {
         (cell.x <= self.bounds.max.x as u32 && cell.y <= self.bounds.max.y as u32)
             .then(|| GridPoint::new(cell.x as i32, cell.y as i32))
@@ -119,6 +145,16 @@ impl Passable {
     #[inline]
     pub fn is_open(&self, point: GridPoint) -> bool {
         self.bounds.contains(point) && self.rows.window(point.x, point.y) & 1 != 0
+    }
+
+    /// The cells from `first` rightwards, from the lowest bit. At least the lowest 56 count. `first` may be one cell off
+    /// the grid.
+    #[inline]
+    pub fn open_from(&self, first: GridPoint) -> u64 {
+        if first.y as u32 > self.bounds.max.y as u32 {
+            return 0;
+        }
+        self.rows.window(first.x.max(0), first.y) << u32::from(first.x < 0)
     }
 
     pub fn set(&mut self, point: GridPoint, open: bool) {
