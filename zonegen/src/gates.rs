@@ -3,8 +3,10 @@
 //! A border's cells are those on the side of the zone with the lower id, so both zones find the same
 //! gates, and each gate is one cell that the two share.
 
+use tabor_formats::map::Cost;
 use tabor_formats::nav::ZoneId;
 
+use crate::costs::Costs;
 use crate::geometry::{GridPoint, GridRect, Run};
 use crate::labels::Labels;
 
@@ -19,8 +21,21 @@ const MAX_ON_A_BORDER: usize = 12;
 /// A cell of a border, and a cell beside it in the other zone.
 type Crossing = (GridPoint, GridPoint);
 
-/// The gates of zone `id`, as the other zone and the cell, in that order.
-pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(ZoneId, GridPoint)> {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BorderCell {
+    at: GridPoint,
+    /// That of the cheaper side, and then its own.
+    cost: (Cost, Cost),
+}
+
+/// The gates of zone `id`, as the other zone and the cell, in that order. Without `costs`, all cells are plain.
+pub fn find(
+    labels: &Labels,
+    costs: Option<&Costs>,
+    id: ZoneId,
+    runs: &[Run],
+    zone_size: i32,
+) -> Vec<(ZoneId, GridPoint)> {
     let mut border: Vec<(ZoneId, Crossing)> = Vec::with_capacity(4 * runs.len());
     let mut touch = |own: GridPoint, beyond: GridPoint| match labels.zone_at(beyond) {
         Some(other) if other != id => border.push((other, if id < other { (own, beyond) } else { (beyond, own) })),
@@ -50,10 +65,11 @@ pub fn find(labels: &Labels, id: ZoneId, runs: &[Run], zone_size: i32) -> Vec<(Z
     let mut gates = Vec::new();
     for shared in border.chunk_by(|a, b| a.0 == b.0) {
         let stretches = stretches(labels, shared.iter().map(|&(_, crossing)| crossing));
-        let mut cells: Vec<GridPoint> = stretches.iter().flat_map(|stretch| place(labels, stretch, spacing)).collect();
+        let mut cells: Vec<BorderCell> =
+            stretches.iter().flat_map(|stretch| place(labels, &lined_up(stretch, costs), spacing)).collect();
         cells.sort_unstable();
-        cells.dedup();
-        gates.extend(spread(&cells, cells.len().min(MAX_ON_A_BORDER)).map(|cell| (shared[0].0, cell)));
+        cells.dedup_by_key(|cell| cell.at);
+        gates.extend(spread(&cells, cells.len().min(MAX_ON_A_BORDER)).map(|cell| (shared[0].0, cell.at)));
     }
     gates
 }
@@ -87,34 +103,59 @@ fn stretches(labels: &Labels, border: impl Iterator<Item = Crossing>) -> Vec<Vec
     stretches
 }
 
-/// `count` of the cells, evenly spaced.
-fn spread(cells: &[GridPoint], count: usize) -> impl Iterator<Item = GridPoint> {
-    (0..count).map(move |i| cells[(2 * i + 1) * cells.len() / (2 * count)])
+/// One cell from each of `count` equal parts: the cheapest, and of equals the nearest to the part's middle.
+fn spread(cells: &[BorderCell], count: usize) -> impl Iterator<Item = BorderCell> {
+    (0..count).map(move |part| {
+        let middle = (2 * part + 1) * cells.len() / (2 * count);
+        let places = part * cells.len() / count..(part + 1) * cells.len() / count;
+        let cheaper = places.filter(|&place| cells[place].cost < cells[middle].cost);
+        cells[cheaper.min_by_key(|&place| (cells[place].cost, place.abs_diff(middle))).unwrap_or(middle)]
+    })
 }
 
-fn place(labels: &Labels, crossings: &[Crossing], spacing: usize) -> Vec<GridPoint> {
-    let mut stretch: Vec<GridPoint> = crossings.iter().map(|&(cell, _)| cell).collect();
-    stretch.dedup();
-    let bounds = GridRect::around(stretch.iter().copied());
+/// The cells of a stretch, from one end to the other.
+fn lined_up(crossings: &[Crossing], costs: Option<&Costs>) -> Vec<BorderCell> {
+    let cell = |&(at, beyond): &Crossing| BorderCell {
+        at,
+        cost: costs.map(|costs| (costs.at(at).min(costs.at(beyond)), costs.at(at))).unwrap_or_default(),
+    };
+    let mut stretch: Vec<BorderCell> = crossings.iter().map(cell).collect();
+    stretch.dedup_by_key(|cell| cell.at);
+    let bounds = GridRect::around(stretch.iter().map(|cell| cell.at));
     if bounds.width() > bounds.height() {
-        stretch.sort_unstable_by_key(|cell| (cell.x, cell.y));
+        stretch.sort_unstable_by_key(|cell| (cell.at.x, cell.at.y));
     }
+    stretch
+}
+
+/// The gates of a stretch. Each part of it that has one cost gets its own, so that a road always has a gate.
+fn place(labels: &Labels, stretch: &[BorderCell], spacing: usize) -> Vec<BorderCell> {
     let mut gates = Vec::new();
-    let mut rest = &stretch[..];
-    if stretch.len() >= WIDE {
-        // Short ways bend at obstacles, so an end that meets one gets a gate of its own.
-        let meets_obstacle =
-            |cell: &GridPoint| GridRect::at(*cell).grown(1).points().any(|near| labels.zone_at(near).is_none());
-        if let Some(&first) = stretch.first().filter(|cell| meets_obstacle(cell)) {
-            gates.push(first);
-            rest = &rest[(spacing / 2).min(rest.len())..];
+    let mut start = 0usize;
+    for part in stretch.chunk_by(|a, b| a.cost == b.cost) {
+        let cost = part[0].cost;
+        let [before, after] = [start.wrapping_sub(1), start + part.len()].map(|place| stretch.get(place));
+        start += part.len();
+        let earlier_gates = gates.len();
+        let mut rest = part;
+        if part.len() >= WIDE {
+            // Short ways bend at obstacles and at dearer ground, so an end that meets either gets a gate of its own.
+            let is_corner = |end: &BorderCell, next: Option<&BorderCell>| match next {
+                Some(next) => next.cost > cost,
+                None => GridRect::at(end.at).grown(1).points().any(|near| labels.zone_at(near).is_none()),
+            };
+            if let Some(&first) = part.first().filter(|end| is_corner(end, before)) {
+                gates.push(first);
+                rest = &rest[(spacing / 2).min(rest.len())..];
+            }
+            if let Some(&last) = part.last().filter(|end| is_corner(end, after)) {
+                gates.push(last);
+                rest = &rest[..rest.len().saturating_sub(spacing / 2)];
+            }
         }
-        if let Some(&last) = stretch.last().filter(|cell| meets_obstacle(cell)) {
-            gates.push(last);
-            rest = &rest[..rest.len().saturating_sub(spacing / 2)];
-        }
+        let has_cheaper_neighbour = [before, after].into_iter().flatten().any(|next| next.cost < cost);
+        let needs_one = gates.len() == earlier_gates && !has_cheaper_neighbour;
+        gates.extend(spread(rest, ((rest.len() + spacing / 2) / spacing).max(needs_one.into())));
     }
-    let count = (rest.len() + spacing / 2) / spacing;
-    gates.extend(spread(rest, count.max(usize::from(gates.is_empty()))));
     gates
 }

@@ -4,6 +4,7 @@
 //! That rule has one answer for a grid however it is reached, which is why a repair equals a fresh
 //! build. Cells that no seed reaches form *remnants*: their connected pieces within fixed tiles.
 
+use tabor_formats::internal::{Reader, Writer};
 use tabor_formats::nav::ZoneId;
 
 use crate::geometry::{GridPoint, GridRect, Run, SIDES};
@@ -47,11 +48,7 @@ fn moved(dx: i32, dy: i32) -> Label {
 impl Labels {
     pub fn new(passable: &Passable, mut seeds: Vec<GridPoint>, reach: u32) -> Self {
         let bounds = passable.bounds;
-        let mut labels = Self {
-            labels: vec![BLOCKED; (bounds.width() as usize + 2) * (bounds.height() as usize + 2)],
-            bounds,
-            reach,
-        };
+        let mut labels = Self::blocked(bounds, reach);
         let mut runs = Vec::new();
         for y in 0..bounds.height() {
             runs.clear();
@@ -71,6 +68,58 @@ impl Labels {
             }
         }
         labels
+    }
+
+    /// With every cell blocked, for [`Self::read_run`] to fill.
+    pub fn blocked(bounds: GridRect, reach: u32) -> Self {
+        Self { labels: vec![BLOCKED; (bounds.width() as usize + 2) * (bounds.height() as usize + 2)], bounds, reach }
+    }
+
+    /// Writes the steps from a run's cells to their seed: those of the first, and then for how many cells they fall and
+    /// rise in turn.
+    pub fn write_run(&self, run: Run, out: &mut Vec<u8>) {
+        let labels = &self.labels[self.index(run.rect().min)..=self.index(run.rect().max)];
+        out.varint(labels[0] / ONE_STEP);
+        let mut rest = if labels[0] >= REMNANT { &[] } else { labels };
+        let mut rises = false;
+        while rest.len() > 1 {
+            let cells = rest.array_windows().take_while(|[a, b]| (b > a) == rises).count();
+            out.count(cells);
+            rest = &rest[cells..];
+            rises = !rises;
+        }
+    }
+
+    /// Undoes [`Self::write_run`], for a run of the zone that is named after `seed`.
+    #[inline]
+    pub fn read_run(&mut self, run: Run, seed: GridPoint, reader: &mut Reader) -> Option<()> {
+        let steps = reader.varint().ok()?;
+        let reach = self.reach;
+        let is_remnant = steps == REMNANT / ONE_STEP;
+        let is_sound = |x: i32, steps: u32| {
+            let least = x.abs_diff(seed.x) + run.y.abs_diff(seed.y);
+            if is_remnant { least < 2 * TILE as u32 } else { (least..=reach).contains(&steps) }
+        };
+        is_sound(run.start, steps).then_some(())?;
+        let labels = self.run_mut(run);
+        labels[0] = ((steps * ONE_STEP) | SEED).wrapping_add(moved(run.start - seed.x, run.y - seed.y));
+        let mut done = 0;
+        let mut rise: i32 = if is_remnant { 0 } else { -1 };
+        while done + 1 < labels.len() {
+            let cells = if is_remnant { labels.len() - 1 } else { reader.varint().ok()? as usize };
+            let mut label = labels[done];
+            let stretch = labels.get_mut(done + 1..)?.get_mut(..cells)?;
+            done += cells;
+            is_sound(run.start + done as i32, (label / ONE_STEP).wrapping_add_signed(rise * cells as i32))
+                .then_some(())?;
+            let change = ONE_STEP.wrapping_mul(rise as u32).wrapping_add(moved(1, 0));
+            for own in stretch {
+                label = label.wrapping_add(change);
+                *own = label;
+            }
+            rise = -rise;
+        }
+        Some(())
     }
 
     #[inline]
@@ -110,12 +159,6 @@ impl Labels {
     #[inline]
     pub fn zone_at(&self, point: GridPoint) -> Option<ZoneId> {
         self.zone_of(point, self.labels[self.index(point)])
-    }
-
-    /// Whether each cell from `first` rightwards is open. They may be one cell off the grid.
-    #[inline]
-    pub fn open_from(&self, first: GridPoint, count: usize) -> impl Iterator<Item = bool> {
-        self.labels[self.index(first)..][..count].iter().map(|&label| label != BLOCKED)
     }
 
     /// Calls `visit` with each run of one zone's cells in `rect`, row by row.

@@ -40,7 +40,7 @@ pub struct Lattice {
 }
 
 impl Lattice {
-    fn sized(size: u32) -> Self {
+    pub fn sized(size: u32) -> Self {
         Self { size: size.clamp(*Spacing::SIZES.start(), *Spacing::SIZES.end()) as i32 }
     }
 

@@ -2,12 +2,14 @@
 //!
 //! It all depends only on the cells within [`MARGIN`] of the zone's bounds.
 
+use tabor_formats::map::Cost;
 use tabor_formats::nav::ZoneId;
 
+use crate::Zones;
 use crate::field::{DistanceField, LANES};
+use crate::gate_costs::GateCosts;
 use crate::gates;
 use crate::geometry::{GridPoint, GridRect, Run, ZoneShape, nearest_in};
-use crate::labels::Labels;
 use crate::passable::Passable;
 
 /// One cell to a gate outside, and one more to what lies beside that.
@@ -28,76 +30,101 @@ pub struct ZoneTables {
     pub bounds: GridRect,
     /// Nothing near blocks any line, so that distances are plain geometry.
     pub is_open: bool,
+    /// The least cost in and beside the zone, unless all are plain there.
+    pub cheapest: Option<Cost>,
     pub gates: Vec<ZoneGate>,
     /// The zone's cells, as rows with a first column and an end.
     runs: Vec<[i16; 3]>,
-    /// Between each two gates, as a square.
-    costs: Vec<u16>,
+    pub costs: GateCosts,
     /// For each gate and each before it, the bends on the way from the earlier to the later.
-    bends: Vec<(i16, i16)>,
-    bend_ends: Vec<u32>,
+    pub bends: Vec<(i16, i16)>,
+    /// Where each way's bends end, after a first 0. It is empty if all ways are straight.
+    pub bend_ends: Vec<u32>,
 }
 
 impl ZoneTables {
     /// For the zone `id`, which lies within `bounds`. Gives nothing if it has no cells.
-    pub fn new(passable: &Passable, labels: &Labels, id: ZoneId, bounds: GridRect, zone_size: i32) -> Option<Self> {
-        let runs = labels.runs_of(id, bounds);
-        let ZoneShape { area, bounds, centroid } = ZoneShape::of(&runs);
+    pub fn new(zones: &Zones, id: ZoneId, bounds: GridRect) -> Option<Self> {
+        let runs = zones.labels.runs_of(id, bounds);
+        let find_gates = |cheapest: Option<Cost>| {
+            gates::find(&zones.labels, cheapest.and(Some(&zones.costs)), id, &runs, zones.lattice.size)
+        };
+        let mut tables = Self::with_straight_ways(zones, id, &runs, find_gates)?;
+        if tables.needs_ways() {
+            tables.find_ways(&zones.passable, tables.field_with(zones, true));
+        }
+        Some(tables)
+    }
+
+    /// As if nothing were in the way between its gates. `gates` is told of [`Self::cheapest`].
+    pub fn with_straight_ways(
+        zones: &Zones,
+        id: ZoneId,
+        runs: &[Run],
+        gates: impl FnOnce(Option<Cost>) -> Vec<(ZoneId, GridPoint)>,
+    ) -> Option<Self> {
+        let ZoneShape { area, bounds, centroid } = ZoneShape::of(runs);
         let centre = nearest_in(runs.iter().copied(), centroid)?;
+        let cheapest = zones.costs.cheapest_unless_plain(&zones.passable, bounds.grown(1));
         let gate = |(other, at): (ZoneId, GridPoint)| ZoneGate { at, other, to_centre: at.octile(centre) as u16 };
-        let gates: Vec<ZoneGate> = gates::find(labels, id, &runs, zone_size).into_iter().map(gate).collect();
-        let is_open = passable.is_all_open(bounds.union(GridRect::around(gates.iter().map(|gate| gate.at))));
-        let costs = gates.iter().flat_map(|a| gates.iter().map(|b| a.at.octile(b.at) as u16)).collect();
-        let runs = runs.iter().map(|run| [run.y as i16, run.start as i16, run.end as i16]).collect();
-        let mut tables = Self {
+        let gates: Vec<ZoneGate> = gates(cheapest).into_iter().map(gate).collect();
+        let with_gates = bounds.union(GridRect::around(gates.iter().map(|gate| gate.at)));
+        let costs = GateCosts::straight(&gates);
+        Some(Self {
             id,
             area: area as u32,
             centre,
             bounds,
-            is_open,
+            is_open: cheapest.is_none() && zones.passable.is_all_open(with_gates),
+            cheapest,
             gates,
-            runs,
+            runs: runs.iter().map(|run| [run.y as i16, run.start as i16, run.end as i16]).collect(),
             costs,
             bends: Vec::new(),
             bend_ends: Vec::new(),
-        };
-        if !is_open && !tables.gates.is_empty() {
-            tables.find_ways(passable, tables.field(labels));
-        }
-        Some(tables)
+        })
+    }
+
+    /// Whether the ways between its gates are more than plain geometry.
+    pub fn needs_ways(&self) -> bool {
+        !self.is_open && !self.gates.is_empty()
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run> {
         self.runs.iter().map(|&[y, start, end]| Run { y: y.into(), start: start.into(), end: end.into() })
     }
 
-    /// A field over the zone's cells and its gates.
-    pub fn field(&self, labels: &Labels) -> DistanceField {
+    /// A field over the zone's cells and its gates, with lane 0.
+    pub fn field(&self, zones: &Zones) -> DistanceField {
+        self.field_with(zones, false)
+    }
+
+    fn field_with(&self, zones: &Zones, needs_lanes: bool) -> DistanceField {
         let outside = self.gates.iter().filter(|gate| gate.other < self.id).map(|gate| Run {
             y: gate.at.y,
             start: gate.at.x,
             end: gate.at.x + 1,
         });
-        DistanceField::new(labels, &self.runs().chain(outside).collect::<Vec<_>>())
+        let runs: Vec<Run> = self.runs().chain(outside).collect();
+        DistanceField::new(&zones.passable, &runs, self.cheapest.and(Some(&zones.costs)), needs_lanes)
     }
 
     fn find_ways(&mut self, passable: &Passable, mut field: DistanceField) {
         let count = self.gates.len();
         let mut way = Vec::new();
+        let mut detours: Vec<(usize, usize, u32)> = Vec::new();
+        self.bend_ends.reserve_exact(1 + count * (count - 1) / 2);
         self.bend_ends.push(0);
         for first in (0..count).step_by(LANES) {
             let sources = (first..count.min(first + LANES)).enumerate();
             field.spread(sources.clone().map(|(lane, gate)| (lane, self.gates[gate].at, 0)));
             for (lane, to) in sources {
-                let distance =
-                    |point: GridPoint| field.distance(lane, point).map_or(u16::MAX, |distance| distance as u16);
-                self.gates[to].to_centre = distance(self.centre);
+                let distance = |point: GridPoint| field.distance(lane, point).unwrap_or(u16::MAX.into());
+                self.gates[to].to_centre = distance(self.centre).min(u16::MAX.into()) as u16;
                 for from in 0..to {
                     let start = self.gates[from].at;
-                    let end = self.gates[to].at;
-                    if !passable.is_clear(start, end) {
-                        self.costs[from * count + to] = distance(start);
-                        self.costs[to * count + from] = distance(start);
+                    if self.cheapest.is_some() || !passable.is_clear(start, self.gates[to].at) {
+                        detours.push((from, to, distance(start)));
                         way.clear();
                         field.descend(lane, start, &mut way);
                         self.bends.extend(way[..way.len() - 1].iter().map(|bend| (bend.x as i16, bend.y as i16)));
@@ -106,14 +133,12 @@ impl ZoneTables {
                 }
             }
         }
+        let longest = detours.iter().map(|&(_, _, distance)| distance).max().unwrap_or(0);
+        self.costs.make_room_for(longest);
+        for (from, to, distance) in detours {
+            self.costs.set(from, to, distance);
+        }
         self.bends.shrink_to_fit();
-        self.bend_ends.shrink_to_fit();
-    }
-
-    /// The distance from one gate to each.
-    #[inline]
-    pub fn costs_from(&self, gate: usize) -> &[u16] {
-        &self.costs[gate * self.gates.len()..][..self.gates.len()]
     }
 
     /// Adds the way between two gates, as its bends and its end.

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tabor_formats::map::{Area, BadSize, Cell};
+use tabor_formats::map::{Area, BadSize, Cell, CellCosts, Cost};
 use tabor_formats::nav::{Distance, Zone, ZoneId};
 
+use crate::costs::Costs;
 use crate::error::{Error, MAX_ZONES};
 use crate::geometry::{GridPoint, GridRect, SIDES};
 use crate::graph::{Graph, GraphZone, Slot};
@@ -21,9 +22,12 @@ use crate::tables::ZoneTables;
 pub struct Zones {
     pub(crate) lattice: Lattice,
     pub(crate) passable: Passable,
+    pub(crate) costs: Costs,
     pub(crate) labels: Labels,
     pub(crate) graph: Graph,
     pub(crate) regions: Regions,
+    /// The tables came from a file, so they may not be what the grid would give.
+    pub(crate) was_loaded: bool,
 }
 
 impl Zones {
@@ -35,7 +39,48 @@ impl Zones {
         is_open: impl Fn(Cell) -> bool + Sync,
     ) -> Result<Self, Error> {
         BadSize::check(width, height)?;
-        let passable = Passable::new(width, height, is_open);
+        Self::on(Passable::new(width, height, is_open), CellCosts::plain(width as usize * height as usize), spacing)
+    }
+
+    /// Like [`Self::build`], on ground whose cells take more or less time to cross. Paths take the quickest way.
+    ///
+    /// ```
+    /// use tabor_zonegen::{Cell, Cost, Spacing, Zones};
+    ///
+    /// let road = Cost::new(50).expect("it is in range");
+    /// let cost = |cell: Cell| if cell.y == 20 { road } else { Cost::PLAIN };
+    /// let zones = Zones::build_with_costs(100, 40, Spacing::default(), |_| true, cost)?;
+    /// let path = zones.path(Cell::new(0, 10), Cell::new(99, 10)).expect("nothing blocks");
+    /// assert!(path.iter().any(|point| point.y == 20));
+    /// # Ok::<(), tabor_zonegen::Error>(())
+    /// ```
+    pub fn build_with_costs(
+        width: u32,
+        height: u32,
+        spacing: Spacing,
+        is_open: impl Fn(Cell) -> bool + Sync,
+        cost: impl FnMut(Cell) -> Cost,
+    ) -> Result<Self, Error> {
+        BadSize::check(width, height)?;
+        let costs = Cell::default().rectangle_to(Cell::new(width - 1, height - 1)).map(cost).collect();
+        Self::on(Passable::new(width, height, is_open), CellCosts::new(costs), spacing)
+    }
+
+    /// With no zone in its graph yet.
+    pub(crate) fn unjoined(lattice: Lattice, passable: Passable, costs: CellCosts, labels: Labels) -> Self {
+        let costs = Costs { cells: costs, width: passable.bounds.width() as usize };
+        Self {
+            lattice,
+            passable,
+            costs,
+            labels,
+            graph: Graph::default(),
+            regions: Regions::default(),
+            was_loaded: false,
+        }
+    }
+
+    pub(crate) fn on(passable: Passable, costs: CellCosts, spacing: Spacing) -> Result<Self, Error> {
         let lattice = Lattice::choose(&passable, spacing);
         let labels = Labels::new(&passable, lattice.all_seeds(&passable), lattice.reach());
         let mut bounds: FxHashMap<ZoneId, GridRect> = FxHashMap::default();
@@ -51,17 +96,14 @@ impl Zones {
         let mut bounds: Vec<(ZoneId, GridRect)> = bounds.into_iter().collect();
         bounds.sort_unstable_by_key(|&(id, _)| id);
 
-        let mut zones = Self { lattice, passable, labels, graph: Graph::default(), regions: Regions::default() };
-        zones.add(bounds.into_par_iter().filter_map(|(id, bounds)| zones.tables(id, bounds)).collect());
+        let mut zones = Self::unjoined(lattice, passable, costs, labels);
+        let tables = bounds.into_par_iter().filter_map(|(id, bounds)| ZoneTables::new(&zones, id, bounds)).collect();
+        zones.add(tables).expect("neighbours find the same gates");
         zones.regions.label_all(&mut zones.graph);
         Ok(zones)
     }
 
-    pub(crate) fn tables(&self, id: ZoneId, bounds: GridRect) -> Option<ZoneTables> {
-        ZoneTables::new(&self.passable, &self.labels, id, bounds, self.lattice.size)
-    }
-
-    pub(crate) fn add(&mut self, tables: Vec<ZoneTables>) -> Vec<Slot> {
+    pub(crate) fn add(&mut self, tables: Vec<ZoneTables>) -> Option<Vec<Slot>> {
         self.graph.add(tables, |cell, beyond| {
             let side = SIDES.iter().position(|&side| self.labels.zone_at(cell.offset(side)) == Some(beyond));
             self.labels.id_for(cell).0 << 2 | side.unwrap_or(0) as u32
@@ -108,6 +150,30 @@ impl Zones {
             .is_some_and(|(from, to)| self.passable.is_clear(from, to))
     }
 
+    /// The time that a path takes, as the distance on plain ground that takes as long. Points off the grid are left out.
+    pub fn travel_time(&self, path: &[Cell]) -> Distance {
+        let points: Vec<GridPoint> = path.iter().filter_map(|&cell| self.passable.point(cell)).collect();
+        Distance(((self.cost_of(&points) + 50) / 100).min(u32::MAX.into()) as u32)
+    }
+
+    /// In hundredths of the unit of distance.
+    pub(crate) fn cost_of(&self, points: &[GridPoint]) -> u64 {
+        points.array_windows().map(|&[from, to]| self.costs.along(from, to)).sum()
+    }
+
+    /// Whether they were loaded from a `.nav` file, and not built.
+    #[doc(hidden)]
+    pub fn was_loaded(&self) -> bool {
+        self.was_loaded
+    }
+
+    /// The least cost of any open cell, unless all are plain.
+    #[doc(hidden)]
+    #[inline]
+    pub fn cheapest(&self) -> Option<Cost> {
+        self.graph.cheapest()
+    }
+
     /// A rectangle that holds the zone `id`, if there is one.
     pub fn bounds(&self, id: ZoneId) -> Option<Area> {
         let GridRect { min, max } = self.graph[self.graph.slot(id)?].tables.bounds;
@@ -144,7 +210,7 @@ impl Zones {
         links
     }
 
-    fn tables_in_order(&self) -> Vec<&ZoneTables> {
+    pub(crate) fn tables_in_order(&self) -> Vec<&ZoneTables> {
         let mut tables: Vec<&ZoneTables> = self.graph.members().map(|(_, member)| &member.tables).collect();
         tables.sort_unstable_by_key(|tables| tables.id);
         tables
@@ -155,6 +221,7 @@ impl Zones {
 impl PartialEq for Zones {
     fn eq(&self, other: &Self) -> bool {
         (self.lattice, &self.passable, &self.labels) == (other.lattice, &other.passable, &other.labels)
+            && self.costs == other.costs
             && self.tables_in_order() == other.tables_in_order()
             && self.list() == other.list()
     }
