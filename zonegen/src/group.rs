@@ -50,7 +50,7 @@ impl Zones {
                 wanted.remove(&node);
             }
             let mut rally = Rally {
-                straightener: Straightener { zones: self, danger },
+                straightener: Straightener::new(self, danger),
                 search,
                 goal,
                 from_goal: &from_goal,
@@ -77,7 +77,7 @@ struct Rally<'a> {
 impl Rally<'_> {
     /// Finds the paths of the members in one zone.
     fn lead_out(&mut self, slot: Slot, members: &[(usize, GridPoint)], paths: &mut [Option<Vec<Cell>>]) {
-        let Straightener { zones, danger } = self.straightener;
+        let Straightener { zones, danger, .. } = self.straightener;
         let zone = &zones.graph[slot];
         // Each way out, cheapest first: its cost, its cell, and its node unless it is the goal itself.
         let gates = zone
@@ -93,7 +93,7 @@ impl Rally<'_> {
         let in_steps = |cost: u64| {
             ((cost - exits[0].0) * 100 / weighted(100, danger.get(zone.tables.id))).min(u32::MAX.into()) as u32
         };
-        let mut field = zone.tables.field(&zones.labels);
+        let mut field = zone.tables.field(zones);
         field.spread(exits.iter().map(|&(cost, at, _)| (0, at, in_steps(cost))));
 
         for &(member, start) in members {

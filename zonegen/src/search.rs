@@ -1,8 +1,11 @@
-//! The zone route: A* from gate to gate, a zone at each step.
+//! A* from gate to gate, a zone at each step. It weighs danger, and can go on until it has reached a whole group.
+//! `zone_search` is quicker for one unit that fears nothing.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+use tabor_formats::map::Cost;
 
 use crate::danger::{Danger, weighted};
 use crate::geometry::{GridPoint, GridRect, STRAIGHT};
@@ -40,6 +43,7 @@ pub struct Search<'a> {
     graph: &'a Graph,
     danger: &'a Danger,
     target: GridRect,
+    cheapest: Cost,
     scratch: &'a mut Scratch,
 }
 
@@ -61,7 +65,7 @@ impl Search<'_> {
             }
             scratch.floor -= MAX_COST + 1;
             scratch.queue.clear();
-            let mut search = Search { graph, danger, target, scratch };
+            let mut search = Search { graph, danger, target, cheapest: graph.cheapest().unwrap_or_default(), scratch };
             search.cross(origin, distances.iter().copied(), 0, NO_PARENT);
             work(&mut search)
         })
@@ -96,7 +100,7 @@ impl Search<'_> {
                 onward: u8::from(node.sides[0].0 as Slot == slot),
                 is_settled: false,
             };
-            let estimate = (cost + estimate(node.at, self.target)).min(MAX_COST);
+            let estimate = (cost + estimate(node.at, self.target, self.cheapest)).min(MAX_COST);
             self.scratch
                 .queue
                 .push(Reverse(u128::from(estimate << RANK_BITS | u64::from(node.rank)) << 64 | u128::from(index)));
@@ -114,8 +118,9 @@ impl Search<'_> {
                 // Going on within the zone just crossed is never shorter than the direct way there.
                 let (slot, gate) = self.graph.nodes[index as usize].sides[usize::from(visit.onward)];
                 let spent = visit.cost - self.scratch.floor;
-                let costs = self.graph[slot as Slot].tables.costs_from(gate as usize);
-                self.cross(slot as Slot, costs.iter().map(|&cost| cost.into()), spent, index);
+                let tables = &self.graph[slot as Slot].tables;
+                let costs = (0..tables.gates.len()).map(|other| tables.costs.get(gate as usize, other));
+                self.cross(slot as Slot, costs, spent, index);
                 return Some((index, (key >> 64) as u64 >> RANK_BITS));
             }
         }
@@ -142,10 +147,10 @@ impl Search<'_> {
     }
 }
 
-/// The distance left, were nothing in the way, and a little more. The excess breaks the many ties of
-/// open ground in favour of getting on, and lengthens a route by at most its own share.
+/// The distance left, were nothing in the way and all ground the cheapest, and a little more. The excess breaks the many
+/// ties of open ground in favour of getting on, and lengthens a route by at most its own share.
 #[inline]
-fn estimate(from: GridPoint, target: GridRect) -> u64 {
-    let distance = u64::from(from.octile(target.nearest(from)));
+fn estimate(from: GridPoint, target: GridRect, cheapest: Cost) -> u64 {
+    let distance = u64::from(from.octile(target.nearest(from))) * u64::from(cheapest.percent()) / 100;
     distance + distance / 16
 }
