@@ -1,6 +1,6 @@
 //! Maps in every format that is read, and their baked zones.
 
-use tabor_formats::map::{Cell, Map};
+use tabor_formats::map::{Cell, Ground, Map};
 use tabor_formats::nav::Nav;
 use tabor_zonegen::{Mover, Navigator, Spacing, Spots};
 
@@ -56,10 +56,18 @@ pub fn nav(input: &[u8]) -> bool {
     }
     let map = Map::parse("", &fixture("map-v1.map.ron")).expect("it is sound");
     nav.matches_map(&map);
-    _ = Navigator::from_nav(map.grid(), &nav);
+    if let Ok(mut navigator) = Navigator::from_nav(map.grid(), &nav) {
+        let last = map.area().last();
+        for ground in [Ground::Blocked, Ground::Land] {
+            _ = navigator.zones(Mover::WALKER).map(|zones| zones.path(Cell::new(0, 0), last));
+            navigator.edit(Cell::new(4, 0).line_to(last).map(|cell| (cell, ground)));
+        }
+    }
     true
 }
 
 pub fn navs() -> Vec<Vec<u8>> {
-    seeds_of(fixture("nav-v1.nav")).into()
+    let map = Map::parse("", &fixture("map-v1.map.ron")).expect("it is sound");
+    let with_tables = tabor_maps::bake(&map).expect("it is small").to_bytes();
+    [fixture("nav-v1.nav"), with_tables].into_iter().flat_map(seeds_of).collect()
 }

@@ -13,7 +13,9 @@ use crate::map::{BadSize, Cell, Grid, Map, Medium};
 const GRID: Tag = *b"GRID";
 const LAYERS: Tag = *b"LAYR";
 const SPOTS: Tag = *b"spot";
-const KIND: FileKind = FileKind { name: "nav file", magic: *b"\x89TNV", version: 1, tags: &[GRID, LAYERS, SPOTS] };
+const TABLES: Tag = *b"tabl";
+const KIND: FileKind =
+    FileKind { name: "nav file", magic: *b"\x89TNV", version: 1, tags: &[GRID, LAYERS, SPOTS, TABLES] };
 const MAX_LAYERS: usize = 64;
 
 /// The zones for one kind of unit.
@@ -28,6 +30,9 @@ pub struct Layer {
     pub zone_size: u32,
     /// In order of id.
     pub zones: Vec<Zone>,
+    /// What paths are found with, which `tabor-zonegen` writes and reads. It is empty in an older file.
+    #[doc(hidden)]
+    pub tables: Vec<u8>,
     width: u32,
     /// Over all cells row by row: where each run ends, and its zone.
     runs: Vec<(u32, Option<ZoneId>)>,
@@ -48,7 +53,13 @@ impl Layer {
             runs.pop_if(|run| run.1 == zone);
             runs.push((end, zone));
         }
-        Self { medium, unit_width, zone_size, zones, width, runs }
+        Self { medium, unit_width, zone_size, zones, tables: Vec::new(), width, runs }
+    }
+
+    /// Over all cells row by row: where each run ends, and its zone.
+    #[doc(hidden)]
+    pub fn runs(&self) -> &[(u32, Option<ZoneId>)] {
+        &self.runs
     }
 
     /// The zone of `cell`, unless that is blocked or off the map.
@@ -112,7 +123,7 @@ impl Layer {
             Ok((end, reader.varint()?.checked_sub(1).map(id_of).transpose()?))
         })?;
         ensure(end == cells, "the zones do not cover the grid")?;
-        let layer = Self { medium, unit_width, zone_size, zones, width, runs };
+        let layer = Self { medium, unit_width, zone_size, zones, tables: Vec::new(), width, runs };
         ensure(
             layer.zones.iter().all(|zone| layer.zone_at(zone.centre) == Some(zone.id)),
             "a centre is outside its zone",
@@ -137,6 +148,11 @@ pub struct Nav {
     pub spots: Option<BakedSpots>,
 }
 
+/// Its width, its height and its hash.
+fn read_grid(reader: &mut Reader) -> Result<(u32, u32, u64), Error> {
+    Ok((reader.varint()?, reader.varint()?, reader.u64()?))
+}
+
 impl Nav {
     #[doc(hidden)]
     pub const MAGIC: [u8; 4] = KIND.magic;
@@ -156,17 +172,29 @@ impl Nav {
         self.matches(&map.grid()) && self.spots.as_ref().is_none_or(|spots| spots.matches(map))
     }
 
+    /// The [`Grid::hash`] that a `.nav` file was baked from. Only its header is read.
+    #[doc(hidden)]
+    pub fn grid_hash_in(file: &[u8]) -> Option<u64> {
+        Container::open(&KIND, file).and_then(|container| container.read(file, GRID, read_grid)).ok().map(|grid| grid.2)
+    }
+
     /// Reads and verifies a `.nav` file.
     pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
         let container = Container::open(&KIND, file)?;
         container.verify(file)?;
-        let (width, height, grid_hash) = container
-            .read(file, GRID, |reader| Ok((reader.varint()?, reader.varint()?, u64::from_le_bytes(reader.array()?))))?;
+        let (width, height, grid_hash) = container.read(file, GRID, read_grid)?;
         ensure(BadSize::check(width, height).is_ok(), "the grid has an impossible size")?;
-        let layers = container.read(file, LAYERS, |reader| {
+        let mut layers = container.read(file, LAYERS, |reader| {
             let count = reader.count(MAX_LAYERS)?;
             reader.list(count, |reader| Layer::read(reader, width, height))
         })?;
+        if container.has(TABLES) {
+            let mut reader = Reader::new(&file[container.in_place(TABLES)?]);
+            for layer in &mut layers {
+                layer.tables = reader.blob()?.to_vec();
+            }
+            reader.finish()?;
+        }
         let spots =
             container.read_or_default(file, SPOTS, |reader| BakedSpots::read(reader, width, height).map(Some))?;
         Ok(Self { width, height, grid_hash, layers, spots })
@@ -176,14 +204,22 @@ impl Nav {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut grid = Vec::new();
         let mut layers = Vec::new();
+        let mut tables = Vec::new();
         grid.varint(self.width);
         grid.varint(self.height);
         grid.extend(self.grid_hash.to_le_bytes());
         layers.count(self.layers.len());
         for layer in self.layers.iter() {
             layer.write(&mut layers);
+            tables.blob(&layer.tables);
         }
+        // Inflating the tables would take longer than all the rest of loading.
+        let tables = self.layers.iter().any(|layer| !layer.tables.is_empty()).then_some((TABLES, &tables[..]));
         let spots = self.spots.as_ref().map(|spots| (SPOTS, spots.write()));
-        Container::write(&KIND, &[(GRID, grid), (LAYERS, layers)].into_iter().chain(spots).collect::<Vec<_>>(), &[])
+        Container::write(
+            &KIND,
+            &[(GRID, grid), (LAYERS, layers)].into_iter().chain(spots).collect::<Vec<_>>(),
+            tables.as_slice(),
+        )
     }
 }
