@@ -25,9 +25,14 @@
 #![warn(missing_docs)]
 #![deny(clippy::float_arithmetic)]
 
+mod baked;
+mod bucket_queue;
+mod chokes;
+mod costs;
 mod danger;
 mod error;
 mod field;
+mod gate_costs;
 mod gates;
 mod generate;
 mod geometry;
@@ -46,8 +51,11 @@ mod sight;
 mod spots;
 mod straighten;
 mod tables;
+mod zone_search;
 mod zones;
 
+#[doc(hidden)]
+pub use chokes::{Choke, MAX_CHOKE_WIDTH};
 pub use danger::Danger;
 pub use error::Error;
 #[doc(hidden)]
@@ -58,6 +66,6 @@ pub use repair::Repair;
 pub use seeds::Spacing;
 pub use sight::can_see;
 pub use spots::{Advice, Flaw, Ranked, Situation, Spots, Term, sight_along};
-pub use tabor_formats::map::{BadSize, Cell};
+pub use tabor_formats::map::{BadSize, Cell, Cost};
 pub use tabor_formats::nav::{Distance, Spot, Zone, ZoneId};
 pub use zones::Zones;
