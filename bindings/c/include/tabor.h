@@ -215,6 +215,12 @@ typedef struct TaborEdit {
     bool blocks_sight;
 } TaborEdit;
 
+// A new cost for one cell, as in `tabor_zones_build_with_costs`.
+typedef struct TaborCost {
+    struct TaborCell cell;
+    uint32_t percent;
+} TaborCost;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -345,6 +351,16 @@ int32_t tabor_zones_build(const uint8_t *open,
                           uint32_t zone_size,
                           struct TaborZones **zones);
 
+// Like `tabor_zones_build`, so that paths take the quickest way. `costs` has a number for each cell: the time that a
+// step on it takes, from 10 to 10000 per cent of that on plain ground. If it is null, all are 100.
+int32_t tabor_zones_build_with_costs(const uint8_t *open,
+                                     const uint16_t *costs,
+                                     uint32_t width,
+                                     uint32_t height,
+                                     uint32_t unit_width,
+                                     uint32_t zone_size,
+                                     struct TaborZones **zones);
+
 // Like `tabor_zones_build`, from the bytes of a `.nav` file. `medium` is TABOR_LAND or TABOR_WATER.
 int32_t tabor_zones_load(const uint8_t *bytes,
                          size_t length,
@@ -368,6 +384,10 @@ int32_t tabor_zones_zone_at(const struct TaborZones *zones, struct TaborCell cel
 // Changes cells, and repairs the zones and the save positions near them. Of two edits to one cell, the later counts.
 // If any cell is off the grid, nothing changes.
 int32_t tabor_zones_edit(struct TaborZones *zones, const struct TaborEdit *edits, size_t count);
+
+// Changes costs, and repairs the zones as `tabor_zones_edit` does. A blocked cell keeps its cost for when it is opened.
+// If any cell is off the grid or any cost is out of range, nothing changes.
+int32_t tabor_zones_set_costs(struct TaborZones *zones, const struct TaborCost *costs, size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -2,9 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use tabor_formats::map::{BadSize, Cell, Grid, Ground, Medium};
+use tabor_formats::map::{BadSize, Cell, Cost, Grid, Ground, Medium};
 use tabor_formats::nav::{Nav, Spot};
-use tabor_zonegen::{Mover, Navigator, Spacing, Spots, Zones};
+use tabor_zonegen::{Error, Mover, Navigator, Spacing, Spots, Zones};
 
 use crate::arguments::{array, new_object, required};
 use crate::status::{Failure, TABOR_BAD_ARGUMENT, TABOR_NOT_FOUND, status};
@@ -38,14 +38,13 @@ pub struct TaborZones {
 }
 
 impl TaborZones {
-    fn new(grid: Grid, spacing: Spacing, unit_width: u32) -> Result<Self, Failure> {
+    fn new(unit_width: u32, navigator: impl FnOnce(Mover) -> Result<Navigator, Error>) -> Result<Self, Failure> {
         if !(1..=Mover::MAX_WIDTH).contains(&unit_width) {
             let message = format!("`unit_width` is {unit_width}, and must be from 1 to {}", Mover::MAX_WIDTH);
             return Err(Failure::new(TABOR_BAD_ARGUMENT, message));
         }
         let mover = Mover::new(Medium::Land, unit_width);
-        let navigator =
-            Navigator::new(grid, spacing, &[mover]).map_err(|error| Failure::new(TABOR_BAD_ARGUMENT, error))?;
+        let navigator = navigator(mover).map_err(|error| Failure::new(TABOR_BAD_ARGUMENT, error))?;
         Ok(Self { navigator, mover, baked_spots: Vec::new(), spots: None })
     }
 
@@ -77,12 +76,36 @@ fn ground(is_open: bool) -> Ground {
     if is_open { Ground::Land } else { Ground::Blocked }
 }
 
+fn cost(Cell { x, y }: Cell, percent: u32) -> Result<Cost, Failure> {
+    percent.try_into().ok().and_then(Cost::new).ok_or_else(|| {
+        let (least, most) = Cost::RANGE.into_inner();
+        let message = format!("the cost of the cell ({x}, {y}) is {percent}, and must be from {least} to {most}");
+        Failure::new(TABOR_BAD_ARGUMENT, message)
+    })
+}
+
 /// Builds zones, on all cores. `open` has a byte for each cell, row by row, which is 0 if the cell is blocked.
 /// A unit needs a square of `unit_width` cells, from 1 to 16. Zones are about `zone_size` cells across, from 8 to 500;
 /// 0 picks the size that gives about 700 zones. Free them with `tabor_zones_free`. On failure, `*zones` is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tabor_zones_build(
     open: *const u8,
+    width: u32,
+    height: u32,
+    unit_width: u32,
+    zone_size: u32,
+    zones: Option<&mut MaybeUninit<*mut TaborZones>>,
+) -> i32 {
+    // SAFETY: the caller has a byte for each cell.
+    unsafe { tabor_zones_build_with_costs(open, std::ptr::null(), width, height, unit_width, zone_size, zones) }
+}
+
+/// Like `tabor_zones_build`, so that paths take the quickest way. `costs` has a number for each cell: the time that a
+/// step on it takes, from 10 to 10000 per cent of that on plain ground. If it is null, all are 100.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tabor_zones_build_with_costs(
+    open: *const u8,
+    costs: *const u16,
     width: u32,
     height: u32,
     unit_width: u32,
@@ -103,8 +126,14 @@ pub unsafe extern "C" fn tabor_zones_build(
         };
         // SAFETY: the caller has a byte for each cell.
         let open = unsafe { array(open, (width * height) as usize, "open") }?;
-        let grid = Grid::new(width, height, |cell| ground(open[(cell.y * width + cell.x) as usize] != 0))?;
-        *out = Box::into_raw(Box::new(TaborZones::new(grid, spacing, unit_width)?));
+        let mut grid = Grid::new(width, height, |cell| ground(open[(cell.y * width + cell.x) as usize] != 0))?;
+        // SAFETY: the caller has a cost for each cell, or none.
+        let costs = unsafe { array(costs, if costs.is_null() { 0 } else { open.len() }, "costs") }?;
+        for (&percent, index) in costs.iter().zip(0..) {
+            let cell = Cell::new(index % width, index / width);
+            grid.set_cost(cell, cost(cell, percent.into())?);
+        }
+        *out = Box::into_raw(Box::new(TaborZones::new(unit_width, |mover| Navigator::new(grid, spacing, &[mover]))?));
         Ok(())
     })
 }
@@ -130,8 +159,7 @@ pub unsafe extern "C" fn tabor_zones_load(
         // The narrowest units can be on every open cell, so their zones give the grid back.
         let layer = nav.layers.iter().find(|layer| layer.medium == medium && layer.unit_width == 1);
         let layer = layer.ok_or_else(|| Failure::new(TABOR_NOT_FOUND, format!("the file has no zones for {units}")))?;
-        let grid = Grid::new(nav.width, nav.height, |cell| ground(layer.zone_at(cell).is_some()))?;
-        let mut zones = TaborZones::new(grid, Spacing::Size(layer.zone_size), unit_width)?;
+        let mut zones = TaborZones::new(unit_width, |_| Navigator::from_layer(&nav, layer, unit_width))?;
         if let Some(baked) = nav.spots.filter(|_| medium == Medium::Land) {
             zones.baked_spots = baked.spots;
         }
@@ -207,6 +235,39 @@ pub unsafe extern "C" fn tabor_zones_edit(
             let height = |cell: Cell| spots.sight().at(cell).0 << crate::spots::HEIGHT_SHIFT;
             let sights: Vec<_> = changes().map(|(cell, edit)| (cell, height(cell), edit.blocks_sight)).collect();
             spots.edit(zones.zones(), &repairs[0].1, sights);
+            zones.spots = Some(spots);
+        }
+        Ok(())
+    })
+}
+
+/// A new cost for one cell, as in `tabor_zones_build_with_costs`.
+#[repr(C)]
+pub struct TaborCost {
+    pub cell: TaborCell,
+    pub percent: u32,
+}
+
+/// Changes costs, and repairs the zones as `tabor_zones_edit` does. A blocked cell keeps its cost for when it is opened.
+/// If any cell is off the grid or any cost is out of range, nothing changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tabor_zones_set_costs(
+    zones: Option<&mut TaborZones>,
+    costs: *const TaborCost,
+    count: usize,
+) -> i32 {
+    status(|| {
+        let zones = required(zones, "zones")?;
+        // SAFETY: the caller has `count` costs there.
+        let costs = unsafe { array(costs, count, "costs") }?;
+        let checked = |change: &TaborCost| {
+            let cell = zones.cell(change.cell)?;
+            Ok((cell, cost(cell, change.percent)?))
+        };
+        let costs = costs.iter().map(checked).collect::<Result<Vec<_>, Failure>>()?;
+        let repairs = zones.navigator.set_costs(costs);
+        if let Some(mut spots) = zones.spots.take() {
+            spots.edit(zones.zones(), &repairs[0].1, []);
             zones.spots = Some(spots);
         }
         Ok(())

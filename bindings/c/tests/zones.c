@@ -146,9 +146,33 @@ static void bad_arguments_give_a_status_and_change_nothing(void) {
     tabor_zones_free(zones);
 }
 
+static void paths_take_the_road_until_it_is_flooded(void) {
+    static uint8_t open[SIDE * SIDE];
+    static uint16_t costs[SIDE * SIDE];
+    TaborZones *zones;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        open[i] = 1;
+        costs[i] = i / SIDE == 25 ? 30 : 100;
+    }
+    OK(tabor_zones_build_with_costs(open, costs, SIDE, SIDE, 1, 12, &zones));
+    CHECK(lowest_point(zones, NULL) == 25);
+
+    TaborCost flooded[SIDE];
+    for (uint32_t x = 0; x < SIDE; x++) {
+        flooded[x].cell = cell(x, 25);
+        flooded[x].percent = x + 1 < SIDE ? 400 : 0;
+    }
+    FAILS(tabor_zones_set_costs(zones, flooded, SIDE), TABOR_BAD_ARGUMENT, "(95, 25) is 0");
+    CHECK(lowest_point(zones, NULL) == 25);
+    OK(tabor_zones_set_costs(zones, flooded, SIDE - 1));
+    CHECK(lowest_point(zones, NULL) == 10);
+    tabor_zones_free(zones);
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 2);
     paths_follow_widths_dangers_and_edits();
+    paths_take_the_road_until_it_is_flooded();
     each_of_a_group_gets_its_own_path();
     a_save_position_is_chosen_away_from_the_blast();
     baked_zones_load_with_their_save_positions(argv[1]);

@@ -35,17 +35,23 @@ const DEGREES_A_WAY_IN = 30;
  * @param {number} grid.width
  * @param {number} grid.height
  * @param {ArrayLike<number | boolean>} grid.open For each cell, row by row: whether units can be there.
+ * @param {ArrayLike<number>} [grid.costs] For each cell: the time that a step on it takes, from 10 to 10000 per cent of
+ * that on plain ground. Paths take the quickest way.
  * @param {number} [grid.unitWidth] The side of the square of cells that a unit needs, from 1 to 16.
  * @param {number} [grid.zoneSize] Cells across a zone, from 8 to 500. The default gives about 700 zones.
  * @returns {Promise<Zones>}
  */
-export async function buildZones({ width, height, open, unitWidth = 1, zoneSize = 0 }) {
+export async function buildZones({ width, height, open, costs, unitWidth = 1, zoneSize = 0 }) {
   const sizes = Object.entries({ width, height, unitWidth, zoneSize }).map(([name, size]) => wholeNumber(size, name));
   const cells = flags(open, width * height, "open");
+  const percents =
+    costs && Uint16Array.from(forEachCell(costs, width * height, "costs"), (cost) => wholeNumber(cost, "cost", 0xffff));
   const wasm = await loadZoner();
   return new Zones(
     wasm,
-    wasm.withArguments((pass) => wasm.c.tabor_zones_build(pass(cells), ...sizes, wasm.result)),
+    wasm.withArguments((pass) =>
+      wasm.c.tabor_zones_build_with_costs(pass(cells), percents ? pass(percents) : 0, ...sizes, wasm.result),
+    ),
   );
 }
 
@@ -203,6 +209,19 @@ export class Zones {
       (edit.open ? 1 : 0) | ((edit.blocksSight ?? !edit.open) ? 0x100 : 0),
     ]);
     wasm.check(wasm.withArguments((pass) => wasm.c.tabor_zones_edit(this.#handle.address, pass(words), edits.length)));
+  }
+
+  /**
+   * Changes the costs of cells, and repairs the zones. If any cell is off the grid or any cost is out of range, nothing
+   * changes.
+   * @param {readonly (Cell & {cost: number})[]} costs
+   */
+  setCosts(costs) {
+    const wasm = this.#wasm;
+    const words = costs.flatMap((cell) => [...toWords(cell), wholeNumber(cell.cost, "cost")]);
+    wasm.check(
+      wasm.withArguments((pass) => wasm.c.tabor_zones_set_costs(this.#handle.address, pass(words), costs.length)),
+    );
   }
 
   /**

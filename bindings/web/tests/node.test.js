@@ -171,6 +171,16 @@ test("paths follow dangers and edits", async () => {
   await assert.rejects(buildZones({ width: 96, height: 95, open }), /the grid has 9120 cells/);
 });
 
+test("paths take the road until it is flooded", async () => {
+  const costs = Array.from({ length: 96 * 96 }, (_, at) => (Math.floor(at / 96) === 25 ? 30 : 100));
+  const zones = await buildZones({ width: 96, height: 96, open: costs, costs });
+  const lowest = () => Math.max(...zones.path({ x: 10, y: 10 }, { x: 90, y: 10 }).map((cell) => cell.y));
+  assert.equal(lowest(), 25);
+  assert.throws(() => zones.setCosts([{ x: 0, y: 0, cost: 0 }]), /must be from 10 to 10000/);
+  zones.setCosts(Array.from({ length: 96 }, (_, x) => ({ x, y: 25, cost: 400 })));
+  assert.equal(lowest(), 10);
+});
+
 test("baked zones give the command's path, and save positions can be chosen on them", async () => {
   const map = inProject("samples/game/maps/old-town.map.ron");
   tabor("zones", map, "-o", "town.nav");

@@ -18,14 +18,17 @@
  * @param {number} grid.width
  * @param {number} grid.height
  * @param {ArrayLike<number | boolean>} grid.open For each cell, row by row: whether units can be there.
+ * @param {ArrayLike<number>} [grid.costs] For each cell: the time that a step on it takes, from 10 to 10000 per cent of
+ * that on plain ground. Paths take the quickest way.
  * @param {number} [grid.unitWidth] The side of the square of cells that a unit needs, from 1 to 16.
  * @param {number} [grid.zoneSize] Cells across a zone, from 8 to 500. The default gives about 700 zones.
  * @returns {Promise<Zones>}
  */
-export function buildZones({ width, height, open, unitWidth, zoneSize }: {
+export function buildZones({ width, height, open, costs, unitWidth, zoneSize }: {
     width: number;
     height: number;
     open: ArrayLike<number | boolean>;
+    costs?: ArrayLike<number> | undefined;
     unitWidth?: number | undefined;
     zoneSize?: number | undefined;
 }): Promise<Zones>;
@@ -95,6 +98,14 @@ export class Zones {
     edit(edits: readonly (Cell & {
         open: boolean;
         blocksSight?: boolean;
+    })[]): void;
+    /**
+     * Changes the costs of cells, and repairs the zones. If any cell is off the grid or any cost is out of range, nothing
+     * changes.
+     * @param {readonly (Cell & {cost: number})[]} costs
+     */
+    setCosts(costs: readonly (Cell & {
+        cost: number;
     })[]): void;
     /**
      * Says what stands in the way of the eye, and finds the save positions.
