@@ -1,14 +1,18 @@
 //! A map's art, ready to be drawn.
 
 use tabor_formats::library::Library;
-use tabor_formats::map::Map;
+use tabor_formats::map::{Ground, Map, Terrain};
 
 use crate::pixels::TerrainLook;
 use crate::tiles::TilePictures;
 
+const CLIFF_COLOUR: [u8; 3] = [138, 118, 98];
+
 pub struct MapArt {
     /// For each of the map's terrains.
     pub looks: Vec<TerrainLook>,
+    /// For ground that is too steep to stand on.
+    pub cliff: TerrainLook,
     pub tiles: TilePictures,
     /// Tiles are missing, so the terrain that they make is drawn in their place.
     pub shows_covers: bool,
@@ -29,7 +33,9 @@ impl MapArt {
         let tiles = map.tiles.as_ref().map(|art| TilePictures::new(art, library, has_placeholders));
         let shows_covers = !has_placeholders && tiles.as_ref().is_some_and(|tiles| !tiles.is_complete);
         let looks = map.terrains().iter().map(|terrain| TerrainLook::new(terrain, library)).collect();
-        Self { looks, tiles: tiles.unwrap_or_default(), shows_covers }
+        let bare_rock = Terrain::new('^', "cliff", Ground::Blocked, CLIFF_COLOUR);
+        let cliff = TerrainLook::new(library.terrains.get("cliff").unwrap_or(&bare_rock), library);
+        Self { looks, cliff, tiles: tiles.unwrap_or_default(), shows_covers }
     }
 
     pub fn shows_terrain(&self, map: &Map) -> bool {

@@ -2,8 +2,8 @@
 
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::library::Library;
-use tabor_formats::map::{Cell, Gate, Map};
-use tabor_zonegen::{Ranked, Zones};
+use tabor_formats::map::{Bridge, Cell, Gate, Map};
+use tabor_zonegen::{Choke, Ranked, Zones};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use crate::MapArt;
@@ -15,6 +15,8 @@ pub(crate) const MAX_SIDE: u32 = 16_384;
 const INK: [u8; 4] = [24, 20, 16, 255];
 const WALL: [u8; 4] = [214, 60, 44, 255];
 const PATH: [u8; 4] = [255, 214, 40, 255];
+const BRIDGE: [u8; 4] = [170, 122, 70, 255];
+const CHOKE: [u8; 4] = [255, 130, 40, 255];
 const WHITE: [u8; 4] = [255; 4];
 
 pub struct MapPicture {
@@ -98,8 +100,9 @@ impl MapPicture {
         self.blocks(walls, WALL);
     }
 
-    /// The map's walls, gates, objects, save positions and starts.
+    /// The map's bridges, walls, gates, objects, save positions and starts.
     pub fn things(&mut self, map: &Map) {
+        self.blocks(&map.bridges.iter().flat_map(Bridge::cells).map(|cell| (cell, cell)).collect::<Vec<_>>(), BRIDGE);
         for (gate, colour) in
             [(None, WALL), (Some(Gate::Open), [170, 230, 140, 255]), (Some(Gate::Closed), [240, 160, 50, 255])]
         {
@@ -135,6 +138,15 @@ impl MapPicture {
         }
         for zone in list.iter().filter(|zone| !zone.is_pocket) {
             self.dot(zone.centre, &[(3.0, [24, 20, 16, 170]), (2.2, WHITE)]);
+        }
+    }
+
+    /// A line across each.
+    pub fn chokes(&mut self, chokes: &[Choke]) {
+        for choke in chokes {
+            self.line(&[choke.from, choke.to], 6.0 * self.pen, INK);
+            self.line(&[choke.from, choke.to], 3.5 * self.pen, CHOKE);
+            self.dot(choke.middle(), &[(5.0, INK), (3.5, CHOKE)]);
         }
     }
 

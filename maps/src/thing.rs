@@ -1,10 +1,11 @@
 //! What stands on a map, of whichever kind.
 
-use tabor_formats::map::{Area, Cell, Map, Object, Properties, SavePosition, Start, Wall};
+use tabor_formats::map::{Area, Bridge, Cell, Map, Object, Properties, SavePosition, Start, Wall};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Thing {
     Wall(Wall),
+    Bridge(Bridge),
     Object(Object),
     Start(Start),
     Mark(SavePosition),
@@ -17,6 +18,7 @@ pub enum ThingKind {
     Start,
     Wall,
     Object,
+    Bridge,
 }
 
 /// A thing's list in the map, and its place in that.
@@ -26,6 +28,7 @@ impl Thing {
     pub fn get(map: &Map, (kind, index): ThingId) -> Option<Self> {
         match kind {
             ThingKind::Wall => map.walls.get(index).cloned().map(Self::Wall),
+            ThingKind::Bridge => map.bridges.get(index).cloned().map(Self::Bridge),
             ThingKind::Object => map.objects.get(index).cloned().map(Self::Object),
             ThingKind::Start => map.starts.get(index).cloned().map(Self::Start),
             ThingKind::Mark => map.save_positions.get(index).cloned().map(Self::Mark),
@@ -43,6 +46,12 @@ impl Thing {
             .chain(starts)
             .chain(walls)
             .chain(map.objects.iter().enumerate().map(|(index, object)| ((ThingKind::Object, index), object.area())))
+            .chain(
+                map.bridges
+                    .iter()
+                    .enumerate()
+                    .map(|(index, it)| ((ThingKind::Bridge, index), Area::between(it.from, it.to))),
+            )
     }
 
     /// Those that lie wholly in `area`.
@@ -54,9 +63,16 @@ impl Thing {
     pub fn near(map: &Map, cell: Cell, reach: u32) -> Vec<ThingId> {
         let steps = |other: Cell| other.x.abs_diff(cell.x).max(other.y.abs_diff(cell.y));
         let distance = |((kind, index), area): (ThingId, Area)| {
-            let along_wall = || map.walls[index].from.line_to(map.walls[index].to).map(steps).min();
-            let nearest = Some(steps(area.nearest(cell))).filter(|&steps| steps <= reach)?;
-            let nearest = if kind == ThingKind::Wall { along_wall().filter(|&steps| steps <= reach)? } else { nearest };
+            let is_near = |steps: &u32| *steps <= reach;
+            let bounds = if kind == ThingKind::Bridge { map.bridges[index].bounds() } else { area };
+            let nearest = Some(steps(bounds.nearest(cell))).filter(is_near)?;
+            let nearest = match kind {
+                ThingKind::Wall => {
+                    map.walls[index].from.line_to(map.walls[index].to).map(steps).min().filter(is_near)?
+                }
+                ThingKind::Bridge => map.bridges[index].cells().map(steps).min().filter(is_near)?,
+                _ => nearest,
+            };
             // Marks and starts are drawn larger than their cell, and later things over earlier ones.
             Some((if kind <= ThingKind::Start { 0 } else { nearest }, kind, nearest, std::cmp::Reverse(index)))
         };
@@ -65,9 +81,11 @@ impl Thing {
         found.into_iter().map(|(_, kind, _, index)| (kind, index.0)).collect()
     }
 
+    /// For a bridge, it is the rectangle between its ends.
     pub fn area(&self) -> Area {
         match self {
             Self::Wall(wall) => wall.area(),
+            Self::Bridge(bridge) => Area::between(bridge.from, bridge.to),
             Self::Object(object) => object.area(),
             Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => Area::at(*at),
         }
@@ -76,6 +94,7 @@ impl Thing {
     pub fn properties_mut(&mut self) -> &mut Properties {
         match self {
             Self::Wall(Wall { properties, .. })
+            | Self::Bridge(Bridge { properties, .. })
             | Self::Object(Object { properties, .. })
             | Self::Start(Start { properties, .. })
             | Self::Mark(SavePosition { properties, .. }) => properties,
@@ -87,9 +106,9 @@ impl Thing {
         let mut moved = self.clone();
         let area = Area::between(to(self.area().first())?, to(self.area().last())?);
         match &mut moved {
-            Self::Wall(wall) => {
-                wall.from = to(wall.from)?;
-                wall.to = to(wall.to)?;
+            Self::Wall(Wall { from: first, to: last, .. }) | Self::Bridge(Bridge { from: first, to: last, .. }) => {
+                *first = to(*first)?;
+                *last = to(*last)?;
             }
             Self::Object(Object { at, .. }) | Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => {
                 *at = area.first()
@@ -107,6 +126,7 @@ impl Thing {
         }
         match self {
             Self::Wall(wall) => (ThingKind::Wall, put(&mut map.walls, index, wall)),
+            Self::Bridge(bridge) => (ThingKind::Bridge, put(&mut map.bridges, index, bridge)),
             Self::Object(object) => (ThingKind::Object, put(&mut map.objects, index, object)),
             Self::Start(start) => (ThingKind::Start, put(&mut map.starts, index, start)),
             Self::Mark(mark) => (ThingKind::Mark, put(&mut map.save_positions, index, mark)),
@@ -116,6 +136,7 @@ impl Thing {
     pub fn remove(map: &mut Map, (kind, index): ThingId) -> Self {
         match kind {
             ThingKind::Wall => Self::Wall(map.walls.remove(index)),
+            ThingKind::Bridge => Self::Bridge(map.bridges.remove(index)),
             ThingKind::Object => Self::Object(map.objects.remove(index)),
             ThingKind::Start => Self::Start(map.starts.remove(index)),
             ThingKind::Mark => Self::Mark(map.save_positions.remove(index)),

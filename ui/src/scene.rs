@@ -3,7 +3,7 @@
 use egui::{Color32, Mesh, Painter, Pos2, vec2};
 use rustc_hash::FxHashMap;
 use tabor_formats::library::Library;
-use tabor_formats::map::{Area, Cell, Gate, Object, Wall};
+use tabor_formats::map::{Area, Bridge, Cell, Gate, Object, Wall};
 use tabor_formats::pack::Frame;
 use tabor_maps::MapArt;
 use tabor_maps::pixels::chance;
@@ -93,6 +93,17 @@ impl<'a> Scene<'a> {
             .and_then(|player| player.to_string().parse().ok())
             .map(tabor_maps::colour_of_player);
         self.figure(&object.kind, object.at, at).map(|figure| self.add(Figure { team, ..figure })).is_some()
+    }
+
+    pub fn add_bridges(&mut self, bridges: &[Bridge]) {
+        let Some(area) = self.area else { return };
+        for cell in bridges.iter().filter(|bridge| bridge.bounds().within(area).is_some()).flat_map(Bridge::cells) {
+            if let Some(figure) =
+                self.figure("bridge", cell, centre_of(cell)).filter(|_| self.view.map.bridged_cover(cell).is_some())
+            {
+                self.add(Figure { is_flat: true, ..figure });
+            }
+        }
     }
 
     pub fn add_walls(&mut self, walls: &[Wall]) {

@@ -9,7 +9,7 @@ use tabor_formats::map::Cell;
 
 pub use self::look::{Swatch, TerrainLook};
 pub use self::noise::{SIDE as NOISE_SIDE, noise};
-pub use self::overlay::{cover, heat, land_and_water, reach, zones};
+pub use self::overlay::{cover, heat, land_and_water, reach, slope, speed, zones};
 pub use self::terrain::{light, terrain, terrain_affected};
 
 /// Premultiplied red, green, blue and alpha.

@@ -1,6 +1,6 @@
-//! What is laid over the terrain, cell by cell: zones, who can get where, and cover.
+//! What is laid over the terrain, cell by cell: zones, who can get where, cover, slope and speed.
 
-use tabor_formats::map::Cell;
+use tabor_formats::map::{Cell, Cost, Grid, Map};
 use tabor_zonegen::{Spots, Zone, ZoneId, Zones};
 
 use super::{Patch, PremultipliedPixel, Samples, chance};
@@ -93,5 +93,30 @@ pub fn cover(zones: &Zones, spots: &Spots, patch: Patch) -> Vec<PremultipliedPix
         None | Some(12) => (CLEAR, None),
         Some(0) => (wash([0.0; 3], 0.85), None),
         Some(ways) => (wash(heat((11 - ways) as f32 / 9.0), 0.75 - 0.04 * ways as f32), None),
+    })
+}
+
+/// The steeper, the hotter, and red where it blocks. Flat ground is left clear.
+pub fn slope(zones: &Zones, map: &Map, patch: Patch) -> Vec<PremultipliedPixel> {
+    /// What counts as steep on a map with no limit.
+    const STEEP: u32 = 16;
+    let steepest = map.max_slope.unwrap_or(STEEP).max(1) as f32;
+    by_cell(zones, patch, |cell| match map.heights().slope(cell) {
+        0 => (CLEAR, None),
+        _ if map.is_steep(cell) => (wash([220.0, 20.0, 20.0], 0.75), None),
+        slope => {
+            let share = (slope as f32 / steepest).min(1.0);
+            (wash(heat(0.7 * share), 0.75 * share), None)
+        }
+    })
+}
+
+/// Blue where units are faster and red where they are slower. Plain ground is left clear.
+pub fn speed(zones: &Zones, grid: &Grid, patch: Patch) -> Vec<PremultipliedPixel> {
+    by_cell(zones, patch, |cell| {
+        let cost = grid.cost(cell);
+        let doublings = (f32::from(cost.percent()) / f32::from(Cost::PLAIN.percent())).log2();
+        let colour = if doublings < 0.0 { [60.0, 170.0, 255.0] } else { [240.0, 70.0, 30.0] };
+        (if cost == Cost::PLAIN { CLEAR } else { wash(colour, (0.4 + 0.25 * doublings.abs()).min(0.85)) }, None)
     })
 }

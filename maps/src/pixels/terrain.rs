@@ -62,6 +62,22 @@ pub fn light(map: &Map, art: &MapArt, cell: Cell) -> f32 {
     light
 }
 
+/// A cliff has a bright lip, a dark foot and gullies, and is darker where it faces away from the light.
+fn cliff_light(map: &Map, cell: Cell) -> f32 {
+    let height = |dx: i32, dy: i32| {
+        let near = Cell::new(cell.x.saturating_add_signed(dx), cell.y.saturating_add_signed(dy));
+        f32::from(map.heights().at(map.area().nearest(near)))
+    };
+    let around = [height(-2, 0), height(2, 0), height(0, -2), height(0, 2)];
+    let lowest = around.into_iter().fold(height(0, 0), f32::min);
+    let range = (around.into_iter().fold(height(0, 0), f32::max) - lowest).max(1.0);
+    let share_up = (height(0, 0) - lowest) / range;
+    let towards_light = (around[1] - around[0]) / range;
+    let is_side_on = (around[1] - around[0]).abs() > (around[3] - around[2]).abs();
+    let gully = chance(if is_side_on { cell.y } else { cell.x }, 0, 5);
+    0.45 + 0.7 * share_up + 0.18 * towards_light + 0.3 * gully
+}
+
 /// The cells that may look different now that those of `changed` have another terrain or slope.
 pub fn terrain_affected(map: &Map, changed: Area) -> Area {
     // Shadows fall to the right and down, and frayed edges carry any difference two cells further.
@@ -74,9 +90,17 @@ pub fn terrain_affected(map: &Map, changed: Area) -> Area {
 
 pub fn terrain(map: &Map, art: &MapArt, patch: Patch) -> Vec<PremultipliedPixel> {
     let halvings = ((FINEST as f32 / patch.pixels_per_cell) as u32).max(1).ilog2().min(8) as usize;
-    let paints: Vec<TerrainPaint> = art.looks.iter().map(|look| TerrainPaint::new(look, patch)).collect();
-    let lit =
-        |cell: Cell| (art.look_at(map, cell).unwrap_or_default() as u8, (light(map, art, cell) * ONE as f32) as u16);
+    let paints: Vec<TerrainPaint> =
+        art.looks.iter().chain([&art.cliff]).map(|look| TerrainPaint::new(look, patch)).collect();
+    let lit = |cell: Cell| {
+        let look = art.look_at(map, cell).unwrap_or_default();
+        let (look, light) = if map.is_steep(cell) && map.terrains()[look].ground == Ground::Land {
+            (art.looks.len(), cliff_light(map, cell))
+        } else {
+            (look, light(map, art, cell))
+        };
+        (look as u16, (light * ONE as f32) as u16)
+    };
     let fray = fray(halvings);
     let side = SIDE >> halvings;
     let texels_per_pixel = FINEST as f32 / (1 << halvings) as f32 / patch.pixels_per_cell;
@@ -145,9 +169,9 @@ impl PaintRow<'_> {
 /// The colour between four cells' centres.
 #[inline]
 fn blend(
-    samples: &Samples<(u8, u16)>,
+    samples: &Samples<(u16, u16)>,
     paints: &[PaintRow],
-    own: u8,
+    own: u16,
     [u, v]: [u32; 2],
     column: usize,
 ) -> PremultipliedPixel {

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Point, Rect, Vec2};
 use rustc_hash::FxHashMap;
 use tabor_formats::map::tiles::{Layer, LayerObject, Outline, TileArt, TileCover};
-use tabor_formats::map::{Area, Cell, Ground, Map, Terrain, TerrainId};
+use tabor_formats::map::{Area, Cell, Ground, Map, Speed, Terrain, TerrainId};
 
 use super::place::{
     Lattice, box_round, corners, diamond_under, feet_near, is_in_bounds, object_outline, offset_of, place_object,
@@ -11,7 +11,7 @@ use super::place::{
 };
 use super::raster::{Run, covered_cells};
 
-const BLOCKED: TileCover = TileCover { ground: Some(Ground::Blocked), blocks_sight: None, yields: None };
+const BLOCKED: TileCover = TileCover { ground: Some(Ground::Blocked), blocks_sight: None, yields: None, speed: None };
 
 /// What a tile says, and the cells that it says it of if it is the map's first tile.
 struct Footprint {
@@ -49,7 +49,13 @@ impl Covers {
                 self.cells[index] = replacing.unwrap_or_else(|| {
                     let beneath = self.kinds[usize::from(self.cells[index])].clone();
                     let blocks_sight = cover.blocks_sight.or(beneath.blocks_sight);
-                    self.kind(&TileCover { blocks_sight, yields: cover.yields.clone().or(beneath.yields), ..beneath })
+                    let yields = cover.yields.clone().or(beneath.yields);
+                    self.kind(&TileCover {
+                        ground: beneath.ground,
+                        blocks_sight,
+                        yields,
+                        speed: cover.speed.or(beneath.speed),
+                    })
                 });
             }
         }
@@ -170,7 +176,9 @@ fn covering_terrain(cover: &TileCover, painted: &Terrain) -> Option<Terrain> {
     let ground = cover.ground.unwrap_or(painted.ground);
     let usual_sight = cover.ground.map_or(painted.blocks_sight, |ground| ground == Ground::Blocked);
     let blocks_sight = cover.blocks_sight.unwrap_or(usual_sight);
-    if (ground, blocks_sight) == (painted.ground, painted.blocks_sight) && cover.yields.is_none() {
+    let speed = cover.speed.unwrap_or(if ground == painted.ground { painted.speed } else { Speed::PLAIN });
+    if (ground, blocks_sight, speed) == (painted.ground, painted.blocks_sight, painted.speed) && cover.yields.is_none()
+    {
         return None;
     }
     let mut terrain = match ground {
@@ -182,6 +190,10 @@ fn covering_terrain(cover: &TileCover, painted: &Terrain) -> Option<Terrain> {
     if blocks_sight != terrain.blocks_sight {
         terrain.name += if blocks_sight { ", dense" } else { ", low" };
         terrain.blocks_sight = blocks_sight;
+    }
+    if speed != Speed::PLAIN {
+        terrain.name = format!("{}, {}%", terrain.name, speed.percent());
+        terrain.speed = speed;
     }
     if let Some(resource) = &cover.yields {
         terrain.name = format!("{}, {resource}", terrain.name);

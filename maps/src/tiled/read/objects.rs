@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::tiles::{Layer, LayerObject, NUMBER_BITS};
-use tabor_formats::map::{Area, Cell, Gate, Object, Properties, Property, SavePosition, Start, Wall};
+use tabor_formats::map::{Area, Bridge, Cell, Gate, Object, Properties, Property, SavePosition, Start, Wall};
 
 use super::tilesets::joined;
 use super::{BLOCKING_NAMES, BLOCKING_PROPERTIES, MapReader, shapes};
@@ -14,7 +14,7 @@ use crate::tiled::properties::{self, flag, plain_name, take, unspelt};
 use crate::tiled::xml::Element;
 use crate::tiles::{box_round, object_outline, offset_of, pixel_pair};
 
-pub const THING_CLASSES: [&str; 4] = ["start", "save_position", "wall", "gate"];
+pub const THING_CLASSES: [&str; 5] = ["start", "save_position", "wall", "gate", "bridge"];
 /// The tilesets that only templates name are numbered from here, this far apart.
 const TEMPLATE_TILES: (u32, u32) = (1 << 24, 1 << 16);
 
@@ -191,6 +191,24 @@ impl MapReader<'_> {
                 position.properties = unspelt(properties);
                 vec![Thing::Mark(position)]
             }
+            "bridge" if is_thing => {
+                let mut bridge = Bridge::new(middle, middle);
+                if let Some(text) = take(&mut properties, "width") {
+                    match text.trim().parse().ok().filter(|width| Bridge::WIDTHS.contains(width)) {
+                        Some(width) => bridge.width = width,
+                        None => warnings.add(format!(
+                            "a bridge must be 1 to {} cells wide, not {text:.20}; it is 1",
+                            Bridge::WIDTHS.end()
+                        )),
+                    }
+                }
+                bridge.properties = unspelt(properties);
+                let span = |pair: &[Point]| {
+                    (bridge.from, bridge.to) = (cell(pair[0]), cell(pair[1]));
+                    Thing::Bridge(bridge.clone())
+                };
+                outline.windows(2).map(span).collect()
+            }
             _ if is_thing => {
                 let is_open = flag(&properties, &["open"], warnings) == Some(true);
                 take(&mut properties, "open");
@@ -243,6 +261,8 @@ fn looks_like(class: &str, known: &str, is_line: bool) -> bool {
     match known {
         "start" => ["player_start", "start_position", "start_point", "starting_point", "starts"].contains(&class),
         "save_position" => strsim::osa_distance(class, known) <= 2,
+        // A picture of a bridge is scenery, and its tiles say where it can be crossed.
+        "bridge" => is_line && class == "bridges",
         _ => class == known || is_line && class.strip_suffix('s') == Some(known),
     }
 }

@@ -8,7 +8,7 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::files::folder_of;
 
 use tabor_formats::map::tiles::{Image, Projection, Tile, TileCover, TileGrid, Tileset};
-use tabor_formats::map::{Ground, Properties, Terrain, from_ron};
+use tabor_formats::map::{Ground, Properties, Speed, Terrain, from_ron};
 
 use super::{BLOCKING_PROPERTIES, Context, shapes, wang_sets};
 use crate::images::{decode_embedded, read_image, relative};
@@ -70,7 +70,11 @@ fn cover_of(properties: &Properties, has_shapes: bool, warnings: &Warnings) -> T
     let water = flag(properties, &["water"], warnings).filter(|&is_water| is_water).map(|_| Ground::Water);
     let ground = named.or(water).or(blocks.unwrap_or(has_shapes).then_some(Ground::Blocked));
     let blocks_sight = flag(properties, &["blocks_sight"], warnings).filter(|&blocks| blocks || ground.is_some());
-    TileCover { ground, blocks_sight, yields: text("yields") }
+    let speed = text("speed").and_then(|text| {
+        let speed = text.trim().parse::<f64>().map_err(|_| format!("{text:.20} is no speed")).and_then(Speed::try_from);
+        speed.map_err(|cause| warnings.add(format!("a tile's property is passed over: {cause}"))).ok()
+    });
+    TileCover { ground, blocks_sight, yields: text("yields"), speed }
 }
 
 impl Context {

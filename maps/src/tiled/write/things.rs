@@ -37,6 +37,7 @@ fn spelling(thing: &Thing) -> Spelling {
         Thing::Mark(mark) => ("save_position", "side", mark.side.clone().map(Property::Text)),
         Thing::Wall(wall) if wall.gate.is_none() => ("wall", "open", None),
         Thing::Wall(wall) => ("gate", "open", Some(Property::Flag(wall.gate == Some(Gate::Open)))),
+        Thing::Bridge(bridge) => ("bridge", "width", Some(Property::Integer(bridge.width.into()))),
         Thing::Object(object) => {
             let blocks = object.far_corner().is_some();
             let seems_to = flag(&own, &BLOCKING_PROPERTIES[1..], &Warnings::default()) == Some(true);
@@ -61,6 +62,7 @@ pub fn outline_of(thing: &Thing) -> Vec<Point> {
     let middle = |cell: Cell| corner(cell) + Vec2::splat(0.5);
     match thing {
         Thing::Wall(wall) => vec![middle(wall.from), middle(wall.to)],
+        Thing::Bridge(bridge) => vec![middle(bridge.from), middle(bridge.to)],
         Thing::Object(object) => {
             let Rect { x0, y0, x1, y1 } =
                 Rect::from_points(corner(object.at), corner(object.area().last()) + Vec2::splat(1.0));

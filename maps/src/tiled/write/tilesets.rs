@@ -43,13 +43,14 @@ pub fn shape_element(shape: &Outline) -> Element {
 }
 
 fn cover_properties(tile: &Tile) -> Properties {
-    let TileCover { ground, blocks_sight, yields } = &tile.cover;
+    let TileCover { ground, blocks_sight, yields, speed } = &tile.cover;
     let named =
         GROUNDS.iter().find(|(_, known)| Some(*known) == *ground).map(|(name, _)| Property::Text((*name).into()));
     let all = [
         ("ground", named),
         ("blocks", (ground.is_none() && !tile.shapes.is_empty()).then_some(Property::Flag(false))),
         ("blocks_sight", blocks_sight.map(Property::Flag)),
+        ("speed", speed.map(|speed| Property::Integer(speed.percent().into()))),
         ("yields", yields.clone().map(Property::Text)),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
