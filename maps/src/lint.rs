@@ -5,11 +5,12 @@ use std::path::Path;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::library::Library;
-use tabor_formats::map::{Cell, MAX_TERRAINS, Map, Medium};
+use tabor_formats::map::{Bridge, Cell, Ground, MAX_TERRAINS, Map};
 use tabor_formats::units::Count;
-use tabor_zonegen::{Flaw, Spacing, Spots, Zones};
+use tabor_zonegen::{Flaw, Mover, Navigator, Spacing, Spots, Zones};
 
 use crate::missing_files;
+use crate::start_times::{start_times, unfair_start};
 use crate::tiles::{stale_cell, update_collision};
 
 /// A position is at a start if it lies within this share of the map's longer side.
@@ -24,16 +25,14 @@ pub struct MapProblem {
 /// An error for each image that the map at `path` lacks. Then, as warnings, its [`map_problems`], and advice on the
 /// rules if it has save positions.
 pub fn lint_map(map: &Map, path: &Path, library: &Library) -> Diagnostics {
-    let grid = map.grid();
-    let zones = match Zones::build(grid.width(), grid.height(), Spacing::default(), |cell| {
-        grid.ground(cell).carries(Medium::Land)
-    }) {
+    let mut navigator = Navigator::new(map.grid(), Spacing::default(), &[]).expect("it has no zones yet");
+    let zones = match navigator.add(Mover::WALKER) {
         Ok(zones) => zones,
         Err(error) => return Diagnostic::at(path, error).into_warning().into(),
     };
-    let spots = Spots::new(map, &zones);
-    let advice = map.save_positions.first().and_then(|_| spots.advice(&zones)).map(Diagnostic::from);
-    let problems = map_problems(map, &zones, &spots, library).into_iter().map(|problem| problem.warning);
+    let spots = Spots::new(map, zones);
+    let advice = map.save_positions.first().and_then(|_| spots.advice(zones)).map(Diagnostic::from);
+    let problems = map_problems(map, zones, &spots, library).into_iter().map(|problem| problem.warning);
     let warnings = problems.chain(advice).chain(stale_cell(map).map(stale_rows)).map(Diagnostic::into_warning);
     let missing = missing_files(map, library).into_iter().map(|missing| missing.cause);
     missing.chain(warnings).map(|cause| Diagnostic::at(path, cause)).collect()
@@ -61,6 +60,18 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
             _ => continue,
         };
         add(start.at, Diagnostic::new(format!("player {} starts at {}, {fault}", start.player, start.at)));
+    }
+    if let Some((at, cause)) = unfair_start(map, &start_times(map, zones)) {
+        add(at, cause);
+    }
+    for bridge in &map.bridges {
+        let Bridge { from, to, .. } = *bridge;
+        let stops_it =
+            |cell: &Cell| map.bridged_cover(*cell).is_none() && map.bare_cover(*cell).ground == Ground::Blocked;
+        if let Some(cell) = from.line_to(to).find(stops_it) {
+            let cause = format!("the bridge from {from} to {to} runs into blocked terrain at {cell}");
+            add(cell, Diagnostic::new(cause).with_help("a bridge spans only water and steep ground"));
+        }
     }
     let pockets = if first.is_none() && !map.save_positions.is_empty() { zones.list() } else { Vec::new() };
     for (spot, position) in spots.marked().zip(&map.save_positions) {

@@ -8,7 +8,7 @@ use tabor_zonegen::{Error, Mover, Navigator, Repair, Spacing, Spots, Zones};
 
 use crate::bake::bake_zones;
 
-/// Where the size of the zones comes from.
+/// Where the zones come from.
 pub enum ZoneSource {
     Spacing(Spacing),
     /// A baked file, which must match the map.
@@ -59,6 +59,18 @@ impl ZonedMap {
         }
         self.repairs.push(WallRepair { milliseconds, repair: all });
         self.walls.push(Area::between(corner, opposite));
+    }
+
+    /// Makes cells open ground or rock, and repairs the zones. Returns the milliseconds that the repair took.
+    pub fn lay(&mut self, cells: impl Iterator<Item = (Cell, bool)> + Clone) -> f64 {
+        let [grass, .., rock] = tabor_zonegen::usual_terrains();
+        let [open, blocked] = [grass, rock].map(|terrain| self.map.adopt_terrain(&terrain).unwrap_or_default());
+        for (cell, is_open) in cells.clone() {
+            self.map.set_terrain(cell, if is_open { open } else { blocked });
+        }
+        let start = Instant::now();
+        self.navigator.edit(cells.map(|(cell, is_open)| (cell, if is_open { Ground::Land } else { Ground::Blocked })));
+        start.elapsed().as_secs_f64() * 1e3
     }
 
     /// `medium` must be one of those that were built.

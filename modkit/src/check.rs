@@ -54,7 +54,7 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
         files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
     diagnostics.extend(made.warnings.clone());
     let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
-    let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate"].map(String::from).into();
+    let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate", "bridge"].map(String::from).into();
     used_sprites.extend(kinds.iter().map(|kind| kind.sprite.clone()));
     for (path, file) in &own_files {
         let name = path.strip_prefix("terrains/").and_then(|name| name.strip_suffix(".ron"));
