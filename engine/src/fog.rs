@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use tabor_formats::map::Area;
 
+use crate::rules::Form;
 use crate::state::{Entity, EntityTable, Health, Life, Motion, Player, Row, Senses, State, Work};
 use crate::{CELL, Game, Place, PlayerId};
 
@@ -119,10 +120,12 @@ impl Game {
         known_state
     }
 
-    /// Each with its plot, and whether it is an open gate.
+    /// Each with its plot, and whether it is an open gate or a finished bridge.
     fn buildings(&self) -> Vec<(Entity, Area, bool)> {
         let rows = self.rows().filter(|&row| self.state.identity[row].life == Life::BUILDING);
-        rows.map(|row| (self.entity_id(row), self.area(row), self.state.work[row].is_open())).collect()
+        let is_finished_bridge = |row: Row| self.kind(row).form == Form::Bridge && self.state.health[row].unbuilt == 0;
+        let is_open = |row: Row| self.state.work[row].is_open() || is_finished_bridge(row);
+        rows.map(|row| (self.entity_id(row), self.area(row), is_open(row))).collect()
     }
 
     /// Takes another state, and mends the land where its buildings differ.

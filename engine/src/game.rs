@@ -63,7 +63,7 @@ impl Game {
         scenario: usize,
         source: Arc<Map>,
     ) -> Result<Self, Diagnostic> {
-        let land = Land::new(&source, &rules)?;
+        let land = Land::new(&source, &rules, &files)?;
         let spatial_index = SpatialIndex::new(source.width(), source.height());
         Ok(Self {
             files,

@@ -3,18 +3,23 @@
 use std::sync::Arc;
 
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::map::{Area, Cell, Cover, Map, Object, Sight};
-use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zones};
+use tabor_formats::map::{Area, Cell, Cover, Ground, Map, Medium, Object, Sight, Speed};
+use tabor_formats::mods::Files;
+use tabor_zonegen::{Mover, Repair, Spots, Zones};
 
 use crate::rules::{Form, KindId, RESOURCES, Rules};
 use crate::state::Entity;
+use crate::surface::{Surface, surfaces};
 
 #[derive(Clone)]
 pub struct Land {
-    /// Without the walls and the objects that are entities.
+    /// Without the walls, the bridges and the objects that are entities.
     pub map: Arc<Map>,
-    navigator: Navigator,
-    movers: Vec<Mover>,
+    surfaces: Vec<Surface>,
+    /// For each of the rules' movers, the place of its surface.
+    movers: Vec<(usize, Mover)>,
+    /// Some unit is faster or slower on some terrain.
+    has_speeds: bool,
     /// The resource of each of the map's terrains.
     yields: Vec<Option<usize>>,
     pub sight: Sight,
@@ -36,8 +41,17 @@ struct LazySpots {
     pending_area: Option<Area>,
 }
 
+/// What a building does to the ground beneath it.
+#[derive(Clone, Copy)]
+pub enum PlotEffect {
+    None,
+    Blocks,
+    Bridges,
+}
+
 #[derive(Default)]
 pub struct ChangedCells {
+    /// To walkers or to boats.
     pub blocked: Vec<Cell>,
     pub opened: Vec<Cell>,
 }
@@ -50,20 +64,29 @@ pub fn kind_of(object: &Object, rules: &Rules) -> Option<KindId> {
 
 /// The definitions that a map's walls and gates stand for. Without them they are scenery.
 pub fn wall_and_gate(rules: &Rules) -> Option<[KindId; 2]> {
-    let [wall, gate] = [Form::Wall, Form::Gate].map(|form| rules.kind_ids().find(|&kind| rules[kind].form == form));
-    wall.zip(gate).map(Into::into)
+    first_of_form(rules, Form::Wall).zip(first_of_form(rules, Form::Gate)).map(Into::into)
+}
+
+pub fn first_of_form(rules: &Rules, form: Form) -> Option<KindId> {
+    rules.kind_ids().find(|&kind| rules[kind].form == form)
 }
 
 impl Land {
-    pub(crate) fn new(source: &Map, rules: &Rules) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(source: &Map, rules: &Rules, files: &Files) -> Result<Self, Diagnostic> {
         let mut map = source.clone();
         map.objects.retain(|object| kind_of(object, rules).is_none());
         if wall_and_gate(rules).is_some() {
             map.walls.clear();
         }
+        if first_of_form(rules, Form::Bridge).is_some() {
+            map.bridges.clear();
+        }
+        let map = Arc::new(map);
+        let (surfaces, places) = surfaces(&map, source, &rules.movers, files)?;
         Ok(Self {
-            navigator: Navigator::new(map.grid(), Spacing::default(), &rules.movers)?,
-            movers: rules.movers.clone(),
+            has_speeds: surfaces.iter().flat_map(|it| it.map.terrains()).any(|terrain| terrain.speed != Speed::PLAIN),
+            surfaces,
+            movers: places.into_iter().zip(rules.movers.iter().map(|movement| movement.mover)).collect(),
             yields: map
                 .terrains()
                 .iter()
@@ -74,14 +97,30 @@ impl Land {
             unsettled: Vec::new(),
             revision: 0,
             spots: None,
-            map: map.into(),
+            map,
         })
     }
 
     /// The zones for a kind's `mover`.
     #[inline]
     pub fn zones(&self, mover: usize) -> &Zones {
-        self.navigator.zones(self.movers[mover]).expect("all were built")
+        let (surface, mover) = self.movers[mover];
+        self.surfaces[surface].navigator.zones(mover).expect("all were built")
+    }
+
+    #[inline]
+    pub fn has_speeds(&self) -> bool {
+        self.has_speeds
+    }
+
+    /// What becomes of a unit's own `speed` on `cell`.
+    #[inline]
+    pub fn speed_on(&self, mover: usize, cell: Cell, speed: i32) -> i32 {
+        if !self.has_speeds {
+            return speed;
+        }
+        let cost = i32::from(self.surfaces[self.movers[mover].0].navigator.grid().cost(cell).percent());
+        ((100 * speed + cost / 2) / cost).clamp(1, crate::CELL - 1)
     }
 
     #[inline]
@@ -89,8 +128,8 @@ impl Land {
         self.zones(mover).is_open(cell)
     }
 
-    pub fn ground(&self, cell: Cell) -> tabor_formats::map::Ground {
-        self.navigator.grid().ground(cell)
+    pub fn ground(&self, cell: Cell) -> Ground {
+        self.surfaces[0].navigator.grid().ground(cell)
     }
 
     /// Of the ground, in the units of a place.
@@ -123,7 +162,7 @@ impl Land {
     /// The save positions as the land is now, and the walkers' zones.
     pub(crate) fn spots(&mut self) -> (&Spots, &Zones) {
         let map = &self.map;
-        let zones = self.navigator.zones(Mover::WALKER).expect("it was built");
+        let zones = self.surfaces[0].navigator.zones(Mover::WALKER).expect("it was built");
         let LazySpots { spots, pending_repair, pending_area } = self.spots.get_or_insert_with(|| LazySpots {
             spots: Spots::new(map, zones),
             pending_repair: Repair::default(),
@@ -138,34 +177,48 @@ impl Land {
         (spots, zones)
     }
 
-    /// Repairs the zones where buildings have come or gone.
-    pub(crate) fn repair(&mut self, blocks: impl Fn(Entity) -> bool) -> ChangedCells {
-        let mut edits = Vec::new();
-        let mut changed = ChangedCells::default();
-        let areas = std::mem::take(&mut self.unsettled);
+    /// The cover of each cell of `areas` on `map`, with the buildings in place.
+    fn covers(&self, map: &Map, areas: &[Area], effect: impl Fn(Entity) -> PlotEffect) -> Vec<(Cell, Cover)> {
         // Each look at the map's cover goes through all its objects, so many areas share one.
-        let whole = self.map.area();
-        let is_shared = areas.len() * (self.map.objects.len() + self.map.walls.len()) > self.plots.len();
-        let shared = is_shared.then(|| self.map.cover(whole));
+        let whole = map.area();
+        let is_shared = areas.len() * (map.objects.len() + map.walls.len() + map.bridges.len()) > self.plots.len();
+        let shared = is_shared.then(|| map.cover(whole));
+        let mut covers = Vec::new();
         for area in areas.iter().filter_map(|area| area.within(whole)) {
             let cover = match &shared {
                 Some(shared) => area.cells().filter_map(|cell| Some(shared[whole.index_of(cell)?])).collect(),
-                None => self.map.cover(area),
+                None => map.cover(area),
             };
-            for (cell, bare) in area.cells().zip(cover) {
-                let cover = if blocks(self.building_on(cell)) { Cover::SOLID } else { bare };
-                self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
-                if cover.ground != self.ground(cell) {
-                    edits.push((cell, cover.ground));
-                    if cover.ground == Cover::SOLID.ground {
-                        changed.blocked.push(cell);
-                    } else {
-                        changed.opened.push(cell);
-                    }
-                }
+            covers.extend(area.cells().zip(cover).map(|(cell, bare)| match effect(self.building_on(cell)) {
+                PlotEffect::Blocks => (cell, Cover::SOLID),
+                PlotEffect::Bridges if bare != Cover::SOLID => (cell, map.bridged_cover(cell).unwrap_or(bare)),
+                _ => (cell, bare),
+            }));
+        }
+        covers
+    }
+
+    /// Repairs the zones where buildings have come or gone.
+    pub(crate) fn repair(&mut self, effect: impl Fn(Entity) -> PlotEffect) -> ChangedCells {
+        let mut changed = ChangedCells::default();
+        let areas = std::mem::take(&mut self.unsettled);
+        let covers: Vec<_> = self.surfaces.iter().map(|surface| self.covers(&surface.map, &areas, &effect)).collect();
+        for &(cell, cover) in &covers[0] {
+            self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
+            let carries_more =
+                |a: Ground, b: Ground| [Medium::Land, Medium::Water].iter().any(|&it| a.carries(it) && !b.carries(it));
+            if carries_more(self.ground(cell), cover.ground) {
+                changed.blocked.push(cell);
+            } else if carries_more(cover.ground, self.ground(cell)) {
+                changed.opened.push(cell);
             }
         }
-        let repair = self.navigator.edit(edits).swap_remove(0).1;
+        let edit = |(surface, covers): (&mut Surface, &Vec<(Cell, Cover)>)| {
+            let grounds = covers.iter().map(|&(cell, cover)| (cell, cover.ground));
+            surface.navigator.edit_with_costs(grounds, covers.iter().map(|&(cell, cover)| (cell, cover.speed.into())))
+        };
+        let mut repairs: Vec<_> = self.surfaces.iter_mut().zip(&covers).map(edit).collect();
+        let (_, repair) = repairs[0].swap_remove(0);
         if let Some(LazySpots { pending_repair, pending_area, .. }) = &mut self.spots {
             pending_repair.redone.extend(repair.redone.into_iter().chain(repair.removed));
             pending_repair.redone.sort_unstable();

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use tabor_formats::map::{Area, Cell, Ground};
+use tabor_formats::map::{Area, Cell, Ground, Medium};
 
-use crate::land::ChangedCells;
+use crate::land::{ChangedCells, PlotEffect};
 use crate::place::spiral;
 use crate::rules::{Form, KindId, WALKERS};
 use crate::state::{Entity, Life, PlayerId, Row};
@@ -52,11 +52,13 @@ impl Game {
     pub fn placement_refusal(&self, player: PlayerId, kind: KindId, area: Area) -> Option<Refusal> {
         let form = self.rules[kind].form;
         let under = self.find(self.land.building_on(area.first()));
-        let is_free =
-            |cell: Cell| self.land.ground(cell) == Ground::Land && self.land.building_on(cell) == Entity::NONE;
+        let ground = if form == Form::Bridge { Ground::Water } else { Ground::Land };
+        let is_free = |cell: Cell| self.land.ground(cell) == ground && self.land.building_on(cell) == Entity::NONE;
         let is_replaced =
             under.is_some_and(|row| self.replaces(kind, row) && (form == Form::Mine || self.owner(row) == player));
-        if !self.land.map.area().contains(area.last())
+        if form == Form::Bridge && under.is_none() && self.land.ground(area.first()) != Ground::Water {
+            Some(Refusal::NotOverWater)
+        } else if !self.land.map.area().contains(area.last())
             || form != Form::Mine && !is_replaced && !area.cells().all(is_free)
         {
             Some(Refusal::NoRoom)
@@ -130,15 +132,19 @@ impl Game {
     pub(crate) fn repair_zones(&mut self) -> ChangedCells {
         let Self { state, rules, land, .. } = self;
         land.repair(|entity| {
-            state.find(entity).is_some_and(|row| match rules[state.identity[row].kind].form {
-                Form::Gate => !state.work[row].is_open(),
-                form => form != Form::Flat,
-            })
+            let Some(row) = state.find(entity) else { return PlotEffect::None };
+            match rules[state.identity[row].kind].form {
+                Form::Gate if state.work[row].is_open() => PlotEffect::None,
+                Form::Bridge if state.health[row].unbuilt == 0 => PlotEffect::Bridges,
+                Form::Bridge | Form::Flat => PlotEffect::None,
+                _ => PlotEffect::Blocks,
+            }
         })
     }
 
     /// Moves each unit that no longer fits where it stands to the nearest place where it does, by a way that was
-    /// open until now. So nobody comes out on the far side of an older wall.
+    /// open until now. So nobody comes out on the far side of an older wall. A walker whose bridge is gone, and who has no such
+    /// place, drowns.
     fn evict(&mut self, blocked: &[Cell]) {
         let Some(near) = Area::around(blocked.iter().copied()).map(|area| area.grown(8)) else { return };
         let blocked: BTreeSet<(u32, u32)> = blocked.iter().map(|&cell| cell.into()).collect();
@@ -170,6 +176,12 @@ impl Game {
             }
             if let Some(cell) = found {
                 self.state.body[row].at = Place::of(cell);
+            } else if self.state.identity[row].life == Life::UNIT
+                && kind.medium == Medium::Land
+                && self.land.ground(start) == Ground::Water
+            {
+                self.state.players[self.state.identity[row].owner.index()].losses += 1;
+                self.kill(row);
             }
         }
     }

@@ -60,6 +60,21 @@ impl Revision {
         self.is_second_or_later()
     }
 
+    /// Before, a slower search found a unit's path, and often a slightly different one.
+    pub(crate) fn finds_paths_quickly(self) -> bool {
+        self.is_second_or_later()
+    }
+
+    /// Before, any number of units could be in one cell, and boats jostled walkers.
+    pub(crate) fn units_queue(self) -> bool {
+        self.is_second_or_later()
+    }
+
+    /// Before, the slightest push moved a unit, and those in a formation or a fight looked at their neighbours twice as often.
+    pub(crate) fn crowds_settle(self) -> bool {
+        self.is_second_or_later()
+    }
+
     /// Before, the search for a resource or a plot went by the straight line.
     pub(crate) fn searches_go_by_the_walk(self) -> bool {
         self.is_second_or_later()

@@ -95,21 +95,26 @@ impl Game {
         let nation = self.state.identity[builder].nation;
         let mut sites = Vec::new();
         let mut outcome = Ok(());
-        for cell in at.line_to(to.filter(|_| self.rules[kind].form.is_line()).unwrap_or(at)).take(MAX_WALL) {
+        let form = self.rules[kind].form;
+        for cell in form.cells_between(at, to.unwrap_or(at)).take(MAX_WALL) {
             let plot = self.plot(kind, cell);
             match self.placement_refusal(player, kind, plot).map_or_else(|| self.buy(player, item), Err) {
                 Ok(()) => sites.extend(self.place_building(kind, player, nation, plot)),
+                // A bridge is dragged from bank to bank.
+                Err(Refusal::NotOverWater) => {}
                 Err(refusal) => outcome = Err(refusal),
             }
         }
         if sites.is_empty() {
-            return outcome;
+            return outcome.and(if form == Form::Bridge { Err(Refusal::NotOverWater) } else { Ok(()) });
         }
         for &site in &sites {
             self.state.health[site].unbuilt = self.rules[kind].time;
         }
         for (place, &row) in workers.iter().enumerate() {
-            let site = sites[place * sites.len() / workers.len()];
+            // Only the ends of a bridge can be reached, until they stand.
+            let at_an_end = (form == Form::Bridge).then(|| self.nearest_building(row, sites.iter().copied())).flatten();
+            let site = at_an_end.map_or(sites[place * sites.len() / workers.len()], |(_, site)| site);
             self.assign_duty(row, Duty { task: Task::BUILD, target: self.entity_id(site), place: self.at(site) });
         }
         outcome

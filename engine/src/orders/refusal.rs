@@ -43,6 +43,8 @@ pub enum Refusal {
     NeedsDeposit,
     #[error("That must stand by the water.")]
     NeedsWater,
+    #[error("A bridge must stand over deep water.")]
+    NotOverWater,
     /// A scenario's army cannot be placed.
     #[error("the map has no room for player {}'s {kind}", player.0)]
     NoRoomForArmy { player: PlayerId, kind: String },

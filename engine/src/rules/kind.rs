@@ -2,12 +2,11 @@
 
 use tabor_formats::diagnostic::unknown;
 use tabor_formats::library::Library;
-use tabor_formats::map::Medium;
+use tabor_formats::map::{Bridge, Cell, Medium};
 use tabor_formats::mods::{Fields, Value};
-use tabor_zonegen::Mover;
 
 use super::catalogue::{Catalogue, Definition};
-use super::{KindId, MAX_MOVERS, Stock, Weapon, length, resource, stock, ticks, title};
+use super::{KindId, Movement, Stock, Weapon, length, resource, stock, ticks, title};
 use crate::rules::Stats;
 use crate::state::TICKS_PER_SECOND;
 
@@ -20,6 +19,8 @@ pub enum Form {
     /// It is built in lines, and attacked only by order.
     Wall,
     Gate,
+    /// It is built in lines over water, and walked over once it stands.
+    Bridge,
     /// It cannot be harmed, and a mine is built on it.
     Deposit,
     Mine,
@@ -27,11 +28,12 @@ pub enum Form {
     Dock,
 }
 
-const FORMS: [(&str, Form); 7] = [
+const FORMS: [(&str, Form); 8] = [
     ("Solid", Form::Solid),
     ("Flat", Form::Flat),
     ("Wall", Form::Wall),
     ("Gate", Form::Gate),
+    ("Bridge", Form::Bridge),
     ("Deposit", Form::Deposit),
     ("Mine", Form::Mine),
     ("Dock", Form::Dock),
@@ -39,7 +41,21 @@ const FORMS: [(&str, Form); 7] = [
 
 impl Form {
     pub fn is_line(self) -> bool {
-        matches!(self, Self::Wall | Self::Gate)
+        matches!(self, Self::Wall | Self::Gate | Self::Bridge)
+    }
+
+    /// Whether units walk over it, so that it is drawn beneath them.
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Flat | Self::Bridge)
+    }
+
+    /// The cells that a drag between two builds on.
+    pub fn cells_between(self, from: Cell, to: Cell) -> Box<dyn Iterator<Item = Cell>> {
+        match self {
+            Self::Bridge => Box::new(Bridge::new(from, to).cells()),
+            Self::Wall | Self::Gate => Box::new(from.line_to(to)),
+            _ => Box::new(std::iter::once(from)),
+        }
     }
 }
 
@@ -103,7 +119,7 @@ impl Kind {
         mut fields: Fields,
         catalogue: &Catalogue,
         library: Option<&Library>,
-        movers: &mut Vec<Mover>,
+        movers: &mut Vec<Movement>,
     ) -> Self {
         let mut stats = Stats {
             health: fields.whole("health", 1..=1_000_000, 100),
@@ -137,7 +153,7 @@ impl Kind {
         kind
     }
 
-    fn read_unit(&mut self, fields: &mut Fields, movers: &mut Vec<Mover>) {
+    fn read_unit(&mut self, fields: &mut Fields, movers: &mut Vec<Movement>) {
         self.stats.speed = (length(fields.decimal("speed", 0..=20, 3000)) / TICKS_PER_SECOND).max(1);
         self.stats.carries = fields.whole("carries", 0..=10_000, 0);
         self.radius = length(fields.decimal("radius", 0..=8, 550));
@@ -153,18 +169,8 @@ impl Kind {
             half_view: senses.whole("view", 1..=360, 120) * 128 / 360,
             hearing: length(senses.decimal("hearing", 0..=64, 15_000)),
         });
-        let medium = fields
-            .get("moves_on")
-            .and_then(|medium| medium.one_of(&[("Land", Medium::Land), ("Water", Medium::Water)]));
-        self.medium = medium.unwrap_or(Medium::Land);
-        let mover = Mover::new(self.medium, fields.whole("width", 1..=Mover::MAX_WIDTH as i32, 1) as u32);
-        self.mover = movers.iter().position(|known| *known == mover).unwrap_or(movers.len());
-        if self.mover == MAX_MOVERS {
-            fields.whole.fault(format!("the units have more than {MAX_MOVERS} pairs of `moves_on` and `width` in all"));
-        }
-        if self.mover == movers.len() {
-            movers.push(mover);
-        }
+        self.mover = Movement::read(fields, movers);
+        self.medium = movers[self.mover].mover.medium();
     }
 
     fn read_building(&mut self, fields: &mut Fields, catalogue: &Catalogue) {
@@ -174,7 +180,7 @@ impl Kind {
             && self.size != [1; 2]
             && let Some(size) = fields.get("size")
         {
-            size.fault("a wall or a gate is one cell, so leave this out");
+            size.fault("a wall, a gate or a bridge is one cell, so leave this out");
         }
         self.room = fields.whole("room", 0..=1000, 0);
         self.trains = catalogue.kinds_in(fields.list("trains"), "units");

@@ -3,6 +3,7 @@
 mod catalogue;
 mod ids;
 mod kind;
+mod movement;
 mod nation;
 mod scenario;
 mod stats;
@@ -14,12 +15,12 @@ use std::collections::BTreeMap;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
 use tabor_formats::mods::{FieldReader, Files};
-use tabor_zonegen::Mover;
 
 pub use self::catalogue::FOLDERS;
 use self::catalogue::{Catalogue, Definition, Soundness};
 pub use self::ids::{FOOD, KindFamily, KindId, RESOURCES, Stock};
 pub use self::kind::{Form, Kind, Perception, SteadyBonus};
+pub use self::movement::Movement;
 pub use self::nation::{Nation, Upgrade};
 pub(crate) use self::scenario::bot_names;
 pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_path};
@@ -29,7 +30,6 @@ pub use self::weapon::{Missile, Weapon};
 
 pub const MAX_NATIONS: usize = 16;
 const MAX_KINDS: usize = 4096;
-const MAX_MOVERS: usize = 8;
 /// The place in [`Rules::movers`] of walkers one cell wide.
 pub const WALKERS: usize = 0;
 
@@ -41,7 +41,7 @@ pub struct Rules {
     pub upgrades: Vec<Upgrade>,
     pub scenarios: Vec<Scenario>,
     /// Every way of moving that a unit has, walkers first.
-    pub movers: Vec<Mover>,
+    pub movers: Vec<Movement>,
     /// Every unit and building could be read in full. If not, there are errors that say why.
     pub has_whole_kinds: bool,
     kind_ids: BTreeMap<String, KindId>,
@@ -70,7 +70,7 @@ impl Rules {
                 );
             }
         }
-        let mut movers = vec![Mover::WALKER];
+        let mut movers = vec![Movement::WALKING];
         let kind = |entry: &Definition| {
             // The missing part may be what names its sprite.
             let library = library.filter(|_| entry.soundness == Soundness::Whole);

@@ -129,7 +129,8 @@ impl Game {
             }
             "path" => {
                 let danger = self.danger(self.known_player(given.get::<Option<PlayerId>>(2)?.unwrap_or_default())?);
-                json!(zones.path_avoiding(self.nearest_open_cell(cell(0)?), self.nearest_open_cell(cell(1)?), &danger))
+                let (from, to) = (self.nearest_open_cell(cell(0)?), self.nearest_open_cell(cell(1)?));
+                json!(crate::walks::path(zones, from, to, &danger, self.revision))
             }
             "zones" => {
                 let links = |zone: &tabor_zonegen::Zone| zone.links.iter().map(|link| link.0.0).collect::<Vec<_>>();

@@ -9,9 +9,9 @@ use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell, Gate, Map, Properties};
 use tabor_formats::mods::Files;
 
-use crate::land::{kind_of, wall_and_gate};
+use crate::land::{first_of_form, kind_of, wall_and_gate};
 use crate::place::spiral;
-use crate::rules::{KindId, NO_BOT, Rules, Scenario, ScenarioMap, Side, WALKERS, bot_path};
+use crate::rules::{Form, KindId, NO_BOT, Rules, Scenario, ScenarioMap, Side, WALKERS, bot_path};
 use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Row, Tick, text_to_words};
 use crate::{Angle, CELL, Entity, Game, Place};
 
@@ -150,14 +150,22 @@ impl Game {
             let [width, height] = self.rules[kind].size;
             self.spawn(kind, owner(&object.properties), Cell::new(object.at.x + width / 2, object.at.y + height / 2));
         }
-        let Some([plain, gate]) = wall_and_gate(&self.rules) else { return };
-        for layer in [Some(Gate::Closed), Some(Gate::Open), None] {
-            for wall in map.walls.iter().filter(|wall| wall.gate == layer) {
-                for cell in wall.from.line_to(wall.to) {
-                    let row = self.spawn(if layer.is_some() { gate } else { plain }, owner(&wall.properties), cell);
-                    if let Some(row) = row {
-                        self.state.work[row].load = i32::from(layer == Some(Gate::Open));
+        if let Some([plain, gate]) = wall_and_gate(&self.rules) {
+            for layer in [Some(Gate::Closed), Some(Gate::Open), None] {
+                for wall in map.walls.iter().filter(|wall| wall.gate == layer) {
+                    for cell in wall.from.line_to(wall.to) {
+                        let row = self.spawn(if layer.is_some() { gate } else { plain }, owner(&wall.properties), cell);
+                        if let Some(row) = row {
+                            self.state.work[row].load = i32::from(layer == Some(Gate::Open));
+                        }
                     }
+                }
+            }
+        }
+        if let Some(piece) = first_of_form(&self.rules, Form::Bridge) {
+            for bridge in &map.bridges {
+                for cell in bridge.cells().filter(|&cell| map.bridged_cover(cell).is_some()) {
+                    self.spawn(piece, owner(&bridge.properties), cell);
                 }
             }
         }

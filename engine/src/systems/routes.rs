@@ -8,7 +8,7 @@ use tabor_zonegen::{Danger, Mover, ZoneId, Zones};
 
 use crate::place::CELL;
 use crate::state::{EntityRef, Motion, PlayerId, Row};
-use crate::{Game, Place, walks};
+use crate::{Game, Place, Revision, walks};
 
 /// The budget is counted in single searches, so that it is the same on every machine. It grows with the army.
 const MIN_BUDGET: usize = 12;
@@ -28,13 +28,20 @@ fn unpacked(word: i32) -> Cell {
 }
 
 /// For each of `starts`, the one of `ends` that serves best for `goal`, and the path there.
-fn best_paths(zones: &Zones, starts: &[Cell], ends: &[Cell], goal: Cell, danger: &Danger) -> Vec<(Cell, Vec<Cell>)> {
+fn best_paths(
+    zones: &Zones,
+    starts: &[Cell],
+    ends: &[Cell],
+    goal: Cell,
+    danger: &Danger,
+    revision: Revision,
+) -> Vec<(Cell, Vec<Cell>)> {
     let cost = |(end, path): &(Cell, Vec<Cell>)| {
         walks::length(path).saturating_add(walks::SHORTFALL_WEIGHT * walks::distance(*end, goal))
     };
     let paths_to = |&end: &Cell| -> Vec<(Cell, Vec<Cell>)> {
         let paths = match starts {
-            [only] => vec![zones.path_avoiding(*only, end, danger)],
+            [only] => vec![walks::path(zones, *only, end, danger, revision)],
             _ => zones.group_paths(starts, end, danger),
         };
         paths.into_iter().map(|path| (end, path.unwrap_or_default())).collect()
@@ -86,7 +93,10 @@ impl Game {
     }
 
     pub(crate) fn go(&mut self, row: Row, goal: Place) {
-        if self.is_clear(row, goal) { self.head_for(row, goal) } else { self.go_with(row, goal, Place::ZERO) }
+        let zones = self.land.zones(self.kind(row).mover);
+        let is_straight =
+            self.is_clear(row, goal) && walks::has_no_quicker_way(zones, self.at(row).cell(), goal.cell());
+        if is_straight { self.head_for(row, goal) } else { self.go_with(row, goal, Place::ZERO) }
     }
 
     /// Units that are sent to one `rally` one after another share the search.
@@ -188,7 +198,7 @@ impl Game {
             let danger = self.danger(self.owner(first));
             let looks_for_sides = end != rally.cell() && self.revision.routes_end_on_the_near_side();
             let ends = if looks_for_sides { walks::sides(zones, from, rally.cell(), end) } else { vec![end] };
-            let paths = best_paths(zones, &leaders, &ends, rally.cell(), &danger);
+            let paths = best_paths(zones, &leaders, &ends, rally.cell(), &danger, self.revision);
             cost += ends.len() * if leaders.len() == 1 { 1 } else { 4 + leaders.len() / 8 } + together.len() / 64;
             for (row, leader) in together.into_iter().zip(led_by) {
                 let (end, path) = &paths[leader];
@@ -206,7 +216,7 @@ impl Game {
         let goals = [4, 3, 2, 1].into_iter().map(|quarters| middle + lane.scaled(quarters, 4));
         let goal = goals.into_iter().find(|goal| zones.is_clear(middle.cell(), goal.cell())).unwrap_or(middle);
         let here = self.at(row).cell();
-        let skips_first = path.get(1).is_some_and(|&second| zones.is_clear(here, second));
+        let skips_first = path.get(1).is_some_and(|&second| walks::is_short_cut(zones, here, path[0], second));
         self.halt(row);
         self.state.route[row].extend(path.iter().skip(skips_first.into()).rev().copied().map(packed));
         if self.state.motion[row].careful > 0 {
@@ -218,7 +228,9 @@ impl Game {
 
     /// Whether it could go on to the place after its aim.
     pub(super) fn sees_next(&self, row: Row) -> bool {
-        self.state.route[row].last().is_some_and(|&next| self.is_clear(row, Place::of(unpacked(next))))
+        let zones = self.land.zones(self.kind(row).mover);
+        let (here, aim) = (self.at(row).cell(), self.state.motion[row].aim.cell());
+        self.state.route[row].last().is_some_and(|&next| walks::is_short_cut(zones, here, aim, unpacked(next)))
     }
 
     pub(super) fn take_next_leg(&mut self, row: Row) {
@@ -231,7 +243,11 @@ impl Game {
             (Some(next), Some(after)) => {
                 let lane = lane.scaled(1, 2).capped(MAX_LANE);
                 let tries = [2, -2, 1, -1].into_iter().filter(|_| lane != Place::ZERO);
-                let fits = |aim: &Place| zones.is_clear(here, aim.cell()) && zones.is_clear(aim.cell(), after);
+                let fits = |aim: &Place| {
+                    zones.is_clear(here, aim.cell())
+                        && zones.is_clear(aim.cell(), after)
+                        && walks::is_about_as_quick(zones, &[here, aim.cell(), after], &[here, next, after])
+                };
                 tries
                     .map(|halves| {
                         Place::of((Place::of(next) + lane.scaled(halves, 2)).within(self.land.map.area()).cell())
@@ -239,7 +255,7 @@ impl Game {
                     .find(fits)
                     .unwrap_or(Place::of(next))
             }
-            (Some(last), None) if !zones.is_clear(here, goal.cell()) => Place::of(last),
+            (Some(last), None) if !walks::is_short_cut(zones, here, last, goal.cell()) => Place::of(last),
             _ => goal,
         };
         let motion = &mut self.state.motion[row];

@@ -212,6 +212,11 @@ impl Game {
                 left if left > PERIOD => health.unbuilt -= PERIOD,
                 _ => {
                     health.unbuilt = 0;
+                    if self.kind(site).form == Form::Bridge {
+                        // The builders are about to look for the next piece, which this one leads to.
+                        self.land.set_building(self.area(site), self.entity_id(site));
+                        self.apply_land_changes();
+                    }
                     self.events.push(GameEvent::Built(self.entity_id(site)));
                 }
             }

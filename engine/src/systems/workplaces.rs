@@ -22,14 +22,14 @@ impl Game {
         let kind = self.kind(row);
         let zones = self.land.zones(kind.mover);
         // A wide unit stands further out.
-        let rings = 1..=1 + self.rules.movers[kind.mover].width() / 2;
+        let rings = 1..=1 + self.rules.movers[kind.mover].mover.width() / 2;
         rings.into_iter().find_map(|ring| {
             walks::nearest(zones, self.at(row).cell(), walks::ring_round(self.area(building), ring), |_| 0)
         })
     }
 
     /// The one of `buildings` that is the shortest walk, with that walk.
-    fn nearest_building(&self, row: Row, buildings: impl Iterator<Item = Row>) -> Option<(i32, Row)> {
+    pub(crate) fn nearest_building(&self, row: Row, buildings: impl Iterator<Item = Row>) -> Option<(i32, Row)> {
         let mut by_gap: Vec<(i32, Row)> = buildings.map(|building| (self.gap(row, building), building)).collect();
         by_gap.sort_unstable();
         let mut best: Option<(i32, Row)> = None;
