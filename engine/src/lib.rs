@@ -11,6 +11,7 @@ mod fog;
 mod game;
 mod land;
 pub mod lockstep;
+mod occupancy;
 mod orders;
 mod place;
 mod playback;
@@ -25,6 +26,7 @@ pub mod script;
 mod setup;
 mod spatial_index;
 pub mod state;
+mod surface;
 mod systems;
 mod walks;
 

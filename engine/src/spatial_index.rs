@@ -1,5 +1,8 @@
 //! Who is near whom. It is made afresh at the end of each tick.
 
+use tabor_formats::map::Medium;
+
+use crate::occupancy::Occupancy;
 use crate::rules::Form;
 use crate::state::{EntityTable, Life, MAX_PLAYERS, Row};
 use crate::{Game, Place};
@@ -21,6 +24,7 @@ pub struct IndexEntry {
     pub marks: u16,
     pub is_moving: bool,
     pub is_firm: bool,
+    pub is_afloat: bool,
 }
 
 /// The map cut into squares, each with a list of who is in it.
@@ -68,6 +72,8 @@ pub struct SpatialIndex {
     fine: Squares,
     /// Of eight, with all that has marks.
     coarse: Squares,
+    /// Unlike the rest, it follows the units as they move.
+    pub occupancy: Occupancy,
     /// Each player's units and buildings, walls apart.
     pub owned: [Vec<Row>; MAX_PLAYERS + 1],
     /// Each player's buildings, walls too.
@@ -83,6 +89,7 @@ impl SpatialIndex {
             entries: EntityTable::default(),
             fine,
             coarse,
+            occupancy: Occupancy::new(width, height),
             owned: Default::default(),
             buildings: Default::default(),
             banners: Vec::new(),
@@ -180,6 +187,7 @@ impl Game {
         {
             Vec::clear(building);
         }
+        spatial_index.occupancy.clear();
         spatial_index.entries.0.resize(state.identity.len(), IndexEntry::default());
         for (row, identity) in state.rows().zip(state.identity.iter()) {
             match identity.life {
@@ -202,10 +210,13 @@ impl Game {
             let guards = kind.guards() && state.health[row].unbuilt == 0;
             let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
             let is_firm = state.is_firm(row);
-            let mut head = IndexEntry { at, next: [NOBODY; 2], radius: kind.radius as i16, marks, is_moving, is_firm };
+            let is_afloat = kind.medium == Medium::Water;
+            let radius = kind.radius as i16;
+            let mut head = IndexEntry { at, next: [NOBODY; 2], radius, marks, is_moving, is_firm, is_afloat };
             if !kind.is_building {
                 let (_, next) = spatial_index.fine.add(at, row);
                 head.next[FINE] = next;
+                spatial_index.occupancy.enter(at.cell(), kind.medium);
             }
             if marks != 0 {
                 let (square, next) = spatial_index.coarse.add(at, row);

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use tabor_formats::map::{Area, Cell};
 use tabor_zonegen::{Danger, Zones};
 
+use crate::Revision;
 use crate::place::{Angle, CELL, Place};
 
 /// A step along a diagonal, in the units of a place.
@@ -17,6 +18,37 @@ const RAYS: i32 = 16;
 const MAX_SIDES: usize = 4;
 /// A cell short of the goal counts for so many cells of walking.
 pub const SHORTFALL_WEIGHT: i32 = 2;
+
+/// Over fewer cells, no detour to quicker ground is worth a search.
+const SHORT_WALK: i32 = 8 * CELL;
+/// The per cent more time that a unit accepts, to cut a corner or to keep its lane in a crowd.
+const LEEWAY: u64 = 4;
+
+pub fn path(zones: &Zones, from: Cell, to: Cell, danger: &Danger, revision: Revision) -> Option<Vec<Cell>> {
+    if revision.finds_paths_quickly() {
+        zones.path_avoiding(from, to, danger)
+    } else {
+        zones.first_release_path(from, to, danger)
+    }
+}
+
+/// On ground that is all plain, any clear way will do.
+#[inline]
+pub fn is_about_as_quick(zones: &Zones, way: &[Cell], other: &[Cell]) -> bool {
+    let time = |path: &[Cell]| u64::from(zones.travel_time(path).0);
+    zones.cheapest().is_none() || 100 * time(way) <= (100 + LEEWAY) * time(other)
+}
+
+/// Whether a unit may go straight, and not by way of `bend`.
+#[inline]
+pub fn is_short_cut(zones: &Zones, from: Cell, bend: Cell, to: Cell) -> bool {
+    zones.is_clear(from, to) && is_about_as_quick(zones, &[from, to], &[from, bend, to])
+}
+
+/// Whether a line that is clear is also as quick as any way round.
+pub fn has_no_quicker_way(zones: &Zones, from: Cell, to: Cell) -> bool {
+    zones.cheapest().is_none() || distance(from, to) <= SHORT_WALK
+}
 
 pub fn distance(from: Cell, to: Cell) -> i32 {
     Place::of(from).distance(Place::of(to))

@@ -6,6 +6,7 @@ mod exits;
 mod formations;
 mod movement;
 mod production;
+mod queueing;
 mod ranks;
 mod routes;
 mod schedule;

@@ -1,5 +1,9 @@
 //! Steps along the route, and the jostling by which units give way.
 
+use std::hint::select_unpredictable;
+
+use tabor_formats::map::Medium;
+
 use crate::place::CELL;
 use crate::state::{Life, Motion, Row};
 use crate::{Entity, Game, Place};
@@ -8,7 +12,9 @@ use crate::{Entity, Game, Place};
 const JOSTLE_PERIOD: usize = 4;
 const LOOK_PERIOD: usize = 16;
 const NEIGHBOURS_PER_SQUARE: usize = 6;
-/// After so many looks without progress, a unit squeezes through whoever is in its way.
+/// A push of no more than this is ignored, so that a crowd comes to rest.
+const SLIGHT_PUSH: i32 = CELL / 50;
+/// After so many looks without progress, a unit presses on into any cell that has room, whoever it touches.
 const PATIENCE: i32 = 3;
 /// A unit that makes no progress this near its goal has come as near as the crowd lets it.
 const NEAR_ENOUGH: i32 = 4 * CELL;
@@ -20,16 +26,7 @@ const OPEN_VIEW: u32 = 4;
 impl Game {
     pub(crate) fn update_movement(&mut self) {
         for row in self.rows_in_turn(JOSTLE_PERIOD) {
-            // A unit that keeps its place in a formation and touched nobody last time looks less often.
-            let is_calm = || {
-                let motion = &self.state.motion[row];
-                let drill = &self.state.drill[row];
-                motion.push == Place::ZERO
-                    && drill.banner != Entity::NONE
-                    && drill.squeeze == 0
-                    && self.state.arms[row].foe == Entity::NONE
-            };
-            if self.state.identity[row].life == Life::UNIT && (self.is_turn_of(row, LOOK_PERIOD) || !is_calm()) {
+            if self.state.identity[row].life == Life::UNIT && self.is_turn_of(row, self.jostle_period(row)) {
                 self.separate_from_neighbours(row);
             }
         }
@@ -47,7 +44,7 @@ impl Game {
                 continue;
             }
             let way = aim - self.at(row);
-            let speed = self.stats(row).speed * (16 - brake) / 16;
+            let speed = self.speed(row) * (16 - brake) / 16;
             let distance = way.length();
             if distance > CELL / 2 && self.is_turn_of(row, JOSTLE_PERIOD) {
                 self.state.body[row].facing = way.angle();
@@ -55,6 +52,9 @@ impl Game {
             let share = (speed << 16) / distance.max(speed).max(1);
             let part = |part: i32| ((i64::from(part) * i64::from(share) + (1 << 15)) >> 16) as i32;
             self.step(row, Place::new(part(way.x), part(way.y)) + push);
+            if self.state.motion[row].aim != aim {
+                continue;
+            }
             let is_last = aim == goal && self.state.route[row].is_empty();
             // In a crowd nobody comes to an exact spot.
             let slack = if push != Place::ZERO {
@@ -71,6 +71,31 @@ impl Game {
         }
     }
 
+    /// Ticks between its looks at its neighbours. One that touched nobody last time looks less often, if it keeps its
+    /// place in a formation or a fight.
+    #[inline]
+    fn jostle_period(&self, row: Row) -> usize {
+        let drill = &self.state.drill[row];
+        let has_foe = self.state.arms[row].foe != Entity::NONE;
+        let keeps_rank = drill.banner != Entity::NONE && drill.squeeze == 0 && !has_foe;
+        let is_calm = self.state.motion[row].push == Place::ZERO;
+        if !self.revision.crowds_settle() {
+            return if is_calm && keeps_rank { LOOK_PERIOD } else { JOSTLE_PERIOD };
+        }
+        match (is_calm, keeps_rank || self.state.is_firm(row)) {
+            (true, true) => LOOK_PERIOD,
+            _ if drill.banner != Entity::NONE || has_foe => 2 * JOSTLE_PERIOD,
+            _ => JOSTLE_PERIOD,
+        }
+    }
+
+    /// On the ground that it is on.
+    #[inline]
+    fn speed(&self, row: Row) -> i32 {
+        let own = self.stats(row).speed;
+        if self.land.has_speeds() { self.land.speed_on(self.kind(row).mover, self.at(row).cell(), own) } else { own }
+    }
+
     /// A unit with senses turns to the facing that it was given, since that decides what it sees.
     fn arrive(&mut self, row: Row) {
         let wanted = self.state.drill[row].wanted;
@@ -83,33 +108,67 @@ impl Game {
     }
 
     /// A step goes into a neighbouring cell only by way of cells that share a side, so a diagonal wall is tight.
-    /// Against an obstacle it slides.
+    /// Against an obstacle or a full cell it slides.
     #[inline]
     fn step(&mut self, row: Row, step: Place) {
         let at = self.at(row);
         let step = Place::new(step.x.clamp(1 - CELL, CELL - 1), step.y.clamp(1 - CELL, CELL - 1));
         let to = at + step;
-        self.state.body[row].at = if to.cell() == at.cell() { to } else { self.cross(row, step) };
+        if to.cell() == at.cell() {
+            self.state.body[row].at = to;
+        } else {
+            self.cross(row, step);
+        }
     }
 
-    /// Where a step out of its cell ends.
+    /// Takes a step out of its cell.
     #[inline(never)]
-    fn cross(&self, row: Row, step: Place) -> Place {
+    fn cross(&mut self, row: Row, step: Place) {
         let at = self.at(row);
-        let zones = self.land.zones(self.kind(row).mover);
-        let owner = self.owner(row);
-        let is_open = |to: Place| {
-            to.cell() == at.cell()
-                || zones.is_open(to.cell()) && (!self.is_closed_to(owner, to) || self.is_closed_to(owner, at))
-        };
         let to = at + step;
-        let length = step.length().min(CELL - 1);
-        if is_open(to) && (is_open(Place::new(to.x, at.y)) || is_open(Place::new(at.x, to.y))) {
-            return to;
+        let is_straight = to.cell().x == at.cell().x || to.cell().y == at.cell().y;
+        if self.is_open_to(row, to)
+            && (is_straight
+                || self.is_open_to(row, Place::new(to.x, at.y))
+                || self.is_open_to(row, Place::new(at.x, to.y)))
+        {
+            if self.has_room(row, to.cell()) {
+                return self.change_cell(row, to);
+            }
+            if self.state.motion[row].is_moving == 0 {
+                // It has given way as far as it can.
+                return self.state.motion[row].push = Place::ZERO;
+            }
+            if self.swap_into(row, step) {
+                return;
+            }
         }
+        let length = step.length().min(CELL - 1);
         let mut slides = [Place::new(step.x.signum() * length, 0), Place::new(0, step.y.signum() * length)];
         slides.rotate_left(usize::from(step.y.abs() > step.x.abs()));
-        slides.into_iter().map(|slide| at + slide).find(|&to| to != at && is_open(to)).unwrap_or(at)
+        for slide in slides.into_iter().filter(|&slide| slide != Place::ZERO) {
+            let to = at + slide;
+            if to.cell() == at.cell() {
+                return self.state.body[row].at = to;
+            }
+            if self.is_open_to(row, to) {
+                if self.has_room(row, to.cell()) {
+                    return self.change_cell(row, to);
+                }
+                if self.swap_into(row, slide) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Whether the ground and the peace let it be at `to`.
+    #[inline]
+    fn is_open_to(&self, row: Row, to: Place) -> bool {
+        let at = self.at(row);
+        let keeps_peace = || !self.is_closed_to(self.owner(row), to) || self.is_closed_to(self.owner(row), at);
+        to.cell() == at.cell()
+            || self.land.is_open(self.kind(row).mover, to.cell()) && (!self.is_peace() || keeps_peace())
     }
 
     fn look_ahead(&mut self, row: Row) {
@@ -118,7 +177,7 @@ impl Game {
         if has_route && distance < NEAR_BEND && self.state.motion[row].careful == 0 && self.sees_next(row) {
             return self.take_next_leg(row);
         }
-        let speed = self.stats(row).speed;
+        let speed = self.speed(row);
         let is_banner = self.state.identity[row].life == Life::BANNER;
         let motion = &mut self.state.motion[row];
         if distance + speed < motion.nearest {
@@ -139,17 +198,24 @@ impl Game {
     fn separate_from_neighbours(&mut self, row: Row) {
         let at = self.at(row);
         let motion = self.state.motion[row];
-        let radius = self.kind(row).radius;
         let is_moving = motion.is_moving != 0;
+        if is_moving && motion.stalls >= PATIENCE {
+            self.state.motion[row] = Motion { push: Place::ZERO, brake: 0, ..motion };
+            return;
+        }
+        let radius = self.kind(row).radius;
         let is_firm = self.state.is_firm(row);
         let ahead = motion.aim - at;
+        let is_afloat = self.kind(row).medium == Medium::Water;
+        let passes_other_media = self.revision.units_queue();
         let mut push = Place::ZERO;
         let mut brake = 0;
         self.spatial_index.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
             let away = at - head.at;
             let wanted = radius + i32::from(head.radius).min(radius);
+            let is_elsewhere = (other == row) | passes_other_media & (head.is_afloat != is_afloat);
             // One test with no branch in it, since most who are near do not touch.
-            if (away.dot(away) >= i64::from(wanted * wanted)) | (other == row) {
+            if (away.dot(away) >= i64::from(wanted * wanted)) | is_elsewhere {
                 return;
             }
             // Two on one spot part in a direction that their rows decide.
@@ -158,28 +224,26 @@ impl Game {
             } else {
                 away
             };
+            // The rest has no branch, since each would be taken at random.
             let distance = away.length().max(1);
-            if distance >= wanted {
-                return;
-            }
-            let sixteenths = match (is_moving, is_firm) {
-                (true, _) if head.is_moving || head.is_firm => 2,
-                (true, _) | (_, true) => 1,
-                _ if head.is_moving => 3,
-                _ => 2,
+            let overlap = (wanted - distance).max(0);
+            let sixteenths = if is_moving {
+                1 + i32::from(head.is_moving | head.is_firm)
+            } else {
+                select_unpredictable(is_firm, 1, 2 + i32::from(head.is_moving))
             };
-            let strength = (wanted - distance) * sixteenths;
+            let strength = overlap * sixteenths;
             let shove = Place::new(away.x * strength / (16 * distance), away.y * strength / (16 * distance));
-            push = push + shove;
-            if is_moving && away.dot(ahead) < 0 {
-                brake = brake.max(if head.is_firm { 12 } else { 10 * (wanted - distance) / wanted });
-                let side = Place::new(-shove.y, shove.x);
-                push = if side.dot(ahead) >= 0 { push + side } else { push - side };
-            }
+            let is_in_the_way = is_moving & (overlap > 0) & (away.dot(ahead) < 0);
+            let slowing = select_unpredictable(head.is_firm, 12, 10 * overlap / wanted);
+            brake = brake.max(slowing * i32::from(is_in_the_way));
+            let side = Place::new(-shove.y, shove.x);
+            let turn = i32::from(is_in_the_way) * select_unpredictable(side.dot(ahead) >= 0, 1, -1);
+            push = push + shove + Place::new(side.x * turn, side.y * turn);
         });
-        let most = self.stats(row).speed.max(CELL / 10);
-        let motion = &mut self.state.motion[row];
-        (motion.push, motion.brake) =
-            if is_moving && motion.stalls >= PATIENCE { (Place::ZERO, 0) } else { (push.capped(most), brake) };
+        let most = self.land.speed_on(self.kind(row).mover, at.cell(), self.stats(row).speed.max(CELL / 10));
+        let is_slight = push.length() <= SLIGHT_PUSH && self.revision.crowds_settle();
+        self.state.motion[row].push = if is_slight { Place::ZERO } else { push.capped(most) };
+        self.state.motion[row].brake = brake;
     }
 }

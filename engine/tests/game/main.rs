@@ -5,6 +5,7 @@ mod combat;
 mod definitions;
 mod determinism;
 mod economy;
+mod ground;
 mod movement;
 mod odd_maps;
 mod script_limits;

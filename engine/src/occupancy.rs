@@ -1,0 +1,54 @@
+//! How many units are in each cell. Walkers and boats are counted apart, since boats pass beneath bridges.
+
+use tabor_formats::map::{Cell, Medium};
+
+/// A count takes half a byte, and stops here.
+const MOST: u8 = 0xf;
+
+pub struct Occupancy {
+    width: usize,
+    counts: Vec<u8>,
+    /// The cells that may have any.
+    used: Vec<u32>,
+}
+
+#[inline]
+fn shift(medium: Medium) -> u32 {
+    4 * u32::from(medium == Medium::Water)
+}
+
+impl Occupancy {
+    pub fn new(width: u32, height: u32) -> Self {
+        Self { width: width as usize, counts: vec![0; width as usize * height as usize], used: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        for index in self.used.drain(..) {
+            self.counts[index as usize] = 0;
+        }
+    }
+
+    /// `cell` must be on the map.
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
+        cell.y as usize * self.width + cell.x as usize
+    }
+
+    #[inline]
+    pub fn count(&self, cell: Cell, medium: Medium) -> u8 {
+        self.counts[self.index(cell)] >> shift(medium) & MOST
+    }
+
+    #[inline]
+    pub fn enter(&mut self, cell: Cell, medium: Medium) {
+        let index = self.index(cell);
+        self.counts[index] += u8::from(self.count(cell, medium) < MOST) << shift(medium);
+        self.used.push(index as u32);
+    }
+
+    #[inline]
+    pub fn leave(&mut self, cell: Cell, medium: Medium) {
+        let index = self.index(cell);
+        self.counts[index] -= u8::from(self.count(cell, medium) > 0) << shift(medium);
+    }
+}
