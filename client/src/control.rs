@@ -4,7 +4,7 @@ use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, S
 use tabor_engine::rules::{Form, KindId};
 use tabor_engine::state::{Row, Task};
 use tabor_engine::{Command, Entity, Game, Order, PlayerId, QueueItem};
-use tabor_formats::map::{Area, Cell};
+use tabor_formats::map::{Area, Cell, Ground};
 use tabor_ui::{MapView, theme};
 
 use crate::convert::point;
@@ -64,7 +64,7 @@ fn pick(game: &Game, field: &Battlefield, pointer: Pos2) -> Option<Row> {
     let building = (0..8u8).find_map(|step| {
         let row =
             game.find(game.land.building_on(view.cell_at(pointer + Vec2::Y * view.zoom() * f32::from(step) / 2.0)))?;
-        (step == 0 || game.kind(row).form != Form::Flat && u32::from(step) <= game.kind(row).size[1] + 2).then_some(row)
+        (step == 0 || !game.kind(row).form.is_flat() && u32::from(step) <= game.kind(row).size[1] + 2).then_some(row)
     });
     unit.map(|(_, row)| row).or(building.filter(|&row| field.fog_overlay.shows(game, row)))
 }
@@ -96,6 +96,11 @@ impl Control {
     /// What a right click means: to attack an enemy, to work, or else to go there.
     pub fn order_to(&mut self, game: &Game, at: Cell, target: Option<Row>, facing: Option<i32>) {
         let (workers, others): (Vec<Row>, Vec<Row>) = self.own_rows(game).partition(|&row| game.stats(row).carries > 0);
+        // A click on a bridge is to go there, unless it is for its builders. To attack one, advance on it.
+        let target = target.filter(|&row| {
+            let is_whole = game.state.health[row] == Default::default();
+            game.kind(row).form != Form::Bridge || game.owner(row) == self.player && !is_whole
+        });
         let is_foe = |&row: &Row| game.are_enemies(self.player, game.owner(row)) && !game.kind(row).capturable;
         let is_wall = |&row: &Row| game.kind(row).form.is_line() && game.owner(row) == PlayerId::NOBODY;
         let site = target
@@ -216,7 +221,10 @@ impl Control {
             (PointerButton::Primary, ClickAction::Advance) => {
                 self.give(
                     pick(game, field, pointer)
-                        .filter(|&row| game.are_enemies(player, game.owner(row)))
+                        .filter(|&row| {
+                            game.are_enemies(player, game.owner(row))
+                                || game.kind(row).form.is_line() && game.owner(row) == PlayerId::NOBODY
+                        })
                         .map_or(Command::Advance { at, facing: None }, |row| Command::Attack {
                             target: game.entity_id(row),
                         }),
@@ -259,7 +267,9 @@ impl Control {
     fn plots(&self, game: &Game) -> Vec<(KindId, Area)> {
         let (ClickAction::Build(kind), Some(at)) = (self.aim, self.hover) else { return Vec::new() };
         let from = self.press.filter(|_| game.rules[kind].form.is_line()).map_or(at, |(_, from)| cell_of(from));
-        from.line_to(at).map(|cell| (kind, game.plot(kind, cell))).collect()
+        let form = game.rules[kind].form;
+        let is_bank = |cell: &Cell| form == Form::Bridge && from != at && game.land.ground(*cell) != Ground::Water;
+        form.cells_between(from, at).filter(|cell| !is_bank(cell)).map(|cell| (kind, game.plot(kind, cell))).collect()
     }
 
     pub fn selection(&self, game: &Game) -> Selection {

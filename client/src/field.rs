@@ -173,6 +173,7 @@ impl Battlefield {
         let mut figures = FigurePicker::new(game, library, share, view.north());
         let Some(area) = scene.area else { return };
         self.drawing.add_standing(painter, &view, &mut scene);
+        scene.add_bridges(&map.bridges);
         scene.add_walls(&map.walls);
         for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
             scene.add_object(object);

@@ -5,6 +5,7 @@ use tabor_engine::rules::{Form, KindId};
 use tabor_engine::state::{Body, Identity, Row};
 use tabor_engine::{Game, TICKS_PER_SECOND, Tick};
 use tabor_formats::library::Library;
+use tabor_formats::map::Medium;
 use tabor_formats::pack::{Animation, Frame};
 use tabor_ui::Figure;
 
@@ -90,7 +91,7 @@ impl<'a> FigurePicker<'a> {
             _ => &self.game.rules.nations.get(identity.nation as usize)?.look,
         };
         let (pack, frame) = portrait(self.game, self.library, identity.kind, look)?;
-        Some(Figure { team: Some(colour(identity.owner)), is_flat: form == Form::Flat, ..Figure::new(pack, frame, at) })
+        Some(Figure { team: Some(colour(identity.owner)), is_flat: form.is_flat(), ..Figure::new(pack, frame, at) })
     }
 
     #[inline]
@@ -112,8 +113,13 @@ impl<'a> FigurePicker<'a> {
             Some((attack, length, rate)) if swing * rate < length => (attack, swing * rate),
             _ => (moves.stand, own_time),
         };
+        // A boat beneath a bridge is in its shade.
+        let building_over = || self.game.find(self.game.land.building_on(self.game.at(row).cell()));
+        let is_beneath = kind.medium == Medium::Water && building_over().is_some();
         Some(Figure {
             team: Some(colour(state.identity[row].owner)),
+            is_flat: is_beneath,
+            tint: if is_beneath { Color32::from_gray(150) } else { Color32::WHITE },
             ..self.posed(moves.pack, animation, state.body[row], time, at)?
         })
     }

@@ -56,6 +56,7 @@ pub fn sprites() -> Vec<Sprite> {
         in_both("tower", 7.5, |figure, fashion| tower(figure, fashion, Joint::GROUND, 4.4)),
         Sprite::new("wall", 2.4, 1, vec![SheetAnimation::still("stone", wall)]),
         Sprite::new("gate", 2.6, 1, gate),
+        Sprite::new("bridge", 1.2, 1, vec![SheetAnimation::still("planks", bridge)]),
         Sprite::new("site", 2.6, 1, vec![SheetAnimation::still("kegs", kegs)]),
     ]
 }
@@ -224,6 +225,13 @@ fn wall() -> SolidFigure {
         Material::rough(0xb4ac9c, Grain::Courses(0.4, 0.28)),
     );
     figure.block(Joint::GROUND.moved(0.0, 0.0, 1.82), [0.24, 0.24, 0.16], 0.03, Material::new(0xc4bcac, 0.0));
+    figure
+}
+
+/// One cell of the deck.
+fn bridge() -> SolidFigure {
+    let mut figure = SolidFigure::default();
+    figure.block(Joint::GROUND.moved(0.0, 0.0, 0.06), [0.44, 0.44, 0.06], 0.01, planks());
     figure
 }
 

@@ -142,7 +142,7 @@ pub fn trees(folder: &Path, sprites: &Path) -> Result<Tileset, Failure> {
         let pivot = frame.pivot_or_centre();
         let left = i64::from(number * SIZE.0) + foot.x as i64 - i64::from(pivot.x);
         image::imageops::overlay(&mut sheet, &canvas, left, foot.y as i64 - i64::from(pivot.y));
-        let cover = TileCover { ground: Some(Ground::Blocked), blocks_sight: None, yields: Some("wood".into()) };
+        let cover = TileCover { ground: Some(Ground::Blocked), yields: Some("wood".into()), ..TileCover::default() };
         tiles.insert(number, Tile { cover, shapes: vec![square(foot, SIDE as f32)], ..Tile::default() });
     }
     sheet.save(folder.join("trees.png"))?;
