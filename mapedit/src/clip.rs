@@ -59,6 +59,7 @@ pub fn empty_like(old: &Map, size: (u32, u32)) -> Result<Map, Diagnostic> {
     }
     new.properties = old.properties.clone();
     new.packs = old.packs.clone();
+    new.max_slope = old.max_slope;
     new.spot_rules = old.spot_rules;
     new.spot_profiles = old.spot_profiles.clone();
     Ok(new)

@@ -15,6 +15,7 @@ pub enum Edit {
     Layers(Vec<Layer>),
     /// Places in the lattice, with their heights.
     Heights(Vec<(usize, u8)>),
+    MaxSlope(Option<u32>),
     /// At this place of its list, or at the end.
     Insert(usize, Thing),
     Remove(ThingId),
@@ -37,6 +38,9 @@ pub enum Touched {
 
 /// What it touches that `thing` has come or gone. One that a layer shows takes its picture and its collision with it.
 fn touched_by(thing: &Thing, map: &mut Map) -> Touched {
+    if let Thing::Bridge(bridge) = thing {
+        return Touched::Things(bridge.bounds().within(map.area()).unwrap_or(thing.area()));
+    }
     let reach = if let Thing::Object(object) = thing { object_reach(map, object) } else { None };
     let Some(reach) = reach else { return Touched::Things(thing.area()) };
     let cells = reach.cells.map_or(thing.area(), |cells| cells.union(thing.area()));
@@ -106,6 +110,10 @@ impl Edit {
                 )?;
                 // A cell's slope is taken between heights two cells to either side.
                 (Self::Heights(old), Touched::Ground(area.grown(step + 2).within(map.area())?))
+            }
+            Self::MaxSlope(new) if new == map.max_slope => return None,
+            Self::MaxSlope(new) => {
+                (Self::MaxSlope(std::mem::replace(&mut map.max_slope, new)), Touched::Ground(map.area()))
             }
             Self::Insert(index, thing) => {
                 let id = thing.clone().insert(map, index);

@@ -1,7 +1,7 @@
 //! The zones and the save positions of the map being edited, kept in step by repair.
 
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::map::{Area, Map};
+use tabor_formats::map::{Area, Cost, Grid, Map};
 use tabor_zonegen::{Mover, Navigator, Repair, Spacing, Spots, Zone, Zones};
 
 use crate::edit::Touched;
@@ -61,6 +61,10 @@ impl LiveZones {
         self.navigator.zones(Mover::BOAT).expect("they were built")
     }
 
+    pub fn grid(&self) -> &Grid {
+        self.navigator.grid()
+    }
+
     pub fn land_list(&self) -> &[Zone] {
         let [land, _] = &self.lists;
         land
@@ -115,16 +119,18 @@ impl LiveZones {
 
     /// Returns false, with nothing done, if too much has changed.
     fn repair(&mut self, map: &Map, area: Area) -> bool {
-        let grounds: Vec<_> = area
+        let grid = self.navigator.grid();
+        let changes: Vec<_> = area
             .cells()
             .zip(map.cover(area))
-            .map(|(cell, cover)| (cell, cover.ground))
-            .filter(|&(cell, ground)| self.navigator.grid().ground(cell) != ground)
+            .map(|(cell, cover)| (cell, cover.ground, Cost::from(cover.speed)))
+            .filter(|&(cell, ground, cost)| (grid.ground(cell), grid.cost(cell)) != (ground, cost))
             .collect();
-        if grounds.len() > MAX_REPAIRED {
+        if changes.len() > MAX_REPAIRED {
             return false;
         }
-        let mut repairs = self.navigator.edit(grounds);
+        let grounds = changes.iter().map(|&(cell, ground, _)| (cell, ground));
+        let mut repairs = self.navigator.edit_with_costs(grounds, changes.iter().map(|&(cell, _, cost)| (cell, cost)));
         self.changed.push(area);
         for ((mover, repair), list) in repairs
             .iter()

@@ -1,14 +1,10 @@
-//! The tools that change the terrain and the heights.
+//! The tools that change the terrain.
 
 use tabor_formats::map::{Area, Cell};
 
-use super::{Relief, ToolState};
+use super::ToolState;
 use crate::Document;
-use crate::clip::height_near;
 use crate::edit::Edit;
-
-/// Sixteenths of a cell that the middle of the brush rises at each touch.
-const RISE: f32 = 2.5;
 
 /// The cells within `radius` of the line between two.
 pub fn stroke(from: Cell, to: Cell, radius: u32) -> Vec<Cell> {
@@ -59,36 +55,5 @@ impl ToolState {
             is_open[index] = false;
         }
         self.paint(document, flood(area, is_open, start));
-    }
-
-    pub(super) fn shape(&self, document: &mut Document, first: Cell, cell: Cell) {
-        let step = document.map().heights().step();
-        let columns = document.map().heights().columns();
-        let radius = self.radius.max(step) as f32 + 1.0;
-        let rows = document.map().heights().values().len() as u32 / columns;
-        let lattice = Area::between(Cell::default(), Cell::new(columns - 1, rows - 1));
-        let level = height_near(document.map(), first.x as i32, first.y as i32);
-        for middle in self.symmetry.images(document.map().area().last()).map(|image| image(cell)) {
-            let map = document.map();
-            let shaped = |point: Cell| {
-                let x = (point.x * step) as i32;
-                let y = (point.y * step) as i32;
-                let place = lattice.index_of(point)?;
-                let off = (x as f32 - middle.x as f32 - 0.5).hypot(y as f32 - middle.y as f32 - 0.5) / radius;
-                let old = f32::from(map.heights().values()[place]);
-                let weight = (1.0 - off * off).max(0.0).powi(2);
-                let beside = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-                    .map(|(dx, dy)| f32::from(height_near(map, x + dx * step as i32, y + dy * step as i32)));
-                let change = match self.relief {
-                    Relief::Raise => RISE,
-                    Relief::Lower => -RISE,
-                    Relief::Smooth => beside.iter().sum::<f32>() / 4.0 - old,
-                    Relief::Level => f32::from(level) - old,
-                };
-                Some((place, (old + change * weight).round() as u8))
-            };
-            let points = Area::at(Cell::new(middle.x / step, middle.y / step)).grown(radius as u32 / step + 1).cells();
-            document.apply(Edit::Heights(points.filter_map(shaped).collect()));
-        }
     }
 }

@@ -1,13 +1,15 @@
 //! The tools: what pressing, dragging and letting go on a cell does to the document.
 
 mod ground;
+mod relief;
 mod tiles;
 
-use tabor_formats::map::{Area, Cell, Gate, Map, Object, SavePosition, Start, TerrainId, Wall};
+use tabor_formats::map::{Area, Bridge, Cell, Gate, Map, Object, SavePosition, Start, TerrainId, Wall};
 
 use tabor_maps::thing::{Thing, ThingId, ThingKind};
 use tabor_maps::tiles::WangBrush;
 
+pub use self::relief::USUAL_MAX_SLOPE;
 use crate::{Document, Stamp, Symmetry, clip};
 
 /// What the brush, the line, the rectangle and the fill lay down.
@@ -30,6 +32,7 @@ pub enum Tool {
     Height,
     Wall,
     Gate,
+    Bridge,
     Object,
     Start,
     Erase,
@@ -46,6 +49,10 @@ pub enum Relief {
     Smooth,
     /// To the height where the stroke began.
     Level,
+    /// A flat top with a sheer edge, above or below where the stroke began.
+    Plateau,
+    /// An even slope from where the drag began to where it is.
+    Ramp,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,6 +75,9 @@ pub struct ToolState {
     /// In cells; 0 is a single cell.
     pub radius: u32,
     pub relief: Relief,
+    /// In sixteenths of a cell.
+    pub plateau_rise: i32,
+    pub bridge_width: u32,
     pub symmetry: Symmetry,
     pub object_kind: String,
     pub object_blocks: Option<(u32, u32)>,
@@ -88,6 +98,8 @@ pub struct ToolState {
 struct Stroke {
     first: Cell,
     last: Cell,
+    /// The height at `first`, before the stroke.
+    level: u8,
     /// What is being moved, as it was.
     carried: Selection,
 }
@@ -95,6 +107,11 @@ struct Stroke {
 impl ToolState {
     pub fn is_down(&self) -> bool {
         self.stroke.is_some()
+    }
+
+    /// Whether the tool goes on working while the pointer is still.
+    pub fn works_while_held(&self) -> bool {
+        self.tool == Tool::Height && !matches!(self.relief, Relief::Plateau | Relief::Ramp)
     }
 
     /// Takes up what lies at `cell`, to paint with it.
@@ -129,7 +146,8 @@ impl ToolState {
             _ => Selection::Nothing,
         };
         let carried = if matches!(self.tool, Tool::Threat | Tool::Probe) { Selection::Nothing } else { self.selection };
-        self.stroke = Some(Stroke { first: cell, last: cell, carried });
+        let level = clip::height_near(document.map(), cell.x as i32, cell.y as i32);
+        self.stroke = Some(Stroke { first: cell, last: cell, level, carried });
         self.work(document, cell);
     }
 
@@ -138,7 +156,7 @@ impl ToolState {
         if let Some((clip, with_ground)) = &self.pasting {
             document.abandon_step();
             clip::paste(document, clip, paste_place(document.map(), cell, *with_ground), *with_ground);
-        } else if self.stroke.is_some_and(|stroke| stroke.last != cell || self.tool == Tool::Height) {
+        } else if self.stroke.is_some_and(|stroke| stroke.last != cell || self.works_while_held()) {
             self.work(document, cell);
         }
     }
@@ -157,10 +175,11 @@ impl ToolState {
     }
 
     fn work(&mut self, document: &mut Document, cell: Cell) {
-        let Some(Stroke { first, last, carried }) = self.stroke else { return };
-        self.stroke = Some(Stroke { first, last: cell, carried });
+        let Some(Stroke { first, last, level, carried }) = self.stroke else { return };
+        self.stroke = Some(Stroke { first, last: cell, level, carried });
         // Only brushes build up. The other tools do their work afresh wherever the pointer is now.
-        if !matches!(self.tool, Tool::Brush | Tool::Height | Tool::Erase | Tool::Fill | Tool::Object) {
+        let is_ramp = self.tool == Tool::Height && self.relief == Relief::Ramp;
+        if is_ramp || !matches!(self.tool, Tool::Brush | Tool::Height | Tool::Erase | Tool::Fill | Tool::Object) {
             document.abandon_step();
         }
         match self.tool {
@@ -177,7 +196,14 @@ impl ToolState {
             Tool::Line => self.paint(document, ground::stroke(first, cell, self.radius)),
             Tool::Rectangle => self.paint(document, Area::between(first, cell).cells().collect()),
             Tool::Fill if !document.is_mid_step() => self.fill(document, cell),
-            Tool::Height => self.shape(document, first, cell),
+            Tool::Height if is_ramp => self.lay_ramp(document, first, cell),
+            Tool::Height if self.relief == Relief::Plateau => self.raise_plateau(document, level, last, cell),
+            Tool::Height => self.shape(document, level, cell),
+            Tool::Bridge => {
+                let mut bridge = Bridge::new(first, cell);
+                bridge.width = self.bridge_width.max(1);
+                self.put(document, &Thing::Bridge(bridge));
+            }
             Tool::Wall | Tool::Gate => {
                 let mut wall = Wall::new(first, cell);
                 wall.gate =
@@ -274,6 +300,7 @@ impl ToolState {
         let mut part = clip::copy(map, area)?;
         let Selection::Thing(id) = self.selection else { return Some((part, !self.spares_ground)) };
         part.walls.clear();
+        part.bridges.clear();
         part.objects.clear();
         part.starts.clear();
         part.save_positions.clear();

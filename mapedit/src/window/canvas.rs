@@ -9,7 +9,7 @@ use tabor_ui::{Camera, MapDrawing, MapView, Minimap, Sprites, centre_of, theme};
 use super::markers;
 use super::overlays::Overlays;
 use crate::edit::Touched;
-use crate::{Document, Tool, ToolState};
+use crate::{Document, ToolState};
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=160.0;
 /// In cells, how far hills may rise above the map's far edge.
@@ -144,7 +144,7 @@ impl Canvas {
         }
         if !ui.input(|input| input.pointer.primary_down()) {
             tool_state.release(document);
-        } else if tool_state.is_down() && tool_state.tool == Tool::Height {
+        } else if tool_state.is_down() && tool_state.works_while_held() {
             ui.ctx().request_repaint_after_secs(0.03);
         }
         painter
@@ -156,6 +156,7 @@ impl Canvas {
         self.overlays.draw(painter, &view, document, tool_state);
         markers::things(painter, &view, library, (&self.drawing, &mut self.sprites), tool_state, self.hover);
         self.drawing.draw_above(painter, &view);
+        self.overlays.chokes.draw(painter, &view);
         markers::starts_and_marks(painter, &view);
         if let Some(cell) = self.hover.filter(|_| tool_state.paints_tiles() && !tool_state.is_down()) {
             markers::stamp(painter, &view, (self.drawing.art(view.map, library), &mut self.sprites), tool_state, cell);

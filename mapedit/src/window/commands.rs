@@ -227,6 +227,9 @@ impl Editor {
                 ),
                 (&mut overlays.cover, "Cover", Key::Num3, "The fewer ways in, the hotter; black is blind (3)"),
                 (&mut overlays.spots, "Suggestions", Key::Num4, "Suggested save positions; red is best (4)"),
+                (&mut overlays.slope, "Slope", Key::Num5, "The steeper, the hotter; dark red blocks (5)"),
+                (&mut overlays.speed, "Speed", Key::Num6, "Blue is quick ground, and red is slow (6)"),
+                (&mut overlays.chokes.is_on, "Chokes", Key::Num7, "Narrow passages, and the walks between starts (7)"),
             ];
             for (is_on, name, key, hint) in switches {
                 *is_on ^= theme::pressed(ui, key);

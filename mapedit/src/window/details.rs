@@ -1,7 +1,7 @@
 //! The fields of what is selected.
 
 use egui::{DragValue, TextEdit, Ui};
-use tabor_formats::map::{Gate, Properties, Property};
+use tabor_formats::map::{Bridge, Gate, Properties, Property};
 use tabor_formats::units::Count;
 use tabor_ui::{icon, theme};
 
@@ -62,6 +62,10 @@ fn fields(ui: &mut Ui, thing: &mut Thing) {
                     ui.selectable_value(&mut wall.gate, gate, name);
                 }
             });
+        }
+        Thing::Bridge(bridge) => {
+            theme::section(ui, &format!("Bridge from {} to {}", bridge.from, bridge.to));
+            ui.add(DragValue::new(&mut bridge.width).range(Bridge::WIDTHS).speed(0.05).prefix("Width "));
         }
         Thing::Object(object) => {
             theme::section(ui, &format!("Object at {}", object.at));

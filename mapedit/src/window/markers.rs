@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use tabor_formats::library::Library;
-use tabor_formats::map::{Area, Cell, Gate};
+use tabor_formats::map::{Area, Bridge, Cell, Gate};
 use tabor_maps::tiles::{StandingTile, single_tile};
 use tabor_maps::{MapArt, colour_of_player};
 use tabor_ui::{Figure, MapDrawing, MapView, Scene, Sprites, centre_of, icon, theme};
@@ -12,6 +12,7 @@ use crate::{Document, Paint, Symmetry, Tool, ToolState};
 
 const INK: Color32 = Color32::from_rgb(24, 20, 16);
 const FOOTPRINT: Color32 = Color32::from_rgb(150, 104, 66);
+const PLANKS: [Color32; 2] = [Color32::from_rgb(176, 128, 76), Color32::from_rgb(162, 116, 66)];
 const MISSING: Color32 = Color32::from_rgb(240, 60, 200);
 const PATH: Color32 = Color32::from_rgb(255, 214, 40);
 /// Below this zoom sprites are specks, and plain marks say more.
@@ -59,8 +60,12 @@ pub fn things(
         drawing.add_standing(painter, view, &mut scene);
     }
     if view.is_tilted && has_sprites {
+        scene.add_bridges(&map.bridges);
         scene.add_walls(&map.walls);
     } else {
+        for cell in map.bridges.iter().filter(|bridge| bridge.bounds().within(area).is_some()).flat_map(Bridge::cells) {
+            block(&mut mesh, view, Area::at(cell), PLANKS[((cell.x + cell.y) % 2) as usize]);
+        }
         let colours =
             [(None, [226, 220, 204]), (Some(Gate::Open), [130, 220, 120]), (Some(Gate::Closed), [236, 150, 50])];
         let cells = |gate| {
@@ -189,16 +194,12 @@ fn probe(painter: &Painter, view: &MapView, document: &Document, from: Cell, to:
         .into_iter()
         .find(|zones| zones.zone_at(from).is_some());
     let goal = zones.and_then(|zones| zones.nearest_reachable(from, to));
-    let path: Vec<Pos2> = zones
-        .zip(goal)
-        .and_then(|(zones, goal)| zones.path(from, goal))
-        .unwrap_or_default()
-        .into_iter()
-        .map(centre_of)
-        .collect();
-    let (colour, text) = match goal {
-        Some(goal) if goal == to => {
-            (PATH, format!("{:.0} cells", path.windows(2).fold(0.0, |sum, line| sum + line[0].distance(line[1]))))
+    let cells = zones.zip(goal).and_then(|(zones, goal)| zones.path(from, goal)).unwrap_or_default();
+    let path: Vec<Pos2> = cells.iter().copied().map(centre_of).collect();
+    let (colour, text) = match zones.zip(goal) {
+        Some((zones, goal)) if goal == to => {
+            let length = path.windows(2).fold(0.0, |sum, line| sum + line[0].distance(line[1]));
+            (PATH, format!("{length:.0} cells, {:.0} s", tabor_maps::walking_seconds(zones, &cells)))
         }
         Some(_) => (theme::ERROR, "no way there".into()),
         None => (theme::ERROR, "the start is blocked".into()),

@@ -2,6 +2,7 @@
 
 mod art_files;
 mod canvas;
+mod chokes;
 mod commands;
 mod details;
 mod dialogs;
@@ -81,6 +82,8 @@ impl Editor {
     pub fn new(path: Option<PathBuf>, bundled: Library, home: PathBuf) -> Self {
         let mut tool_state = ToolState::default();
         tool_state.radius = 4;
+        tool_state.plateau_rise = 72;
+        tool_state.bridge_width = 3;
         tool_state.object_kind = "tree".into();
         tool_state.object_blocks = Some((1, 1));
         let mut editor = Self {
@@ -144,11 +147,12 @@ impl Editor {
             if let Some((cell, id)) = self.canvas.hover.and_then(|cell| Some((cell, map.terrain_at(cell)?))) {
                 ui.separator();
                 ui.label(format!(
-                    "{}, {}  {}, height {}",
+                    "{}, {}  {}, height {}, slope {}",
                     cell.x,
                     cell.y,
                     map.terrains()[id.index()].name,
-                    map.heights().at(cell) / 256
+                    map.heights().at(cell) / 256,
+                    map.heights().slope(cell)
                 ));
             }
             let text = match (&self.document.live_zones.error, &self.status_message) {
@@ -180,6 +184,9 @@ impl Editor {
             self.playtest.take_if(|playtest| !playtest.show(ui));
             details::show(ui, &mut self.document, &mut self.tool_state);
             self.ranking.reasons(ui, &self.document, &self.tool_state);
+            if let Some(at) = self.canvas.overlays.chokes.list(ui) {
+                self.go_to(at);
+            }
             layers::show(ui, &mut self.document, &mut self.tool_state);
         });
     }
@@ -202,6 +209,7 @@ impl Window for Editor {
         let needs_spots = shows_spots
             || matches!(self.tool_state.selection, crate::Selection::Thing((tabor_maps::thing::ThingKind::Mark, _)));
         self.canvas.follow(&mut self.document, needs_spots);
+        self.canvas.overlays.chokes.update(&self.document);
         self.ranking.update(&self.document, &self.tool_state, shows_spots || self.canvas.overlays.spots);
 
         Panel::top("menus").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.menus(ui)));

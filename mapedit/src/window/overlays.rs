@@ -1,4 +1,4 @@
-//! What can be laid over the terrain: zones and their links, who can get where, and cover.
+//! What can be laid over the terrain: zones and their links, who can get where, cover, slope and speed.
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureOptions, Vec2};
 use tabor_formats::map::Cell;
@@ -6,6 +6,7 @@ use tabor_maps::pixels;
 use tabor_ui::{DrapedPicture, MapView, centre_of};
 use tabor_zonegen::Zone;
 
+use super::chokes::ChokeOverlay;
 use crate::live_zones::LiveZones;
 use crate::{Document, ToolState};
 
@@ -17,21 +18,31 @@ pub struct Overlays {
     pub reach: bool,
     pub cover: bool,
     pub spots: bool,
+    pub slope: bool,
+    pub speed: bool,
+    pub chokes: ChokeOverlay,
     zone_picture: DrapedPicture,
     reach_picture: DrapedPicture,
     cover_picture: DrapedPicture,
+    slope_picture: DrapedPicture,
+    speed_picture: DrapedPicture,
     reached: PaintedReach,
 }
 
 impl Default for Overlays {
     fn default() -> Self {
-        let [zone_picture, reach_picture, cover_picture] =
-            [4, 1, 1].map(|finest| DrapedPicture::new(finest, TextureOptions::NEAREST));
+        let [zone_picture, reach_picture, cover_picture, slope_picture, speed_picture] =
+            [4, 1, 1, 1, 1].map(|finest| DrapedPicture::new(finest, TextureOptions::NEAREST));
         Self {
             zones: false,
             reach: false,
             cover: false,
             spots: false,
+            slope: false,
+            speed: false,
+            chokes: ChokeOverlay::default(),
+            slope_picture,
+            speed_picture,
             zone_picture,
             reach_picture,
             cover_picture,
@@ -42,16 +53,25 @@ impl Default for Overlays {
 
 impl Overlays {
     pub fn forget(&mut self) {
-        for picture in [&mut self.zone_picture, &mut self.reach_picture, &mut self.cover_picture] {
+        for picture in [
+            &mut self.zone_picture,
+            &mut self.reach_picture,
+            &mut self.cover_picture,
+            &mut self.slope_picture,
+            &mut self.speed_picture,
+        ] {
             DrapedPicture::clear(picture);
         }
         self.reached.from = None;
+        self.chokes.forget();
     }
 
     pub fn follow(&mut self, live_zones: &mut LiveZones) {
         for area in live_zones.changed.drain(..) {
             self.zone_picture.invalidate(area.grown(1));
             self.reach_picture.invalidate(area);
+            self.slope_picture.invalidate(area);
+            self.speed_picture.invalidate(area);
             self.cover_picture.invalidate(area.grown(live_zones.spots.rules().radius));
         }
     }
@@ -89,6 +109,12 @@ impl Overlays {
         }
         if self.cover {
             self.cover_picture.draw(painter, view, &|patch| pixels::cover(land, &live_zones.spots, patch));
+        }
+        if self.slope {
+            self.slope_picture.draw(painter, view, &|patch| pixels::slope(land, document.map(), patch));
+        }
+        if self.speed {
+            self.speed_picture.draw(painter, view, &|patch| pixels::speed(land, live_zones.grid(), patch));
         }
         if self.zones {
             let layers = [(land, live_zones.land_list()), (water, live_zones.water_list())];

@@ -120,7 +120,11 @@ impl Palette {
     }
 
     fn terrain_row(&mut self, ui: &mut Ui, terrain: &Terrain, is_chosen: bool, library: &Library) -> bool {
-        let (is_clicked, rect) = choice(ui, is_chosen, &terrain.name, &format!("{:?}", terrain.ground).to_lowercase());
+        let mut note = format!("{:?}", terrain.ground).to_lowercase();
+        if terrain.speed != Default::default() {
+            note += &format!(", {}%", terrain.speed.percent());
+        }
+        let (is_clicked, rect) = choice(ui, is_chosen, &terrain.name, &note);
         self.swatch(ui, rect, terrain, library);
         is_clicked
     }

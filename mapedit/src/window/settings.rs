@@ -3,7 +3,7 @@
 use egui::{ComboBox, DragValue, Grid, ScrollArea, TextEdit, Ui};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::tiles::MAX_CELLS_PER_TILE;
-use tabor_formats::map::{Ground, Map, SpotRules, Terrain, Texture};
+use tabor_formats::map::{Ground, Map, Speed, SpotRules, Terrain, Texture};
 use tabor_ui::{icon, theme};
 
 use super::details;
@@ -19,6 +19,15 @@ fn choice<T: Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, id: (&str, usize),
         }
     });
     value
+}
+
+pub fn speed_field(ui: &mut Ui, speed: &mut Speed, name: &str) -> egui::Response {
+    let mut percent = speed.percent();
+    let field =
+        DragValue::new(&mut percent).range(Speed::RANGE).prefix("Speed ").suffix("%").update_while_editing(false);
+    let response = theme::named(ui.add_sized([100.0, 22.0], field), name);
+    *speed = Speed::new(percent).unwrap_or(*speed);
+    response
 }
 
 fn terrain_row(ui: &mut Ui, index: usize, terrain: &mut Terrain) {
@@ -38,6 +47,7 @@ fn terrain_row(ui: &mut Ui, index: usize, terrain: &mut Terrain) {
         }
     }
     ui.checkbox(&mut terrain.blocks_sight, "Blocks sight");
+    speed_field(ui, &mut terrain.speed, &format!("The speed on {}", before.name));
     let mut resource = before.resource().unwrap_or_default().to_owned();
     theme::named(
         ui.add_sized([100.0, 22.0], TextEdit::singleline(&mut resource).hint_text("yields nothing")),
@@ -130,6 +140,8 @@ pub fn show(ui: &mut Ui, map: &mut Map) {
                     [150, 130, 96],
                 ));
             }
+            theme::section(ui, "Cliffs");
+            super::toolbox::max_slope_fields(ui, &mut map.max_slope);
             if let Some(art) = &mut map.tiles {
                 theme::section(ui, "Tiles");
                 ui.horizontal(|ui| {

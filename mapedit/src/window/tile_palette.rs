@@ -2,6 +2,7 @@
 
 use egui::{Button, Color32, ComboBox, Pos2, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, vec2};
 use tabor_formats::library::Library;
+use tabor_formats::map::Speed;
 use tabor_formats::map::tiles::{NUMBER_BITS, Projection, TileArt, TileCover, Tileset};
 use tabor_formats::map::{Area, Cell, Ground};
 use tabor_maps::tiles::TilePictures;
@@ -226,6 +227,17 @@ pub fn cover_fields(ui: &mut Ui, document: &mut Document, tiles: &[u32], title: 
             ui.data_mut(|data| data.remove::<String>(id));
         }
     });
+    // Each speed would add a terrain too, so it counts once the drag is over.
+    let id = ui.id().with("speed");
+    let mut speed = ui.data(|data| data.get_temp(id)).or(shown.speed).unwrap_or_default();
+    if super::settings::speed_field(ui, &mut speed, "The speed on it").dragged() {
+        ui.data_mut(|data| data.insert_temp(id, speed));
+    } else {
+        ui.data_mut(|data| data.remove::<Speed>(id));
+        if speed != shown.speed.unwrap_or_default() {
+            change = Some(Box::new(move |cover| cover.speed = Some(speed).filter(|&speed| speed != Speed::PLAIN)));
+        }
+    }
     let mut map = change.as_ref().map(|_| document.map().clone());
     if let Some((art, change)) = map.as_mut().and_then(|map| map.tiles.as_mut()).zip(change) {
         change_covers(art, tiles, change);

@@ -2,17 +2,20 @@
 
 use egui::{Button, ComboBox, DragValue, Key, ScrollArea, Sense, Slider, Ui, vec2};
 use tabor_formats::library::Library;
-
+use tabor_formats::map::{Bridge, Map};
 use tabor_formats::pack::Frame;
 use tabor_ui::{PIXELS_PER_CELL, SpriteStyle, Sprites, icon, theme};
 
+use super::details::finish_when_idle;
+use crate::edit::Edit;
+use crate::tool_state::USUAL_MAX_SLOPE;
 use crate::{Document, Relief, Symmetry, Tool, ToolState};
 
 const MAX_RADIUS: u32 = 64;
 const THUMBNAIL: f32 = 49.0;
 
 /// Each with its symbol, its name, its key and what it does.
-const TOOLS: [(Tool, &str, &str, Key, &str); 14] = [
+const TOOLS: [(Tool, &str, &str, Key, &str); 15] = [
     (
         Tool::Select,
         icon::SELECTION,
@@ -39,13 +42,14 @@ const TOOLS: [(Tool, &str, &str, Key, &str); 14] = [
     ),
     (Tool::Wall, icon::WALL, "Wall", Key::W, "Drag from one end of a wall to the other."),
     (Tool::Gate, icon::DOOR, "Gate", Key::G, "Drag along a wall to put a gate in it."),
+    (Tool::Bridge, icon::BRIDGE, "Bridge", Key::D, "Drag from bank to bank. Walkers cross, and boats pass beneath."),
     (Tool::Object, icon::HOUSE, "Object", Key::O, "Click to place an object, or drag for a row of them."),
     (
         Tool::Erase,
         icon::ERASER,
         "Erase",
         Key::E,
-        "Click or drag over walls, objects, starts and save positions to remove them.",
+        "Click or drag over walls, bridges, objects, starts and save positions to remove them.",
     ),
     (Tool::Start, icon::FLAG, "Start", Key::S, "Click to add the next player's start, or drag one to move it."),
     (
@@ -112,15 +116,9 @@ pub fn show(
         );
     }
     match tool_state.tool {
-        Tool::Height => {
-            for (relief, name) in [
-                (Relief::Raise, "Raise"),
-                (Relief::Lower, "Lower"),
-                (Relief::Smooth, "Smooth"),
-                (Relief::Level, "Level with where I start"),
-            ] {
-                ui.radio_value(&mut tool_state.relief, relief, name);
-            }
+        Tool::Height => relief(ui, document, tool_state),
+        Tool::Bridge => {
+            ui.add(Slider::new(&mut tool_state.bridge_width, Bridge::WIDTHS).text("Width"));
         }
         Tool::Select => {
             ui.checkbox(&mut tool_state.spares_ground, "Leave the ground alone")
@@ -138,6 +136,43 @@ pub fn show(
         }
         _ => {}
     }
+}
+
+fn relief(ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) {
+    for (relief, name) in [
+        (Relief::Raise, "Raise"),
+        (Relief::Lower, "Lower"),
+        (Relief::Smooth, "Smooth"),
+        (Relief::Level, "Level with where I start"),
+        (Relief::Plateau, "Plateau"),
+        (Relief::Ramp, "Ramp"),
+    ] {
+        ui.radio_value(&mut tool_state.relief, relief, name);
+    }
+    match tool_state.relief {
+        Relief::Plateau => {
+            ui.add(Slider::new(&mut tool_state.plateau_rise, -128..=128).text("Rise"));
+            ui.weak("Drag to raise a flat top with cliffs round it. With a rise of 0, start on a top to widen it.");
+        }
+        Relief::Ramp => _ = ui.weak("Drag from the foot of a cliff to its top, until the rock is gone."),
+        _ => {}
+    }
+    theme::section(ui, "Cliffs");
+    let mut max_slope = document.map().max_slope;
+    max_slope_fields(ui, &mut max_slope);
+    document.apply(Edit::MaxSlope(max_slope));
+    finish_when_idle(ui, document, tool_state);
+}
+
+pub fn max_slope_fields(ui: &mut Ui, max_slope: &mut Option<u32>) {
+    ui.horizontal(|ui| {
+        let mut blocks = max_slope.is_some();
+        let mut slope = max_slope.unwrap_or(USUAL_MAX_SLOPE);
+        ui.checkbox(&mut blocks, "Slopes block above");
+        let field = ui.add_enabled(blocks, DragValue::new(&mut slope).range(Map::SLOPES).speed(0.1));
+        field.on_hover_text("Sixteenths of a cell that the ground rises in one cell");
+        *max_slope = blocks.then_some(slope);
+    });
 }
 
 /// The cells that a sprite seems to stand on, going by how far it reaches below its pivot.

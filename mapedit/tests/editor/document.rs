@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use tabor_formats::map::{Area, Cell, Ground, Map};
-use tabor_mapedit::{Document, Selection, Symmetry, Tool, ToolState};
+use tabor_mapedit::{Document, Relief, Selection, Symmetry, Tool, ToolState};
 use tabor_zonegen::{Mover, Navigator, Spacing, Spots, usual_terrains};
 
 const WATER: usize = 5;
@@ -124,4 +124,47 @@ fn any_run_of_edits_can_be_undone_and_redone_and_the_survey_equals_a_fresh_one()
             document.redo();
         }
     }
+}
+
+#[test]
+fn a_plateau_is_sealed_by_its_cliffs_until_a_ramp_leads_up() {
+    let (mut document, mut tool_state) = blank(100, 100);
+    let untouched = document.map().clone();
+    let can_climb =
+        |document: &Document| document.live_zones.land_zones().is_reachable(Cell::new(5, 5), Cell::new(50, 50));
+    tool_state.radius = 12;
+    tool_state.plateau_rise = 72;
+    tool_state.relief = Relief::Plateau;
+    drag(&mut document, &mut tool_state, Tool::Height, &[(45, 45), (50, 50), (60, 57)]);
+    assert_eq!(document.map().heights().at(Cell::new(50, 50)) / 256, 72);
+    assert!(!can_climb(&document));
+
+    tool_state.radius = 4;
+    tool_state.relief = Relief::Ramp;
+    drag(&mut document, &mut tool_state, Tool::Height, &[(22, 46), (30, 46), (40, 46)]);
+    assert!(can_climb(&document));
+    document.undo();
+    document.undo();
+    assert!(*document.map() == untouched);
+}
+
+#[test]
+fn the_zones_follow_a_bridge_and_a_road_as_they_are_dragged() {
+    let (mut document, mut tool_state) = blank(60, 60);
+    let time = |document: &Document| {
+        let zones = document.live_zones.land_zones();
+        zones.path(Cell::new(0, 30), Cell::new(59, 30)).map(|path| zones.travel_time(&path).0 / 12)
+    };
+    drag(&mut document, &mut tool_state, Tool::Rectangle, &[(25, 0), (34, 59)]);
+    assert_eq!(time(&document), None);
+    drag(&mut document, &mut tool_state, Tool::Bridge, &[(23, 30), (30, 40), (36, 30)]);
+    assert_eq!(time(&document), Some(59));
+
+    let mut map = document.map().clone();
+    let mut road = map.terrains()[0].clone();
+    road.speed = tabor_formats::map::Speed::new(200).unwrap();
+    tool_state.terrain = map.adopt_terrain(&road).unwrap();
+    document.replace_map(map);
+    drag(&mut document, &mut tool_state, Tool::Line, &[(0, 30), (20, 30)]);
+    assert_eq!(time(&document), Some(48));
 }
