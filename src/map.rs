@@ -132,7 +132,7 @@ pub fn run(args: Args) -> Outcome {
                         .into());
                 }
                 Some(path) => {
-                    let mut map = MapArgs { map: path.clone(), blocking_layer }.open()?;
+                    let mut map = MapArgs { map: Some(path.clone()), blocking_layer }.open()?;
                     move_map(&mut map, &path, &output);
                     map
                 }
@@ -150,9 +150,9 @@ pub fn run(args: Args) -> Outcome {
         }
         MapCommand::Export { source, output, yes } => {
             let map = source.open()?;
-            let (library, _) = with_art_of(&map, &source.map, &crate::bundled::sprites());
+            let (library, _) = with_art_of(&map, source.path(), &crate::bundled::sprites());
             let Export { files, losses } =
-                export(&map, &source.map, &library, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
+                export(&map, source.path(), &library, &output).map_err(|cause| Diagnostic::at(&output, cause))?;
             console::check_outputs(files.iter().map(|(path, _)| path))?;
             confirm_losses(&output, &losses, yes)?;
             for (path, bytes) in &files {

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Outcome {
     let cells: Vec<(&str, Cell)> =
         flags.iter().flat_map(|&(flag, cells)| cells.iter().map(move |&cell| (flag, cell))).collect();
     let zoned = args.zoning.build(&[Medium::Land], &cells)?;
-    let path = &args.zoning.source.map;
+    let path = args.zoning.source.path();
     let map = &zoned.map;
     let zones = zoned.zones(Medium::Land);
     let profiles = zoned.map.profiles();

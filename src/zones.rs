@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use serde_json::json;
 use tabor_formats::map::{Cell, Medium};
 use tabor_formats::units::Count;
-use tabor_maps::{WallRepair, ZoneCounts};
-use tabor_zonegen::ZoneId;
+use tabor_maps::{CELLS_A_SECOND, WallRepair, ZoneCounts, start_times};
+use tabor_zonegen::{Choke, ZoneId};
 
 use crate::console::{self, Outcome};
 use crate::{parse, zoning};
 
 const MEDIA: [Medium; 2] = [Medium::Land, Medium::Water];
+const MAX_CHOKES_LISTED: usize = 20;
 
-/// Cut a map into zones, to bake or to look at
+/// Cut a map into zones, to bake or to look at, and list its chokes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tabor zones valley.map.ron -o valley.nav --png zones.png")]
 pub struct Args {
@@ -48,7 +49,10 @@ pub fn run(args: Args) -> Outcome {
             None
         })
     });
+    let chokes = on_land.chokes();
+    let times = start_times(&zoned.map, on_land);
     args.zoning.draw(&zoned, &MEDIA, |picture| {
+        picture.chokes(&chokes);
         for path in path.iter() {
             picture.path(path);
         }
@@ -75,11 +79,14 @@ pub fn run(args: Args) -> Outcome {
             "build_ms": zoned.build_milliseconds,
             "repair_ms": zoned.repairs.iter().map(|wall| wall.milliseconds).collect::<Vec<_>>(),
             "repairs": repairs.collect::<Vec<_>>(),
+            "chokes": chokes.iter().map(choke_json).collect::<Vec<_>>(),
+            "start_times": times,
         }));
     }
-    let map = args.zoning.source.map.display();
+    let verb = if on_land.was_loaded() { "loaded" } else { "built" };
+    let map = args.zoning.source.path().display();
     console::print(format!(
-        "{map}: {width}x{height} cells, zone size {zone_size}, built in {:.0} ms\n  land: {land}",
+        "{map}: {width}x{height} cells, zone size {zone_size}, {verb} in {:.0} ms\n  land: {land}",
         zoned.build_milliseconds
     ))?;
     if water.zones > 0 {
@@ -91,6 +98,25 @@ pub fn run(args: Args) -> Outcome {
             Count(repair.redone.len(), "zone"),
             repair.removed.len()
         ))?;
+    }
+    print_chokes(&chokes)?;
+    if !times.is_empty() {
+        console::print(format!("  walks between starts, at {CELLS_A_SECOND} cells a second:"))?;
+    }
+    times.iter().try_for_each(|time| console::print(format!("    {time}")))
+}
+
+fn choke_json(choke: &Choke) -> serde_json::Value {
+    json!({ "at": choke.middle(), "width": choke.width, "from": choke.from, "to": choke.to })
+}
+
+fn print_chokes(chokes: &[Choke]) -> Outcome {
+    console::print(format!("  {}{}", Count(chokes.len(), "choke"), if chokes.is_empty() { "" } else { ":" }))?;
+    for choke in chokes.iter().take(MAX_CHOKES_LISTED) {
+        console::print(format!("    {} wide at {}", Count(choke.width as usize, "cell"), choke.middle()))?;
+    }
+    if chokes.len() > MAX_CHOKES_LISTED {
+        console::print(format!("    and {} more, which --json lists", chokes.len() - MAX_CHOKES_LISTED))?;
     }
     Ok(())
 }

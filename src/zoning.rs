@@ -1,6 +1,6 @@
 //! The arguments that `zones`, `path` and `spots` share, and the zones that they lead to.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::map::{Cell, Map, Medium};
@@ -15,15 +15,21 @@ use crate::parse;
 #[group(skip)]
 pub struct MapArgs {
     /// A .map.ron, a Moving AI .map, or Tiled's .tmx or .tmj
-    pub map: PathBuf,
+    #[arg(required = true)]
+    pub map: Option<PathBuf>,
     /// The layer of a Tiled map that blocks [default: one called collision, walls or the like]
     #[arg(long, value_name = "NAME")]
     pub blocking_layer: Option<String>,
 }
 
 impl MapArgs {
+    /// It is empty only where `tabor path` needs no map.
+    pub fn path(&self) -> &Path {
+        self.map.as_deref().unwrap_or(Path::new(""))
+    }
+
     pub fn open(&self) -> Outcome<Map> {
-        let (map, warnings) = open_map(&self.map, self.blocking_layer.as_deref())?;
+        let (map, warnings) = open_map(self.path(), self.blocking_layer.as_deref())?;
         console::report(warnings.clone());
         Ok(map)
     }
@@ -57,7 +63,11 @@ pub struct Args {
 impl Args {
     /// Builds the zones for each of `media`. `cells` are the command's other points, with their flags.
     pub fn build(&self, media: &[Medium], cells: &[(&str, Cell)]) -> Outcome<ZonedMap> {
-        let map = self.source.open()?;
+        self.build_on(self.source.open()?, media, cells)
+    }
+
+    /// The same, on a map that is not read from the arguments.
+    pub fn build_on(&self, map: Map, media: &[Medium], cells: &[(&str, Cell)]) -> Outcome<ZonedMap> {
         self.check_on_map(&map, cells)?;
         let source = match &self.nav {
             Some(path) => match Asset::open(path)? {
@@ -66,7 +76,7 @@ impl Args {
             },
             None => ZoneSource::Spacing(self.zone_size.map_or(Spacing::Count(self.zones), Spacing::Size)),
         };
-        let input = self.nav.as_ref().unwrap_or(&self.source.map);
+        let input = self.nav.as_deref().unwrap_or(self.source.path());
         let mut zoned =
             ZonedMap::build(map, &source, media, self.unit_width).map_err(|error| Diagnostic::at(input, error))?;
         for &(corner, opposite) in &self.walls {
@@ -81,7 +91,7 @@ impl Args {
         for (flag, cell) in cells.iter().copied().chain(corners) {
             if !map.area().contains(cell) {
                 let message = format!("{flag} {cell} is off the map, whose last cell is {}", map.area().last());
-                errors.push(Diagnostic::at(&self.source.map, message));
+                errors.push(Diagnostic::at(self.source.path(), message));
             }
         }
         errors.into_result(())
@@ -90,7 +100,7 @@ impl Args {
     /// Writes the picture, if one was asked for, with the zones of `media` and whatever `add` draws.
     pub fn draw(&self, zoned: &ZonedMap, media: &[Medium], add: impl FnOnce(&mut MapPicture)) -> Outcome {
         let Some(png) = &self.png else { return Ok(()) };
-        let (library, _) = with_art_of(&zoned.map, &self.source.map, &crate::bundled::sprites());
+        let (library, _) = with_art_of(&zoned.map, self.source.path(), &crate::bundled::sprites());
         let mut picture = MapPicture::new(&zoned.map, &library, None)?;
         for &medium in media {
             picture.zones(zoned.zones(medium));

@@ -13,7 +13,9 @@ pub struct MapReport {
     grid_hash: String,
     highest: u8,
     terrains: Vec<TerrainReport>,
+    max_slope: Option<u32>,
     walls: usize,
+    bridges: usize,
     objects: usize,
     save_positions: usize,
     starts: Vec<Start>,
@@ -26,6 +28,7 @@ struct TerrainReport {
     name: String,
     ground: Ground,
     blocks_sight: bool,
+    speed: u16,
     cells: usize,
 }
 
@@ -41,6 +44,7 @@ impl MapReport {
             name: terrain.name.clone(),
             ground: terrain.ground,
             blocks_sight: terrain.blocks_sight,
+            speed: terrain.speed.percent(),
             cells,
         });
         Self {
@@ -49,7 +53,9 @@ impl MapReport {
             grid_hash: format!("{:016x}", map.grid().hash()),
             highest: map.heights().values().iter().copied().max().unwrap_or(0),
             terrains: terrains.collect(),
+            max_slope: map.max_slope,
             walls: map.walls.len(),
+            bridges: map.bridges.len(),
             objects: map.objects.len(),
             save_positions: map.save_positions.len(),
             starts: map.starts.clone(),
@@ -69,14 +75,23 @@ impl fmt::Display for MapReport {
             Count(self.save_positions, "save position"),
             self.highest
         )?;
+        if self.bridges > 0 {
+            writeln!(f, "  {}", Count(self.bridges, "bridge"))?;
+        }
+        if let Some(slope) = self.max_slope {
+            writeln!(f, "  ground steeper than {slope} blocks")?;
+        }
         for start in self.starts.iter() {
             writeln!(f, "  player {} starts at {}", start.player, start.at)?;
         }
         write!(f, "\nTerrain")?;
-        for TerrainReport { symbol, name, ground, blocks_sight, cells } in &self.terrains {
+        for TerrainReport { symbol, name, ground, blocks_sight, speed, cells } in &self.terrains {
             let share = 100.0 * *cells as f64 / f64::from(self.width * self.height);
             let sight = if *blocks_sight { ", blocks sight" } else { "" };
             write!(f, "\n  {symbol} {name:<12}{share:>6.1}%  {}{sight}", format!("{ground:?}").to_lowercase())?;
+            if *speed != 100 {
+                write!(f, ", speed {speed}%")?;
+            }
         }
         Ok(())
     }

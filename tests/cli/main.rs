@@ -13,6 +13,7 @@ mod faults;
 mod foreign_mods;
 mod formats;
 mod games;
+mod ground;
 mod help;
 mod limits;
 mod map_art;
