@@ -73,6 +73,7 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     for kind in kinds {
         played.entry(&kind.sprite).or_default().extend(kind.animations());
     }
+    diagnostics.extend(rules.iter().flat_map(|rules| unknown_terrains(&own_files, &files, rules, &library)));
     for (path, file) in own_files {
         if let Some(sprite) = path.strip_prefix("sprites/").and_then(|name| name.strip_suffix(".tsp")) {
             let shown = where_sprite_is(&own, file, sprite);
@@ -110,6 +111,28 @@ fn check_terrain(terrain: &Terrain, file: &Path, library: &Library) -> Diagnosti
     let sprites =
         terrain.all_sprites().filter(is_missing).map(|sprite| format!("the sprite {sprite:?} is missing").into());
     images.chain(sprites).chain(unknown_resource(terrain)).map(|cause| Diagnostic::at(file, cause)).collect()
+}
+
+/// A warning for each name in a unit's `terrain_speeds` that no terrain of the mods or their maps has.
+fn unknown_terrains(own_files: &[(&str, &ModFile)], files: &Files, rules: &Rules, library: &Library) -> Diagnostics {
+    let mut doubtful = Vec::new();
+    for (path, file) in own_files {
+        let name = path.strip_prefix("units/").and_then(|name| name.strip_suffix(".ron"));
+        let Some(kind) = name.and_then(|name| rules.kinds.iter().find(|kind| kind.name == name)) else { continue };
+        let names = rules.movers[kind.mover].terrain_speeds.keys();
+        doubtful.extend(names.filter(|name| !library.terrains.contains_key(*name)).map(|name| (name, &file.origin)));
+    }
+    if doubtful.is_empty() {
+        return Diagnostics::default();
+    }
+    let map_files = files.paths().filter(|path| path.ends_with(".map.ron")).filter_map(|path| files.get(path));
+    let mut known: BTreeSet<String> = library.terrains.keys().cloned().collect();
+    for map in map_files.filter_map(|file| Map::parse(&file.origin, &file.bytes).ok()) {
+        known.extend(map.terrains().iter().map(|terrain| terrain.name.clone()));
+    }
+    doubtful.retain(|(name, _)| !known.contains(*name));
+    let known: Vec<&str> = known.iter().map(String::as_str).collect();
+    doubtful.into_iter().map(|(name, file)| warning(file, unknown("terrain", name, &known))).collect()
 }
 
 /// Returns the sprites that the map uses.

@@ -85,6 +85,7 @@ fn baked_zones_are_loaded_and_go_stale_with_a_speed() {
         sandbox.ok(&["zones", &format!("{fixtures}/map-v1.map.ron"), "--nav", &format!("{fixtures}/{nav}")])
     };
     assert!(with_nav("nav-v1.nav").stdout.contains("built in"));
+    assert!(with_nav("nav-v1-tables.nav").stdout.contains("loaded in"));
 }
 
 #[test]
@@ -108,4 +109,13 @@ fn a_dynamic_scenario_needs_no_map_and_a_plain_one_needs_its_own() {
     sandbox.refuses(&["path", "a.map", "--scen", "a.scen"], &["a.scen:2", "6x4", "3x2"]);
     sandbox.refuses(&["path", "a.map", "--scen", "d.scen"], &["5x3", "3x2"]);
     sandbox.refuses(&["path", "--scen", "a.scen"], &["needs a map"]);
+}
+
+#[test]
+fn check_finds_a_misspelt_terrain_in_a_units_speeds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m/mod.ron", r#"(name: "m", version: "1.0.0", dependencies: {"base": "1"})"#);
+    sandbox.write("m/units/mule.ron", r#"(sprite: "peasant", terrain_speeds: {"marhs": 20, "heath": 80})"#);
+    let warnings = sandbox.ok(&["check", "m"]).stderr;
+    assert!(warnings.contains("did you mean `marsh`?") && !warnings.contains("heath"), "{warnings}");
 }
