@@ -1,21 +1,31 @@
-//! Zones and paths against A*, JPS and HPA*, on each map in the corpus's `maps`.
+//! Zones and paths against Jump Point Search, a navigation mesh, HPA* and A*, on each map in the corpus's `maps`.
 
+mod dynamic;
+mod jps;
+#[cfg(feature = "navmesh")]
+mod navmesh;
 mod peers;
+mod roads;
 
 use std::hint::black_box;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hierarchical_pathfinding::neighbors::{ManhattanNeighborhood, MooreNeighborhood};
-use tabor_benches::{corpus, held_by, median, race, table, timed};
+use tabor_benches::{corpus, geometric_mean, held_by, median, race, table, timed};
 use tabor_formats::map::{Cell, Grid, Ground, Map, PathQuery, read_scenario};
+use tabor_formats::nav::Nav;
 use tabor_zonegen::{Danger, Landscape, Mover, Navigator, Spacing, Zones, generate};
 
-use crate::peers::{Hpa, Jps, a_star, is_open};
+use crate::jps::BlockJps;
+use crate::peers::{Hpa, a_star, is_open};
+use crate::roads::{CostAStar, add_roads_and_marshes, sampled_travel_time};
 
 const ROUNDS: usize = 5;
 const WALL_CELLS: u32 = 20;
 const WALLS: usize = 60;
 const GROUP_SIDE: u32 = 32;
+/// Cells along a side.
+const LARGE: u32 = 1024;
 
 fn build(grid: &Grid, spacing: Spacing) -> Zones {
     Zones::build(grid.width(), grid.height(), spacing, |cell| is_open(grid, cell)).expect("a grid has a good size")
@@ -59,15 +69,18 @@ fn edit(zones: &mut Zones) -> impl FnMut(&Grid, &[Cell]) {
     |grid, cells| drop(zones.edit(cells.iter().map(|&cell| (cell, is_open(grid, cell)))))
 }
 
-/// A row for the table of lengths, from every query.
-fn quality(zones: &Zones, queries: &[PathQuery]) -> String {
-    let octile = |pair: &[Cell]| {
-        let (dx, dy) = (f64::from(pair[0].x.abs_diff(pair[1].x)), f64::from(pair[0].y.abs_diff(pair[1].y)));
+/// In cells, with each line measured in straight and diagonal steps.
+fn octile_length(path: &[Cell]) -> f64 {
+    let line = |[from, to]: &[Cell; 2]| {
+        let (dx, dy) = (f64::from(from.x.abs_diff(to.x)), f64::from(from.y.abs_diff(to.y)));
         dx.max(dy) + (std::f64::consts::SQRT_2 - 1.0) * dx.min(dy)
     };
-    let length = |query: &PathQuery| {
-        zones.path(query.from, query.to).expect("every query has a path").windows(2).map(octile).sum::<f64>()
-    };
+    path.array_windows().map(line).sum()
+}
+
+/// A row for the table of lengths, from every query.
+fn quality(zones: &Zones, queries: &[PathQuery]) -> String {
+    let length = |query: &PathQuery| octile_length(&zones.path(query.from, query.to).expect("every query has a path"));
     let lengths: Vec<(f64, f64)> =
         queries.iter().filter(|query| query.optimum > 0.0).map(|query| (length(query), query.optimum)).collect();
     let mean = lengths.iter().map(|(length, optimum)| length / optimum).sum::<f64>() / lengths.len() as f64;
@@ -77,25 +90,55 @@ fn quality(zones: &Zones, queries: &[PathQuery]) -> String {
     format!("{}x{} | {} | {pockets} | {mean:.4} | {worst:.3}", zones.width(), zones.height(), list.len() - pockets)
 }
 
-/// A row for the table of queries, from every fifth.
-fn query_times(grid: &Grid, zones: &Zones, queries: &[PathQuery]) -> String {
+/// The mean seconds of a query, unless that peer is not compiled in.
+fn navmesh_time(zones: &Zones, queries: &[(Cell, Cell)]) -> Option<f64> {
+    #[cfg(feature = "navmesh")]
+    {
+        let home = queries[queries.len() - 1].0;
+        let mesh = navmesh::Navmesh::new(zones.width(), zones.height(), |cell| zones.is_reachable(home, cell));
+        let queries: Vec<_> = queries.iter().filter(|query| zones.is_reachable(home, query.0)).collect();
+        let seconds = best_of(|| timed(|| assert!(queries.iter().all(|&&(from, to)| mesh.has_path(from, to)))).0);
+        Some(seconds / queries.len() as f64)
+    }
+    #[cfg(not(feature = "navmesh"))]
+    {
+        _ = (zones, queries);
+        None
+    }
+}
+
+/// The mean seconds of a query for Jump Point Search and for Tabor, from every query.
+fn against_jps(grid: &Grid, zones: &Zones, queries: &[PathQuery]) -> [f64; 2] {
+    let mut jps = BlockJps::new(grid.width(), grid.height(), |cell| is_open(grid, cell));
+    for query in queries {
+        let length = octile_length(&jps.path(query.from, query.to).expect("every query has a path"));
+        assert!((length - query.optimum).abs() < 0.05, "the peer is not optimal for {query:?}");
+    }
+    let seconds = race(
+        ROUNDS,
+        [&mut || queries.iter().for_each(|query| _ = black_box(jps.path(query.from, query.to))), &mut || {
+            queries.iter().for_each(|query| _ = black_box(zones.path(query.from, query.to)))
+        }],
+    );
+    seconds.map(|all| all / queries.len() as f64)
+}
+
+/// A row for the table of queries, and Tabor's speed. The slow peers get every fifth query.
+fn query_times(grid: &Grid, zones: &Zones, queries: &[PathQuery]) -> (String, f64) {
+    let [jps, ours] = against_jps(grid, zones, queries).map(|seconds| seconds * 1e6);
     let queries: Vec<(Cell, Cell)> = queries.iter().step_by(5).map(|query| (query.from, query.to)).collect();
-    let jps = Jps::new(grid);
     let hpa4 = Hpa::new(grid, ManhattanNeighborhood::new);
     let hpa8 = Hpa::new(grid, MooreNeighborhood::new);
     let each = |answer: &dyn Fn(Cell, Cell) -> bool| assert!(queries.iter().all(|&(from, to)| answer(from, to)));
-    let times = race(
+    let [four, eight] = race(
         ROUNDS,
-        [
-            &mut || each(&|from, to| black_box(zones.path(from, to)).is_some()),
-            &mut || each(&|from, to| black_box(jps.path(from, to)).is_some()),
-            &mut || each(&|from, to| black_box(hpa4.path(grid, from, to)).is_some()),
-            &mut || each(&|from, to| black_box(hpa8.path(grid, from, to)).is_some()),
-        ],
+        [&mut || each(&|from, to| black_box(hpa4.path(grid, from, to)).is_some()), &mut || {
+            each(&|from, to| black_box(hpa8.path(grid, from, to)).is_some())
+        }],
     );
     let plain = timed(|| each(&|from, to| black_box(a_star(grid, from, to)).is_some())).0;
-    let [ours, jps, hpa, plain] =
-        [times[0], times[1], times[2].min(times[3]), plain].map(|seconds| seconds * 1e6 / queries.len() as f64);
+    let [hpa, plain] = [four.min(eight), plain].map(|seconds| seconds * 1e6 / queries.len() as f64);
+    let navmesh = navmesh_time(zones, &queries).map_or("not run".into(), |seconds| format!("{:.0}", seconds * 1e6));
     let typical = median(queries.iter().map(|&(from, to)| best_of(|| timed(|| zones.path(from, to)).0)).collect());
 
     // One goal, walled in.
@@ -108,12 +151,56 @@ fn query_times(grid: &Grid, zones: &Zones, queries: &[PathQuery]) -> String {
         best_of(|| timed(|| (walled.path(from, goal), walled.nearest_reachable(from, goal))).0)
     };
     let unreachable = median(queries.iter().map(refuse).collect());
-    let ratio = jps.min(hpa).min(plain) / ours;
+    let [typical, unreachable] = [typical, unreachable].map(|seconds| seconds * 1e6);
+    let speed = jps / ours;
+    let row = format!(
+        "{plain:.0} | {hpa:.0} | {navmesh} | {jps:.0} | {ours:.0} | **{speed:.1}x** | {typical:.0} | {unreachable:.1}"
+    );
+    (row, speed)
+}
+
+/// A row for the table of roads and marshes, from every fifth query.
+fn with_costs(mut grid: Grid, queries: &[PathQuery]) -> String {
+    add_roads_and_marshes(&mut grid);
+    let queries: Vec<&PathQuery> = queries.iter().step_by(5).filter(|query| query.from != query.to).collect();
+    let mut navigator = Navigator::new(grid.clone(), Spacing::default(), &[]).expect("it has no zones yet");
+    let (build, zones) = timed(|| navigator.add(Mover::WALKER).expect("a grid has a good size"));
+    let mut a_star = CostAStar::new(&grid);
+    let mut least = Vec::new();
+    let mut paths = Vec::new();
+    let [exact, ours] = race(
+        2,
+        [
+            &mut || least = queries.iter().filter_map(|query| a_star.travel_time(query.from, query.to)).collect(),
+            &mut || paths = queries.iter().filter_map(|query| zones.path(query.from, query.to)).collect(),
+        ],
+    );
+    assert_eq!([least.len(), paths.len()], [queries.len(); 2]);
+    let ratios: Vec<f64> =
+        paths.iter().zip(least).map(|(path, least)| sampled_travel_time(&grid, path) / least).collect();
+    let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
+    let worst = ratios.into_iter().fold(0.0, f64::max);
+    let [exact, ours] = [exact, ours].map(|seconds| seconds * 1e6 / queries.len() as f64);
     format!(
-        "{plain:.0} | {jps:.0} | {hpa:.0} | {ours:.0} | **{ratio:.1}x** | {:.0} | {:.1}",
-        typical * 1e6,
-        unreachable * 1e6
+        "**{mean:.3}** | **{worst:.3}** | {exact:.0} | {ours:.0} | **{:.0}x** | {:.0} ms",
+        exact / ours,
+        build * 1e3
     )
+}
+
+/// A row for the table of baked zones.
+fn loading(grid: &Grid) -> String {
+    let build =
+        |grid: Grid| Navigator::new(grid, Spacing::default(), &[Mover::WALKER]).expect("a grid has a good size");
+    let bytes = build(grid.clone()).bake().to_bytes();
+    let load =
+        |grid: Grid| Navigator::from_nav(grid, &Nav::from_bytes(&bytes).expect("it is sound")).expect("it matches");
+    assert!(load(grid.clone()) == build(grid.clone()));
+    let mut best = [f64::INFINITY; 2];
+    for _ in 0..2 * ROUNDS {
+        best = [best[0].min(timed(|| build(grid.clone())).0), best[1].min(timed(|| load(grid.clone())).0)];
+    }
+    format!("{} KiB | {:.1} | {:.1} | **{:.1}x**", bytes.len() >> 10, best[0] * 1e3, best[1] * 1e3, best[0] / best[1])
 }
 
 /// A row for the table of building and repair.
@@ -145,25 +232,33 @@ fn upkeep_times(grid: &mut Grid, zones: &mut Zones) -> String {
     )
 }
 
-fn against_peers(folder: &Path) {
-    let entries = folder.read_dir().expect("the corpus has a folder `maps`");
-    let mut maps: Vec<_> = entries
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|end| end == "map"))
-        .collect();
-    maps.sort();
-    let measure = |path: &std::path::PathBuf| {
+/// In order of name.
+fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = folder.read_dir().expect("the corpus has the folder").flatten();
+    let mut files: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == extension)).collect();
+    files.sort();
+    files
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().display().to_string()
+}
+
+fn against_peers(maps: &[PathBuf]) {
+    let mut speeds = Vec::new();
+    let measure = |path: &PathBuf| {
         let mut grid = Map::load(path).expect("the map loads").grid();
         let queries =
             read_scenario(&path.with_extension("map.scen"), grid.width(), grid.height()).expect("the queries load");
         let (memory, mut zones) = held_by(|| build(&grid, Spacing::default()));
         let quality = format!("{} | {:.1} MiB", quality(&zones, &queries), memory as f64 / f64::from(1 << 20));
-        let name = path.file_stem().unwrap_or_default().display();
-        [quality, query_times(&grid, &zones, &queries), upkeep_times(&mut grid, &mut zones)]
-            .map(|row| format!("{name} | {row}"))
+        let (times, speed) = query_times(&grid, &zones, &queries);
+        speeds.push(speed);
+        let rows = [quality, times, upkeep_times(&mut grid, &mut zones), loading(&grid), with_costs(grid, &queries)];
+        rows.map(|row| format!("{} | {row}", name_of(path)))
     };
-    let rows: Vec<[String; 3]> = maps.iter().map(measure).collect();
+    let rows: Vec<[String; 5]> = maps.iter().map(measure).collect();
     let tables = [
         (
             "Zones, and length against the optimum",
@@ -171,15 +266,22 @@ fn against_peers(folder: &Path) {
         ),
         (
             "Queries, in microseconds on one thread",
-            "map | A* | JPS | HPA* | Tabor | speed to the fastest crate | median | unreachable",
+            "map | A* | HPA* | polyanya | JPS | Tabor | speed to JPS | median | unreachable",
         ),
         (
             "Building and repair, in milliseconds",
             "map | HPA* build | Tabor | speed | HPA* repair | Tabor | speed | repair to build",
         ),
+        ("Loading baked zones, in milliseconds", "map | file | build | load | speed"),
+        ("Roads and marshes", "map | mean time to the least | worst | A*, in microseconds | Tabor | speed | build"),
     ];
+    let mean = format!("geometric mean | | | | | | **{:.1}x** | |", geometric_mean(speeds.into_iter()));
     for (index, (title, header)) in tables.into_iter().enumerate() {
-        table(title, header, rows.iter().map(|row| row[index].clone()));
+        table(
+            title,
+            header,
+            rows.iter().map(|row| row[index].clone()).chain(title.starts_with("Queries").then(|| mean.clone())),
+        );
     }
 }
 
@@ -242,7 +344,13 @@ fn on_generated_maps() {
 
 fn main() {
     if let Some(corpus) = corpus() {
-        against_peers(&corpus.join("maps"));
+        let maps = files_in(&corpus.join("maps"), "map");
+        against_peers(&maps);
+        let is_large = |path: &&PathBuf| Map::load(path).is_ok_and(|map| map.width() >= LARGE);
+        dynamic::measure(
+            &corpus.join("dynamic"),
+            &maps.iter().filter(is_large).map(PathBuf::as_path).collect::<Vec<_>>(),
+        );
     }
     on_generated_maps();
 }

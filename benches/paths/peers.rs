@@ -1,8 +1,5 @@
 //! The pathfinding crates that a game would otherwise use.
 
-use grid_pathfinding::PathingGrid;
-use grid_util::Point;
-use grid_util::grid::ValueGrid;
 use hierarchical_pathfinding::neighbors::Neighborhood;
 use hierarchical_pathfinding::{PathCache, PathCacheConfig};
 use tabor_formats::map::{Cell, Grid, Medium};
@@ -28,25 +25,6 @@ pub fn a_star(grid: &Grid, from: Cell, to: Cell) -> Option<Vec<Cell>> {
         70 * dx.max(dy) + 29 * dx.min(dy)
     };
     pathfinding::prelude::astar(&from, successors, octile, |cell| *cell == to).map(|(path, _)| path)
-}
-
-pub struct Jps(PathingGrid);
-
-impl Jps {
-    pub fn new(grid: &Grid) -> Self {
-        let mut jps = PathingGrid::new(grid.width() as usize, grid.height() as usize, false);
-        let cells = Cell::default().rectangle_to(Cell::new(grid.width() - 1, grid.height() - 1));
-        for cell in cells.filter(|&cell| !is_open(grid, cell)) {
-            jps.set(cell.x as i32, cell.y as i32, true);
-        }
-        jps.generate_components();
-        Self(jps)
-    }
-
-    pub fn path(&self, from: Cell, to: Cell) -> Option<Vec<Point>> {
-        let [from, to] = [from, to].map(|cell| Point::new(cell.x as i32, cell.y as i32));
-        self.0.get_waypoints_single_goal(from, to, false)
-    }
 }
 
 pub struct Hpa<N: Neighborhood>(PathCache<N>);
