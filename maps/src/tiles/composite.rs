@@ -23,8 +23,12 @@ pub fn lay_row_over(under: &mut [Pixel], over: &[Pixel]) {
 }
 
 /// Tiled rounds an opacity down twice: to 256ths, and then to 255ths.
+pub fn alpha_of(opacity: f32) -> u8 {
+    (((opacity.clamp(0.0, 1.0) * 256.0) as u32 * 255) >> 8) as u8
+}
+
 fn fade(pixmap: &mut Pixmap, opacity: f32) {
-    let alpha = (((opacity.clamp(0.0, 1.0) * 256.0) as u32 * 255) >> 8) as u8;
+    let alpha = alpha_of(opacity);
     if alpha < 255 {
         for pixel in pixmap.data_mut().as_chunks_mut::<4>().0 {
             *pixel = scaled(*pixel, alpha);

@@ -48,7 +48,7 @@ pub(super) fn object_stands(art: &TileArt, pictures: &TilePictures, layer: &Laye
 /// The layer's tint and opacity, and `opacity` on top.
 pub(super) fn tint_of(layer: &Layer, opacity: f32) -> [u8; 4] {
     let [red, green, blue, alpha] = layer.tint.unwrap_or([255; 4]);
-    [red, green, blue, (f32::from(alpha) * layer.total_opacity() * opacity).round() as u8]
+    [red, green, blue, super::composite::alpha_of(f32::from(alpha) / 255.0 * layer.total_opacity() * opacity)]
 }
 
 /// `tile` as it would lie at `at` in `layer`, at a time.
