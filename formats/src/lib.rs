@@ -33,6 +33,9 @@ pub mod inputs;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod library;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod media;
 #[cfg(feature = "mods")]
 #[doc(hidden)]
 pub mod mods;

@@ -1,10 +1,11 @@
-//! Sprite packs, terrains and images by name, as maps and definitions refer to them.
+//! Sprite packs, terrains, images and media by name, as maps and definitions refer to them.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::images::Images;
 use crate::map::{Ground, Terrain};
+use crate::media::Media;
 use crate::pack::{Animation, Frame, Pack};
 
 pub type SharedPack = std::sync::Arc<Pack<Cow<'static, [u8]>>>;
@@ -19,6 +20,7 @@ pub struct Library {
     /// Those that the mods offer.
     pub terrains: BTreeMap<String, Terrain>,
     pub images: Images,
+    pub media: Media,
 }
 
 impl Library {
@@ -39,6 +41,9 @@ impl Library {
         }
         self.terrains.extend(other.terrains.clone());
         self.images.add_all(&other.images);
+        self.media.sounds.extend(other.media.sounds.clone());
+        self.media.fonts.extend(other.media.fonts.clone());
+        self.media.translations.extend(other.media.translations.clone());
     }
 
     /// `terrain` as it is drawn. One that has no image takes the look of the mods' terrain that its texture names.
@@ -91,6 +96,14 @@ impl Library {
             Some(&pack.animations()[matches.iter().position(|&is_match| is_match)?])
         };
         pack.animation(name).or_else(|| pack.animations().iter().find(is_meant)).or_else(in_only_file)
+    }
+
+    /// What plays for `name`, which is `PACK/ANIMATION`, or `PACK` for its first animation: the pack's number, and
+    /// the animation unless the pack is a still.
+    pub fn playing(&self, name: &str) -> Option<(usize, Option<&Animation>)> {
+        let (sprite, part) = name.split_once('/').map_or((name, None), |(sprite, part)| (sprite, Some(part)));
+        let number = self.number(sprite)?;
+        Some((number, part.map_or(self.pack(number).animations().first(), |part| self.animation(number, part))))
     }
 
     /// The pack's number and the frames that may stand for an object of `kind`. That is `PACK/FRAME` or

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{FieldReader, Mod, Node, NodeValue, Value};
+use super::{FieldReader, Files, Mod, Node, NodeValue, Value};
 use crate::diagnostic::{Diagnostics, unknown};
 use crate::mods::CONFIG;
 
@@ -49,7 +49,7 @@ impl Config {
                     value.text();
                 }
                 Some(false) => {
-                    value.whole(1..=100_000);
+                    value.whole(if name.starts_with("sound.") { 0..=100 } else { 1..=100_000 });
                 }
                 None => {
                     value.fault(unknown("setting", &name, &known.iter().map(|(name, _)| &name[..]).collect::<Vec<_>>()))
@@ -71,6 +71,14 @@ impl Config {
 
     pub fn text(&self, name: &str) -> String {
         self.read(name, |value| value.text())
+    }
+
+    /// The scenario to play when none is named. If the mods lack the default one, it is their first.
+    pub fn scenario(&self, files: &Files) -> String {
+        let chosen = self.text("game.scenario");
+        let is_missing =
+            chosen == Self::default().text("game.scenario") && files.get(&format!("scenarios/{chosen}.ron")).is_none();
+        files.names("scenarios", ".ron").next().filter(|_| is_missing).map_or(chosen, String::from)
     }
 
     pub fn number(&self, name: &str) -> i32 {

@@ -139,6 +139,11 @@ impl<'a> Value<'a> {
         Speed::new(self.whole(least.into()..=most.into()) as u16).unwrap_or_default()
     }
 
+    pub fn colour(self) -> Option<[u8; 3]> {
+        let levels: Vec<u8> = self.list().into_iter().map(|level| level.whole(0..=255) as u8).collect();
+        self.check(levels.try_into().ok(), "it must be (red, green, blue)")
+    }
+
     pub fn list(self) -> Vec<Self> {
         // An edit that has met no list edits an empty one.
         let items = if let NodeValue::List(items) = &self.node.shape {

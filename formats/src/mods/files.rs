@@ -1,11 +1,12 @@
 //! One file system over many mods. A later mod's file replaces an earlier one's, and its patch changes it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Bytes, Mod, Node, Value, names};
 use crate::diagnostic::{Diagnostic, Diagnostics, unknown};
 use crate::library::Library;
+use crate::media::MediaFile;
 use crate::pack::Pack;
 
 /// `NAME.patch.ron` changes single fields of `NAME.ron`.
@@ -39,6 +40,8 @@ impl Files {
     pub fn despite_errors(mods: Vec<Mod>) -> (Self, Diagnostics) {
         let mut files = Self::default();
         let mut errors = Diagnostics::default();
+        let built_in = super::first_release::files_under(&mods);
+        files.layers.extend(built_in.iter().map(|(path, file)| (path.clone(), vec![file.clone()])));
         for own in &mods {
             for path in &own.manifest.deletes {
                 let deleted = if path.ends_with('/') {
@@ -90,6 +93,18 @@ impl Files {
             }
         }
         (Self { mods, ..files }, errors)
+    }
+
+    /// A copy without the files, and the patches to them, of which any lies at one of `origins`.
+    pub fn without(&self, origins: &[&Path]) -> Self {
+        let mut files = self.clone();
+        files.layers.retain(|_, layers| layers.iter().all(|file| !origins.contains(&&*file.origin)));
+        files
+    }
+
+    /// Whether they are a game of their own, without `base`.
+    pub fn is_standalone(&self) -> bool {
+        self.mods.iter().any(|own| own.manifest.is_standalone)
     }
 
     /// A path as [`Self::paths`] spells it.
@@ -152,7 +167,7 @@ impl Files {
         (merged, errors)
     }
 
-    /// The packs in `sprites`, the terrains and the images, and an error for each pack that does not open.
+    /// The packs in `sprites`, the terrains, the images and the media, and an error for each pack that does not open.
     ///
     /// A terrain with errors is left out with warnings, since the first release let a mod keep any file in `terrains`.
     pub fn sprites(&self) -> (Library, Diagnostics) {
@@ -162,6 +177,12 @@ impl Files {
         library.terrains = terrains.into_iter().map(|terrain| (terrain.name.clone(), terrain)).collect();
         for (path, layers) in self.layers.iter().filter(|(path, _)| crate::images::is_image(path)) {
             library.images.add_from_mod(path, layers[0].bytes.clone());
+        }
+        for own in &self.mods {
+            for (path, bytes) in own.files.iter().filter(|(path, _)| self.get(path).is_some()) {
+                let origin = own.origin.join(path);
+                library.media.add(path, MediaFile { owner: own.manifest.name.clone(), origin, bytes: bytes.clone() });
+            }
         }
         for name in self.names("sprites", ".tsp") {
             if let Some(file) = self.get(&format!("sprites/{name}.tsp")) {

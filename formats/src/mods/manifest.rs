@@ -5,7 +5,7 @@ use std::path::Path;
 
 use semver::{Version, VersionReq};
 
-use super::{FieldReader, Node, Value, names};
+use super::{BASE, FieldReader, Node, Value, names};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
 /// Of a mod's layout, its manifest and its definitions together.
@@ -17,6 +17,8 @@ pub struct Manifest {
     pub version: Version,
     pub description: String,
     pub dependencies: BTreeMap<String, VersionReq>,
+    /// It is a game of its own, so `base` is not loaded.
+    pub is_standalone: bool,
     /// Files of earlier mods that are to be gone, and folders with a `/` at their end.
     pub deletes: Vec<String>,
     /// Those that run in every scenario.
@@ -56,9 +58,16 @@ impl Manifest {
             version: version.unwrap_or(Version::new(0, 0, 0)),
             description: fields.text("description", ""),
             dependencies: fields.entries("dependencies").into_iter().filter_map(dependency).collect(),
+            is_standalone: fields.flag("standalone"),
             scripts: fields.list("scripts").into_iter().map(|path| names::plain_separators(&path.text())).collect(),
             deletes: fields.list("deletes").into_iter().map(|path| names::plain_separators(&path.text())).collect(),
         };
+        if let Some(standalone) = fields.get("standalone")
+            && manifest.is_standalone
+            && manifest.dependencies.contains_key(BASE)
+        {
+            standalone.fault(format!("a mod that stands alone cannot depend on `{BASE}`"));
+        }
         drop(fields);
         faults.finish(manifest)
     }

@@ -4,6 +4,7 @@ mod archive;
 mod config;
 mod fields;
 mod files;
+mod first_release;
 mod folder;
 mod manifest;
 mod names;
@@ -21,10 +22,12 @@ pub use self::fields::{FieldReader, Fields, Value};
 pub use self::files::{Files, ModFile, PATCH_ENDING};
 pub use self::folder::list_folder;
 pub use self::manifest::Manifest;
-pub use self::names::{CONFIG, MANIFEST};
+pub use self::names::{BASE, CONFIG, DEFAULTS, MANIFEST};
 pub use self::order::in_load_order;
 pub use self::tree::{Node, NodeValue};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::images::is_image;
+use crate::media::is_media;
 
 /// The most that the files of one mod may come to, unpacked.
 pub const MAX_MOD_BYTES: u64 = 2 << 30;
@@ -74,8 +77,18 @@ impl Mod {
                 xxhash_rust::xxh64::xxh64(text.as_ref().map_or(bytes, |text| text.trim_end().as_bytes()), 0),
             )
         };
-        // Players may lack a map's images, or have others.
-        self.files.iter().filter(|(path, _)| !crate::images::is_image(path)).map(hash).collect()
+        // Players may lack images, sounds, fonts and translations, or have others.
+        self.files.iter().filter(|(path, _)| !is_image(path) && !is_media(path)).map(hash).collect()
+    }
+
+    /// Whether it only brings sounds, fonts or translations, so that other players need not have it.
+    pub fn is_only_media(&self) -> bool {
+        let is_harmless =
+            |path: &String| !path.contains('/') && !path.ends_with(".js") && !path.starts_with("defaults.");
+        self.manifest.deletes.is_empty()
+            && self.manifest.scripts.is_empty()
+            && self.files.keys().any(|path| is_media(path))
+            && self.files.keys().all(|path| is_media(path) || is_harmless(path))
     }
 
     /// What players compare.

@@ -66,7 +66,8 @@ pub fn checked<T>(
     for (path, content) in files.into_iter().take(MAX_MOD_FILES + 1) {
         // Those that are looked up by name may be in any case.
         let is_meant = |known: &&str| path.eq_ignore_ascii_case(known);
-        let path = [MANIFEST, CONFIG].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
+        let path =
+            [MANIFEST, CONFIG, DEFAULTS].into_iter().find(is_meant).map_or_else(|| composed(&path), str::to_owned);
         let twin = folded.insert(path.to_lowercase(), path.clone());
         let twin = twin.map(|twin| {
             Diagnostic::new(format!("some systems cannot tell it from {twin}, by letter case")).with_help("rename one")
@@ -87,6 +88,12 @@ pub fn checked<T>(
 pub const MANIFEST: &str = "mod.ron";
 
 pub const CONFIG: &str = "config.ron";
+
+/// The fields that definitions get unless they give their own.
+pub const DEFAULTS: &str = "defaults.ron";
+
+/// The mod that lies under all others, unless one stands alone.
+pub const BASE: &str = "base";
 
 /// With its ending in lower case, as people's tools do not always write it.
 pub fn lowercase_ending(path: &str) -> String {

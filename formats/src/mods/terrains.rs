@@ -24,11 +24,6 @@ impl Files {
     }
 }
 
-fn read_colour(value: Value) -> Option<[u8; 3]> {
-    let levels: Vec<u8> = value.list().into_iter().map(|level| level.whole(0..=255) as u8).collect();
-    value.check(levels.try_into().ok(), "it must be (red, green, blue)")
-}
-
 fn read_terrain(name: &str, value: Value) -> Terrain {
     let mut fields = value.fields();
     let texts = |list: Vec<Value>| list.into_iter().map(Value::text).collect();
@@ -38,7 +33,7 @@ fn read_terrain(name: &str, value: Value) -> Terrain {
         ground: fields.get("ground").and_then(|ground| ground.one_of(&GROUNDS)).unwrap_or_default(),
         blocks_sight: fields.flag("blocks_sight"),
         speed: fields.get("speed").map(Value::speed).unwrap_or_default(),
-        colour: fields.get("colour").and_then(read_colour),
+        colour: fields.get("colour").and_then(Value::colour),
         texture: None,
         yields: Some(fields.text("yields", "")),
         image: fields.get("image").map(Value::text),
