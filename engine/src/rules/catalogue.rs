@@ -1,13 +1,17 @@
 //! Every definition by name, with what it inherits laid under it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::mods::{FieldReader, Fields, Files, Node, NodeValue, Value};
 
-use super::ids::{KindFamily, KindId};
+use super::defaults::Defaults;
+use super::ids::{KindFamily, KindId, MAX_RESOURCES, Stock};
+use super::media::MediaReferences;
+use crate::state::MAX_AMOUNT;
 
-pub const FOLDERS: [&str; 5] = ["units", "buildings", "nations", "upgrades", "scenarios"];
+pub const FOLDERS: [&str; 8] =
+    ["units", "buildings", "nations", "upgrades", "scenarios", "resources", "abilities", "effects"];
 const MAX_ANCESTORS: usize = 32;
 /// The fields that are not passed on.
 const OWN_FIELDS: [&str; 3] = ["inherits", "abstract", "title"];
@@ -62,6 +66,15 @@ pub struct Catalogue {
     pub nations: Vec<Definition>,
     pub upgrades: Vec<Definition>,
     pub scenarios: Vec<Definition>,
+    /// By their `order`, and then by name.
+    pub resources: Vec<Definition>,
+    pub abilities: Vec<Definition>,
+    pub effects: Vec<Definition>,
+    /// The resource that units eat.
+    pub eaten: Option<usize>,
+    pub media: MediaReferences,
+    ability_places: BTreeMap<String, usize>,
+    effect_places: BTreeMap<String, usize>,
     unit_ids: BTreeMap<String, KindId>,
     building_ids: BTreeMap<String, KindId>,
     pub kind_ids: BTreeMap<String, KindId>,
@@ -77,7 +90,7 @@ fn parse(files: &Files, path: &str, faults: &FieldReader) -> (Node, Soundness) {
     node.map_or_else(|| (Node::empty(path.as_ref()), Soundness::Unreadable), |node| (node, soundness))
 }
 
-fn definitions(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec<Definition> {
+fn definitions(files: &Files, folder: &'static str, defaults: &Defaults, faults: &FieldReader) -> Vec<Definition> {
     let names: Vec<&str> = files.names(folder, ".ron").collect();
     let places: BTreeMap<String, usize> = names.iter().map(|name| (*name).to_owned()).zip(0..).collect();
     let (nodes, soundness): (Vec<Node>, Vec<Soundness>) =
@@ -109,10 +122,12 @@ fn definitions(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec
         let own = nodes[place].clone();
         let inherited = chain[1..].iter().rev().map(passed_on).reduce(Node::merged);
         let shape = inherited.map_or(own.clone(), |inherited| inherited.merged(own.clone())).shape;
+        let mut node = Node { shape, ..own };
+        defaults.apply(folder, &mut node);
         Definition {
             name: names[place].into(),
             folder,
-            node: Node { shape, ..own },
+            node,
             lineage: chain.iter().map(|&link| names[link].to_owned()).collect(),
             soundness: soundness[place].max(if lacks_ancestor { Soundness::Incomplete } else { Soundness::Whole }),
         }
@@ -122,7 +137,17 @@ fn definitions(files: &Files, folder: &'static str, faults: &FieldReader) -> Vec
 
 impl Catalogue {
     pub fn new(files: &Files, faults: &FieldReader) -> Self {
-        let [units, buildings, nations, upgrades, scenarios] = FOLDERS.map(|folder| definitions(files, folder, faults));
+        let defaults = Defaults::read(files, faults);
+        let [units, buildings, nations, upgrades, scenarios, mut resources, abilities, effects] =
+            FOLDERS.map(|folder| definitions(files, folder, &defaults, faults));
+        resources.sort_by_key(|entry| {
+            faults
+                .value(&entry.node)
+                .field("order")
+                .map_or(super::resource::LAST, |it| it.whole(0..=super::resource::LAST))
+        });
+        let eaten =
+            resources.iter().position(|entry| faults.value(&entry.node).field("eaten").is_some_and(Value::flag));
         let names = |all: &[Definition]| all.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>().into_iter();
         let unit_ids: BTreeMap<String, KindId> = names(&units).zip((0..).map(KindId)).collect();
         let building_ids: BTreeMap<String, KindId> =
@@ -140,7 +165,58 @@ impl Catalogue {
             }
         }
         let families = members.into_iter().map(|(name, members)| (name, KindFamily::new(members))).collect();
-        Self { kinds, nations, upgrades, scenarios, unit_ids, building_ids, kind_ids, upgrade_places, families }
+        Self {
+            ability_places: names(&abilities).zip(0..).collect(),
+            effect_places: names(&effects).zip(0..).collect(),
+            media: MediaReferences::default(),
+            kinds,
+            nations,
+            upgrades,
+            scenarios,
+            resources,
+            abilities,
+            effects,
+            eaten,
+            unit_ids,
+            building_ids,
+            kind_ids,
+            upgrade_places,
+            families,
+        }
+    }
+
+    pub fn resource(&self, at: Value, name: &str) -> Option<usize> {
+        at.find("resource", name, &self.resources).filter(|&place| place < MAX_RESOURCES)
+    }
+
+    fn amounts(&self, fields: &mut Fields, name: &'static str, read: fn(Value) -> i32) -> Stock {
+        let mut stock = Stock::default();
+        for (name, amount) in fields.entries(name) {
+            if let Some(place) = self.resource(amount, name) {
+                stock[place] = read(amount);
+            }
+        }
+        stock
+    }
+
+    pub fn stock(&self, fields: &mut Fields, name: &'static str) -> Stock {
+        self.amounts(fields, name, |amount| amount.whole(0..=MAX_AMOUNT))
+    }
+
+    /// In thousandths.
+    pub fn rates(&self, fields: &mut Fields, name: &'static str) -> Stock {
+        self.amounts(fields, name, |amount| amount.decimal(0..=10_000))
+    }
+
+    pub fn effect(&self, field: Option<Value>) -> Option<usize> {
+        field?.look_up("effect", &field?.word(), &self.effect_places).copied()
+    }
+
+    /// Each once, in the order of the list.
+    pub fn abilities_in(&self, list: Vec<Value>) -> Vec<usize> {
+        let mut seen = BTreeSet::new();
+        let places = list.into_iter().filter_map(|name| name.look_up("ability", &name.word(), &self.ability_places));
+        places.copied().filter(|&place| seen.insert(place)).collect()
     }
 
     /// The kind called `name`, which must be one of `folder` if that is given.

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-pub const RESOURCES: [&str; 6] = ["food", "wood", "stone", "gold", "iron", "coal"];
+pub const MAX_RESOURCES: usize = 16;
 
-pub const FOOD: usize = 0;
-
-/// An amount of each of the [`RESOURCES`].
-pub type Stock = [i32; 6];
+/// An amount of each of [`Rules::resources`](super::Rules::resources).
+pub type Stock = [i32; MAX_RESOURCES];
 
 /// A unit's or a building's place in [`Rules::kinds`](super::Rules::kinds).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]

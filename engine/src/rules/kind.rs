@@ -2,13 +2,16 @@
 
 use tabor_formats::diagnostic::unknown;
 use tabor_formats::library::Library;
-use tabor_formats::map::{Bridge, Cell, Medium};
+use tabor_formats::map::{Bridge, Cell};
 use tabor_formats::mods::{Fields, Value};
 
 use super::catalogue::{Catalogue, Definition};
-use super::{KindId, Movement, Stock, Weapon, length, resource, stock, ticks, title};
-use crate::rules::Stats;
+use super::{
+    Animations, KindId, KindSounds, Layer, Movement, Pose, Stats, Stock, Weapon, length, properties, ticks, title,
+};
 use crate::state::TICKS_PER_SECOND;
+
+const MAX_ABILITIES: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -85,21 +88,32 @@ pub struct Kind {
     pub radius: i32,
     /// Its place in the rules' movers.
     pub mover: usize,
-    pub medium: Medium,
+    pub layer: Layer,
     pub form: Form,
     pub name: String,
     /// Its own name, and those of all that it inherits from.
     pub lineage: Vec<String>,
     pub title: String,
     pub description: String,
+    pub properties: serde_json::Value,
     pub sprite: String,
     pub sight: i32,
     pub cost: Stock,
     pub time: i32,
     pub needs: Vec<KindId>,
+    /// Places in the rules' abilities.
+    pub abilities: Vec<usize>,
+    /// Thousandths of each resource that it uses up in a second, and that it brings.
+    pub upkeep: Stock,
+    pub income: Stock,
 
-    /// Thousandths of food a second.
-    pub eats: i32,
+    pub icon: Option<String>,
+    pub death_effect: Option<usize>,
+    pub sounds: KindSounds,
+    pub animations: Animations,
+    /// How high a flyer shows.
+    pub altitude: i32,
+
     pub population: i32,
     pub steady: SteadyBonus,
     pub senses: Option<Perception>,
@@ -121,13 +135,12 @@ impl Kind {
         library: Option<&Library>,
         movers: &mut Vec<Movement>,
     ) -> Self {
-        let mut stats = Stats {
+        let stats = Stats {
             health: fields.whole("health", 1..=1_000_000, 100),
             armour: fields.whole("armour", 0..=10_000, 0),
             ..Stats::default()
         };
         let mut kind = Self {
-            weapon: fields.get("weapon").map(|weapon| Weapon::read(weapon.fields(), catalogue, &mut stats)),
             stats,
             is_building: entry.folder == "buildings",
             capturable: fields.flag("capturable"),
@@ -135,9 +148,15 @@ impl Kind {
             lineage: entry.lineage.clone(),
             title: title(&mut fields, &entry.name),
             description: fields.text("description", ""),
+            properties: properties(&mut fields),
             sprite: fields.text("sprite", &entry.name),
             sight: length(fields.decimal("sight", 0..=128, 30_000)),
-            cost: stock(&mut fields, "cost"),
+            cost: catalogue.stock(&mut fields, "cost"),
+            upkeep: catalogue.rates(&mut fields, "upkeep"),
+            income: catalogue.rates(&mut fields, "income"),
+            abilities: catalogue.abilities_in(fields.list("abilities")),
+            icon: catalogue.media.sprite(fields.get("icon")),
+            death_effect: catalogue.effect(fields.get("death_effect")),
             time: ticks(fields.decimal("time", 0..=3600, 10_000)).max(1),
             needs: catalogue.kinds_in(fields.list("needs"), "buildings"),
             ..Self::default()
@@ -145,7 +164,14 @@ impl Kind {
         if kind.is_building {
             kind.read_building(&mut fields, catalogue)
         } else {
-            kind.read_unit(&mut fields, movers)
+            kind.read_unit(&mut fields, catalogue, movers)
+        }
+        kind.weapon = fields.get("weapon").map(|weapon| Weapon::read(weapon.fields(), catalogue, &mut kind));
+        if let Some(sounds) = fields.get("sounds") {
+            kind.sounds = KindSounds::read(sounds.fields(), &kind.sprite, catalogue);
+        }
+        if let Some(list) = fields.get("abilities").filter(|_| kind.abilities.len() > MAX_ABILITIES) {
+            list.fault(format!("there are more than the limit of {MAX_ABILITIES}"));
         }
         if let Some(library) = library {
             kind.check_sprite(fields.get("sprite").unwrap_or(fields.whole), library);
@@ -153,11 +179,16 @@ impl Kind {
         kind
     }
 
-    fn read_unit(&mut self, fields: &mut Fields, movers: &mut Vec<Movement>) {
+    fn read_unit(&mut self, fields: &mut Fields, catalogue: &Catalogue, movers: &mut Vec<Movement>) {
         self.stats.speed = (length(fields.decimal("speed", 0..=20, 3000)) / TICKS_PER_SECOND).max(1);
         self.stats.carries = fields.whole("carries", 0..=10_000, 0);
         self.radius = length(fields.decimal("radius", 0..=8, 550));
-        self.eats = fields.decimal("eats", 0..=100, 0);
+        if let Some(eats) = fields.get("eats")
+            && let Some(food) = eats.check(catalogue.eaten, "no resource has `eaten: true`, so use `upkeep`")
+        {
+            self.upkeep[food] += eats.decimal(0..=100);
+        }
+        self.animations = Animations::read(fields);
         self.population = fields.whole("population", 0..=100, 1);
         if let Some(mut steady) = fields.get("steady").map(Value::fields) {
             self.steady = SteadyBonus {
@@ -170,7 +201,9 @@ impl Kind {
             hearing: length(senses.decimal("hearing", 0..=64, 15_000)),
         });
         self.mover = Movement::read(fields, movers);
-        self.medium = movers[self.mover].mover.medium();
+        self.layer = movers[self.mover].layer;
+        let altitude = length(fields.decimal("altitude", 0..=32, 3000));
+        self.altitude = if self.flies() { altitude } else { 0 };
     }
 
     fn read_building(&mut self, fields: &mut Fields, catalogue: &Catalogue) {
@@ -185,17 +218,32 @@ impl Kind {
         self.room = fields.whole("room", 0..=1000, 0);
         self.trains = catalogue.kinds_in(fields.list("trains"), "units");
         self.researches = catalogue.upgrades_in(fields.list("researches"));
+        let resource = |name: Value| catalogue.resource(name, &name.word());
         self.stores = fields.list("stores").into_iter().filter_map(resource).collect();
         self.yields =
             if self.form == Form::Deposit { fields.need("yields") } else { fields.get("yields") }.and_then(resource);
         self.workers = fields.whole("workers", 1..=1000, 5);
     }
 
-    /// The animations that the game plays.
-    pub fn animations(&self) -> Vec<&'static str> {
-        let swings = self.weapon.is_some() || self.stats.carries > 0;
-        let wanted = [("stand", true), ("walk", self.medium == Medium::Land), ("attack", swings), ("die", true)];
-        wanted.into_iter().filter(|(_, is_wanted)| *is_wanted && !self.is_building).map(|(name, _)| name).collect()
+    pub fn sort(&self) -> &'static str {
+        if self.is_building { "building" } else { "unit" }
+    }
+
+    #[inline]
+    pub fn flies(&self) -> bool {
+        self.layer == Layer::Air
+    }
+
+    /// The animations that its sprite must have: those that are named for what it does.
+    pub fn needed_animations(&self) -> Vec<&str> {
+        let poses = [
+            (Pose::Stand, true),
+            (Pose::Walk, self.layer != Layer::Water),
+            (Pose::Attack, self.weapon.is_some() || self.stats.carries > 0),
+            (Pose::Die, true),
+            (Pose::Cast, !self.abilities.is_empty()),
+        ];
+        poses.into_iter().filter(|(_, does)| *does).filter_map(|(pose, _)| self.animations.named(pose)).collect()
     }
 
     fn check_sprite(&self, at: Value, library: &Library) {
@@ -213,14 +261,14 @@ impl Kind {
         if self.is_building && library.looks(&self.sprite).is_none() {
             at.fault(format!("the sprite `{name}` has no animation or frame for `{}`", self.sprite));
         }
-        for missing in self.animations().into_iter().filter(|it| library.animation(number, it).is_none()) {
+        for missing in self.needed_animations().into_iter().filter(|it| library.animation(number, it).is_none()) {
             at.fault(format!("the sprite `{name}` has no animation `{missing}`"));
         }
     }
 
-    /// Whether it captures, and keeps its own side's peasants and buildings from capture.
+    /// Whether it captures, and keeps its own side's workers and buildings from capture.
     #[inline]
     pub fn guards(&self) -> bool {
-        self.weapon.is_some() && !self.capturable
+        self.weapon.is_some() && !self.capturable && !self.flies()
     }
 }

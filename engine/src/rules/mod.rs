@@ -1,32 +1,44 @@
 //! The definitions of a game's mods, read and checked. They never change while it runs.
 
+mod ability;
 mod catalogue;
+mod defaults;
+mod effect;
 mod ids;
 mod kind;
+mod looks;
+mod media;
 mod movement;
 mod nation;
+mod resource;
 mod scenario;
 mod stats;
 mod values;
 mod weapon;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
-use tabor_formats::mods::{FieldReader, Files};
+use tabor_formats::mods::{DEFAULTS, FieldReader, Fields, Files};
 
+pub use self::ability::{Ability, Affects, Target};
 pub use self::catalogue::FOLDERS;
 use self::catalogue::{Catalogue, Definition, Soundness};
-pub use self::ids::{FOOD, KindFamily, KindId, RESOURCES, Stock};
+pub use self::effect::{Effect, Smoke};
+pub use self::ids::{KindFamily, KindId, MAX_RESOURCES, Stock};
 pub use self::kind::{Form, Kind, Perception, SteadyBonus};
-pub use self::movement::Movement;
+pub use self::looks::{Animations, KindSounds, Pose, ScenarioSounds};
+pub use self::media::{MediaName, MediaReference};
+pub use self::movement::{LAYERS, Layer, Layers, Movement};
 pub use self::nation::{Nation, Upgrade};
+pub use self::resource::Resource;
 pub(crate) use self::scenario::bot_names;
 pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_path};
 pub use self::stats::Stats;
-use self::values::{length, resource, stock, ticks, title};
-pub use self::weapon::{Missile, Weapon};
+use self::values::{length, properties, ticks, title};
+pub use self::weapon::{Missile, MissileLook, Weapon};
 
 pub const MAX_NATIONS: usize = 16;
 const MAX_KINDS: usize = 4096;
@@ -40,6 +52,13 @@ pub struct Rules {
     pub nations: Vec<Nation>,
     pub upgrades: Vec<Upgrade>,
     pub scenarios: Vec<Scenario>,
+    pub resources: Vec<Resource>,
+    pub abilities: Vec<Ability>,
+    pub effects: Vec<Effect>,
+    /// The icons, sounds and the like that the definitions name.
+    pub media: Vec<MediaReference>,
+    /// Warnings of the files that were left out.
+    pub left_out: Diagnostics,
     /// Every way of moving that a unit has, walkers first.
     pub movers: Vec<Movement>,
     /// Every unit and building could be read in full. If not, there are errors that say why.
@@ -47,11 +66,40 @@ pub struct Rules {
     kind_ids: BTreeMap<String, KindId>,
 }
 
+fn read_all<T>(entries: &[Definition], faults: &FieldReader, read: impl Fn(&Definition, Fields) -> T) -> Vec<T> {
+    entries.iter().map(|entry| entry.read(faults, |fields| read(entry, fields))).collect()
+}
+
+fn place_of<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String> + Clone) -> Result<usize, Diagnostic> {
+    let found = known.clone().position(|known| known == name);
+    found.ok_or_else(|| unknown(what, name, &known.map(String::as_str).collect::<Vec<_>>()))
+}
+
 impl Rules {
     /// Each error names its file, line and field. With a `library`, sprites and animations are checked too.
     pub fn load(files: &Files, library: Option<&Library>) -> Result<Self, Diagnostics> {
         let (rules, errors) = Self::despite_errors(files, library);
-        rules.filter(|_| errors.is_empty()).ok_or(errors)
+        if errors.is_empty() {
+            return rules.ok_or(errors);
+        }
+        Self::without_strays(files, library, &errors).ok_or(errors)
+    }
+
+    /// The first release passed over some paths that now hold definitions. So a mod that keeps something else there
+    /// still plays, if nothing needs those files.
+    fn without_strays(files: &Files, library: Option<&Library>, errors: &Diagnostics) -> Option<Self> {
+        let is_new =
+            |path: &&str| ["resources/", "abilities/", "effects/", DEFAULTS].iter().any(|it| path.starts_with(it));
+        let origins = files.paths().filter(is_new).filter_map(|path| files.get(path)).map(|file| &*file.origin);
+        let faulty: Vec<&Path> =
+            origins.filter(|origin| errors.iter().any(|error| error.file.as_deref() == Some(origin))).collect();
+        if faulty.is_empty() {
+            return None;
+        }
+        let (rules, remaining) = Self::despite_errors(&files.without(&faulty), library);
+        let left_out =
+            errors.clone().context("the file is left out").into_iter().map(Diagnostic::into_warning).collect();
+        Some(Self { left_out, ..rules.filter(|_| remaining.is_empty())? })
     }
 
     /// With stand-ins for what is wrong, so that a check can go on. No game can be played by those.
@@ -62,6 +110,9 @@ impl Rules {
             ("nations", catalogue.nations.len(), MAX_NATIONS),
             ("units and buildings", catalogue.kinds.len(), MAX_KINDS),
             ("upgrades", catalogue.upgrades.len(), MAX_KINDS),
+            ("resources", catalogue.resources.len(), MAX_RESOURCES),
+            ("abilities", catalogue.abilities.len(), MAX_KINDS),
+            ("effects", catalogue.effects.len(), MAX_KINDS),
         ] {
             if count > most {
                 return (
@@ -76,19 +127,39 @@ impl Rules {
             let library = library.filter(|_| entry.soundness == Soundness::Whole);
             entry.read(&faults, |fields| Kind::read(entry, fields, &catalogue, library, &mut movers))
         };
-        let nation = |entry: &Definition| entry.read(&faults, |fields| Nation::read(entry, fields, &catalogue));
-        let upgrade = |entry: &Definition| entry.read(&faults, |fields| Upgrade::read(entry, fields, &catalogue));
-        let scenario =
-            |entry: &Definition| entry.read(&faults, |fields| Scenario::read(entry, fields, &catalogue, files));
-        let kinds = catalogue.kinds.iter().map(kind).collect();
-        let nations = catalogue.nations.iter().map(nation).collect();
-        let upgrades = catalogue.upgrades.iter().map(upgrade).collect();
-        let scenarios = catalogue.scenarios.iter().map(scenario).collect();
-        let has_whole_kinds = catalogue.kinds.iter().all(|entry| entry.soundness == Soundness::Whole);
-        (
-            Some(Self { kinds, nations, upgrades, scenarios, movers, has_whole_kinds, kind_ids: catalogue.kind_ids }),
-            faults.finish(()).err().unwrap_or_default(),
-        )
+        let rules = Self {
+            kinds: catalogue.kinds.iter().map(kind).collect(),
+            nations: read_all(&catalogue.nations, &faults, |entry, fields| Nation::read(entry, fields, &catalogue)),
+            upgrades: read_all(&catalogue.upgrades, &faults, |entry, fields| Upgrade::read(entry, fields, &catalogue)),
+            scenarios: read_all(&catalogue.scenarios, &faults, |entry, fields| {
+                Scenario::read(entry, fields, &catalogue, files)
+            }),
+            resources: read_all(&catalogue.resources, &faults, |entry, fields| {
+                Resource::read(entry, fields, &catalogue)
+            }),
+            abilities: read_all(&catalogue.abilities, &faults, |entry, fields| {
+                Ability::read(entry, fields, &catalogue)
+            }),
+            effects: read_all(&catalogue.effects, &faults, |entry, fields| Effect::read(entry, fields, &catalogue)),
+            media: catalogue.media.0.take(),
+            left_out: Diagnostics::default(),
+            movers,
+            has_whole_kinds: catalogue.kinds.iter().all(|entry| entry.soundness == Soundness::Whole),
+            kind_ids: catalogue.kind_ids,
+        };
+        (Some(rules), faults.finish(()).err().unwrap_or_default())
+    }
+
+    pub fn resource_named(&self, name: &str) -> Result<usize, Diagnostic> {
+        place_of("resource", name, self.resources.iter().map(|resource| &resource.name))
+    }
+
+    pub fn ability_named(&self, name: &str) -> Result<usize, Diagnostic> {
+        place_of("ability", name, self.abilities.iter().map(|ability| &ability.name))
+    }
+
+    pub fn effect_named(&self, name: &str) -> Result<usize, Diagnostic> {
+        place_of("effect", name, self.effects.iter().map(|effect| &effect.name))
     }
 
     pub fn has_senses(&self) -> bool {
@@ -96,8 +167,7 @@ impl Rules {
     }
 
     pub fn scenario_named(&self, name: &str) -> Result<usize, Diagnostics> {
-        let known: Vec<&str> = self.scenarios.iter().map(|scenario| &scenario.name[..]).collect();
-        known.iter().position(|known| *known == name).ok_or_else(|| unknown("scenario", name, &known).into())
+        Ok(place_of("scenario", name, self.scenarios.iter().map(|scenario| &scenario.name))?)
     }
 
     pub fn kind_named(&self, name: &str) -> Option<KindId> {

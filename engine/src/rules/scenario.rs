@@ -6,7 +6,7 @@ use tabor_formats::mods::{Fields, Files, Value};
 use tabor_zonegen::Landscape;
 
 use super::catalogue::{Catalogue, Definition};
-use super::{KindId, Stock, stock, ticks, title};
+use super::{KindId, ScenarioSounds, Stock, properties, ticks, title};
 use crate::Angle;
 use crate::state::{MAX_PLAYERS, PlayerId, Shape};
 
@@ -84,6 +84,7 @@ pub struct Scenario {
     pub name: String,
     pub title: String,
     pub description: String,
+    pub properties: serde_json::Value,
     pub ground: ScenarioMap,
     pub sides: Vec<Side>,
     /// Each player gets what their nation starts with, and these deposits near it.
@@ -96,6 +97,9 @@ pub struct Scenario {
     /// Those that can play it.
     pub bots: Vec<String>,
     pub has_fog: bool,
+    /// Players know the ground from the start.
+    pub is_explored: bool,
+    pub sounds: ScenarioSounds,
     pub ends_by_conquest: bool,
     /// In ticks.
     pub peace: i32,
@@ -169,14 +173,15 @@ impl Scenario {
             ScenarioMap::Generated(_) => None,
         }
     }
+
     pub(super) fn read(entry: &Definition, mut fields: Fields, catalogue: &Catalogue, files: &Files) -> Self {
-        let usual_stock = stock(&mut fields, "stock");
+        let usual_stock = catalogue.stock(&mut fields, "stock");
         let side = |(player, number): (Value, i32)| {
             let mut fields = player.fields();
             Side {
                 nation: fields.need("nation").and_then(|it| it.choice("nation", &catalogue.nations)).unwrap_or(0),
                 team: fields.whole("team", 1..=MAX_PLAYERS as i32, number),
-                stock: if fields.get("stock").is_some() { stock(&mut fields, "stock") } else { usual_stock },
+                stock: if fields.get("stock").is_some() { catalogue.stock(&mut fields, "stock") } else { usual_stock },
                 bot: fields.get("bot").and_then(|name| bot(name, files)),
             }
         };
@@ -200,6 +205,7 @@ impl Scenario {
             name: entry.name.clone(),
             title: title(&mut fields, &entry.name),
             description: fields.text("description", ""),
+            properties: properties(&mut fields),
             ground: fields.need("map").map_or(ScenarioMap::File(String::new()), |map| ground(map, sides.len(), files)),
             settles: fields.flag("settles"),
             deposits: catalogue.kinds_in(fields.list("deposits"), "buildings"),
@@ -210,6 +216,8 @@ impl Scenario {
                 .collect(),
             scripts: fields.list("scripts").into_iter().filter_map(|path| files.script(path)).collect(),
             has_fog: fields.get("fog").is_none_or(Value::flag),
+            is_explored: fields.get("explored").is_none_or(Value::flag),
+            sounds: fields.get("sounds").map(|it| ScenarioSounds::read(it.fields(), catalogue)).unwrap_or_default(),
             ends_by_conquest: by_conquest.unwrap_or(true),
             peace: fields.get("peace").map_or(0, time),
             time_limit: fields.get("time_limit").map(time),
