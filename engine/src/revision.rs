@@ -75,6 +75,16 @@ impl Revision {
         self.is_second_or_later()
     }
 
+    /// Before, sight went from the middle of a watcher's square to the very place that it saw.
+    pub(crate) fn sight_goes_by_squares(self) -> bool {
+        self.is_second_or_later()
+    }
+
+    /// Before, `Engine.kind` had fewer fields. A script pays for each answer by its size.
+    pub(crate) fn describes_kinds_in_full(self) -> bool {
+        self.is_second_or_later()
+    }
+
     /// Before, the search for a resource or a plot went by the straight line.
     pub(crate) fn searches_go_by_the_walk(self) -> bool {
         self.is_second_or_later()

@@ -8,8 +8,8 @@ use tabor_formats::library::Library;
 use tabor_formats::map::Map;
 use tabor_formats::mods::Files;
 
-use crate::rules::Rules;
-use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS, Row};
+use crate::rules::{Rules, Stats};
+use crate::state::{Entity, Life, MAX_ENTITIES, MAX_PLAYERS, Row, Task};
 use crate::{Game, QueueItem};
 
 impl Game {
@@ -72,13 +72,16 @@ impl Game {
             QueueItem::Kind(kind) => kind.0 < kinds && !rules[kind].is_building,
             QueueItem::Upgrade(upgrade) => is_upgrade(upgrade),
         };
+        let has_abilities = |pairs: &Vec<i32>| {
+            pairs.len().is_multiple_of(2) && pairs.iter().step_by(2).all(|&it| (it as usize) < rules.abilities.len())
+        };
         let is_player = |player: crate::PlayerId| player.index() < state.players.len();
         let is_nation = |nation: i32| (nation as usize) < rules.nations.len();
         let all =
             |holds: &dyn Fn(Row) -> bool| state.rows().all(|row| state.identity[row].life == Life::GONE || holds(row));
         let mut free: Vec<Row> = state.free.iter().map(|free| free.entity.row()).collect();
         free.sort_unstable();
-        let checks: [(&str, &dyn Fn() -> bool); 13] = [
+        let checks: [(&str, &dyn Fn() -> bool); 17] = [
             ("identity", &|| {
                 rows <= MAX_ENTITIES
                     && state.tables().iter().all(|named| !named.is_per_entity || named.table.rows() == rows)
@@ -90,7 +93,7 @@ impl Game {
             }),
             ("players", &|| {
                 state.players.len() > self.scenario().sides.len()
-                    && [&state.upgrades, &state.dangers, &state.bots, &state.minds, &state.briefs]
+                    && [&state.upgrades, &state.dangers, &state.bots, &state.minds, &state.briefs, &state.explored]
                         .iter()
                         .all(|table| table.len() == state.players.len())
             }),
@@ -112,6 +115,10 @@ impl Game {
                 })
             }),
             ("work.deposit", &|| state.work.iter().all(|work| work.deposit.0 < kinds)),
+            ("cooldowns", &|| state.cooldowns.iter().all(has_abilities)),
+            ("boosts", &|| state.boosts.iter().all(has_abilities)),
+            ("changes", &|| state.changes.iter().all(|it| it.is_empty() || size_of_val(&it[..]) == size_of::<Stats>())),
+            ("duty.task", &|| all(&|row| state.duty[row].task != Task::USE || state.identity[row].life == Life::UNIT)),
             ("queue", &|| state.queue.iter().flatten().all(can_be_queued)),
             ("shots", &|| {
                 state.shots.iter().all(|shot| shot.kind.0 < kinds && is_player(shot.owner) && shot.damage < 1 << 24)

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::table::{choices, components};
 use super::{Entity, MAX_PLAYERS, PlayerId, Tick};
 use crate::place::{Angle, Place};
-use crate::rules::{KindId, Stock};
+use crate::rules::{KindId, MAX_RESOURCES, Stock};
 
 /// No stock grows past this.
 pub const MAX_AMOUNT: i32 = 1_000_000_000;
@@ -40,6 +40,8 @@ choices! {
         GATHER = 6,
         /// Or repairs.
         BUILD = 7,
+        /// Goes into range of an ability's target.
+        USE = 8,
     }
     Shape {
         LOOSE = 0,
@@ -110,7 +112,7 @@ components! {
     Work {
         phase: Phase = Phase::RANGE,
         progress: i32 = COUNT,
-        resource: i32 = 0..=5,
+        resource: i32 = 0..=MAX_RESOURCES as i32 - 1,
         /// What a worker carries. For a gate, 1 if it is open.
         load: i32 = COUNT,
         /// Where a worker takes its load.
@@ -154,9 +156,10 @@ components! {
         team: i32 = PLAYER,
         start: Place = PLACE,
         stock: Stock = COUNT,
-        /// Thousandths of food eaten and not yet taken from the stock.
-        eaten: i32 = COUNT,
-        is_starving: i32 = FLAG,
+        /// Thousandths of upkeep that have not yet been taken from the stock.
+        eaten: Stock = COUNT,
+        /// Bit `n` if the upkeep in resource `n` cannot be paid.
+        is_starving: i32 = 0..=(1 << MAX_RESOURCES) - 1,
         population: i32 = COUNT,
         room: i32 = COUNT,
         kills: i32 = COUNT,
@@ -174,6 +177,11 @@ components! {
         /// In ticks.
         flight: i32 = 1..=MAX_AMOUNT,
         damage: i32 = COUNT,
+        is_at_flyer: i32 = FLAG,
+    }
+    Casting {
+        /// The ability that it is on its way to use.
+        ability: i32 = COUNT,
     }
     EntityRef {
         entity: Entity = ANY,
@@ -184,6 +192,12 @@ impl Clock {
     /// Values of `winner` that are not teams.
     pub const NO_WINNER: i32 = 0;
     pub const DRAW: i32 = -1;
+}
+
+impl Player {
+    pub fn is_short_of(&self, resource: usize) -> bool {
+        self.is_starving >> resource & 1 != 0
+    }
 }
 
 impl Work {

@@ -1,6 +1,7 @@
 //! All that changes in a game, as flat tables of integers. It is hashed and saved as it lies.
 
 mod components;
+mod hash;
 mod row;
 mod table;
 
@@ -124,6 +125,13 @@ state! {
     queue: Vec<i32>,
     /// A banner's members.
     members: Vec<i32>,
+    casting: Casting,
+    /// Pairs of an ability and the tick at which it was last used.
+    cooldowns: Vec<i32>,
+    /// Pairs of an ability that works on it and the tick at which that ends.
+    boosts: Vec<i32>,
+    /// What scripts have added to its [`Stats`](crate::rules::Stats), if anything.
+    changes: Vec<i32>,
     ;
     others:
     /// One row.
@@ -145,12 +153,14 @@ state! {
     waiting: EntityRef,
     /// The rows that can be used again.
     free: EntityRef,
+    /// If the scenario starts unexplored, for each player: a bit for each square that their side has seen.
+    explored: Vec<i32>,
 }
 
 impl State {
     /// The tables that have a list for each player.
-    pub(crate) fn of_players(&mut self) -> [&mut Vec<Vec<i32>>; 5] {
-        [&mut self.upgrades, &mut self.dangers, &mut self.bots, &mut self.minds, &mut self.briefs]
+    pub(crate) fn of_players(&mut self) -> [&mut Vec<Vec<i32>>; 6] {
+        [&mut self.upgrades, &mut self.dangers, &mut self.bots, &mut self.minds, &mut self.briefs, &mut self.explored]
     }
 
     /// Every row, including those of banners and those that are free.
@@ -175,15 +185,6 @@ impl State {
     #[inline]
     pub(crate) fn is_firm(&self, row: Row) -> bool {
         self.motion[row].is_moving == 0 && (self.arms[row].foe != Entity::NONE || self.duty[row].task == Task::HOLD)
-    }
-
-    pub fn hash(&self) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        for NamedTable { table, .. } in self.tables() {
-            hasher.update(&(table.rows() as u32).to_le_bytes());
-            hasher.update(bytemuck::cast_slice(&table.words()));
-        }
-        hasher.digest()
     }
 
     /// A copy with the names of the tables and their fields.

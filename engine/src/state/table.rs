@@ -51,9 +51,10 @@ impl<C: Component> Table for Vec<C> {
         }
         *self = vec![C::default(); words.len() / names.len()];
         for (column, name) in names.iter().enumerate() {
+            // A field may have become the first of several since it was saved.
             let place = fields
                 .iter()
-                .position(|field| field.name == *name)
+                .position(|field| field.name == *name || field.name.strip_suffix(".0") == Some(name))
                 .ok_or_else(|| Diagnostic::new(format!("{name}: no such field")))?;
             let rows = bytemuck::cast_slice_mut::<C, i32>(self).chunks_mut(fields.len());
             for (row, &value) in rows.zip(words.iter().skip(column).step_by(names.len())) {
