@@ -2,7 +2,7 @@
 
 use tabor_formats::map::Cell;
 
-use crate::rules::{Form, KindId, RESOURCES};
+use crate::rules::{Form, KindId, Stock};
 use crate::state::{Duty, PlayerId, Row, Task};
 use crate::{Game, ItemFacts, QueueItem, Refusal};
 
@@ -55,11 +55,17 @@ impl Game {
             }
         };
         if let Some(need) = missing {
-            return Some(Refusal::MissingRequirement { item: title.into(), requirement: self.item(need).title.into() });
+            let requirement = self.item(need).title.into();
+            return Some(Refusal::MissingRequirement { items: [item, need], item: title.into(), requirement });
         }
+        self.cost_refusal(player, &cost)
+    }
+
+    /// Names the first resource that `player` has too little of.
+    pub fn cost_refusal(&self, player: PlayerId, cost: &Stock) -> Option<Refusal> {
         let stock = &self.state.players[player.index()].stock;
-        let short = (0..RESOURCES.len()).find(|&resource| stock[resource] < cost[resource])?;
-        Some(Refusal::NotEnough(RESOURCES[short]))
+        let short = (0..self.rules.resources.len()).find(|&resource| stock[resource] < cost[resource])?;
+        Some(Refusal::NotEnough(self.rules.resources[short].name.clone()))
     }
 
     fn buy(&mut self, player: PlayerId, item: QueueItem) -> Result<(), Refusal> {

@@ -79,10 +79,13 @@ impl Game {
         {
             return Err(Refusal::NotAnEnemy);
         }
+        let is_armed = |&row: &Row| self.kind(row).weapon.is_some();
+        if rows.iter().any(is_armed) && !rows.iter().any(|&row| self.can_hit(row, foe)) {
+            return Err(Refusal::CannotHit);
+        }
         let (buildings, units): (Vec<Row>, Vec<Row>) = rows.iter().partition(|&&row| self.kind(row).is_building);
         self.send(&units, &[], Task::ADVANCE, self.at(foe).cell(), None)?;
-        for row in units.into_iter().chain(buildings).filter(|&row| self.kind(row).weapon.is_some()).collect::<Vec<_>>()
-        {
+        for row in units.into_iter().chain(buildings).filter(|&row| self.can_hit(row, foe)).collect::<Vec<_>>() {
             self.state.duty[row].task = Task::ATTACK;
             self.state.duty[row].target = target;
         }

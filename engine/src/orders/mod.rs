@@ -1,5 +1,6 @@
 //! Orders, the only input of a game. One that cannot be carried out changes nothing, and says why in an event.
 
+mod abilities;
 mod economy;
 mod military;
 mod refusal;
@@ -84,6 +85,12 @@ pub enum Command {
         name: String,
         at: Option<Cell>,
     },
+    /// Each of them that is ready goes into range, and uses it once.
+    Use {
+        ability: String,
+        target: Option<Entity>,
+        at: Option<Cell>,
+    },
 }
 
 impl Command {
@@ -140,6 +147,7 @@ impl Game {
             Command::Destroy => self.destroy(&rows),
             Command::Face { degrees } => self.face(&units, Angle::from_degrees(*degrees)),
             Command::Avoid { zones } => self.avoid(order.player, zones),
+            Command::Use { ability, target, at } => self.order_use(&rows, ability, *target, at.as_ref().map(on_map)),
             Command::Signal { name, at } => {
                 let ids = rows.iter().map(|&row| self.entity_id(row)).collect();
                 let at = at.as_ref().map(on_map);

@@ -1,7 +1,8 @@
-//! Why an order cannot be carried out. The player reads these texts, and scripts get them from `Engine.order`.
+//! Why an order cannot be carried out. Scripts get these texts from `Engine.order`, and the window has its own.
 
 use tabor_formats::diagnostic::Diagnostic;
 
+use crate::QueueItem;
 use crate::state::PlayerId;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,12 +24,22 @@ pub enum Refusal {
     /// With the name of what was asked for.
     #[error("None of them can make {0:?}.")]
     CannotMake(String),
-    /// With the titles of what was asked for, and of what it needs.
+    /// With what was asked for and what it needs, and their titles.
     #[error("{item} needs {requirement} first.")]
-    MissingRequirement { item: String, requirement: String },
+    MissingRequirement { items: [QueueItem; 2], item: String, requirement: String },
     /// With the resource's name.
     #[error("There is not enough {0}.")]
-    NotEnough(&'static str),
+    NotEnough(String),
+    #[error("None of them can hit that.")]
+    CannotHit,
+    #[error("None of them can use {0:?}.")]
+    CannotUse(String),
+    #[error("That is not ready yet.")]
+    NotReady,
+    #[error("That cannot be used on this.")]
+    WrongTarget,
+    #[error("That is out of range.")]
+    OutOfRange,
     #[error("The queue is full.")]
     QueueFull,
     #[error("Nothing is being made.")]

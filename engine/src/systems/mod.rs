@@ -1,5 +1,7 @@
 //! The parts of a tick. `game.rs` has their order.
 
+mod abilities;
+mod automatic;
 mod capture;
 mod combat;
 mod exits;
@@ -16,4 +18,5 @@ mod upkeep;
 mod work;
 mod workplaces;
 
+pub(crate) use abilities::Aim;
 pub(crate) use ranks::{slots, spacing};
