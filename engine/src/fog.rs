@@ -1,15 +1,11 @@
-//! What a side sees and knows, and the game as it looks to that side.
-
-use std::collections::BTreeSet;
+//! What a side knows, and the game as it looks to that side.
 
 use tabor_formats::map::Area;
 
 use crate::rules::Form;
-use crate::state::{Entity, EntityTable, Health, Life, Motion, Player, Row, Senses, State, Work};
-use crate::{CELL, Game, Place, PlayerId};
+use crate::state::{Entity, EntityTable, Health, Life, MAX_PLAYERS, Motion, Player, Row, Senses, State, Work};
+use crate::{Game, PlayerId, Vision};
 
-/// Those without senses see all round and through everything, to within a square of this side.
-const SQUARE: i32 = 4 * CELL;
 /// Ticks between a team's looks for buildings to remember.
 const SURVEY_PERIOD: i32 = 32;
 
@@ -18,33 +14,7 @@ impl Game {
         (1 << self.state.players[player.index()].team) >> 1
     }
 
-    /// For each of `rows`, whether `player` or an ally sees it now.
-    fn are_seen_by(&self, player: PlayerId, rows: &[Row]) -> Vec<bool> {
-        let allies = self.players().filter(|&other| !self.are_enemies(player, other));
-        let watchers = allies.flat_map(|ally| &self.spatial_index.owned[ally.index()]).copied();
-        let watchers =
-            watchers.filter(|&row| self.state.health[row].unbuilt == 0 && self.state.identity[row].life != Life::GONE);
-        let (keen, plain): (Vec<Row>, Vec<Row>) = watchers.partition(|&row| self.kind(row).senses.is_some());
-        let middle = |part: i32| part / SQUARE * SQUARE + SQUARE / 2;
-        let plain = plain
-            .into_iter()
-            .map(|row| (Place::new(middle(self.at(row).x), middle(self.at(row).y)), self.kind(row).sight, None));
-        let keen = keen.into_iter().map(|row| (self.at(row), self.kind(row).sight, Some(row)));
-        // From left to right, so that only a strip of them need be asked.
-        let eyes: Vec<_> = plain.chain(keen).collect::<BTreeSet<_>>().into_iter().collect();
-        let furthest = eyes.iter().map(|&(_, sight, _)| sight).max().unwrap_or(0);
-        let is_seen = |&row: &Row| {
-            let reach = furthest + self.kind(row).size[0] as i32 * CELL;
-            let strip = eyes[eyes.partition_point(|(at, ..)| at.x < self.at(row).x - reach)..].iter();
-            strip.take_while(|(at, ..)| at.x <= self.at(row).x + reach).any(|&(at, sight, keen)| match keen {
-                Some(watcher) => self.sees(watcher, row),
-                None => at.distance(self.nearest_part(row, at)) <= sight,
-            })
-        };
-        rows.iter().map(is_seen).collect()
-    }
-
-    /// For each row, whether it is an enemy that the player's side does not see now.
+    /// For each row, whether it is an enemy that the player's side does not see now, or nobody's and undiscovered.
     pub fn unseen_by(&self, player: PlayerId) -> EntityTable<bool> {
         let mut unseen = EntityTable::with_rows(self.state.identity.len());
         if self.scenario().has_fog {
@@ -53,6 +23,9 @@ impl Game {
                 unseen[row] = !is_seen;
             }
         }
+        for row in self.undiscovered_by(player) {
+            unseen[row] = true;
+        }
         unseen
     }
 
@@ -60,6 +33,21 @@ impl Game {
     #[inline]
     pub fn is_known_to(&self, player: PlayerId, row: Row) -> bool {
         self.state.senses[row].known_to & self.team_bit(player) != 0
+    }
+
+    /// One player explores in each tick.
+    pub(crate) fn remember_seen_ground(&mut self) {
+        let player = PlayerId(self.now().0 % MAX_PLAYERS as i32 + 1);
+        if player.index() < self.state.players.len() {
+            self.explore(player);
+        }
+    }
+
+    pub(crate) fn explore(&mut self, player: PlayerId) {
+        if let Some(mut explored) = self.explored_by(player) {
+            explored.add(&Vision::new(self, player).squares(self));
+            self.state.explored[player.index()] = explored.words;
+        }
     }
 
     pub(crate) fn remember_seen_buildings(&mut self) {
@@ -83,12 +71,16 @@ impl Game {
         let mut known_state = self.state.clone();
         let real = &self.state;
         let unseen = self.unseen_by(player);
-        for row in real.rows().filter(|&row| self.are_enemies(player, self.owner(row))) {
+        for row in real.rows().filter(|&row| self.are_enemies(player, self.owner(row)) || unseen[row]) {
             known_state.clear_row(row);
             if real.identity[row].life != Life::BANNER && (!unseen[row] || self.is_known_to(player, row)) {
                 known_state.identity[row] = real.identity[row];
                 known_state.body[row] = real.body[row];
                 known_state.health[row] = if unseen[row] { Health::default() } else { real.health[row] };
+                if !unseen[row] {
+                    known_state.boosts[row].clone_from(&real.boosts[row]);
+                    known_state.changes[row].clone_from(&real.changes[row]);
+                }
                 known_state.motion[row] = Motion { is_moving: real.motion[row].is_moving, ..Motion::default() };
                 let is_open = self.kind(row).form.is_line() && !unseen[row] && real.work[row].is_open();
                 known_state.work[row] =
@@ -151,6 +143,7 @@ impl Game {
         if has_learnt {
             self.apply_upgrades();
         }
+        self.rebuild_own_stats();
         self.rebuild_spatial_index();
     }
 }

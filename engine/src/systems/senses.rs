@@ -17,6 +17,7 @@ const EAR_SQUARE: i32 = 4 * CELL;
 impl Game {
     pub(crate) fn update_senses(&mut self) {
         self.remember_seen_buildings();
+        self.remember_seen_ground();
         if !self.rules.has_senses() {
             return;
         }
@@ -68,18 +69,22 @@ impl Game {
 
     /// Whether a unit that has senses sees the other.
     pub(crate) fn sees(&self, row: Row, other: Row) -> bool {
+        self.sees_place(row, self.nearest_part(other, self.at(row)), self.kind(other).flies())
+    }
+
+    /// Nothing hides what is in the air, and nothing is hidden from there.
+    pub(crate) fn sees_place(&self, row: Row, part: Place, is_in_the_air: bool) -> bool {
         let at = self.at(row);
-        let part = self.nearest_part(other, self.at(row));
         let distance = at.distance(part);
         let half_view = self.kind(row).senses.map_or(128, |senses| senses.half_view);
         distance <= self.kind(row).sight
             && (distance <= ELBOW_ROOM || self.state.body[row].facing.to((part - at).angle()).abs() <= half_view)
-            && can_see(&self.land.sight, at.cell(), part.cell())
+            && (is_in_the_air || self.kind(row).flies() || can_see(&self.land.sight, at.cell(), part.cell()))
     }
 
-    /// The enemies that it sees, nearest first.
+    /// The enemies that it sees and can hit, nearest first.
     pub(super) fn in_view(&self, row: Row, reach: i32) -> Vec<Row> {
-        let mut rows = self.spatial_index.nearby(self.at(row), reach, self.marks(row).enemies);
+        let mut rows = self.spatial_index.nearby(self.at(row), reach, self.marks(row).targets);
         rows.retain(|&other| self.sees(row, other));
         rows.sort_by_key(|&other| self.at(row).distance(self.at(other)));
         rows
