@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tabor_formats::diagnostic::{Diagnostic, unknown};
+use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::map::Cell;
 
 use super::calls::Arguments;
-use crate::rules::RESOURCES;
-use crate::state::{Clock, MAX_AMOUNT, MAX_PLAYERS, text_to_words};
-use crate::{Command, Game, GameEvent, Order, PlayerId};
+use super::stats::StatsInThousandths;
+use crate::rules::Stock;
+use crate::state::{Clock, Duty, Entity, MAX_AMOUNT, MAX_PLAYERS, Row, text_to_words};
+use crate::{Command, Game, GameEvent, Order, Place, PlayerId, Text};
 
 const MAX_SAID: usize = 1000;
 const MAX_BRIEFING: usize = 64 << 10;
@@ -19,6 +21,11 @@ impl Game {
         let player = self.known_player(given.get(0)?)?;
         let to = given.get(1)?;
         let mut fields: Map<String, Value> = given.get(2)?;
+        // An ability's target may be a cell.
+        if fields.get("target").is_some_and(Value::is_array) && fields.get("type").is_some_and(|name| name == "use") {
+            let cell = fields.remove("target").unwrap_or_default();
+            fields.insert("at".into(), cell);
+        }
         if self.revision.script_orders_stay_on_the_map() {
             for name in ["at", "to"] {
                 if let Some(field) = fields.get_mut(name)
@@ -29,6 +36,16 @@ impl Game {
             }
         }
         Ok(Order { player, to, command: Command::from_json(fields)? })
+    }
+
+    /// Returns whether it is a unit, and there is room for it near `to`.
+    fn teleport(&mut self, row: Row, to: Cell) -> bool {
+        let kind = self.kind(row);
+        let Some(open) = self.open_near(kind.mover, to).filter(|_| !kind.is_building) else { return false };
+        self.state.body[row].at = Place::of(open);
+        self.state.arms[row].foe = Entity::NONE;
+        self.assign_duty(row, Duty { place: Place::of(open), ..Duty::default() });
+        true
     }
 
     pub(super) fn act(&mut self, call: &str, given: &Arguments) -> Result<Value, Diagnostic> {
@@ -61,19 +78,49 @@ impl Game {
                     self.remove(row);
                 }
             }
+            "setOwner" => {
+                let owner = player(1)?;
+                if let Some(row) = self.find(given.get(0)?).filter(|&row| self.owner(row) != owner) {
+                    self.state.arms[row].foe = Entity::NONE;
+                    self.change_owner(row, owner);
+                }
+            }
+            "setStats" => {
+                let wanted: StatsInThousandths = given.get(1)?;
+                if let Some(row) = self.find(given.get(0)?) {
+                    self.set_lasting_stats(row, wanted.over(self.lasting_stats(row)));
+                }
+            }
+            "teleport" => {
+                let to = self.cell(given.get(1)?);
+                return Ok(json!(self.find(given.get(0)?).is_some_and(|row| self.teleport(row, to))));
+            }
+            "playEffect" => {
+                let effect = self.rules.effect_named(&given.get::<String>(0)?)?;
+                self.events.push(GameEvent::EffectPlayed(effect, self.cell(given.get(1)?)));
+            }
+            // A sound that is missing is no error, since players need not have the same ones.
+            "playSound" => self.events.push(GameEvent::SoundPlayed {
+                name: given.get(0)?,
+                at: given.get::<Option<_>>(1)?.map(|at| self.cell(at)),
+                player: given.get::<Option<PlayerId>>(2)?.unwrap_or_default(),
+            }),
             "give" => {
                 let player = player(0)?;
-                let mut stock = [0; RESOURCES.len()];
+                let mut stock = Stock::default();
                 for (name, amount) in given.get::<BTreeMap<String, i32>>(1)? {
-                    stock[RESOURCES
-                        .iter()
-                        .position(|known| *known == name)
-                        .ok_or_else(|| unknown("resource", &name, &RESOURCES))?] = amount;
+                    stock[self.rules.resource_named(&name)?] = amount;
                 }
                 self.earn(player, &stock);
             }
             "say" => {
-                let text = given.get::<String>(0)?.chars().take(MAX_SAID).collect();
+                let mut text = match Text::from_json(&given.get(0)?) {
+                    Some(text) => text,
+                    None => given.get::<String>(0)?.as_str().into(),
+                };
+                for part in text.values.values_mut().chain([&mut text.plain]) {
+                    *part = part.chars().take(MAX_SAID).collect();
+                }
                 self.events.push(GameEvent::Said(given.get::<Option<PlayerId>>(1)?.unwrap_or_default(), text));
             }
             "brief" => {

@@ -1,5 +1,7 @@
 //! What scripts ask of the game. `engine.d.ts` describes each call.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -8,13 +10,14 @@ use tabor_formats::map::Cell;
 use tabor_zonegen::{Situation, ZoneId, can_see};
 
 use super::facts::describe_spot;
+use super::stats::StatsInThousandths;
 use crate::place::spiral;
-use crate::rules::{KindId, RESOURCES, WALKERS};
+use crate::rules::{Kind, KindId, WALKERS};
 use crate::state::{Life, NamedTable, Row};
 use crate::walks::Flood;
 use crate::{Angle, CELL, Entity, Game, Place, PlayerId};
 
-/// Cells within which wood or stone is looked for.
+/// Cells within which a resource is looked for.
 const RESOURCE_REACH: i32 = 128;
 const MAX_THREATS: usize = 256;
 
@@ -25,6 +28,7 @@ pub struct Arguments(pub Vec<Value>);
 struct EntityQuery {
     player: Option<PlayerId>,
     kind: Option<String>,
+    kinds: Option<BTreeSet<String>>,
     is_building: Option<bool>,
     task: Option<String>,
     near: Option<[i64; 2]>,
@@ -106,6 +110,18 @@ impl Game {
             "kind" => {
                 self.rules.kind_named(&given.get::<String>(0)?).map_or(Value::Null, |kind| self.describe_kind(kind))
             }
+            "kinds" => self.rules.kinds.iter().map(|kind| &kind.name[..]).collect(),
+            "resources" => self.describe_resources(),
+            "scenario" => self.describe_scenario(),
+            "nation" => json!(self.describe_nation(&given.get::<String>(0)?)),
+            "upgrade" => json!(self.describe_upgrade(&given.get::<String>(0)?)),
+            "ability" => json!(self.describe_ability(&given.get::<String>(0)?)),
+            "effect" => json!(self.describe_effect(&given.get::<String>(0)?)),
+            "stats" => json!(self.find(given.get(0)?).map(|row| StatsInThousandths::of(*self.stats(row)))),
+            "cooldown" => {
+                let ability = self.rules.ability_named(&given.get::<String>(1)?)?;
+                json!(self.find(given.get(0)?).map_or(0, |row| self.cooldown_left(row, ability)))
+            }
             "offers" => {
                 let items = self.find(given.get(0)?).map(|row| self.offers(row)).unwrap_or_default();
                 items.into_iter().map(|item| self.item(item).name).collect()
@@ -121,10 +137,7 @@ impl Game {
             "findResource" => {
                 let name = given.get::<String>(0)?;
                 let near = self.nearest_open_cell(cell(1)?);
-                let resource = RESOURCES
-                    .iter()
-                    .position(|known| *known == name)
-                    .ok_or_else(|| unknown("resource", &name, &RESOURCES))?;
+                let resource = self.rules.resource_named(&name)?;
                 json!(self.find_resource(resource, near))
             }
             "path" => {
@@ -154,7 +167,7 @@ impl Game {
         }))
     }
 
-    /// The nearest cell of wood or stone that a walker at `from` can get at.
+    /// The nearest cell that yields a resource and that a walker at `from` can get at.
     fn find_resource(&self, resource: usize, from: Cell) -> Option<Cell> {
         let zones = self.land.zones(WALKERS);
         let is_turned = from.y >= self.source.height() / 2;
@@ -178,10 +191,16 @@ impl Game {
         if let Some(name) = query.kind.as_ref().filter(|_| !is_kin.contains(&true)) {
             self.known_kind(name)?;
         }
+        for name in query.kinds.iter().flatten() {
+            self.known_kind(name)?;
+        }
+        let is_listed = |kind: &Kind| query.kinds.as_ref().is_none_or(|names| names.contains(&kind.name));
+        let is_wanted: Vec<bool> =
+            self.rules.kinds.iter().zip(is_kin).map(|(kind, is_kin)| is_kin && is_listed(kind)).collect();
         let near = query.near.map(|at| Place::of(self.cell(at)));
         let distance = |row: Row| near.map_or(0, |near| near.distance(self.nearest_part(row, near)));
         let suits = |&row: &Row| {
-            is_kin[self.state.identity[row].kind.index()]
+            is_wanted[self.state.identity[row].kind.index()]
                 && query.player.is_none_or(|player| self.owner(row) == player)
                 && query.is_building.is_none_or(|wanted| self.kind(row).is_building == wanted)
                 && query.within.is_none_or(|cells| distance(row) <= i32::from(cells) * CELL)

@@ -6,8 +6,12 @@ type Cell = [x: number, y: number];
 type EntityId = number;
 /** Counted from 1; 0 is nobody. */
 type PlayerId = number;
-type Resource = "food" | "wood" | "stone" | "gold" | "iron" | "coal";
-type Task = "idle" | "move" | "advance" | "attack" | "hold" | "hunt" | "gather" | "build";
+/** The name of a definition in `resources`. */
+type Resource = string;
+/** A text as it stands, or a message of the mods' translations with the values of its variables. */
+type PlayerText = string | { message: string; values?: Record<string, string | number> };
+type Layer = "land" | "water" | "air";
+type Task = "idle" | "move" | "advance" | "attack" | "hold" | "hunt" | "gather" | "build" | "use";
 type Shape = "line" | "column" | "square" | "loose";
 
 interface Entity {
@@ -47,10 +51,15 @@ interface Player {
   isDefeated: boolean;
 }
 
-/** A definition, before any upgrade. Distances are in cells. */
-interface Kind {
+interface Definition {
   name: string;
   title: string;
+  /** Its free fields. */
+  properties: Record<string, any>;
+}
+
+/** A unit or a building, before any upgrade. Distances are in cells. */
+interface Kind extends Definition {
   /** Its own name, and those of all that it inherits from. */
   lineage: string[];
   isBuilding: boolean;
@@ -62,6 +71,52 @@ interface Kind {
   /** In a second. */
   speed: number;
   sight: number;
+  movesOn: Layer;
+  /** Null for a unit. */
+  form: "solid" | "flat" | "wall" | "gate" | "bridge" | "deposit" | "mine" | "dock" | null;
+  weapon: { hits: Layer[]; cost: Record<Resource, number>; hasBlast: boolean } | null;
+  abilities: string[];
+  needs: string[];
+  /** In a second. */
+  upkeep: Record<Resource, number>;
+  income: Record<Resource, number>;
+  room: number;
+  trains: string[];
+  researches: string[];
+  stores: Resource[];
+  yields: Resource | null;
+  workers: number;
+}
+
+interface Nation extends Definition {
+  units: string[];
+  buildings: string[];
+  upgrades: string[];
+}
+
+interface Ability extends Definition {
+  target: "none" | "place" | "friend" | "enemy";
+  affects: "friends" | "enemies" | "all";
+  range: number;
+  radius: number;
+  cost: Record<Resource, number>;
+  /** In seconds. */
+  cooldown: number;
+  damage: number;
+  heals: number;
+  isAutomatic: boolean;
+  isAura: boolean;
+}
+
+/** In the units of a definition, with decimals. `health` is the most that it can have. */
+interface Stats {
+  health: number;
+  armour: number;
+  damage: number;
+  range: number;
+  reload: number;
+  speed: number;
+  carries: number;
 }
 
 /** All that is given must hold. */
@@ -69,6 +124,8 @@ interface Query {
   player?: PlayerId;
   /** A definition's name, or that of one which it inherits from. */
   kind?: string;
+  /** Any of the definitions of exactly these names. */
+  kinds?: string[];
   isBuilding?: boolean;
   task?: Task;
   /** Sorts them by their distance from here. */
@@ -94,6 +151,8 @@ type Command =
   | { type: "train"; kind: string; count?: number }
   | { type: "research"; upgrade: string }
   | { type: "gate"; open: boolean }
+  /** Each of them that is ready goes into range, and uses it once. */
+  | { type: "use"; ability: string; target?: EntityId | Cell; at?: Cell }
   /** Turns those who neither move nor fight. */
   | { type: "face"; degrees: number }
   /** All the zones that the player's routes are to shun, with the per cent more that a step counts. */
@@ -144,9 +203,9 @@ interface MapFacts {
 
 /** The window shows its line and its marks, and a bot can read all of it. */
 interface Briefing {
-  line?: string;
+  line?: PlayerText;
   /** Rings on the ground, with a radius in cells. */
-  marks?: { at: Cell; radius: number; label?: string; isUrgent?: boolean }[];
+  marks?: { at: Cell; radius: number; label?: PlayerText; isUrgent?: boolean }[];
   facts?: any;
 }
 
@@ -169,6 +228,8 @@ interface Events {
   researched: { player: PlayerId; upgrade: string };
   defeated: { player: PlayerId };
   signal: { player: PlayerId; ids: EntityId[]; name: string; at: Cell | null };
+  /** An ability has been used, and its own fields have done their work on `affected`. Auras raise no event. */
+  ability: { id: EntityId; player: PlayerId; ability: string; target: EntityId | null; at: Cell; affected: EntityId[] };
 }
 
 /** A script's own data for entities. It is saved, and goes when its entity does. */
@@ -208,6 +269,18 @@ declare const Engine: {
   map(): MapFacts;
   /** Null if no unit or building has the name. */
   kind(name: string): Kind | null;
+  /** The names of all units and buildings. */
+  kinds(): string[];
+  resources(): (Definition & { isCarried: boolean })[];
+  scenario(): Definition;
+  nation(name: string): Nation | null;
+  upgrade(name: string): (Definition & { cost: Record<Resource, number> }) | null;
+  ability(name: string): Ability | null;
+  effect(name: string): Omit<Definition, "title"> | null;
+  /** As they are now, with upgrades and abilities. */
+  stats(id: EntityId): Stats | null;
+  /** The ticks until it can use the ability again. */
+  cooldown(id: EntityId, ability: string): number;
   /** The kinds and upgrades that a worker can build or a building can make. */
   offers(id: EntityId): string[];
   /** The ticks of peace that are left. */
@@ -221,10 +294,20 @@ declare const Engine: {
   hurt(id: EntityId, amount: number): void;
   /** Takes it out of the game, with no death. */
   remove(id: EntityId): void;
+  /** Gives it these stats for good. Abilities and later upgrades add to them. */
+  setStats(id: EntityId, stats: Partial<Stats>): void;
+  /** It forgets its orders, and the event "captured" follows. */
+  setOwner(id: EntityId, player: PlayerId): void;
+  /** Puts a unit near the cell at once. Returns false if there is no room. */
+  teleport(id: EntityId, to: Cell): boolean;
+  /** For those who see the cell. */
+  playEffect(name: string, at: Cell): void;
+  /** With `at`, only for those who see the cell. With `player`, only for that one. */
+  playSound(name: string, at?: Cell | null, player?: PlayerId): void;
   /** Adds to a stock, or with negative amounts takes from it. */
   give(player: PlayerId, amounts: Partial<Record<Resource, number>>): void;
   /** Shows a line to one player, or to all. */
-  say(text: string, player?: PlayerId): void;
+  say(text: PlayerText, player?: PlayerId): void;
   /** Replaces what a player knows of the scenario. Player 0's is for those who watch. */
   brief(player: PlayerId, briefing: Briefing): void;
   briefing(player: PlayerId): Briefing | null;
@@ -248,8 +331,8 @@ declare const Engine: {
   savePositions(situation?: Situation): SavePosition[];
   /** The nearest place where `player` could build a `kind`, with room round it. */
   findPlot(kind: string, player: PlayerId, near: Cell): Cell | null;
-  /** The trees or rock that are the shortest walk away, within 128 cells. */
-  findResource(resource: "wood" | "stone", near: Cell): Cell | null;
+  /** The terrain that yields it and is the shortest walk away, within 128 cells. */
+  findResource(resource: Resource, near: Cell): Cell | null;
   /** Whether nothing stands between a man on one cell and a man on the other. */
   canSee(from: Cell, to: Cell): boolean;
   /** How far one sees in a direction, in cells up to `most`, which is at most 255. */

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::{Game, GameEvent};
 
-pub const NAMES: [&str; 9] =
-    ["start", "died", "hurt", "trained", "built", "captured", "researched", "defeated", "signal"];
+pub const NAMES: [&str; 10] =
+    ["start", "died", "hurt", "trained", "built", "captured", "researched", "defeated", "signal", "ability"];
 
 pub fn name_of(event: &GameEvent) -> Option<&'static str> {
     Some(match event {
@@ -17,6 +17,7 @@ pub fn name_of(event: &GameEvent) -> Option<&'static str> {
         GameEvent::Researched(..) => "researched",
         GameEvent::Defeated(_) => "defeated",
         GameEvent::Signalled { .. } => "signal",
+        GameEvent::Used(_) => "ability",
         _ => return None,
     })
 }
@@ -36,6 +37,14 @@ pub fn data_of(event: &GameEvent, game: &Game) -> Value {
         GameEvent::Signalled { player, ref ids, ref name, at } => {
             json!({ "player": player, "ids": ids, "name": name, "at": at })
         }
+        GameEvent::Used(ref used) => json!({
+            "id": used.user,
+            "player": used.player,
+            "ability": game.rules.abilities[used.ability].name,
+            "target": used.target,
+            "at": used.at.cell(),
+            "affected": used.affected,
+        }),
         _ => Value::Null,
     }
 }

@@ -3,13 +3,8 @@
 use serde_json::{Value, json};
 use tabor_zonegen::Ranked;
 
-use crate::rules::{KindId, RESOURCES, Stock};
 use crate::state::{Row, Senses};
-use crate::{CELL, Entity, Game, PlayerId, TICKS_PER_SECOND};
-
-fn amounts(stock: Stock) -> Value {
-    RESOURCES.into_iter().zip(stock).collect()
-}
+use crate::{Entity, Game, PlayerId};
 
 pub fn describe_spot(Ranked { spot, score, terms, .. }: Ranked) -> Value {
     json!({
@@ -25,23 +20,6 @@ pub fn describe_spot(Ranked { spot, score, terms, .. }: Ranked) -> Value {
 }
 
 impl Game {
-    pub(super) fn describe_kind(&self, id: KindId) -> Value {
-        let kind = &self.rules[id];
-        json!({
-            "name": kind.name,
-            "title": kind.title,
-            "lineage": kind.lineage,
-            "isBuilding": kind.is_building,
-            "isWorker": kind.stats.carries > 0,
-            "cost": amounts(kind.cost),
-            "health": kind.stats.health,
-            "damage": kind.stats.damage,
-            "range": kind.stats.range / CELL,
-            "speed": (kind.stats.speed * TICKS_PER_SECOND + CELL / 2) / CELL,
-            "sight": kind.sight / CELL,
-        })
-    }
-
     pub(super) fn describe_map(&self) -> Value {
         let map = &self.source;
         let rules = self.source.spot_rules;
@@ -85,7 +63,7 @@ impl Game {
             "nation": self.rules.nations[player.nation as usize].name,
             "team": player.team,
             "start": player.start.cell(),
-            "stock": amounts(player.stock),
+            "stock": self.amounts(player.stock),
             "population": player.population,
             "room": player.room,
             "kills": player.kills,

@@ -99,6 +99,9 @@ const __tabor_host = ((native) => {
     return call(name, ...values);
   };
 
+  /** Stats may have decimals, and the engine takes whole numbers. @type {(stats: object, change: (value: number) => number) => any} */
+  const mapped = (stats, change) => Object.fromEntries(Object.entries(stats).map(([name, value]) => [name, change(value)]));
+
   /** @type {typeof Engine} */
   const engine = {
     get state() {
@@ -133,6 +136,19 @@ const __tabor_host = ((native) => {
     spawn: bound("spawn", 3),
     hurt: bound("hurt", 2),
     remove: bound("remove", 1),
+    setOwner: bound("setOwner", 2),
+    teleport: bound("teleport", 2),
+    stats(id) {
+      const thousandths = call("stats", id);
+      return thousandths && mapped(thousandths, (value) => value / 1000);
+    },
+    setStats(id, stats) {
+      const wrong = Object.entries(stats).find(([, value]) => !Number.isFinite(value));
+      if (wrong) throw new TypeError(`${wrong[0]}: ${show(wrong[1])} is not a number`);
+      call("setStats", id, mapped(stats, (value) => Math.round(value * 1000)));
+    },
+    playEffect: bound("playEffect", 2),
+    playSound: bound("playSound", 3),
     give: bound("give", 2),
     say: bound("say", 2),
     win: bound("win", 1),
@@ -147,6 +163,14 @@ const __tabor_host = ((native) => {
     findPlot: bound("findPlot", 3),
     findResource: bound("findResource", 2),
     kind: bound("kind", 1),
+    kinds: bound("kinds", 0),
+    resources: bound("resources", 0),
+    scenario: bound("scenario", 0),
+    nation: bound("nation", 1),
+    upgrade: bound("upgrade", 1),
+    ability: bound("ability", 1),
+    effect: bound("effect", 1),
+    cooldown: bound("cooldown", 2),
     offers: bound("offers", 1),
     peace: bound("peace", 0),
     canSee: bound("canSee", 2),

@@ -18,7 +18,7 @@ use super::worker::{JobResult, ScriptJob, Worker};
 use super::{Note, events};
 use crate::script::thread::on_own_thread;
 use crate::script::{Output, Tools};
-use crate::{Game, GameEvent, Order, PlayerId};
+use crate::{Game, GameEvent, Order, PlayerId, Text};
 
 const POLL: Duration = Duration::from_millis(5);
 
@@ -183,7 +183,8 @@ impl RunningGame {
         game.tick_watched(&orders, &mut watch);
         for player in resigning {
             let message = format!("Player {}'s bot has failed, and resigns.", player.0);
-            game.events.push(GameEvent::Said(PlayerId::NOBODY, message));
+            let text = Text::message("bot-failed", message).with("player", player.0);
+            game.events.push(GameEvent::Said(PlayerId::NOBODY, text));
             game.defeat(player);
         }
         let is_due = |listener: &Listener| match listener.period {
