@@ -4,7 +4,9 @@ use tabor_formats::map::{Area, Cell};
 
 use crate::place::CELL;
 use crate::rules::{Form, KindId};
-use crate::state::{Entity, EntityRef, Identity, Life, MAX_AMOUNT, MAX_ENTITIES, PlayerId, Row, Tick};
+use crate::state::{
+    Drill, Duty, Entity, EntityRef, Identity, Life, MAX_AMOUNT, MAX_ENTITIES, PlayerId, Row, Tick, Work,
+};
 use crate::{Angle, Game, GameEvent, Place};
 
 impl Game {
@@ -83,6 +85,7 @@ impl Game {
             .map_or(100, |weapon| weapon.percent_against(self.state.identity[row].kind));
         let armour = self.stats(row).armour + if self.is_steady(row) { self.kind(row).steady.armour } else { 0 };
         let damage = (i64::from(damage) * i64::from(percent) / 100).min(MAX_AMOUNT.into()) as i32;
+        self.events.push(GameEvent::Struck { by: by_kind, at: self.at(row), altitude: self.kind(row).altitude });
         self.wound(row, (damage - armour).max(damage.min(1)), by);
     }
 
@@ -95,6 +98,30 @@ impl Game {
         if self.health(row) == 0 && by != PlayerId::NOBODY {
             self.state.players[by.index()].kills += 1;
         }
+    }
+
+    /// It does not raise one who has fallen in this tick.
+    pub(crate) fn heal(&mut self, row: Row, amount: i32) {
+        if self.state.health[row].wounds > 0 && self.health(row) > 0 {
+            self.state.health[row].wounds = (self.state.health[row].wounds - amount).max(0);
+        }
+    }
+
+    /// It forgets its orders, and keeps its nation.
+    pub(crate) fn change_owner(&mut self, row: Row, to: PlayerId) {
+        let identity = self.state.identity[row];
+        let was_alive = self.health(row) > 0;
+        self.state.identity[row].owner = to;
+        self.state.duty[row] = Duty { place: self.at(row), ..Duty::default() };
+        let is_open = self.kind(row).form == Form::Gate && self.state.work[row].is_open() && !self.kind(row).capturable;
+        self.state.work[row] = Work { deposit: self.state.work[row].deposit, load: is_open.into(), ..Work::default() };
+        let is_changed = self.own_stats.get(row).is_some_and(Option::is_some);
+        self.update_own_stats(row, was_alive && is_changed);
+        self.state.health[row].wounds = self.state.health[row].wounds.min(self.stats(row).health - 1);
+        self.state.drill[row] = Drill::default();
+        self.state.queue[row].clear();
+        self.halt(row);
+        self.events.push(GameEvent::Captured(identity.name, identity.owner));
     }
 
     /// The dead go only at the end of a tick, so two who strike each other down both land their blows.
@@ -126,6 +153,7 @@ impl Game {
             self.land.set_building(self.area(row), Entity::NONE);
         }
         self.state.clear_row(row);
+        self.update_own_stats(row, false);
         self.state.identity[row].name = name;
         self.state.free.push(EntityRef { entity: name });
     }

@@ -10,7 +10,7 @@ use crate::desync::Trace;
 use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
 use crate::spatial_index::SpatialIndex;
-use crate::state::{Clock, Life, PlayerId, Row, State, Tick, words_to_text};
+use crate::state::{Clock, EntityTable, Life, PlayerId, Row, State, Tick, words_to_text};
 use crate::{GameEvent, Order, Place, Revision};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
@@ -27,6 +27,8 @@ pub struct Game {
     pub(crate) spatial_index: SpatialIndex,
     /// For each player, those of every kind.
     stats: Vec<Stats>,
+    /// Of the entities that abilities or scripts have changed. It ends after the last row that has had any.
+    pub(crate) own_stats: EntityTable<Option<Stats>>,
     /// What the last tick has to tell.
     pub events: Vec<GameEvent>,
     /// What the last tick drew, and what its scripts did.
@@ -39,11 +41,12 @@ const ROWS_IN_A_TURN: usize = 16;
 type System = fn(&mut Game);
 
 /// Each takes time in proportion to the number of units.
-const SYSTEMS: [(&str, System); 13] = [
+const SYSTEMS: [(&str, System); 14] = [
     ("timetable", Game::run_schedule),
     ("walls", Game::apply_land_changes),
     ("formations", Game::update_formations),
     ("senses", Game::update_senses),
+    ("abilities", Game::update_abilities),
     ("combat", Game::update_combat),
     ("work", Game::update_workers),
     ("routes", Game::find_routes),
@@ -75,6 +78,7 @@ impl Game {
             land,
             spatial_index,
             stats: Vec::new(),
+            own_stats: EntityTable::default(),
             events: Vec::new(),
             trail: Vec::new(),
         })
@@ -99,6 +103,7 @@ impl Game {
             land,
             spatial_index,
             stats,
+            own_stats: self.own_stats.clone(),
             events: Vec::new(),
             trail: Vec::new(),
         };
@@ -170,10 +175,10 @@ impl Game {
         (row.index() / ROWS_IN_A_TURN + self.now().0 as usize) & (period - 1) == 0
     }
 
-    /// The rows whose turn it is.
+    /// The rows whose turn it is. Any `period` will do.
     #[inline]
     pub(crate) fn rows_in_turn(&self, period: usize) -> impl Iterator<Item = Row> + use<> {
-        let first = (self.now().0 as usize).wrapping_neg() & (period - 1);
+        let first = (period - self.now().0 as usize % period) % period;
         let rows = self.state.identity.len();
         (first * ROWS_IN_A_TURN..rows)
             .step_by(period * ROWS_IN_A_TURN)
@@ -206,10 +211,13 @@ impl Game {
         self.state.body[row].at
     }
 
-    /// With the owner's upgrades.
+    /// With the owner's upgrades, and what abilities and scripts have changed.
     #[inline]
     pub fn stats(&self, row: Row) -> &Stats {
-        self.stats_of(self.owner(row), self.state.identity[row].kind)
+        match self.own_stats.get(row) {
+            Some(Some(own)) => own,
+            _ => self.stats_of(self.owner(row), self.state.identity[row].kind),
+        }
     }
 
     #[inline]
@@ -222,10 +230,11 @@ impl Game {
             let upgrades = upgrades.iter().map(|&upgrade| &self.rules.upgrades[upgrade as usize]);
             upgrades
                 .filter(|it| it.improves.iter().any(|family| family.contains(kind)))
-                .fold(self.rules[kind].stats, |old, it| it.applied_to(old))
+                .fold(self.rules[kind].stats, |old, it| old.plus(it.adds))
         };
         let of_player = |upgrades| self.rules.kind_ids().map(move |kind| with(upgrades, kind));
         self.stats = self.state.upgrades.iter().map(Vec::as_slice).flat_map(of_player).collect();
+        self.rebuild_own_stats();
     }
 
     /// What it has left. A building has a tenth of its health at first, and the rest as it rises.

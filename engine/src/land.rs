@@ -7,7 +7,7 @@ use tabor_formats::map::{Area, Cell, Cover, Ground, Map, Medium, Object, Sight, 
 use tabor_formats::mods::Files;
 use tabor_zonegen::{Mover, Repair, Spots, Zones};
 
-use crate::rules::{Form, KindId, RESOURCES, Rules};
+use crate::rules::{Form, KindId, Rules};
 use crate::state::Entity;
 use crate::surface::{Surface, surfaces};
 
@@ -87,11 +87,7 @@ impl Land {
             has_speeds: surfaces.iter().flat_map(|it| it.map.terrains()).any(|terrain| terrain.speed != Speed::PLAIN),
             surfaces,
             movers: places.into_iter().zip(rules.movers.iter().map(|movement| movement.mover)).collect(),
-            yields: map
-                .terrains()
-                .iter()
-                .map(|terrain| RESOURCES.iter().position(|&name| Some(name) == terrain.resource()))
-                .collect(),
+            yields: map.terrains().iter().map(|terrain| rules.resource_named(terrain.resource()?).ok()).collect(),
             sight: map.sight(),
             plots: vec![0; map.width() as usize * map.height() as usize],
             unsettled: Vec::new(),
@@ -202,7 +198,8 @@ impl Land {
     pub(crate) fn repair(&mut self, effect: impl Fn(Entity) -> PlotEffect) -> ChangedCells {
         let mut changed = ChangedCells::default();
         let areas = std::mem::take(&mut self.unsettled);
-        let covers: Vec<_> = self.surfaces.iter().map(|surface| self.covers(&surface.map, &areas, &effect)).collect();
+        let on_the_ground = self.surfaces.iter().take_while(|surface| !surface.is_sky);
+        let covers: Vec<_> = on_the_ground.map(|surface| self.covers(&surface.map, &areas, &effect)).collect();
         for &(cell, cover) in &covers[0] {
             self.sight.set(cell, self.map.heights().at(cell), cover.blocks_sight);
             let carries_more =

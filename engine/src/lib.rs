@@ -4,6 +4,7 @@
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::iter_over_hash_type)]
 
+mod boosts;
 pub mod desync;
 mod entities;
 mod event;
@@ -28,9 +29,11 @@ mod spatial_index;
 pub mod state;
 mod surface;
 mod systems;
+mod text;
+mod vision;
 mod walks;
 
-pub use event::GameEvent;
+pub use event::{AbilityUse, GameEvent};
 pub use game::Game;
 pub use orders::{Command, Order, PackedOrder, Refusal, Turn, TurnEntry};
 pub use place::{Angle, CELL, Place};
@@ -39,3 +42,5 @@ pub use queue_item::{ItemFacts, QueueItem};
 pub use revision::Revision;
 pub use setup::{PlayerChoice, Setup};
 pub use state::{Entity, PlayerId, TICKS_PER_SECOND, Tick};
+pub use text::Text;
+pub use vision::{SQUARE_CELLS, Squares, Vision};

@@ -1,6 +1,9 @@
 //! How many units are in each cell. Walkers and boats are counted apart, since boats pass beneath bridges.
+//! Flyers are not counted.
 
-use tabor_formats::map::{Cell, Medium};
+use tabor_formats::map::Cell;
+
+use crate::rules::Layer;
 
 /// A count takes half a byte, and stops here.
 const MOST: u8 = 0xf;
@@ -13,8 +16,8 @@ pub struct Occupancy {
 }
 
 #[inline]
-fn shift(medium: Medium) -> u32 {
-    4 * u32::from(medium == Medium::Water)
+fn shift(layer: Layer) -> u32 {
+    4 * u32::from(layer == Layer::Water)
 }
 
 impl Occupancy {
@@ -35,20 +38,20 @@ impl Occupancy {
     }
 
     #[inline]
-    pub fn count(&self, cell: Cell, medium: Medium) -> u8 {
-        self.counts[self.index(cell)] >> shift(medium) & MOST
+    pub fn count(&self, cell: Cell, layer: Layer) -> u8 {
+        self.counts[self.index(cell)] >> shift(layer) & MOST
     }
 
     #[inline]
-    pub fn enter(&mut self, cell: Cell, medium: Medium) {
+    pub fn enter(&mut self, cell: Cell, layer: Layer) {
         let index = self.index(cell);
-        self.counts[index] += u8::from(self.count(cell, medium) < MOST) << shift(medium);
+        self.counts[index] += u8::from((self.count(cell, layer) < MOST) & (layer != Layer::Air)) << shift(layer);
         self.used.push(index as u32);
     }
 
     #[inline]
-    pub fn leave(&mut self, cell: Cell, medium: Medium) {
+    pub fn leave(&mut self, cell: Cell, layer: Layer) {
         let index = self.index(cell);
-        self.counts[index] -= u8::from(self.count(cell, medium) > 0) << shift(medium);
+        self.counts[index] -= u8::from((self.count(cell, layer) > 0) & (layer != Layer::Air)) << shift(layer);
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use tabor_formats::map::{Area, Cell, Ground, Medium};
+use tabor_formats::map::{Area, Cell, Ground};
 
 use crate::land::{ChangedCells, PlotEffect};
 use crate::place::spiral;
-use crate::rules::{Form, KindId, WALKERS};
+use crate::rules::{Form, KindId, Layer, WALKERS};
 use crate::state::{Entity, Life, PlayerId, Row};
 use crate::walks::{Flood, distance, is_nook};
 use crate::{CELL, Game, Place, Refusal};
@@ -169,15 +169,16 @@ impl Game {
                     found = found.or(Some(cell));
                 }
                 let Cell { x, y } = cell;
-                let was_open =
-                    |next: &(u32, u32)| self.land.ground((*next).into()).carries(kind.medium) || blocked.contains(next);
+                let was_open = |next: &(u32, u32)| {
+                    self.land.ground((*next).into()).carries(kind.layer.medium()) || blocked.contains(next)
+                };
                 let beside = [(x, y + 1), (x + 1, y), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
                 queue.extend(beside.into_iter().filter(was_open).filter(|&next| seen.insert(next)).map(Cell::from));
             }
             if let Some(cell) = found {
                 self.state.body[row].at = Place::of(cell);
             } else if self.state.identity[row].life == Life::UNIT
-                && kind.medium == Medium::Land
+                && kind.layer == Layer::Land
                 && self.land.ground(start) == Ground::Water
             {
                 self.state.players[self.state.identity[row].owner.index()].losses += 1;

@@ -1,9 +1,7 @@
 //! Who is near whom. It is made afresh at the end of each tick.
 
-use tabor_formats::map::Medium;
-
 use crate::occupancy::Occupancy;
-use crate::rules::Form;
+use crate::rules::{Form, LAYERS, Layer, Layers};
 use crate::state::{EntityTable, Life, MAX_PLAYERS, Row};
 use crate::{Game, Place};
 
@@ -20,11 +18,30 @@ pub struct IndexEntry {
     /// The next entity in the same fine square, and in the same coarse one.
     next: [Row; 2],
     pub radius: i16,
-    /// Bit `n` if it is team `n + 1`'s and fair game, and bit `n + 8` if it guards for that team.
-    pub marks: u16,
-    pub is_moving: bool,
-    pub is_firm: bool,
-    pub is_afloat: bool,
+    /// If it is fair game, its team's bit in the byte of its layer. The same in the byte for guards, if it guards.
+    pub marks: u32,
+    pub stance: Stance,
+    pub layer: Layer,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stance {
+    #[default]
+    Idle,
+    Moving,
+    /// It fights or holds its ground.
+    Firm,
+}
+
+/// In marks, the byte for guards comes after those of the layers.
+const GUARDS_SHIFT: u32 = 24;
+
+/// The marks of `teams` on each of `layers`.
+#[inline]
+fn marks_on(layers: Layers, teams: u32) -> u32 {
+    LAYERS
+        .iter()
+        .fold(0, |marks, &(_, layer)| marks | (teams * u32::from(layers.contains(layer))) << (8 * layer as u32))
 }
 
 /// The map cut into squares, each with a list of who is in it.
@@ -33,7 +50,7 @@ struct Squares {
     columns: i32,
     rows: i32,
     first: Vec<Row>,
-    marks: Vec<u16>,
+    marks: Vec<u32>,
     used: Vec<u32>,
 }
 
@@ -114,7 +131,7 @@ impl SpatialIndex {
 
     /// The `N` nearest squares within `reach` that hold one with any of `marks`.
     #[inline]
-    fn squares<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = usize> + use<N> {
+    fn squares<const N: usize>(&self, at: Place, reach: i32, marks: u32) -> impl Iterator<Item = usize> + use<N> {
         let mut squares = [(i32::MAX, 0); N];
         let side = 1 << self.coarse.shift;
         self.coarse.around(at, reach, |square, x, y| {
@@ -130,7 +147,7 @@ impl SpatialIndex {
     }
 
     /// Those with any of `marks` in the nearest few squares that hold such.
-    pub fn nearby(&self, at: Place, reach: i32, marks: u16) -> Vec<Row> {
+    pub fn nearby(&self, at: Place, reach: i32, marks: u32) -> Vec<Row> {
         let mut rows = Vec::new();
         for square in self.squares::<8>(at, reach, marks) {
             self.walk::<COARSE>(self.coarse.first[square], 24, |row, head| {
@@ -144,7 +161,7 @@ impl SpatialIndex {
 
     /// In each of the `N` nearest squares within `reach` that hold one with any of `marks`, the nearest such.
     #[inline]
-    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u16) -> impl Iterator<Item = Row> {
+    pub fn nearest<const N: usize>(&self, at: Place, reach: i32, marks: u32) -> impl Iterator<Item = Row> {
         const MAX_ROWS: usize = 128;
         self.squares::<N>(at, reach, marks).filter_map(move |square| {
             let mut best = (i32::MAX, None);
@@ -160,17 +177,31 @@ impl SpatialIndex {
 
 /// The marks to search for, from one entity's point of view.
 pub struct Marks {
-    /// The guards of its own team.
-    pub own_guards: u16,
-    /// The entities of other teams that can be attacked.
-    pub enemies: u16,
+    pub own_guards: u32,
+    pub enemy_guards: u32,
+    /// The entities of other teams that are fair game.
+    pub enemies: u32,
+    /// Those of them that its weapon can hit.
+    pub targets: u32,
+}
+
+impl Marks {
+    pub fn enemies_on(&self, layers: Layers) -> u32 {
+        marks_on(layers, self.enemies & 0xff)
+    }
 }
 
 impl Game {
     #[inline]
     pub(crate) fn marks(&self, row: Row) -> Marks {
-        let own = (1u16 << self.state.players[self.owner(row).index()].team) >> 1;
-        Marks { own_guards: own << 8, enemies: if own == 0 { 0 } else { !own & 0xff } }
+        let own = (1u32 << self.state.players[self.owner(row).index()].team) >> 1;
+        let others = if own == 0 { 0 } else { !own & 0xff };
+        Marks {
+            own_guards: own << GUARDS_SHIFT,
+            enemy_guards: (!own & 0xff) << GUARDS_SHIFT,
+            enemies: marks_on(Layers::ALL, others),
+            targets: marks_on(self.kind(row).weapon.as_ref().map_or(Layers::ALL, |weapon| weapon.hits), others),
+        }
     }
 
     pub(crate) fn rebuild_spatial_index(&mut self) {
@@ -206,17 +237,19 @@ impl Game {
                 continue;
             }
             spatial_index.owned[identity.owner.index()].push(row);
-            let team = (1u16 << state.players[identity.owner.index()].team) >> 1;
+            let team = (1u32 << state.players[identity.owner.index()].team) >> 1;
             let guards = kind.guards() && state.health[row].unbuilt == 0;
-            let marks = if kind.capturable { 0 } else { team | (team * u16::from(guards)) << 8 };
-            let is_firm = state.is_firm(row);
-            let is_afloat = kind.medium == Medium::Water;
+            let layer = kind.layer;
+            let marks = team << (8 * layer as u32) | (team * u32::from(guards)) << GUARDS_SHIFT;
+            let marks = if kind.capturable { 0 } else { marks };
+            let standing = if state.is_firm(row) { Stance::Firm } else { Stance::Idle };
+            let stance = if is_moving { Stance::Moving } else { standing };
             let radius = kind.radius as i16;
-            let mut head = IndexEntry { at, next: [NOBODY; 2], radius, marks, is_moving, is_firm, is_afloat };
+            let mut head = IndexEntry { at, next: [NOBODY; 2], radius, marks, stance, layer };
             if !kind.is_building {
                 let (_, next) = spatial_index.fine.add(at, row);
                 head.next[FINE] = next;
-                spatial_index.occupancy.enter(at.cell(), kind.medium);
+                spatial_index.occupancy.enter(at.cell(), layer);
             }
             if marks != 0 {
                 let (square, next) = spatial_index.coarse.add(at, row);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::map::{Map, Speed};
+use tabor_formats::map::{Ground, Map, Speed, Terrain};
 use tabor_formats::mods::Files;
 use tabor_formats::nav::Nav;
 use tabor_zonegen::{Mover, Navigator, Spacing};
 
-use crate::rules::Movement;
+use crate::rules::{Layer, Movement};
 
 /// The map as some units find it.
 #[derive(Clone)]
@@ -16,9 +16,12 @@ pub struct Surface {
     /// With their speeds in place of the terrains' own.
     pub map: Arc<Map>,
     pub navigator: Navigator,
+    /// Nothing ever stands in the way on it.
+    pub is_sky: bool,
 }
 
-/// The surfaces, and for each of `movements` the place of its own. The first surface is `map` as it is.
+/// The surfaces, and for each of `movements` the place of its own. The first surface is `map` as it is, and
+/// the last is the sky if any unit flies.
 ///
 /// `source` is `map` with the things that have become entities, which is what a mod bakes.
 pub fn surfaces(
@@ -47,7 +50,7 @@ pub fn surfaces(
     let navigator = usual_navigator(map, source, &groups[0].1, files)?;
     // With one size, a zone has the same id on every surface, so that a player's dangers mean the same.
     let spacing = navigator.zones(Mover::WALKER).map_or(Spacing::default(), |zones| Spacing::Size(zones.zone_size()));
-    let mut surfaces = vec![Surface { map: map.clone(), navigator }];
+    let mut surfaces = vec![Surface { map: map.clone(), navigator, is_sky: false }];
     for (speeds, movers) in &groups[1..] {
         let mut own = Map::clone(map);
         for (index, (terrain, &speed)) in map.terrains().iter().zip(speeds).enumerate() {
@@ -55,7 +58,18 @@ pub fn surfaces(
             terrain.speed = speed;
             own.change_terrain(map.terrain_id(index).unwrap_or_default(), terrain);
         }
-        surfaces.push(Surface { navigator: Navigator::new(own.grid(), spacing, movers)?, map: own.into() });
+        surfaces.push(Surface {
+            navigator: Navigator::new(own.grid(), spacing, movers)?,
+            map: own.into(),
+            is_sky: false,
+        });
+    }
+    if let Some(flying) = movements.iter().position(|movement| movement.layer == Layer::Air) {
+        let open = Terrain::new('.', "sky", Ground::Land, [0; 3]);
+        let sky = Map::new(map.width(), map.height(), open).map_err(Diagnostic::new)?;
+        places[flying] = surfaces.len();
+        let navigator = Navigator::new(sky.grid(), spacing, &[Mover::WALKER])?;
+        surfaces.push(Surface { navigator, map: sky.into(), is_sky: true });
     }
     Ok((surfaces, places))
 }

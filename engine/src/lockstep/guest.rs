@@ -27,8 +27,9 @@ pub struct StartSnapshot {
 /// What the game has to show or to do.
 #[derive(Debug)]
 pub enum GuestEvent {
-    /// With who said it, unless it is a notice.
-    Chat(Option<String>, String),
+    /// With who said it.
+    Chat(String, String),
+    Note(crate::Text),
     Desync {
         tick: Tick,
         who: String,
@@ -143,7 +144,13 @@ impl Guest {
                 self.player = player;
             }
             ToGuest::Chat(who, text) => {
-                self.news.push(GuestEvent::Chat(who.map(|who| clean_text(&who, 64)), clean_text(&text, MAX_TEXT)))
+                self.news.push(GuestEvent::Chat(clean_text(&who, 64), clean_text(&text, MAX_TEXT)))
+            }
+            ToGuest::Note(mut note) => {
+                for part in note.values.values_mut().chain([&mut note.plain]) {
+                    *part = clean_text(part, MAX_TEXT);
+                }
+                self.news.push(GuestEvent::Note(note));
             }
             ToGuest::Begin { tick, count, last, save } if self.turns.is_none() && (0..i32::MAX).contains(&tick) => {
                 self.turns = Some(Turns::new(tick, count, last));

@@ -20,7 +20,8 @@ pub struct Seat {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LobbyState {
-    /// The scenario's title.
+    /// The scenario's name and its title.
+    pub scenario: String,
     pub title: String,
     /// From player 1 on.
     pub seats: Vec<Seat>,
@@ -50,6 +51,7 @@ impl LobbyState {
             Seat { nation: own.nation as usize, team: own.team, bot: game.bot_of(player).map(place), ..Seat::default() }
         };
         Self {
+            scenario: game.scenario().name.clone(),
             title: game.scenario().title.clone(),
             seats: game.players().map(seat).collect(),
             bots,

@@ -18,10 +18,11 @@ pub struct GameVersion {
 
 impl GameVersion {
     pub fn new(files: &Files) -> Self {
+        let shared = files.mods.iter().filter(|own| !own.is_only_media());
         Self {
             engine: format!("{} (simulation {})", env!("CARGO_PKG_VERSION"), crate::Revision::NEWEST.0),
-            mods: files.mods.iter().map(Mod::fingerprint).collect(),
-            files: files.mods.iter().map(Mod::file_hashes).collect(),
+            mods: shared.clone().map(Mod::fingerprint).collect(),
+            files: shared.map(Mod::file_hashes).collect(),
         }
     }
 

@@ -113,8 +113,9 @@ pub enum ToGuest {
     Mismatch(GameVersion),
     /// With its own seat.
     Lobby(LobbyState, PlayerId),
-    /// With who said it, or nothing if it is the host's own notice.
-    Chat(Option<String>, String),
+    /// With who said it.
+    Chat(String, String),
+    Note(crate::Text),
     /// A snapshot at `tick`, before which there have been `count` turns.
     Begin {
         tick: i32,

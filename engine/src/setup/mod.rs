@@ -98,6 +98,9 @@ impl Game {
         game.state.clock[0].peace_until = Tick(peace);
         game.rebuild_spatial_index();
         game.update_population();
+        for player in game.players() {
+            game.explore(player);
+        }
         Ok(game)
     }
 

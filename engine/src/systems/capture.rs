@@ -1,8 +1,8 @@
-//! Peasants and buildings that nobody guards change sides.
+//! Workers and buildings that nobody guards change sides.
 
 use crate::place::CELL;
-use crate::state::{Drill, Duty, Life, Row, Work};
-use crate::{Game, GameEvent, PlayerId};
+use crate::state::{Life, Row};
+use crate::{Game, PlayerId};
 
 const PERIOD: usize = 16;
 /// An enemy soldier takes what is this near, unless one of its own is within the guard's reach.
@@ -11,15 +11,17 @@ const GUARD_REACH: i32 = 14 * CELL;
 
 impl Game {
     fn captor_of(&self, row: Row) -> Option<Row> {
-        let own = self.marks(row).own_guards;
+        let marks = self.marks(row);
         let size = self.kind(row).size.into_iter().fold(0, u32::max) as i32 * CELL;
-        let within = |marks: u16, reach: i32| {
+        let within = |marks: u32, reach: i32| {
             let near = self.spatial_index.nearest::<4>(self.at(row), reach + size, marks);
             near.filter(move |&other| self.owner(other) != PlayerId::NOBODY && self.gap(other, row) <= reach)
         };
         let can_get_at =
             |&taker: &Row| !self.kind(taker).is_building && self.is_clear(taker, self.approach(taker, row));
-        within(!own & 0xff00, TAKER_REACH).find(can_get_at).filter(|_| within(own, GUARD_REACH).next().is_none())
+        within(marks.enemy_guards, TAKER_REACH)
+            .find(can_get_at)
+            .filter(|_| within(marks.own_guards, GUARD_REACH).next().is_none())
     }
 
     pub(crate) fn update_captures(&mut self) {
@@ -29,14 +31,7 @@ impl Game {
                 continue;
             }
             if let Some(taker) = self.captor_of(row) {
-                self.state.identity[row].owner = self.owner(taker);
-                self.state.duty[row] = Duty { place: self.at(row), ..Duty::default() };
-                self.state.work[row] = Work { deposit: self.state.work[row].deposit, ..Work::default() };
-                self.state.health[row].wounds = self.state.health[row].wounds.min(self.stats(row).health - 1);
-                self.state.drill[row] = Drill::default();
-                self.state.queue[row].clear();
-                self.halt(row);
-                self.events.push(GameEvent::Captured(identity.name, identity.owner));
+                self.change_owner(row, self.owner(taker));
             }
         }
     }

@@ -3,6 +3,7 @@
 use tabor_zonegen::can_see;
 
 use crate::place::CELL;
+use crate::rules::Layers;
 use crate::state::{Entity, Life, Row, Task};
 use crate::{Game, Place, PlayerId};
 
@@ -66,18 +67,32 @@ impl Game {
         }
     }
 
-    /// Its own task if it has been told whom to attack, and else its formation's.
+    /// Its own task if it has been told whom to attack or what to use, and else its formation's.
     #[inline]
     pub fn task(&self, row: Row) -> Task {
         let own = self.state.duty[row].task;
-        let leader = self.banner_of(row).filter(|_| own != Task::ATTACK).unwrap_or(row);
+        let leader = self.banner_of(row).filter(|_| !matches!(own, Task::ATTACK | Task::USE)).unwrap_or(row);
         match self.state.duty[leader].task {
             Task::MOVE if !self.state.motion[leader].is_busy() => Task::IDLE,
             task => task,
         }
     }
 
+    /// The ground counts for nothing in a fight with a flyer.
+    #[inline]
+    fn is_in_the_air(&self, row: Row, foe: Row) -> bool {
+        self.kind(row).flies() | self.kind(foe).flies()
+    }
+
+    #[inline]
+    pub fn can_hit(&self, row: Row, foe: Row) -> bool {
+        self.kind(row).weapon.as_ref().is_some_and(|weapon| weapon.hits.contains(self.kind(foe).layer))
+    }
+
     fn height_over(&self, row: Row, foe: Row) -> i32 {
+        if self.is_in_the_air(row, foe) {
+            return 0;
+        }
         (self.land.height(self.at(row).cell()) - self.land.height(self.at(foe).cell())).clamp(-MAX_HEIGHT, MAX_HEIGHT)
     }
 
@@ -89,8 +104,13 @@ impl Game {
     /// No unit strikes through a wall, or shoots at what it cannot see.
     fn can_reach(&self, row: Row, foe: Row) -> bool {
         let range = self.stats(row).range + if self.shoots(row) { self.height_over(row, foe).max(0) } else { 0 };
-        let part = self.nearest_part(foe, self.at(row));
-        self.gap(row, foe) <= range && can_see(&self.land.sight, self.nearest_part(row, part).cell(), part.cell())
+        self.gap(row, foe) <= range && self.has_line_to(row, foe)
+    }
+
+    #[inline]
+    pub(super) fn has_line_to(&self, row: Row, other: Row) -> bool {
+        let part = self.nearest_part(other, self.at(row));
+        self.is_in_the_air(row, other) || can_see(&self.land.sight, self.nearest_part(row, part).cell(), part.cell())
     }
 
     fn decide(&mut self, row: Row, is_ready: bool) {
@@ -103,10 +123,11 @@ impl Game {
                 let is_friend = |foe: &Row| {
                     self.owner(*foe) != PlayerId::NOBODY && !self.are_enemies(self.owner(row), self.owner(*foe))
                 };
-                let foe = self.find(self.state.duty[row].target).filter(|foe| !is_friend(foe));
+                let foe =
+                    self.find(self.state.duty[row].target).filter(|foe| !is_friend(foe) && self.can_hit(row, *foe));
                 (foe, foe.is_some_and(|foe| self.can_reach(row, foe)))
             }
-            Task::MOVE | Task::GATHER | Task::BUILD => (None, false),
+            Task::MOVE | Task::GATHER | Task::BUILD | Task::USE => (None, false),
             _ if !has_shot => (None, false),
             _ => match self.find(old).filter(is_fair) {
                 // A unit that reloads has no need to look.
@@ -167,14 +188,14 @@ impl Game {
             Some(_) => self.in_view(row, reach).into_iter().filter(is_enemy).find_map(rated),
             None => self
                 .spatial_index
-                .nearest::<3>(self.at(row), reach, self.marks(row).enemies)
+                .nearest::<3>(self.at(row), reach, self.marks(row).targets)
                 .filter(is_enemy)
                 .find_map(rated),
         };
         found.unwrap_or((None, false))
     }
 
-    fn chase(&mut self, row: Row, foe: Row) {
+    pub(super) fn chase(&mut self, row: Row, foe: Row) {
         let goal = self.approach(row, foe);
         let motion = self.state.motion[row];
         if self.kind(row).is_building {
@@ -223,11 +244,13 @@ impl Game {
         let sample = enemies.flat_map(|enemy| {
             let owned = &self.spatial_index.owned[enemy.index()];
             let stride = owned.len().div_ceil(PREY_SAMPLE).max(1);
-            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| self.spatial_index.entries[prey].at)
+            owned.iter().skip(offset % stride).step_by(stride).map(|&prey| &self.spatial_index.entries[prey])
         });
+        let hits = self.kind(row).weapon.as_ref().map_or(Layers::ALL, |weapon| weapon.hits);
+        let sample = sample.filter(|prey| hits.contains(prey.layer)).map(|prey| prey.at);
         let near = self
             .spatial_index
-            .nearest::<1>(at, 48 * CELL, self.marks(row).enemies)
+            .nearest::<1>(at, 48 * CELL, self.marks(row).targets)
             .map(|prey| self.spatial_index.entries[prey].at);
         let Some(prey) = sample.chain(near).min_by_key(|prey| at.distance(*prey)) else { return };
         let motion = self.state.motion[row];

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use tabor_formats::map::{Area, Cell, Medium};
+use tabor_formats::map::{Area, Cell};
 
-use crate::rules::{KindId, WALKERS};
+use crate::rules::{KindId, Layer, WALKERS};
 use crate::state::Row;
 use crate::walks::{self, is_nook, ring_round};
 use crate::{CELL, Game, Place};
@@ -35,7 +35,7 @@ impl Game {
             return closest(&open_within(ring).collect::<Vec<_>>());
         }
 
-        let last_ring = if kind.medium == Medium::Water { ring + SHORE_REACH } else { ring };
+        let last_ring = if kind.layer == Layer::Water { ring + SHORE_REACH } else { ring };
         let mut regions: Vec<Cell> = Vec::new();
         for cell in open_within(last_ring) {
             if regions.iter().all(|&known| !zones.is_reachable(known, cell)) {

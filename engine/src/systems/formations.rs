@@ -90,7 +90,7 @@ impl Game {
         for row in self.state.rows() {
             if let Some(banner) = self.banner_of(row)
                 && self.state.arms[row].foe == Entity::NONE
-                && self.state.duty[row].task != Task::ATTACK
+                && !matches!(self.state.duty[row].task, Task::ATTACK | Task::USE)
             {
                 self.keep_place(row, banner);
             }

@@ -2,9 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use tabor_formats::map::Medium;
-
 use crate::place::CELL;
+use crate::spatial_index::Stance;
 use crate::state::{Life, Motion, Row};
 use crate::{Entity, Game, Place};
 
@@ -206,14 +205,14 @@ impl Game {
         let radius = self.kind(row).radius;
         let is_firm = self.state.is_firm(row);
         let ahead = motion.aim - at;
-        let is_afloat = self.kind(row).medium == Medium::Water;
-        let passes_other_media = self.revision.units_queue();
+        let layer = self.kind(row).layer;
+        let passes_other_layers = self.revision.units_queue();
         let mut push = Place::ZERO;
         let mut brake = 0;
         self.spatial_index.near(at, 2 * radius, NEIGHBOURS_PER_SQUARE, |other, head| {
             let away = at - head.at;
             let wanted = radius + i32::from(head.radius).min(radius);
-            let is_elsewhere = (other == row) | passes_other_media & (head.is_afloat != is_afloat);
+            let is_elsewhere = (other == row) | passes_other_layers & (head.layer != layer);
             // One test with no branch in it, since most who are near do not touch.
             if (away.dot(away) >= i64::from(wanted * wanted)) | is_elsewhere {
                 return;
@@ -228,14 +227,14 @@ impl Game {
             let distance = away.length().max(1);
             let overlap = (wanted - distance).max(0);
             let sixteenths = if is_moving {
-                1 + i32::from(head.is_moving | head.is_firm)
+                1 + i32::from(head.stance != Stance::Idle)
             } else {
-                select_unpredictable(is_firm, 1, 2 + i32::from(head.is_moving))
+                select_unpredictable(is_firm, 1, 2 + i32::from(head.stance == Stance::Moving))
             };
             let strength = overlap * sixteenths;
             let shove = Place::new(away.x * strength / (16 * distance), away.y * strength / (16 * distance));
             let is_in_the_way = is_moving & (overlap > 0) & (away.dot(ahead) < 0);
-            let slowing = select_unpredictable(head.is_firm, 12, 10 * overlap / wanted);
+            let slowing = select_unpredictable(head.stance == Stance::Firm, 12, 10 * overlap / wanted);
             brake = brake.max(slowing * i32::from(is_in_the_way));
             let side = Place::new(-shove.y, shove.x);
             let turn = i32::from(is_in_the_way) * select_unpredictable(side.dot(ahead) >= 0, 1, -1);

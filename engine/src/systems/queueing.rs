@@ -22,14 +22,15 @@ impl Game {
     #[inline]
     pub(super) fn has_room(&self, row: Row, cell: Cell) -> bool {
         let kind = self.kind(row);
-        let count = self.spatial_index.occupancy.count(cell, kind.medium);
+        let count = self.spatial_index.occupancy.count(cell, kind.layer);
         count < ROOM
             || !self.takes_room(row)
             || count < ROOM_IN_A_GAP && self.state.motion[row].is_moving != 0 && self.is_gap(row, cell)
     }
 
     fn takes_room(&self, row: Row) -> bool {
-        self.revision.units_queue() && self.state.identity[row].life == Life::UNIT && self.kind(row).radius > 0
+        let kind = self.kind(row);
+        self.revision.units_queue() && self.state.identity[row].life == Life::UNIT && kind.radius > 0 && !kind.flies()
     }
 
     fn is_gap(&self, row: Row, Cell { x, y }: Cell) -> bool {
@@ -43,11 +44,11 @@ impl Game {
     #[inline]
     pub(super) fn change_cell(&mut self, row: Row, to: Place) {
         let from = std::mem::replace(&mut self.state.body[row].at, to);
-        if self.state.identity[row].life == Life::UNIT {
-            let medium = self.kind(row).medium;
-            self.spatial_index.occupancy.leave(from.cell(), medium);
-            self.spatial_index.occupancy.enter(to.cell(), medium);
-            if self.spatial_index.occupancy.count(to.cell(), medium) >= ROOM && self.revision.units_queue() {
+        if self.state.identity[row].life == Life::UNIT && !self.kind(row).flies() {
+            let layer = self.kind(row).layer;
+            self.spatial_index.occupancy.leave(from.cell(), layer);
+            self.spatial_index.occupancy.enter(to.cell(), layer);
+            if self.spatial_index.occupancy.count(to.cell(), layer) >= ROOM && self.revision.units_queue() {
                 self.turn_in_a_crowd(row);
             }
         }
@@ -90,7 +91,7 @@ impl Game {
         };
         let can_come_here = |other: Row| {
             self.state.identity[other].life == Life::UNIT
-                && self.kind(other).medium == self.kind(row).medium
+                && self.kind(other).layer == self.kind(row).layer
                 && self.land.zones(self.kind(other).mover).is_reachable(cell, at.cell())
                 && !self.is_closed_to(self.owner(other), at)
         };

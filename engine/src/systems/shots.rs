@@ -1,7 +1,7 @@
 //! Missiles in flight. A ball hits the first enemy or obstacle in its way; a shell bursts where it lands.
 
 use crate::place::CELL;
-use crate::rules::Missile;
+use crate::rules::{Layer, Missile};
 use crate::state::{Entity, Life, Row, Shot};
 use crate::{Game, GameEvent, Place, PlayerId};
 
@@ -22,7 +22,8 @@ impl Game {
         let kind = identity.kind;
         let owner = identity.owner;
         let shooter = identity.name;
-        let shot = Shot { kind, owner, shooter, from, to: from + way, fired: self.now(), flight, damage };
+        let is_at_flyer = self.kind(foe).flies().into();
+        let shot = Shot { kind, owner, shooter, from, to: from + way, fired: self.now(), flight, damage, is_at_flyer };
         self.state.shots.push(shot);
         self.events.push(GameEvent::Fired(shot));
     }
@@ -44,9 +45,12 @@ impl Game {
         self.state.shots = shots;
     }
 
-    /// What is nobody's, like a map's wall, is hurt by all.
+    /// What is nobody's, like a map's wall, is hurt by all. A shot at a flyer passes over the rest, and the other way round.
     fn harms(&self, shot: &Shot, row: Row) -> bool {
+        let layer = self.kind(row).layer;
         self.state.identity[row].life != Life::GONE
+            && (layer == Layer::Air) == (shot.is_at_flyer != 0)
+            && self.rules[shot.kind].weapon.as_ref().is_none_or(|weapon| weapon.hits.contains(layer))
             && (self.are_enemies(shot.owner, self.owner(row)) || self.owner(row) == PlayerId::NOBODY)
     }
 
@@ -54,11 +58,16 @@ impl Game {
         let from = shot.place(crate::Tick(self.now().0 - 1));
         let to = shot.place(self.now());
         let steps = (from.distance(to) / (CELL * 2 / 3) + 1).min(64);
+        let is_low = shot.is_at_flyer == 0 && !self.rules[shot.kind].flies();
         for step in 1..=steps {
             let at = from + (to - from).scaled(step, steps);
             let mut victim = None;
             let under = self.land.building_on(at.cell());
-            if self.land.sight.is_opaque(at.cell()) && under != shot.shooter && at.distance(shot.from) > CELL / 2 {
+            if is_low
+                && self.land.sight.is_opaque(at.cell())
+                && under != shot.shooter
+                && at.distance(shot.from) > CELL / 2
+            {
                 victim = self.find(under).filter(|&row| self.harms(shot, row));
                 if let Some(row) = victim {
                     self.hit(row, shot.damage, shot.kind, shot.owner);

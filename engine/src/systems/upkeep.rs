@@ -1,16 +1,13 @@
-//! Once a second: armies eat, houses are counted, and the game may end.
+//! Once a second: upkeep is paid, houses are counted, and the game may end.
 
-use crate::rules::{FOOD, Stock};
+use crate::rules::{MAX_RESOURCES, Stock};
 use crate::state::{Clock, MAX_AMOUNT, PlayerId, Row, TICKS_PER_SECOND};
 use crate::{Game, GameEvent};
-
-/// In a famine, each unit that eats loses a fiftieth of its health a second.
-const STARVING_SHARE: i32 = 50;
 
 impl Game {
     #[inline]
     pub fn can_pay(&self, player: PlayerId, cost: &Stock) -> bool {
-        self.state.players[player.index()].stock.iter().zip(cost).all(|(has, cost)| has >= cost)
+        self.state.players[player.index()].stock.iter().zip(cost).fold(true, |can, (has, cost)| can & (has >= cost))
     }
 
     pub(crate) fn pay(&mut self, player: PlayerId, cost: &Stock) -> bool {
@@ -31,7 +28,7 @@ impl Game {
     pub(crate) fn update_upkeep(&mut self) {
         if self.now().0 % TICKS_PER_SECOND == 0 {
             for player in self.players() {
-                self.feed(player);
+                self.settle_upkeep(player);
             }
             self.update_population();
             self.check_victory();
@@ -52,18 +49,36 @@ impl Game {
         }
     }
 
-    fn feed(&mut self, id: PlayerId) {
-        let eaten: i64 = self.owned(id).map(|row| i64::from(self.kind(row).eats)).sum();
-        let player = &mut self.state.players[id.index()];
-        let eaten = eaten + i64::from(player.eaten);
-        let food = i64::from(player.stock[FOOD]);
-        player.is_starving = i32::from(eaten > food * 1000);
-        player.stock[FOOD] = (food - eaten / 1000).max(0) as i32;
-        player.eaten = (eaten % 1000) as i32;
-        if player.is_starving != 0 {
-            let hungry: Vec<Row> = self.owned(id).filter(|&row| self.kind(row).eats > 0).collect();
-            for row in hungry {
-                self.wound(row, (self.stats(row).health / STARVING_SHARE).max(1), PlayerId::NOBODY);
+    /// Those whose upkeep cannot be paid suffer as its resource says.
+    fn settle_upkeep(&mut self, id: PlayerId) {
+        let rules = self.rules.clone();
+        let standing: Vec<Row> = self.owned(id).filter(|&row| self.state.health[row].unbuilt == 0).collect();
+        let mut counts = vec![0; rules.kinds.len()];
+        for &row in &standing {
+            counts[self.state.identity[row].kind.index()] += 1;
+        }
+        let mut rates = [0; MAX_RESOURCES];
+        for (kind, count) in rules.kinds.iter().zip(counts).filter(|(_, count)| *count > 0) {
+            for (place, rate) in rates.iter_mut().enumerate() {
+                *rate += count * i64::from(kind.upkeep[place] - kind.income[place]);
+            }
+        }
+        self.state.players[id.index()].is_starving = 0;
+        for (place, resource) in rules.resources.iter().enumerate() {
+            let player = &mut self.state.players[id.index()];
+            let due = rates[place] + i64::from(player.eaten[place]);
+            let stock = i64::from(player.stock[place]);
+            let is_short = due > stock * 1000 && rates[place] >= 0;
+            player.is_starving |= i32::from(is_short) << place;
+            player.stock[place] = (stock - due.div_euclid(1000)).clamp(0, MAX_AMOUNT.into()) as i32;
+            player.eaten[place] = due.rem_euclid(1000) as i32;
+            if is_short && resource.shortage_damage > 0 {
+                for &row in &standing {
+                    if self.kind(row).upkeep[place] > 0 {
+                        let wounds = self.stats(row).health * resource.shortage_damage / 100;
+                        self.wound(row, wounds.max(1), PlayerId::NOBODY);
+                    }
+                }
             }
         }
     }

@@ -10,8 +10,6 @@ use crate::state::{Duty, Entity, Health, Life, MAX_AMOUNT, Phase, Row, TICKS_PER
 use crate::{Game, GameEvent, Place, Refusal};
 
 const PERIOD: i32 = 5;
-/// Ticks of work for one load.
-const SHIFT: i32 = 8 * TICKS_PER_SECOND;
 const ARM: i32 = CELL * 3 / 2;
 
 impl Game {
@@ -135,18 +133,30 @@ impl Game {
             (Phase::GOING, None) if !self.state.motion[row].is_busy() => self.reach_stand(row, place),
             (Phase::WORKING, _) if source.is_none_or(|source| has_room(source, self.kind(source).workers)) => {
                 self.swing_tool(row);
-                let carries = self.stats(row).carries;
-                let work = &mut self.state.work[row];
-                work.progress += PERIOD;
-                if work.progress >= SHIFT {
-                    work.phase = Phase::CARRYING;
-                    work.progress = 0;
-                    work.load = carries;
-                    work.store = Entity::NONE;
-                }
+                self.fill_load(row);
             }
             (Phase::CARRYING, _) => self.carry(row, source),
             _ => {}
+        }
+    }
+
+    fn fill_load(&mut self, row: Row) {
+        let carries = self.stats(row).carries;
+        let owner = self.owner(row);
+        let work = &mut self.state.work[row];
+        let Some(resource) = self.rules.resources.get(work.resource as usize) else { return };
+        work.progress += PERIOD;
+        if work.progress < resource.gather_time {
+            return;
+        }
+        work.progress = 0;
+        if resource.is_carried {
+            work.phase = Phase::CARRYING;
+            work.load = carries;
+            work.store = Entity::NONE;
+        } else {
+            let stock = &mut self.state.players[owner.index()].stock[work.resource as usize];
+            *stock = (*stock + carries).min(MAX_AMOUNT);
         }
     }
 

@@ -9,7 +9,7 @@ use crate::walks::{self, Flood, SHORTFALL_WEIGHT, distance};
 
 /// A builder that is done goes on to a site this near.
 const NEXT_SITE: i32 = 24 * CELL;
-/// Cells from where it was told to that wood or stone is looked for.
+/// Cells from where it was told to that a resource is looked for.
 const SEARCH: i32 = 40;
 /// A tree so much further from the click than the nearest still counts as the one that was meant.
 const SAME_WOOD: i32 = 12 * CELL;

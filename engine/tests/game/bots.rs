@@ -114,7 +114,7 @@ fn each_level_beats_the_one_below_and_nobody_fights_in_the_peace() {
         let early = play(&mut running, 180 * 25, |_| false);
         assert!(!early.iter().any(|line| line.contains("attacks") || line.contains("raiders")), "{early:?}");
         while running.game().winner().is_none() && running.game().now().0 < 50_000 {
-            has_raided |= play(&mut running, 250, |_| false).iter().any(|line| line.contains("raids the peasants"));
+            has_raided |= play(&mut running, 250, |_| false).iter().any(|line| line.contains("raids the workers"));
             has_shunned |= running.game().state.dangers.iter().any(|zones| !zones.is_empty());
         }
         assert_eq!(running.game().winner(), Some(winner));
@@ -211,7 +211,8 @@ fn a_failing_bot_resigns_with_a_message_and_is_not_asked_again() {
     let table = Table::new(32, 32).with(WITH_BOT).spawn(1, "peasant", 1, (5, 5)).spawn(2, "peasant", 1, (25, 25));
     let mut running = start(table.start_with(&[("ai/test.js", "Engine.every(1, () => missing());")]));
     running.tick(&[]);
-    let message = GameEvent::Said(PlayerId::NOBODY, "Player 1's bot has failed, and resigns.".into());
+    let message = tabor_engine::Text::message("bot-failed", "Player 1's bot has failed, and resigns.".into());
+    let message = GameEvent::Said(PlayerId::NOBODY, message.with("player", 1));
     assert!(running.game().events.contains(&message));
     for _ in 0..100 {
         running.tick(&[]);

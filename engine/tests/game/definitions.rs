@@ -14,8 +14,8 @@ fn a_definition_inherits_field_by_field_and_none_takes_a_field_away() {
     let rules = load(&[("units/jäger.RON", jaeger), ("units/musketeer.patch.ron", "(weapon: (windup: 1))")]).unwrap();
     let kind = &rules[rules.kind_named("jäger").unwrap()];
     assert_eq!(
-        (&kind.title[..], kind.stats.damage, kind.stats.range, kind.cost),
-        ("Jäger", 28, 7808, [40, 0, 0, 0, 4, 0])
+        (&kind.title[..], kind.stats.damage, kind.stats.range, &kind.cost[..6]),
+        ("Jäger", 28, 7808, &[40, 0, 0, 0, 4, 0][..])
     );
     assert_eq!((kind.weapon.as_ref().unwrap().windup, rules.kind_named("infantry")), (25, None));
 }

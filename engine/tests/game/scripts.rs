@@ -29,7 +29,7 @@ pub fn run(running: &mut RunningGame, ticks: u32) -> String {
     running.output.drain(..).map(text).collect::<Vec<_>>().join("\n")
 }
 
-fn value(running: &mut RunningGame, line: &str) -> String {
+pub fn value(running: &mut RunningGame, line: &str) -> String {
     running.evaluate(line);
     run(running, 0)
 }

@@ -8,7 +8,7 @@ use crate::lockstep::lobby::clean_text;
 use crate::lockstep::wire::ToGuest;
 use crate::lockstep::{MAX_CHAT, Micros, Proof, SECOND, Seat, ToHost};
 use crate::state::MAX_PLAYERS;
-use crate::{PlayerId, TurnEntry};
+use crate::{PlayerId, Text, TurnEntry};
 
 const MAX_OBSERVERS: usize = 16;
 const MAX_NAME: usize = 24;
@@ -52,8 +52,9 @@ impl Host {
         if mods != self.version.mods {
             self.enter(id, PeerStage::Refused);
             self.send(id, &ToGuest::Mismatch(self.version.for_guest_with(mods)));
-            let notice = format!("{} cannot join, having other mods.", self.peers[&id].name);
-            self.send(PeerId::OWNER, &ToGuest::Chat(None, notice));
+            let name = &self.peers[&id].name;
+            let note = Text::message("player-refused", format!("{name} cannot join, having other mods."));
+            self.send(PeerId::OWNER, &ToGuest::Note(note.with("name", name)));
         } else if observes {
             self.has_room_to_observe().then(|| self.admit(id, PlayerId::NOBODY)).ok_or(Dismissal::TooManyObservers)?;
         } else if self.lobby.has_started {
@@ -88,8 +89,8 @@ impl Host {
         self.enter(id, if self.lobby.has_started { PeerStage::WantsSnapshot } else { PeerStage::InLobby });
         self.sit(id, player);
         self.send_lobby();
-        let notice = format!("{} has joined.", self.title(id));
-        self.broadcast(&ToGuest::Chat(None, notice));
+        let note = Text::message("player-joined", format!("{} has joined.", self.title(id)));
+        self.broadcast(&ToGuest::Note(note.with("name", &self.peers[&id].name)));
     }
 
     fn sit(&mut self, id: PeerId, player: PlayerId) {
@@ -112,8 +113,9 @@ impl Host {
         let stage = self.peer(id).stage;
         let player = self.peer(id).player;
         if self.peer(id).is_admitted() && stage != PeerStage::Desynced && !self.is_over() {
-            let notice = format!("{} is out: {}.", self.title(id), clean_text(cause, MAX_CHAT));
-            self.broadcast(&ToGuest::Chat(None, notice));
+            let cause = clean_text(cause, MAX_CHAT);
+            let note = Text::message("player-out", format!("{} is out: {cause}.", self.title(id)));
+            self.broadcast(&ToGuest::Note(note.with("name", &self.peers[&id].name).with("cause", cause)));
         }
         if stage == PeerStage::Playing && player != PlayerId::NOBODY {
             self.announce(id, TurnEntry::Left(player));
@@ -159,7 +161,7 @@ impl Host {
     }
 
     pub(super) fn chat(&mut self, id: PeerId, text: &str) {
-        self.broadcast(&ToGuest::Chat(Some(self.title(id)), clean_text(text, MAX_CHAT)));
+        self.broadcast(&ToGuest::Chat(self.title(id), clean_text(text, MAX_CHAT)));
     }
 
     pub(super) fn send_lobby(&mut self) {
