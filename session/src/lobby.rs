@@ -41,10 +41,10 @@ impl Lobby {
 
     pub fn take_notices(&self) -> Vec<Notice> {
         let guest = &mut self.link.node().guest;
-        let chat = guest.news.extract_if(.., |news| matches!(news, GuestEvent::Chat(..)));
+        let chat = guest.news.extract_if(.., |news| matches!(news, GuestEvent::Chat(..) | GuestEvent::Note(_)));
         let notice = |news| match news {
-            GuestEvent::Chat(Some(who), text) => Some(Notice::Chat(who, text)),
-            GuestEvent::Chat(None, text) => Some(Notice::Note(text)),
+            GuestEvent::Chat(who, text) => Some(Notice::Chat(who, text)),
+            GuestEvent::Note(text) => Some(Notice::Message(text)),
             _ => None,
         };
         chat.filter_map(notice).collect()

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 
 use tabor_engine::desync::{Finding, Journal, compare};
 use tabor_engine::lockstep::{GuestEvent, ToHost, Verdict};
-use tabor_engine::{Game, PackedOrder, Tick, Turn, TurnEntry};
+use tabor_engine::{Game, PackedOrder, Text, Tick, Turn, TurnEntry};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::{unused_path, write_file};
 use tabor_formats::games::DesyncReport;
@@ -65,11 +65,17 @@ impl NetworkSession {
     pub(crate) fn player_notices(&self, turn: &Turn) -> Vec<Notice> {
         let title = |player| self.link.node().guest.lobby.as_ref().map(|lobby| lobby.title_of(player));
         let told = |entry: &TurnEntry| match *entry {
-            TurnEntry::Left(player) => Some(format!("The game goes on without {}, who can rejoin.", title(player)?)),
-            TurnEntry::Returned(player) => Some(format!("{} is back in the game.", title(player)?)),
+            TurnEntry::Left(player) => {
+                let plain = format!("The game goes on without {}, who can rejoin.", title(player)?);
+                Some(Text::message("player-left", plain).with("name", title(player)?))
+            }
+            TurnEntry::Returned(player) => {
+                let plain = format!("{} is back in the game.", title(player)?);
+                Some(Text::message("player-returned", plain).with("name", title(player)?))
+            }
             TurnEntry::Order { .. } => None,
         };
-        turn.0.iter().filter_map(told).map(Notice::Note).collect()
+        turn.0.iter().filter_map(told).map(Notice::Message).collect()
     }
 
     /// Between ticks. `replay` is all that this player has recorded.
@@ -77,8 +83,8 @@ impl NetworkSession {
         self.deferred.append(&mut self.link.node().guest.news);
         for news in std::mem::take(&mut self.deferred) {
             match news {
-                GuestEvent::Chat(Some(who), text) => notices.push(Notice::Chat(who, text)),
-                GuestEvent::Chat(None, text) => notices.push(Notice::Note(text)),
+                GuestEvent::Chat(who, text) => notices.push(Notice::Chat(who, text)),
+                GuestEvent::Note(text) => notices.push(Notice::Message(text)),
                 GuestEvent::WantSnapshot => {
                     let snapshot = ToHost::Snapshot { tick: game.now().0, save: game.save() };
                     self.link.node().guest.send(&snapshot);

@@ -3,7 +3,7 @@ mod simulated;
 use simulated::{Machine, Network, Weather, files, participant, play_any, small_game};
 use tabor_engine::lockstep::{SECOND, ToHost, Transmission};
 use tabor_engine::state::Task;
-use tabor_engine::{Command, Order, PlayerId};
+use tabor_engine::{Command, Order, PlayerId, Text};
 use tabor_session::{Notice, Participant};
 
 const FAIR: Weather = Weather { loss: 0.0, duplicates: 0.0, ping: SECOND / 25, jitter: 0, drift: 0 };
@@ -24,7 +24,7 @@ fn refusal(network: &mut Network) -> String {
 }
 
 fn has_heard(machine: &Machine, words: &str) -> bool {
-    machine.notices.iter().any(|notice| matches!(notice, Notice::Note(text) if text.contains(words)))
+    machine.notices.iter().any(|notice| matches!(notice, Notice::Message(Text { plain: text, .. }) | Notice::Note(text) if text.contains(words)))
 }
 
 #[test]
