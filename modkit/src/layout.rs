@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use tabor_formats::mods::{CONFIG, MANIFEST};
-use tabor_packer::is_art_file;
+use tabor_formats::media::is_media;
+use tabor_formats::mods::{CONFIG, DEFAULTS, MANIFEST};
+use tabor_packer::{is_art_file, is_description};
 
 /// Whether a file has a place in a mod.
 pub fn belongs(path: &str) -> bool {
     let lower = path.to_lowercase();
     match lower.split_once('/') {
+        Some(_) if is_media(path) => true,
+        // A font's licence must go with it.
+        Some(("fonts", name)) if name.ends_with(".txt") => path.starts_with("fonts/"),
         Some(("art", _)) => path.starts_with("art/"),
         Some(("sprites", name)) => path.starts_with("sprites/") && name.ends_with(".tsp"),
         Some(("maps", name)) => path.starts_with("maps/") && (name.ends_with(".map.ron") || name.ends_with(".tmx")),
@@ -17,7 +21,7 @@ pub fn belongs(path: &str) -> bool {
         }
         Some((folder, name)) => name.ends_with(".js") && folder != "node_modules",
         None => {
-            [MANIFEST, CONFIG].contains(&path)
+            [MANIFEST, CONFIG, DEFAULTS, "defaults.patch.ron"].contains(&path)
                 || lower.ends_with(".js") && !lower.ends_with(".config.js")
                 || ["readme", "licen", "credits"].iter().any(|start| lower.starts_with(start))
         }
@@ -33,7 +37,8 @@ pub fn sprite_of(path: &str) -> Option<&str> {
             .next()
             .map(|stem| ["_team", "_shadow"].iter().find_map(|end| stem.strip_suffix(end)).unwrap_or(stem))
     };
-    inside.split_once('/').map(|(folder, _)| folder).or_else(|| stem().filter(|_| is_art_file(inside.as_ref())))
+    let is_art = is_art_file(inside.as_ref()) || is_description(inside.as_ref());
+    inside.split_once('/').map(|(folder, _)| folder).or_else(|| stem().filter(|_| is_art))
 }
 
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {

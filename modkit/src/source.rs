@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::{MANIFEST, MAX_MOD_BYTES, Manifest, Mod, list_folder};
 use tabor_formats::stamps::{CacheKey, is_settled, key, stamp};
-use tabor_packer::{Options, Progress, is_art_file, is_defaults_recipe, is_recipe};
+use tabor_packer::{Options, Progress, is_art_file, is_atlas, is_defaults_recipe, is_recipe, sole_atlas};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::Cache;
@@ -169,12 +169,25 @@ impl ModFolder {
         let mut options = Options::default();
         options.keeps_all_aliases = true;
         options.defaults_within = Some(self.root.join("art"));
-        let packed =
+        let paths: Vec<&Path> = files.iter().map(|(_, input)| &*input.path).collect();
+        let atlas = sole_atlas(&paths, &options);
+        if let Some(atlas) = atlas {
+            sources = vec![atlas.into()];
+        }
+        let mut packed =
             tabor_packer::pack(&sources, &options, &()).map_err(|errors| self.relocated(Diagnostics::from(errors)))?;
+        if atlas.is_some() {
+            let is_read = |path: &Path| packed.inputs.iter().any(|input| input.file_name() == path.file_name());
+            packed.skipped = paths.into_iter().filter(|path| !is_read(path)).map(PathBuf::from).collect();
+        }
         // Litter is not among the mod's files, and needs no word.
         let own: HashSet<&PathBuf> = files.iter().map(|(_, input)| &input.path).collect();
         let skipped = packed.skipped.iter().filter(|path| own.contains(path)).map(|path| {
-            let cause = if is_art_file(path) {
+            let cause = if is_recipe(path) {
+                "an atlas takes only the recipe that has its name, so this one is not used"
+            } else if is_atlas(path) {
+                "an atlas is read only if its pages are the sprite's only images, so this one is not used"
+            } else if is_art_file(path) {
                 "it is skipped for the export of the same name"
             } else {
                 "it is no art that Tabor reads, so it is not used"
@@ -207,7 +220,17 @@ impl ModFolder {
                 }
             }
         }
-        sprites.retain(|_, files| files.iter().any(|(name, _)| !is_recipe(name.as_ref())));
+        let has_art = |files: &[(&String, &Input)]| {
+            files.iter().any(|(name, _)| !is_recipe(name.as_ref()) && (is_art_file(name.as_ref()) || !is_loose(name)))
+        };
+        for (_, input) in sprites.values().filter(|files| !has_art(files)).flatten() {
+            if !is_recipe(&input.path) {
+                let cause = Diagnostic::at(&input.path, "it is not used");
+                made.warnings
+                    .push(cause.with_help("put an atlas and its pages in a folder of their own").into_warning());
+            }
+        }
+        sprites.retain(|_, files| has_art(files));
         progress.start("packing", sprites.len());
         let is_loose_recipe = |name: &str| name.starts_with("art/") && is_loose(name) && is_recipe(name.as_ref());
         let loose_recipes = self.inputs.iter().filter(|(name, _)| is_loose_recipe(name));

@@ -75,7 +75,7 @@ pub use film::{FilmFormat, FilmOptions, film};
 #[doc(hidden)]
 pub use find::is_art_file;
 #[doc(hidden)]
-pub use import::is_atlas;
+pub use import::{is_atlas, is_description, sole_atlas};
 pub use options::Options;
 pub use pack::{pack, pack_pictures};
 pub use problem::{Problem, Problems};

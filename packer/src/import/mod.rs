@@ -7,6 +7,7 @@ mod pack;
 mod regions;
 mod starling;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -19,9 +20,10 @@ use self::description::Description;
 use crate::Options;
 use crate::atlas::own_files;
 use crate::cut::Cut;
+use crate::file_types::is_image;
 use crate::find::{SourceFile, is_art_file};
 use crate::memory::MemoryBudget;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, RecipeFinder};
 
 /// Goes by the name, and then by the content.
 pub fn is_pack(path: &Path) -> bool {
@@ -55,6 +57,22 @@ pub fn is_atlas(path: &Path) -> bool {
     } else {
         is_description(path)
     }
+}
+
+/// The atlas among `files`, if its pages are the only images there and no recipe cuts them as sheets.
+pub fn sole_atlas<'a>(files: &[&'a Path], options: &Options) -> Option<&'a Path> {
+    let finder = RecipeFinder::new(options);
+    let is_cut = |image: &Path| {
+        let mut recipes = finder.around(image, false).into_iter().filter_map(|scope| finder.read(scope).ok());
+        recipes.any(|recipe| recipe.fields.sheet.is_some())
+    };
+    let whole = |path: &Path| path.canonicalize().unwrap_or(path.into());
+    files.iter().copied().filter(|path| is_atlas(path)).find(|atlas| {
+        let parts: BTreeSet<PathBuf> = parts_of(atlas).iter().map(|path| whole(path)).collect();
+        let is_own = |part: &PathBuf| files.iter().any(|file| whole(file) == *part);
+        let mut images = files.iter().filter(|path| is_image(path));
+        parts.iter().all(is_own) && images.all(|image| parts.contains(&whole(image)) && !is_cut(image))
+    })
 }
 
 /// The pages and further descriptions that an atlas's description refers to, as far as it can be read.
