@@ -4,15 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tabor_engine::rules::{RESOURCES, Rules};
+use tabor_engine::rules::{MediaName, Rules};
 use tabor_engine::script::check_scripts;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Map, Terrain, repeated_properties};
+use tabor_formats::media::MEDIA_FOLDERS;
 use tabor_formats::mods::{Config, Files, Mod, ModFile};
 use tabor_packer::Progress;
 
 use crate::ModKit;
+use crate::check_media::check_media;
 use crate::source::MakeReport;
 use crate::stack::{ModStack, StackedMod};
 
@@ -53,25 +55,31 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     let own_files: Vec<(&str, &ModFile)> =
         files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
     diagnostics.extend(made.warnings.clone());
+    diagnostics.extend(check_media(name, &files, rules.as_ref(), &library));
     let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
     let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate", "bridge"].map(String::from).into();
     used_sprites.extend(kinds.iter().map(|kind| kind.sprite.clone()));
+    for reference in rules.iter().flat_map(|rules| &rules.media) {
+        if let MediaName::Sprite(sprite) = &reference.name {
+            used_sprites.push(sprite.clone());
+        }
+    }
     for (path, file) in &own_files {
         let name = path.strip_prefix("terrains/").and_then(|name| name.strip_suffix(".ron"));
         if let Some(terrain) = name.and_then(|name| library.terrains.get(name)) {
-            diagnostics.extend(check_terrain(terrain, &file.origin, &library));
+            diagnostics.extend(check_terrain(terrain, &file.origin, rules.as_ref(), &library));
         }
     }
     used_sprites.extend(library.terrains.values().flat_map(Terrain::all_sprites).cloned());
     for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
-        used_sprites.extend(check_map(file, &library, &mut diagnostics));
+        used_sprites.extend(check_map(file, rules.as_ref(), &library, &mut diagnostics));
     }
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
     let has_errors = diagnostics.has_errors();
     let has_whole_kinds = rules.as_ref().is_some_and(|rules| rules.has_whole_kinds);
     let mut played: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for kind in kinds {
-        played.entry(&kind.sprite).or_default().extend(kind.animations());
+        played.entry(&kind.sprite).or_default().extend(kind.needed_animations());
     }
     diagnostics.extend(rules.iter().flat_map(|rules| unknown_terrains(&own_files, &files, rules, &library)));
     for (path, file) in own_files {
@@ -100,17 +108,18 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     Ok((diagnostics, own, made))
 }
 
-fn unknown_resource(terrain: &Terrain) -> Option<Diagnostic> {
-    let resource = terrain.resource().filter(|name| !RESOURCES.contains(name))?;
-    Some(unknown("resource", resource, &RESOURCES).context(format!("terrain {:?}", terrain.name)))
+fn unknown_resource(terrain: &Terrain, rules: Option<&Rules>) -> Option<Diagnostic> {
+    // What is only guessed from its look need not be there.
+    let resource = terrain.resource().filter(|_| terrain.yields.is_some())?;
+    Some(rules?.resource_named(resource).err()?.context(format!("terrain {:?}", terrain.name)))
 }
 
-fn check_terrain(terrain: &Terrain, file: &Path, library: &Library) -> Diagnostics {
+fn check_terrain(terrain: &Terrain, file: &Path, rules: Option<&Rules>, library: &Library) -> Diagnostics {
     let images = terrain.images().filter_map(|image| tabor_maps::images::decoded(image, library).err());
     let is_missing = |sprite: &&String| library.looks(sprite).is_none() && !library.broken.contains(*sprite);
     let sprites =
         terrain.all_sprites().filter(is_missing).map(|sprite| format!("the sprite {sprite:?} is missing").into());
-    images.chain(sprites).chain(unknown_resource(terrain)).map(|cause| Diagnostic::at(file, cause)).collect()
+    images.chain(sprites).chain(unknown_resource(terrain, rules)).map(|cause| Diagnostic::at(file, cause)).collect()
 }
 
 /// A warning for each name in a unit's `terrain_speeds` that no terrain of the mods or their maps has.
@@ -136,7 +145,7 @@ fn unknown_terrains(own_files: &[(&str, &ModFile)], files: &Files, rules: &Rules
 }
 
 /// Returns the sprites that the map uses.
-fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
+fn check_map(file: &ModFile, rules: Option<&Rules>, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
     let map = match Map::parse(&file.origin, &file.bytes) {
         Ok(map) => map,
         Err(errors) => {
@@ -150,8 +159,12 @@ fn check_map(file: &ModFile, library: &Library, diagnostics: &mut Diagnostics) -
         diagnostics
             .push(warning(&file.origin, "a game does not read its `packs`").with_help("put them in the mod's sprites"));
     }
-    diagnostics
-        .extend(map.terrains().iter().filter_map(unknown_resource).map(|cause| Diagnostic::at(&file.origin, cause)));
+    diagnostics.extend(
+        map.terrains()
+            .iter()
+            .filter_map(|terrain| unknown_resource(terrain, rules))
+            .map(|cause| Diagnostic::at(&file.origin, cause)),
+    );
     map.objects
         .iter()
         .map(|object| object.kind.clone())
@@ -193,7 +206,12 @@ fn where_sprite_is(own: &Mod, file: &ModFile, sprite: &str) -> PathBuf {
 }
 
 fn stray(path: &Path, root: &Path) -> Diagnostic {
-    let places = [&["art", "sprites", "maps", "terrains"][..], &tabor_engine::rules::FOLDERS].concat();
+    let places = [
+        &["art", "sprites", "maps", "terrains"][..],
+        &MEDIA_FOLDERS.map(|(folder, _)| folder),
+        &tabor_engine::rules::FOLDERS,
+    ]
+    .concat();
     let folder = path
         .strip_prefix(root)
         .ok()
@@ -203,6 +221,11 @@ fn stray(path: &Path, root: &Path) -> Diagnostic {
     const LEFT_OUT: &str = "it is not used, and is left out";
     match folder.filter(|folder| !places.contains(&&folder[..])) {
         Some(folder) => warning(path, unknown("folder", &folder, &places).context(LEFT_OUT)),
-        None => warning(path, LEFT_OUT),
+        None => match MEDIA_FOLDERS.iter().find(|(folder, _)| path.starts_with(root.join(folder))) {
+            Some((folder, endings)) => {
+                warning(path, LEFT_OUT).with_help(format!("`{folder}` takes .{}", endings.join(" and .")))
+            }
+            None => warning(path, LEFT_OUT),
+        },
     }
 }

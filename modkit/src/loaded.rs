@@ -50,7 +50,9 @@ impl LoadedMods {
         }
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), settings)?;
         let (mut library, errors) = files.sprites();
-        add_built_in_looks(&mut library, &kit)?;
+        if !files.is_standalone() {
+            add_built_in_looks(&mut library, &kit)?;
+        }
         let warnings = errors.warnings();
         errors.into_result(Self { kit, files: files.into(), library, config, warnings })
     }

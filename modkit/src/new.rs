@@ -1,11 +1,12 @@
 //! Starts a small mod that works.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::write_atomically;
-use tabor_formats::mods::{MANIFEST, Manifest};
+use tabor_formats::mods::{BASE, MANIFEST, Manifest, Mod};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
 
@@ -15,27 +16,33 @@ pub fn files_in(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
     own.chain(folder.dirs().flat_map(files_in)).collect()
 }
 
-/// It is named after its folder, which must be new or empty. Returns what there is to edit in it.
-pub fn new_mod(folder: &Path) -> Result<Vec<String>, Diagnostic> {
+/// It is named after its folder, which must be new or empty. With a `game`, it is a copy of that, and stands alone.
+/// Returns what there is to edit in it.
+pub fn new_mod(folder: &Path, game: Option<&Mod>) -> Result<Vec<String>, Diagnostic> {
     let fault = |cause: Diagnostic| Diagnostic::at(folder, cause);
     let is_visible = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     if folder.is_file() || folder.read_dir().into_iter().flatten().flatten().any(|entry| is_visible(&entry)) {
         return Err(fault(Diagnostic::new("it is there already, and not empty").with_help("choose another name")));
     }
     let whole = folder.canonicalize().unwrap_or_else(|_| folder.into());
-    let name =
-        whole.file_name().and_then(|name| name.to_str()).filter(|name| Manifest::is_name(name) && *name != "base");
+    let name = whole.file_name().and_then(|name| name.to_str()).filter(|name| Manifest::is_name(name) && *name != BASE);
     let name =
         name.ok_or_else(|| fault(Diagnostic::new("that will not do as a mod's name").with_help("choose another")))?;
-    let manifest = format!(
-        "(\n    format: 1,\n    name: \"{name}\",\n    version: \"0.1.0\",\n    dependencies: {{\"base\": \"1\"}},\n)\n"
-    );
-    let more = [("engine.d.ts", tabor_engine::script::DECLARATIONS), (MANIFEST, &manifest)];
-    for (path, bytes) in files_in(&TEMPLATE).into_iter().chain(more.map(|(path, text)| (path.into(), text.as_bytes())))
-    {
-        write_atomically(&folder.join(&path), bytes)
+    let last_field = if game.is_some() { "standalone: true" } else { "dependencies: {\"base\": \"1\"}" };
+    let manifest = format!("(\n    format: 1,\n    name: \"{name}\",\n    version: \"0.1.0\",\n    {last_field},\n)\n");
+    let mut files: BTreeMap<String, &[u8]> = files_in(&TEMPLATE).into_iter().collect();
+    if let Some(game) = game {
+        files.retain(|path, _| !path.contains('/'));
+        files.extend(game.files.iter().map(|(path, bytes)| (path.clone(), &bytes[..])));
+    }
+    files.insert("engine.d.ts".into(), tabor_engine::script::DECLARATIONS.as_bytes());
+    files.insert(MANIFEST.into(), manifest.as_bytes());
+    for (path, bytes) in &files {
+        write_atomically(&folder.join(path), bytes)
             .map_err(|error| fault(Diagnostic::new(format!("cannot write {path}: {error}"))))?;
     }
-    let inside = TEMPLATE.dirs().flat_map(Dir::entries).map(|entry| entry.path().display().to_string());
+    let depth = if game.is_some() { 1 } else { 2 };
+    let shortened = |path: &String| path.split('/').take(depth).collect::<Vec<_>>().join("/");
+    let inside: BTreeSet<String> = files.keys().filter(|path| path.contains('/')).map(shortened).collect();
     Ok([MANIFEST.to_owned()].into_iter().chain(inside).collect())
 }

@@ -1,10 +1,11 @@
 //! The mods that are asked for, with those that they depend on.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::has_ending;
-use tabor_formats::mods::{Files, Manifest, Mod, in_load_order};
+use tabor_formats::mods::{BASE, Files, MANIFEST, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
 use crate::Folders;
@@ -12,6 +13,7 @@ use crate::layout::manifest_in;
 use crate::source::{MakeReport, ModFolder};
 use tabor_formats::stamps::{CacheKey, key};
 
+const STOCK_BOTS: &str = "stock-bots";
 const MAX_MODS: usize = 256;
 const ARCHIVE_ENDINGS: [&str; 2] = ["tmod", "zip"];
 
@@ -29,7 +31,7 @@ fn find_by_file_name(folder: &Path, name: &str) -> Option<PathBuf> {
 /// What every use of mods starts from.
 #[derive(Clone)]
 pub struct ModKit {
-    /// It lies under all others, unless one of them has its name.
+    /// It lies under all others, unless one of them has its name or stands alone.
     pub base: Mod,
     /// Each is found by its name, where no mod has that path.
     pub samples: Vec<Mod>,
@@ -146,9 +148,19 @@ impl ModKit {
             }
             done += 1;
         }
-        let base =
-            members.iter().all(|member| member.manifest().name != self.base.manifest.name).then(|| self.base.clone());
+        let is_given = |name: &str| members.iter().any(|member| member.manifest().name == name);
+        let is_standalone = members.iter().any(|member| member.manifest().is_standalone);
+        let base = if is_standalone { self.stock_bots()? } else { self.base.clone() };
+        let base = Some(base).filter(|base| !is_given(&base.manifest.name));
         if errors.is_empty() { Ok(ModStack { members, base, caches: self.folders.cache.clone() }) } else { Err(errors) }
+    }
+
+    /// All of `base` that a mod which stands alone gets. The bots name nothing of the sample game.
+    fn stock_bots(&self) -> Result<Mod, Diagnostics> {
+        let manifest = format!("(name: {STOCK_BOTS:?}, version: \"1.0.0\")");
+        let is_wanted = |path: &str| path.starts_with("ai/") || path == "scripts/geometry.js";
+        let scripts = self.base.files.clone().into_iter().filter(|(path, _)| is_wanted(path));
+        Mod::new(STOCK_BOTS.as_ref(), scripts.chain([(MANIFEST.into(), Cow::from(manifest.into_bytes()).into())]))
     }
 
     /// The file system of the mods at `paths`, with their art packed.
@@ -183,7 +195,7 @@ impl ModStack {
             });
         }
         // A mod with the sample game's name takes its place.
-        mods.sort_by_key(|own| own.manifest.name != "base");
+        mods.sort_by_key(|own| own.manifest.name != BASE);
         Ok((in_load_order(mods)?, all_made))
     }
 
