@@ -1,16 +1,17 @@
 //! What the player has selected, and how clicks on the battlefield become orders.
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
-use tabor_engine::rules::{Form, KindId};
+use tabor_engine::rules::{Form, KindId, Target};
 use tabor_engine::state::{Row, Task};
 use tabor_engine::{Command, Entity, Game, Order, PlayerId, QueueItem};
 use tabor_formats::map::{Area, Cell, Ground};
 use tabor_ui::{MapView, theme};
 
-use crate::convert::point;
+use crate::convert::{cells, point};
 use crate::field::Battlefield;
 use crate::keys::KeyBindings;
 use crate::selection::Selection;
+use crate::words::Translate;
 
 const DIGITS: [Key; 10] =
     [Key::Num0, Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
@@ -25,6 +26,8 @@ pub enum ClickAction {
     Select,
     Advance,
     Build(KindId),
+    /// By its place in the rules' abilities.
+    Use(usize),
 }
 
 #[derive(Default)]
@@ -48,7 +51,7 @@ fn cell_of(at: Pos2) -> Cell {
 
 /// Where a unit's body shows.
 fn chest(game: &Game, view: &MapView, row: Row) -> Pos2 {
-    view.place_above(point(game.at(row)), 1.0)
+    view.place_above(point(game.at(row)), 1.0 + cells(game.kind(row).altitude))
 }
 
 /// The unit or the building that shows at `pointer`.
@@ -177,7 +180,9 @@ impl Control {
             }
         }
         if keys.pressed(ui, "select_army") {
-            self.select(game, self.own_units(game).filter(|&row| game.kind(row).weapon.is_some()), false);
+            let is_caster = |row: Row| !game.kind(row).abilities.is_empty() && game.stats(row).carries == 0;
+            let is_in_the_army = |row: Row| game.kind(row).weapon.is_some() || is_caster(row);
+            self.select(game, self.own_units(game).filter(|&row| is_in_the_army(row)), false);
         }
         if keys.pressed(ui, "select_idle") {
             self.select(game, self.idle_workers(game), false);
@@ -214,7 +219,8 @@ impl Control {
         };
         let at = view.cell_at(pointer);
         let is_drag = view.place(from).distance(pointer) > DRAG;
-        let aim = if adds && button == PointerButton::Primary { self.aim } else { std::mem::take(&mut self.aim) };
+        let keeps_aim = adds && button == PointerButton::Primary && !matches!(self.aim, ClickAction::Use(_));
+        let aim = if keeps_aim { self.aim } else { std::mem::take(&mut self.aim) };
         let on_screen = |rect: Rect| game.rows().filter(move |&row| rect.contains(chest(game, &view, row)));
         let player = self.player;
         match (button, aim) {
@@ -230,6 +236,12 @@ impl Control {
                         }),
                 );
                 self.mark = Some((at, theme::ERROR, None));
+            }
+            (PointerButton::Primary, ClickAction::Use(ability)) => {
+                let target =
+                    pick(game, field, pointer).filter(|_| game.rules.abilities[ability].target != Target::Place);
+                self.use_ability(game, ability, target, Some(at), adds);
+                self.mark = Some((at, theme::ACCENT, None));
             }
             (PointerButton::Primary, ClickAction::Build(kind)) => {
                 let (first, to) = if game.rules[kind].form.is_line() { (cell_of(from), Some(at)) } else { (at, None) };
@@ -299,10 +311,14 @@ impl Control {
         if let Some((_, plot)) = plot {
             painter.line(view.outline(plot), white);
         }
-        let hint = plot
-            .and_then(|(kind, plot)| game.placement_refusal(self.player, kind, plot))
-            .map(|refusal| refusal.to_string());
-        let hint = hint.or((self.aim == ClickAction::Advance).then(|| "Advance to here".into()));
+        let refusal = plot.and_then(|(kind, plot)| game.placement_refusal(self.player, kind, plot));
+        let hint = match (self.aim, self.hover) {
+            (ClickAction::Advance, _) => Some(painter.phrase("advance-here")),
+            (ClickAction::Use(ability), Some(at)) => {
+                Some(crate::abilities::draw_aim(painter, &view, &game.rules.abilities[ability], at))
+            }
+            _ => refusal.map(|refusal| painter.refusal(game, &refusal)),
+        };
         if let Some((hint, pointer)) = hint.zip(pointer).filter(|_| self.hover.is_some()) {
             theme::caption(painter, pointer + vec2(16.0, 16.0), egui::Align2::LEFT_TOP, hint);
         }

@@ -9,16 +9,17 @@ use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Cell};
 use tabor_maps::{MapArt, pixels};
-use tabor_ui::{Camera, DrapedPicture, MapDrawing, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, theme};
+use tabor_ui::{Camera, DrapedPicture, Figure, MapDrawing, MapView, Minimap, PIXELS_PER_CELL, Scene, Sprites, theme};
 use tabor_zonegen::Zone;
 
 use crate::bot_overlay::BotOverlay;
-use crate::convert::{colour, point};
+use crate::convert::{cells, colour, point};
 use crate::effects::Effects;
 use crate::figures::FigurePicker;
 use crate::fog_overlay::FogOverlay;
 use crate::selection::Selection;
 use crate::settings::Settings;
+use crate::sound::Cues;
 use crate::water::Water;
 
 const ZOOMS: std::ops::RangeInclusive<f32> = 2.0..=32.0;
@@ -120,10 +121,18 @@ impl Battlefield {
     }
 
     /// After a tick.
-    pub fn follow(&mut self, game: &Game) {
+    pub fn follow(&mut self, game: &Game, library: &Library) {
         self.fog_overlay.follow(game);
         self.water.follow(game, &self.view(game));
-        self.effects.follow(game, &self.fog_overlay);
+        self.effects.follow(game, &FigurePicker::new(game, library, 0.0, 0), &self.fog_overlay);
+    }
+
+    /// The sounds of the last tick, as they are heard from the camera.
+    pub fn cues<'a>(&'a self, game: &'a Game, library: &'a Library, player: PlayerId) -> Cues<'a> {
+        let mut cues = Cues::new(game, self.view(game), &self.fog_overlay);
+        cues.add_events(player);
+        cues.add_animations(&mut FigurePicker::new(game, library, 0.0, 0));
+        cues
     }
 
     pub fn steer(
@@ -191,6 +200,17 @@ impl Battlefield {
             if is_selected[row] {
                 ring(&mut rings, game, &view, row, foot);
             }
+            for aura in
+                game.kind(row).abilities.iter().map(|&place| &game.rules.abilities[place]).filter(|it| it.is_aura)
+            {
+                let sprite = aura.sprite.as_ref().filter(|_| game.state.health[row].unbuilt == 0);
+                let age = figures.milliseconds_since(game.state.identity[row].born);
+                if let Some((pack, frame)) = sprite.and_then(|sprite| figures.frame_of(sprite, Default::default(), age))
+                {
+                    scene.add(Figure { is_flat: true, ..Figure::new(pack, frame, at) });
+                }
+            }
+            let foot = if game.kind(row).flies() { view.place_above(at, cells(game.kind(row).altitude)) } else { foot };
             if game.kind(row).senses.is_some() {
                 pointer(&mut bars, &view, foot, game.owner(row));
             }
@@ -203,7 +223,9 @@ impl Battlefield {
         }
         self.drawn = scene.draw_over(painter, &mut self.sprites, rings);
         self.drawing.draw_above(painter, &view);
-        self.effects.draw(painter, game, &view, &self.fog_overlay, share);
+        let mut figures = FigurePicker::new(game, library, share, view.north());
+        self.effects.draw(painter, game, &view, &mut figures, &mut self.sprites);
+        crate::missiles::draw(painter, game, &view, &self.fog_overlay, &mut figures, &mut self.sprites);
         self.fog_overlay.draw(painter, &view);
         painter.add(bars);
         self.bot_overlay.draw_rankings(painter, &view);

@@ -1,20 +1,16 @@
-//! Fog of war. Each unit lights a few points, and the light spreads from them by relaxing the Laplace equation,
-//! so the cost of a step does not depend on how many units there are or how far they see.
+//! The look of the fog of war. The engine says which points are seen, and their light spreads a little way by relaxing
+//! the Laplace equation. That gives soft edges that move smoothly, at a cost that does not depend on the units.
+
+use tabor_engine::SQUARE_CELLS;
 
 const FULL: i16 = 8000;
-/// What is lit this much is in sight.
-const SEEN: i16 = FULL / 10;
-/// Each step loses one part in two to this power, which sets how far light spreads.
-const LOSS_SHIFT: u32 = 5;
-/// Points from a source to where its light has fallen to [`SEEN`].
-const SPREAD: f32 = 3.0;
+/// Each step loses one part in two to this power. That leaves a third of the light one point out.
+const LOSS_SHIFT: u32 = 2;
 const MAX_POINTS_ACROSS: u32 = 512;
-const RING: [[f32; 2]; 8] =
-    [[1.0, 0.0], [0.7, 0.7], [0.0, 1.0], [-0.7, 0.7], [-1.0, 0.0], [-0.7, -0.7], [0.0, -1.0], [0.7, -0.7]];
 
 /// Each plane has a dark border of one point.
 pub struct Fog {
-    cells_per_point: f32,
+    squares_per_point: usize,
     size: [usize; 2],
     sources: Vec<i16>,
     light: Vec<i16>,
@@ -24,10 +20,10 @@ pub struct Fog {
 impl Fog {
     /// For a map of so many cells.
     pub fn new(width: u32, height: u32) -> Self {
-        let step = width.max(height).div_ceil(MAX_POINTS_ACROSS).max(4);
+        let step = width.max(height).div_ceil(MAX_POINTS_ACROSS).next_multiple_of(SQUARE_CELLS);
         let size = [width, height].map(|len| len.div_ceil(step) as usize);
         let [sources, light, next] = [(); 3].map(|()| vec![0; (size[0] + 2) * (size[1] + 2)]);
-        Self { cells_per_point: step as f32, size, sources, light, next }
+        Self { squares_per_point: (step / SQUARE_CELLS) as usize, size, sources, light, next }
     }
 
     /// In points.
@@ -36,26 +32,16 @@ impl Fog {
     }
 
     pub fn cells_per_point(&self) -> f32 {
-        self.cells_per_point
+        self.squares_per_point as f32 * SQUARE_CELLS as f32
     }
 
-    #[inline]
-    fn index(&self, at: [f32; 2]) -> usize {
-        let [x, y] = [0, 1].map(|axis| ((at[axis] / self.cells_per_point) as usize).min(self.size[axis] - 1));
-        (y + 1) * (self.size[0] + 2) + x + 1
-    }
-
-    pub fn clear_sources(&mut self) {
-        self.sources.fill(0);
-    }
-
-    /// Lights the points of one who stands `at` and sees so many cells.
-    #[inline]
-    pub fn add_source(&mut self, at: [f32; 2], sight: f32) {
-        let radius = (sight - SPREAD * self.cells_per_point).max(0.0);
-        for [dx, dy] in [[0.0; 2]].into_iter().chain(RING) {
-            let index = self.index([at[0] + dx * radius, at[1] + dy * radius]);
-            self.sources[index] = FULL;
+    /// Lights the points of the squares that are seen, which go by their column and row.
+    pub fn set_sources(&mut self, is_seen: impl Fn(usize, usize) -> bool) {
+        let [columns, rows] = self.size;
+        for (y, row) in self.sources.chunks_mut(columns + 2).skip(1).take(rows).enumerate() {
+            for (x, source) in row[1..=columns].iter_mut().enumerate() {
+                *source = FULL * i16::from(is_seen(x * self.squares_per_point, y * self.squares_per_point));
+            }
         }
     }
 
@@ -92,16 +78,17 @@ impl Fog {
         std::mem::swap(&mut self.light, &mut self.next);
     }
 
-    #[inline]
-    pub fn is_seen(&self, at: [f32; 2]) -> bool {
-        self.light[self.index(at)] >= SEEN
-    }
-
-    /// For each point, row by row: 0 in plain sight, up to 255 in full fog.
-    pub fn darkness(&self) -> impl Iterator<Item = u8> {
-        let rows = self.light.chunks(self.size[0] + 2).skip(1).take(self.size[1]);
-        let darkness = |&light: &i16| (i32::from(2 * SEEN - light) * 170 / i32::from(SEEN)).clamp(0, 255) as u8;
-        rows.flat_map(|row| &row[1..row.len() - 1]).map(darkness)
+    /// For each point, row by row: its square, and 0 in plain sight up to 255 in full fog.
+    pub fn darkness(&self) -> impl Iterator<Item = ([usize; 2], u8)> {
+        let rows = self.light.chunks(self.size[0] + 2).skip(1).take(self.size[1]).enumerate();
+        rows.flat_map(move |(y, row)| {
+            row[1..row.len() - 1].iter().enumerate().map(move |(x, &light)| {
+                (
+                    [x, y].map(|point| point * self.squares_per_point),
+                    (i32::from(FULL - light) * 255 / i32::from(FULL)) as u8,
+                )
+            })
+        })
     }
 }
 
@@ -110,25 +97,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn light_reaches_about_as_far_as_sight_fades_when_it_is_put_out_and_equals_its_plain_twin() {
+    fn the_fog_is_clear_exactly_on_what_is_seen_closes_again_and_equals_its_plain_twin() {
         let mut fog = Fog::new(203, 150);
         let mut plain = Fog::new(203, 150);
         for fog in [&mut fog, &mut plain] {
-            fog.add_source([100.0, 70.0], 30.0);
+            fog.set_sources(|x, _| (10..20).contains(&x));
         }
-        for _ in 0..200 {
+        for _ in 0..30 {
             fog.relax();
             plain.relax_plainly();
         }
         assert_eq!(fog.light, plain.light);
-        assert_eq!(
-            [10.0, 26.0, 38.0].map(|off| fog.is_seen([100.0 + off * 0.92, 70.0 + off * 0.38])),
-            [true, true, false]
-        );
-        fog.clear_sources();
-        for _ in 0..60 {
+        for ([x, _], darkness) in fog.darkness() {
+            assert!(if (10..20).contains(&x) { darkness == 0 } else { darkness > 160 }, "{x}: {darkness}");
+        }
+        fog.set_sources(|_, _| false);
+        for _ in 0..30 {
             fog.relax();
         }
-        assert!(!fog.is_seen([100.0, 70.0]));
+        assert!(fog.darkness().all(|(_, darkness)| darkness > 250));
     }
 }

@@ -2,6 +2,7 @@
 
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Mesh, Painter, Pos2, TextureHandle, TextureOptions, pos2};
+use tabor_engine::rules::Layer;
 use tabor_engine::{Game, GameEvent, Place};
 use tabor_formats::map::{Cell, Ground, Medium};
 use tabor_maps::pixels::chance;
@@ -34,8 +35,8 @@ impl Water {
                 self.ripples.stir([point(at).x, point(at).y].map(|cells| (cells * POINTS_PER_CELL) as usize), depth);
             }
         };
-        for row in game.rows().filter(|&row| game.state.motion[row].is_moving != 0) {
-            stir(game.at(row), if game.kind(row).medium == Medium::Water { WAKE } else { WAKE / 6 });
+        for row in game.rows().filter(|&row| game.state.motion[row].is_moving != 0 && !game.kind(row).flies()) {
+            stir(game.at(row), if game.kind(row).layer == Layer::Water { WAKE } else { WAKE / 6 });
         }
         for event in &game.events {
             match event {

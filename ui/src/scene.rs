@@ -29,11 +29,13 @@ pub struct Figure<'a> {
     pub tint: Color32,
     /// It lies on the ground, beneath all that stands.
     pub is_flat: bool,
+    /// Cells above the ground. One that is in the air shows over all that stands.
+    pub altitude: f32,
 }
 
 impl<'a> Figure<'a> {
     pub fn new(pack: usize, frame: Frame<'a>, at: Pos2) -> Self {
-        Self { frame, pack, at, team: None, tint: Color32::WHITE, is_flat: false }
+        Self { frame, pack, at, team: None, tint: Color32::WHITE, is_flat: false, altitude: 0.0 }
     }
 }
 
@@ -59,11 +61,12 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Returns its place on the screen, unless it is well off it.
+    /// Returns the place on the screen of the ground beneath it, unless it is well off it.
     pub fn add(&mut self, figure: Figure<'a>) -> Option<Pos2> {
         let point = self.view.place(figure.at);
-        let reach =
-            self.view.zoom() / PIXELS_PER_CELL * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32;
+        let reach = self.view.zoom() / PIXELS_PER_CELL
+            * figure.frame.canvas().width.max(figure.frame.canvas().height) as f32
+            + self.view.zoom() * figure.altitude;
         if !self.view.screen.expand(reach).contains(point) {
             return None;
         }
@@ -155,7 +158,10 @@ impl<'a> Scene<'a> {
             let at = self.view.depth(at);
             u64::from(!is_flat) << 62 | ((at.y * 64.0) as u64) << 42 | ((at.x * 8.0) as u64) << 24
         };
-        let of_figures = self.figures.iter().map(|(figure, _)| depth(figure.is_flat, figure.at));
+        let of_figures = self
+            .figures
+            .iter()
+            .map(|(figure, _)| depth(figure.is_flat, figure.at) | u64::from(figure.altitude > 0.0) << 63);
         let of_tiles =
             self.tiles.iter().map(|tile| depth(false, self.view.ground_at(self.view.place_of_pixel(tile.ground))));
         let mut order: Vec<u64> =
@@ -175,6 +181,11 @@ impl<'a> Scene<'a> {
             }
             for place in places() {
                 match self.figures.get(place) {
+                    Some((figure, _)) if figure.altitude > 0.0 => batch.frame(
+                        figure.frame,
+                        self.view.place_above(figure.at, figure.altitude).round(),
+                        style(figure),
+                    ),
                     Some((figure, point)) => batch.frame(figure.frame, point.round(), style(figure)),
                     None => batch.tile(&self.tiles[place - self.figures.len()], &self.view),
                 }
