@@ -10,6 +10,7 @@ use tabor_maps::pixels;
 use tabor_ui::{MapView, centre_of, theme};
 
 use crate::convert::{colour, point};
+use crate::words::Translate;
 
 const MAX_CONES: usize = 200;
 const MAX_DECISIONS: usize = 6;
@@ -102,7 +103,11 @@ impl BotOverlay {
                 painter.circle(at, 6.0, theme::rgb(heat), Stroke::new(2.0, tint(ranking.player)));
                 let mut better = ranking.options[..rank].iter().filter_map(|it| it.at);
                 if better.all(|other| view.place(centre_of(other)).distance(at) > 30.0) {
-                    let text = format!("{}{}", option.score, if rank == 0 { ", taken" } else { "" });
+                    let text = if rank == 0 {
+                        painter.phrase_with("bot-taken", &[("score", &option.score)])
+                    } else {
+                        option.score.to_string()
+                    };
                     theme::caption(painter, at + vec2(13.0, 0.0), Align2::LEFT_CENTER, text);
                 }
             }
@@ -121,7 +126,9 @@ impl BotOverlay {
                 ui.horizontal(|ui| {
                     ui.weak(Tick(*tick).to_string());
                     ui.colored_label(tint(*player), what);
-                    ui.add(egui::Label::new(RichText::new(format!("because {why}"))).truncate());
+                    ui.add(
+                        egui::Label::new(RichText::new(ui.phrase_with("bot-reason", &[("reason", why)]))).truncate(),
+                    );
                 });
             }
         });

@@ -2,76 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align2, Color32, FontId, ProgressBar, Response, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
-use tabor_engine::rules::{Form, KindFamily, KindId, RESOURCES, SteadyBonus};
+use egui::{Color32, ProgressBar, RichText, ScrollArea, Ui, vec2};
+use tabor_engine::rules::{Form, KindId, SteadyBonus};
 use tabor_engine::state::{Identity, Row};
 use tabor_engine::{CELL, Command, Game, ItemFacts, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
-use tabor_formats::library::Library;
-use tabor_ui::{SpriteStyle, Sprites, icon, theme};
+use tabor_ui::{icon, theme};
 
 use crate::control::{ClickAction, Control};
-use crate::convert::colour;
-use crate::figures::portrait;
 use crate::keys::KeyBindings;
+use crate::portraits::Portraits;
+use crate::words::Translate;
 
-const TILE: Vec2 = vec2(76.0, 70.0);
 /// With Shift, a click trains so many.
 const MANY: u32 = 10;
-
-pub struct Portraits<'a> {
-    pub library: &'a Library,
-    pub sprites: &'a mut Sprites,
-}
-
-impl Portraits<'_> {
-    /// A button with the picture of an item of a queue, in the look and the colour of `like`.
-    fn tile(
-        &mut self,
-        ui: &mut Ui,
-        game: &Game,
-        item: QueueItem,
-        like: Identity,
-        count: usize,
-        is_dim: bool,
-    ) -> Response {
-        let (rect, response) = ui.allocate_exact_size(TILE, Sense::click());
-        let title = game.item(item).title;
-        let painter = ui.painter();
-        let tint = Color32::WHITE.gamma_multiply(if is_dim { 0.4 } else { 1.0 });
-        painter.rect_filled(rect, 4.0, ui.style().interact(&response).weak_bg_fill);
-        let shown = match item {
-            QueueItem::Kind(kind) => Some(kind),
-            QueueItem::Upgrade(upgrade) => game.rules.upgrades[upgrade].improves.iter().find_map(KindFamily::first),
-        };
-        if let Some((pack, frame)) =
-            shown.and_then(|kind| portrait(game, self.library, kind, &game.rules.nations[like.nation as usize].look))
-        {
-            let style = SpriteStyle { pack: pack as u32, team: Some(colour(like.owner)), tint, zoom: 1.0 };
-            self.sprites.batch(painter).fitted(frame, rect.with_max_y(rect.max.y - 14.0).shrink(3.0), style);
-        }
-        if matches!(item, QueueItem::Upgrade(_)) {
-            painter.text(
-                rect.left_top() + vec2(3.0, 3.0),
-                Align2::LEFT_TOP,
-                icon::ARROW_FAT_UP,
-                FontId::proportional(17.0),
-                theme::ACCENT,
-            );
-        }
-        painter.with_clip_rect(rect).text(
-            rect.center_bottom() - vec2(0.0, 2.0),
-            Align2::CENTER_BOTTOM,
-            title,
-            FontId::proportional(11.5),
-            tint,
-        );
-        if count > 0 {
-            theme::caption(painter, rect.right_top() + vec2(-6.0, 4.0), Align2::RIGHT_TOP, count);
-        }
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, title));
-        response
-    }
-}
 
 pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, portraits: &mut Portraits) {
     if control.selected.is_empty() {
@@ -91,8 +34,12 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings,
     column(ui, (ui.available_width() * 0.31).min(420.0), &mut |ui| selection(ui, game, control, portraits));
     ui.separator();
     column(ui, ui.available_width(), &mut |ui| {
+        control.use_ability_keys(ui, game);
         orders(ui, game, control, keys);
-        ui.horizontal_wrapped(|ui| offers(ui, game, control, portraits));
+        ui.horizontal_wrapped(|ui| {
+            crate::abilities::buttons(ui, game, control, portraits);
+            offers(ui, game, control, portraits);
+        });
     });
 }
 
@@ -101,19 +48,11 @@ fn help(ui: &mut Ui, keys: &KeyBindings, gives_orders: bool) {
     ui.vertical(|ui| {
         ui.add_space(6.0);
         let army = keys.name(ui, "select_army");
-        let lines = [
-            ("Select", format!("Click, or drag a box. A double click takes all of a kind, and {army} the whole army.")),
-            (
-                "Order",
-                "Right-click to move, attack, gather or repair. Drag with that button to say which way to face.".into(),
-            ),
-            ("Groups", "Ctrl and a digit makes a group. The digit selects it, and a second press goes there.".into()),
-            ("Look", "The arrow keys, the middle button or the minimap pan. The wheel zooms.".into()),
-        ];
+        let topics = ["help-select", "help-order", "help-groups", "help-look"];
         egui::Grid::new("help").num_columns(2).spacing([12.0, 4.0]).show(ui, |ui| {
-            for (title, text) in lines.into_iter().skip(if gives_orders { 0 } else { 3 }) {
-                ui.colored_label(theme::ACCENT, title);
-                ui.add(egui::Label::new(text).wrap());
+            for topic in topics.into_iter().skip(if gives_orders { 0 } else { 3 }) {
+                ui.colored_label(theme::ACCENT, ui.phrase(topic));
+                ui.add(egui::Label::new(ui.phrase_with(&format!("{topic}-text"), &[("key", &army)])).wrap());
                 ui.end_row();
             }
         });
@@ -129,10 +68,10 @@ fn selection(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Po
     ui.horizontal_wrapped(|ui| {
         for (kind, rows) in kinds {
             let count = if rows.len() > 1 { rows.len() } else { 0 };
-            let tile = portraits.tile(ui, game, QueueItem::Kind(kind), game.state.identity[rows[0]], count, false);
+            let tile = portraits.item_tile(ui, game, QueueItem::Kind(kind), game.state.identity[rows[0]], count, false);
             if is_one_kind {
                 ui.vertical(|ui| details(ui, game, &rows));
-            } else if tile.on_hover_text("Select only these").clicked() {
+            } else if tile.on_hover_text(ui.phrase("select-only")).clicked() {
                 control.selected = rows.into_iter().map(|row| game.entity_id(row)).collect();
             }
         }
@@ -150,40 +89,42 @@ fn details(ui: &mut Ui, game: &Game, rows: &[Row]) {
             .corner_radius(3.0)
             .desired_height(17.0)
     };
-    ui.label(RichText::new(&kind.description).size(12.5));
+    ui.label(RichText::new(ui.item_description(game, QueueItem::Kind(game.state.identity[row].kind))).size(12.5));
     if kind.form != Form::Deposit {
         let health = rows.iter().map(|&row| game.health(row) as usize).sum::<usize>() / rows.len();
         ui.add(bar(
             health as f32 / stats.health as f32,
-            format!("Health {health} of {}", stats.health),
+            ui.phrase_with("health", &[("health", &health), ("most", &stats.health)]),
             Color32::from_rgb(52, 110, 58),
         ));
-        let weapon = kind
-            .weapon
-            .as_ref()
-            .map_or(String::new(), |_| format!("Damage {}, range {}, ", stats.damage, (stats.range / CELL).max(1)));
-        ui.weak(
-            RichText::new(format!("{weapon}{}rmour {}", if weapon.is_empty() { "A" } else { "a" }, stats.armour))
-                .size(12.5),
-        );
+        let range = (stats.range / CELL).max(1);
+        let message = if kind.weapon.is_some() { "armed" } else { "unarmed" };
+        let figures =
+            ui.phrase_with(message, &[("damage", &stats.damage), ("range", &range), ("armour", &stats.armour)]);
+        ui.weak(RichText::new(figures).size(12.5));
+    }
+    let boosts: Vec<String> =
+        game.boosts(row).map(|ability| ui.ability_title(&game.rules.abilities[ability])).collect();
+    if !boosts.is_empty() {
+        ui.label(RichText::new(boosts.join(", ")).size(12.5).color(theme::ACCENT));
     }
     if let Some(banner) = game.banner_of(row) {
-        let steady = if game.is_steady(row) && kind.steady != SteadyBonus::default() {
-            format!(", standing firm: +{}% damage, +{} armour", kind.steady.damage_percent, kind.steady.armour)
-        } else {
-            String::new()
-        };
-        ui.label(
-            RichText::new(format!("In {}{steady}", game.state.drill[banner].shape.name()))
-                .size(12.5)
-                .color(theme::ACCENT),
-        );
+        let mut text = ui.phrase_with("in-formation", &[("shape", &game.state.drill[banner].shape.name())]);
+        if game.is_steady(row) && kind.steady != SteadyBonus::default() {
+            let SteadyBonus { damage_percent, armour } = kind.steady;
+            text = ui.phrase_with(
+                "standing-firm",
+                &[("formation", &text), ("damage", &damage_percent), ("armour", &armour)],
+            );
+        }
+        ui.label(RichText::new(text).size(12.5).color(theme::ACCENT));
     }
     if let Some(item) = game.queue(row).next() {
-        let ItemFacts { title, time, .. } = game.item(item);
+        let time = game.item(item).time;
+        let title = ui.item_title(game, item);
         let progress = game.state.work[row].progress;
-        let waits = if progress == time { ": it needs a house, or room at the door" } else { "" };
-        ui.add(bar(progress as f32 / time as f32, format!("{title}{waits}"), Color32::from_rgb(58, 84, 122)));
+        let text = if progress == time { ui.phrase_with("waits-for-room", &[("item", &title)]) } else { title };
+        ui.add(bar(progress as f32 / time as f32, text, Color32::from_rgb(58, 84, 122)));
     }
 }
 
@@ -193,26 +134,30 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
     let is_gate = any(&|row| game.kind(row).form == Form::Gate);
     let form = |shape: &str| Some(Command::Form { shape: shape.into() });
     let all = [
-        (fights, icon::SWORD, "Advance", "advance", None),
-        (any(&|row| !game.kind(row).is_building), icon::HAND_PALM, "Stop", "stop", Some(Command::Stop)),
-        (fights, icon::SHIELD, "Hold", "hold", Some(Command::Hold)),
-        (fights, icon::CROSSHAIR, "Hunt", "hunt", Some(Command::Hunt)),
-        (fights, icon::ROWS, "Line", "line", form("line")),
-        (fights, icon::COLUMNS, "Column", "column", form("column")),
-        (fights, icon::SQUARE, "Square", "square", form("square")),
-        (any(&|row| game.banner_of(row).is_some()), icon::DOTS_NINE, "Break ranks", "loose", form("loose")),
-        (is_gate, icon::DOOR_OPEN, "Open", "", Some(Command::Gate { open: true })),
-        (is_gate, icon::DOOR, "Close", "", Some(Command::Gate { open: false })),
-        (any(&|row| !game.state.queue[row].is_empty()), icon::X, "Cancel", "", Some(Command::Cancel)),
-        (any(&|_| true), icon::SKULL, "Destroy", "destroy", Some(Command::Destroy)),
+        (fights, icon::SWORD, "order-advance", "advance", None),
+        (any(&|row| !game.kind(row).is_building), icon::HAND_PALM, "order-stop", "stop", Some(Command::Stop)),
+        (fights, icon::SHIELD, "order-hold", "hold", Some(Command::Hold)),
+        (fights, icon::CROSSHAIR, "order-hunt", "hunt", Some(Command::Hunt)),
+        (fights, icon::ROWS, "order-line", "line", form("line")),
+        (fights, icon::COLUMNS, "order-column", "column", form("column")),
+        (fights, icon::SQUARE, "order-square", "square", form("square")),
+        (any(&|row| game.banner_of(row).is_some()), icon::DOTS_NINE, "order-loose", "loose", form("loose")),
+        (is_gate, icon::DOOR_OPEN, "order-open", "", Some(Command::Gate { open: true })),
+        (is_gate, icon::DOOR, "order-close", "", Some(Command::Gate { open: false })),
+        (any(&|row| !game.state.queue[row].is_empty()), icon::X, "order-cancel", "", Some(Command::Cancel)),
+        (any(&|_| true), icon::SKULL, "order-destroy", "destroy", Some(Command::Destroy)),
     ];
     let has_offers = any(&|row| game.stats(row).carries > 0);
     // Builders need the room for their buildings, and keep only the keys.
     let is_shown = !has_offers || fights;
     let row = |ui: &mut Ui| {
-        for (_, symbol, title, action, command) in all.into_iter().filter(|order| order.0) {
+        for (_, symbol, message, action, command) in all.into_iter().filter(|order| order.0) {
             let is_clicked = is_shown
-                && theme::named(ui.button(format!("{symbol} {title}")), &keys.label(ui, title, action)).clicked();
+                && theme::named(
+                    ui.button(format!("{symbol} {}", ui.phrase(message))),
+                    &keys.label(ui, message, action),
+                )
+                .clicked();
             match command {
                 _ if !is_clicked && !keys.pressed(ui, action) => {}
                 Some(command) => control.give(command),
@@ -239,7 +184,7 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Portr
         let queued = control.own_rows(game).flat_map(|row| game.queue(row)).filter(|&queued| queued == item).count();
         let lack = game.purchase_refusal(control.player, item);
         if !portraits
-            .tile(ui, game, item, maker, queued, lack.is_some())
+            .item_tile(ui, game, item, maker, queued, lack.is_some())
             .on_hover_ui(|ui| describe(ui, game, item, lack))
             .clicked()
         {
@@ -256,19 +201,16 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Portr
 }
 
 fn describe(ui: &mut Ui, game: &Game, item: QueueItem, lack: Option<Refusal>) {
-    let ItemFacts { title, description, cost, time, .. } = game.item(item);
-    ui.strong(title);
-    ui.label(description);
-    let costs =
-        cost.iter().zip(RESOURCES).filter(|(amount, _)| **amount > 0).map(|(amount, name)| format!("{amount} {name}"));
-    ui.colored_label(
-        theme::ACCENT,
-        costs.chain([format!("{} s", time / TICKS_PER_SECOND)]).collect::<Vec<_>>().join(", "),
-    );
+    let ItemFacts { cost, time, .. } = game.item(item);
+    ui.strong(ui.item_title(game, item));
+    ui.label(ui.item_description(game, item));
+    let mut terms = ui.costs(game, &cost);
+    terms.push(ui.phrase_with("seconds", &[("seconds", &(time / TICKS_PER_SECOND))]));
+    ui.colored_label(theme::ACCENT, terms.join(", "));
     if let QueueItem::Kind(kind) = item {
-        ui.weak(if game.rules[kind].is_building { "Hold Shift to place several." } else { "Shift trains ten." });
+        ui.weak(ui.phrase(if game.rules[kind].is_building { "shift-builds" } else { "shift-trains" }));
     }
     if let Some(lack) = lack {
-        ui.colored_label(theme::ERROR, lack.to_string());
+        ui.colored_label(theme::ERROR, ui.refusal(game, &lack));
     }
 }

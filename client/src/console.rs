@@ -8,6 +8,8 @@ use tabor_engine::script::{Output, RunningGame};
 use tabor_session::Session;
 use tabor_ui::theme;
 
+use crate::words::Translate;
+
 const MAX_LINES: usize = 300;
 const MAX_LINE_CHARACTERS: usize = 2000;
 
@@ -87,14 +89,10 @@ impl Console {
             },
         );
         if !session.is_alone() {
-            ui.weak("Script can be typed only in a game of your own, since it would change the game.");
+            ui.weak(ui.phrase("console-not-alone"));
             return;
         }
-        let hint = if is_ready {
-            "Script, like Engine.find({kind: \"cannon\"}). Tab completes, and Up goes back."
-        } else {
-            "The debugger holds a script."
-        };
+        let hint = if is_ready { ui.phrase("console-hint") } else { ui.phrase("console-held") };
         let mut field = TextEdit::singleline(&mut self.typed)
             .id(id)
             .code_editor()

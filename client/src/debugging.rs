@@ -8,13 +8,14 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_ui::{icon, theme};
 
 use crate::keys::KeyBindings;
+use crate::words::Translate;
 
 const ROW_HEIGHT: f32 = 17.0;
 const STEPS: [(&str, &str, &str, Resume); 4] = [
-    (icon::PLAY, "Continue", "debug_continue", Resume::Continue),
-    (icon::ARROW_ARC_RIGHT, "Step over", "debug_step_over", Resume::StepOver),
-    (icon::ARROW_LINE_DOWN, "Step in", "debug_step_in", Resume::StepIn),
-    (icon::ARROW_LINE_UP, "Step out", "debug_step_out", Resume::StepOut),
+    (icon::PLAY, "debug-continue", "debug_continue", Resume::Continue),
+    (icon::ARROW_ARC_RIGHT, "debug-step-over", "debug_step_over", Resume::StepOver),
+    (icon::ARROW_LINE_DOWN, "debug-step-in", "debug_step_in", Resume::StepIn),
+    (icon::ARROW_LINE_UP, "debug-step-out", "debug_step_out", Resume::StepOut),
 ];
 
 #[derive(Default)]
@@ -85,7 +86,7 @@ impl DebuggerPanel {
         ui.add_space(6.0);
         let Some(debugger) = debugger else {
             ui.take_available_width();
-            ui.label("To debug scripts, start the game with --debug.");
+            ui.label(ui.phrase("debug-off"));
             return;
         };
         let scripts = debugger.scripts();
@@ -98,10 +99,10 @@ impl DebuggerPanel {
                 .map_or(String::new(), |(path, _)| path.clone());
         }
         ui.horizontal(|ui| {
-            for (symbol, title, action, how) in STEPS {
+            for (symbol, message, action, how) in STEPS {
                 if theme::named(
                     ui.add_enabled(self.stop.is_some(), Button::new(symbol)),
-                    &keys.label(ui, title, action),
+                    &keys.label(ui, message, action),
                 )
                 .clicked()
                 {
@@ -110,7 +111,7 @@ impl DebuggerPanel {
             }
             if theme::named(
                 ui.add_enabled(self.stop.is_none(), Button::new(icon::PAUSE)),
-                &keys.label(ui, "Stop at the next statement", "debug_pause"),
+                &keys.label(ui, "debug-pause", "debug_pause"),
             )
             .clicked()
             {
@@ -161,7 +162,8 @@ impl DebuggerPanel {
                     Color32::TRANSPARENT
                 });
                 ui.horizontal(|ui| {
-                    let is_toggled = theme::named(ui.add(margin), &format!("Breakpoint on line {line}")).clicked();
+                    let is_toggled =
+                        theme::named(ui.add(margin), &ui.phrase_with("debug-breakpoint", &[("line", &line)])).clicked();
                     let code = Button::selectable(here == Some(line), RichText::new(lines[line - 1]).monospace());
                     if ui.add(code.wrap_mode(egui::TextWrapMode::Extend)).clicked() || is_toggled {
                         self.line = line;
@@ -178,15 +180,15 @@ impl DebuggerPanel {
         let mut breakpoints = debugger.breakpoints(&self.path);
         ui.add_space(4.0);
         let Some(own) = breakpoints.iter_mut().find(|breakpoint| breakpoint.line == self.line) else {
-            ui.weak("Click a line's number to stop there.");
+            ui.weak(ui.phrase("debug-no-breakpoint"));
             return;
         };
         let field = ui.horizontal(|ui| {
-            ui.label(format!("Stop on line {} if", self.line));
+            ui.label(ui.phrase_with("debug-condition", &[("line", &self.line)]));
             ui.add(
                 TextEdit::singleline(&mut own.condition)
                     .font(egui::TextStyle::Monospace)
-                    .hint_text("always")
+                    .hint_text(ui.phrase("debug-always"))
                     .desired_width(f32::INFINITY),
             )
         });
@@ -197,13 +199,13 @@ impl DebuggerPanel {
 
     fn values(&mut self, ui: &mut Ui, debugger: &Debugger) {
         let Some(stop) = self.stop.clone() else {
-            ui.weak("The scripts are running.");
+            ui.weak(ui.phrase("debug-running"));
             return;
         };
         let field = ui.add(
             TextEdit::singleline(&mut self.expression)
                 .font(egui::TextStyle::Monospace)
-                .hint_text("an expression to evaluate")
+                .hint_text(ui.phrase("debug-expression"))
                 .desired_width(f32::INFINITY),
         );
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
@@ -217,7 +219,7 @@ impl DebuggerPanel {
             None => {}
         }
         ui.spacing_mut().item_spacing.y = 2.0;
-        theme::section(ui, "Stack");
+        theme::section(ui, &ui.phrase("debug-stack"));
         for (place, frame) in stop.frames.iter().enumerate().take(30) {
             if ui
                 .selectable_label(place == self.frame, format!("{}  {}:{}", frame.name, frame.path, frame.line))
@@ -226,7 +228,7 @@ impl DebuggerPanel {
                 self.go_to_frame(place);
             }
         }
-        theme::section(ui, "Variables");
+        theme::section(ui, &ui.phrase("debug-variables"));
         let locals = self.variables.entry(0).or_insert_with(|| debugger.locals(self.frame).unwrap_or_default()).clone();
         for local in locals.iter() {
             self.variable(ui, debugger, local);

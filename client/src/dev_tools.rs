@@ -15,6 +15,7 @@ use crate::console::Console;
 use crate::control::ClickAction;
 use crate::debugging::DebuggerPanel;
 use crate::window::GameWindow;
+use crate::words::{Translate, Words};
 
 const MAX_ERRORS_SHOWN: usize = 4;
 
@@ -42,13 +43,9 @@ struct OpenPanels {
 }
 
 impl OpenPanels {
-    /// Each panel's title, the name of its key, and whether it is open.
-    fn switches(&mut self) -> [(&'static str, &'static str, &mut bool); 3] {
-        [
-            ("Console", "console", &mut self.console),
-            ("Profiler", "profiler", &mut self.profiler),
-            ("Debugger", "debugger", &mut self.debugger),
-        ]
+    /// The name of each panel's message and of its key, and whether it is open.
+    fn switches(&mut self) -> [(&'static str, &mut bool); 3] {
+        [("console", &mut self.console), ("profiler", &mut self.profiler), ("debugger", &mut self.debugger)]
     }
 }
 
@@ -104,6 +101,7 @@ impl GameWindow {
             let (new, errors) = files.sprites();
             let mut library = self.library.clone();
             library.add_all(&new);
+            library.media = new.media;
             if errors.is_empty() { self.session.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
         });
         match reloaded {
@@ -112,7 +110,10 @@ impl GameWindow {
                 self.control.aim = ClickAction::Select;
                 self.dev_tools.errors = Diagnostics::default();
                 self.field.forget();
-                self.notices.say("The mods have been reloaded.", None);
+                self.sounds.forget();
+                self.words = Words::new(&self.settings, &self.library);
+                self.notices.say(&self.words.phrase("reloaded"), None);
+                self.notices.warn_of_media(&self.session.running.game(), &self.words, &self.library);
             }
             Err(errors) => {
                 for error in errors.iter() {
@@ -124,8 +125,8 @@ impl GameWindow {
     }
 
     pub(crate) fn dev_tool_switches(&mut self, ui: &mut Ui) {
-        for (title, action, is_open) in self.dev_tools.open.switches() {
-            let label = self.settings.keys.label(ui, title, action);
+        for (name, is_open) in self.dev_tools.open.switches() {
+            let label = self.settings.keys.label(ui, name, name);
             ui.checkbox(is_open, label);
         }
     }
@@ -134,12 +135,12 @@ impl GameWindow {
     pub(crate) fn show_dev_tools(&mut self, ui: &mut Ui) {
         let dev_tools = &mut self.dev_tools;
         let keys = &self.settings.keys;
-        for (_, action, is_open) in dev_tools.open.switches() {
+        for (action, is_open) in dev_tools.open.switches() {
             *is_open ^= keys.pressed(ui, action);
         }
         if !dev_tools.errors.is_empty() {
             Panel::top("errors").show(ui, |ui| {
-                ui.colored_label(theme::WARNING, "The edit was not taken, and the old version plays on:");
+                ui.colored_label(theme::WARNING, ui.phrase("edit-not-taken"));
                 for error in dev_tools.errors.iter().take(MAX_ERRORS_SHOWN) {
                     ui.label(RichText::new(error.to_string()).monospace().color(theme::ERROR));
                 }

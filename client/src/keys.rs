@@ -6,6 +6,8 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::mods::Config;
 
+use crate::words::Translate;
+
 /// By the name of what they do.
 #[derive(Clone, Debug)]
 pub struct KeyBindings(BTreeMap<String, KeyboardShortcut>);
@@ -64,8 +66,9 @@ impl KeyBindings {
         self.0.get(action).map_or(String::new(), |shortcut| ui.ctx().format_shortcut(shortcut))
     }
 
-    /// Like `Stop (S)`.
-    pub(crate) fn label(&self, ui: &Ui, title: &str, action: &str) -> String {
-        if self.0.contains_key(action) { format!("{title} ({})", self.name(ui, action)) } else { title.into() }
+    /// The message with its key, like `Stop (S)`.
+    pub(crate) fn label(&self, ui: &Ui, message: &str, action: &str) -> String {
+        let title = ui.phrase(message);
+        if self.0.contains_key(action) { format!("{title} ({})", self.name(ui, action)) } else { title }
     }
 }

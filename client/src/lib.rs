@@ -2,6 +2,7 @@
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
+mod abilities;
 mod bot_overlay;
 mod briefing;
 mod chat;
@@ -19,19 +20,26 @@ mod fog_overlay;
 mod keys;
 mod lobby;
 mod menu;
+mod missiles;
 mod network_status;
 mod notices;
 mod pace;
+mod portraits;
 mod profiler;
 mod ripples;
 mod selection;
 mod settings;
+mod sound;
 mod status;
 mod water;
 mod window;
+mod words;
 
 pub use fog::Fog;
 pub use lobby::LobbyWindow;
 pub use ripples::Ripples;
 pub use settings::Settings;
+#[cfg(feature = "testing")]
+pub use sound::Mixer;
 pub use window::GameWindow;
+pub use words::Words;

@@ -5,13 +5,13 @@ use tabor_engine::PlayerId;
 use tabor_engine::lockstep::{LobbyState, Seat, ToHost};
 use tabor_engine::state::MAX_PLAYERS;
 use tabor_formats::diagnostic::Diagnostics;
-use tabor_maps::TEAMS;
 use tabor_session::{Lobby, Notice, Session};
 use tabor_ui::{Window, icon, theme};
 
 use crate::chat::Chat;
 use crate::convert::colour;
 use crate::window::GameWindow;
+use crate::words::{Translate, Words};
 
 const MAX_LINES: usize = 200;
 
@@ -24,35 +24,42 @@ pub struct LobbyWindow {
     errors: Diagnostics,
     lines: Vec<Notice>,
     chat: Chat,
+    words: Words,
 }
 
 fn choices(ui: &mut Ui, state: &LobbyState, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
     let mut nation = seat.nation;
     let mut team = seat.team;
     ui.add_enabled_ui(may_choose, |ui| {
-        let title = state.nations.get(nation).map_or("", |(_, title)| title);
+        let titles: Vec<String> =
+            state.nations.iter().map(|(name, title)| ui.language().title("nation", name, title)).collect();
+        let title = titles.get(nation).cloned().unwrap_or_default();
         let list = ComboBox::from_id_salt(("nation", player.0)).selected_text(title).width(130.0).show_ui(ui, |ui| {
-            for (place, (_, title)) in state.nations.iter().enumerate() {
+            for (place, title) in titles.iter().enumerate() {
                 ui.selectable_value(&mut nation, place, title);
             }
         });
-        theme::named(list.response, &format!("Nation of player {}", player.0));
+        theme::named(list.response, &ui.phrase_with("lobby-nation-of", &[("player", &player.0)]));
     });
     ui.add_enabled_ui(may_choose, |ui| {
-        let list = ComboBox::from_id_salt(("team", player.0)).selected_text(format!("Team {team}")).show_ui(ui, |ui| {
-            for number in 1..=MAX_PLAYERS as i32 {
-                ui.selectable_value(&mut team, number, format!("Team {number}"));
-            }
-        });
-        theme::named(list.response, &format!("Team of player {}", player.0));
+        let list = ComboBox::from_id_salt(("team", player.0))
+            .selected_text(ui.phrase_with("lobby-team", &[("team", &team)]))
+            .show_ui(ui, |ui| {
+                for number in 1..=MAX_PLAYERS as i32 {
+                    ui.selectable_value(&mut team, number, ui.phrase_with("lobby-team", &[("team", &number)]));
+                }
+            });
+        theme::named(list.response, &ui.phrase_with("lobby-team-of", &[("player", &player.0)]));
     });
     ((nation, team) != (seat.nation, seat.team)).then_some(ToHost::Choose { player, nation, team })
 }
 
 /// Who plays a seat that nobody takes.
 fn stand_in(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, player: PlayerId, chosen: Option<usize>) {
+    let language = ui.language();
     let title = |bot: Option<usize>| {
-        bot.and_then(|bot| state.bots.get(bot)).map_or("No bot".into(), |name| format!("Bot: {name}"))
+        bot.and_then(|bot| state.bots.get(bot))
+            .map_or(language.message("lobby-no-bot", &[]), |name| language.message("lobby-bot", &[("name", name)]))
     };
     ui.add_enabled_ui(lobby.offer.is_some() && !state.is_fixed, |ui| {
         ComboBox::from_id_salt(("bot", player.0)).selected_text(title(chosen)).show_ui(ui, |ui| {
@@ -72,19 +79,19 @@ fn seats(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) {
             let player = PlayerId(place as i32 + 1);
             ui.horizontal(|ui| {
                 ui.label(RichText::new(icon::FLAG_BANNER).size(20.0).color(theme::rgb(colour(player))));
-                ui.label(TEAMS[place].0);
+                ui.label(ui.player_name(player));
             });
             match &seat.name {
                 Some(name) if player == own => {
-                    ui.strong(format!("{name} (you)"));
+                    ui.strong(ui.phrase_with("lobby-you", &[("name", name)]));
                 }
                 Some(name) => {
                     ui.label(name);
                 }
                 None if !state.is_open(seat) => {
-                    ui.weak("A bot");
+                    ui.weak(ui.phrase("lobby-a-bot"));
                 }
-                None if ui.button("Take this seat").clicked() => lobby.send(&ToHost::Sit(player)),
+                None if ui.button(ui.phrase("lobby-take-seat")).clicked() => lobby.send(&ToHost::Sit(player)),
                 None => {}
             }
             let may_choose = !state.is_fixed && (player == own || lobby.offer.is_some());
@@ -93,10 +100,10 @@ fn seats(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) {
             }
             match (seat.is_present, seat.is_ready) {
                 (true, true) => {
-                    ui.colored_label(theme::GOOD, format!("{} ready", icon::CHECK));
+                    ui.colored_label(theme::GOOD, format!("{} {}", icon::CHECK, ui.phrase("lobby-is-ready")));
                 }
                 (true, false) => {
-                    ui.colored_label(theme::WARNING, "not ready");
+                    ui.colored_label(theme::WARNING, ui.phrase("lobby-not-ready"));
                 }
                 (false, _) => stand_in(ui, lobby, state, player, seat.bot),
             }
@@ -105,7 +112,7 @@ fn seats(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) {
         }
     });
     if !state.observers.is_empty() {
-        ui.weak(format!("Watching: {}", state.observers.join(", ")));
+        ui.weak(ui.phrase_with("lobby-watching", &[("names", &state.observers.join(", "))]));
     }
 }
 
@@ -114,7 +121,7 @@ fn terms(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) -> bool 
     let is_host = lobby.offer.is_some();
     let mut peace = state.peace;
     ui.horizontal(|ui| {
-        let title = ui.label("Peace for");
+        let title = ui.label(ui.phrase("lobby-peace"));
         let seconds = DragValue::new(&mut peace).range(0..=86_400).speed(5).suffix(" s").update_while_editing(false);
         if ui.add_enabled(is_host && !state.is_fixed, seconds).labelled_by(title.id).changed() {
             lobby.send(&ToHost::Peace(peace));
@@ -122,20 +129,20 @@ fn terms(ui: &mut Ui, lobby: &Lobby, state: &LobbyState, own: PlayerId) -> bool 
     });
     ui.add_space(14.0);
     let buttons = |ui: &mut Ui| {
-        let large = |text: &str| Button::new(RichText::new(text).size(16.0)).min_size([120.0, 34.0].into());
+        let large = |text: String| Button::new(RichText::new(text).size(16.0)).min_size([120.0, 34.0].into());
         if let Some(seat) = state.seats.get(own.index().wrapping_sub(1)) {
-            if ui.add(large("Ready").selected(seat.is_ready)).clicked() {
+            if ui.add(large(ui.phrase("lobby-ready")).selected(seat.is_ready)).clicked() {
                 lobby.send(&ToHost::Ready(!seat.is_ready));
             }
-            if ui.add(large("Only watch")).clicked() {
+            if ui.add(large(ui.phrase("lobby-watch"))).clicked() {
                 lobby.send(&ToHost::Sit(PlayerId::NOBODY));
             }
         }
-        let start = is_host.then(|| ui.add_enabled(state.ready().is_some(), large("Start")));
+        let start = is_host.then(|| ui.add_enabled(state.ready().is_some(), large(ui.phrase("lobby-start"))));
         ui.weak(match state.ready() {
-            None => "The game can start when all are ready.",
-            Some(_) if is_host => "",
-            Some(_) => "The host starts the game.",
+            None => ui.phrase("lobby-waits-for-all"),
+            Some(_) if is_host => String::new(),
+            Some(_) => ui.phrase("lobby-waits-for-host"),
         });
         start.is_some_and(|start| start.clicked())
     };
@@ -151,7 +158,13 @@ impl LobbyWindow {
             errors: Diagnostics::default(),
             lines: Vec::new(),
             chat: Chat::default(),
+            words: Words::default(),
         }
+    }
+
+    /// Otherwise it is in English.
+    pub fn with_words(self, words: Words) -> Self {
+        Self { words, ..self }
     }
 
     /// Once the game has begun.
@@ -175,7 +188,7 @@ impl LobbyWindow {
 
     fn talk(&mut self, ui: &mut Ui) {
         let Some((lobby, _)) = &self.waiting else { return };
-        theme::section(ui, "Chat");
+        theme::section(ui, &ui.phrase("chat"));
         ScrollArea::vertical().max_height(ui.available_height() - 36.0).auto_shrink(false).stick_to_bottom(true).show(
             ui,
             |ui| {
@@ -183,6 +196,7 @@ impl LobbyWindow {
                     _ = match line {
                         Notice::Chat(who, text) => ui.label(format!("{who}: {text}")),
                         Notice::Note(text) => ui.weak(text),
+                        Notice::Message(text) => ui.weak(ui.language().text(text)),
                         Notice::Warning(fault) | Notice::Error(fault) => {
                             ui.colored_label(theme::WARNING, fault.to_string())
                         }
@@ -198,17 +212,19 @@ impl LobbyWindow {
 
     fn gather(&mut self, ui: &mut Ui) {
         let Some((lobby, _)) = &mut self.waiting else {
-            ui.heading("There is no game to play");
+            ui.heading(ui.phrase("lobby-no-game"));
             return;
         };
         let address = lobby.link.address.map(|address| address.to_string()).unwrap_or_default();
         match lobby.lobby() {
             Some((state, own)) if !state.has_started => {
-                ui.label(RichText::new(&state.title).size(26.0).color(theme::ACCENT));
-                ui.weak(format!(
-                    "{} {address}",
-                    if lobby.offer.is_some() { "You are hosting on" } else { "Hosted at" }
-                ));
+                ui.label(
+                    RichText::new(ui.language().title("scenario", &state.scenario, &state.title))
+                        .size(26.0)
+                        .color(theme::ACCENT),
+                );
+                let message = if lobby.offer.is_some() { "lobby-hosting" } else { "lobby-hosted" };
+                ui.weak(ui.phrase_with(message, &[("address", &address)]));
                 ui.add_space(16.0);
                 seats(ui, lobby, &state, own);
                 ui.add_space(16.0);
@@ -217,10 +233,12 @@ impl LobbyWindow {
                 }
             }
             Some(_) => {
-                ui.horizontal(|ui| (ui.spinner(), ui.heading("Fetching the game")));
+                ui.horizontal(|ui| (ui.spinner(), ui.heading(ui.phrase("lobby-fetching"))));
             }
             None => {
-                ui.horizontal(|ui| (ui.spinner(), ui.heading(format!("Calling {address}"))));
+                ui.horizontal(|ui| {
+                    (ui.spinner(), ui.heading(ui.phrase_with("lobby-calling", &[("address", &address)])))
+                });
             }
         }
     }
@@ -232,6 +250,7 @@ impl Window for LobbyWindow {
         if let Some(play) = &mut self.play {
             return play.show(ui);
         }
+        self.words.install(ui.ctx());
         if self.waiting.is_some() {
             Panel::bottom("talk").exact_size(210.0).resizable(false).show(ui, |ui| self.talk(ui));
         }

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, Ui};
+use egui::{Button, Slider, Ui};
 use tabor_engine::Game;
 use tabor_formats::files::{has_ending, unused_path, write_file};
 use tabor_session::{Destination, Session};
 
 use crate::window::GameWindow;
+use crate::words::Translate;
 
-const HELD: &str = "The debugger holds a script in the middle of a tick. Let it go on first.";
 const MAX_LISTED: usize = 20;
 
 /// The newest first.
@@ -27,13 +27,13 @@ impl GameWindow {
         let entry = |ui: &Ui, title: &str, action: &str, keys: &crate::keys::KeyBindings| {
             Button::new(title.to_owned()).shortcut_text(keys.name(ui, action))
         };
-        if ui.add(entry(ui, "Save", "save", &self.settings.keys)).clicked() {
+        if ui.add(entry(ui, &ui.phrase("menu-save"), "save", &self.settings.keys)).clicked() {
             self.save();
         }
-        ui.menu_button("Load", |ui| {
+        ui.menu_button(ui.phrase("menu-load"), |ui| {
             let saves = saved_games(&self.settings.folders.saves);
             if saves.is_empty() {
-                ui.weak("Nothing is saved yet");
+                ui.weak(ui.phrase("menu-no-saves"));
             }
             for (place, path) in saves.iter().take(MAX_LISTED).enumerate() {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -42,17 +42,28 @@ impl GameWindow {
                 }
             }
         });
+        ui.menu_button(ui.phrase("menu-sound"), |ui| {
+            let volumes = &mut self.settings.volumes;
+            for (message, percent) in [
+                ("sound-volume", &mut volumes.all),
+                ("sound-effects", &mut volumes.effects),
+                ("sound-ambience", &mut volumes.ambience),
+                ("sound-music", &mut volumes.music),
+            ] {
+                ui.add(Slider::new(percent, 0..=100).text(ui.phrase(message)));
+            }
+        });
         ui.separator();
-        let zones = self.settings.keys.label(ui, "Show zones", "zones");
-        let paths = self.settings.keys.label(ui, "Show paths", "paths");
+        let zones = self.settings.keys.label(ui, "menu-zones", "zones");
+        let paths = self.settings.keys.label(ui, "menu-paths", "paths");
         ui.checkbox(&mut self.field.shows_zones, zones);
         ui.checkbox(&mut self.field.shows_paths, paths);
         let mut shows = !self.field.bot_overlay.is_hidden;
-        ui.checkbox(&mut shows, self.settings.keys.label(ui, "Show views, noises and ranked places", "senses"));
+        ui.checkbox(&mut shows, self.settings.keys.label(ui, "menu-senses", "senses"));
         self.field.bot_overlay.is_hidden = !shows;
         self.dev_tool_switches(ui);
         ui.separator();
-        if ui.button(self.back_label.unwrap_or("Quit")).clicked() {
+        if ui.button(self.back_label.map_or(ui.phrase("menu-quit"), String::from)).clicked() {
             self.is_leaving = true;
         }
     }
@@ -64,7 +75,7 @@ impl GameWindow {
         if self.settings.keys.pressed(ui, "load") {
             match saved_games(&self.settings.folders.saves).first() {
                 Some(newest) => self.load(newest),
-                None => self.notices.warn("Nothing is saved yet."),
+                None => self.notices.warn(self.words.phrase("menu-no-saves")),
             }
         }
     }
@@ -72,13 +83,13 @@ impl GameWindow {
     /// Never over an older save.
     fn save(&mut self) {
         if !self.session.running.is_ready() {
-            return self.notices.warn(HELD);
+            return self.notices.warn(self.words.phrase("held-by-debugger"));
         }
         let game = self.session.running.game();
         let stem = format!("{} at {}s", game.scenario().name, game.now().to_string().replace(':', "m"));
         let path = unused_path(&self.settings.folders.saves, &stem, "save");
         match write_file(&path, &game.save()) {
-            Ok(()) => self.notices.say(&format!("Saved as {}", path.display()), None),
+            Ok(()) => self.notices.say(&self.words.phrase_with("saved", &[("path", &path.display())]), None),
             Err(error) => self.notices.warn(&error),
         }
     }
@@ -86,18 +97,22 @@ impl GameWindow {
     /// If it cannot be loaded, the present game goes on.
     fn load(&mut self, path: &Path) {
         if !self.session.running.is_ready() {
-            return self.notices.warn(HELD);
+            return self.notices.warn(self.words.phrase("held-by-debugger"));
         }
         if self.session.network().is_some() {
-            return self.notices.warn("To go on from a saved game together, host it: tabor play FILE.save --host ADDR");
+            return self.notices.warn(self.words.phrase("load-together"));
         }
         let tools = self.session.running.tools.clone();
         let record = Destination::Folder(self.settings.folders.replays.clone());
         match Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record)) {
             Ok(session) => {
                 let fresh = Self::new(session, self.library.clone(), self.settings.clone());
-                *self = Self { back_label: self.back_label, dev_tools: std::mem::take(&mut self.dev_tools), ..fresh };
-                self.notices.say(&format!("Loaded {}", path.display()), None);
+                let old = std::mem::replace(self, fresh);
+                self.back_label = old.back_label;
+                self.dev_tools = old.dev_tools;
+                self.sounds = old.sounds;
+                self.sounds.forget();
+                self.notices.say(&self.words.phrase_with("loaded", &[("path", &path.display())]), None);
             }
             Err(errors) => {
                 for error in errors.iter().take(3) {

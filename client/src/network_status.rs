@@ -8,6 +8,7 @@ use tabor_ui::{icon, theme};
 use crate::chat::Chat;
 use crate::keys::KeyBindings;
 use crate::notices;
+use crate::words::Translate;
 
 /// In milliseconds. A ping above it shows as a warning.
 const FAIR_PING: u16 = 250;
@@ -24,13 +25,13 @@ pub fn ping(ui: &mut Ui, network: &NetworkSession, player: PlayerId) {
         for ((seat, ping), number) in
             lobby.seats.iter().zip(&standing.pings).zip(1..).filter(|it| it.0.0.name.is_some())
         {
-            let state = if seat.is_present { format!("{ping} ms") } else { "away".into() };
+            let state = if seat.is_present { format!("{ping} ms") } else { ui.phrase("player-away") };
             ui.label(format!("{}: {state}", lobby.title_of(PlayerId(number))));
         }
         for name in lobby.observers.iter() {
-            ui.label(format!("{name} watches"));
+            ui.label(ui.phrase_with("player-watches", &[("name", name)]));
         }
-        ui.weak(format!("Orders run after {} ticks.", standing.delay));
+        ui.weak(ui.phrase_with("order-delay", &[("ticks", &standing.delay)]));
     });
 }
 
@@ -40,10 +41,18 @@ pub fn show(ui: &mut Ui, painter: &Painter, network: &NetworkSession, chat: &mut
         (guest.status().awaited, guest.end.clone())
     };
     match end {
-        Some(Err(cause)) => notices::banner(ui, painter, 1, "Disconnected", &theme::sentence(&cause.to_string())),
-        Some(Ok(())) => notices::banner(ui, painter, 1, "The game is over", "The host has ended it."),
+        Some(Err(cause)) => {
+            notices::banner(ui, painter, 1, &ui.phrase("disconnected"), &theme::sentence(&cause.to_string()))
+        }
+        Some(Ok(())) => notices::banner(ui, painter, 1, &ui.phrase("game-over"), &ui.phrase("ended-by-host")),
         None if awaited.is_empty() => {}
-        None => notices::banner(ui, painter, 1, "Waiting", &format!("for {}", awaited.join(" and "))),
+        None => notices::banner(
+            ui,
+            painter,
+            1,
+            &ui.phrase("waiting"),
+            &ui.phrase_with("waiting-for", &[("names", &awaited.join(", "))]),
+        ),
     }
     if chat.is_open {
         let corner = painter.clip_rect().left_bottom() + vec2(14.0, -52.0);

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
-use tabor_engine::rules::FOOD;
 use tabor_engine::state::{Clock, Row};
-use tabor_engine::{Game, GameEvent, PlayerId, TICKS_PER_SECOND};
-use tabor_session::Notice as Word;
+use tabor_engine::{Game, GameEvent, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
+use tabor_formats::library::Library;
+use tabor_formats::mods::BASE;
+use tabor_session::Notice;
 use tabor_ui::theme;
 
 use crate::convert::point;
+use crate::words::{Translate, Words};
 
 const SHOWN_SECONDS: f64 = 9.0;
 const MAX_SHOWN: usize = 6;
@@ -19,7 +21,8 @@ const QUIET: i32 = 30 * TICKS_PER_SECOND;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Alarm {
     Attack,
-    Famine,
+    /// Of the resource in this place.
+    Shortage(usize),
     NoAmmunition,
 }
 
@@ -55,13 +58,30 @@ impl Notices {
         self.add(&text.to_string(), theme::ERROR);
     }
 
+    /// Tells what the scenario is about, and what is wrong with the mods' media.
+    pub fn introduce(&mut self, game: &Game, words: &Words, library: &Library) {
+        let scenario = game.scenario();
+        self.say(&words.language.attribute("scenario", &scenario.name, "description", &scenario.description), None);
+        self.warn_of_media(game, words, library);
+    }
+
+    pub fn warn_of_media(&mut self, game: &Game, words: &Words, library: &Library) {
+        // A mod may have deleted what `base` names, which is no fault of either.
+        let references = game.rules.media.iter().filter(|reference| *reference.owner != *BASE);
+        let missing = references.filter_map(|reference| reference.fault(library)).take(MAX_SHOWN);
+        for fault in words.warnings.clone().into_iter().chain(missing) {
+            self.add(fault.to_string().lines().next().unwrap_or_default(), theme::WARNING);
+        }
+    }
+
     /// An error's first line; the console has it whole.
-    pub fn pass_on(&mut self, word: Word) {
-        match word {
-            Word::Chat(who, text) => self.add(&format!("{who}: {text}"), theme::ACCENT),
-            Word::Note(text) => self.say(&text, None),
-            Word::Warning(warning) => self.add(&warning.to_string(), theme::WARNING),
-            Word::Error(error) => self.warn(error.to_string().lines().next().unwrap_or_default()),
+    pub fn pass_on(&mut self, notice: Notice, words: &Words) {
+        match notice {
+            Notice::Chat(who, text) => self.add(&format!("{who}: {text}"), theme::ACCENT),
+            Notice::Note(text) => self.say(&text, None),
+            Notice::Message(text) => self.say(&words.language.text(&text), None),
+            Notice::Warning(warning) => self.add(&warning.to_string(), theme::WARNING),
+            Notice::Error(error) => self.warn(error.to_string().lines().next().unwrap_or_default()),
         }
     }
 
@@ -70,68 +90,76 @@ impl Notices {
         self.place
     }
 
-    fn alarm(&mut self, game: &Game, alarm: Alarm, text: &str) {
+    /// Returns whether it is given, which it is not if it has been lately.
+    fn alarm(&mut self, game: &Game, alarm: Alarm, text: impl FnOnce() -> String) -> bool {
         let quiet_until = self.quiet_until.entry(alarm).or_default();
-        if game.now().0 >= *quiet_until {
+        let is_due = game.now().0 >= *quiet_until;
+        if is_due {
             *quiet_until = game.now().0 + QUIET;
-            self.warn(text);
+            self.warn(text());
         }
+        is_due
     }
 
-    pub fn follow(&mut self, game: &Game, player: PlayerId) {
+    /// Returns whether an alarm has been given.
+    pub fn follow(&mut self, game: &Game, player: PlayerId, words: &Words) -> bool {
         let own = |entity| game.find(entity).filter(|&row| game.owner(row) == player && player != PlayerId::NOBODY);
+        let mut has_alarm = false;
         for event in &game.events {
             match *event {
-                GameEvent::Refused(to, ref cause) if to == player => self.warn(cause),
-                GameEvent::Said(to, ref text) if [player, PlayerId::NOBODY].contains(&to) => self.say(text, None),
+                GameEvent::Refused(to, ref cause) if to == player => self.warn(words.refusal(game, cause)),
+                GameEvent::Said(to, ref text) if [player, PlayerId::NOBODY].contains(&to) => {
+                    self.say(&words.language.text(text), None)
+                }
                 GameEvent::Researched(by, upgrade) if by == player => {
-                    self.say(&format!("Researched: {}.", game.rules.upgrades[upgrade].title), None)
+                    let title = words.item_title(game, QueueItem::Upgrade(upgrade));
+                    self.say(&words.phrase_with("researched", &[("upgrade", &title)]), None)
                 }
                 GameEvent::Defeated(who) => {
-                    self.say(&format!("{} is defeated.", tabor_maps::TEAMS[who.index() - 1].0), None)
+                    self.say(&words.phrase_with("defeated", &[("player", &words.player_name(who))]), None)
                 }
                 GameEvent::Built(entity)
                     if let Some(row) = own(entity).filter(|&row| !game.kind(row).form.is_line()) =>
                 {
-                    self.say(&format!("Built: {}.", game.kind(row).title), Some(point(game.at(row))));
+                    let text = words.phrase_with("built", &[("building", &words.kind_title(game.kind(row)))]);
+                    self.say(&text, Some(point(game.at(row))));
                 }
                 GameEvent::Captured(entity, from)
                     if let Some(row) =
                         own(entity).or(game.find(entity).filter(|_| from == player && from != PlayerId::NOBODY)) =>
                 {
-                    self.say(
-                        &format!(
-                            "{}: {}.",
-                            if from == player { "Lost to the enemy" } else { "Captured" },
-                            game.kind(row).title
-                        ),
-                        Some(point(game.at(row))),
-                    );
+                    let message = if from == player { "lost" } else { "captured" };
+                    let text = words.phrase_with(message, &[("kind", &words.kind_title(game.kind(row)))]);
+                    self.say(&text, Some(point(game.at(row))));
                 }
                 GameEvent::Hurt(entity, by) if let Some(row) = own(entity).filter(|_| by != PlayerId::NOBODY) => {
                     self.place = Some(point(game.at(row)));
-                    self.alarm(game, Alarm::Attack, "We are under attack!");
+                    has_alarm |= self.alarm(game, Alarm::Attack, || words.phrase("under-attack"));
                 }
                 _ => {}
             }
         }
-        if player == PlayerId::NOBODY {
-            return;
+        if player != PlayerId::NOBODY && game.now().0 % TICKS_PER_SECOND == 0 {
+            has_alarm |= self.warn_of_shortages(game, player, words);
         }
-        if game.state.players[player.index()].is_starving != 0 {
-            self.alarm(
-                game,
-                Alarm::Famine,
-                &format!("Famine! There is no {}, and our people are dying.", tabor_engine::rules::RESOURCES[FOOD]),
-            );
+        has_alarm
+    }
+
+    fn warn_of_shortages(&mut self, game: &Game, player: PlayerId, words: &Words) -> bool {
+        let mut has_alarm = false;
+        for (place, resource) in game.rules.resources.iter().enumerate() {
+            if game.state.players[player.index()].is_short_of(place) && !resource.shortage_message.is_empty() {
+                let text =
+                    || words.language.attribute("resource", &resource.name, "shortage", &resource.shortage_message);
+                has_alarm |= self.alarm(game, Alarm::Shortage(place), text);
+            }
         }
-        let is_dry = |row: Row| {
-            game.owner(row) == player
-                && game.kind(row).weapon.as_ref().is_some_and(|weapon| !game.can_pay(player, &weapon.cost))
-        };
-        if game.now().0 % TICKS_PER_SECOND == 0 && game.rows().any(is_dry) {
-            self.alarm(game, Alarm::NoAmmunition, "Our guns are silent: there is nothing to load them with.");
+        let lack_of = |row: Row| game.cost_refusal(player, &game.kind(row).weapon.as_ref()?.cost);
+        if let Some(Refusal::NotEnough(name)) = game.rows().filter(|&row| game.owner(row) == player).find_map(lack_of) {
+            let text = || words.phrase_with("no-ammunition", &[("resource", &words.resource_title_named(game, &name))]);
+            has_alarm |= self.alarm(game, Alarm::NoAmmunition, text);
         }
+        has_alarm
     }
 
     pub fn draw(&mut self, ui: &Ui, painter: &Painter, game: &Game, player: PlayerId, is_paused: bool) {
@@ -151,13 +179,14 @@ impl Notices {
         }
         let own = game.state.players[player.index()];
         let (title, tally) = match game.state.clock[0].winner {
-            Clock::NO_WINNER if own.is_defeated == 0 => (is_paused.then(|| "Paused".into()), None),
-            Clock::DRAW => (Some("A draw".into()), Some(own)),
-            team if player == PlayerId::NOBODY => (Some(format!("Team {team} has won")), None),
-            team => (Some(if team == own.team { "Victory" } else { "Defeat" }.into()), Some(own)),
+            Clock::NO_WINNER if own.is_defeated == 0 => (is_paused.then(|| ui.phrase("paused")), None),
+            Clock::DRAW => (Some(ui.phrase("draw")), Some(own)),
+            team if player == PlayerId::NOBODY => (Some(ui.phrase_with("team-won", &[("team", &team)])), None),
+            team => (Some(ui.phrase(if team == own.team { "victory" } else { "defeat" })), Some(own)),
         };
-        let tally =
-            tally.filter(|_| player != PlayerId::NOBODY).map(|own| format!("{} slain, {} lost", own.kills, own.losses));
+        let tally = tally
+            .filter(|_| player != PlayerId::NOBODY)
+            .map(|own| ui.phrase_with("tally", &[("kills", &own.kills), ("losses", &own.losses)]));
         if let Some(title) = title {
             banner(ui, painter, 0, &title, tally.as_deref().unwrap_or_default());
         }

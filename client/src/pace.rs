@@ -11,6 +11,7 @@ use tabor_ui::{icon, theme};
 use crate::keys::KeyBindings;
 use crate::notices::Notices;
 use crate::window::GameWindow;
+use crate::words::Translate;
 
 const SPEEDS: [f32; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 /// When frames are slow, the game slows down too, so that the window still answers.
@@ -37,13 +38,13 @@ impl Default for GameSpeed {
 impl GameSpeed {
     /// From right to left.
     pub fn buttons(&mut self, ui: &mut Ui, keys: &KeyBindings) {
-        let button = |ui: &mut Ui, symbol: &str, title: &str, action: &str| {
-            theme::named(ui.button(symbol), &keys.label(ui, title, action)).clicked() | keys.pressed(ui, action)
+        let button = |ui: &mut Ui, symbol: &str, message: &str, action: &str| {
+            theme::named(ui.button(symbol), &keys.label(ui, message, action)).clicked() | keys.pressed(ui, action)
         };
-        self.speed = (self.speed + usize::from(button(ui, icon::PLUS, "Faster", "faster"))).min(SPEEDS.len() - 1);
+        self.speed = (self.speed + usize::from(button(ui, icon::PLUS, "faster", "faster"))).min(SPEEDS.len() - 1);
         ui.label(format!("{}×", SPEEDS[self.speed]));
-        self.speed = self.speed.saturating_sub(button(ui, icon::MINUS, "Slower", "slower").into());
-        self.is_paused ^= button(ui, if self.is_paused { icon::PLAY } else { icon::PAUSE }, "Pause", "pause");
+        self.speed = self.speed.saturating_sub(button(ui, icon::MINUS, "slower", "slower").into());
+        self.is_paused ^= button(ui, if self.is_paused { icon::PLAY } else { icon::PAUSE }, "pause", "pause");
     }
 }
 
@@ -53,15 +54,20 @@ impl GameWindow {
         let is_ready = self.session.settle();
         if is_ready && std::mem::take(&mut self.is_behind) {
             let game = self.session.running.game();
-            self.field.follow(&game);
+            self.field.follow(&game, &self.library);
             self.field.bot_overlay.follow(&game, &self.session.running.notes, self.control.player);
-            self.notices.follow(&game, self.control.player);
+            let has_alarm = self.notices.follow(&game, self.control.player, &self.words);
+            if self.sounds.is_on() {
+                let media = &self.library.media;
+                self.sounds.follow(&self.field.cues(&game, &self.library, self.control.player), media);
+                self.sounds.notify(game.scenario().sounds.alarm.as_deref().filter(|_| has_alarm), media);
+            }
         }
         for notice in std::mem::take(&mut self.session.notices) {
             if let Notice::Error(error) = &notice {
                 self.show_error(error.clone());
             }
-            self.notices.pass_on(notice);
+            self.notices.pass_on(notice, &self.words);
         }
         self.show_script_output();
         is_ready
@@ -136,9 +142,9 @@ impl GameWindow {
         let mut tick = self.pace.goal.unwrap_or(now).0;
         Panel::top("timeline").exact_size(30.0).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
-                let title = ui.label("Replay");
+                let title = ui.label(ui.phrase("replay"));
                 if let Some(tick) = playback.mismatch {
-                    ui.colored_label(theme::ERROR, format!("It plays otherwise than it was recorded from {tick} on"));
+                    ui.colored_label(theme::ERROR, ui.phrase_with("replay-differs", &[("time", &tick)]));
                 }
                 ui.spacing_mut().slider_width = ui.available_width() - 110.0;
                 let slider =
@@ -146,7 +152,7 @@ impl GameWindow {
                 if ui.add(slider).labelled_by(title.id).changed() {
                     self.pace.goal = Some(Tick(tick));
                 }
-                ui.label(format!("{} of {}", Tick(tick), Tick(last)));
+                ui.label(ui.phrase_with("part-of", &[("part", &Tick(tick)), ("whole", &Tick(last))]));
             });
         });
     }

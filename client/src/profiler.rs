@@ -7,6 +7,8 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::write_file;
 use tabor_session::Profiler;
 
+use crate::words::Translate;
+
 const TICKS_AVERAGED: usize = 50;
 const MAX_ROWS: usize = 16;
 
@@ -19,7 +21,7 @@ pub fn show(ui: &Ui, profiler: &Profiler, folder: &Path) -> Option<Result<String
         egui::Area::new("profiler".into()).pivot(Align2::RIGHT_TOP).fixed_pos(area.right_top() + vec2(-10.0, 10.0));
     let contents = |ui: &mut Ui| {
         ui.set_width(330.0);
-        ui.strong(format!("A tick takes {whole:.2} ms of its 40"));
+        ui.strong(ui.phrase_with("profiler-tick", &[("milliseconds", &format!("{whole:.2}"))]));
         ui.spacing_mut().item_spacing.y = 2.0;
         for (name, milliseconds) in parts.iter().take(MAX_ROWS) {
             let text = RichText::new(format!("{milliseconds:.3}  {name}")).monospace().size(11.5).color(Color32::WHITE);
@@ -27,10 +29,11 @@ pub fn show(ui: &Ui, profiler: &Profiler, folder: &Path) -> Option<Result<String
             ui.add(bar.corner_radius(2.0).fill(Color32::from_rgb(58, 84, 122)));
         }
         ui.add_space(4.0);
-        ui.button("Export a trace").on_hover_text("In Chrome's format, which Perfetto opens").clicked()
+        ui.button(ui.phrase("profiler-export")).on_hover_text(ui.phrase("profiler-format")).clicked()
     };
     overlay.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, contents).inner).inner.then(|| {
         let path = folder.join("trace.json");
-        write_file(&path, profiler.trace().as_bytes()).map(|()| format!("Wrote {}", path.display()))
+        write_file(&path, profiler.trace().as_bytes())
+            .map(|()| ui.phrase_with("profiler-wrote", &[("path", &path.display())]))
     })
 }

@@ -3,9 +3,9 @@
 use std::sync::{MutexGuard, PoisonError};
 
 use egui::{CentralPanel, Panel, Ui};
-use tabor_engine::{Game, PlayerId};
+use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
-use tabor_session::Session;
+use tabor_session::{Notice, Session};
 use tabor_ui::{EmbeddedWindow, Window, theme};
 
 use crate::chat::Chat;
@@ -14,7 +14,10 @@ use crate::dev_tools::DevTools;
 use crate::field::Battlefield;
 use crate::notices::Notices;
 use crate::pace::GameSpeed;
+use crate::portraits::Portraits;
 use crate::settings::Settings;
+use crate::sound::Sounds;
+use crate::words::Words;
 use crate::{briefing, commands, network_status};
 
 const PANEL_HEIGHT: f32 = 172.0;
@@ -25,6 +28,8 @@ pub struct GameWindow {
     pub(crate) is_behind: bool,
     pub(crate) library: Library,
     pub(crate) settings: Settings,
+    pub(crate) words: Words,
+    pub(crate) sounds: Sounds,
     pub(crate) pace: GameSpeed,
     pub(crate) field: Battlefield,
     pub(crate) control: Control,
@@ -44,7 +49,8 @@ impl GameWindow {
         }
         let player = session.player;
         let mut notices = Notices::default();
-        notices.say(&session.running.game().scenario().description, None);
+        let words = Words::new(&settings, &library);
+        notices.introduce(&session.running.game(), &words, &library);
         let field = Battlefield::new(&session.running.game(), player);
         let control = Control::new(player);
         Self {
@@ -52,6 +58,8 @@ impl GameWindow {
             is_behind: true,
             library,
             settings,
+            words,
+            sounds: Sounds::default(),
             pace: GameSpeed::default(),
             field,
             control,
@@ -60,6 +68,35 @@ impl GameWindow {
             dev_tools: DevTools::default(),
             back_label: None,
             is_leaving: false,
+        }
+    }
+
+    /// Opens the machine's sound output. If there is none, the game is silent.
+    pub fn with_sound(self) -> Self {
+        Self { sounds: Sounds::on_device(self.settings.volumes), ..self }
+    }
+
+    /// Its sound goes to the mixer, for the caller to render.
+    #[cfg(feature = "testing")]
+    pub fn sound_to_buffer(&mut self) -> std::sync::Arc<std::sync::Mutex<crate::Mixer>> {
+        let mixer;
+        (self.sounds, mixer) = Sounds::on_buffer(self.settings.volumes);
+        mixer
+    }
+
+    /// The sounds of the frame: music, and the answer to a selection or an order.
+    fn play_sounds(&mut self, game: &Game, now: f64, selected_before: &[Entity]) {
+        let media = &self.library.media;
+        self.sounds.keep_playing(game, self.control.player, self.settings.volumes, now, media);
+        if let Some(sounds) = self.control.own_rows(game).next().map(|row| &game.kind(row).sounds) {
+            if !self.control.orders.is_empty() {
+                self.sounds.notify(sounds.order.as_deref(), media);
+            } else if self.control.selected != selected_before {
+                self.sounds.notify(sounds.select.as_deref(), media);
+            }
+        }
+        for fault in self.sounds.take_faults() {
+            self.notices.pass_on(Notice::Warning(fault), &self.words);
         }
     }
 
@@ -73,7 +110,7 @@ impl GameWindow {
     }
 
     #[cfg(feature = "testing")]
-    pub fn selection(&self) -> &[tabor_engine::Entity] {
+    pub fn selection(&self) -> &[Entity] {
         &self.control.selected
     }
 
@@ -104,7 +141,9 @@ impl EmbeddedWindow for GameWindow {
 
 impl Window for GameWindow {
     fn show(&mut self, ui: &mut Ui) {
+        self.words.install(ui.ctx());
         self.pass_time(ui);
+        let selected_before = self.control.selected.clone();
         Panel::top("status").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
         self.show_dev_tools(ui);
         self.show_timeline(ui);
@@ -123,13 +162,7 @@ impl Window for GameWindow {
                 {
                     return field.bot_overlay.list(ui);
                 }
-                commands::show(
-                    ui,
-                    game,
-                    control,
-                    keys,
-                    &mut commands::Portraits { library, sprites: &mut field.sprites },
-                );
+                commands::show(ui, game, control, keys, &mut Portraits { library, sprites: &mut field.sprites });
             });
         });
         CentralPanel::default().frame(theme::canvas()).show(ui, |ui| {
@@ -148,6 +181,7 @@ impl Window for GameWindow {
                 field.look_at(game, at, None);
             }
         });
+        self.play_sounds(game, ui.input(|input| input.time), &selected_before);
         for order in std::mem::take(&mut self.control.orders) {
             self.session.give(game, order);
         }

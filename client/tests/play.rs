@@ -9,7 +9,7 @@ use tabor_client::{GameWindow, LobbyWindow, Settings};
 use tabor_engine::lockstep::{GameVersion, LobbyState};
 use tabor_engine::script::Tools;
 use tabor_engine::{Game, Setup};
-use tabor_formats::mods::{Files, Mod};
+use tabor_formats::mods::{Config, Files, Mod};
 use tabor_modkit::Folders;
 use tabor_session::{Destination, Link, Lobby, NewGame, Participant, Session, open_replay};
 use tabor_ui::{Window, theme};
@@ -17,13 +17,20 @@ use tabor_ui::{Window, theme};
 type App = Harness<'static, GameWindow>;
 
 fn setup(scenario: &str) -> Setup {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/game");
-    let files = Files::new(vec![Mod::open_folder(&folder).unwrap()]).unwrap();
+    let sample = if scenario == "fantasy" { "../samples/fantasy" } else { "../samples/game" };
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(sample);
+    let mut own = Mod::open_folder(&folder).unwrap();
+    if scenario == "fantasy" {
+        let no_bots = br#"(players: [(nation: "wardens"), (nation: "wardens")], bots: [], peace: 0)"#;
+        own.files.insert("scenarios/fantasy.patch.ron".into(), std::borrow::Cow::from(&no_bots[..]).into());
+    }
+    let files = Files::new(vec![own]).unwrap();
     Setup { files: files.into(), scenario: scenario.into(), ..Setup::default() }
 }
 
 fn play(session: Session, home: &Path) -> GameWindow {
-    let settings = Settings::new(&Default::default(), Folders::all_in(home.into())).unwrap();
+    let english = Config::load(&[], None, &[("game.language".into(), "en".into())]).unwrap();
+    let settings = Settings::new(&english, Folders::all_in(home.into())).unwrap();
     GameWindow::new(session, setup("").files.sprites().0, settings)
 }
 
@@ -42,6 +49,18 @@ fn open() -> (App, tempfile::TempDir) {
     let record = Destination::File(home.path().join("game.replay"));
     let session = Session::alone(Game::new(setup("holdout"), None).unwrap(), tools, &record).unwrap();
     (harness(play(session, home.path())), home)
+}
+
+/// `settings` are as `--set` takes them.
+fn open_with(setup: Setup, settings: &[(&str, &str)]) -> (App, tempfile::TempDir) {
+    let home = tempfile::tempdir().unwrap();
+    let settings: Vec<(String, String)> = settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+    let settings =
+        Settings::new(&Config::load(&[], None, &settings).unwrap(), Folders::all_in(home.path().into())).unwrap();
+    let library = setup.files.sprites().0;
+    let record = Destination::File(home.path().join("game.replay"));
+    let session = Session::alone(Game::new(setup, None).unwrap(), Tools::default(), &record).unwrap();
+    (harness(GameWindow::new(session, library, settings)), home)
 }
 
 fn places(app: &App, kind: &str) -> Vec<Pos2> {
@@ -200,4 +219,96 @@ fn two_meet_in_the_lobby_choose_talk_and_play() {
     let game = apps[0].state().play().unwrap().game();
     assert_eq!(game.rules.nations[game.state.players[2].nation as usize].name, "crown");
     assert_eq!(game.players().filter_map(|player| game.bot_of(player)).count(), 0);
+}
+
+#[test]
+fn a_spell_is_cast_from_its_button_and_is_then_not_ready_for_its_key() {
+    let (mut app, _home) = open_with(setup("fantasy"), &[("game.language", "en")]);
+    let mana = |app: &App| app.state().game().state.players[1].stock[1];
+    press(&mut app, Modifiers::COMMAND, Key::A);
+    click(&mut app, "Starfall");
+    let before = mana(&app);
+    let place = places(&app, "healer")[0] + vec2(-40.0, 40.0);
+    drag(&mut app, PointerButton::Primary, place, place);
+    assert!((38..=41).contains(&(before - mana(&app))));
+    press(&mut app, Modifiers::NONE, Key::F);
+    drag(&mut app, PointerButton::Primary, place, place);
+    app.get_by_label("That is not ready yet.");
+}
+
+#[test]
+fn the_window_the_definitions_and_the_scripts_speak_the_chosen_language() {
+    let (mut app, _home) = open_with(setup("holdout"), &[("game.language", "de_AT")]);
+    app.get_by_label_contains("Spiel");
+    app.get_by_label_contains("Nahrung");
+    app.run_steps(65);
+    app.get_by_label_contains("Wähle einige Bauern");
+    press(&mut app, Modifiers::COMMAND, Key::A);
+    app.get_by_label("Pikenier");
+}
+
+/// What a player at some place hears of a few seconds of a fight.
+#[derive(Debug, Default)]
+struct Heard {
+    /// The sums of the squares of the left and the right samples.
+    power: [f32; 2],
+    peak: f32,
+    most_voices: usize,
+    state_hash: u64,
+}
+
+/// Two armies of musketeers fight at 100, 60. The player is neither of them, and stands far off.
+fn listen(each_side: u32, camera: Pos2, has_fog: bool, volume: &str) -> Heard {
+    let army = |player: u32, y: u32, facing: u32| {
+        format!(r#"(player: {player}, units: {{"musketeer": {each_side}}}, at: (100, {y}), facing: {facing})"#)
+    };
+    let scenario = format!(
+        r#"(map: "fords", players: [(nation: "crown"), (nation: "crown"), (nation: "crown")], victory: Script, fog: {has_fog},
+            stock: {{"food": 9999, "coal": 99999}}, armies: {{"a": {}, "b": {}}})"#,
+        army(2, 52, 180),
+        army(3, 68, 0)
+    );
+    let mut mods = setup("").files.mods.clone();
+    mods[0].files.insert("scenarios/volley.ron".into(), std::borrow::Cow::<[u8]>::from(scenario.into_bytes()).into());
+    let [grass, ..] = tabor_zonegen::usual_terrains();
+    let map = tabor_formats::map::Map::new(400, 130, grass).ok();
+    let setup = Setup { files: Files::new(mods).unwrap().into(), scenario: "volley".into(), map, ..Setup::default() };
+    let (mut app, _home) = open_with(setup, &[("sound.music", "0"), ("sound.ambience", "0"), ("sound.volume", volume)]);
+    let mixer = app.state_mut().sound_to_buffer();
+    app.state_mut().look_at(camera, 16.0);
+    let mut heard = Heard::default();
+    let mut buffer = [[0.0; 2]; 4800];
+    for _ in 0..20 {
+        app.step();
+        // Sounds are decoded in the background.
+        while mixer.lock().unwrap().is_waiting() {
+            std::thread::yield_now();
+        }
+        let mut mixer = mixer.lock().unwrap();
+        heard.most_voices = heard.most_voices.max(mixer.effects_playing());
+        mixer.render(&mut buffer);
+        for (side, sample) in buffer.iter().flat_map(|frame| frame.iter().enumerate()) {
+            heard.power[side] += sample * sample;
+            heard.peak = heard.peak.max(sample.abs());
+        }
+    }
+    heard.state_hash = app.state().game().state.hash();
+    heard
+}
+
+#[test]
+fn a_fight_is_heard_where_it_shows_never_through_the_fog_and_changes_nothing() {
+    let to_the_left = listen(10, pos2(135.0, 60.0), false, "100");
+    assert!(to_the_left.power[0] > 3.0 * to_the_left.power[1] && to_the_left.power[1] > 0.0, "{to_the_left:?}");
+    let quieter = listen(10, pos2(135.0, 60.0), false, "50");
+    assert!((0.24..0.27).contains(&(quieter.power[0] / to_the_left.power[0])), "{quieter:?}");
+    let far_off = listen(10, pos2(330.0, 60.0), false, "100");
+    assert_eq!((far_off.peak, far_off.state_hash), (0.0, to_the_left.state_hash));
+    assert_eq!(listen(10, pos2(100.0, 60.0), true, "100").peak, 0.0);
+}
+
+#[test]
+fn thousands_of_muskets_take_few_voices_and_do_not_clip() {
+    let heard = listen(2000, pos2(100.0, 60.0), false, "100");
+    assert!((2..=12).contains(&heard.most_voices) && (0.3..=0.901).contains(&heard.peak), "{heard:?}");
 }
