@@ -2,6 +2,7 @@
 
 import { along, distance, entities, least, length, middle, towards } from "scripts/geometry.js";
 import { isTime } from "./knowledge.js";
+import { roles } from "./roles.js";
 
 /**
  * @typedef {import("./knowledge.js").View} View
@@ -11,7 +12,7 @@ import { isTime } from "./knowledge.js";
 const COMPANY = 12;
 /** Enemies this near the start are in the town. */
 const TOWN = 70;
-/** The army marches in stages of so many cells, so that horse and foot arrive together. */
+/** The army marches in stages of so many cells, so that the fast and the slow arrive together. */
 const STAGE = 45;
 
 /** @type {(plan: string, why: string) => void} */
@@ -24,14 +25,15 @@ function decide(plan, why) {
 /** Those of a kind who stand in no formation make one, and the rest follow loose. @type {(view: View) => Company[]} */
 function formUp({ me, own, home }) {
   const formed = new Set([...Engine.formations(me.id).flatMap(({ members }) => members), ...Engine.state.raiders]);
-  for (const [kind, size] of /** @type {const} */ ([["pikeman", COMPANY], ["musketeer", COMPANY], ["cavalry", COMPANY / 2]])) {
-    const loose = own({ kind, near: home, within: TOWN }).filter((id) => !formed.has(id));
+  const { fighters, shooters, fast } = roles();
+  for (const [kinds, size] of /** @type {const} */ ([[fighters, COMPANY], [shooters, COMPANY], [fast, COMPANY / 2]])) {
+    const loose = own({ kinds, near: home, within: TOWN }).filter((id) => !formed.has(id));
     if (loose.length >= size && Engine.state.plan !== "defend") {
       Engine.order(me.id, loose, { type: "form", shape: "line" });
       loose.forEach((id) => formed.add(id));
     }
   }
-  const loose = entities(own({ kind: "soldier" }).filter((id) => !formed.has(id)));
+  const loose = entities(own({ kinds: roles().soldiers }).filter((id) => !formed.has(id)));
   return [...Engine.formations(me.id), ...loose.map(({ id, at }) => ({ at, members: [id] }))];
 }
 
@@ -56,15 +58,15 @@ function search(view, from) {
 
 /** Something to destroy or take, or else a place to look. @type {(view: View, from: Cell) => {at: Cell, id?: EntityId}} */
 function target(view, from) {
-  const kinds = ["soldier", "tower", "barracks", "stable", "hall", "foundry", "dock", "peasant"];
-  const known = entities(kinds.flatMap((kind) => view.theirs({ kind, near: from }).slice(0, 1)));
+  const { soldiers, towers, trainers, workers } = roles();
+  const known = entities([soldiers, towers, trainers, workers].flatMap((kinds) => view.theirs({ kinds, near: from }).slice(0, 1)));
   const worth = known.filter((it) => it.isBuilding || distance(it.at, from) < TOWN);
   return least(worth, ({ at }) => distance(at, from)) ?? { at: Engine.state.prey[0] ?? search(view, from) };
 }
 
 /** The piece of wall that can be got at and is least out of the way. @type {(view: View, from: Cell, to: Cell) => Entity | undefined} */
 function breach(view, from, to) {
-  const walls = [from, to].flatMap((near) => Engine.find({ kind: "wall", near }).slice(0, 60));
+  const walls = [from, to].flatMap((near) => Engine.find({ kinds: roles().walls, near }).slice(0, 60));
   const friends = Engine.players().filter(({ team }) => team === view.me.team).map(({ id }) => id);
   const detour = (/** @type {Entity} */ { at }) => distance(from, at) + 1.2 * distance(at, to);
   const sorted = entities(walls).filter(({ player }) => !friends.includes(player)).sort((a, b) => detour(a) - detour(b));
@@ -103,7 +105,7 @@ export function command(level, view) {
   // A town that can grow no further attacks with what it has, and so does one that has waited long.
   const enough = level.attack * Math.min(1, Math.max(0.15, 2 - Engine.tick() / (12 * 60 * 25)));
   const { plan } = Engine.state;
-  if (size === 0 && ["hall", "barracks", "stable"].every((kind) => view.own({ kind }).length === 0) && intruders > 0) {
+  if (size === 0 && view.own({ kinds: roles().trainers }).length === 0 && intruders > 0) {
     Engine.explain("gives up", "it has no soldier and nowhere to train one");
     return void Engine.order(view.me.id, view.own({}), { type: "destroy" });
   }

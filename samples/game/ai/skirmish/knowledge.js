@@ -1,6 +1,7 @@
 // What the bot sees and remembers of its enemies, and the zones that it shuns because of them.
 
 import { distance, entities, least } from "scripts/geometry.js";
+import { roles, townOf } from "./roles.js";
 
 const MEMORY_TICKS = 40 * 25;
 /** Of many enemies it looks at only so many, and each stands for some more. */
@@ -13,6 +14,8 @@ const TOWER_WORTH = 8;
  * @typedef {object} View
  * @property {Player} me
  * @property {Player[]} enemies Those who are still in the game.
+ * @property {import("./roles.js").Town} town What its nation can make.
+ * @property {Record<Resource, number>} needs What it means to spend, of each resource that can be gathered.
  * @property {Cell} home
  * @property {Cell} front The nearest enemy's start.
  * @property {Threat[]} soldiers The enemy's that are in sight.
@@ -34,7 +37,7 @@ export const strengthNear = (at, cells) =>
 function weighZones(view) {
   /** @type {Record<number, Threat>} */
   const now = {};
-  const towers = sampled(view.theirs({ kind: "tower" })).map((tower) => ({ ...tower, count: TOWER_WORTH }));
+  const towers = sampled(view.theirs({ kinds: roles().towers })).map((tower) => ({ ...tower, count: TOWER_WORTH }));
   for (const threat of [...view.soldiers, ...towers]) {
     const zone = Engine.zoneAt(threat.at) ?? Engine.zoneAt([threat.at[0], threat.at[1] + 2]);
     if (zone !== null) now[zone] = { ...threat, count: threat.count + (now[zone]?.count ?? 0) };
@@ -67,9 +70,11 @@ export function scout() {
     me,
     enemies,
     theirs,
+    town: townOf(me.nation),
+    needs: {},
     home: me.start,
     front: least(enemies, ({ start }) => distance(start, me.start))?.start ?? me.start,
-    soldiers: sampled(theirs({ kind: "soldier" })),
+    soldiers: sampled(theirs({ kinds: roles().soldiers })),
     own: (/** @type {Query} */ query) => Engine.find({ ...query, player: me.id }),
   };
   weighZones(view);
