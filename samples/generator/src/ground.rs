@@ -41,7 +41,7 @@ fn nearest_point(x: f32, y: f32, size: usize) -> ([f32; 2], f32, f32) {
     (nearest.1, next - nearest.0, nearest.2)
 }
 
-fn light(texture: Texture, x: f32, y: f32) -> f32 {
+pub fn light(texture: Texture, x: f32, y: f32) -> f32 {
     let noise = |size, salt| noise(x, y, size, salt);
     match texture {
         Texture::Grass => {

@@ -1,10 +1,12 @@
-//! Makes the sample art and maps: `cargo run --release -p tabor-sample-art -- samples [SPRITE or MAP]...`.
+//! Makes the sample art, sounds and maps: `cargo run --release -p tabor-sample-art -- samples [SPRITE or MAP]...`.
 
 mod body;
 mod buildings;
 mod costume;
+mod fantasy;
 mod ground;
 mod horse;
+mod icons;
 mod lakeside;
 mod machines;
 mod maps;
@@ -14,6 +16,8 @@ mod render;
 mod sheets;
 mod soldiers;
 mod solid;
+mod sounds;
+mod synth;
 mod tiles;
 mod warrens;
 
@@ -22,8 +26,6 @@ use std::path::PathBuf;
 use crate::costume::Costume;
 use crate::render::RenderCamera;
 use crate::sheets::{Failure, SheetAnimation, Sprite};
-
-const GAME_COLOURS: u16 = 256;
 
 /// The artist's example, larger and smoother than the game's sprites.
 fn musketeer() -> Sprite {
@@ -50,7 +52,14 @@ fn main() -> Result<(), Failure> {
         let path = root.join(format!("{own}/maps/{name}.map.ron"));
         tabor_formats::files::write_atomically(&path, plan.finish()?.to_ron().as_bytes())?;
     }
-    let sprites = [soldiers::sprites(), horse::sprites(), machines::sprites(), buildings::sprites(), nature::sprites()];
+    let sprites = [
+        soldiers::sprites(),
+        horse::sprites(),
+        machines::sprites(),
+        buildings::sprites(),
+        nature::sprites(),
+        vec![icons::resources()],
+    ];
     for mut sprite in
         soldiers::sprites().into_iter().filter(|sprite| sprite.name == "musketeer" && is_wanted("grenadier"))
     {
@@ -58,16 +67,16 @@ fn main() -> Result<(), Failure> {
         sprite.write(&root.join("../modkit/template/art/grenadier"))?;
     }
     for sprite in sprites.iter().flatten().filter(|sprite| is_wanted(sprite.name)) {
-        let folder = tempfile::tempdir()?;
-        let mut options = tabor_packer::Options::default();
-        options.colours = Some(GAME_COLOURS);
-        sprite.write(folder.path())?;
-        let own = if sprite.name == "site" { "raid" } else { "game" };
-        tabor_packer::pack(&[folder.path()], &options, &())?
-            .save(&root.join(format!("{own}/sprites/{}.tsp", sprite.name)), None)?;
+        sprite.pack_into(&root.join(if sprite.name == "site" { "raid/sprites" } else { "game/sprites" }))?;
     }
     if is_wanted("ground") {
         ground::write_all(&root.join("game/ground"))?;
+    }
+    if is_wanted("sounds") {
+        sounds::write_all(&root.join("game/sounds"))?;
+    }
+    if is_wanted("fantasy") {
+        fantasy::write_all(&root.join("fantasy"))?;
     }
     if is_wanted("lakeside") {
         lakeside::write(&root)?;

@@ -39,14 +39,14 @@ pub fn sprites() -> Vec<Sprite> {
 }
 
 /// A place in a ball of radius 1.
-fn scatter(seed: i32, index: i32) -> Vec3 {
+pub fn scatter(seed: i32, index: i32) -> Vec3 {
     let turn = chance(seed, index, 1) * TAU;
     let up = 2.0 * chance(seed, index, 2) - 1.0;
     Vec3::new(turn.cos() * (1.0 - up * up).sqrt(), turn.sin() * (1.0 - up * up).sqrt(), up)
         * chance(seed, index, 3).powf(0.25)
 }
 
-fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> SolidFigure {
+pub fn broadleaf(seed: i32, leaves: u32, bark: u32, width: f32) -> SolidFigure {
     let mut figure = SolidFigure::default();
     let crown = Vec3::Z * 3.1;
     figure.limb(Vec3::ZERO, crown, (0.2 * width, 0.1), Material::rough(bark, Grain::Mottled(0.15)));

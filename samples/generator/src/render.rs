@@ -41,11 +41,22 @@ struct RenderView<'a> {
     sun: Vec3,
 }
 
+/// From the camera's space to that of a figure that faces `heading`.
+fn camera_turn(heading: f32) -> Quat {
+    Quat::from_rotation_z(heading) * Quat::from_rotation_x(-ELEVATION_DEGREES.to_radians())
+}
+
 impl RenderCamera {
+    /// Where a point of a figure shows.
+    pub fn pixel_of(&self, point: Vec3, heading: f32) -> (i32, i32) {
+        let seen = camera_turn(heading).inverse() * point * self.pixels_per_metre;
+        (self.origin.0 as i32 + seen.x.round() as i32, self.origin.1 as i32 - seen.z.round() as i32)
+    }
+
     /// `heading` is in radians clockwise from facing away.
     pub fn render(&self, figure: &SolidFigure, heading: f32) -> RenderedLayers<RgbaImage> {
         let to_figure = Quat::from_rotation_z(heading);
-        let camera = to_figure * Quat::from_rotation_x(-ELEVATION_DEGREES.to_radians());
+        let camera = camera_turn(heading);
         let view = RenderView { figure, forward: camera * Vec3::Y, sun: to_figure * SUN.normalize() };
         let mut layers: RenderedLayers<RgbaImage> = std::array::from_fn(|_| RgbaImage::new(self.size.0, self.size.1));
         for (x, y) in (0..self.size.1).flat_map(|y| (0..self.size.0).map(move |x| (x, y))) {

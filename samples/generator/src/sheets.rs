@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::path::Path;
 
+use glam::Vec3;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{GenericImage, RgbaImage};
 use rayon::prelude::*;
@@ -15,6 +16,7 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// Clockwise on the screen, from facing away.
 const COMPASS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 const ENDINGS: RenderedLayers<&str> = ["", "_team", "_shadow"];
+const GAME_COLOURS: u16 = 256;
 /// The game's cells are 16 pixels wide.
 const GAME_PIXELS_PER_METRE: f32 = 20.0;
 
@@ -23,6 +25,8 @@ pub struct SheetAnimation {
     frames: usize,
     /// Its entry in the recipe.
     says: String,
+    /// A named point of the figure, and the frame that has it.
+    point: Option<(&'static str, usize, Vec3)>,
     /// Takes the time, from 0 up to 1.
     pose: Box<dyn Fn(f32) -> SolidFigure + Sync>,
 }
@@ -34,7 +38,7 @@ impl SheetAnimation {
         milliseconds: u32,
         pose: impl Fn(f32) -> SolidFigure + Sync + 'static,
     ) -> Self {
-        Self { name, frames, says: format!("milliseconds: {milliseconds}"), pose: Box::new(pose) }
+        Self { name, frames, says: format!("milliseconds: {milliseconds}"), point: None, pose: Box::new(pose) }
     }
 
     pub fn still(name: &'static str, pose: impl Fn() -> SolidFigure + Sync + 'static) -> Self {
@@ -43,6 +47,10 @@ impl SheetAnimation {
 
     pub fn once(self) -> Self {
         Self { says: self.says + ", loops: false", ..self }
+    }
+
+    pub fn point(self, name: &'static str, frame: usize, at: Vec3) -> Self {
+        Self { point: Some((name, frame, at)), ..self }
     }
 
     pub fn event(self, name: &str, frame: usize) -> Self {
@@ -70,6 +78,13 @@ impl Sprite {
         Self { name, camera, directions, animations }
     }
 
+    /// Small pictures for the panels, each of a figure about a metre high.
+    pub fn icons(name: &'static str, side: u32, icons: Vec<SheetAnimation>) -> Self {
+        let camera =
+            RenderCamera { size: (side, side), origin: (side / 2, side * 7 / 8), pixels_per_metre: side as f32 * 0.8 };
+        Self { name, camera, directions: 1, animations: icons }
+    }
+
     pub fn write(&self, folder: &Path) -> Result<(), Failure> {
         std::fs::create_dir_all(folder)?;
         for animation in &self.animations {
@@ -90,12 +105,36 @@ impl Sprite {
     fn recipe(&self) -> String {
         let RenderCamera { size, origin, .. } = self.camera;
         let sheet = match self.directions {
-            1 => String::new(),
+            1 if self.animations.iter().all(|animation| animation.frames == 1) => String::new(),
+            1 => format!("    sheet: (size: {size:?}),\n"),
             _ => format!("    sheet: (size: {size:?}, rows: {COMPASS:?}),\n"),
         };
         let entry = |animation: &SheetAnimation| format!("        {:?}: ({}),\n", animation.name, animation.says);
         let animations: String = self.animations.iter().map(entry).collect();
-        format!("Sprite(\n{sheet}    pivot: {origin:?},\n    animations: {{\n{animations}    }},\n)\n")
+        let points: String = self.animations.iter().flat_map(|animation| self.point_entries(animation)).collect();
+        let frames = if points.is_empty() { points } else { format!("    frames: {{\n{points}    }},\n") };
+        format!("Sprite(\n{sheet}    pivot: {origin:?},\n    animations: {{\n{animations}    }},\n{frames})\n")
+    }
+
+    /// The recipe's lines for an animation's point, in each direction.
+    fn point_entries(&self, animation: &SheetAnimation) -> Vec<String> {
+        let Some((name, frame, at)) = animation.point else { return Vec::new() };
+        let entry = |direction: usize| {
+            let pixel = self.camera.pixel_of(at, TAU * direction as f32 / self.directions as f32);
+            let number = direction * animation.frames + frame;
+            format!("        \"{}/{number:04}\": (points: {{{name:?}: {pixel:?}}}),\n", animation.name)
+        };
+        (0..self.directions).map(entry).collect()
+    }
+
+    /// As a game's pack, with few colours.
+    pub fn pack_into(&self, folder: &Path) -> Result<(), Failure> {
+        let sheets = tempfile::tempdir()?;
+        let mut options = tabor_packer::Options::default();
+        options.colours = Some(GAME_COLOURS);
+        self.write(sheets.path())?;
+        Ok(tabor_packer::pack(&[sheets.path()], &options, &())?
+            .save(&folder.join(format!("{}.tsp", self.name)), None)?)
     }
 
     fn sheets(&self, animation: &SheetAnimation) -> Result<RenderedLayers<RgbaImage>, Failure> {

@@ -237,6 +237,11 @@ impl SolidFigure {
         }));
     }
 
+    /// A soft light.
+    pub fn glow(&mut self, centre: Vec3, radius: f32, srgb: u32, opacity: f32) {
+        self.puffs.push(SolidPuff { centre, radius, opacity, colour: Material::new(srgb, 0.0).colour });
+    }
+
     pub fn drum(&mut self, joint: Joint, half_height: f32, radii: (f32, f32), material: Material) {
         self.add(SolidShape::Drum { half_height, radii }, joint, half_height + radii.0.max(radii.1), material);
     }
