@@ -19,7 +19,7 @@ fn main() {
     let home = tempfile::tempdir().expect("a folder");
     let folder = home.path().join("large");
     let base = Mod::open_folder(&sample_game()).expect("the samples are sound");
-    new_mod(&folder).expect("the folder is new");
+    new_mod(&folder, None).expect("the folder is new");
     for index in 0..SPRITES * FRAMES {
         draw(&folder, index / FRAMES, index % FRAMES, index.into());
     }

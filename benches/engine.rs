@@ -1,5 +1,7 @@
 //! The engine against the 40 ms that a tick stands for, and fog and water against their plain twins.
 
+use std::borrow::Cow;
+
 use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
 use tabor_client::{Fog, Ripples};
 use tabor_engine::script::{RunningGame, Tools};
@@ -10,10 +12,32 @@ use tabor_zonegen::{Landscape, generate};
 
 const TICK_MILLISECONDS: f64 = 40.0;
 
+/// Each is given to 500 of the pikemen on each side.
+const ABILITIES: [(&str, &str); 3] = [
+    ("an aura of radius 8", "(aura: true, radius: 8, heals: 1, adds: (armour: 1))"),
+    ("automatic healing at range 10", "(automatic: true, target: Friend, range: 10, cooldown: 2, heals: 10)"),
+    (
+        "an automatic curse of radius 3",
+        "(automatic: true, target: Place, range: 16, radius: 3, cooldown: 4, damage: 1, adds: (speed: -1))",
+    ),
+];
+
+fn with_ability(ability: &str) -> Mod {
+    let armies = r#"(armies: {"crown": (units: {"pikeman": 1200, "priest": 500}), "steppe": (units: {"pikeman": 1100, "priest": 500})})"#;
+    let files = [
+        ("mod.ron", r#"(name: "priests", version: "1.0.0")"#),
+        ("units/priest.ron", r#"(inherits: "pikeman", abilities: ["gift"])"#),
+        ("abilities/gift.ron", ability),
+        ("scenarios/battle.patch.ron", armies),
+    ];
+    let files = files.map(|(path, text)| (path.to_owned(), Cow::<[u8]>::from(text.as_bytes().to_vec()).into()));
+    Mod::new("priests".as_ref(), files).expect("it is sound")
+}
+
 /// With the sample's scripts on.
-fn battle(units: u32, walls: Vec<Wall>) -> RunningGame {
-    let files =
-        Mod::open_folder(&sample_game()).and_then(|base| Files::new(vec![base])).expect("the samples are sound");
+fn battle(units: u32, walls: Vec<Wall>, ability: Option<&str>) -> RunningGame {
+    let base = Mod::open_folder(&sample_game()).expect("the samples are sound");
+    let files = Files::new([base].into_iter().chain(ability.map(with_ability)).collect()).expect("the mods are sound");
     let mut landscape = Landscape::default();
     landscape.players = 2;
     let mut map = generate(&landscape).expect("a good size");
@@ -48,8 +72,8 @@ struct Fight {
     units_left: usize,
 }
 
-fn fight(units: u32) -> Fight {
-    let mut running = battle(units, Vec::new());
+fn fight(units: u32, ability: Option<&str>) -> Fight {
+    let mut running = battle(units, Vec::new(), ability);
     let ticks = running.game().scenario().run_for;
     let tick_milliseconds = (0..ticks).map(|_| tick(&mut running, &[])).collect();
     Fight { tick_milliseconds, units_left: running.game().units_alive() }
@@ -61,8 +85,8 @@ fn battle_rows() -> Vec<String> {
     for units in [8000, 64_000] {
         // The last game is freed by its scripts' thread, which must not happen during the count.
         std::thread::sleep(std::time::Duration::from_millis(500));
-        let (memory, _) = peak_of(|| fight(units));
-        let Fight { tick_milliseconds, units_left } = fight(units);
+        let (memory, _) = peak_of(|| fight(units, None));
+        let Fight { tick_milliseconds, units_left } = fight(units, None);
         let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(&tick_milliseconds, percent));
         let speed = TICK_MILLISECONDS / median;
         let growth = median / *smallest_median.get_or_insert(median);
@@ -72,11 +96,16 @@ fn battle_rows() -> Vec<String> {
     rows
 }
 
+fn ability_row((name, ability): (&str, &str)) -> String {
+    let [plain, with] = [None, Some(ability)].map(|ability| percentile(&fight(8000, ability).tick_milliseconds, 50));
+    format!("{name} | {with:.2} ms | **{:.2}x**", with / plain)
+}
+
 /// The longest tick from an order to all until well after the last unit has its route.
 fn order_all(is_loose: bool, is_walled_in: bool) -> String {
     let corners = [(150, 560), (900, 560), (900, 900), (150, 900), (150, 560)].map(Cell::from);
     let walls = corners.array_windows().map(|&[from, to]| Wall::new(from, to)).filter(|_| is_walled_in);
-    let mut running = battle(8000, walls.collect());
+    let mut running = battle(8000, walls.collect(), None);
     let to_all = |running: &RunningGame, command: Command| {
         let game = running.game();
         let units = |player: PlayerId| {
@@ -106,6 +135,11 @@ fn main() {
         "A tick of the battle",
         "units | left | median | to real time | p99 | longest | growth | heap",
         battle_rows(),
+    );
+    table(
+        "A tick with 1,000 abilities among 8,000",
+        "they have | median | to the plain battle",
+        ABILITIES.map(ability_row),
     );
     let cases = [(false, false), (true, false), (false, true), (true, true)];
     table(

@@ -27,7 +27,7 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
 
     let kit = crate::bundled::kit();
     let files = std::sync::Arc::new(kit.load(&args.mods, &crate::console::Bar::new())?);
-    let mut library = crate::bundled::sprites();
+    let mut library = if files.is_standalone() { Default::default() } else { crate::bundled::sprites() };
     library.add_all(&files.sprites().0);
     let mut editor = tabor_mapedit::Editor::new(args.map, library, kit.folders.data.clone());
     for path in args.playtest.iter() {
@@ -37,7 +37,7 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), &[])?;
         let setup = Setup {
             files: files.clone(),
-            scenario: config.text("game.scenario"),
+            scenario: config.scenario(&files),
             map: Some(map),
             players: Seating { has_person: true, ..Seating::default() }.choices(),
             ..Setup::default()
@@ -46,7 +46,8 @@ fn editor(args: Args) -> Outcome<tabor_mapedit::Editor> {
         let record = Destination::Scratch(kit.folders.replays.join("last trial.replay"));
         let session = Session::alone(Game::new(setup, Some(&library))?, profiler.tools(None), &record)?;
         let settings = tabor_client::Settings::new(&config, kit.folders.clone())?;
-        let play = tabor_client::GameWindow::new(session, library, settings).with_tools(profiler, None, None);
+        let play =
+            tabor_client::GameWindow::new(session, library, settings).with_sound().with_tools(profiler, None, None);
         Ok(Box::new(play.with_back_button("Back to the editor")))
     })))
 }

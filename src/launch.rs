@@ -61,7 +61,7 @@ pub struct BotArgs {
 /// What is laid over the sample game and the default settings.
 #[derive(clap::Args)]
 pub struct ModArgs {
-    /// A mod's folder, .tmod or .zip; the name of one in your mods folder; or the sample mod raid
+    /// A mod's folder, .tmod or .zip; the name of one in your mods folder; or a sample, raid or fantasy
     #[arg(long = "mod", value_name = "M")]
     pub mods: Vec<PathBuf>,
     /// A setting, like keys.pause=Space; `tabor config` lists them
@@ -122,7 +122,7 @@ impl Args {
     }
 
     fn game(&self, loaded: &mut LoadedMods, frontend: Frontend) -> Outcome<NewGame> {
-        let scenario = self.scenario.clone().unwrap_or(loaded.config.text("game.scenario"));
+        let scenario = self.scenario.clone().unwrap_or(loaded.config.scenario(&loaded.files));
         let save = Path::new(&scenario);
         if is_save(save) {
             if self.changes_the_setup() {
@@ -171,6 +171,9 @@ impl Args {
     pub fn start(&self, frontend: Frontend, outputs: &[&PathBuf]) -> Outcome<Launched> {
         let mut loaded = self.layers.load(self.scenario.as_deref().as_slice())?;
         let game = if self.network.join.is_none() { Some(self.game(&mut loaded, frontend)?) } else { None };
+        if let Some(NewGame { game, .. }) = &game {
+            console::report(game.rules.left_out.clone());
+        }
         console::check_outputs(outputs.iter().copied().chain(&self.record))?;
         if frontend != Frontend::Headless {
             crate::window::check()?;

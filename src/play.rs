@@ -35,15 +35,20 @@ pub fn run(args: Args) -> Outcome {
             let reloads = (!mods.is_empty()).then(|| tabor_modkit::reloads(loaded.kit.clone(), mods.clone()));
             open_window!(&title, {
                 let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
-                tabor_client::GameWindow::new(*session, loaded.library, settings).with_tools(profiler, reloads, output)
+                tabor_client::GameWindow::new(*session, loaded.library, settings)
+                    .with_sound()
+                    .with_tools(profiler, reloads, output)
             })
         }
         Started::Lobby(lobby) => open_window!("Tabor", {
             let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
+            let words = tabor_client::Words::new(&settings, &loaded.library);
             let play = move |session| {
-                tabor_client::GameWindow::new(session, loaded.library, settings).with_tools(profiler, None, output)
+                tabor_client::GameWindow::new(session, loaded.library, settings)
+                    .with_sound()
+                    .with_tools(profiler, None, output)
             };
-            tabor_client::LobbyWindow::new(*lobby, Box::new(play))
+            tabor_client::LobbyWindow::new(*lobby, Box::new(play)).with_words(words)
         }),
     };
     if let Some(client) = debug_client.as_ref().filter(|_| outcome.is_ok()) {

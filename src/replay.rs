@@ -51,7 +51,7 @@ fn watch(args: &Args) -> Outcome {
     let session = Session::replaying(replay, profiler.tools(None))?;
     open_window!(&format!("{} - Tabor", args.file.display()), {
         let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
-        tabor_client::GameWindow::new(session, loaded.library, settings).with_tools(profiler, None, None)
+        tabor_client::GameWindow::new(session, loaded.library, settings).with_sound().with_tools(profiler, None, None)
     })
 }
 

@@ -42,6 +42,7 @@ fn print_notice(notice: Notice) {
     match notice {
         Notice::Chat(who, text) => console::note(format!("{who}: {text}")),
         Notice::Note(text) => console::note(text),
+        Notice::Message(text) => console::note(text),
         Notice::Warning(diagnostic) | Notice::Error(diagnostic) => console::report(diagnostic),
     }
 }

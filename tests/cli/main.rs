@@ -5,6 +5,7 @@ mod atlas;
 mod atlas_engines;
 mod atlas_sources;
 mod building;
+mod conversions;
 mod corpus;
 #[cfg(unix)]
 mod depfiles;

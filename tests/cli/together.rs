@@ -27,7 +27,7 @@ fn with_mod(script: &str) -> Sandbox {
 }
 
 /// With the address that it listens on.
-fn host(sandbox: &Sandbox, args: &[&str]) -> (Running, String) {
+pub fn host(sandbox: &Sandbox, args: &[&str]) -> (Running, String) {
     let mut host = sandbox.start(&[args, &["--host", "127.0.0.1:0", "--name", "host", "--json"]].concat());
     let address = host.says("waiting for").rsplit(' ').next().unwrap().to_owned();
     (host, address)
