@@ -1,6 +1,6 @@
 //! What stands on a map, of whichever kind.
 
-use tabor_formats::map::{Area, Bridge, Cell, Map, Object, Properties, SavePosition, Start, Wall};
+use tabor_formats::map::{Area, Bridge, Cell, Map, Object, Properties, Region, SavePosition, Start, Wall};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Thing {
@@ -9,6 +9,7 @@ pub enum Thing {
     Object(Object),
     Start(Start),
     Mark(SavePosition),
+    Region(Region),
 }
 
 /// In the order that a click finds them.
@@ -19,6 +20,7 @@ pub enum ThingKind {
     Wall,
     Object,
     Bridge,
+    Region,
 }
 
 /// A thing's list in the map, and its place in that.
@@ -32,6 +34,7 @@ impl Thing {
             ThingKind::Object => map.objects.get(index).cloned().map(Self::Object),
             ThingKind::Start => map.starts.get(index).cloned().map(Self::Start),
             ThingKind::Mark => map.save_positions.get(index).cloned().map(Self::Mark),
+            ThingKind::Region => map.regions.get(index).cloned().map(Self::Region),
         }
     }
 
@@ -52,6 +55,7 @@ impl Thing {
                     .enumerate()
                     .map(|(index, it)| ((ThingKind::Bridge, index), Area::between(it.from, it.to))),
             )
+            .chain(map.regions.iter().enumerate().map(|(index, region)| ((ThingKind::Region, index), region.area())))
     }
 
     /// Those that lie wholly in `area`.
@@ -59,7 +63,7 @@ impl Thing {
         Self::all(map).filter(|(_, own)| own.within(area) == Some(*own)).map(|(id, _)| id).collect()
     }
 
-    /// Those within `reach` of `cell`, nearest first.
+    /// Those within `reach` of `cell`, nearest first. Of a region, only the edge counts.
     pub fn near(map: &Map, cell: Cell, reach: u32) -> Vec<ThingId> {
         let steps = |other: Cell| other.x.abs_diff(cell.x).max(other.y.abs_diff(cell.y));
         let distance = |((kind, index), area): (ThingId, Area)| {
@@ -71,6 +75,13 @@ impl Thing {
                     map.walls[index].from.line_to(map.walls[index].to).map(steps).min().filter(is_near)?
                 }
                 ThingKind::Bridge => map.bridges[index].cells().map(steps).min().filter(is_near)?,
+                ThingKind::Region if area.contains(cell) => {
+                    let (first, last) = (area.first(), area.last());
+                    [cell.x - first.x, last.x - cell.x, cell.y - first.y, last.y - cell.y]
+                        .into_iter()
+                        .min()
+                        .filter(is_near)?
+                }
                 _ => nearest,
             };
             // Marks and starts are drawn larger than their cell, and later things over earlier ones.
@@ -87,6 +98,7 @@ impl Thing {
             Self::Wall(wall) => wall.area(),
             Self::Bridge(bridge) => Area::between(bridge.from, bridge.to),
             Self::Object(object) => object.area(),
+            Self::Region(region) => region.area(),
             Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => Area::at(*at),
         }
     }
@@ -96,6 +108,7 @@ impl Thing {
             Self::Wall(Wall { properties, .. })
             | Self::Bridge(Bridge { properties, .. })
             | Self::Object(Object { properties, .. })
+            | Self::Region(Region { properties, .. })
             | Self::Start(Start { properties, .. })
             | Self::Mark(SavePosition { properties, .. }) => properties,
         }
@@ -109,6 +122,10 @@ impl Thing {
             Self::Wall(Wall { from: first, to: last, .. }) | Self::Bridge(Bridge { from: first, to: last, .. }) => {
                 *first = to(*first)?;
                 *last = to(*last)?;
+            }
+            Self::Region(region) => {
+                region.from = area.first();
+                region.to = area.last();
             }
             Self::Object(Object { at, .. }) | Self::Start(Start { at, .. }) | Self::Mark(SavePosition { at, .. }) => {
                 *at = area.first()
@@ -130,6 +147,7 @@ impl Thing {
             Self::Object(object) => (ThingKind::Object, put(&mut map.objects, index, object)),
             Self::Start(start) => (ThingKind::Start, put(&mut map.starts, index, start)),
             Self::Mark(mark) => (ThingKind::Mark, put(&mut map.save_positions, index, mark)),
+            Self::Region(region) => (ThingKind::Region, put(&mut map.regions, index, region)),
         }
     }
 
@@ -140,6 +158,7 @@ impl Thing {
             ThingKind::Object => Self::Object(map.objects.remove(index)),
             ThingKind::Start => Self::Start(map.starts.remove(index)),
             ThingKind::Mark => Self::Mark(map.save_positions.remove(index)),
+            ThingKind::Region => Self::Region(map.regions.remove(index)),
         }
     }
 }

@@ -60,7 +60,7 @@ pub use speed::CellCosts;
 pub use speed::{Cost, Speed};
 pub use spot_rules::{Anchor, SpotProfile, SpotRules, SpotWeights};
 pub use terrain::{Ground, Medium, Terrain, Texture};
-pub use things::{Gate, Object, Properties, Property, SavePosition, Start, Wall};
+pub use things::{Gate, Object, Properties, Property, Region, SavePosition, Start, Wall};
 
 use crate::TextErrors;
 use crate::text::{self, Text};
@@ -103,6 +103,8 @@ pub struct Map {
     pub starts: Vec<Start>,
     /// Marked hiding places.
     pub save_positions: Vec<SavePosition>,
+    /// Named places, for triggers and scripts.
+    pub regions: Vec<Region>,
     /// Free properties.
     pub properties: Properties,
     /// The sprite packs that its objects come from, as paths from the map's folder.
@@ -136,6 +138,7 @@ impl Map {
             objects: Vec::new(),
             starts: Vec::new(),
             save_positions: Vec::new(),
+            regions: Vec::new(),
             properties: Properties::new(),
             packs: Vec::new(),
             spot_rules: SpotRules::usual(width, height),

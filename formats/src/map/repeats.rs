@@ -51,6 +51,8 @@ struct Owner<'a> {
     starts: Vec<&'a RawValue>,
     save_positions: Vec<&'a RawValue>,
     walls: Vec<&'a RawValue>,
+    bridges: Vec<&'a RawValue>,
+    regions: Vec<&'a RawValue>,
     objects: Vec<&'a RawValue>,
 }
 
@@ -61,7 +63,8 @@ fn find<'a>(source: &'a str, found: &mut Vec<(String, &'a RawValue)>) {
     for entries in [owner.properties, owner.spot_profiles].into_iter().flatten() {
         found.extend(ron::from_str::<Repeats>(entries.get_ron()).unwrap_or_default().0);
     }
-    for thing in [owner.starts, owner.save_positions, owner.walls, owner.objects].concat() {
+    for thing in [owner.starts, owner.save_positions, owner.walls, owner.bridges, owner.regions, owner.objects].concat()
+    {
         if thing.get_ron().contains("properties") {
             find(thing.trim().get_ron(), found);
         }

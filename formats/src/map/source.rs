@@ -9,8 +9,8 @@ use super::rows::{self, Symbols};
 use super::things::is_default;
 use super::tiles::{Layer, TileArt, TileGrid, TiledSource, Tileset};
 use super::{
-    Bridge, Cell, Heights, MAX_TERRAINS, Map, Object, Properties, SavePosition, SpotProfile, SpotRules, Start, Terrain,
-    TerrainId, Wall,
+    Bridge, Cell, Heights, MAX_TERRAINS, Map, Object, Properties, Region, SavePosition, SpotProfile, SpotRules, Start,
+    Terrain, TerrainId, Wall,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::text::{Text, ron_options};
@@ -38,6 +38,8 @@ struct MapSource {
     starts: Vec<Start>,
     #[serde(default)]
     save_positions: Vec<SavePosition>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    regions: Vec<Region>,
     #[serde(default)]
     walls: Vec<Wall>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -91,6 +93,7 @@ struct MapOutline<'a> {
     terrains: Vec<&'a RawValue>,
     starts: Vec<&'a RawValue>,
     save_positions: Vec<&'a RawValue>,
+    regions: Vec<&'a RawValue>,
     walls: Vec<&'a RawValue>,
     bridges: Vec<&'a RawValue>,
     objects: Vec<&'a RawValue>,
@@ -149,6 +152,7 @@ pub fn read(text: &Text) -> Result<Map, Diagnostics> {
     faults.report(text)?;
     map.max_slope = source.max_slope;
     map.bridges = source.bridges;
+    map.regions = source.regions;
     let MapSource { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, .. } = source;
     let spot_rules = spot_rules.unwrap_or(map.spot_rules);
     Ok(Map { properties, packs, spot_rules, spot_profiles, starts, save_positions, walls, objects, ..map })
@@ -292,6 +296,9 @@ fn check_places(source: &MapSource, faults: &mut UnplacedErrors) {
     for (i, position) in source.save_positions.iter().enumerate() {
         check("a save position is at", |outline, i| outline.save_positions.get(i).copied(), i, &[position.at]);
     }
+    for (i, region) in source.regions.iter().enumerate() {
+        check("a region has a corner at", |outline, i| outline.regions.get(i).copied(), i, &[region.from, region.to]);
+    }
     for (i, wall) in source.walls.iter().enumerate() {
         check("a wall ends at", |outline, i| outline.walls.get(i).copied(), i, &[wall.from, wall.to]);
     }
@@ -324,6 +331,7 @@ pub fn write(map: &Map) -> String {
         terrains,
         starts,
         save_positions,
+        regions,
         walls,
         bridges,
         max_slope,
@@ -347,6 +355,7 @@ pub fn write(map: &Map) -> String {
         terrains,
         starts,
         save_positions,
+        regions,
         walls,
         bridges,
         max_slope,

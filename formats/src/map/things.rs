@@ -166,3 +166,31 @@ impl SavePosition {
         Self { at, name: String::new(), side: None, properties: Properties::new() }
     }
 }
+
+/// A named rectangle of cells, for triggers and scripts. Rectangles of the same name make one region.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Region {
+    /// What triggers and scripts call it.
+    pub name: String,
+    /// One corner.
+    pub from: Cell,
+    /// The opposite one.
+    pub to: Cell,
+    /// Free properties.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub properties: Properties,
+}
+
+impl Region {
+    /// A region with no properties.
+    pub fn new(name: &str, area: Area) -> Self {
+        Self { name: name.into(), from: area.first(), to: area.last(), properties: Properties::new() }
+    }
+
+    /// Its cells.
+    pub fn area(&self) -> Area {
+        Area::between(self.from, self.to)
+    }
+}

@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::tiles::{Layer, LayerObject, NUMBER_BITS};
-use tabor_formats::map::{Area, Bridge, Cell, Gate, Object, Properties, Property, SavePosition, Start, Wall};
+use tabor_formats::map::{Area, Bridge, Cell, Gate, Object, Properties, Property, Region, SavePosition, Start, Wall};
 
 use super::tilesets::joined;
 use super::{BLOCKING_NAMES, BLOCKING_PROPERTIES, MapReader, shapes};
@@ -14,7 +14,7 @@ use crate::tiled::properties::{self, flag, plain_name, take, unspelt};
 use crate::tiled::xml::Element;
 use crate::tiles::{box_round, object_outline, offset_of, pixel_pair};
 
-pub const THING_CLASSES: [&str; 5] = ["start", "save_position", "wall", "gate", "bridge"];
+pub const THING_CLASSES: [&str; 6] = ["start", "save_position", "region", "wall", "gate", "bridge"];
 /// The tilesets that only templates name are numbered from here, this far apart.
 const TEMPLATE_TILES: (u32, u32) = (1 << 24, 1 << 16);
 
@@ -150,7 +150,11 @@ impl MapReader<'_> {
         let is_only_kind = take(&mut properties, names::OBJECT).is_some();
         let class = if is_only_kind { names::OBJECT.into() } else { plain_name(&object.class) };
         let is_line = look.shape.as_ref().is_some_and(|shape| shape.is_line);
-        let is_thing = THING_CLASSES[..2].contains(&&class[..]) || is_line && THING_CLASSES.contains(&&class[..]);
+        let is_thing = match &class[..] {
+            "start" | "save_position" => true,
+            "region" => !object.element.own_name().is_empty(),
+            _ => is_line && THING_CLASSES.contains(&&class[..]),
+        };
         let says_blocks = flag(&properties, &BLOCKING_PROPERTIES, warnings);
         let has_shapes = self.art.find(look.tile).and_then(|(set, number)| self.art.tilesets[set].tiles.get(&number));
         let has_shapes = has_shapes.is_some_and(|tile| !tile.shapes.is_empty());
@@ -175,7 +179,9 @@ impl MapReader<'_> {
         let cell = |point: Point| area.nearest(Cell::new((point.x + 1e-3) as u32, (point.y + 1e-3) as u32));
         let middle = cell(bounds.center());
         let name = object.element.own_name();
-        if class != "save_position" && !name.is_empty() {
+        let inner = bounds.inflate(-0.5, -0.5);
+        let covered = Area::between(cell(inner.origin()), cell(Point::new(inner.x1, inner.y1)));
+        if !["save_position", "region"].contains(&&class[..]) && !name.is_empty() {
             properties.entry("name".into()).or_insert(Property::Text(name.into()));
         }
         match &class[..] {
@@ -190,6 +196,12 @@ impl MapReader<'_> {
                 position.side = take(&mut properties, "side").filter(|side| !side.is_empty());
                 position.properties = unspelt(properties);
                 vec![Thing::Mark(position)]
+            }
+            "region" if is_thing => {
+                let mut region =
+                    Region::new(name, if bounds.area() == 0.0 && !is_line { Area::at(middle) } else { covered });
+                region.properties = unspelt(properties);
+                vec![Thing::Region(region)]
             }
             "bridge" if is_thing => {
                 let mut bridge = Bridge::new(middle, middle);
@@ -224,12 +236,14 @@ impl MapReader<'_> {
             _ => {
                 if let Some(meant) = THING_CLASSES.iter().find(|known| looks_like(&class, known, is_line)) {
                     let cause = format!("an object of class {:.40?} is read as scenery", object.class);
-                    let shape = if THING_CLASSES[..2].contains(meant) { "" } else { ", on a polyline" };
+                    let shape = match *meant {
+                        "start" | "save_position" => "",
+                        "region" => ", with a name",
+                        _ => ", on a polyline",
+                    };
                     warnings.add(Diagnostic::new(cause).with_help(format!("did you mean `{meant}`{shape}?")));
                 }
                 take(&mut properties, "blocks");
-                let inner = bounds.inflate(-0.5, -0.5);
-                let covered = Area::between(cell(inner.origin()), cell(Point::new(inner.x1, inner.y1)));
                 // A tile's own shapes say better than its box where it blocks.
                 let blocks = says_blocks == Some(true) && !has_shapes;
                 let mut thing = Object::new(&object.class, if blocks { covered.first() } else { middle });

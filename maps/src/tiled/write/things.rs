@@ -1,4 +1,4 @@
-//! Brings a Tiled map's objects up to date with the map's walls, objects, starts and save positions.
+//! Brings a Tiled map's objects up to date with the map's walls, objects, starts, save positions and regions.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -27,6 +27,7 @@ fn spelling(thing: &Thing) -> Spelling {
     let mut own = thing.clone().properties_mut().clone();
     let name = match (thing, own.get("name")) {
         (Thing::Mark(mark), _) => mark.name.clone(),
+        (Thing::Region(region), _) => region.name.clone(),
         (_, Some(Property::Text(name))) if !name.is_empty() => {
             own.remove("name").map(|name| name.to_string()).unwrap_or_default()
         }
@@ -35,6 +36,7 @@ fn spelling(thing: &Thing) -> Spelling {
     let (class, field, value) = match thing {
         Thing::Start(start) => ("start", "player", Some(Property::Integer(start.player.into()))),
         Thing::Mark(mark) => ("save_position", "side", mark.side.clone().map(Property::Text)),
+        Thing::Region(_) => ("region", "name", None),
         Thing::Wall(wall) if wall.gate.is_none() => ("wall", "open", None),
         Thing::Wall(wall) => ("gate", "open", Some(Property::Flag(wall.gate == Some(Gate::Open)))),
         Thing::Bridge(bridge) => ("bridge", "width", Some(Property::Integer(bridge.width.into()))),
@@ -63,9 +65,9 @@ pub fn outline_of(thing: &Thing) -> Vec<Point> {
     match thing {
         Thing::Wall(wall) => vec![middle(wall.from), middle(wall.to)],
         Thing::Bridge(bridge) => vec![middle(bridge.from), middle(bridge.to)],
-        Thing::Object(object) => {
+        Thing::Object(_) | Thing::Region(_) => {
             let Rect { x0, y0, x1, y1 } =
-                Rect::from_points(corner(object.at), corner(object.area().last()) + Vec2::splat(1.0));
+                Rect::from_points(corner(thing.area().first()), corner(thing.area().last()) + Vec2::splat(1.0));
             [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from).into()
         }
         _ => vec![middle(thing.area().first())],
@@ -109,8 +111,12 @@ fn changed(object: &Element, old: &Thing, new: &Thing, to_tiled: Affine) -> Elem
     }
     properties::change(&mut object, &before.properties, &after.properties);
     let has_art = object.get("gid").is_some() || object.get("template").is_some();
-    let blocks = |thing: &Thing| if let Thing::Object(object) = thing { object.blocks } else { None };
-    if blocks(old) != blocks(new) && !has_art {
+    let size = |thing: &Thing| match thing {
+        Thing::Object(object) => object.blocks,
+        Thing::Region(region) => Some((region.area().width(), region.area().height())),
+        _ => None,
+    };
+    if size(old) != size(new) && !has_art {
         set_outline(&mut object, new, to_tiled);
     } else if old.area().first() != new.area().first() {
         let shift = to_tiled * corner(new.area().first()) - to_tiled * corner(old.area().first());
@@ -172,6 +178,9 @@ fn match_things(sources: &[SourceObject], map: &Map) -> (Vec<Vec<Thing>>, Vec<Th
     unclaimed.claim(&singles, &mut claims, |thing| {
         let first = thing.area().first();
         Some(format!("{:?}", thing.moved(|cell| Some(Cell::new(cell.x - first.x, cell.y - first.y)))))
+    });
+    unclaimed.claim(&singles, &mut claims, |thing| {
+        if let Thing::Region(region) = thing { Some(region.name.clone()) } else { None }
     });
     (claims, unclaimed.things.into_iter().flatten().collect())
 }
