@@ -70,6 +70,11 @@ impl Diagnostic {
     }
 
     /// The error for a file that the system would not let us read.
+    /// `cause` in this one's file and line.
+    pub fn with_cause(&self, cause: impl Into<Self>) -> Self {
+        Self { file: self.file.clone(), line: self.line, ..cause.into() }
+    }
+
     pub fn unreadable(file: &Path, error: impl fmt::Display) -> Self {
         Self::at(file, format!("cannot read it: {error}"))
     }

@@ -31,7 +31,13 @@ impl Config {
             |own: &Mod| Some(Node::parse(&own.origin.join(CONFIG), &own.manifest.name, own.files.get(CONFIG)?));
         let of_user = |path: &Path| Node::parse(path, "user", &crate::text::read_text(path)?);
         let of_set = |(name, value): &(String, String)| {
-            let node = |shape| Node { file: Path::new("--set").into(), line: 1, owner: "command line".into(), shape };
+            let node = |shape| Node {
+                file: Path::new("--set").into(),
+                line: 1,
+                owner: "command line".into(),
+                shape,
+                ..Node::record("(")
+            };
             let leaf =
                 node(NodeValue::Plain(if is_text(name) == Some(true) { format!("{value:?}") } else { value.clone() }));
             Ok(name.rsplit('.').fold(leaf, |inner, part| node(NodeValue::Fields(vec![(part.into(), inner)]))))
@@ -49,7 +55,11 @@ impl Config {
                     value.text();
                 }
                 Some(false) => {
-                    value.whole(if name.starts_with("sound.") { 0..=100 } else { 1..=100_000 });
+                    value.whole(if name.starts_with("sound.") || name == "view.edge_width" {
+                        0..=100
+                    } else {
+                        1..=100_000
+                    });
                 }
                 None => {
                     value.fault(unknown("setting", &name, &known.iter().map(|(name, _)| &name[..]).collect::<Vec<_>>()))
@@ -67,6 +77,11 @@ impl Config {
     fn read<T: Default>(&self, name: &str, read: fn(Value) -> T) -> T {
         let node = name.split('.').try_fold(&self.0, |node, part| node.field(part));
         node.map(|node| read(FieldReader::default().value(node))).unwrap_or_default()
+    }
+
+    /// Whether no mod, file or flag sets it.
+    pub fn is_default(&self, name: &str) -> bool {
+        self.read(name, |value| &*value.node.owner == "default")
     }
 
     pub fn text(&self, name: &str) -> String {

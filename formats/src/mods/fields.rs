@@ -163,6 +163,12 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// The one value in the brackets of `Name(value)`.
+    pub fn inner(self) -> Option<Self> {
+        let inner = self.node.items().as_array().map(|[node]| Self { node, ..self });
+        self.check(inner, format_args!("expected one value in the brackets of `{}`", self.node.tag()))
+    }
+
     /// Values by any name. Those that are `None` are left out.
     pub fn entries(self) -> Vec<(&'a str, Self)> {
         let fields = if let NodeValue::Fields(fields) = &self.node.shape { Some(fields) } else { None };

@@ -11,6 +11,7 @@ mod names;
 mod order;
 mod terrains;
 mod tree;
+mod tree_text;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

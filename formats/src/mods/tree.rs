@@ -22,6 +22,8 @@ pub struct Node {
     pub line: usize,
     /// The name of the mod that gave it.
     pub owner: Arc<str>,
+    /// What stands in front of its fields or items, like `[`, `{`, `(` or `Enters(`. It may be empty.
+    pub opener: String,
     pub shape: NodeValue,
 }
 
@@ -29,7 +31,7 @@ pub struct Node {
 pub enum NodeValue {
     /// `(name: value)` or `{"name": value}`.
     Fields(Vec<(String, Node)>),
-    /// `[a, b]`, `(a, b)` or `(a, b, c)`.
+    /// `[a, b]`, `(a, b)`, `(a, b, c)` or `Name(a)`.
     List(Vec<Node>),
     /// A number, a text or a word, as it is written.
     Plain(String),
@@ -103,7 +105,13 @@ impl TreeReader<'_> {
         }
         // A struct may have its type's name in front.
         let unnamed = part.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').trim_start();
-        part = if unnamed.starts_with('(') && !part.starts_with("Some") { unnamed } else { part };
+        let mut opener = String::new();
+        if unnamed.starts_with('(') && !part.starts_with("Some") {
+            opener += part[..part.len() - unnamed.len()].trim_end();
+            part = unnamed;
+        }
+        let has_tag = !opener.is_empty();
+        opener.extend(part.chars().next().filter(|first| "([{".contains(*first)));
         let fields = |pairs: Vec<(String, &RawValue)>| {
             let mut names = BTreeSet::new();
             let field = |(name, raw): (String, &RawValue)| {
@@ -131,11 +139,16 @@ impl TreeReader<'_> {
             Some(b'(') if let (1.., Ok(colour)) = (depth, ron_options().from_str::<[&RawValue; 3]>(part)) => {
                 list(&colour)?
             }
+            Some(b'(')
+                if let (true, 1.., Ok(one)) = (has_tag, depth, ron_options().from_str::<[&RawValue; 1]>(part)) =>
+            {
+                list(&one)?
+            }
             Some(b'(') => fields(self.text.ron_part::<Pairs<true>>(part)?.0)?,
             _ => NodeValue::Plain(part.into()),
         };
         let line = self.lines.partition_point(|&start| start <= part.as_ptr().addr());
-        Ok(Node { file: self.file.clone(), line, owner: self.owner.clone(), shape })
+        Ok(Node { file: self.file.clone(), line, owner: self.owner.clone(), opener, shape })
     }
 }
 
@@ -162,7 +175,12 @@ impl Node {
 
     /// With no fields.
     pub fn empty(path: &Path) -> Self {
-        Self { file: path.into(), line: 1, owner: "".into(), shape: NodeValue::Fields(Vec::new()) }
+        Self { file: path.into(), ..Self::record("(") }
+    }
+
+    /// The name in front of its brackets, like `Enters`. Most values have none.
+    pub fn tag(&self) -> &str {
+        self.opener.trim_end_matches(['(', '[', '{'])
     }
 
     pub fn field(&self, name: &str) -> Option<&Self> {
@@ -189,9 +207,16 @@ impl Node {
     /// value takes the place of the old one.
     pub fn merged(self, over: Self) -> Self {
         if let Some([added, removed]) = over.as_edit() {
-            let named: BTreeSet<String> = added.iter().chain(removed).map(Self::to_string).collect();
+            let mut named: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+            for item in added.iter().chain(removed) {
+                named.entry(item.without_tags()).or_default().push(item.tag());
+            }
             let with = |items: &[Self], more: &[Self]| {
-                let is_named = |item: &&Self| named.contains(&item.to_string());
+                // A struct's name may be left out.
+                let is_named = |item: &&Self| {
+                    let mut tags = named.get(&item.without_tags()).into_iter().flatten();
+                    tags.any(|tag| tag.is_empty() || item.tag().is_empty() || *tag == item.tag())
+                };
                 Self {
                     shape: NodeValue::List(items.iter().filter(|item| !is_named(item)).chain(more).cloned().collect()),
                     ..over.clone()
@@ -215,6 +240,10 @@ impl Node {
                 let places: BTreeMap<String, usize> = fields.iter().map(|(name, _)| name.clone()).zip(0..).collect();
                 for (name, change) in changes {
                     match places.get(&name) {
+                        // One condition of a trigger has nothing in common with another.
+                        Some(&place) if name == "when" && !["", fields[place].1.tag()].contains(&change.tag()) => {
+                            fields[place].1 = change;
+                        }
                         Some(&place) => fields[place].1 = fields[place].1.clone().merged(change),
                         None => fields.push((name, change)),
                     }
@@ -234,20 +263,5 @@ impl Node {
         let under = |name: &String, path: String| if path.is_empty() { name.clone() } else { format!("{name}.{path}") };
         let all = fields.iter().flat_map(|(name, node)| node.leaves().into_iter().map(move |leaf| (name, leaf)));
         all.map(|(name, (path, leaf))| (under(name, path), leaf)).collect()
-    }
-}
-
-impl fmt::Display for Node {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.shape {
-            NodeValue::Plain(text) => f.write_str(text),
-            NodeValue::List(items) => {
-                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-            }
-            NodeValue::Fields(fields) => {
-                let fields: Vec<String> = fields.iter().map(|(name, node)| format!("{name}: {node}")).collect();
-                write!(f, "({})", fields.join(", "))
-            }
-        }
     }
 }
