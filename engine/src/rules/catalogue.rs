@@ -10,8 +10,8 @@ use super::ids::{KindFamily, KindId, MAX_RESOURCES, Stock};
 use super::media::MediaReferences;
 use crate::state::MAX_AMOUNT;
 
-pub const FOLDERS: [&str; 8] =
-    ["units", "buildings", "nations", "upgrades", "scenarios", "resources", "abilities", "effects"];
+pub const FOLDERS: [&str; 9] =
+    ["units", "buildings", "nations", "upgrades", "scenarios", "resources", "abilities", "effects", "campaigns"];
 const MAX_ANCESTORS: usize = 32;
 /// The fields that are not passed on.
 const OWN_FIELDS: [&str; 3] = ["inherits", "abstract", "title"];
@@ -70,6 +70,7 @@ pub struct Catalogue {
     pub resources: Vec<Definition>,
     pub abilities: Vec<Definition>,
     pub effects: Vec<Definition>,
+    pub campaigns: Vec<Definition>,
     /// The resource that units eat.
     pub eaten: Option<usize>,
     pub media: MediaReferences,
@@ -138,7 +139,7 @@ fn definitions(files: &Files, folder: &'static str, defaults: &Defaults, faults:
 impl Catalogue {
     pub fn new(files: &Files, faults: &FieldReader) -> Self {
         let defaults = Defaults::read(files, faults);
-        let [units, buildings, nations, upgrades, scenarios, mut resources, abilities, effects] =
+        let [units, buildings, nations, upgrades, scenarios, mut resources, abilities, effects, campaigns] =
             FOLDERS.map(|folder| definitions(files, folder, &defaults, faults));
         resources.sort_by_key(|entry| {
             faults
@@ -176,6 +177,7 @@ impl Catalogue {
             resources,
             abilities,
             effects,
+            campaigns,
             eaten,
             unit_ids,
             building_ids,
@@ -189,7 +191,7 @@ impl Catalogue {
         at.find("resource", name, &self.resources).filter(|&place| place < MAX_RESOURCES)
     }
 
-    fn amounts(&self, fields: &mut Fields, name: &'static str, read: fn(Value) -> i32) -> Stock {
+    pub fn amounts(&self, fields: &mut Fields, name: &'static str, read: fn(Value) -> i32) -> Stock {
         let mut stock = Stock::default();
         for (name, amount) in fields.entries(name) {
             if let Some(place) = self.resource(amount, name) {

@@ -59,10 +59,7 @@ impl MediaReference {
                 among("animation event", event, events.map(|event| &event.name[..]).collect())
             }
         };
-        let mut error = cause?;
-        error.file.clone_from(&self.place.file);
-        error.line = self.place.line;
-        Some(error)
+        Some(self.place.with_cause(cause?))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The definitions of a game's mods, read and checked. They never change while it runs.
 
 mod ability;
+mod campaign;
 mod catalogue;
 mod defaults;
 mod effect;
@@ -8,6 +9,7 @@ mod ids;
 mod kind;
 mod looks;
 mod media;
+pub mod mission;
 mod movement;
 mod nation;
 mod resource;
@@ -24,6 +26,7 @@ use tabor_formats::library::Library;
 use tabor_formats::mods::{DEFAULTS, FieldReader, Fields, Files};
 
 pub use self::ability::{Ability, Affects, Target};
+pub use self::campaign::Campaign;
 pub use self::catalogue::FOLDERS;
 use self::catalogue::{Catalogue, Definition, Soundness};
 pub use self::effect::{Effect, Smoke};
@@ -34,8 +37,7 @@ pub use self::media::{MediaName, MediaReference};
 pub use self::movement::{LAYERS, Layer, Layers, Movement};
 pub use self::nation::{Nation, Upgrade};
 pub use self::resource::Resource;
-pub(crate) use self::scenario::bot_names;
-pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_path};
+pub use self::scenario::{Army, NO_BOT, Scenario, ScenarioMap, Side, TimedWall, bot_names, bot_path};
 pub use self::stats::Stats;
 use self::values::{length, properties, ticks, title};
 pub use self::weapon::{Missile, MissileLook, Weapon};
@@ -55,6 +57,7 @@ pub struct Rules {
     pub resources: Vec<Resource>,
     pub abilities: Vec<Ability>,
     pub effects: Vec<Effect>,
+    pub campaigns: Vec<Campaign>,
     /// The icons, sounds and the like that the definitions name.
     pub media: Vec<MediaReference>,
     /// Warnings of the files that were left out.
@@ -88,8 +91,9 @@ impl Rules {
     /// The first release passed over some paths that now hold definitions. So a mod that keeps something else there
     /// still plays, if nothing needs those files.
     fn without_strays(files: &Files, library: Option<&Library>, errors: &Diagnostics) -> Option<Self> {
-        let is_new =
-            |path: &&str| ["resources/", "abilities/", "effects/", DEFAULTS].iter().any(|it| path.starts_with(it));
+        let is_new = |path: &&str| {
+            ["resources/", "abilities/", "effects/", "campaigns/", DEFAULTS].iter().any(|it| path.starts_with(it))
+        };
         let origins = files.paths().filter(is_new).filter_map(|path| files.get(path)).map(|file| &*file.origin);
         let faulty: Vec<&Path> =
             origins.filter(|origin| errors.iter().any(|error| error.file.as_deref() == Some(origin))).collect();
@@ -141,6 +145,9 @@ impl Rules {
                 Ability::read(entry, fields, &catalogue)
             }),
             effects: read_all(&catalogue.effects, &faults, |entry, fields| Effect::read(entry, fields, &catalogue)),
+            campaigns: read_all(&catalogue.campaigns, &faults, |entry, fields| {
+                Campaign::read(entry, fields, &catalogue)
+            }),
             media: catalogue.media.0.take(),
             left_out: Diagnostics::default(),
             movers,
@@ -168,6 +175,12 @@ impl Rules {
 
     pub fn scenario_named(&self, name: &str) -> Result<usize, Diagnostics> {
         Ok(place_of("scenario", name, self.scenarios.iter().map(|scenario| &scenario.name))?)
+    }
+
+    /// The scenario that follows this one in a campaign.
+    pub fn next_mission(&self, scenario: &str) -> Option<&Scenario> {
+        let mut pairs = self.campaigns.iter().flat_map(|campaign| campaign.missions.array_windows());
+        pairs.find(|[own, _]| self.scenarios[*own].name == scenario).map(|&[_, next]| &self.scenarios[next])
     }
 
     pub fn kind_named(&self, name: &str) -> Option<KindId> {

@@ -6,6 +6,7 @@ use tabor_formats::mods::{Fields, Files, Value};
 use tabor_zonegen::Landscape;
 
 use super::catalogue::{Catalogue, Definition};
+use super::mission::Mission;
 use super::{KindId, ScenarioSounds, Stock, properties, ticks, title};
 use crate::Angle;
 use crate::state::{MAX_PLAYERS, PlayerId, Shape};
@@ -17,7 +18,7 @@ const FORMATIONS: [(&str, Shape); 4] =
 pub const NO_BOT: &str = "none";
 
 /// Modules in folders under `ai` are only there to be imported.
-pub(crate) fn bot_names(files: &Files) -> impl Iterator<Item = &str> {
+pub fn bot_names(files: &Files) -> impl Iterator<Item = &str> {
     files.names("ai", ".js").filter(|name| !name.contains('/'))
 }
 
@@ -92,6 +93,7 @@ pub struct Scenario {
     pub deposits: Vec<KindId>,
     pub armies: Vec<Army>,
     pub walls: Vec<TimedWall>,
+    pub mission: Mission,
     /// Paths in the mods.
     pub scripts: Vec<String>,
     /// Those that can play it.
@@ -107,7 +109,7 @@ pub struct Scenario {
     pub run_for: i32,
 }
 
-fn time(value: Value) -> i32 {
+pub(super) fn time(value: Value) -> i32 {
     ticks(value.decimal(0..=DAY))
 }
 
@@ -199,8 +201,10 @@ impl Scenario {
                 bots.push(own.clone());
             }
         }
+        let teams: Vec<i32> = sides.iter().map(|side| side.team).collect();
         Self {
             bots,
+            mission: Mission::read(&entry.name, &mut fields, &teams, catalogue),
             armies: armies.collect(),
             name: entry.name.clone(),
             title: title(&mut fields, &entry.name),
