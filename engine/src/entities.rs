@@ -107,6 +107,14 @@ impl Game {
         }
     }
 
+    /// For scripts and triggers, which may give a fighter to the side that it fights.
+    pub(crate) fn hand_over(&mut self, row: Row, to: PlayerId) {
+        if self.owner(row) != to {
+            self.state.arms[row].foe = Entity::NONE;
+            self.change_owner(row, to);
+        }
+    }
+
     /// It forgets its orders, and keeps its nation.
     pub(crate) fn change_owner(&mut self, row: Row, to: PlayerId) {
         let identity = self.state.identity[row];
@@ -138,6 +146,7 @@ impl Game {
 
     pub(crate) fn kill(&mut self, row: Row) {
         self.events.push(GameEvent::Died(self.state.identity[row], self.state.body[row]));
+        self.count_death(self.owner(row), self.state.identity[row].kind, self.at(row));
         let is_mine = self.kind(row).form == Form::Mine;
         let deposit = self.state.work[row].deposit;
         let at = self.at(row);

@@ -39,6 +39,15 @@ pub enum GameEvent {
     Refused(PlayerId, Refusal),
     /// For a player, or if that is nobody for all.
     Said(PlayerId, Text),
+    /// For a player, or if that is nobody for all.
+    CameraMoved(PlayerId, Cell),
+    /// With its place in the mission.
+    ObjectiveChanged(usize),
+    /// A trigger calls the scripts.
+    Called {
+        name: String,
+        trigger: String,
+    },
     Signalled {
         player: PlayerId,
         ids: Vec<Entity>,

@@ -106,6 +106,10 @@ impl Game {
         let seed = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&[low, high, self.now().0, player.0]));
         known_state.clock[0].random = bytemuck::cast(seed);
         known_state.script.clear();
+        known_state.triggers.clear();
+        known_state.tallies.clear();
+        known_state.counters.clear();
+        known_state.plans.clear();
         known_state.shots.clear();
         known_state.waiting.clear();
         known_state.free.clear();

@@ -11,6 +11,7 @@ use crate::land::Land;
 use crate::rules::{Kind, KindId, Rules, Scenario, Stats};
 use crate::spatial_index::SpatialIndex;
 use crate::state::{Clock, EntityTable, Life, PlayerId, Row, State, Tick, words_to_text};
+use crate::triggers::Regions;
 use crate::{GameEvent, Order, Place, Revision};
 
 /// Between ticks, all but `state` follows from that and from what the game began with. So a loaded game goes on
@@ -24,6 +25,7 @@ pub struct Game {
     pub(crate) source: Arc<Map>,
     pub state: State,
     pub land: Land,
+    pub(crate) regions: Arc<Regions>,
     pub(crate) spatial_index: SpatialIndex,
     /// For each player, those of every kind.
     stats: Vec<Stats>,
@@ -41,9 +43,10 @@ const ROWS_IN_A_TURN: usize = 16;
 type System = fn(&mut Game);
 
 /// Each takes time in proportion to the number of units.
-const SYSTEMS: [(&str, System); 14] = [
+const SYSTEMS: [(&str, System); 16] = [
     ("timetable", Game::run_schedule),
     ("walls", Game::apply_land_changes),
+    ("plans", Game::update_plans),
     ("formations", Game::update_formations),
     ("senses", Game::update_senses),
     ("abilities", Game::update_abilities),
@@ -56,6 +59,7 @@ const SYSTEMS: [(&str, System); 14] = [
     ("production", Game::update_production),
     ("upkeep", Game::update_upkeep),
     ("burial", Game::remove_dead),
+    ("triggers", Game::run_triggers),
 ];
 
 impl Game {
@@ -69,6 +73,7 @@ impl Game {
         let land = Land::new(&source, &rules, &files)?;
         let spatial_index = SpatialIndex::new(source.width(), source.height());
         Ok(Self {
+            regions: Regions::new(&rules.scenarios[scenario].mission, &source)?.into(),
             files,
             rules: rules.into(),
             revision: Revision::NEWEST,
@@ -94,6 +99,7 @@ impl Game {
         let spatial_index = SpatialIndex::new(source.width(), source.height());
         let stats = self.stats.clone();
         let mut twin = Self {
+            regions: self.regions.clone(),
             files,
             rules,
             revision: self.revision,

@@ -8,6 +8,7 @@ use tabor_formats::mods::Files;
 
 use crate::rules::{KindId, Rules, Stock};
 use crate::state::{Life, Player, State, Task};
+use crate::triggers::fit_mission;
 use crate::{Game, QueueItem};
 
 /// The new places of the definitions of one sort, by their old ones.
@@ -102,6 +103,7 @@ impl Game {
         };
         let cannot = |cause: Diagnostic| cause.with_help("start the game again to use this change");
         let scenario = renumber().map_err(cannot)?;
+        fit_mission(&mut state, self.mission(), &new.scenarios[scenario as usize].mission);
         let mut game = Self::empty(files, new, scenario as usize, self.source.clone()).map_err(cannot)?;
         game.revision = self.revision;
         game.state = state;

@@ -81,7 +81,7 @@ impl Game {
             |holds: &dyn Fn(Row) -> bool| state.rows().all(|row| state.identity[row].life == Life::GONE || holds(row));
         let mut free: Vec<Row> = state.free.iter().map(|free| free.entity.row()).collect();
         free.sort_unstable();
-        let checks: [(&str, &dyn Fn() -> bool); 17] = [
+        let checks: [(&str, &dyn Fn() -> bool); 20] = [
             ("identity", &|| {
                 rows <= MAX_ENTITIES
                     && state.tables().iter().all(|named| !named.is_per_entity || named.table.rows() == rows)
@@ -123,6 +123,9 @@ impl Game {
             ("shots", &|| {
                 state.shots.iter().all(|shot| shot.kind.0 < kinds && is_player(shot.owner) && shot.damage < 1 << 24)
             }),
+            ("triggers", &|| self.fits_mission()),
+            ("revealed", &|| state.revealed.iter().all(|revealed| is_player(revealed.player))),
+            ("plans", &|| self.has_sound_plans()),
             ("free", &|| free.iter().copied().eq(state.rows().filter(|&row| state.identity[row].life == Life::GONE))),
         ];
         checks.into_iter().find(|(_, holds)| !holds()).map(|(field, _)| field)

@@ -100,6 +100,11 @@ impl Vision {
                 }
             }
         }
+        for revealed in game.state.revealed.iter().filter(|revealed| !game.are_enemies(player, revealed.player)) {
+            for y in revealed.from.y / SQUARE..=revealed.to.y / SQUARE {
+                squares.insert(revealed.from.x / SQUARE..=revealed.to.x / SQUARE, y);
+            }
+        }
         let furthest_sight = keen.iter().map(|&row| game.kind(row).sight).max().unwrap_or(0);
         let mut keen: Vec<(Place, Row)> = keen.into_iter().map(|row| (game.at(row), row)).collect();
         keen.sort_unstable();

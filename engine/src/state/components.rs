@@ -49,6 +49,12 @@ choices! {
         COLUMN = 2,
         SQUARE = 3,
     }
+    ObjectiveState {
+        HIDDEN = 0,
+        OPEN = 1,
+        DONE = 2,
+        FAILED = 3,
+    }
     Phase {
         GOING = 0,
         WORKING = 1,
@@ -182,6 +188,29 @@ components! {
     Casting {
         /// The ability that it is on its way to use.
         ability: i32 = COUNT,
+    }
+    TriggerState {
+        is_on: i32 = FLAG,
+        /// When it was switched on, or last fired.
+        since: Tick = COUNT,
+        /// Its condition has held ever since it last fired.
+        is_spent: i32 = FLAG,
+        /// How often it has fired, and when last.
+        firings: i32 = COUNT,
+        fired: Tick = COUNT,
+    }
+    Counter {
+        value: i32 = -MAX_AMOUNT..=MAX_AMOUNT,
+    }
+    Progress {
+        state: ObjectiveState = ObjectiveState::RANGE,
+    }
+    /// A rectangle that a player sees, or all do.
+    Revealed {
+        player: PlayerId = PLAYER,
+        from: Place = PLACE,
+        to: Place = PLACE,
+        until: Tick = COUNT,
     }
     EntityRef {
         entity: Entity = ANY,

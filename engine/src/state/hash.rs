@@ -5,7 +5,19 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{NamedTable, State};
 
-const LATER_TABLES: [&str; 5] = ["casting", "cooldowns", "boosts", "changes", "explored"];
+const LATER_TABLES: [&str; 11] = [
+    "casting",
+    "cooldowns",
+    "boosts",
+    "changes",
+    "explored",
+    "triggers",
+    "tallies",
+    "counters",
+    "objectives",
+    "revealed",
+    "plans",
+];
 const TABLES_WITH_LATER_FIELDS: [&str; 2] = ["players", "shots"];
 
 fn is_later_field(name: &str) -> bool {

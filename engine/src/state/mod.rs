@@ -155,6 +155,14 @@ state! {
     free: EntityRef,
     /// If the scenario starts unexplored, for each player: a bit for each square that their side has seen.
     explored: Vec<i32>,
+    /// For each of the scenario's triggers: how it stands, and what its conditions have counted.
+    triggers: TriggerState,
+    tallies: Vec<i32>,
+    counters: Counter,
+    objectives: Progress,
+    revealed: Revealed,
+    /// The orders that groups of units have yet to carry out. `orders/plans.rs` has their layout.
+    plans: Vec<i32>,
 }
 
 impl State {
