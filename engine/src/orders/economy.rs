@@ -87,13 +87,14 @@ impl Game {
         self.rules.kind_named(name).ok_or_else(|| Refusal::CannotMake(name.into()))
     }
 
-    pub(super) fn order_building(
+    /// Gives the sites, and why any of a line of them could not be laid.
+    pub(super) fn lay_sites(
         &mut self,
         workers: &[Row],
         name: &str,
         at: Cell,
         to: Option<Cell>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(Vec<Row>, Result<(), Refusal>), Refusal> {
         let kind = self.kind_to_make(name)?;
         let item = QueueItem::Kind(kind);
         let builder = self.offering(workers, item)?[0];
@@ -111,12 +112,24 @@ impl Game {
                 Err(refusal) => outcome = Err(refusal),
             }
         }
-        if sites.is_empty() {
-            return outcome.and(if form == Form::Bridge { Err(Refusal::NotOverWater) } else { Ok(()) });
+        if sites.is_empty() && form == Form::Bridge {
+            outcome = outcome.and(Err(Refusal::NotOverWater));
         }
         for &site in &sites {
             self.state.health[site].unbuilt = self.rules[kind].time;
         }
+        Ok((sites, outcome))
+    }
+
+    pub(super) fn order_building(
+        &mut self,
+        workers: &[Row],
+        name: &str,
+        at: Cell,
+        to: Option<Cell>,
+    ) -> Result<(), Refusal> {
+        let (sites, outcome) = self.lay_sites(workers, name, at, to)?;
+        let Some(form) = sites.first().map(|&site| self.kind(site).form) else { return outcome };
         for (place, &row) in workers.iter().enumerate() {
             // Only the ends of a bridge can be reached, until they stand.
             let at_an_end = (form == Form::Bridge).then(|| self.nearest_building(row, sites.iter().copied())).flatten();

@@ -3,6 +3,7 @@
 mod abilities;
 mod economy;
 mod military;
+mod plans;
 mod refusal;
 mod rows;
 mod turn;
@@ -12,6 +13,7 @@ use serde_json::{Map, Value, json};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Cell;
 
+pub use self::plans::Step;
 pub use self::refusal::Refusal;
 pub use self::turn::{PackedOrder, Turn, TurnEntry};
 use crate::state::{Entity, Life, PlayerId, Row, Task};
@@ -91,6 +93,12 @@ pub enum Command {
         target: Option<Entity>,
         at: Option<Cell>,
     },
+    /// They advance there and back, again and again.
+    Patrol {
+        at: Cell,
+    },
+    /// It follows the orders that they have.
+    Queued(Step),
 }
 
 impl Command {
@@ -99,33 +107,56 @@ impl Command {
         let Some(Value::String(name)) = fields.remove("type") else {
             return Err(Diagnostic::new("the command has no `type`"));
         };
+        if fields.remove("queued").is_some_and(|queued| queued == true) {
+            let step = Step::deserialize(json!({ &name: fields }));
+            return step.map(Self::Queued).map_err(|error| Diagnostic::new(format!("queued {name}: {error}")));
+        }
         let bare = fields.is_empty().then(|| Self::deserialize(json!(name)).ok()).flatten();
         bare.map_or_else(|| Self::deserialize(json!({ &name: fields })), Ok)
             .map_err(|error| Diagnostic::new(format!("{name}: {error}")))
     }
 
     pub fn to_json(&self) -> Map<String, Value> {
-        let (name, fields) = match json!(self) {
+        let (command, queued) = match self {
+            Self::Queued(step) => (json!(step), Some(("queued".into(), true.into()))),
+            _ => (json!(self), None),
+        };
+        let (name, fields) = match command {
             Value::Object(outer) => {
                 outer.into_iter().next().map(|(name, fields)| (json!(name), fields)).unwrap_or_default()
             }
             name => (name, Value::Null),
         };
         let given = fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        given.map(|(name, value)| (name.clone(), value.clone())).chain([("type".into(), name)]).collect()
+        given.map(|(name, value)| (name.clone(), value.clone())).chain(queued).chain([("type".into(), name)]).collect()
     }
 }
 
 impl Game {
-    /// Gives the reason if it is refused.
-    pub(crate) fn execute_order(&mut self, order: &Order) -> Result<(), Refusal> {
-        if !self.players().any(|player| player == order.player) {
-            return Err(Refusal::NoSuchPlayer);
-        }
+    /// In rising order.
+    fn rows_ordered(&self, order: &Order) -> Vec<Row> {
         let mut rows: Vec<Row> = order.to.iter().filter_map(|&entity| self.find(entity)).collect();
         rows.retain(|&row| self.owner(row) == order.player);
         rows.sort_unstable();
         rows.dedup();
+        rows
+    }
+
+    /// Gives the reason if it is refused.
+    pub(crate) fn execute_order(&mut self, order: &Order) -> Result<(), Refusal> {
+        self.carry_out(order)?;
+        if order.command.replaces_plans() && !self.state.plans.is_empty() {
+            self.forget_plans(order.player, &self.rows_ordered(order));
+        }
+        Ok(())
+    }
+
+    /// The units' plans stay.
+    fn carry_out(&mut self, order: &Order) -> Result<(), Refusal> {
+        if !self.players().any(|player| player == order.player) {
+            return Err(Refusal::NoSuchPlayer);
+        }
+        let rows = self.rows_ordered(order);
         let (units, buildings): (Vec<Row>, Vec<Row>) =
             rows.iter().partition(|&&row| self.state.identity[row].life == Life::UNIT);
         let workers: Vec<Row> = units.iter().copied().filter(|&row| self.stats(row).carries > 0).collect();
@@ -134,6 +165,8 @@ impl Game {
             Command::Move { at, facing } => self.send(&units, &buildings, Task::MOVE, on_map(at), *facing),
             Command::Advance { at, facing } => self.send(&units, &buildings, Task::ADVANCE, on_map(at), *facing),
             Command::Attack { target } => self.attack(&rows, *target),
+            Command::Patrol { at } => self.patrol(order.player, &units, on_map(at)),
+            Command::Queued(step) => self.add_step(order.player, &units, &workers, step),
             Command::Stop => self.stand(&units, Task::IDLE),
             Command::Hold => self.stand(&units, Task::HOLD),
             Command::Hunt => self.stand(&units, Task::HUNT),
