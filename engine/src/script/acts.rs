@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::diagnostic::{Diagnostic, unknown};
 use tabor_formats::map::Cell;
 
 use super::calls::Arguments;
 use super::stats::StatsInThousandths;
 use crate::rules::Stock;
-use crate::state::{Clock, Duty, Entity, MAX_AMOUNT, MAX_PLAYERS, Row, text_to_words};
+use crate::state::{Clock, Duty, Entity, MAX_AMOUNT, MAX_PLAYERS, ObjectiveState, Row, text_to_words};
 use crate::{Command, Game, GameEvent, Order, Place, PlayerId, Text};
 
 const MAX_SAID: usize = 1000;
@@ -80,9 +80,8 @@ impl Game {
             }
             "setOwner" => {
                 let owner = player(1)?;
-                if let Some(row) = self.find(given.get(0)?).filter(|&row| self.owner(row) != owner) {
-                    self.state.arms[row].foe = Entity::NONE;
-                    self.change_owner(row, owner);
+                if let Some(row) = self.find(given.get(0)?) {
+                    self.hand_over(row, owner);
                 }
             }
             "setStats" => {
@@ -105,6 +104,20 @@ impl Game {
                 at: given.get::<Option<_>>(1)?.map(|at| self.cell(at)),
                 player: given.get::<Option<PlayerId>>(2)?.unwrap_or_default(),
             }),
+            "moveCamera" => {
+                let player = given.get::<Option<PlayerId>>(1)?.unwrap_or_default();
+                self.events.push(GameEvent::CameraMoved(player, self.cell(given.get(0)?)));
+            }
+            "setObjective" => {
+                let objective = self.mission().objective_named(&given.get::<String>(0)?)?;
+                let name = given.get::<String>(1)?;
+                let states =
+                    [ObjectiveState::HIDDEN, ObjectiveState::OPEN, ObjectiveState::DONE, ObjectiveState::FAILED];
+                let names = states.map(ObjectiveState::name);
+                let state = states.into_iter().find(|state| state.name() == name);
+                let state = state.ok_or_else(|| unknown("state", &name, &names.each_ref().map(String::as_str)))?;
+                self.set_objective(objective, state);
+            }
             "give" => {
                 let player = player(0)?;
                 let mut stock = Stock::default();

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabor_formats::diagnostic::{Diagnostic, unknown};
-use tabor_formats::map::Cell;
+use tabor_formats::map::{Area, Cell};
 use tabor_zonegen::{Situation, ZoneId, can_see};
 
 use super::facts::describe_spot;
@@ -33,6 +33,7 @@ struct EntityQuery {
     task: Option<String>,
     near: Option<[i64; 2]>,
     within: Option<u16>,
+    region: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -112,6 +113,8 @@ impl Game {
             }
             "kinds" => self.rules.kinds.iter().map(|kind| &kind.name[..]).collect(),
             "resources" => self.describe_resources(),
+            "regions" => self.describe_regions(),
+            "objectives" => self.describe_objectives(),
             "scenario" => self.describe_scenario(),
             "nation" => json!(self.describe_nation(&given.get::<String>(0)?)),
             "upgrade" => json!(self.describe_upgrade(&given.get::<String>(0)?)),
@@ -181,6 +184,16 @@ impl Game {
         flood.find_map(|stand| spiral(stand, 1, is_turned).find(has_it)).or(Some(closest))
     }
 
+    fn areas_named(&self, name: &str) -> Result<Vec<Area>, Diagnostic> {
+        let regions = &self.source.regions;
+        let areas: Vec<Area> =
+            regions.iter().filter(|region| region.name == name).map(|region| region.area()).collect();
+        if areas.is_empty() {
+            return Err(unknown("region", name, &regions.iter().map(|region| &region.name[..]).collect::<Vec<_>>()));
+        }
+        Ok(areas)
+    }
+
     fn query(&self, query: EntityQuery) -> Result<Vec<Entity>, Diagnostic> {
         let is_kin: Vec<bool> = self
             .rules
@@ -197,6 +210,7 @@ impl Game {
         let is_listed = |kind: &Kind| query.kinds.as_ref().is_none_or(|names| names.contains(&kind.name));
         let is_wanted: Vec<bool> =
             self.rules.kinds.iter().zip(is_kin).map(|(kind, is_kin)| is_kin && is_listed(kind)).collect();
+        let areas = query.region.as_deref().map(|name| self.areas_named(name)).transpose()?;
         let near = query.near.map(|at| Place::of(self.cell(at)));
         let distance = |row: Row| near.map_or(0, |near| near.distance(self.nearest_part(row, near)));
         let suits = |&row: &Row| {
@@ -204,6 +218,7 @@ impl Game {
                 && query.player.is_none_or(|player| self.owner(row) == player)
                 && query.is_building.is_none_or(|wanted| self.kind(row).is_building == wanted)
                 && query.within.is_none_or(|cells| distance(row) <= i32::from(cells) * CELL)
+                && areas.as_ref().is_none_or(|areas| areas.iter().any(|area| area.contains(self.at(row).cell())))
                 && query.task.as_ref().is_none_or(|task| self.task(row).name() == *task)
         };
         let mut rows: Vec<Row> = self.rows().filter(suits).collect();

@@ -132,6 +132,28 @@ interface Query {
   near?: Cell;
   /** Cells from `near`. */
   within?: number;
+  /** The name of a region of the map. */
+  region?: string;
+}
+
+/** Rectangles of the same name make one region. */
+interface Region {
+  name: string;
+  from: Cell;
+  to: Cell;
+  properties: Record<string, boolean | number | string>;
+}
+
+type ObjectiveState = "hidden" | "open" | "done" | "failed";
+
+interface Objective {
+  name: string;
+  text: string;
+  /** Null if it is for all. */
+  player: PlayerId | null;
+  state: ObjectiveState;
+  /** The middle of its region. */
+  at: Cell | null;
 }
 
 interface Formation {
@@ -144,6 +166,12 @@ interface Formation {
 type Command =
   | { type: "move" | "advance"; at: Cell; facing?: number }
   | { type: "attack"; target: EntityId }
+  /** They advance there and back, again and again. */
+  | { type: "patrol"; at: Cell }
+  /** It follows the orders that they have. A building's site is laid at once. */
+  | { type: "move" | "advance" | "patrol" | "work"; at: Cell; queued: true }
+  | { type: "attack"; target: EntityId; queued: true }
+  | { type: "build"; kind: string; at: Cell; to?: Cell; queued: true }
   | { type: "stop" | "hold" | "hunt" | "cancel" | "destroy" }
   | { type: "form"; shape: Shape }
   | { type: "work"; at: Cell }
@@ -230,6 +258,8 @@ interface Events {
   signal: { player: PlayerId; ids: EntityId[]; name: string; at: Cell | null };
   /** An ability has been used, and its own fields have done their work on `affected`. Auras raise no event. */
   ability: { id: EntityId; player: PlayerId; ability: string; target: EntityId | null; at: Cell; affected: EntityId[] };
+  /** A trigger's action `Call`. */
+  call: { name: string; trigger: string };
 }
 
 /** A script's own data for entities. It is saved, and goes when its entity does. */
@@ -300,6 +330,11 @@ declare const Engine: {
   setOwner(id: EntityId, player: PlayerId): void;
   /** Puts a unit near the cell at once. Returns false if there is no room. */
   teleport(id: EntityId, to: Cell): boolean;
+  regions(): Region[];
+  objectives(): Objective[];
+  setObjective(name: string, state: ObjectiveState): void;
+  /** With `player`, only that one's. */
+  moveCamera(at: Cell, player?: PlayerId): void;
   /** For those who see the cell. */
   playEffect(name: string, at: Cell): void;
   /** With `at`, only for those who see the cell. With `player`, only for that one. */

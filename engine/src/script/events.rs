@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::{Game, GameEvent};
 
-pub const NAMES: [&str; 10] =
-    ["start", "died", "hurt", "trained", "built", "captured", "researched", "defeated", "signal", "ability"];
+pub const NAMES: [&str; 11] =
+    ["start", "died", "hurt", "trained", "built", "captured", "researched", "defeated", "signal", "ability", "call"];
 
 pub fn name_of(event: &GameEvent) -> Option<&'static str> {
     Some(match event {
@@ -18,6 +18,7 @@ pub fn name_of(event: &GameEvent) -> Option<&'static str> {
         GameEvent::Defeated(_) => "defeated",
         GameEvent::Signalled { .. } => "signal",
         GameEvent::Used(_) => "ability",
+        GameEvent::Called { .. } => "call",
         _ => return None,
     })
 }
@@ -37,6 +38,7 @@ pub fn data_of(event: &GameEvent, game: &Game) -> Value {
         GameEvent::Signalled { player, ref ids, ref name, at } => {
             json!({ "player": player, "ids": ids, "name": name, "at": at })
         }
+        GameEvent::Called { ref name, ref trigger } => json!({ "name": name, "trigger": trigger }),
         GameEvent::Used(ref used) => json!({
             "id": used.user,
             "player": used.player,

@@ -1,9 +1,11 @@
 //! The game's things as scripts get them.
 
 use serde_json::{Value, json};
+use tabor_formats::map::Region;
 use tabor_zonegen::Ranked;
 
-use crate::state::{Row, Senses};
+use crate::rules::mission::Objective;
+use crate::state::{Progress, Row, Senses};
 use crate::{Entity, Game, PlayerId};
 
 pub fn describe_spot(Ranked { spot, score, terms, .. }: Ranked) -> Value {
@@ -31,6 +33,27 @@ impl Game {
             "objects": objects.collect::<Value>(),
             "spotRules": { "radius": rules.radius, "longSight": rules.long_sight, "sightLimit": rules.sight_limit },
         })
+    }
+
+    pub(super) fn describe_regions(&self) -> Value {
+        let describe = |region: &Region| {
+            let area = region.area();
+            json!({ "name": region.name, "from": area.first(), "to": area.last(), "properties": region.properties })
+        };
+        self.source.regions.iter().map(describe).collect()
+    }
+
+    pub(super) fn describe_objectives(&self) -> Value {
+        let describe = |(objective, progress): (&Objective, &Progress)| {
+            json!({
+                "name": objective.name,
+                "text": objective.text.plain,
+                "player": Some(objective.player).filter(|&player| player != PlayerId::NOBODY),
+                "state": progress.state.name(),
+                "at": objective.region.map(|region| self.middle_of_region(region)),
+            })
+        };
+        self.mission().objectives.iter().zip(&self.state.objectives).map(describe).collect()
     }
 
     pub(super) fn describe(&self, row: Row) -> Value {

@@ -22,6 +22,7 @@ function beginRound() {
     const men = state.companies[side];
     men.forEach(arm);
     men.forEach((man, place) => (man.id = Engine.spawn(man.kind, side, [x + 2 * place - 4, y + (place % 2)])));
+    Engine.moveCamera([x, y], side);
   }
   const charge = { is: "carried", at: Engine.player(ATTACKERS).start, carrier: state.companies[ATTACKERS][0].id, work: 0 };
   Object.assign(state, { round: state.round + 1, isOver: false, ends: Engine.tick() + ROUND, charge, isChargeSeen: false, savers: {} });
