@@ -1,23 +1,27 @@
 //! Beginning a game: the map's own things, the players' settlements, and their armies.
 
 mod armies;
+pub mod placed;
 
 use std::sync::Arc;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
-use tabor_formats::map::{Area, Cell, Gate, Map, Properties};
+use tabor_formats::map::{Area, Cell, Map};
 use tabor_formats::mods::Files;
 
-use crate::land::{first_of_form, kind_of, wall_and_gate};
 use crate::place::spiral;
-use crate::rules::{Form, KindId, NO_BOT, Rules, Scenario, ScenarioMap, Side, WALKERS, bot_path};
+use crate::rules::mission::Mission;
+use crate::rules::{KindId, NO_BOT, Rules, Scenario, ScenarioMap, Side, WALKERS, bot_path};
 use crate::state::{Clock, MAX_PLAYERS, Player, PlayerId, Row, Tick, text_to_words};
+use crate::triggers::{fit_mission, missing_regions};
 use crate::{Angle, CELL, Entity, Game, Place};
 
 /// Cells from a start to its deposits, and the 256ths of a turn between them.
 const DEPOSIT_DISTANCE: i32 = 26;
 const DEPOSIT_TURN: i32 = 22;
+/// A deposit of the map's own within so many cells of a start takes the place of the scenario's.
+const HOME_REACH: i32 = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -80,12 +84,14 @@ impl Game {
                 Map::parse(&file.origin, &file.bytes)?
             }
         };
+        Diagnostics::from_iter(missing_regions(&rules.scenarios[scenario].mission, &map)).into_result(())?;
         let mut game = Self::empty(setup.files.clone(), rules, scenario, map.into()).map_err(named)?;
         let peace =
             setup.peace.map_or(game.scenario().peace, |seconds| seconds.min(86_400) as i32 * crate::TICKS_PER_SECOND);
         let seed = bytemuck::cast(setup.seed);
         game.state.clock.push(Clock { seed, random: seed, ..Clock::default() });
         game.seat_players(&sides).map_err(named)?;
+        fit_mission(&mut game.state, &Mission::default(), &game.rules.scenarios[scenario].mission);
         game.spawn_map_objects();
         game.run_schedule();
         game.apply_land_changes();
@@ -102,6 +108,24 @@ impl Game {
             game.explore(player);
         }
         Ok(game)
+    }
+
+    /// What starts it again, with the same map, seed and players. A game does not remember a scale of its armies.
+    pub fn setup(&self) -> Setup {
+        let choice = |player: PlayerId| PlayerChoice {
+            nation: Some(self.rules.nations[self.state.players[player.index()].nation as usize].name.clone()),
+            team: Some(self.state.players[player.index()].team),
+            bot: self.bot_of(player).or(Some(NO_BOT.into())),
+        };
+        Setup {
+            files: self.files.clone(),
+            scenario: self.scenario().name.clone(),
+            seed: self.seed(),
+            map: Some(Map::clone(&self.source)),
+            units: None,
+            peace: Some((self.state.clock[0].peace_until.0 / crate::TICKS_PER_SECOND) as u32),
+            players: self.players().map(choice).collect(),
+        }
     }
 
     /// A player for whom the map has no start gets one on a ring round its middle, as far as may be from the others'.
@@ -140,40 +164,6 @@ impl Game {
         Ok(())
     }
 
-    /// What belongs to a player who is not in the game is nobody's.
-    fn spawn_map_objects(&mut self) {
-        let map = self.source.clone();
-        let players = self.state.players.len() as i32;
-        let owner = |properties: &Properties| {
-            let number = properties.get("player").and_then(|player| player.to_string().parse().ok());
-            PlayerId(number.filter(|number| (0..players).contains(number)).unwrap_or(0))
-        };
-        for object in &map.objects {
-            let Some(kind) = kind_of(object, &self.rules) else { continue };
-            let [width, height] = self.rules[kind].size;
-            self.spawn(kind, owner(&object.properties), Cell::new(object.at.x + width / 2, object.at.y + height / 2));
-        }
-        if let Some([plain, gate]) = wall_and_gate(&self.rules) {
-            for layer in [Some(Gate::Closed), Some(Gate::Open), None] {
-                for wall in map.walls.iter().filter(|wall| wall.gate == layer) {
-                    for cell in wall.from.line_to(wall.to) {
-                        let row = self.spawn(if layer.is_some() { gate } else { plain }, owner(&wall.properties), cell);
-                        if let Some(row) = row {
-                            self.state.work[row].load = i32::from(layer == Some(Gate::Open));
-                        }
-                    }
-                }
-            }
-        }
-        if let Some(piece) = first_of_form(&self.rules, Form::Bridge) {
-            for bridge in &map.bridges {
-                for cell in bridge.cells().filter(|&cell| map.bridged_cover(cell).is_some()) {
-                    self.spawn(piece, owner(&bridge.properties), cell);
-                }
-            }
-        }
-    }
-
     /// Puts a unit near a cell, or a finished building on it whatever the ground, unless another is in the way.
     pub(crate) fn spawn(&mut self, kind: KindId, owner: PlayerId, cell: Cell) -> Option<Row> {
         if !self.rules[kind].is_building {
@@ -197,12 +187,22 @@ impl Game {
         let along = |turn: i32, cells: i32| {
             (start + Place::new(0, -cells * CELL).rotated(inwards.turned(turn))).within(self.source.area()).cell()
         };
-        let kit = rules.nations[player.nation as usize].starts_with.iter();
+        // What the map has given the player counts towards what they start with.
+        let lacking = |&(kind, count): &(KindId, i32)| {
+            let placed = self.rows().filter(|&row| self.state.identity[row].kind == kind && self.owner(row) == id);
+            (kind, (count - placed.count() as i32).max(0))
+        };
+        let kit = rules.nations[player.nation as usize].starts_with.iter().map(lacking);
         let (buildings, units): (Vec<_>, Vec<_>) = kit.partition(|(kind, _)| rules[*kind].is_building);
         let buildings = buildings
             .into_iter()
-            .flat_map(|&(kind, count)| std::iter::repeat_n((kind, id, along(128, 0)), count as usize));
-        let deposits = rules.scenarios[self.scenario].deposits.iter().zip(0..);
+            .flat_map(|(kind, count)| std::iter::repeat_n((kind, id, along(128, 0)), count as usize));
+        let is_on_the_map = |kind: KindId| {
+            let mut own = self.source.objects.iter().filter(|object| placed::kind_of(object, &rules) == Some(kind));
+            own.any(|object| Place::of(object.at).distance(start) <= HOME_REACH * CELL)
+        };
+        let deposits =
+            rules.scenarios[self.scenario].deposits.iter().zip(0..).filter(|(kind, _)| !is_on_the_map(**kind));
         let deposits =
             deposits.map(|(&kind, place)| (kind, PlayerId::NOBODY, along(70 + DEPOSIT_TURN * place, DEPOSIT_DISTANCE)));
         let door = along(0, 12);
@@ -218,7 +218,7 @@ impl Game {
             }
         }
         self.apply_land_changes();
-        let units = units.into_iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));
+        let units = units.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count as usize));
         for (kind, cell) in units.zip(spiral(door, 64, inwards.0 >= 128).step_by(3).chain(std::iter::repeat(door))) {
             let cell = if self.land.zones(WALKERS).is_reachable(door, cell) { cell } else { door };
             self.spawn(kind, id, cell).ok_or_else(|| {

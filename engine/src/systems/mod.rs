@@ -19,4 +19,4 @@ mod work;
 mod workplaces;
 
 pub(crate) use abilities::Aim;
-pub(crate) use ranks::{slots, spacing};
+pub use ranks::{slots, spacing};
