@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tabor_engine::Game;
+use tabor_engine::rules::Rules;
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::has_ending;
 use tabor_inspector::FileCheck;
@@ -49,6 +50,21 @@ fn check_mod(path: &Path, mods: &[PathBuf]) -> FileCheck {
     FileCheck { path: path.to_owned(), summary: "mod".into(), diagnostics }
 }
 
+/// Adds what is wrong with the units and buildings on each map.
+fn check_units(files: &mut [FileCheck], mods: &[PathBuf]) -> Outcome {
+    let mut maps = files.iter_mut().filter(|file| tabor_maps::is_map_file(&file.path)).peekable();
+    if maps.peek().is_none() {
+        return Ok(());
+    }
+    let rules = Rules::load(&bundled::kit().load(mods, &Bar::new())?, None)?;
+    for file in maps {
+        if let Ok((map, _)) = tabor_maps::open_map(&file.path, None) {
+            file.diagnostics.extend(tabor_modkit::check_placed(&map, &file.path, &rules, None));
+        }
+    }
+    Ok(())
+}
+
 fn file_json(file: &FileCheck) -> serde_json::Value {
     json!({
         "path": file.path.to_string_lossy(),
@@ -71,7 +87,9 @@ pub fn run(args: Args) -> Outcome {
         }
     }
     if !assets.is_empty() {
-        files.extend(tabor_inspector::check(&assets, &bundled::sprites()));
+        let mut checked = tabor_inspector::check(&assets, &bundled::sprites());
+        check_units(&mut checked, &args.mods)?;
+        files.extend(checked);
     }
 
     let diagnostics: Diagnostics = files.iter().flat_map(|file| file.diagnostics.clone()).collect();

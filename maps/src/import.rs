@@ -104,3 +104,9 @@ pub fn apply_mask(map: &mut Map, path: &Path) -> Result<(), Diagnostic> {
     update_collision(map, map.area());
     Ok(())
 }
+
+/// Goes by the name.
+pub fn is_map_file(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    [".map.ron", ".map", ".tmx", ".tmj"].iter().any(|ending| name.ends_with(ending))
+}

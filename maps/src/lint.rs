@@ -1,6 +1,6 @@
 //! What is wrong with a map, for the editor and `tabor check`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
@@ -83,6 +83,10 @@ pub fn map_problems(map: &Map, zones: &Zones, spots: &Spots, library: &Library) 
         if let Some(flaw) = flaw {
             add(spot.at, Diagnostic::new(format!("save position{name} at {} is {flaw}", spot.at)));
         }
+    }
+    let mut marked = BTreeSet::new();
+    for position in map.save_positions.iter().filter(|it| !marked.insert((it.at.x, it.at.y, &it.side))) {
+        add(position.at, Diagnostic::new(format!("the save position at {} is marked twice", position.at)));
     }
     let near = map.width().max(map.height()) / NEAR_START;
     let is_at_a_start = |at: &Cell| {

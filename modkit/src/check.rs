@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tabor_engine::rules::{MediaName, Rules};
+use tabor_engine::rules::{MediaName, Rules, ScenarioMap};
 use tabor_engine::script::check_scripts;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
-use tabor_formats::map::{Map, Terrain, repeated_properties};
+use tabor_formats::map::{Ground, Map, Terrain, repeated_properties};
 use tabor_formats::media::MEDIA_FOLDERS;
 use tabor_formats::mods::{Config, Files, Mod, ModFile};
 use tabor_packer::Progress;
 
 use crate::ModKit;
 use crate::check_media::check_media;
+use crate::check_mission::{MissionProblem, check_placed, mission_problems, with_kind_names};
 use crate::source::MakeReport;
 use crate::stack::{ModStack, StackedMod};
 
@@ -71,9 +72,10 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
         }
     }
     used_sprites.extend(library.terrains.values().flat_map(Terrain::all_sprites).cloned());
-    for (_, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
-        used_sprites.extend(check_map(file, rules.as_ref(), &library, &mut diagnostics));
+    for (path, file) in own_files.iter().filter(|(path, _)| path.starts_with("maps/") && path.ends_with(".map.ron")) {
+        used_sprites.extend(check_map(path, file, rules.as_ref(), &library, &mut diagnostics));
     }
+    diagnostics.extend(rules.iter().flat_map(|rules| check_missions(name, &files, rules)));
     let used_sprites: BTreeSet<&str> = used_sprites.iter().filter_map(|sprite| sprite.split('/').next()).collect();
     let has_errors = diagnostics.has_errors();
     let has_whole_kinds = rules.as_ref().is_some_and(|rules| rules.has_whole_kinds);
@@ -144,8 +146,37 @@ fn unknown_terrains(own_files: &[(&str, &ModFile)], files: &Files, rules: &Rules
     doubtful.into_iter().map(|(name, file)| warning(file, unknown("terrain", name, &known))).collect()
 }
 
+/// Of each scenario that the mod called `owner` gives, patches or has the map of.
+fn check_missions(owner: &str, files: &Files, rules: &Rules) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
+    for scenario in &rules.scenarios {
+        let layers = files.layers(&format!("scenarios/{}.ron", scenario.name));
+        let map_file = if let ScenarioMap::File(path) = &scenario.ground { files.get(path) } else { None };
+        if layers.iter().chain(map_file).all(|file| file.owner != owner) {
+            continue;
+        }
+        let map = match &scenario.ground {
+            ScenarioMap::File(_) => map_file.and_then(|file| Map::parse(&file.origin, &file.bytes).ok()),
+            // A generated map has nothing on it that a mission could name.
+            ScenarioMap::Generated(_) => Map::new(1, 1, Terrain::new('.', "", Ground::Land, [0; 3])).ok(),
+        };
+        let problems = map.iter().flat_map(|map| mission_problems(scenario, files, rules, map));
+        for MissionProblem { mut diagnostic, .. } in problems {
+            diagnostic.file.get_or_insert_with(|| layers[0].origin.clone());
+            diagnostics.push(diagnostic);
+        }
+    }
+    diagnostics
+}
+
 /// Returns the sprites that the map uses.
-fn check_map(file: &ModFile, rules: Option<&Rules>, library: &Library, diagnostics: &mut Diagnostics) -> Vec<String> {
+fn check_map(
+    path: &str,
+    file: &ModFile,
+    rules: Option<&Rules>,
+    library: &Library,
+    diagnostics: &mut Diagnostics,
+) -> Vec<String> {
     let map = match Map::parse(&file.origin, &file.bytes) {
         Ok(map) => map,
         Err(errors) => {
@@ -153,7 +184,12 @@ fn check_map(file: &ModFile, rules: Option<&Rules>, library: &Library, diagnosti
             return Vec::new();
         }
     };
-    diagnostics.extend(tabor_maps::lint_map(&map, &file.origin, library));
+    let with_kinds = rules.map(|rules| with_kind_names(library, rules));
+    diagnostics.extend(tabor_maps::lint_map(&map, &file.origin, with_kinds.as_ref().unwrap_or(library)));
+    if let Some(rules) = rules {
+        let users = rules.scenarios.iter().filter(|it| matches!(&it.ground, ScenarioMap::File(own) if own == path));
+        diagnostics.extend(check_placed(&map, &file.origin, rules, users.map(|it| it.sides.len()).max()));
+    }
     diagnostics.extend(repeated_properties(&file.origin, &file.bytes));
     if !map.packs.is_empty() {
         diagnostics

@@ -90,11 +90,7 @@ impl<'a> Scene<'a> {
             return true;
         }
         let at = centre_of(object.area().first()).lerp(centre_of(object.area().last()), 0.5);
-        let team = object
-            .properties
-            .get("player")
-            .and_then(|player| player.to_string().parse().ok())
-            .map(tabor_maps::colour_of_player);
+        let team = tabor_maps::owner_of(&object.properties).map(tabor_maps::colour_of_player);
         self.figure(&object.kind, object.at, at).map(|figure| self.add(Figure { team, ..figure })).is_some()
     }
 
