@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tabor_formats::diagnostic::{Diagnostics, unknown};
 use tabor_formats::library::Library;
 use tabor_formats::map::Map;
-use tabor_formats::mods::{Config, Files};
+use tabor_formats::mods::{Config, Files, Mod};
 use tabor_packer::Progress;
 
 use crate::stack::ModKit;
@@ -33,7 +33,7 @@ fn add_built_in_looks(library: &mut Library, kit: &ModKit) -> Result<(), Diagnos
 impl LoadedMods {
     /// Loads the mods at `paths`, with `settings` from the command line on top.
     ///
-    /// A sample mod is loaded too if `samples` names it, unless the other mods have a scenario of that name.
+    /// A sample mod is loaded too if `samples` names it or a scenario of it, unless the other mods have a scenario of that name.
     pub fn load(
         kit: ModKit,
         paths: &[PathBuf],
@@ -42,9 +42,14 @@ impl LoadedMods {
         progress: &dyn Progress,
     ) -> Result<Self, Diagnostics> {
         let mut files = kit.load(paths, progress)?;
-        let is_needed = |name: &&str| samples.contains(name) && files.get(&format!("scenarios/{name}.ron")).is_none();
-        let needed: Vec<PathBuf> =
-            kit.samples.iter().map(|sample| &sample.manifest.name[..]).filter(is_needed).map(Into::into).collect();
+        let scenario = |name: &str| format!("scenarios/{name}.ron");
+        let is_needed = |sample: &&Mod| {
+            let is_its_own =
+                |name: &&&str| **name == sample.manifest.name || sample.files.contains_key(&scenario(name));
+            files.mods.iter().all(|own| own.manifest.name != sample.manifest.name)
+                && samples.iter().filter(is_its_own).any(|name| files.get(&scenario(name)).is_none())
+        };
+        let needed: Vec<PathBuf> = kit.samples.iter().filter(is_needed).map(|it| (&it.manifest.name).into()).collect();
         if !needed.is_empty() {
             files = kit.load(&[&needed[..], paths].concat(), progress)?;
         }
@@ -55,6 +60,21 @@ impl LoadedMods {
         }
         let warnings = errors.warnings();
         errors.into_result(Self { kit, files: files.into(), library, config, warnings })
+    }
+
+    /// For a saved game or a replay that had the mods called `names`. Each is looked for among `paths`, the samples, the
+    /// user's mods and the recent ones. What is not found is left out.
+    pub fn load_recorded(
+        kit: ModKit,
+        paths: &[PathBuf],
+        names: &[String],
+        settings: &[(String, String)],
+    ) -> Result<Self, Diagnostics> {
+        let samples = kit.samples.iter().map(|sample| sample.origin.clone());
+        let places: Vec<PathBuf> = paths.iter().cloned().chain(samples).chain(kit.known_mods()).collect();
+        let find = |name: &String| places.iter().find(|path| kit.manifest(path).is_ok_and(|it| it.name == *name));
+        let found: Vec<PathBuf> = names.iter().filter_map(find).cloned().collect();
+        Self::load(kit, &found, &[], settings, &())
     }
 
     /// Opens a map by its path, or by its name in the mods, and adds its sprite packs to the library.

@@ -1,12 +1,12 @@
-//! The maps that were opened last, a path on each line of a file.
+//! The maps, mods and art that were opened last, a path on each line of a file.
 
 use std::path::{Path, PathBuf};
 
-const MAX_RECENT: usize = 10;
+const MAX_RECENT: usize = 16;
 
 pub fn list(home: &Path) -> Vec<PathBuf> {
     let text = std::fs::read_to_string(home.join("recent-maps.txt")).unwrap_or_default();
-    text.lines().map(PathBuf::from).filter(|path| path.is_file()).take(MAX_RECENT).collect()
+    text.lines().map(PathBuf::from).filter(|path| path.exists()).take(MAX_RECENT).collect()
 }
 
 /// Failing to remember is no reason to trouble the user.

@@ -10,6 +10,7 @@ use tabor_packer::Progress;
 
 use crate::Folders;
 use crate::layout::manifest_in;
+use crate::missions::mod_around;
 use crate::source::{MakeReport, ModFolder};
 use tabor_formats::stamps::{CacheKey, key};
 
@@ -83,6 +84,27 @@ impl ModKit {
                 .with_help(format!("give its path, or put it in {}", self.folders.mods.display()))
                 .into()),
         }
+    }
+
+    pub fn manifest(&self, path: &Path) -> Result<Manifest, Diagnostics> {
+        Ok(self.open(path)?.manifest().clone())
+    }
+
+    /// Those that were opened lately, and those in the user's folder of mods.
+    pub fn known_mods(&self) -> Vec<PathBuf> {
+        let recent = crate::recent::list(&self.folders.data).into_iter();
+        let recent =
+            recent.filter_map(|path| if path.is_file() && is_mod(&path) { Some(path) } else { mod_around(&path) });
+        let entries = self.folders.mods.read_dir().into_iter().flatten().flatten();
+        let mut installed: Vec<PathBuf> = entries.filter_map(|entry| entry.path().canonicalize().ok()).collect();
+        installed.sort();
+        let mut known = Vec::new();
+        for path in recent.chain(installed).filter(|path| is_mod(path)) {
+            if !known.contains(&path) {
+                known.push(path);
+            }
+        }
+        known
     }
 
     /// The mod in the user's folder of mods whose file or manifest has this name.

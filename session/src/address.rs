@@ -1,4 +1,4 @@
-//! Network addresses as people type them.
+//! Network addresses as people type them, and a player's usual name.
 
 use std::io::Error;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
@@ -20,4 +20,9 @@ pub fn resolve_address(text: &str) -> Result<SocketAddr, Diagnostic> {
         Diagnostic::new(format!("{text}: not an address ({cause})"))
             .with_help(format!("give one like 127.0.0.1:{DEFAULT_PORT}"))
     })
+}
+
+/// What a player is called unless they give a name.
+pub fn login_name() -> String {
+    ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok()).unwrap_or("player".into())
 }

@@ -44,6 +44,7 @@ impl Launch {
         let lobby = match mode {
             LaunchMode::Alone { game, observes } => {
                 let mut session = Session::alone(game.game, tools, &record)?;
+                session.setup = game.setup;
                 if observes {
                     session.player = PlayerId::NOBODY;
                 }

@@ -21,14 +21,14 @@ mod session;
 mod trust;
 mod verify;
 
-pub use address::resolve_address;
+pub use address::{login_name, resolve_address};
 pub use headless::{FinishedRun, HeadlessRun, RunSummary};
 pub use launch::{Launch, LaunchMode, Started};
 pub use link::Link;
 pub use listing::{Listing, open_replay, open_report};
 pub use lobby::Lobby;
 pub use network::NetworkSession;
-pub use new_game::NewGame;
+pub use new_game::{NewGame, recorded_mods};
 pub use node::{NetworkNode, Participant};
 pub use notice::Notice;
 pub use profiler::Profiler;

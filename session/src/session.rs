@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tabor_engine::script::{RunningGame, Tools};
-use tabor_engine::{CHECK_PERIOD, Game, Order, Playback, PlayerId, Tick, Turn, TurnEntry};
+use tabor_engine::{CHECK_PERIOD, Game, Order, Playback, PlayerId, Setup, Tick, Turn, TurnEntry};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::games::{Record, Replay};
 use tabor_formats::library::Library;
@@ -24,6 +24,8 @@ pub struct Session {
     /// Whose orders are given here; nobody's for a peer that only watches.
     pub player: PlayerId,
     pub notices: Vec<Notice>,
+    /// What a new game alone was made from.
+    pub setup: Option<Setup>,
     recorder: Option<Recorder>,
     /// For the next tick: what has been ordered here, or has come from the host.
     turn: Option<Turn>,
@@ -33,7 +35,7 @@ pub struct Session {
 
 impl Session {
     pub(crate) fn new(running: RunningGame, source: OrderSource, player: PlayerId, recorder: Option<Recorder>) -> Self {
-        Self { running, source, player, notices: Vec::new(), recorder, turn: None, is_settled: false }
+        Self { running, source, player, notices: Vec::new(), setup: None, recorder, turn: None, is_settled: false }
     }
 
     /// Orders are for the first player who has no bot.

@@ -5,7 +5,7 @@ mod report;
 mod tally;
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use tabor_engine::script::{Note, Output, RunningGame, Tools};
 use tabor_engine::{Game, GameEvent, Setup, TICKS_PER_SECOND};
@@ -79,7 +79,7 @@ impl GameResult {
 }
 
 impl Playtest {
-    fn play(&self, map: &Option<Map>, seed: u64) -> Result<GameResult, Diagnostics> {
+    fn play(&self, map: &Option<Map>, seed: u64, is_cancelled: &AtomicBool) -> Result<GameResult, Diagnostics> {
         let game = Game::new(Setup { map: map.clone(), seed, ..self.setup.clone() }, None)?;
         let players =
             game.players().map(|player| (game.state.players[player.index()].team, game.bot_of(player))).collect();
@@ -93,6 +93,9 @@ impl Playtest {
         };
         let mut running = RunningGame::new(game, Tools::default())?;
         loop {
+            if is_cancelled.load(Ordering::Relaxed) {
+                return Err("the playtest was cancelled".into());
+            }
             running.wait();
             let error_in = |line| match line {
                 Output::Error(error) | Output::BotFailed(_, error) => Some(error),
@@ -112,11 +115,16 @@ impl Playtest {
 
     /// The report is the same on any number of threads.
     pub fn run(&self, progress: &dyn Progress) -> Result<PlaytestReport, Diagnostics> {
+        self.run_until(progress, &AtomicBool::new(false))
+    }
+
+    pub fn run_until(&self, progress: &dyn Progress, is_cancelled: &AtomicBool) -> Result<PlaytestReport, Diagnostics> {
         let games = self.maps.len() * self.seeds.len();
         let next = AtomicUsize::new(0);
         progress.start("playing", games);
         let play = |place: usize| {
-            let outcome = self.play(&self.maps[place / self.seeds.len()].1, self.seeds[place % self.seeds.len()]);
+            let outcome =
+                self.play(&self.maps[place / self.seeds.len()].1, self.seeds[place % self.seeds.len()], is_cancelled);
             next.fetch_max(if outcome.is_ok() { 0 } else { games }, Ordering::Relaxed);
             progress.advance(1);
             (place, outcome)

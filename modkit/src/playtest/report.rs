@@ -20,7 +20,7 @@ const FORMAT: u64 = 1;
 pub struct TeamResult {
     pub team: i32,
     bots: Vec<Option<String>>,
-    wins: usize,
+    pub wins: usize,
     pub share: f64,
     interval: [f64; 2],
 }
