@@ -8,7 +8,7 @@ use tabor_engine::rules::Rules;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::media::Media;
 
-use super::{ENGLISH, files_of, message_name, parse, with_parent};
+use super::{ENGLISH, files_of, message_name, parse, spelt, with_parent};
 use crate::fonts::Coverage;
 
 /// Warnings of unknown messages in one file.
@@ -37,6 +37,7 @@ fn definition_texts(rules: &Rules) -> Vec<(String, &str)> {
         .chain(rules.nations.iter().map(|it| ("nation", &it.name, &it.title, &it.description)))
         .chain(rules.upgrades.iter().map(|it| ("upgrade", &it.name, &it.title, &it.description)))
         .chain(rules.scenarios.iter().map(|it| ("scenario", &it.name, &it.title, &it.description)))
+        .chain(rules.campaigns.iter().map(|it| ("campaign", &it.name, &it.title, &it.description)))
         .chain(rules.resources.iter().map(|it| ("resource", &it.name, &it.title, &it.description)))
         .chain(rules.abilities.iter().map(|it| ("ability", &it.name, &it.title, &it.description)));
     let mut texts = Vec::new();
@@ -46,6 +47,9 @@ fn definition_texts(rules: &Rules) -> Vec<(String, &str)> {
     }
     for resource in &rules.resources {
         texts.push((format!("{}.shortage", message_name("resource", &resource.name)), &resource.shortage_message[..]));
+    }
+    for text in rules.scenarios.iter().flat_map(|scenario| scenario.mission.texts()) {
+        texts.push((spelt(&text.message), &text.plain[..]));
     }
     texts
 }

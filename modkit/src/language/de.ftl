@@ -5,6 +5,9 @@
 menu = Spiel
 menu-save = Speichern
 menu-load = Laden
+menu-restart = Neu beginnen
+back-to-menu = Hauptmenü
+back-to-editor = Zurück zum Editor
 menu-quit = Beenden
 menu-no-saves = Es ist noch nichts gespeichert.
 menu-zones = Zonen zeigen
@@ -41,7 +44,7 @@ replay-differs = Ab { $time } läuft es anders als aufgezeichnet
 help-select = Auswählen
 help-select-text = Klicke oder ziehe einen Rahmen. Ein Doppelklick wählt alle einer Art, { $key } das ganze Heer.
 help-order = Befehlen
-help-order-text = Rechtsklick zum Bewegen, Angreifen, Sammeln oder Reparieren. Ziehen mit dieser Taste gibt die Blickrichtung an.
+help-order-text = Rechtsklick zum Bewegen, Angreifen, Sammeln oder Reparieren. Ziehen mit dieser Taste gibt die Blickrichtung an. Umschalt reiht ein.
 help-groups = Gruppen
 help-groups-text = Strg und eine Ziffer bildet eine Gruppe. Die Ziffer wählt sie aus, ein zweiter Druck springt dorthin.
 help-look = Umsehen
@@ -69,6 +72,8 @@ order-open = Öffnen
 order-close = Schließen
 order-cancel = Abbrechen
 order-destroy = Zerstören
+order-patrol = Streife
+patrol-here = Streife bis hierher
 advance-here = Hierher vorrücken
 seconds = { $seconds } s
 shift-builds = Mit Umschalt lassen sich mehrere setzen.
@@ -96,7 +101,6 @@ draw = Unentschieden
 team-won = Team { $team } hat gewonnen
 victory = Sieg
 defeat = Niederlage
-tally = { $kills } besiegt, { $losses } verloren
 player-1 = Blau
 player-2 = Rot
 player-3 = Grün
@@ -200,3 +204,118 @@ debug-stack = Aufrufe
 debug-variables = Variablen
 bot-reason = weil { $reason }
 bot-taken = { $score }, gewählt
+
+## Missionen
+
+objectives = Ziele
+objective-show = Dorthin sehen
+objective-open = Neues Ziel: { $objective }
+objective-done = Erreicht: { $objective }
+objective-failed = Verfehlt: { $objective }
+triggers = Auslöser
+triggers-none = Dieses Szenario hat keine Auslöser.
+trigger-fired = { $count ->
+    [one] Ausgelöst bei { $time }
+   *[other] { $count }-mal ausgelöst, zuletzt bei { $time }
+    }
+trigger-waits = Wartet auf { $condition }
+trigger-off = Ausgeschaltet
+end-after = { $scenario }, nach { $time }
+end-player = Spieler
+end-team = Team
+end-kills = Besiegt
+end-losses = Verluste
+end-population = Bevölkerung
+end-next = Nächste Mission
+end-stay = Umsehen
+
+## Das Hauptmenü
+
+main-sample-game = Das Beispielspiel
+main-campaigns = Feldzüge
+main-new-game = Neues Spiel
+main-join = Beitreten
+main-load = Spiel laden
+main-replays = Aufzeichnungen
+main-mods = Mods
+main-settings = Einstellungen
+main-no-campaigns = Diese Mods haben keinen Feldzug.
+main-play = Spielen
+main-play-this = { $title } spielen
+main-watch = Zusehen
+main-won = gewonnen
+main-map = Karte
+main-generated-map = Eine erzeugte Karte
+main-from-a-file = Aus einer Datei…
+main-seed = Zufallswert
+main-you = Du
+main-who-plays = Wer Spieler { $player } führt
+main-with-others = Mit anderen spielen
+main-all-networks = In allen Netzen
+main-this-machine = Nur auf diesem Rechner
+main-listen-on = Erreichbar unter
+main-address = Adresse des Gastgebers
+main-name = Dein Name
+main-password = Passwort, falls nötig
+main-host = Eröffnen
+main-connect = Verbinden
+main-join-hint = Wähle zuerst dieselben Mods wie der Gastgeber.
+main-mods-hint = Mods werden in der Reihenfolge geladen, in der du sie ankreuzt. Deine liegen in { $folder }
+main-add-archive = .tmod oder .zip hinzufügen…
+main-add-folder = Ordner eines Mods hinzufügen…
+main-language = Sprache
+main-choose-language = Sprache wählen
+main-system-language = Die des Systems
+main-language-name = { $code ->
+    [en] English
+    [de] Deutsch
+   *[other] { $code }
+    }
+main-view = Ansicht
+main-pan-speed = Tempo des Bildlaufs
+main-edge-scroll = Bildlauf am Fensterrand
+main-keys = Tasten
+main-keys-hint = Klicke eine an und drücke die neue Taste. Escape entfernt sie.
+main-press-a-key = Taste drücken
+main-key-for = Die Taste für: { $action }
+key-make = Bauen oder ausbilden { $number }
+key-action = { $action ->
+    [advance] { order-advance }
+    [patrol] { order-patrol }
+    [stop] { order-stop }
+    [hold] { order-hold }
+    [hunt] { order-hunt }
+    [line] { order-line }
+    [column] { order-column }
+    [square] { order-square }
+    [loose] { order-loose }
+    [destroy] { order-destroy }
+    [select_army] Das Heer wählen
+    [select_idle] Untätige wählen
+    [go_home] Zum Start sehen
+    [last_notice] Zum letzten Alarm sehen
+    [pan_left] Bildlauf nach links
+    [pan_right] Bildlauf nach rechts
+    [pan_up] Bildlauf nach oben
+    [pan_down] Bildlauf nach unten
+    [chat] { chat }
+    [pause] { pause }
+    [faster] { faster }
+    [slower] { slower }
+    [save] { menu-save }
+    [load] { menu-load }
+    [zones] { menu-zones }
+    [paths] { menu-paths }
+    [senses] Sichtfelder zeigen
+    [console] { console }
+    [profiler] { profiler }
+    [debugger] { debugger }
+    [triggers] { triggers }
+    [debug_continue] { debugger }: { debug-continue }
+    [debug_pause] { debugger }: { pause }
+    [debug_breakpoint] { debugger }: Haltepunkt
+    [debug_step_over] { debugger }: { debug-step-over }
+    [debug_step_in] { debugger }: { debug-step-in }
+    [debug_step_out] { debugger }: { debug-step-out }
+   *[other] { $action }
+    }

@@ -5,6 +5,9 @@
 menu = Game
 menu-save = Save
 menu-load = Load
+menu-restart = Restart
+back-to-menu = Main menu
+back-to-editor = Back to the editor
 menu-quit = Quit
 menu-no-saves = Nothing is saved yet.
 menu-zones = Show zones
@@ -41,7 +44,7 @@ replay-differs = It plays otherwise than it was recorded from { $time } on
 help-select = Select
 help-select-text = Click, or drag a box. A double click takes all of a kind, and { $key } the whole army.
 help-order = Order
-help-order-text = Right-click to move, attack, gather or repair. Drag with that button to say which way to face.
+help-order-text = Right-click to move, attack, gather or repair. Drag with that button to say which way to face. Shift queues.
 help-groups = Groups
 help-groups-text = Ctrl and a digit makes a group. The digit selects it, and a second press goes there.
 help-look = Look
@@ -69,6 +72,8 @@ order-open = Open
 order-close = Close
 order-cancel = Cancel
 order-destroy = Destroy
+order-patrol = Patrol
+patrol-here = Patrol to here
 advance-here = Advance to here
 seconds = { $seconds } s
 shift-builds = Hold Shift to place several.
@@ -96,7 +101,6 @@ draw = A draw
 team-won = Team { $team } has won
 victory = Victory
 defeat = Defeat
-tally = { $kills } slain, { $losses } lost
 player-1 = Blue
 player-2 = Red
 player-3 = Green
@@ -200,3 +204,118 @@ debug-stack = Stack
 debug-variables = Variables
 bot-reason = because { $reason }
 bot-taken = { $score }, taken
+
+## Missions
+
+objectives = Objectives
+objective-show = Look there
+objective-open = New objective: { $objective }
+objective-done = Done: { $objective }
+objective-failed = Failed: { $objective }
+triggers = Triggers
+triggers-none = This scenario has no triggers.
+trigger-fired = { $count ->
+    [one] Fired at { $time }
+   *[other] Fired { $count } times, last at { $time }
+    }
+trigger-waits = Waits for { $condition }
+trigger-off = Switched off
+end-after = { $scenario }, after { $time }
+end-player = Player
+end-team = Team
+end-kills = Kills
+end-losses = Losses
+end-population = Population
+end-next = Next mission
+end-stay = Look around
+
+## The main menu
+
+main-sample-game = The sample game
+main-campaigns = Campaigns
+main-new-game = New game
+main-join = Join a game
+main-load = Load a game
+main-replays = Replays
+main-mods = Mods
+main-settings = Settings
+main-no-campaigns = These mods have no campaign.
+main-play = Play
+main-play-this = Play { $title }
+main-watch = Watch
+main-won = won
+main-map = Map
+main-generated-map = A generated map
+main-from-a-file = From a file…
+main-seed = Random seed
+main-you = You
+main-who-plays = Who plays player { $player }
+main-with-others = Play with other people
+main-all-networks = On all networks
+main-this-machine = Only on this machine
+main-listen-on = Listen on
+main-address = The host's address
+main-name = Your name
+main-password = Password, if any
+main-host = Host
+main-connect = Connect
+main-join-hint = Choose the same mods as the host first.
+main-mods-hint = Mods load in the order that you tick them. Yours are in { $folder }
+main-add-archive = Add a .tmod or .zip…
+main-add-folder = Add a mod's folder…
+main-language = Language
+main-choose-language = Choose a language
+main-system-language = The system's
+main-language-name = { $code ->
+    [en] English
+    [de] Deutsch
+   *[other] { $code }
+    }
+main-view = View
+main-pan-speed = Scrolling speed
+main-edge-scroll = Scroll at the window's edge
+main-keys = Keys
+main-keys-hint = Click one, and press its new key. Escape leaves it with none.
+main-press-a-key = Press a key
+main-key-for = The key for: { $action }
+key-make = Build or train { $number }
+key-action = { $action ->
+    [advance] { order-advance }
+    [patrol] { order-patrol }
+    [stop] { order-stop }
+    [hold] { order-hold }
+    [hunt] { order-hunt }
+    [line] { order-line }
+    [column] { order-column }
+    [square] { order-square }
+    [loose] { order-loose }
+    [destroy] { order-destroy }
+    [select_army] Select the army
+    [select_idle] Select idle workers
+    [go_home] Look at your start
+    [last_notice] Look at the last alarm
+    [pan_left] Scroll left
+    [pan_right] Scroll right
+    [pan_up] Scroll up
+    [pan_down] Scroll down
+    [chat] { chat }
+    [pause] { pause }
+    [faster] { faster }
+    [slower] { slower }
+    [save] { menu-save }
+    [load] { menu-load }
+    [zones] { menu-zones }
+    [paths] { menu-paths }
+    [senses] Show views
+    [console] { console }
+    [profiler] { profiler }
+    [debugger] { debugger }
+    [triggers] { triggers }
+    [debug_continue] { debugger }: { debug-continue }
+    [debug_pause] { debugger }: { pause }
+    [debug_breakpoint] { debugger }: Breakpoint
+    [debug_step_over] { debugger }: { debug-step-over }
+    [debug_step_in] { debugger }: { debug-step-in }
+    [debug_step_out] { debugger }: { debug-step-out }
+   *[other] { $action }
+    }

@@ -31,14 +31,19 @@ fn with_parent(language: &str) -> Vec<&str> {
     [language].into_iter().chain(language.split_once('-').map(|(parent, _)| parent)).collect()
 }
 
-/// The name of a definition's message, like `unit-pikeman`. Fluent's names have only a few characters.
+/// The name of a definition's message, like `unit-pikeman`.
 pub fn message_name(sort: &str, name: &str) -> String {
+    format!("{sort}-{}", spelt(name))
+}
+
+/// Fluent's names have only a few characters.
+fn spelt(name: &str) -> String {
     let letter = |letter: char| match letter {
         ' ' | '/' => "-".into(),
         _ if letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-') => letter.to_string(),
         _ => format!("u{:04x}", u32::from(letter)),
     };
-    format!("{sort}-{}", name.chars().map(letter).collect::<String>())
+    name.chars().map(letter).collect()
 }
 
 /// The chosen language first, and English last.
@@ -69,12 +74,18 @@ impl Language {
         (Self(languages.into_iter().map(bundle).collect()), warnings)
     }
 
-    /// A warning, if nothing is translated into the language of this code.
-    pub fn unknown(code: &str, media: &Media) -> Option<Diagnostic> {
+    /// The codes of all that anything is translated into.
+    pub fn codes(media: &Media) -> Vec<&str> {
         let mut known: Vec<&str> =
             media.translations.keys().map(String::as_str).chain(WINDOW.map(|(code, _)| code)).collect();
         known.sort_unstable();
         known.dedup();
+        known
+    }
+
+    /// A warning, if nothing is translated into the language of this code.
+    pub fn unknown(code: &str, media: &Media) -> Option<Diagnostic> {
+        let known = Self::codes(media);
         let is_known = with_parent(&language_key(code)).iter().any(|code| known.contains(code));
         (!is_known).then(|| unknown("language", code, &known).into_warning())
     }
@@ -110,7 +121,7 @@ impl Language {
 
     pub fn text(&self, text: &Text) -> String {
         let values = text.values.iter().map(|(name, value)| (&name[..], &value[..]));
-        self.find(&text.message, None, values).unwrap_or_else(|| text.plain.clone())
+        self.find(&spelt(&text.message), None, values).unwrap_or_else(|| text.plain.clone())
     }
 
     /// A definition's title. `sort` is like `unit`, and `own` is what the definition says.

@@ -36,6 +36,10 @@ pub fn parse(file: &MediaFile) -> (Option<FluentResource>, Diagnostics) {
     if file.bytes.len() > MAX_BYTES {
         return refused(format!("the translation is larger than the limit of {} MiB", MAX_BYTES >> 20));
     }
+    // A translation starts as an empty file, and `check` lists what is to go into it.
+    if file.bytes.trim_ascii().is_empty() {
+        return (None, Diagnostics::default());
+    }
     let text = match Text::decode(&file.origin, &file.bytes) {
         Ok(text) => text,
         Err(error) => return (None, error.into()),
