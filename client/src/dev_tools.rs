@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
 use egui::{Panel, RichText, Ui};
@@ -40,12 +41,18 @@ struct OpenPanels {
     console: bool,
     profiler: bool,
     debugger: bool,
+    triggers: bool,
 }
 
 impl OpenPanels {
     /// The name of each panel's message and of its key, and whether it is open.
-    fn switches(&mut self) -> [(&'static str, &mut bool); 3] {
-        [("console", &mut self.console), ("profiler", &mut self.profiler), ("debugger", &mut self.debugger)]
+    fn switches(&mut self) -> [(&'static str, &mut bool); 4] {
+        [
+            ("console", &mut self.console),
+            ("profiler", &mut self.profiler),
+            ("debugger", &mut self.debugger),
+            ("triggers", &mut self.triggers),
+        ]
     }
 }
 
@@ -53,6 +60,13 @@ impl GameWindow {
     /// `profiler` is the one that watches the game.
     pub fn with_tools(mut self, profiler: Profiler, reloads: Option<Reloads>, client: Option<Sender<Output>>) -> Self {
         self.dev_tools = DevTools { profiler, reloads, client, ..DevTools::default() };
+        self
+    }
+
+    /// Opens the list of triggers, if the scenario has any.
+    pub fn with_trigger_panel(mut self) -> Self {
+        let has_triggers = !self.game().mission().triggers.is_empty();
+        self.dev_tools.open.triggers = has_triggers;
         self
     }
 
@@ -102,7 +116,13 @@ impl GameWindow {
             let mut library = self.library.clone();
             library.add_all(&new);
             library.media = new.media;
-            if errors.is_empty() { self.session.reload(files.into(), &library).map(|()| library) } else { Err(errors) }
+            if !errors.is_empty() {
+                return Err(errors);
+            }
+            let files = Arc::new(files);
+            self.session.reload(files.clone(), &library)?;
+            self.mods = Some(files);
+            Ok(library)
         });
         match reloaded {
             Ok(library) => {
@@ -153,6 +173,12 @@ impl GameWindow {
             Panel::right("debugger")
                 .default_size(560.0)
                 .show(ui, |ui| dev_tools.debugger.show(ui, debugger.as_deref(), keys));
+        }
+        // It would tell a player what the others have.
+        if dev_tools.open.triggers && self.session.network().is_none() {
+            Panel::right("triggers")
+                .default_size(270.0)
+                .show(ui, |ui| crate::triggers::show(ui, &self.session.running.game()));
         }
         if dev_tools.open.console {
             Panel::top("console").exact_size(190.0).show(ui, |ui| dev_tools.console.show(ui, &mut self.session));

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, Slider, Ui};
+use egui::{Button, Ui};
 use tabor_engine::Game;
+use tabor_formats::diagnostic::Diagnostics;
 use tabor_formats::files::{has_ending, unused_path, write_file};
 use tabor_session::{Destination, Session};
 
@@ -13,13 +14,13 @@ use crate::words::Translate;
 const MAX_LISTED: usize = 20;
 
 /// The newest first.
-fn saved_games(folder: &Path) -> Vec<PathBuf> {
+pub fn newest_files(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut saves: Vec<PathBuf> = paths.filter(|path| has_ending(path, "save")).collect();
-    saves.sort_by_cached_key(|path| {
+    let mut found: Vec<PathBuf> = paths.filter(|path| has_ending(path, ending)).collect();
+    found.sort_by_cached_key(|path| {
         std::cmp::Reverse((path.metadata().and_then(|it| it.modified()).ok(), path.clone()))
     });
-    saves
+    found
 }
 
 impl GameWindow {
@@ -31,7 +32,7 @@ impl GameWindow {
             self.save();
         }
         ui.menu_button(ui.phrase("menu-load"), |ui| {
-            let saves = saved_games(&self.settings.folders.saves);
+            let saves = newest_files(&self.settings.folders.saves, "save");
             if saves.is_empty() {
                 ui.weak(ui.phrase("menu-no-saves"));
             }
@@ -42,15 +43,13 @@ impl GameWindow {
                 }
             }
         });
+        let can_restart = self.session.is_alone() && self.session.running.is_ready();
+        if ui.add_enabled(can_restart, Button::new(ui.phrase("menu-restart"))).clicked() {
+            self.restart();
+        }
         ui.menu_button(ui.phrase("menu-sound"), |ui| {
-            let volumes = &mut self.settings.volumes;
-            for (message, percent) in [
-                ("sound-volume", &mut volumes.all),
-                ("sound-effects", &mut volumes.effects),
-                ("sound-ambience", &mut volumes.ambience),
-                ("sound-music", &mut volumes.music),
-            ] {
-                ui.add(Slider::new(percent, 0..=100).text(ui.phrase(message)));
+            if let Err(errors) = self.settings.volume_sliders(ui) {
+                self.notices.warn(errors);
             }
         });
         ui.separator();
@@ -63,7 +62,7 @@ impl GameWindow {
         self.field.bot_overlay.is_hidden = !shows;
         self.dev_tool_switches(ui);
         ui.separator();
-        if ui.button(self.back_label.map_or(ui.phrase("menu-quit"), String::from)).clicked() {
+        if ui.button(ui.phrase(self.back_label.unwrap_or("menu-quit"))).clicked() {
             self.is_leaving = true;
         }
     }
@@ -73,7 +72,7 @@ impl GameWindow {
             self.save();
         }
         if self.settings.keys.pressed(ui, "load") {
-            match saved_games(&self.settings.folders.saves).first() {
+            match newest_files(&self.settings.folders.saves, "save").first() {
                 Some(newest) => self.load(newest),
                 None => self.notices.warn(self.words.phrase("menu-no-saves")),
             }
@@ -104,20 +103,29 @@ impl GameWindow {
         }
         let tools = self.session.running.tools.clone();
         let record = Destination::Folder(self.settings.folders.replays.clone());
-        match Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record)) {
+        if self.switch_to(Game::open(path, Some(&self.library)).and_then(|game| Session::alone(game, tools, &record))) {
+            self.notices.say(&self.words.phrase_with("loaded", &[("path", &path.display())]), None);
+        }
+    }
+
+    /// Returns whether there is a new game. If not, the present one goes on.
+    pub(crate) fn switch_to(&mut self, session: Result<Session, Diagnostics>) -> bool {
+        match session {
             Ok(session) => {
                 let fresh = Self::new(session, self.library.clone(), self.settings.clone());
                 let old = std::mem::replace(self, fresh);
                 self.back_label = old.back_label;
                 self.dev_tools = old.dev_tools;
+                self.mods = old.mods;
                 self.sounds = old.sounds;
                 self.sounds.forget();
-                self.notices.say(&self.words.phrase_with("loaded", &[("path", &path.display())]), None);
+                true
             }
             Err(errors) => {
                 for error in errors.iter().take(3) {
                     self.notices.warn(error);
                 }
+                false
             }
         }
     }

@@ -1,9 +1,9 @@
-//! What the player is told: lines in a corner that fade, and the end of the game.
+//! What the player is told: lines in a corner that fade.
 
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Ui, vec2};
-use tabor_engine::state::{Clock, Row};
+use tabor_engine::state::{ObjectiveState, Row};
 use tabor_engine::{Game, GameEvent, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
 use tabor_formats::library::Library;
 use tabor_formats::mods::BASE;
@@ -115,6 +115,15 @@ impl Notices {
                     let title = words.item_title(game, QueueItem::Upgrade(upgrade));
                     self.say(&words.phrase_with("researched", &[("upgrade", &title)]), None)
                 }
+                GameEvent::ObjectiveChanged(place)
+                    if let Some(objective) = game.mission().objectives.get(place)
+                        && [player, PlayerId::NOBODY].contains(&objective.player)
+                        && game.state.objectives[place].state != ObjectiveState::HIDDEN =>
+                {
+                    let message = format!("objective-{}", game.state.objectives[place].state.name());
+                    let text = words.phrase_with(&message, &[("objective", &words.language.text(&objective.text))]);
+                    self.say(&text, objective.region.map(|region| tabor_ui::centre_of(game.middle_of_region(region))));
+                }
                 GameEvent::Defeated(who) => {
                     self.say(&words.phrase_with("defeated", &[("player", &words.player_name(who))]), None)
                 }
@@ -162,7 +171,7 @@ impl Notices {
         has_alarm
     }
 
-    pub fn draw(&mut self, ui: &Ui, painter: &Painter, game: &Game, player: PlayerId, is_paused: bool) {
+    pub fn draw(&mut self, ui: &Ui, painter: &Painter, is_paused: bool) {
         let now = ui.input(|input| input.time);
         let screen = painter.clip_rect();
         self.lines.retain_mut(|line| now - *line.since.get_or_insert(now) < SHOWN_SECONDS);
@@ -177,18 +186,8 @@ impl Notices {
             corner.y = rect.max.y + 9.0;
             ui.ctx().request_repaint_after_secs(1.0);
         }
-        let own = game.state.players[player.index()];
-        let (title, tally) = match game.state.clock[0].winner {
-            Clock::NO_WINNER if own.is_defeated == 0 => (is_paused.then(|| ui.phrase("paused")), None),
-            Clock::DRAW => (Some(ui.phrase("draw")), Some(own)),
-            team if player == PlayerId::NOBODY => (Some(ui.phrase_with("team-won", &[("team", &team)])), None),
-            team => (Some(ui.phrase(if team == own.team { "victory" } else { "defeat" })), Some(own)),
-        };
-        let tally = tally
-            .filter(|_| player != PlayerId::NOBODY)
-            .map(|own| ui.phrase_with("tally", &[("kills", &own.kills), ("losses", &own.losses)]));
-        if let Some(title) = title {
-            banner(ui, painter, 0, &title, tally.as_deref().unwrap_or_default());
+        if is_paused {
+            banner(ui, painter, 0, &ui.phrase("paused"), "");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Panel, Slider, Ui};
 use tabor_engine::lockstep::TICK;
-use tabor_engine::{TICKS_PER_SECOND, Tick};
+use tabor_engine::{GameEvent, PlayerId, TICKS_PER_SECOND, Tick};
 use tabor_session::Notice;
 use tabor_ui::{icon, theme};
 
@@ -55,6 +55,13 @@ impl GameWindow {
         if is_ready && std::mem::take(&mut self.is_behind) {
             let game = self.session.running.game();
             self.field.follow(&game, &self.library);
+            for event in &game.events {
+                if let GameEvent::CameraMoved(player, at) = *event
+                    && [self.control.player, PlayerId::NOBODY].contains(&player)
+                {
+                    self.field.look_at(&game, tabor_ui::centre_of(at), None);
+                }
+            }
             self.field.bot_overlay.follow(&game, &self.session.running.notes, self.control.player);
             let has_alarm = self.notices.follow(&game, self.control.player, &self.words);
             if self.sounds.is_on() {

@@ -56,8 +56,8 @@ fn stock(ui: &mut Ui, game: &Game, id: PlayerId, portraits: &mut Portraits) {
 impl GameWindow {
     pub(crate) fn status(&mut self, ui: &mut Ui) {
         ui.menu_button(format!("{} {}", icon::LIST, ui.phrase("menu")), |ui| self.menu(ui));
-        if let Some(label) = self.back_label
-            && ui.button(label).clicked()
+        if let Some(label) = self.back_label.filter(|label| *label != crate::main_menu::BACK)
+            && ui.button(ui.phrase(label)).clicked()
         {
             self.is_leaving = true;
         }

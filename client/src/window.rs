@@ -1,16 +1,18 @@
 //! The game's window.
 
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 use egui::{CentralPanel, Panel, Ui};
 use tabor_engine::{Entity, Game, PlayerId};
 use tabor_formats::library::Library;
+use tabor_formats::mods::Files;
 use tabor_session::{Notice, Session};
 use tabor_ui::{EmbeddedWindow, Window, theme};
 
 use crate::chat::Chat;
 use crate::control::Control;
 use crate::dev_tools::DevTools;
+use crate::end_screen::EndScreen;
 use crate::field::Battlefield;
 use crate::notices::Notices;
 use crate::pace::GameSpeed;
@@ -18,7 +20,7 @@ use crate::portraits::Portraits;
 use crate::settings::Settings;
 use crate::sound::Sounds;
 use crate::words::Words;
-use crate::{briefing, commands, network_status};
+use crate::{briefing, commands, network_status, objectives};
 
 const PANEL_HEIGHT: f32 = 172.0;
 
@@ -36,7 +38,10 @@ pub struct GameWindow {
     pub(crate) notices: Notices,
     pub(crate) chat: Chat,
     pub(crate) dev_tools: DevTools,
-    /// For a game inside another window: the label of the button that goes back to that window.
+    pub(crate) end_screen: Option<EndScreen>,
+    /// Those that have been loaded, for the next mission after a saved game.
+    pub(crate) mods: Option<Arc<Files>>,
+    /// For a game inside another window: the message on the button that goes back to that window.
     pub(crate) back_label: Option<&'static str>,
     /// The player has chosen to leave the game.
     pub(crate) is_leaving: bool,
@@ -66,6 +71,8 @@ impl GameWindow {
             notices,
             chat: Chat::default(),
             dev_tools: DevTools::default(),
+            end_screen: None,
+            mods: None,
             back_label: None,
             is_leaving: false,
         }
@@ -78,7 +85,7 @@ impl GameWindow {
 
     /// Its sound goes to the mixer, for the caller to render.
     #[cfg(feature = "testing")]
-    pub fn sound_to_buffer(&mut self) -> std::sync::Arc<std::sync::Mutex<crate::Mixer>> {
+    pub fn sound_to_buffer(&mut self) -> Arc<std::sync::Mutex<crate::Mixer>> {
         let mixer;
         (self.sounds, mixer) = Sounds::on_buffer(self.settings.volumes);
         mixer
@@ -100,7 +107,11 @@ impl GameWindow {
         }
     }
 
-    /// For a game inside another window, which leaving it does not close.
+    pub fn with_mods(self, files: Arc<Files>) -> Self {
+        Self { mods: Some(files), ..self }
+    }
+
+    /// For a game inside another window, which leaving it does not close. `label` is a message's name.
     pub fn with_back_button(self, label: &'static str) -> Self {
         Self { back_label: Some(label), ..self }
     }
@@ -147,6 +158,7 @@ impl Window for GameWindow {
         Panel::top("status").exact_size(34.0).show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
         self.show_dev_tools(ui);
         self.show_timeline(ui);
+        self.show_end_screen(ui);
         let shared = self.session.running.shared_game();
         let game = &*shared.lock().unwrap_or_else(PoisonError::into_inner);
         let Self { session, library, settings, field, control, notices, pace, chat, .. } = self;
@@ -171,7 +183,10 @@ impl Window for GameWindow {
             field.draw(&painter, game, library, &control.selection(game), pace.share);
             control.draw(&painter, game, field);
             briefing::draw(ui, &painter, game, &field.view(game), control.player);
-            notices.draw(ui, &painter, game, control.player, pace.is_paused);
+            if let Some(at) = objectives::show(ui, &painter, game, &field.view(game), control.player) {
+                field.look_at(game, tabor_ui::centre_of(at), None);
+            }
+            notices.draw(ui, &painter, pace.is_paused);
             if let Some(network) = session.network() {
                 network_status::show(ui, &painter, network, chat, keys);
             }
