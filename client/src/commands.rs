@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings,
         orders(ui, game, control, keys);
         ui.horizontal_wrapped(|ui| {
             crate::abilities::buttons(ui, game, control, portraits);
-            offers(ui, game, control, portraits);
+            offers(ui, game, control, keys, portraits);
         });
     });
 }
@@ -135,6 +135,7 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
     let form = |shape: &str| Some(Command::Form { shape: shape.into() });
     let all = [
         (fights, icon::SWORD, "order-advance", "advance", None),
+        (fights, icon::ARROWS_LEFT_RIGHT, "order-patrol", "patrol", None),
         (any(&|row| !game.kind(row).is_building), icon::HAND_PALM, "order-stop", "stop", Some(Command::Stop)),
         (fights, icon::SHIELD, "order-hold", "hold", Some(Command::Hold)),
         (fights, icon::CROSSHAIR, "order-hunt", "hunt", Some(Command::Hunt)),
@@ -161,6 +162,7 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
             match command {
                 _ if !is_clicked && !keys.pressed(ui, action) => {}
                 Some(command) => control.give(command),
+                None if action == "patrol" => control.aim = ClickAction::Patrol,
                 None => control.aim = ClickAction::Advance,
             }
         }
@@ -168,7 +170,7 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
     if is_shown { ui.horizontal_wrapped(row).inner } else { row(ui) }
 }
 
-fn offers(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Portraits) {
+fn offers(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, portraits: &mut Portraits) {
     let mut seen = Vec::new();
     let mut items = Vec::<(QueueItem, Identity)>::new();
     for row in control.own_rows(game).filter(|&row| game.state.health[row].unbuilt == 0) {
@@ -180,14 +182,16 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, portraits: &mut Portr
             items.extend(new.into_iter().map(|item| (item, identity)));
         }
     }
-    for (item, maker) in items {
+    for ((item, maker), place) in items.into_iter().zip(1..) {
         let queued = control.own_rows(game).flat_map(|row| game.queue(row)).filter(|&queued| queued == item).count();
         let lack = game.purchase_refusal(control.player, item);
-        if !portraits
-            .item_tile(ui, game, item, maker, queued, lack.is_some())
-            .on_hover_ui(|ui| describe(ui, game, item, lack))
-            .clicked()
-        {
+        let tile = portraits.item_tile(ui, game, item, maker, queued, lack.is_some());
+        let action = format!("make_{place}");
+        let key = keys.name(ui, &action);
+        if !key.is_empty() {
+            theme::caption(ui.painter(), tile.rect.left_top() + vec2(6.0, 4.0), egui::Align2::LEFT_TOP, key);
+        }
+        if !tile.on_hover_ui(|ui| describe(ui, game, item, lack)).clicked() && !keys.pressed(ui, &action) {
             continue;
         }
         let name = game.item(item).name.to_owned();

@@ -25,6 +25,7 @@ pub enum ClickAction {
     #[default]
     Select,
     Advance,
+    Patrol,
     Build(KindId),
     /// By its place in the rules' abilities.
     Use(usize),
@@ -37,6 +38,8 @@ pub struct Control {
     pub aim: ClickAction,
     /// Those of this frame.
     pub orders: Vec<Order>,
+    /// Shift is held, so orders wait for those before them.
+    queues: bool,
     groups: [Vec<Entity>; 10],
     /// The button that is down on the map, and where on the ground it was pressed.
     press: Option<(PointerButton, Pos2)>,
@@ -93,7 +96,15 @@ impl Control {
     }
 
     pub fn give(&mut self, command: Command) {
-        self.orders.push(Order { player: self.player, to: self.selected.clone(), command });
+        self.give_to(self.selected.clone(), command);
+    }
+
+    fn give_to(&mut self, to: Vec<Entity>, command: Command) {
+        self.orders.push(Order {
+            player: self.player,
+            to,
+            command: if self.queues { command.queued() } else { command },
+        });
     }
 
     /// What a right click means: to attack an enemy, to work, or else to go there.
@@ -135,7 +146,7 @@ impl Control {
         };
         for (rows, command) in [(workers, work), (others, attack)].into_iter().filter(|(rows, _)| !rows.is_empty()) {
             let to = rows.into_iter().map(|row| game.entity_id(row)).collect();
-            self.orders.push(Order { player: self.player, to, command: command.unwrap_or(go.clone()) });
+            self.give_to(to, command.unwrap_or(go.clone()));
             self.mark = Some((at, colour, None));
         }
     }
@@ -200,6 +211,9 @@ impl Control {
 
     pub fn steer(&mut self, ui: &Ui, response: &Response, game: &Game, field: &mut Battlefield, keys: &KeyBindings) {
         self.use_keys(ui, game, field, keys);
+        // A building's rally point cannot wait.
+        self.queues =
+            ui.input(|input| input.modifiers.shift) && self.own_rows(game).any(|row| !game.kind(row).is_building);
         let view = field.view(game);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         self.hover = pointer.map(|pointer| view.cell_at(pointer));
@@ -235,6 +249,10 @@ impl Control {
                             target: game.entity_id(row),
                         }),
                 );
+                self.mark = Some((at, theme::ERROR, None));
+            }
+            (PointerButton::Primary, ClickAction::Patrol) => {
+                self.give(Command::Patrol { at });
                 self.mark = Some((at, theme::ERROR, None));
             }
             (PointerButton::Primary, ClickAction::Use(ability)) => {
@@ -288,6 +306,25 @@ impl Control {
         Selection { player: self.player, rows: self.rows(game).collect(), plots: self.plots(game) }
     }
 
+    /// The places that the selected units' queued orders lead to.
+    fn draw_plans(&self, painter: &Painter, game: &Game, view: &MapView) {
+        for (units, places) in game.planned_ways(self.player) {
+            let Some(row) =
+                units.iter().filter(|unit| self.selected.binary_search(unit).is_ok()).find_map(|&unit| game.find(unit))
+            else {
+                continue;
+            };
+            let leader = game.banner_of(row).unwrap_or(row);
+            let now = [game.at(leader)].into_iter().chain(game.way(leader).last()).map(point);
+            let way: Vec<Pos2> =
+                now.chain(places.into_iter().map(tabor_ui::centre_of)).map(|at| view.place(at)).collect();
+            painter.extend(egui::Shape::dashed_line(&way, Stroke::new(2.0, Color32::WHITE), 5.0, 6.0));
+            for &stop in &way[1..] {
+                painter.circle(stop, 4.5, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
+            }
+        }
+    }
+
     pub fn draw(&mut self, painter: &Painter, game: &Game, field: &Battlefield) {
         let view = field.view(game);
         let (now, pointer) = painter.ctx().input(|input| (input.time, input.pointer.latest_pos()));
@@ -307,6 +344,7 @@ impl Control {
             }
             _ => {}
         }
+        self.draw_plans(painter, game, &view);
         let plot = self.plots(game).pop();
         if let Some((_, plot)) = plot {
             painter.line(view.outline(plot), white);
@@ -314,6 +352,7 @@ impl Control {
         let refusal = plot.and_then(|(kind, plot)| game.placement_refusal(self.player, kind, plot));
         let hint = match (self.aim, self.hover) {
             (ClickAction::Advance, _) => Some(painter.phrase("advance-here")),
+            (ClickAction::Patrol, _) => Some(painter.phrase("patrol-here")),
             (ClickAction::Use(ability), Some(at)) => {
                 Some(crate::abilities::draw_aim(painter, &view, &game.rules.abilities[ability], at))
             }

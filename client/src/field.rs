@@ -139,13 +139,14 @@ impl Battlefield {
         &mut self,
         ui: &mut Ui,
         game: &Game,
-        Settings { keys, pan_speed, .. }: &Settings,
+        Settings { keys, pan_speed, edge_width, .. }: &Settings,
     ) -> (Response, Painter) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         self.screen = response.rect;
         self.camera.steer(ui, &response, &[PointerButton::Middle], ZOOMS);
         let held = |action| f32::from(keys.is_down(ui, action));
         let way = vec2(held("pan_right") - held("pan_left"), held("pan_down") - held("pan_up"));
+        let way = (way + way_at_the_edge(ui, *edge_width)).clamp(Vec2::splat(-1.0), Vec2::splat(1.0));
         self.camera.centre += way * *pan_speed * ui.input(|input| input.stable_dt.min(0.1)) / self.camera.zoom;
         self.camera.centre = MapView::scene_of(&game.land.map, true).clamp(self.camera.centre);
         if way != Vec2::ZERO {
@@ -196,9 +197,13 @@ impl Battlefield {
         }
         for row in game.rows().filter(|&row| area.contains(game.at(row).cell()) && self.fog_overlay.shows(game, row)) {
             let (at, has_moved) = self.between_ticks(game, row, share);
-            let Some(foot) = figures.living(row, at, has_moved).and_then(|figure| scene.add(figure)) else { continue };
+            let Some(figure) = figures.living(row, at, has_moved) else { continue };
+            let Some(foot) = scene.add(figure) else { continue };
             if is_selected[row] {
-                ring(&mut rings, game, &view, row, foot);
+                ring(&mut rings, game, &view, row, foot, Color32::from_rgba_unmultiplied(255, 250, 210, 150));
+            } else if !game.kind(row).is_building && !figure.frame.takes_team_colour() {
+                // Nothing else would tell its side.
+                ring(&mut rings, game, &view, row, foot, theme::rgb(colour(game.owner(row))));
             }
             for aura in
                 game.kind(row).abilities.iter().map(|&place| &game.rules.abilities[place]).filter(|it| it.is_aura)
@@ -297,8 +302,16 @@ impl Battlefield {
     }
 }
 
-/// A disc under what is selected.
-fn ring(mesh: &mut Mesh, game: &Game, view: &MapView, row: Row, foot: Pos2) {
+/// Which way the view scrolls while the pointer is within `width` of the window's edge.
+fn way_at_the_edge(ui: &Ui, width: f32) -> Vec2 {
+    let inner = ui.ctx().content_rect().shrink(width);
+    let pointer = ui.input(|input| input.pointer.hover_pos()).filter(|_| width > 0.0 && !theme::are_keys_taken(ui));
+    let side = |at: f32, least: f32, most: f32| f32::from(at >= most) - f32::from(at < least);
+    pointer.map_or(Vec2::ZERO, |at| vec2(side(at.x, inner.min.x, inner.max.x), side(at.y, inner.min.y, inner.max.y)))
+}
+
+/// A disc under a unit or a building.
+fn ring(mesh: &mut Mesh, game: &Game, view: &MapView, row: Row, foot: Pos2, rim: Color32) {
     const CORNERS: u32 = 16;
     let kind = game.kind(row);
     let first = mesh.vertices.len() as u32;
@@ -308,7 +321,7 @@ fn ring(mesh: &mut Mesh, game: &Game, view: &MapView, row: Row, foot: Pos2) {
     mesh.colored_vertex(foot, Color32::from_white_alpha(20));
     for corner in 0..CORNERS {
         let way = Vec2::angled(corner as f32 * std::f32::consts::TAU / CORNERS as f32);
-        mesh.colored_vertex(foot + way * radius, Color32::from_rgba_unmultiplied(255, 250, 210, 150));
+        mesh.colored_vertex(foot + way * radius, rim);
         mesh.add_triangle(first, first + 1 + corner, first + 1 + (corner + 1) % CORNERS);
     }
 }
