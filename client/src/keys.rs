@@ -57,6 +57,12 @@ impl KeyBindings {
         })
     }
 
+    pub(crate) fn actions_of(&self, key: Key, modifiers: Modifiers) -> Vec<String> {
+        let is_it =
+            |shortcut: &KeyboardShortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers);
+        self.0.iter().filter(|(_, shortcut)| is_it(shortcut)).map(|(action, _)| action.clone()).collect()
+    }
+
     pub(crate) fn is_down(&self, ui: &Ui, action: &str) -> bool {
         !ui.ctx().text_edit_focused()
             && self.0.get(action).is_some_and(|it| ui.input(|input| input.key_down(it.logical_key)))

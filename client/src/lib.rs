@@ -1,4 +1,4 @@
-//! The game's window: the battlefield, its panels, the lobby, the menu and the console.
+//! The game's window: the battlefield, its panels, the lobby, the menus and the console.
 //!
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
@@ -13,30 +13,36 @@ mod convert;
 mod debugging;
 mod dev_tools;
 mod effects;
+mod end_screen;
 mod field;
 mod figures;
 mod fog;
 mod fog_overlay;
 mod keys;
 mod lobby;
+mod main_menu;
 mod menu;
 mod missiles;
 mod network_status;
 mod notices;
+mod objectives;
 mod pace;
 mod portraits;
 mod profiler;
+mod progress;
 mod ripples;
 mod selection;
 mod settings;
 mod sound;
 mod status;
+mod triggers;
 mod water;
 mod window;
 mod words;
 
 pub use fog::Fog;
 pub use lobby::LobbyWindow;
+pub use main_menu::MainMenu;
 pub use ripples::Ripples;
 pub use settings::Settings;
 #[cfg(feature = "testing")]

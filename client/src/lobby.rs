@@ -6,7 +6,7 @@ use tabor_engine::lockstep::{LobbyState, Seat, ToHost};
 use tabor_engine::state::MAX_PLAYERS;
 use tabor_formats::diagnostic::Diagnostics;
 use tabor_session::{Lobby, Notice, Session};
-use tabor_ui::{Window, icon, theme};
+use tabor_ui::{EmbeddedWindow, Window, icon, theme};
 
 use crate::chat::Chat;
 use crate::convert::colour;
@@ -25,6 +25,9 @@ pub struct LobbyWindow {
     lines: Vec<Notice>,
     chat: Chat,
     words: Words,
+    /// For a lobby inside the main menu.
+    has_back_button: bool,
+    is_leaving: bool,
 }
 
 fn choices(ui: &mut Ui, state: &LobbyState, player: PlayerId, seat: &Seat, may_choose: bool) -> Option<ToHost> {
@@ -159,12 +162,18 @@ impl LobbyWindow {
             lines: Vec::new(),
             chat: Chat::default(),
             words: Words::default(),
+            has_back_button: false,
+            is_leaving: false,
         }
     }
 
     /// Otherwise it is in English.
     pub fn with_words(self, words: Words) -> Self {
         Self { words, ..self }
+    }
+
+    pub(crate) fn with_back_button(self) -> Self {
+        Self { has_back_button: true, ..self }
     }
 
     /// Once the game has begun.
@@ -244,6 +253,12 @@ impl LobbyWindow {
     }
 }
 
+impl EmbeddedWindow for LobbyWindow {
+    fn is_finished(&self) -> bool {
+        self.is_leaving || self.play.as_ref().is_some_and(GameWindow::is_finished)
+    }
+}
+
 impl Window for LobbyWindow {
     fn show(&mut self, ui: &mut Ui) {
         self.listen();
@@ -260,6 +275,8 @@ impl Window for LobbyWindow {
                 for error in self.errors.iter() {
                     ui.colored_label(theme::ERROR, error.to_string());
                 }
+                ui.add_space(14.0);
+                self.is_leaving |= self.has_back_button && ui.button(ui.phrase(crate::main_menu::BACK)).clicked();
             });
         });
         ui.ctx().request_repaint_after_secs(0.05);

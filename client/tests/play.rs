@@ -5,12 +5,12 @@ use std::path::Path;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use tabor_client::{GameWindow, LobbyWindow, Settings};
+use tabor_client::{GameWindow, LobbyWindow, MainMenu, Settings};
 use tabor_engine::lockstep::{GameVersion, LobbyState};
 use tabor_engine::script::Tools;
 use tabor_engine::{Game, Setup};
 use tabor_formats::mods::{Config, Files, Mod};
-use tabor_modkit::Folders;
+use tabor_modkit::{Folders, ModKit};
 use tabor_session::{Destination, Link, Lobby, NewGame, Participant, Session, open_replay};
 use tabor_ui::{Window, theme};
 
@@ -311,4 +311,50 @@ fn a_fight_is_heard_where_it_shows_never_through_the_fog_and_changes_nothing() {
 fn thousands_of_muskets_take_few_voices_and_do_not_clip() {
     let heard = listen(2000, pos2(100.0, 60.0), false, "100");
     assert!((2..=12).contains(&heard.most_voices) && (0.3..=0.901).contains(&heard.peak), "{heard:?}");
+}
+
+fn main_menu(home: &Path) -> Harness<'static, MainMenu> {
+    let sample =
+        |name: &str| Mod::open_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples").join(name)).unwrap();
+    let mut campaign = sample("campaign");
+    campaign.origin = "campaign".into();
+    let at_once = br#"(triggers: {"victory": (when: Time(0))})"#;
+    campaign.files.insert("scenarios/first-steps.patch.ron".into(), std::borrow::Cow::from(&at_once[..]).into());
+    let kit = ModKit { base: sample("game"), samples: vec![campaign], folders: Folders::all_in(home.into()) };
+    harness(MainMenu::new(kit, Vec::new(), vec![("game.language".into(), "en".into())]).unwrap())
+}
+
+fn click_all(app: &mut Harness<'static, MainMenu>, labels: &[&str]) {
+    for label in labels {
+        app.get_by_label(label).click();
+        app.run_steps(6);
+    }
+}
+
+#[test]
+fn the_main_menu_leads_through_a_campaign_and_remembers_what_is_won() {
+    let home = tempfile::tempdir().unwrap();
+    let mut app = main_menu(home.path());
+    assert!(app.query_by_label_contains("won").is_none());
+    click_all(&mut app, &["Play First Steps", "Restart", "Victory", "Main menu"]);
+    app.get_by_label_contains("won");
+    click_all(&mut app, &["Play First Steps", "Next mission"]);
+    app.get_by_label_contains("Bring the cannon to the fort");
+}
+
+#[test]
+fn a_key_that_is_bound_in_the_menu_is_stored_and_taken_from_its_old_action() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("config.ron"), "// Mine.\n(sound: (music: 7))").unwrap();
+    let mut app = main_menu(home.path());
+    click_all(&mut app, &["Settings", "The key for: Advance"]);
+    app.key_press(Key::S);
+    app.run_steps(3);
+    let config = Config::load(&[], Some(&home.path().join("config.ron")), &[]).unwrap();
+    assert_eq!(
+        (config.text("keys.advance"), config.text("keys.stop"), config.number("sound.music")),
+        ("S".into(), "".into(), 7)
+    );
+    click_all(&mut app, &["New game", "Who plays player 1", "Bot: easy", "Watch"]);
+    app.get_by_label_contains("You are watching");
 }

@@ -117,3 +117,37 @@ pub fn painted_label(ui: &Ui, rect: egui::Rect, text: &str) {
     ui.interact(rect, ui.id().with(text), egui::Sense::hover())
         .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text));
 }
+
+/// A field whose text counts only once it is left. Returns that text, if it is new and not empty.
+pub fn name_field(ui: &mut Ui, purpose: &str, name: &str) -> Option<String> {
+    let id = ui.id().with((purpose, name));
+    let mut draft: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| name.into());
+    let field = ui.add(egui::TextEdit::singleline(&mut draft).id(id.with("field")).desired_width(170.0));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(purpose));
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
+    }
+    Some(draft.trim().to_owned()).filter(|new| field.lost_focus() && !new.is_empty() && new != name)
+}
+
+/// The rest of a window that is a list of pages.
+pub fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::CentralPanel::default().frame(canvas().inner_margin(26)).show(ui, |ui| {
+        // Text fields would have the colour of the backdrop.
+        ui.visuals_mut().text_edit_bg_color = Some(ui.visuals().widgets.inactive.weak_bg_fill);
+        contents(ui);
+    });
+}
+
+pub fn page_title(ui: &mut Ui, title: &str) {
+    ui.label(RichText::new(title).size(26.0).color(ACCENT));
+}
+
+/// `symbol` is an icon.
+pub fn large_button(ui: &mut Ui, symbol: &str, title: &str, is_chosen: bool) -> Response {
+    let text = RichText::new(format!("{symbol} {title}")).size(16.0);
+    let button = Button::new((egui::Atom::grow(), text, egui::Atom::grow())).selected(is_chosen);
+    let response = ui.add(button.min_size(vec2(130.0, 36.0)));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), title));
+    response
+}

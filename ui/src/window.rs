@@ -38,6 +38,8 @@ pub fn check_display() -> Result<(), Diagnostic> {
 pub fn open(title: &str, window: impl Window + 'static) -> Result<(), Diagnostic> {
     check_display()?;
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([860.0, 540.0]);
+    let viewport =
+        viewport.with_icon(eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default());
     let options = eframe::NativeOptions { viewport: viewport.with_app_id("tabor"), ..Default::default() };
     // The windowing layer panics when a system library is missing. Until a window is up, that is an error.
     let usual_hook = std::panic::take_hook();
