@@ -34,6 +34,7 @@ pub fn with_cells_per_tile(old: &Map, cells: u32, map_file: &Path, library: &Lib
         (new.walls, new.objects, new.starts, new.save_positions) =
             (read.walls, read.objects, read.starts, read.save_positions);
         new.bridges = read.bridges;
+        new.regions = read.regions;
         new.tiles = read.tiles;
         return Ok(new);
     }

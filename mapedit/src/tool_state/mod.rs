@@ -1,16 +1,19 @@
 //! The tools: what pressing, dragging and letting go on a cell does to the document.
 
 mod ground;
+pub mod pieces;
 mod relief;
 mod tiles;
 
-use tabor_formats::map::{Area, Bridge, Cell, Gate, Map, Object, SavePosition, Start, TerrainId, Wall};
+use tabor_engine::state::Shape;
+use tabor_formats::map::{Area, Bridge, Cell, Gate, Map, Object, Region, SavePosition, Start, TerrainId, Wall};
 
 use tabor_maps::thing::{Thing, ThingId, ThingKind};
 use tabor_maps::tiles::WangBrush;
 
+pub use self::pieces::Piece;
 pub use self::relief::USUAL_MAX_SLOPE;
-use crate::{Document, Stamp, Symmetry, clip};
+use crate::{Document, Stamp, Symmetry, clip, mirror};
 
 /// What the brush, the line, the rectangle and the fill lay down.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,6 +37,9 @@ pub enum Tool {
     Gate,
     Bridge,
     Object,
+    /// A unit, a building or a deposit of the game.
+    Unit,
+    Region,
     Start,
     Erase,
     Mark,
@@ -81,6 +87,15 @@ pub struct ToolState {
     pub symmetry: Symmetry,
     pub object_kind: String,
     pub object_blocks: Option<(u32, u32)>,
+    pub piece: Option<Piece>,
+    /// Of new units and buildings, and of new walls and bridges. 0 is nobody.
+    pub owner: u32,
+    pub wall_owner: u32,
+    /// In degrees clockwise from the top.
+    pub facing: i32,
+    /// The shape and the size of a company that is dragged out.
+    pub formation: Shape,
+    pub company: u32,
     pub gate_is_open: bool,
     /// Copying, moving and deleting an area leave its terrain and heights alone.
     pub spares_ground: bool,
@@ -125,10 +140,8 @@ impl ToolState {
     pub fn press(&mut self, document: &mut Document, cell: Cell) {
         if let Some((clip, with_ground)) = self.pasting.take() {
             document.abandon_step();
-            let cell = paste_place(document.map(), cell, with_ground);
-            let ids = clip::paste(document, &clip, cell, with_ground);
-            let last = clip::shifted(clip.area().last(), clip::between(Cell::default(), cell), document.map().area());
-            let area = Selection::Area(Area::between(cell, last.unwrap_or(document.map().area().last())));
+            let (ids, area) = self.paste(document, &clip, cell, with_ground);
+            let area = Selection::Area(area);
             self.selection = if let ([id], false) = (&ids[..], with_ground) { Selection::Thing(*id) } else { area };
             return document.finish_step();
         }
@@ -142,6 +155,7 @@ impl ToolState {
             (Tool::Select, _) => near.first().map_or(Selection::Nothing, |&id| Selection::Thing(id)),
             (Tool::Mark, _) => nearest(ThingKind::Mark),
             (Tool::Start, _) => nearest(ThingKind::Start),
+            (Tool::Region, _) => nearest(ThingKind::Region),
             (Tool::Threat | Tool::Probe, _) => self.selection,
             _ => Selection::Nothing,
         };
@@ -151,11 +165,26 @@ impl ToolState {
         self.work(document, cell);
     }
 
+    /// With its images. Returns the things that it adds at `cell`, and the area that it covers there.
+    fn paste(&self, document: &mut Document, clip: &Map, cell: Cell, with_ground: bool) -> (Vec<ThingId>, Area) {
+        let cell = paste_place(document.map(), cell, with_ground);
+        let ids = clip::paste(document, clip, cell, with_ground);
+        let whole = document.map().area();
+        let area = Area::between(cell, whole.nearest(Cell::new(cell.x + clip.width() - 1, cell.y + clip.height() - 1)));
+        if with_ground {
+            mirror::mirror_ground(document, self.symmetry, area);
+        }
+        for thing in ids.iter().filter_map(|&id| Thing::get(document.map(), id)).collect::<Vec<_>>() {
+            mirror::add_images(document, self.symmetry, &thing);
+        }
+        (ids, area)
+    }
+
     /// The pointer is over `cell`, with the button up or down.
     pub fn move_to(&mut self, document: &mut Document, cell: Cell) {
         if let Some((clip, with_ground)) = &self.pasting {
             document.abandon_step();
-            clip::paste(document, clip, paste_place(document.map(), cell, *with_ground), *with_ground);
+            self.paste(document, clip, cell, *with_ground);
         } else if self.stroke.is_some_and(|stroke| stroke.last != cell || self.works_while_held()) {
             self.work(document, cell);
         }
@@ -202,15 +231,21 @@ impl ToolState {
             Tool::Bridge => {
                 let mut bridge = Bridge::new(first, cell);
                 bridge.width = self.bridge_width.max(1);
-                self.put(document, &Thing::Bridge(bridge));
+                self.put_owned(document, Thing::Bridge(bridge));
             }
             Tool::Wall | Tool::Gate => {
                 let mut wall = Wall::new(first, cell);
                 wall.gate =
                     (self.tool == Tool::Gate).then_some(if self.gate_is_open { Gate::Open } else { Gate::Closed });
-                self.put(document, &Thing::Wall(wall));
+                self.put_owned(document, Thing::Wall(wall));
             }
             Tool::Object => self.put_object(document, cell),
+            Tool::Unit => self.put_pieces(document, first, cell),
+            Tool::Region if first != cell => {
+                let name = mirror::unused_region_name(document.map(), "region");
+                self.put(document, &Thing::Region(Region::new(&name, Area::between(first, cell))));
+            }
+            Tool::Region => self.selection = Selection::Nothing,
             Tool::Start => self.put(document, &Thing::Start(Start::new(0, cell))),
             Tool::Mark => self.put(document, &Thing::Mark(SavePosition::new(cell))),
             Tool::Erase => {
@@ -224,38 +259,22 @@ impl ToolState {
         }
     }
 
-    /// Adds a thing and its images, and selects it. Each start gets the next free player.
+    /// Adds a thing and its images, and selects it.
     pub(crate) fn put(&mut self, document: &mut Document, thing: &Thing) {
-        let area = document.map().area();
-        let mut placed = Vec::new();
-        for mut image in self
-            .symmetry
-            .images(area.last())
-            .filter_map(|image| thing.moved(|cell| area.contains(cell).then(|| image(cell))))
-        {
-            if !placed.contains(&image) {
-                placed.push(image.clone());
-                if let Thing::Start(start) = &mut image {
-                    start.player = (1..)
-                        .find(|&player| document.map().starts.iter().all(|other| other.player != player))
-                        .unwrap_or(1);
-                }
-                let id = document.add(image).filter(|_| placed.len() == 1);
-                self.selection = id.map_or(self.selection, Selection::Thing);
-            }
+        self.selection = mirror::add_once(document, thing.clone()).map_or(self.selection, Selection::Thing);
+        mirror::add_images(document, self.symmetry, thing);
+    }
+
+    fn put_owned(&mut self, document: &mut Document, mut thing: Thing) {
+        if self.wall_owner != 0 {
+            pieces::set_owner(thing.properties_mut(), self.wall_owner);
         }
+        self.put(document, &thing);
     }
 
     /// The cells that an object would take if it were put down with its middle on `cell`.
     pub fn object_area(&self, map: &Map, cell: Cell) -> Area {
-        let (width, height) = self
-            .object_blocks
-            .map_or((1, 1), |(width, height)| (width.clamp(1, map.width()), height.clamp(1, map.height())));
-        let first = Cell::new(
-            cell.x.saturating_sub(width / 2).min(map.width() - width),
-            cell.y.saturating_sub(height / 2).min(map.height() - height),
-        );
-        Area::between(first, Cell::new(first.x + width - 1, first.y + height - 1))
+        pieces::area_around(map, cell, self.object_blocks)
     }
 
     /// Dragging plants a row, with room between.
@@ -304,6 +323,7 @@ impl ToolState {
         part.objects.clear();
         part.starts.clear();
         part.save_positions.clear();
+        part.regions.clear();
         Thing::get(map, id)?
             .moved(|cell| clip::shifted(cell, clip::between(area.first(), Cell::default()), map.area()))?
             .insert(&mut part, 0);

@@ -9,7 +9,7 @@ use tabor_ui::{MapView, centre_of, icon, theme};
 use tabor_zonegen::{Advice, Ranked, Situation, Spot};
 
 use super::markers::edged_line;
-use crate::{Document, Selection, ToolState};
+use crate::{Document, Selection, Symmetry, ToolState};
 use tabor_maps::thing::{Thing, ThingKind};
 
 const LISTED: usize = 40;
@@ -105,7 +105,7 @@ impl Ranking {
         let mut accepted = Vec::new();
         let suggested = || self.ranked.iter().filter(|ranked| ranked.spot.mark.is_none()).map(|ranked| ranked.spot.at);
         if ui.add_enabled(suggested().next().is_some(), Button::new("Accept the best, spread out")).clicked() {
-            accepted = spread(document, suggested());
+            accepted = spread(document, tool_state.symmetry, suggested());
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(3.0, 2.0);
@@ -238,14 +238,17 @@ fn advise(ui: &mut Ui, document: &mut Document, advice: Advice) {
 }
 
 /// The best that are not near each other, nor near what is marked.
-fn spread(document: &Document, suggested: impl Iterator<Item = Cell>) -> Vec<Cell> {
+fn spread(document: &Document, symmetry: Symmetry, suggested: impl Iterator<Item = Cell>) -> Vec<Cell> {
     let map = document.map();
     let mut accepted = Vec::new();
+    let mut taken: Vec<Cell> = map.save_positions.iter().map(|mark| mark.at).collect();
     let apart = map.width().max(map.height()) as f32 / 8.0;
     for at in suggested {
-        let mut others = map.save_positions.iter().map(|mark| mark.at).chain(accepted.iter().copied());
-        if accepted.len() < ACCEPTED_AT_ONCE && others.all(|other| centre_of(other).distance(centre_of(at)) >= apart) {
+        if accepted.len() < ACCEPTED_AT_ONCE
+            && taken.iter().all(|&other| centre_of(other).distance(centre_of(at)) >= apart)
+        {
             accepted.push(at);
+            taken.extend(symmetry.images(map.area().last()).map(|image| image(at)));
         }
     }
     accepted
