@@ -11,7 +11,9 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::write_atomically;
 use tabor_formats::map::Map;
 
+use crate::Document;
 use crate::file::MapFile;
+use crate::scenario_file::ScenarioFile;
 
 pub struct Autosave {
     /// Without an extension.
@@ -33,7 +35,7 @@ pub struct RecoveryCopy {
 }
 
 fn remove(stem: &Path) {
-    for extension in ["ron", "of", "base", "lock"] {
+    for extension in ["ron", "of", "base", "scenario", "lock"] {
         _ = std::fs::remove_file(stem.with_extension(extension));
     }
 }
@@ -41,6 +43,13 @@ fn remove(stem: &Path) {
 impl RecoveryCopy {
     pub fn load(&self) -> Result<Map, Diagnostics> {
         Map::load(self.stem.with_extension("ron")).map_err(Diagnostics::from)
+    }
+
+    /// The path of the scenario that was edited with the map, and its text if that had changed.
+    pub fn scenario(&self) -> Option<(PathBuf, Option<String>)> {
+        let both = std::fs::read_to_string(self.stem.with_extension("scenario")).ok()?;
+        let (path, text) = both.split_once('\n')?;
+        Some((path.into(), Some(text.into()).filter(|_| !text.is_empty())))
     }
 
     pub fn discard(&self) {
@@ -86,20 +95,26 @@ impl Autosave {
     }
 
     /// Writes a copy on another thread.
-    pub fn start(&mut self, map: &Map, version: u64, file: &MapFile) {
+    pub fn start(&mut self, document: &Document, file: &MapFile, scenario: Option<&ScenarioFile>) {
         if self.lock.is_none() {
             let lock = write_atomically(&self.stem.with_extension("lock"), b"")
                 .and_then(|()| File::open(self.stem.with_extension("lock")));
             self.lock = lock.ok().filter(|lock| lock.try_lock().is_ok());
         }
-        let map = map.clone();
+        let map = document.map().clone();
+        let path_and_text = |own: &ScenarioFile| {
+            let text = if document.scenario() == own.text { "" } else { document.scenario() };
+            format!("{}\n{text}", std::path::absolute(&own.path).unwrap_or_default().display())
+        };
+        let scenario = scenario.map(path_and_text).unwrap_or_default();
         let stem = self.stem.clone();
         let base = file.base.map(|hash| hash.to_string()).unwrap_or_default();
         let original = file.path.as_ref().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
-        self.version = Some(version);
+        self.version = Some(document.version());
         self.writing = Some(std::thread::spawn(move || {
             write_atomically(&stem.with_extension("of"), original.to_string_lossy().as_bytes())?;
             write_atomically(&stem.with_extension("base"), base.as_bytes())?;
+            write_atomically(&stem.with_extension("scenario"), scenario.as_bytes())?;
             write_atomically(&stem.with_extension("ron"), map.to_ron().as_bytes())
         }));
     }

@@ -1,4 +1,4 @@
-//! A map being edited, with its history and all that follows from it.
+//! A map being edited, with the scenario that plays on it, with its history and all that follows from it.
 
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::map::Map;
@@ -8,17 +8,25 @@ use crate::edit::{Edit, Touched};
 use crate::live_zones::LiveZones;
 use tabor_maps::thing::{Thing, ThingId};
 
+enum Change {
+    Map(Edit),
+    /// Its whole new text.
+    Scenario(String),
+}
+
 /// The edits that take back one stroke or command, and the version that they lead to.
 struct UndoStep {
-    edits: Vec<Edit>,
+    edits: Vec<Change>,
     version: u64,
 }
 
 pub struct Document {
     map: Map,
+    /// As RON. It is empty if the map has none.
+    scenario: String,
     pub live_zones: LiveZones,
     /// What takes back the step that is under way.
-    open: Vec<Edit>,
+    open: Vec<Change>,
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
     /// Names the state after the last whole step; undoing leads back to the same name.
@@ -33,6 +41,7 @@ impl Document {
         Ok(Self {
             live_zones: LiveZones::new(&map)?,
             map,
+            scenario: String::new(),
             open: Vec::new(),
             undo: Vec::new(),
             redo: Vec::new(),
@@ -54,17 +63,43 @@ impl Document {
         !self.open.is_empty()
     }
 
+    pub fn scenario(&self) -> &str {
+        &self.scenario
+    }
+
+    /// Takes the text of the scenario's file, which is no step.
+    pub fn open_scenario(&mut self, text: String) {
+        self.scenario = text;
+    }
+
+    /// Returns what takes it back, unless it made no difference.
+    fn make(&mut self, change: Change) -> Option<Change> {
+        match change {
+            Change::Map(edit) => {
+                let (inverse, touched) = edit.apply(&mut self.map)?;
+                self.touched.push(touched);
+                Some(Change::Map(inverse))
+            }
+            Change::Scenario(text) if text == self.scenario => None,
+            Change::Scenario(text) => Some(Change::Scenario(std::mem::replace(&mut self.scenario, text))),
+        }
+    }
+
     /// Adds to the step that is under way.
     pub fn apply(&mut self, edit: Edit) {
-        if let Some((inverse, touched)) = edit.apply(&mut self.map) {
-            self.open.push(inverse);
-            self.touched.push(touched);
-        }
+        let inverse = self.make(Change::Map(edit));
+        self.open.extend(inverse);
+    }
+
+    /// Adds to the step that is under way.
+    pub fn change_scenario(&mut self, text: String) {
+        let inverse = self.make(Change::Scenario(text));
+        self.open.extend(inverse);
     }
 
     pub fn add(&mut self, thing: Thing) -> Option<ThingId> {
         self.apply(Edit::Insert(usize::MAX, thing));
-        self.open.last().and_then(|inverse| if let Edit::Remove(id) = inverse { Some(*id) } else { None })
+        self.open.last().and_then(|inverse| if let Change::Map(Edit::Remove(id)) = inverse { Some(*id) } else { None })
     }
 
     pub fn replace(&mut self, id: ThingId, thing: Thing) {
@@ -95,11 +130,8 @@ impl Document {
     }
 
     /// Returns what takes them back.
-    fn run(&mut self, edits: Vec<Edit>) -> Vec<Edit> {
-        let (inverses, touched): (Vec<Edit>, Vec<Touched>) =
-            edits.into_iter().rev().filter_map(|edit| edit.apply(&mut self.map)).unzip();
-        self.touched.extend(touched);
-        inverses
+    fn run(&mut self, changes: Vec<Change>) -> Vec<Change> {
+        changes.into_iter().rev().filter_map(|change| self.make(change)).collect()
     }
 
     /// Takes back the step that is under way, without a trace.

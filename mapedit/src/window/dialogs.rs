@@ -29,6 +29,7 @@ pub enum Dialog {
     Loses(PathBuf, Vec<String>, FileAction),
     Unsaved(PendingAction),
     Overwrite(PathBuf, Option<PendingAction>),
+    OverwriteScenario(PathBuf, Option<PendingAction>),
     ChangedOutside,
     Recover(RecoveryCopy),
 }
@@ -86,7 +87,7 @@ impl Dialog {
             Self::Tileset(_) => ("Add a tileset", &["Add", "Cancel"]),
             Self::Loses(..) => ("Replace the Tiled map?", &["Replace", "Cancel"]),
             Self::Unsaved(_) => ("Save your changes?", &["Save", "Discard", "Cancel"]),
-            Self::Overwrite(..) => ("Overwrite the file?", &["Overwrite", "Cancel"]),
+            Self::Overwrite(..) | Self::OverwriteScenario(..) => ("Overwrite the file?", &["Overwrite", "Cancel"]),
             Self::ChangedOutside => ("The file has changed", &["Reload", "Keep mine"]),
             Self::Recover(_) => ("Recover unsaved work?", &["Recover", "Discard it", "Later"]),
         }
@@ -136,7 +137,7 @@ impl Dialog {
             Self::Unsaved(_) => {
                 ui.label("The map has changes that are not saved.");
             }
-            Self::Overwrite(path, _) => {
+            Self::Overwrite(path, _) | Self::OverwriteScenario(path, _) => {
                 ui.label(format!("{} holds something other than what this editor last read or wrote.", path.display()));
             }
             Self::ChangedOutside => {
@@ -238,6 +239,9 @@ impl Editor {
             (Dialog::Unsaved(next), "Save") => self.save(Some(next)),
             (Dialog::Unsaved(next), "Discard") => self.proceed(next),
             (Dialog::Overwrite(path, next), "Overwrite") => self.save_to(&path, next),
+            (Dialog::OverwriteScenario(_, next), "Overwrite") if let Some(path) = self.file.path.clone() => {
+                self.save_to(&path, next)
+            }
             (Dialog::ChangedOutside, "Reload") => self.reload(),
             (Dialog::Recover(copy), "Recover") => self.recover(&copy),
             (Dialog::Recover(copy), "Discard it") => copy.discard(),

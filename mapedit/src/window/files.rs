@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
-use tabor_formats::diagnostic::Diagnostics;
+use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::files::{folder_of, has_ending, write_file};
 use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_formats::map::{Map, TerrainId};
+use tabor_formats::mods::Node;
 use tabor_formats::watch::FileWatcher;
 use tabor_maps::images::{move_map, relative};
 use tabor_maps::{apply_heights, apply_mask, export, with_art_of};
+use tabor_modkit::missions::{map_name, mod_around};
+use tabor_modkit::recent;
 use tabor_ui::theme;
 
 use super::dialogs::Dialog;
@@ -17,7 +20,8 @@ use super::{Editor, Ranking};
 use crate::art::relocate;
 use crate::autosave::RecoveryCopy;
 use crate::file::{MapFile, as_source, with_map_ending};
-use crate::{Document, Paint, Stamp, recent};
+use crate::scenario_file::{ScenarioFile, locate};
+use crate::{Document, Paint, Stamp};
 
 /// What is to happen once the present work is saved or given up.
 #[derive(Clone)]
@@ -52,11 +56,14 @@ impl Editor {
     }
 
     pub(super) fn start_with(&mut self, path: Option<PathBuf>) {
+        // A mod that has no map yet gets a new one.
+        let path = path.map(|path| locate(&path).ok().map(|(map, _)| map).filter(|map| !map.exists()).unwrap_or(path));
         match path {
             Some(path) if !path.exists() && as_source(&path) == path => {
                 self.status_message = Some(Ok(format!("{} is a new map.", path.display())));
                 self.file.path = Some(path.clone());
                 self.file.suggestion = path;
+                self.follow_the_map(None);
             }
             Some(path) => self.proceed(PendingAction::Open(path)),
             None => {}
@@ -151,18 +158,23 @@ impl Editor {
 
     /// Whatever is unsaved is given up, unless what comes next fails.
     pub(super) fn proceed(&mut self, next: PendingAction) {
+        let mut scenario = None;
         let opened = match next {
             PendingAction::Quit => {
                 self.is_closing = true;
                 return self.autosave.discard();
             }
             PendingAction::New(map) => Ok((MapFile::unsaved("untitled".as_ref()), *map, Diagnostics::default())),
-            PendingAction::Open(path) => MapFile::open(&path).inspect(|_| recent::add(&self.home, &path)),
+            PendingAction::Open(path) => locate(&path).map_err(Diagnostics::from).and_then(|(map, own)| {
+                scenario = own;
+                MapFile::open(&map).inspect(|_| recent::add(&self.home, &map))
+            }),
         };
         match opened.and_then(|(file, map, warnings)| Ok((file, Document::new(map)?, warnings))) {
             Ok((file, document, warnings)) => {
                 self.adopt(file, document);
                 self.notes = warnings;
+                self.follow_the_map(scenario);
                 self.dialog = self.own_recovery_copy().map(Dialog::Recover);
             }
             Err(cause) => self.fail("The map cannot be opened", cause),
@@ -182,6 +194,9 @@ impl Editor {
         self.tool_state.threat = None;
         self.tool_state.terrain = TerrainId::default();
         self.ranking = Ranking::default();
+        self.playtest = None;
+        self.playtest_job = None;
+        self.scenario_file = None;
         self.file = file;
         self.document = document;
         self.notes = Diagnostics::default();
@@ -207,8 +222,15 @@ impl Editor {
             // If the file has changed since the crash, saving asks first.
             file.base = copy.base;
             self.adopt(file, Document::new(saved)?);
+            let (scenario, text) = copy.scenario().unzip();
+            self.follow_the_map(scenario.clone());
             self.replace_map(map);
-            self.autosave.start(self.document.map(), self.document.version(), &self.file);
+            if let (Some(path), Some(text)) = (scenario, text.flatten()) {
+                self.scenario_file.as_ref().ok_or_else(|| Diagnostic::at(&path, "the scenario cannot be opened"))?;
+                self.document.change_scenario(text);
+                self.document.finish_step();
+            }
+            self.autosave.start(&self.document, &self.file, self.scenario_file.as_ref());
             Ok(self.autosave.finish()?)
         });
         match recovered {
@@ -223,7 +245,8 @@ impl Editor {
             Some(Ok((file, map, _))) => {
                 self.replace_map(map);
                 self.file = file;
-                self.file.saved_version = Some(self.document.version());
+                let is_whole = self.scenario_file.as_ref().is_none_or(|own| own.text == self.document.scenario());
+                self.file.saved_version = is_whole.then_some(self.document.version());
             }
             Some(Err(cause)) => self.fail("The changed file cannot be opened", cause),
             None => {}
@@ -233,6 +256,14 @@ impl Editor {
     pub(super) fn save(&mut self, next: Option<PendingAction>) {
         match self.file.path.clone() {
             Some(path) if self.file.has_changed() => self.dialog = Some(Dialog::Overwrite(path, next)),
+            Some(_)
+                if let Some(own) = self
+                    .scenario_file
+                    .as_ref()
+                    .filter(|own| own.has_changed() && own.text != self.document.scenario()) =>
+            {
+                self.dialog = Some(Dialog::OverwriteScenario(own.path.clone(), next));
+            }
             Some(path) => self.save_to(&path, next),
             None => self.choose(FileAction::SaveAs(next)),
         }
@@ -261,8 +292,19 @@ impl Editor {
         move_map(&mut map, &self.file.suggestion, path);
         let has_moved = map != *self.document.map();
         self.document.replace_map(map);
-        match self.file.save(self.document.map(), &self.library, self.document.version(), path) {
+        let is_same_mod = mod_around(path) == self.project.as_ref().and_then(|project| project.folder.clone());
+        let is_new_place = self.file.path.as_deref() != Some(path) || !path.exists();
+        match self
+            .file
+            .save(self.document.map(), &self.library, self.document.version(), path)
+            .and_then(|()| self.save_scenario(is_same_mod))
+        {
             Ok(()) => {
+                if is_new_place {
+                    self.follow_the_map(
+                        self.scenario_file.as_ref().filter(|_| is_same_mod).map(|own| own.path.clone()),
+                    );
+                }
                 recent::add(&self.home, path);
                 self.status_message = Some(Ok(format!("Saved {}", path.display())));
                 if let Some(next) = next {
@@ -276,6 +318,34 @@ impl Editor {
                 let text = format!("{cause}\n\nYour work is still here. Try File, Save as.");
                 self.dialog = Some(Dialog::Message("The map was not saved".into(), text));
             }
+        }
+    }
+
+    /// After the map. If that has got another name in the same mod, the scenario follows it.
+    fn save_scenario(&mut self, is_same_mod: bool) -> Result<(), Diagnostic> {
+        let Some(file) = &mut self.scenario_file else { return Ok(()) };
+        if let Some(name) = self.file.path.as_deref().and_then(map_name).filter(|_| is_same_mod)
+            && let Ok(scenario) = Node::parse(&file.path, "", self.document.scenario().as_bytes())
+            && scenario.field("map").and_then(Node::as_text).as_ref() != Some(&name)
+        {
+            self.document.change_scenario(scenario.with("map", Node::text(&name)).to_ron());
+            self.document.finish_step();
+        }
+        self.file.saved_version = None;
+        file.save(self.document.scenario())?;
+        self.file.saved_version = Some(self.document.version());
+        Ok(())
+    }
+
+    /// What another program has saved is taken as a step, unless there are unsaved changes to the scenario.
+    pub(super) fn take_changed_scenario(&mut self) {
+        let is_stale = |own: &&ScenarioFile| own.text == self.document.scenario() && own.has_changed();
+        if let Some(Ok(file)) = self.scenario_file.as_ref().filter(is_stale).map(|own| ScenarioFile::open(&own.path)) {
+            let was_saved = !self.is_unsaved();
+            self.document.change_scenario(file.text.clone());
+            self.document.finish_step();
+            self.scenario_file = Some(file);
+            self.file.saved_version = was_saved.then_some(self.document.version());
         }
     }
 
@@ -295,6 +365,9 @@ impl Editor {
             return context.send_viewport_cmd(ViewportCommand::Close);
         }
         self.check_outside_changes(context);
+        if context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.take_changed_scenario();
+        }
         self.update_autosave(context);
         let name = self.file.suggestion.file_name().unwrap_or_default().display();
         theme::set_title(context, format!("{}{name} - Tabor editor", if self.is_unsaved() { "*" } else { "" }));
@@ -331,7 +404,7 @@ impl Editor {
         if !self.is_unsaved() {
             self.autosave.discard();
         } else if self.autosave.version != Some(self.document.version()) && !self.document.is_mid_step() {
-            self.autosave.start(self.document.map(), self.document.version(), &self.file);
+            self.autosave.start(&self.document, &self.file, self.scenario_file.as_ref());
         }
     }
 }
