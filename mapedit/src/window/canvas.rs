@@ -1,6 +1,7 @@
 //! The map on the screen: the camera, the pointer, and the order of drawing.
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Sense, Stroke, Ui, vec2};
+use tabor_engine::rules::Rules;
 use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_maps::{MapArt, colour_of_player};
@@ -150,13 +151,21 @@ impl Canvas {
         painter
     }
 
-    pub fn draw(&mut self, painter: &Painter, document: &Document, tool_state: &ToolState, library: &Library) {
+    pub fn draw(
+        &mut self,
+        painter: &Painter,
+        document: &Document,
+        tool_state: &ToolState,
+        library: &Library,
+        rules: Option<&Rules>,
+    ) {
         let view = self.view(document.map());
         self.drawing.draw_ground(painter, &view, library);
         self.overlays.draw(painter, &view, document, tool_state);
-        markers::things(painter, &view, library, (&self.drawing, &mut self.sprites), tool_state, self.hover);
+        markers::things(painter, &view, (library, rules), (&self.drawing, &mut self.sprites), tool_state, self.hover);
         self.drawing.draw_above(painter, &view);
         self.overlays.chokes.draw(painter, &view);
+        markers::regions(painter, &view);
         markers::starts_and_marks(painter, &view);
         if let Some(cell) = self.hover.filter(|_| tool_state.paints_tiles() && !tool_state.is_down()) {
             markers::stamp(painter, &view, (self.drawing.art(view.map, library), &mut self.sprites), tool_state, cell);

@@ -2,12 +2,13 @@
 
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use tabor_formats::map::{Map, Property};
+use tabor_modkit::recent;
 use tabor_ui::{icon, theme};
 
 use super::Editor;
 use super::dialogs::{Dialog, NewMapSettings};
 use super::files::{FileAction, PendingAction};
-use crate::{Selection, Tool, clip, recent};
+use crate::{Selection, Tool, clip};
 
 /// Marks a clip on the system's clipboard, and says whether its ground counts.
 const CLIP_PROPERTY: &str = "pasted with its ground";
@@ -178,7 +179,8 @@ impl Editor {
     }
 
     fn recent(&mut self, ui: &mut Ui) {
-        let paths = recent::list(&self.home);
+        let mut paths = recent::list(&self.home);
+        paths.retain(|path| tabor_maps::is_map_file(path));
         if paths.is_empty() {
             ui.weak("None yet");
         }
@@ -199,7 +201,10 @@ impl Editor {
             for (name, commands) in MENUS {
                 ui.menu_button(name, |ui| self.menu(ui, commands));
             }
-            ui.add_space(26.0);
+            if self.project.is_some() {
+                ui.menu_button("Missions", |ui| self.mission_menu(ui));
+            }
+            ui.add_space(6.0);
             ui.separator();
             let mut is_tilted = self.canvas.is_tilted() ^ theme::pressed(ui, Key::T);
             let (flat, tilted) = if self.document.map().tiles.is_some() {
@@ -235,7 +240,10 @@ impl Editor {
                 *is_on ^= theme::pressed(ui, key);
                 ui.toggle_value(is_on, name).on_hover_text(hint);
             }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.play_button(ui));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                self.play_button(ui);
+                self.playtest_button(ui);
+            });
         });
     }
 }

@@ -1,36 +1,70 @@
 //! The fields of what is selected.
 
 use egui::{DragValue, TextEdit, Ui};
+use tabor_engine::placed::kind_of;
+use tabor_engine::rules::Rules;
 use tabor_formats::map::{Bridge, Gate, Properties, Property};
 use tabor_formats::units::Count;
 use tabor_ui::{icon, theme};
 
 use super::toolbox::footprint_fields;
 use crate::{Document, Selection, ToolState};
-use tabor_maps::thing::Thing;
+use tabor_maps::thing::{Thing, ThingId};
 
-pub fn show(ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState) {
-    match tool_state.selection {
+/// `game` has the rules, and how many players there are.
+pub fn show(ui: &mut Ui, document: &mut Document, tool_state: &mut ToolState, game: Option<(&Rules, usize)>) {
+    let ids = match tool_state.selection {
         Selection::Nothing => return,
         Selection::Area(area) => {
+            let ids = Thing::inside(document.map(), area);
             theme::section(ui, "Area");
-            let things = Count(Thing::inside(document.map(), area).len(), "thing");
-            ui.label(format!("{}×{} cells from {}, with {things}", area.width(), area.height(), area.first()));
+            ui.label(format!(
+                "{}×{} cells from {}, with {}",
+                area.width(),
+                area.height(),
+                area.first(),
+                Count(ids.len(), "thing")
+            ));
+            ids
         }
-        Selection::Thing(id) => {
-            let Some(mut thing) = Thing::get(document.map(), id) else { return };
-            ui.push_id(id.0 as usize * (1 << 24) + id.1, |ui| {
-                fields(ui, &mut thing);
-                properties(ui, thing.properties_mut());
-            });
-            if document.map().area().contains(thing.area().last()) {
-                document.replace(id, thing);
-            }
+        Selection::Thing(id) => vec![id],
+    };
+    let mut things: Vec<Thing> = ids.iter().map_while(|&id| Thing::get(document.map(), id)).collect();
+    let is_one = matches!(tool_state.selection, Selection::Thing(_));
+    ui.push_id(ids.first().map(|id| (id.0 as usize, id.1)), |ui| {
+        if let ([thing], true) = (&mut things[..], is_one) {
+            let is_piece =
+                game.is_some_and(|(rules, _)| matches!(thing, Thing::Object(it) if kind_of(it, rules).is_some()));
+            fields(ui, thing, is_piece);
+        }
+        if let Some((rules, players)) = game {
+            super::pieces::fields(ui, &mut things, rules, players);
+        }
+        if let ([thing], true) = (&mut things[..], is_one) {
+            properties(ui, thing.properties_mut());
+        }
+    });
+    for (id, thing) in ids.into_iter().zip(things) {
+        if document.map().area().contains(thing.area().last()) {
+            follow_new_name(document, id, &thing);
+            document.replace(id, thing);
         }
     }
     finish_when_idle(ui, document, tool_state);
     if ui.button(format!("{} Delete", icon::TRASH)).clicked() {
         tool_state.delete(document);
+    }
+}
+
+/// The triggers that name a region go on to mean it when it is renamed.
+fn follow_new_name(document: &mut Document, (_, index): ThingId, thing: &Thing) {
+    let regions = &document.map().regions;
+    if let Thing::Region(new) = thing
+        && let Some(old) = regions.get(index).filter(|old| old.name != new.name)
+        && regions.iter().filter(|other| other.name == old.name).count() == 1
+        && let Some(text) = super::mission::with_region_renamed(document.scenario(), &old.name, &new.name)
+    {
+        document.change_scenario(text);
     }
 }
 
@@ -52,7 +86,8 @@ fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) {
     });
 }
 
-fn fields(ui: &mut Ui, thing: &mut Thing) {
+/// `is_piece` is whether a game makes a unit or a building of it.
+fn fields(ui: &mut Ui, thing: &mut Thing, is_piece: bool) {
     match thing {
         Thing::Wall(wall) => {
             theme::section(ui, &format!("Wall from {} to {}", wall.from, wall.to));
@@ -67,6 +102,23 @@ fn fields(ui: &mut Ui, thing: &mut Thing) {
             theme::section(ui, &format!("Bridge from {} to {}", bridge.from, bridge.to));
             ui.add(DragValue::new(&mut bridge.width).range(Bridge::WIDTHS).speed(0.05).prefix("Width "));
         }
+        Thing::Region(region) => {
+            theme::section(ui, "Region");
+            ui.horizontal(|ui| {
+                ui.label("Name");
+                if let Some(name) = theme::name_field(ui, "The region's name", &region.name) {
+                    region.name = name;
+                }
+            });
+            for (title, corner) in [("From", &mut region.from), ("To", &mut region.to)] {
+                ui.horizontal(|ui| {
+                    ui.add_sized([36.0, 20.0], egui::Label::new(title));
+                    ui.add(DragValue::new(&mut corner.x).speed(0.2));
+                    ui.add(DragValue::new(&mut corner.y).speed(0.2));
+                });
+            }
+        }
+        Thing::Object(object) if is_piece => theme::section(ui, &format!("The {} at {}", object.kind, object.at)),
         Thing::Object(object) => {
             theme::section(ui, &format!("Object at {}", object.at));
             text_field(ui, "Kind", &mut object.kind, "pack, or pack/frame");

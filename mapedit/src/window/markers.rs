@@ -1,12 +1,14 @@
 //! Draws what stands on the map, and what the hand is about to do.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use tabor_engine::rules::Rules;
 use tabor_formats::library::Library;
 use tabor_formats::map::{Area, Bridge, Cell, Gate};
 use tabor_maps::tiles::{StandingTile, single_tile};
 use tabor_maps::{MapArt, colour_of_player};
 use tabor_ui::{Figure, MapDrawing, MapView, Scene, Sprites, centre_of, icon, theme};
 
+use super::pieces::PieceLook;
 use crate::tool_state::area_of;
 use crate::{Document, Paint, Symmetry, Tool, ToolState};
 
@@ -14,6 +16,7 @@ const INK: Color32 = Color32::from_rgb(24, 20, 16);
 const FOOTPRINT: Color32 = Color32::from_rgb(150, 104, 66);
 const PLANKS: [Color32; 2] = [Color32::from_rgb(176, 128, 76), Color32::from_rgb(162, 116, 66)];
 const MISSING: Color32 = Color32::from_rgb(240, 60, 200);
+const REGION: Color32 = Color32::from_rgb(120, 220, 255);
 const PATH: Color32 = Color32::from_rgb(255, 214, 40);
 /// Below this zoom sprites are specks, and plain marks say more.
 const MIN_ZOOM_FOR_SPRITES: f32 = 3.0;
@@ -41,7 +44,7 @@ fn block(mesh: &mut Mesh, view: &MapView, area: Area, colour: Color32) {
 pub fn things(
     painter: &Painter,
     view: &MapView,
-    library: &Library,
+    (library, rules): (&Library, Option<&Rules>),
     (drawing, sprites): (&MapDrawing, &mut Sprites),
     tool_state: &ToolState,
     hover: Option<Cell>,
@@ -51,6 +54,11 @@ pub fn things(
     let mut mesh = Mesh::default();
     let (Some(area), has_sprites) = (scene.area, view.zoom() >= MIN_ZOOM_FOR_SPRITES) else { return };
     for object in map.objects.iter().filter(|object| object.area().within(area).is_some()) {
+        if let Some(look) = rules.and_then(|rules| PieceLook::new(object, rules, library, view)) {
+            let is_drawn = has_sprites && look.figure.is_some_and(|figure| scene.add(figure).is_some());
+            block(&mut mesh, view, look.area, look.colour.gamma_multiply(if is_drawn { 0.45 } else { 1.0 }));
+            continue;
+        }
         let is_missing = has_sprites && !scene.add_object(object);
         if object.shape.is_none() && (is_missing || !has_sprites || !view.is_tilted && object.blocks.is_some()) {
             block(&mut mesh, view, object.area(), if is_missing { MISSING } else { FOOTPRINT });
@@ -97,6 +105,14 @@ pub fn things(
         );
         figure.map(|figure| scene.add(Figure { tint: Color32::from_white_alpha(150), ..figure }));
     }
+    let ghost = hover
+        .filter(|_| tool_state.tool == Tool::Unit && !tool_state.is_down())
+        .and_then(|cell| tool_state.piece_at(map, cell));
+    if let Some(figure) =
+        ghost.zip(rules).and_then(|(ghost, rules)| PieceLook::new(&ghost, rules, library, view)?.figure)
+    {
+        scene.add(Figure { tint: Color32::from_white_alpha(150), ..figure });
+    }
     painter.add(mesh);
     scene.draw(painter, sprites);
 }
@@ -124,8 +140,22 @@ pub fn stamp(
     }
 }
 
+pub fn regions(painter: &Painter, view: &MapView) {
+    for region in &view.map.regions {
+        edged_line(painter, view.outline(region.area()), 1.5, REGION);
+        let corner = view.place(centre_of(region.area().first()));
+        theme::caption(painter, corner + vec2(4.0, 2.0), Align2::LEFT_TOP, &region.name);
+    }
+}
+
 pub fn starts_and_marks(painter: &Painter, view: &MapView) {
     let map = view.map;
+    for wall in &map.walls {
+        if let Some(player) = tabor_maps::owner_of(&wall.properties) {
+            let line = view.line(&[wall.from, wall.to].map(centre_of));
+            painter.line(line, Stroke::new(2.0, theme::rgb(colour_of_player(player))));
+        }
+    }
     let has_sprites = view.zoom() >= MIN_ZOOM_FOR_SPRITES;
     for mark in &map.save_positions {
         let at = view.place(centre_of(mark.at));
@@ -179,6 +209,7 @@ pub fn tool_state(painter: &Painter, view: &MapView, document: &Document, tool_s
             }
             Tool::Brush | Tool::Line | Tool::Height => view.circle(centre_of(cell), tool_state.radius as f32 + 0.5),
             Tool::Object => view.outline(tool_state.object_area(map, cell)),
+            Tool::Unit if let Some(object) = tool_state.piece_at(map, cell) => view.outline(object.area()),
             _ => view.outline(Area::at(cell)),
         };
         edged_line(painter, outline, 1.0, Color32::WHITE);

@@ -9,8 +9,11 @@ mod dialogs;
 mod files;
 mod layers;
 mod markers;
+mod mission;
+mod mods;
 mod overlays;
 mod palette;
+mod pieces;
 mod playing;
 mod playtest;
 mod problems;
@@ -27,21 +30,25 @@ use tabor_formats::library::Library;
 use tabor_formats::map::{Cell, Map};
 use tabor_formats::units::Count;
 use tabor_formats::watch::FileWatcher;
+use tabor_maps::ZoneCounts;
 use tabor_maps::images::MissingFile;
-use tabor_maps::{MapProblem, ZoneCounts};
 use tabor_ui::{FileChooser, Window, theme};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, blank_map};
 use self::files::FileAction;
+use self::mission::{MissionPanel, Tab};
 use self::palette::Palette;
 pub use self::playing::Starter;
 use self::spots::Ranking;
 use crate::autosave::Autosave;
 use crate::file::MapFile;
+use crate::project::Project;
+use crate::scenario_file::ScenarioFile;
 use crate::{Document, Tool, ToolState};
 
 const SIDE_PANEL: f32 = 268.0;
+const MISSION_PANEL: f32 = 380.0;
 
 pub struct Editor {
     document: Document,
@@ -49,7 +56,7 @@ pub struct Editor {
     canvas: Canvas,
     palette: Palette,
     ranking: Ranking,
-    problems: Vec<MapProblem>,
+    problems: Vec<problems::Problem>,
     missing: Vec<MissingFile>,
     /// What was not understood in the file.
     notes: Diagnostics,
@@ -64,6 +71,9 @@ pub struct Editor {
     art_version: u64,
     home: PathBuf,
     file: MapFile,
+    project: Option<Project>,
+    scenario_file: Option<ScenarioFile>,
+    mission: MissionPanel,
     watch: Option<(PathBuf, Option<FileWatcher>)>,
     autosave: Autosave,
     chooser: FileChooser<FileAction>,
@@ -72,6 +82,7 @@ pub struct Editor {
     status_message: Option<Result<String, Diagnostic>>,
     is_closing: bool,
     playtest: Option<playtest::PlaytestOverlay>,
+    playtest_job: Option<playtest::PlaytestJob>,
     starter: Option<Starter>,
     /// While the map is being played.
     play: Option<Box<dyn tabor_ui::EmbeddedWindow>>,
@@ -80,7 +91,17 @@ pub struct Editor {
 impl Editor {
     /// `home` is the folder for recent files and autosaves.
     pub fn new(path: Option<PathBuf>, bundled: Library, home: PathBuf) -> Self {
+        let mut editor = Self::blank(bundled, home);
+        editor.start_with(path);
+        editor
+    }
+
+    fn blank(bundled: Library, home: PathBuf) -> Self {
         let mut tool_state = ToolState::default();
+        tool_state.owner = 1;
+        tool_state.facing = 150;
+        tool_state.formation = tabor_engine::state::Shape::LINE;
+        tool_state.company = 12;
         tool_state.radius = 4;
         tool_state.plateau_rise = 72;
         tool_state.bridge_width = 3;
@@ -102,6 +123,9 @@ impl Editor {
             library: bundled.clone(),
             bundled,
             file: MapFile::unsaved("untitled".as_ref()),
+            project: None,
+            scenario_file: None,
+            mission: MissionPanel::default(),
             watch: None,
             autosave: Autosave::new(&home),
             home,
@@ -110,11 +134,11 @@ impl Editor {
             status_message: None,
             is_closing: false,
             playtest: None,
+            playtest_job: None,
             starter: None,
             play: None,
         };
         editor.file.saved_version = Some(0);
-        editor.start_with(path);
         editor
     }
 
@@ -178,11 +202,21 @@ impl Editor {
 
     fn side_panel(&mut self, ui: &mut Ui) {
         ui.add_space(6.0);
-        self.canvas.minimap(ui, self.document.map(), &self.library);
+        if self.project.is_some() {
+            self.mission_tabs(ui);
+        }
+        let shows_the_map = self.mission.tab == Tab::Map;
+        if shows_the_map {
+            self.canvas.minimap(ui, self.document.map(), &self.library);
+        }
         Panel::bottom("problems").frame(egui::Frame::NONE).show(ui, |ui| self.problems(ui));
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().id_salt(self.mission.tab as u8).auto_shrink(false).show(ui, |ui| {
+            if !shows_the_map {
+                return self.mission_tab(ui);
+            }
             self.playtest.take_if(|playtest| !playtest.show(ui));
-            details::show(ui, &mut self.document, &mut self.tool_state);
+            let game = self.project.as_ref().map(|project| (&project.rules, self.players()));
+            details::show(ui, &mut self.document, &mut self.tool_state, game);
             self.ranking.reasons(ui, &self.document, &self.tool_state);
             if let Some(at) = self.canvas.overlays.chokes.list(ui) {
                 self.go_to(at);
@@ -209,6 +243,8 @@ impl Window for Editor {
         let needs_spots = shows_spots
             || matches!(self.tool_state.selection, crate::Selection::Thing((tabor_maps::thing::ThingKind::Mark, _)));
         self.canvas.follow(&mut self.document, needs_spots);
+        self.update_mission();
+        self.update_playtest(ui.ctx());
         self.canvas.overlays.chokes.update(&self.document);
         self.ranking.update(&self.document, &self.tool_state, shows_spots || self.canvas.overlays.spots);
 
@@ -223,15 +259,18 @@ impl Window for Editor {
             {
                 self.choose(action);
             }
+            self.piece_choices(ui);
             if shows_spots && let Some(at) = self.ranking.list(ui, &mut self.document, &mut self.tool_state) {
                 self.go_to(at);
             }
         });
-        Panel::right("details").exact_size(SIDE_PANEL).resizable(false).show(ui, |ui| self.side_panel(ui));
+        let width = if self.mission.tab == Tab::Map { SIDE_PANEL } else { MISSION_PANEL };
+        Panel::right("details").exact_size(width).resizable(false).show(ui, |ui| self.side_panel(ui));
         CentralPanel::default().frame(theme::canvas()).show(ui, |ui| {
             let painter = self.canvas.steer(ui, &mut self.document, &mut self.tool_state);
             self.canvas.follow(&mut self.document, needs_spots);
-            self.canvas.draw(&painter, &self.document, &self.tool_state, &self.library);
+            let rules = self.project.as_ref().map(|project| &project.rules);
+            self.canvas.draw(&painter, &self.document, &self.tool_state, &self.library, rules);
             for playtest in self.playtest.iter() {
                 playtest.draw(&painter, &self.canvas.view(self.document.map()));
             }

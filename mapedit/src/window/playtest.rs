@@ -1,14 +1,26 @@
-//! A playtest's heat maps over the map, and its figures beside it.
+//! Running a playtest, and its heat maps over the map with its figures beside it.
 
 use std::path::Path;
 
-use egui::{Color32, Mesh, Painter, Ui, pos2, vec2};
+use egui::{Color32, Context, Mesh, Painter, ProgressBar, Ui, pos2, vec2};
+use tabor_engine::rules::{Rules, bot_path};
+use tabor_engine::{PlayerChoice, TICKS_PER_SECOND};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_maps::pixels;
-use tabor_modkit::playtest::{MapResults, PlaytestReport, shown};
+use tabor_modkit::Job;
+use tabor_modkit::playtest::{MapResults, Playtest, PlaytestReport, shown};
 use tabor_ui::{MapView, icon, theme};
 
 use super::Editor;
+use super::mission::Tab;
+
+const GAMES: u64 = 20;
+/// A game with no winner by then is unfinished.
+const MINUTES: u32 = 30;
+/// It takes the first seat, if the scenario has no bot for that.
+const STAND_IN: &str = "normal";
+
+pub type PlaytestJob = Job<Result<PlaytestReport, Diagnostics>>;
 
 pub struct PlaytestOverlay {
     report: MapResults,
@@ -59,6 +71,12 @@ impl PlaytestOverlay {
                 }
             }
         });
+        if let Some(first) = self.report.figures.sides.first() {
+            ui.strong(format!(
+                "Bots win as team {} in {} of {} games.",
+                first.team, first.wins, self.report.figures.games
+            ));
+        }
         for line in self.report.figures.to_string().lines() {
             ui.small(line.trim());
         }
@@ -74,6 +92,55 @@ impl PlaytestOverlay {
 }
 
 impl Editor {
+    fn start_playtest(&mut self) -> Result<PlaytestJob, Diagnostics> {
+        let mut setup = self.setup()?;
+        let rules = Rules::load(&setup.files, None)?;
+        let scenario = &rules.scenarios[rules.scenario_named(&setup.scenario)?];
+        if scenario.sides[0].bot.is_none() {
+            bot_path(STAND_IN, &setup.files)?;
+            setup.players = vec![PlayerChoice { bot: Some(STAND_IN.into()), ..PlayerChoice::default() }];
+        }
+        let ticks = (MINUTES * 60 * TICKS_PER_SECOND as u32)
+            .max(scenario.time_limit.map_or(0, |limit| (limit + TICKS_PER_SECOND) as u32));
+        let maps = vec![(setup.scenario.clone(), setup.map.take())];
+        let test = Playtest { setup, maps, seeds: (1..=GAMES).collect(), ticks };
+        Ok(Job::start(move |progress| test.run_until(progress, &progress.is_cancelled)))
+    }
+
+    /// From right to left.
+    pub(super) fn playtest_button(&mut self, ui: &mut Ui) {
+        if let Some((done, _)) = self.playtest_job.as_ref().map(Job::steps) {
+            if theme::named(ui.small_button(icon::X), "Stop the playtest").clicked() {
+                self.playtest_job = None;
+            }
+            ui.add(ProgressBar::new(done as f32 / GAMES as f32).text(format!("{done} of {GAMES}")).desired_width(96.0));
+        } else if self.project.is_some()
+            && theme::named(ui.button(format!("{} Playtest", icon::ROBOT)), &format!("Let bots play {GAMES} games"))
+                .clicked()
+        {
+            match self.start_playtest() {
+                Ok(job) => self.playtest_job = Some(job),
+                Err(errors) => self.fail("The map cannot be played", errors),
+            }
+        }
+    }
+
+    /// Once a frame.
+    pub(super) fn update_playtest(&mut self, context: &Context) {
+        let Some(job) = &self.playtest_job else { return };
+        context.request_repaint_after_secs(0.5);
+        match job.take_result() {
+            Some(Ok(mut report)) => {
+                self.playtest =
+                    report.maps.pop().map(|report| PlaytestOverlay { report, layer: Some("deaths".into()) });
+                self.mission.tab = Tab::Map;
+            }
+            Some(Err(errors)) => self.fail("The playtest has failed", errors),
+            None => return,
+        }
+        self.playtest_job = None;
+    }
+
     /// Of a report's maps, it takes one of this map's size, and by its name if there are several.
     pub fn show_playtest(&mut self, path: &Path) -> Result<(), Diagnostics> {
         let stem = |path: &Path| path.file_prefix().map(ToOwned::to_owned);

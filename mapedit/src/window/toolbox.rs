@@ -15,7 +15,7 @@ const MAX_RADIUS: u32 = 64;
 const THUMBNAIL: f32 = 49.0;
 
 /// Each with its symbol, its name, its key and what it does.
-const TOOLS: [(Tool, &str, &str, Key, &str); 15] = [
+const TOOLS: [(Tool, &str, &str, Key, &str); 17] = [
     (
         Tool::Select,
         icon::SELECTION,
@@ -43,13 +43,27 @@ const TOOLS: [(Tool, &str, &str, Key, &str); 15] = [
     (Tool::Wall, icon::WALL, "Wall", Key::W, "Drag from one end of a wall to the other."),
     (Tool::Gate, icon::DOOR, "Gate", Key::G, "Drag along a wall to put a gate in it."),
     (Tool::Bridge, icon::BRIDGE, "Bridge", Key::D, "Drag from bank to bank. Walkers cross, and boats pass beneath."),
-    (Tool::Object, icon::HOUSE, "Object", Key::O, "Click to place an object, or drag for a row of them."),
+    (Tool::Object, icon::TREE, "Object", Key::O, "Click to place scenery, or drag for a row of it."),
+    (
+        Tool::Unit,
+        icon::USERS_THREE,
+        "Units and buildings",
+        Key::U,
+        "Click to place one. For a company, drag the way that it is to face.",
+    ),
+    (
+        Tool::Region,
+        icon::BOUNDING_BOX,
+        "Region",
+        Key::N,
+        "Drag out a region for triggers. Drag its edge to move it, and name it on the right.",
+    ),
     (
         Tool::Erase,
         icon::ERASER,
         "Erase",
         Key::E,
-        "Click or drag over walls, bridges, objects, starts and save positions to remove them.",
+        "Click or drag over walls, bridges, objects, units, starts, save positions and the edges of regions to remove them.",
     ),
     (Tool::Start, icon::FLAG, "Start", Key::S, "Click to add the next player's start, or drag one to move it."),
     (
@@ -131,7 +145,7 @@ pub fn show(
         Tool::Probe if ui.add_enabled(tool_state.probe.is_some(), Button::new("Remove the path")).clicked() => {
             tool_state.probe = None
         }
-        Tool::Wall | Tool::Erase | Tool::Start => {
+        Tool::Wall | Tool::Erase | Tool::Start | Tool::Region => {
             ui.weak(hint(tool_state.tool));
         }
         _ => {}
