@@ -4,6 +4,7 @@ import { useAbilities } from "./abilities.js";
 import { command } from "./army.js";
 import { bill, runEconomy } from "./economy.js";
 import { scout } from "./knowledge.js";
+import { pursueObjective } from "./objectives.js";
 import { raid } from "./raids.js";
 import { develop } from "./town.js";
 
@@ -30,7 +31,7 @@ export function play(level) {
     develop(level, view);
     runEconomy(view);
     raid(level, view);
-    command(level, view);
+    if (!pursueObjective(view)) command(level, view);
     useAbilities(view);
   });
 }
