@@ -10,6 +10,7 @@ use tabor_modkit::{Folders, ModKit, files_in};
 
 static GAME: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/game");
 static RAID: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/raid");
+static CAMPAIGN: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/campaign");
 static FANTASY: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples/fantasy");
 
 fn built_in(name: &str, folder: &'static Dir) -> Mod {
@@ -24,7 +25,7 @@ pub fn fantasy() -> Mod {
 pub fn kit() -> ModKit {
     ModKit {
         base: built_in("base", &GAME),
-        samples: vec![built_in("raid", &RAID), fantasy()],
+        samples: vec![built_in("campaign", &CAMPAIGN), built_in("raid", &RAID), fantasy()],
         folders: Folders::usual(),
     }
 }

@@ -118,7 +118,7 @@ fn an_atlas_in_a_mods_art_is_a_sprite_unless_a_recipe_cuts_its_page() {
         ("art/inside/page.json", &atlas("page")[..]),
         ("art/loose.json", &atlas("loose")),
         ("art/cut/page.json", &atlas("page")),
-        ("art/cut/page.recipe.ron", "(sheet: (grid: (3, 1)))"),
+        ("art/cut/page.sprite.ron", "(sheet: (grid: (3, 1)))"),
     ];
     write_mod(&sandbox, "mine", "", &files);
     for page in ["inside/page", "loose", "cut/page"] {

@@ -20,6 +20,7 @@ mod limits;
 mod map_art;
 mod maps;
 mod markers;
+mod missions;
 mod mods;
 mod names;
 mod overwriting;
