@@ -9,7 +9,9 @@ use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::files::has_ending;
 use tabor_formats::map::Map;
 use tabor_modkit::{DebugAddress, DebugClient, LoadedMods};
-use tabor_session::{Destination, Launch, LaunchMode, NewGame, Profiler, Seating, Started, resolve_address};
+use tabor_session::{
+    Destination, Launch, LaunchMode, NewGame, Profiler, Seating, Started, recorded_mods, resolve_address,
+};
 
 use crate::console::{self, Bar, Outcome};
 use crate::{bundled, network, parse};
@@ -61,7 +63,7 @@ pub struct BotArgs {
 /// What is laid over the sample game and the default settings.
 #[derive(clap::Args)]
 pub struct ModArgs {
-    /// A mod's folder, .tmod or .zip; the name of one in your mods folder; or a sample, raid or fantasy
+    /// A mod's folder, .tmod or .zip; the name of one in your mods folder; or a sample: raid, fantasy or campaign
     #[arg(long = "mod", value_name = "M")]
     pub mods: Vec<PathBuf>,
     /// A setting, like keys.pause=Space; `tabor config` lists them
@@ -103,6 +105,15 @@ impl ModArgs {
         console::report(loaded.warnings.clone());
         Ok(loaded)
     }
+
+    /// For a saved game or a replay. With no `--mod`, the mods that it was played with are looked for.
+    pub fn load_recorded(&self, path: &Path) -> Outcome<LoadedMods> {
+        let names = recorded_mods(path)?;
+        if !self.mods.is_empty() {
+            return self.load(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        }
+        LoadedMods::load_recorded(bundled::kit(), &[], &names, &self.sets)
+    }
 }
 
 impl Args {
@@ -119,6 +130,18 @@ impl Args {
             || self.map.is_some()
             || self.nation.is_some()
             || !self.seats.bots.is_empty()
+    }
+
+    /// Whether neither an argument nor a setting says anything of the game to start.
+    pub fn leaves_the_game_open(&self) -> Outcome<bool> {
+        let network = &self.network;
+        let says_more =
+            self.scenario.is_some() || self.record.is_some() || self.dap.is_some() || self.changes_the_setup();
+        if says_more || network.address().is_some() || network.players.is_some() || network.observe {
+            return Ok(false);
+        }
+        let loaded = LoadedMods::load(bundled::kit(), &self.layers.mods, &[], &self.layers.sets, &Bar::new())?;
+        Ok(loaded.config.is_default("game.scenario"))
     }
 
     fn game(&self, loaded: &mut LoadedMods, frontend: Frontend) -> Outcome<NewGame> {
@@ -169,7 +192,10 @@ impl Args {
 
     /// `outputs` are the files that the command will write when the game is over.
     pub fn start(&self, frontend: Frontend, outputs: &[&PathBuf]) -> Outcome<Launched> {
-        let mut loaded = self.layers.load(self.scenario.as_deref().as_slice())?;
+        let mut loaded = match self.scenario.as_deref().map(Path::new).filter(|path| is_save(path)) {
+            Some(save) => self.layers.load_recorded(save)?,
+            None => self.layers.load(self.scenario.as_deref().as_slice())?,
+        };
         let game = if self.network.join.is_none() { Some(self.game(&mut loaded, frontend)?) } else { None };
         if let Some(NewGame { game, .. }) = &game {
             console::report(game.rules.left_out.clone());

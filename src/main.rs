@@ -15,6 +15,7 @@ mod launch;
 mod map;
 mod network;
 mod new;
+mod open;
 mod pack;
 mod parse;
 mod path;
@@ -43,7 +44,7 @@ use crate::console::Outcome;
 #[command(
     version,
     max_term_width = 100,
-    after_help = "Examples:\n  tabor pack art/musketeer -o musketeer.tsp\n  tabor edit\n  tabor play"
+    after_help = "Examples:\n  tabor open\n  tabor pack art/musketeer -o musketeer.tsp\n  tabor edit\n  tabor play"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -55,6 +56,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum CliCommand {
+    Open(open::Args),
     Pack(pack::Args),
     Unpack(unpack::Args),
     Atlas(atlas::Args),
@@ -83,11 +85,19 @@ fn run(cli: Cli) -> Outcome {
     pool.map_err(|error| {
         Diagnostic::new(format!("cannot start the threads: {error}")).with_help("try a lower --jobs")
     })?;
-    // The inspector's window stays open while its user replaces one pack with another, and it asks first.
-    if !matches!(&cli.command, CliCommand::Inspect(args) if args.window) {
+    run_command(cli.command)
+}
+
+fn run_command(command: CliCommand) -> Outcome {
+    // These windows stay open while their user replaces one file with another, and they ask first.
+    if !matches!(&command, CliCommand::Open(_) | CliCommand::Inspect(inspect::Args { window: true, .. })) {
         tabor_formats::inputs::protect();
     }
-    match cli.command {
+    match command {
+        CliCommand::Open(args) => match open::run(args)? {
+            Some(arguments) => run_command(Cli::parse_from(["tabor".into()].into_iter().chain(arguments)).command),
+            None => Ok(()),
+        },
         CliCommand::Pack(args) => pack::run(args),
         CliCommand::Unpack(args) => unpack::run(args),
         CliCommand::Atlas(args) => atlas::run(args),

@@ -2,7 +2,7 @@
 
 use tabor_engine::lockstep::GameVersion;
 use tabor_formats::mods::Files;
-use tabor_session::Participant;
+use tabor_session::{Participant, login_name};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -34,10 +34,9 @@ impl Args {
         self.host.as_deref().or(self.join.as_deref())
     }
     pub fn participant(&self, files: &Files) -> Participant {
-        let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
         Participant {
             version: GameVersion::new(files),
-            name: self.name.clone().or_else(login).unwrap_or("player".into()),
+            name: self.name.clone().unwrap_or_else(login_name),
             observes: self.observe,
             password: self.password.clone().filter(|password| !password.is_empty()),
         }

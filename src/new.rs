@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(Args { folder, standalone }: Args) -> Outcome {
     let files = tabor_modkit::new_mod(&folder, standalone.then(crate::bundled::fantasy).as_ref())?;
-    let scenario = if standalone { "" } else { "trial " };
+    let scenario = if standalone { "fantasy " } else { "trial " };
     let shown = folder.display().to_string();
     let is_plain = shown.chars().all(|character| character.is_alphanumeric() || "-_./\\".contains(character));
     let quoted = if is_plain { shown.clone() } else { format!("'{}'", shown.replace('\'', r"'\''")) };

@@ -7,7 +7,7 @@ use crate::console::Outcome;
 use crate::launch::{self, Frontend, Launched};
 use crate::window::open_window;
 
-/// Play a game in a window
+/// Play a game in a window, or with no scenario show the main menu
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tabor play
@@ -26,6 +26,12 @@ pub struct Args {
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 pub fn run(args: Args) -> Outcome {
     let mods = &args.launch.layers.mods;
+    if !args.debug && args.launch.leaves_the_game_open()? {
+        return open_window!("Tabor", {
+            let sets = args.launch.layers.sets.clone();
+            tabor_client::MainMenu::new(crate::bundled::kit(), mods.clone(), sets)?.with_sound()
+        });
+    }
     let frontend = if args.debug { Frontend::DebugWindow } else { Frontend::Window };
     let Launched { started, loaded, profiler, debug_client } = args.launch.start(frontend, &[])?;
     let output = debug_client.as_ref().and_then(DebugClient::output);
@@ -36,6 +42,7 @@ pub fn run(args: Args) -> Outcome {
             open_window!(&title, {
                 let settings = tabor_client::Settings::new(&loaded.config, loaded.kit.folders)?;
                 tabor_client::GameWindow::new(*session, loaded.library, settings)
+                    .with_mods(loaded.files)
                     .with_sound()
                     .with_tools(profiler, reloads, output)
             })

@@ -37,7 +37,7 @@ pub struct Args {
 #[cfg_attr(not(feature = "gui"), allow(unused_variables))]
 fn watch(args: &Args) -> Outcome {
     let replay = open_replay(&args.file)?;
-    let loaded = args.layers.load(&replay.header.mods.iter().map(|own| &own.name[..]).collect::<Vec<_>>())?;
+    let loaded = args.layers.load_recorded(&args.file)?;
     console::warn(check_recording(&args.file, &replay));
     for missing in
         replay.header.mods.iter().filter(|own| loaded.files.mods.iter().all(|it| it.manifest.name != own.name))
