@@ -6,7 +6,7 @@ use tabor_benches::{peak_of, percentile, race, sample_game, table, timed};
 use tabor_client::{Fog, Ripples};
 use tabor_engine::script::{RunningGame, Tools};
 use tabor_engine::{Command, Game, Order, PlayerId, Setup};
-use tabor_formats::map::{Cell, Wall};
+use tabor_formats::map::{Area, Cell, Map, Region, Wall};
 use tabor_formats::mods::{Files, Mod};
 use tabor_zonegen::{Landscape, generate};
 
@@ -24,24 +24,50 @@ const ABILITIES: [(&str, &str); 3] = [
 
 fn with_ability(ability: &str) -> Mod {
     let armies = r#"(armies: {"crown": (units: {"pikeman": 1200, "priest": 500}), "steppe": (units: {"pikeman": 1100, "priest": 500})})"#;
-    let files = [
-        ("mod.ron", r#"(name: "priests", version: "1.0.0")"#),
-        ("units/priest.ron", r#"(inherits: "pikeman", abilities: ["gift"])"#),
-        ("abilities/gift.ron", ability),
-        ("scenarios/battle.patch.ron", armies),
+    let priest = r#"(inherits: "pikeman", abilities: ["gift"])"#;
+    mod_of(&[("units/priest.ron", priest), ("abilities/gift.ron", ability), ("scenarios/battle.patch.ron", armies)])
+}
+
+fn mod_of(files: &[(&str, &str)]) -> Mod {
+    let files = files.iter().chain(&[("mod.ron", r#"(name: "more", version: "1.0.0")"#)]);
+    let files = files.map(|&(path, text)| (path.to_owned(), Cow::<[u8]>::from(text.as_bytes().to_vec()).into()));
+    Mod::new("more".as_ref(), files).expect("it is sound")
+}
+
+/// Ten across and five down. They overlap, and cover the whole map.
+fn regions(map: &Map) -> Vec<Region> {
+    let region = |number: u32| {
+        let corner = |across: u32, down: u32| Cell::new(across * (map.width() - 1) / 10, down * (map.height() - 1) / 5);
+        let area = Area::between(corner(number % 10, number / 10), corner(number % 10 + 1, number / 10 + 1));
+        Region::new(&format!("r{number}"), area.grown(8).within(map.area()).expect("it lies on the map"))
+    };
+    (0..50).map(region).collect()
+}
+
+/// Four for each region. They stay on, and only count, so the battle is the same as without them.
+fn with_triggers() -> Mod {
+    let conditions = [
+        r#"Enters(region: "HERE", player: 1, kind: "cavalry", count: 20)"#,
+        r#"Holds(region: "HERE", player: 2, seconds: 5)"#,
+        r#"Dies(region: "HERE", player: 1, count: 50)"#,
+        r#"All([Owns(player: 2, kind: "infantry", count: 100), Not(Enters(region: "HERE"))])"#,
     ];
-    let files = files.map(|(path, text)| (path.to_owned(), Cow::<[u8]>::from(text.as_bytes().to_vec()).into()));
-    Mod::new("priests".as_ref(), files).expect("it is sound")
+    let trigger = |number: usize| {
+        let when = conditions[number % 4].replace("HERE", &format!("r{}", number / 4));
+        format!(r#""t{number}": (repeats: true, when: {when}, then: [Count(name: "fired")]),"#)
+    };
+    mod_of(&[("scenarios/battle.patch.ron", &format!("(triggers: {{{}}})", (0..200).map(trigger).collect::<String>()))])
 }
 
 /// With the sample's scripts on.
-fn battle(units: u32, walls: Vec<Wall>, ability: Option<&str>) -> RunningGame {
+fn battle(units: u32, walls: Vec<Wall>, more: Option<Mod>) -> RunningGame {
     let base = Mod::open_folder(&sample_game()).expect("the samples are sound");
-    let files = Files::new([base].into_iter().chain(ability.map(with_ability)).collect()).expect("the mods are sound");
+    let files = Files::new([base].into_iter().chain(more).collect()).expect("the mods are sound");
     let mut landscape = Landscape::default();
     landscape.players = 2;
     let mut map = generate(&landscape).expect("a good size");
     map.walls = walls;
+    map.regions = regions(&map);
     let setup = Setup {
         files: files.into(),
         scenario: "battle".into(),
@@ -72,8 +98,8 @@ struct Fight {
     units_left: usize,
 }
 
-fn fight(units: u32, ability: Option<&str>) -> Fight {
-    let mut running = battle(units, Vec::new(), ability);
+fn fight(units: u32) -> Fight {
+    let mut running = battle(units, Vec::new(), None);
     let ticks = running.game().scenario().run_for;
     let tick_milliseconds = (0..ticks).map(|_| tick(&mut running, &[])).collect();
     Fight { tick_milliseconds, units_left: running.game().units_alive() }
@@ -85,8 +111,8 @@ fn battle_rows() -> Vec<String> {
     for units in [8000, 64_000] {
         // The last game is freed by its scripts' thread, which must not happen during the count.
         std::thread::sleep(std::time::Duration::from_millis(500));
-        let (memory, _) = peak_of(|| fight(units, None));
-        let Fight { tick_milliseconds, units_left } = fight(units, None);
+        let (memory, _) = peak_of(|| fight(units));
+        let Fight { tick_milliseconds, units_left } = fight(units);
         let [median, p99, longest] = [50, 99, 100].map(|percent| percentile(&tick_milliseconds, percent));
         let speed = TICK_MILLISECONDS / median;
         let growth = median / *smallest_median.get_or_insert(median);
@@ -96,8 +122,12 @@ fn battle_rows() -> Vec<String> {
     rows
 }
 
-fn ability_row((name, ability): (&str, &str)) -> String {
-    let [plain, with] = [None, Some(ability)].map(|ability| percentile(&fight(8000, ability).tick_milliseconds, 50));
+/// The plain battle and the one with `more` take their ticks in turn, so that a slow spell of the machine hits both.
+fn row_beside_plain(name: &str, more: Mod) -> String {
+    let mut games = [None, Some(more)].map(|more| battle(8000, Vec::new(), more));
+    let ticks = games[0].game().scenario().run_for;
+    let times: Vec<[f64; 2]> = (0..ticks).map(|_| games.each_mut().map(|running| tick(running, &[]))).collect();
+    let [plain, with] = [0, 1].map(|game| percentile(&times.iter().map(|both| both[game]).collect::<Vec<_>>(), 50));
     format!("{name} | {with:.2} ms | **{:.2}x**", with / plain)
 }
 
@@ -139,7 +169,12 @@ fn main() {
     table(
         "A tick with 1,000 abilities among 8,000",
         "they have | median | to the plain battle",
-        ABILITIES.map(ability_row),
+        ABILITIES.map(|(name, ability)| row_beside_plain(name, with_ability(ability))),
+    );
+    table(
+        "A tick with 200 triggers over 50 regions",
+        "they wait for | median | to the plain battle",
+        [row_beside_plain("entering, holding, deaths and what is owned", with_triggers())],
     );
     let cases = [(false, false), (true, false), (false, true), (true, true)];
     table(
