@@ -1,6 +1,7 @@
 //! Tiled's tiles and objects show, and block, where Tiled shows them.
 
 use image::{Rgba, RgbaImage};
+use tabor_formats::map::tiles::Depth;
 use tabor_formats::map::{Cell, Ground, Map, Property};
 
 use crate::sandbox::{BLUE, RED, Sandbox};
@@ -154,4 +155,14 @@ fn a_staggered_map_has_its_neighbours_side_by_side() {
     let map: Map = import(&sandbox, "m.tmx");
     assert_eq!(map.starts[1].at, Cell::new(map.starts[0].at.x + 1, map.starts[0].at.y));
     assert_eq!(map.area().cells().count() - blocked(&map).len(), 6, "what lies outside Tiled's rectangle blocks");
+}
+
+#[test]
+fn a_numbered_layer_that_is_named_over_lies_above_the_units() {
+    let layers = ["Over2", "ROOF 1", "Overgrowth"].map(|name| layer(&format!(r#"name="{name}""#), 1));
+    let sandbox = with_map(&layers.concat());
+    sandbox.ok(&["map", "import", "m.tmx", "-o", "m.map.ron"]);
+    let map = Map::parse("", &sandbox.read("m.map.ron")).unwrap();
+    let depths: Vec<Depth> = map.tiles.unwrap().layers.iter().map(|layer| layer.depth).collect();
+    assert_eq!(depths, [Depth::Above, Depth::Above, Depth::Sorted]);
 }

@@ -9,7 +9,7 @@ use crate::tiled::names;
 use crate::tiled::properties::{self, flag, plain_name};
 use crate::tiled::xml::Element;
 
-pub const ABOVE_NAMES: [&str; 6] = ["above", "over", "overhead", "foreground", "roof", "roofs"];
+const ABOVE_NAMES: [&str; 6] = ["above", "over", "overhead", "foreground", "roof", "roofs"];
 pub const DEPTHS: [(&str, Depth); 3] = [("below", Depth::Below), ("sorted", Depth::Sorted), ("above", Depth::Above)];
 pub const BLENDS: [(&str, Blend); 13] = [
     ("normal", Blend::Normal),
@@ -57,10 +57,20 @@ impl<'a> Leaf<'a> {
         self.groups.iter().copied().chain([self.element])
     }
 
+    /// Its name and class, and those of its groups.
+    fn plain_names(&self) -> impl Iterator<Item = String> {
+        self.path().flat_map(|element| [element.get("name"), element.get("class")]).flatten().map(plain_name)
+    }
+
     /// Whether it or one of its groups has such a name or class.
     pub fn is_called(&self, names: &[&str]) -> bool {
-        let mut own = self.path().flat_map(|element| [element.get("name"), element.get("class")]).flatten();
-        own.any(|own| names.iter().any(|name| plain_name(name) == plain_name(own)))
+        self.plain_names().any(|own| names.iter().any(|name| plain_name(name) == own))
+    }
+
+    /// Whether its name says that it lies over the units. Such layers are often numbered, like `Over2`.
+    pub fn is_called_above(&self) -> bool {
+        let is_number = |letter: char| letter.is_ascii_digit() || letter == '_';
+        self.plain_names().any(|own| ABOVE_NAMES.contains(&own.trim_end_matches(is_number)))
     }
 
     fn group(&self) -> Result<Option<Group>, Diagnostic> {
@@ -121,7 +131,7 @@ impl Context {
             offset: if has_old_offset { element.pair("x", "y")? } else { element.pair("offsetx", "offsety")? },
             tint: leaf.path().filter_map(|element| element.colour("tintcolor")).reduce(multiply),
             blend: element.given("mode").and_then(|mode| self.choice("blend mode", mode, &BLENDS)).unwrap_or_default(),
-            depth: depth.unwrap_or(if leaf.is_called(&ABOVE_NAMES) { Depth::Above } else { Depth::Sorted }),
+            depth: depth.unwrap_or(if leaf.is_called_above() { Depth::Above } else { Depth::Sorted }),
             blocks,
             colour: element.colour("color").map(|[red, green, blue, _]| [red, green, blue]),
             ..Layer::default()

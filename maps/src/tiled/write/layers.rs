@@ -187,7 +187,7 @@ pub fn new_layer(layer: &Layer, id: u32, frame: &Frame, library: &Library) -> El
     if !layer.blocks && !by_name.is_called(&crate::tiled::read::BLOCKING_NAMES) {
         properties.remove("blocks");
     }
-    if layer.depth == Depth::Sorted && !by_name.is_called(&crate::tiled::read::layers::ABOVE_NAMES) {
+    if layer.depth == Depth::Sorted && !by_name.is_called_above() {
         properties.remove(names::DEPTH);
     }
     with_properties(element, &properties)
