@@ -168,12 +168,23 @@ impl<'a> Cutter<'a> {
         Ok(())
     }
 
+    /// An image that is smaller than a cell is most likely no sheet, though a sheet's recipe covers it.
+    fn with_advice_for_icons(&self, error: Diagnostic, sheet: Sheet, rgba: &RgbaImage) -> Diagnostic {
+        if self.recipe.fields.sheet.is_none() || !sheet.has_cells_larger_than(rgba) {
+            return error;
+        }
+        let recipe = self.recipe.scope.path.display();
+        let name = self.file.path.file_stem().unwrap_or_default().display();
+        error
+            .with_help(format!("{recipe} covers it. If it is no sheet, put `Sprite(sheet: None)` in {name}.sprite.ron"))
+    }
+
     /// The sheet's cells with their directions, or else the whole image.
     fn cells(&self, rgba: &RgbaImage) -> Result<Vec<(Rect, Option<&'a String>)>, Diagnostic> {
         let Some(sheet) = self.sheet else {
             return Ok(vec![(Rect { x: 0, y: 0, width: rgba.width(), height: rgba.height() }, None)]);
         };
-        let cells = sheet.cells(rgba)?;
+        let cells = sheet.cells(rgba).map_err(|error| self.with_advice_for_icons(error, sheet, rgba))?;
         let columns = cells.iter().take_while(|cell| cell.y == cells[0].y).count();
         let (by_row, by_column) =
             self.recipe.fields.sheet.as_ref().map_or((&[][..], &[][..]), |fields| (&fields.rows, &fields.columns));

@@ -87,16 +87,22 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
         measures[style].add(&of_picture);
     }
 
-    let unmatched = Problem::new(
-        Diagnostic::new("no pixel has one of the team colours").with_help("check them, or allow more with ~N"),
-    );
+    let unmatched =
+        Diagnostic::new("no pixel has one of the team colours").with_help("check them, or allow more with ~N");
     let mut warnings = Vec::new();
     let mut styles = Vec::new();
     for (((recipe, own), key_ranges), measures) in owners.into_iter().zip(ranges).zip(measures) {
         let recipe = &recipes[recipe];
         let is_unmatched = measures.has_art && measures.weight == 0 && !key_ranges.is_empty();
-        if is_unmatched && own.is_none() && !recipe.inherits("team_colors") && !recipe.accepts(&unmatched) {
-            warnings = vec![unmatched.clone()];
+        if is_unmatched && own.is_none() && !recipe.inherits("team_colors") {
+            let warning = if recipe.fields.team_colors.is_empty() {
+                Problem::new(unmatched.clone())
+            } else {
+                Problem::at(&recipe.scope.path, unmatched.clone())
+            };
+            if !recipe.accepts(&warning) && !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
         }
         let usual_percent = if measures.has_soft_shadow { 100 } else { SOLID_SHADOW_PERCENT };
         let percent = own.and_then(|own| own.shadow_opacity).or(recipe.fields.shadow_opacity).unwrap_or(usual_percent);

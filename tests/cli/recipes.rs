@@ -111,6 +111,34 @@ fn team_colour_comes_from_a_mask_or_from_key_colours_and_keeps_its_shading() {
 }
 
 #[test]
+fn team_colours_that_match_nothing_are_reported_for_each_recipe() {
+    let sandbox = Sandbox::new();
+    for name in ["man", "horse"] {
+        sandbox.save(&format!("art/{name}.png"), &strip(&[BLUE]));
+        sandbox.write(&format!("art/{name}.sprite.ron"), r#"Sprite(team_colors: ["00ff00"])"#);
+    }
+    let warnings = sandbox.ok(&["pack", "art", "-o", "x.tsp"]).stderr;
+    assert!(
+        ["man", "horse"].iter().all(|name| warnings.contains(&format!("{name}.sprite.ron: no pixel"))),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn an_icon_beside_a_sheet_is_packed_whole_once_it_has_the_recipe_that_the_error_asks_for() {
+    let sandbox = Sandbox::new();
+    sandbox.save("art/tank.png", &strip(&[BLUE; 4]));
+    sandbox.save("art/tank_icon.png", &strip(&[WHITE]));
+    sandbox.write("art/tank.sprite.ron", "Sprite(sheet: (size: (2, 1)))");
+    sandbox.refuses(
+        &["pack", "art", "-o", "x.tsp"],
+        &["tank.sprite.ron", "`Sprite(sheet: None)` in tank_icon.sprite.ron"],
+    );
+    sandbox.write("art/tank_icon.sprite.ron", "Sprite(sheet: None)");
+    assert_eq!(sandbox.json(&["pack", "art", "-o", "x.tsp"])["frames"], 3);
+}
+
+#[test]
 fn a_lone_s_is_a_shadow_only_if_it_is_dark() {
     let sandbox = with_frames(&["man", "man_s", "tank"]);
     sandbox.save("art/tank_s.png", &strip(&[BLACK; 3]));

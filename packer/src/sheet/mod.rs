@@ -82,6 +82,10 @@ impl Sheet {
         (1..=side).filter_map(fit)
     }
 
+    pub(crate) fn has_cells_larger_than(self, image: &RgbaImage) -> bool {
+        matches!(self.cells, Cells::Sized([width, height]) if width > image.width() || height > image.height())
+    }
+
     fn grid(self, wanted: [u32; 2], image: Size) -> Result<Vec<Rect>, Diagnostic> {
         let by_size = matches!(self.cells, Cells::Sized(_));
         let what = if by_size { "cells of" } else { "a grid of" };
