@@ -188,7 +188,7 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, p
         let tile = portraits.item_tile(ui, game, item, maker, queued, lack.is_some());
         let action = format!("make_{place}");
         let key = keys.name(ui, &action);
-        if !key.is_empty() {
+        if !key.is_empty() && !control.has_ability_key(game, &key) {
             theme::caption(ui.painter(), tile.rect.left_top() + vec2(6.0, 4.0), egui::Align2::LEFT_TOP, key);
         }
         if !tile.on_hover_ui(|ui| describe(ui, game, item, lack)).clicked() && !keys.pressed(ui, &action) {
