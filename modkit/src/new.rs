@@ -16,6 +16,17 @@ pub fn files_in(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
     own.chain(folder.dirs().flat_map(files_in)).collect()
 }
 
+/// Writes all the files out of sight first, so that a full disk or a kill leaves no half of a mod in the way.
+fn write_whole(folder: &Path, files: &BTreeMap<String, &[u8]>) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let hidden = tempfile::tempdir_in(folder)?;
+    for (path, bytes) in files {
+        write_atomically(&hidden.path().join(path), bytes)?;
+    }
+    let names: BTreeSet<&str> = files.keys().filter_map(|path| path.split('/').next()).collect();
+    names.into_iter().try_for_each(|name| std::fs::rename(hidden.path().join(name), folder.join(name)))
+}
+
 /// It is named after its folder, which must be new or empty. With a `game`, it is a copy of that, and stands alone.
 /// Returns what there is to edit in it.
 pub fn new_mod(folder: &Path, game: Option<&Mod>) -> Result<Vec<String>, Diagnostic> {
@@ -37,10 +48,7 @@ pub fn new_mod(folder: &Path, game: Option<&Mod>) -> Result<Vec<String>, Diagnos
     }
     files.insert("engine.d.ts".into(), tabor_engine::script::DECLARATIONS.as_bytes());
     files.insert(MANIFEST.into(), manifest.as_bytes());
-    for (path, bytes) in &files {
-        write_atomically(&folder.join(path), bytes)
-            .map_err(|error| fault(Diagnostic::new(format!("cannot write {path}: {error}"))))?;
-    }
+    write_whole(folder, &files).map_err(|error| fault(Diagnostic::new(format!("cannot write it: {error}"))))?;
     let depth = if game.is_some() { 1 } else { 2 };
     let shortened = |path: &String| path.split('/').take(depth).collect::<Vec<_>>().join("/");
     let inside: BTreeSet<String> = files.keys().filter(|path| path.contains('/')).map(shortened).collect();

@@ -8,10 +8,18 @@ use image::RgbaImage;
 use crate::sandbox::Sandbox;
 
 /// Each with what it writes.
-const WRITERS: [(&str, &str); 16] = [
+const WRITERS: [(&str, &str); 24] = [
     ("pack art -o a.tsp", "a.tsp"),
     ("unpack a.tsp -o back", "back/a.png"),
     ("atlas art -o atlas.png", "atlas.png"),
+    ("atlas art -o atlas.webp", "atlas.webp"),
+    ("atlas art --format phaser -o phaser.png", "phaser.anims.json"),
+    ("atlas art --format libgdx -o gdx.png", "gdx.atlas"),
+    ("atlas art --format godot -o godot.png", "godot.tres"),
+    ("pack phaser.json --scale 0.5 -o half.tsp", "half.tsp"),
+    ("pack art -o a.tsp --depfile a.d", "a.d"),
+    ("pack art --each -o each", "each/a.tsp"),
+    ("atlas art --each -o each", "each/a.png"),
     ("inspect a.tsp --png sheet.png", "sheet.png"),
     ("map generate --size 96 -o a.map.ron", "a.map.ron"),
     ("map export a.map.ron -o a.tmx", "a.tmx"),
@@ -87,14 +95,30 @@ fn a_closed_pipe_is_no_error_and_the_file_is_written() {
     });
 }
 
-/// A limit on the size of files fails each write, as a full disk does.
+/// A limit on the size of files, in blocks, fails each larger write as a full disk does.
+#[cfg(unix)]
+fn with_little_room(sandbox: &Sandbox, blocks: u32, args: &[&str]) -> std::process::Output {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_tabor")]).args(args);
+    shell.current_dir(sandbox.path(".")).env("TABOR_HOME", sandbox.path(".home")).output().unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_mod_that_does_not_fit_leaves_nothing_in_the_way() {
+    let sandbox = Sandbox::new();
+    let args = ["new", "game", "--standalone"];
+    assert_eq!(with_little_room(&sandbox, 50, &args).status.code(), Some(1));
+    assert_eq!(sandbox.path("game").read_dir().unwrap().count(), 0);
+    sandbox.ok(&args);
+}
+
 #[cfg(unix)]
 #[test]
 fn with_no_room_the_old_file_is_kept_and_nothing_is_left_over() {
     each(|sandbox, args, output| {
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_tabor")]).args(args);
-        let run = shell.current_dir(sandbox.path(".")).env("TABOR_HOME", sandbox.path(".home")).output().unwrap();
+        let run = with_little_room(sandbox, 0, args);
         let errors = String::from_utf8(run.stderr).unwrap();
         assert!(
             run.status.code() == Some(1) && errors.contains("cannot write") && errors.contains("too large"),
