@@ -9,19 +9,16 @@ use tabor_engine::script::check_scripts;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::library::Library;
 use tabor_formats::map::{Ground, Map, Terrain, repeated_properties};
-use tabor_formats::media::MEDIA_FOLDERS;
 use tabor_formats::mods::{Config, Files, Mod, ModFile};
 use tabor_packer::Progress;
 
 use crate::ModKit;
 use crate::check_media::check_media;
 use crate::check_mission::{MissionProblem, check_placed, mission_problems, with_kind_names};
+use crate::check_strays::check_strays;
 use crate::source::MakeReport;
 use crate::stack::{ModStack, StackedMod};
 
-/// Files that help an editor or a build, and that nobody would expect in the game.
-const TOOLING: [&str; 9] =
-    [".tiled-project", ".tiled-session", ".d.ts", ".json", ".md", ".txt", ".ninja", ".d", "makefile"];
 /// A unit that turns looks wrong with fewer directions.
 const MIN_DIRECTIONS: usize = 4;
 
@@ -103,9 +100,7 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
         }
     }
     if let StackedMod::Folder(source) = &stack.members[0] {
-        let is_tooling =
-            |path: &&PathBuf| TOOLING.iter().any(|end| path.to_string_lossy().to_lowercase().ends_with(end));
-        diagnostics.extend(source.strays.iter().filter(|path| !is_tooling(path)).map(|path| stray(path, &source.root)));
+        diagnostics.extend(check_strays(&source.strays, &source.root));
     }
     Ok((diagnostics, own, made))
 }
@@ -239,29 +234,4 @@ fn missing_look(path: &str, rules: &Rules, library: &Library) -> Option<Diagnost
 
 fn where_sprite_is(own: &Mod, file: &ModFile, sprite: &str) -> PathBuf {
     if own.origin.is_dir() && !file.origin.exists() { own.origin.join("art").join(sprite) } else { file.origin.clone() }
-}
-
-fn stray(path: &Path, root: &Path) -> Diagnostic {
-    let places = [
-        &["art", "sprites", "maps", "terrains"][..],
-        &MEDIA_FOLDERS.map(|(folder, _)| folder),
-        &tabor_engine::rules::FOLDERS,
-    ]
-    .concat();
-    let folder = path
-        .strip_prefix(root)
-        .ok()
-        .and_then(Path::parent)
-        .and_then(|inside| inside.iter().next())
-        .map(|it| it.to_string_lossy());
-    const LEFT_OUT: &str = "it is not used, and is left out";
-    match folder.filter(|folder| !places.contains(&&folder[..])) {
-        Some(folder) => warning(path, unknown("folder", &folder, &places).context(LEFT_OUT)),
-        None => match MEDIA_FOLDERS.iter().find(|(folder, _)| path.starts_with(root.join(folder))) {
-            Some((folder, endings)) => {
-                warning(path, LEFT_OUT).with_help(format!("`{folder}` takes .{}", endings.join(" and .")))
-            }
-            None => warning(path, LEFT_OUT),
-        },
-    }
 }

@@ -8,6 +8,7 @@ mod cache;
 mod check;
 mod check_media;
 mod check_mission;
+mod check_strays;
 mod dap;
 mod editing;
 mod folders;

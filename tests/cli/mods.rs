@@ -154,6 +154,33 @@ fn check_gives_all_findings_in_one_run() {
 }
 
 #[test]
+fn a_base_of_the_first_release_builds_without_icons_for_its_resources() {
+    let sandbox = Sandbox::new();
+    write_mod(&sandbox, "base", "", &[("nations/plain.ron", "()")]);
+    assert_eq!(sandbox.ok(&["build", "base"]).stderr, "");
+}
+
+#[test]
+fn a_stored_mod_that_stands_alone_opens_whole_and_its_mission_is_won() {
+    let sandbox = Sandbox::new();
+    let archive = concat!(env!("CARGO_MANIFEST_DIR"), "/formats/tests/fixtures/mod-v1-standalone.tmod");
+    sandbox.ok(&["check", archive]);
+    assert_eq!(sandbox.json(&["run", "duel", "--mod", archive, "--ticks", "200"])["winner"], 1);
+}
+
+#[test]
+fn a_folder_of_many_unused_files_gets_one_warning() {
+    let sandbox = Sandbox::new();
+    write_mod(&sandbox, "m", "", &[]);
+    for number in 0..40 {
+        sandbox.write(&format!("m/tilesets/old/{number}.tsx"), "");
+    }
+    let warnings = sandbox.ok(&["check", "m"]).stderr;
+    assert_eq!(warnings.lines().count(), 1, "{warnings}");
+    assert!(warnings.contains("tilesets: 40 of its files are not used"), "{warnings}");
+}
+
+#[test]
 fn check_warns_of_a_look_that_no_building_has() {
     let sandbox = Sandbox::new();
     let nations =

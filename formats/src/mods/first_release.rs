@@ -5,18 +5,21 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::{BASE, Mod, ModFile, Node, NodeValue};
+use super::{Mod, ModFile, Node, NodeValue};
+
+/// No mod owns them, so no mod is asked for the icons that they name.
+const OWNER: &str = "the first release";
 
 static FILES: LazyLock<Vec<(String, ModFile)>> = LazyLock::new(|| {
-    let origin = Path::new("the first release");
+    let origin = Path::new(OWNER);
     let Ok(Node { shape: NodeValue::Fields(files), .. }) =
-        Node::parse(origin, BASE, include_bytes!("first_release.ron"))
+        Node::parse(origin, OWNER, include_bytes!("first_release.ron"))
     else {
         unreachable!("the tests read it");
     };
     let file = |(path, node): (String, Node)| {
         let bytes = Cow::<[u8]>::from(node.to_string().into_bytes()).into();
-        let file = ModFile { owner: BASE.into(), origin: origin.join(&path), bytes };
+        let file = ModFile { owner: OWNER.into(), origin: origin.join(&path), bytes };
         (path, file)
     };
     files.into_iter().map(file).collect()
