@@ -24,6 +24,16 @@ fn errors(text: &str, from: &str, to: &str) -> String {
 }
 
 #[test]
+fn a_version_1_source_with_tiles_opens_whole() {
+    let source = include_str!("fixtures/map-v1-tiles.map.ron");
+    let map = parse(source);
+    assert_eq!(map.to_ron(), source);
+    assert_eq!((map.regions[0].to, map.bridges[0].to), (Cell::new(1, 2), Cell::new(3, 1)));
+    assert_eq!(map.terrains().iter().map(|terrain| terrain.speed.percent()).collect::<Vec<_>>(), [60, 100, 50]);
+    assert_eq!(map.tiles.unwrap().layers[0].opacity, 0.8);
+}
+
+#[test]
 fn a_version_1_source_opens_whole() {
     let map = parse(SOURCE);
     let expected = [
