@@ -54,7 +54,7 @@ pub fn packs() -> Vec<Vec<u8>> {
         .collect()
 }
 
-static IMAGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+pub static IMAGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 8, 8);
     encoder.set_color(png::ColorType::Rgba);

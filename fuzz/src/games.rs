@@ -19,7 +19,7 @@ const MAX_UNITS: i32 = 300;
 const TICKS: usize = 70;
 
 /// As small as can be with something of everything.
-const SMALL: [(&str, &str); 9] = [
+const SMALL: [(&str, &str); 17] = [
     ("mod.ron", r#"(format: 1, name: "m", version: "1.0.0", dependencies: {}, deletes: [])"#),
     ("config.ron", r#"(keys: (pause: "F8"), view: (pan_speed: 9))"#),
     (
@@ -35,18 +35,41 @@ const SMALL: [(&str, &str); 9] = [
         "buildings/hall.ron",
         r#"(size: (2, 2), form: Solid, room: 99, trains: ["man", "gun"], researches: ["up"], stores: ["wood"], time: 1)"#,
     ),
+    ("resources/food.ron", "(eaten: true)"),
+    ("resources/wood.ron", "()"),
+    ("resources/mana.ron", r#"(order: 1, gather_time: 0.2, carried: false, shortage: (damage: 9, message: "None!"))"#),
+    (
+        "units/bird.ron",
+        r#"(moves_on: Air, abilities: ["zap", "ward"], upkeep: {"mana": 1}, income: {"food": 2}, terrain_speeds: {"grass": 50},
+        properties: {"level": [3, "a"]}, death_effect: "puff", weapon: (hits: [Land, Air], cost: {"mana": 1}, hit_effect: "puff"))"#,
+    ),
+    (
+        "abilities/zap.ron",
+        r#"(target: Enemy, range: 30, radius: 2, cost: {"mana": 1}, cooldown: 2, automatic: true, damage: 3, only: ["man"],
+        adds: (speed: -2, reload: 0.1), lasts: 0.3, spawns: {"man": 1}, key: "Z", effect: "puff")"#,
+    ),
+    ("abilities/ward.ron", "(aura: true, radius: 6, affects: All, heals: 1, adds: (armour: 2, health: 5))"),
+    ("effects/puff.ron", "(smoke: (radius: 1, grows: 1, colour: (1, 2, 3)), time: 0.3, height: 1)"),
+    ("terrains/bog.ron", r#"(ground: Shallows, speed: 40, yields: "mana")"#),
     ("upgrades/up.ron", r#"(improves: ["man"], adds: (speed: 1, health: 3, reload: -0.1), time: 0.3)"#),
     (
         "nations/n.ron",
-        r#"(units: ["man", "gun"], buildings: ["hall"], upgrades: ["up"], starts_with: {"hall": 1, "man": 2})"#,
+        r#"(units: ["man", "gun"], buildings: ["hall"], upgrades: ["up"], starts_with: {"hall": 1, "man": 2, "bird": 1})"#,
     ),
     (
         "scenarios/s.ron",
-        r#"(map: (seed: 1, size: (32, 32)), players: [(nation: "n"), (nation: "n", team: 2)], stock: {"food": 99}, settles: true,
+        r#"(map: (seed: 1, size: (32, 32)), players: [(nation: "n"), (nation: "n", team: 2)], stock: {"food": 99, "mana": 5}, settles: true,
         armies: {"a": (player: 1, units: {"gun": 4}, at: (9, 9), hunts: true), "b": (player: 2, units: {"gun": 3}, formation: Loose, every: 1)},
         walls: {"w": (kind: "hall", from: (1, 1), to: (5, 3), after: 0.2, stands: 1)}, time_limit: 2)"#,
     ),
-    ("scenarios/s.patch.ron", "(peace: 0.1, scripts: (add: []))"),
+    (
+        "scenarios/s.patch.ron",
+        r#"(peace: 0.1, scripts: (add: []), explored: false, objectives: {"o": (text: "Go", player: 1)}, triggers: {
+        "t": (when: All([After(0.2), Not(Dies(kind: "man", count: 2)), Any([Owns(player: 1, kind: "gun"), Time(1)])]), repeats: true,
+            then: [Count(name: "c", add: 2), Give(player: 1, stock: {"mana": -1}), Order(player: 2, order: Hunt), Say("Hi")]),
+        "u": (when: Counter(name: "c", count: 4), then: [ChangeOwner(player: 2, kind: "gun", to: 1), SetObjective(objective: "o")]),
+        "v": (when: All([Fired("u"), Completed("o"), Stock(player: 1, resource: "food", amount: 5), Time(2)]), then: [Win(team: 1)])})"#,
+    ),
 ];
 
 fn mod_in(input: &[u8]) -> Result<Mod, Diagnostics> {
@@ -79,6 +102,7 @@ pub fn orders(game: &Game) -> Vec<Order> {
         Command::Attack { target: to[to.len() - 1] },
         Command::Avoid { zones: vec![(1, 50)] },
         Command::Advance { at, facing: Some(90) },
+        Command::Patrol { at },
         Command::Build { kind: "hall".into(), at, to: Some(at) },
     ];
     commands.map(|command| Order { player: PlayerId(1), to: to.clone(), command }).into()
