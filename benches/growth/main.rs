@@ -1,4 +1,6 @@
-//! Starting a game with many walls, and loading a mod with many definitions, at one size and at ten times that.
+//! Jobs at one size and at ten times that.
+
+mod sources;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -8,6 +10,8 @@ use tabor_engine::rules::Rules;
 use tabor_engine::{Game, Setup};
 use tabor_formats::map::{Cell, Map, Wall};
 use tabor_formats::mods::{Files, Mod};
+use tabor_modkit::{Folders, ModKit};
+use tempfile::TempDir;
 
 const SIDE: u32 = 2048;
 const ROUNDS: usize = 3;
@@ -61,6 +65,34 @@ fn main() {
         let files = Files::new(vec![base.clone(), own.clone()]).expect("it is sound");
         Rules::load(&files, Some(&files.sprites().0)).expect("it is sound");
     };
-    let rows = [row("walls", 10_000, |walls| with_walls(&files, walls), start), row("units", 400, with_units, load)];
+    let home = tempfile::tempdir().expect("a folder");
+    let kit = ModKit { base: base.clone(), samples: Vec::new(), folders: Folders::all_in(home.path().into()) };
+    let check_and_start = |folder: &TempDir| {
+        let diagnostics = tabor_modkit::check(&kit, folder.path(), &[], &());
+        assert!(!diagnostics.has_errors(), "{diagnostics:?}");
+        let own = Mod::open_folder(folder.path()).expect("it is sound");
+        let files = Files::new(vec![base.clone(), own]).expect("it is sound").into();
+        start(&Setup { files, scenario: "a".into(), ..Setup::default() });
+    };
+    let open_draw_and_export = |folder: &TempDir| {
+        let path = folder.path().join("maps/tiles.tmx");
+        let (map, _) = tabor_maps::open_map(&path, None).expect("it is sound");
+        let (library, _) = tabor_maps::with_art_of(&map, &path, &Default::default());
+        tabor_maps::render(&map, &library, Some(2)).expect("it is small");
+        tabor_maps::export(&map, &path, &library, &path.with_file_name("out.tmx")).expect("it is sound");
+    };
+    let rows = [
+        row("walls", 10_000, |walls| with_walls(&files, walls), start),
+        row("units", 400, with_units, load),
+        row("triggers", 200, sources::triggers, check_and_start),
+        row("placed units", 2000, sources::placed_units, check_and_start),
+        row("bridges", 200, sources::bridges, check_and_start),
+        row("abilities", 200, sources::abilities, check_and_start),
+        row("messages", 3000, sources::messages, check_and_start),
+        row("sounds", 200, sources::sounds, check_and_start),
+        row("tiles in each of 3 layers", 65_536, |tiles| sources::tiled(tiles.isqrt(), 3, 0), open_draw_and_export),
+        row("layers of 64x64", 20, |layers| sources::tiled(64, layers, 0), open_draw_and_export),
+        row("tile objects", 3000, |objects| sources::tiled(256, 1, objects), open_draw_and_export),
+    ];
     table("Ten times as much", "job | count | time | count | time | growth", rows);
 }
