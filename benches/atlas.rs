@@ -53,7 +53,8 @@ fn bytes_row(pack: &Pack) -> String {
         let atlas = tabor_packer::atlas(pack, Path::new(name), &AtlasOptions::default()).expect("the set fits");
         atlas.files.into_iter().next().expect("the page comes first").1
     };
-    let (png, webp) = (page("atlas.png"), page("atlas.webp").len());
+    let png = page("atlas.png");
+    let webp = page("atlas.webp").len();
     // The peer starts from plain pixels, so that it gains nothing from Tabor's choices.
     let peer = oxipng_bytes(image::load_from_memory(&png).expect("the page opens").into_rgba8());
     let ratio = |bytes: usize| bytes as f64 / peer as f64;

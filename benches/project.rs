@@ -35,7 +35,8 @@ fn each(home: &Path) {
         let (seconds, report) = timed(|| job.run(&()).expect("it packs"));
         (seconds, report.sprites.iter().filter(|sprite| !sprite.was_up_to_date).count())
     };
-    let (full, unchanged) = (run(), run());
+    let full = run();
+    let unchanged = run();
     draw(7, 0);
     let rows = [("in full", full), ("nothing changed", unchanged), ("one frame changed", run())].map(
         |(name, (seconds, made))| {

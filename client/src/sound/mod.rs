@@ -102,7 +102,9 @@ impl Sounds {
 
     fn load(&self, file: &MediaFile) -> Clip {
         let clip = Clip::default();
-        let (filled, file, faults) = (clip.clone(), file.clone(), self.fault_sender.clone());
+        let filled = clip.clone();
+        let file = file.clone();
+        let faults = self.fault_sender.clone();
         std::thread::spawn(move || {
             let samples = tabor_modkit::sound::decode(&file).map_err(|fault| faults.send(fault));
             filled.get_or_init(|| samples.unwrap_or_default());

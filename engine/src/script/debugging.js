@@ -10,7 +10,7 @@ const __tabor_frame = { name: "(module)", at: -1, evaluate: () => undefined };
 
 const __tabor_debug = ((native) => {
   "use strict";
-  const MOST_SHOWN = 500;
+  const MAX_SHOWN = 500;
   /** @type {CallFrame[]} */
   const stack = [];
   /** What can be opened while the script stands still. A reference is its place plus 1. @type {any[]} */
@@ -28,7 +28,7 @@ const __tabor_debug = ((native) => {
 
   /** Leaves out what cannot be read yet. @type {(names: string[], read: (name: string) => unknown) => unknown[]} */
   function variables(names, read) {
-    return names.slice(0, MOST_SHOWN).flatMap((name) => {
+    return names.slice(0, MAX_SHOWN).flatMap((name) => {
       try {
         const value = read(name);
         return typeof value === "function" || (name === "this" && value === undefined) ? [] : [variable(name, value)];

@@ -229,7 +229,8 @@ impl Game {
     /// Whether it could go on to the place after its aim.
     pub(super) fn sees_next(&self, row: Row) -> bool {
         let zones = self.land.zones(self.kind(row).mover);
-        let (here, aim) = (self.at(row).cell(), self.state.motion[row].aim.cell());
+        let here = self.at(row).cell();
+        let aim = self.state.motion[row].aim.cell();
         self.state.route[row].last().is_some_and(|&next| walks::is_short_cut(zones, here, aim, unpacked(next)))
     }
 

@@ -69,12 +69,12 @@ impl Diagnostic {
         Self { line: u32::try_from(line).ok(), ..Self::at(file, cause) }
     }
 
-    /// The error for a file that the system would not let us read.
     /// `cause` in this one's file and line.
     pub fn with_cause(&self, cause: impl Into<Self>) -> Self {
         Self { file: self.file.clone(), line: self.line, ..cause.into() }
     }
 
+    /// The error for a file that the system would not let us read.
     pub fn unreadable(file: &Path, error: impl fmt::Display) -> Self {
         Self::at(file, format!("cannot read it: {error}"))
     }

@@ -34,7 +34,8 @@ fn texture(plan: &AtlasPlan, number: usize) -> String {
     let page = plan.home(number);
     let spot = plan.spot(number, page);
     let frame = plan.frame(number);
-    let (rect, canvas) = (frame.rect, frame.canvas);
+    let rect = frame.rect;
+    let canvas = frame.canvas;
     let mut text = format!("\n[sub_resource type=\"AtlasTexture\" id=\"frame_{number}\"]\n");
     text += &format!("atlas = ExtResource(\"page_{page}\")\n");
     text += &format!("region = Rect2({}, {}, {}, {})\n", spot.x, spot.y, rect.width, rect.height);

@@ -110,7 +110,8 @@ impl AtlasWriter<'_> {
             page.filter(|&page| plan.pages[page].frames.binary_search(&frame).is_ok()).unwrap_or(plan.home(frame));
         let spot = plan.spot(frame, page);
         let frame = plan.frame(frame);
-        let (rect, canvas) = (frame.rect, frame.canvas);
+        let rect = frame.rect;
+        let canvas = frame.canvas;
         let text = &mut self.pages[page];
         *text += &format!("{name}\n");
         if let Some(index) = index {
