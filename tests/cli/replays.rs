@@ -62,20 +62,31 @@ fn desync_reports_of_the_first_version_are_compared() {
     );
 }
 
-/// The first release recorded these. Bots play both sides of the skirmish and of the raid.
+/// The first release recorded those of `v1`. Those of `r2` are of the simulation's second revision.
 #[test]
-fn the_first_release_s_replay_of_each_scenario_plays_to_its_recorded_hashes() {
+fn the_replays_of_each_release_play_to_its_recorded_hashes() {
     let recordings = [
         ("battle-v1.replay", 1500, "8b6c24e9c8eedcc8"),
         ("holdout-v1.replay", 6000, "f1487852ac6e097c"),
         ("raid-v1.replay", 6000, "8d45eb347e10bf96"),
         ("skirmish-v1.replay", 12_000, "c9e486bf97a67ca5"),
+        ("battle-r2.replay", 900, "8f4498a9258c3977"),
+        ("fantasy-r2.replay", 5000, "189231dbc7dde719"),
+        ("raid-r2.replay", 2500, "6a52263ca4787ee0"),
+        ("skirmish-r2.replay", 5000, "2ad56bb2022c335b"),
+        ("the-convoy-r2.replay", 2000, "ba5b7cd8b8772873"),
     ];
     for (name, ticks, hash) in recordings {
         let report = Sandbox::new().json(&["replay", &fixture(name), "--verify"]);
         assert_eq!(report["ticks"], ticks, "{name}");
         assert_eq!(report["state_hash"], hash, "{name}");
     }
+}
+
+#[test]
+fn a_save_with_abilities_and_resources_of_its_own_opens_whole() {
+    let opened = Sandbox::new().json(&["run", &fixture("fantasy-v1.save"), "--ticks", "0"]);
+    assert_eq!(json!([opened["units"], opened["state_hash"]]), json!([140, "189231dbc7dde719"]));
 }
 
 #[test]
