@@ -6,23 +6,22 @@ use tabor_formats::map::Map;
 use tabor_formats::mods::{Files, Mod};
 use tabor_modkit::playtest::{Playtest, PlaytestReport, shown};
 
-const MEASURES: [&str; 15] = [
+const RESULTS: [&str; 10] = [
+    "called_alive",
+    "attacker_wins",
     "rounds",
     "saves",
     "savers_alive",
-    "called_alive",
     "save_areas",
     "saves_across",
     "enemy_distance",
     "distance_from_charge",
     "distance_from_post",
-    "wall_aim",
-    "spots_in_blast",
-    "blind_spots",
-    "saves_a_man_up",
-    "spots_on_long_lines",
-    "attacker_wins",
 ];
+/// The bots' own rules make these zero, or nearly.
+const CHECKS: [&str; 5] = ["wall_aim", "spots_in_blast", "blind_spots", "saves_a_man_up", "spots_on_long_lines"];
+/// The bots were not tuned on these.
+const FIRST_SEED: u64 = 7001;
 
 fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::RangeInclusive<u64>) -> PlaytestReport {
     let mods = [sample_game(), sample_game().with_file_name("raid")].map(|folder| Mod::open_folder(&folder));
@@ -35,8 +34,9 @@ fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::Range
 }
 
 fn raids() {
-    let runs = [("raider", 1), ("raider", 6001), ("marked-only", 1), ("no-hunting", 1)];
-    let reports = runs.map(|(bot, first)| play("raid", ["arsenal", "quarry", "thicket"], [bot; 2], first..=first + 7));
+    let runs = [("raider", 24), ("marked-only", 8), ("no-hunting", 8)];
+    let maps = ["arsenal", "quarry", "thicket"];
+    let reports = runs.map(|(bot, seeds)| play("raid", maps, [bot; 2], FIRST_SEED..=FIRST_SEED + seeds - 1));
     let cell = |report: &PlaytestReport, name: &str| {
         let maps = report.maps.iter().filter_map(|map| map.figures.measures.get(name)?.as_f64());
         let all = report.figures.measures.get(name);
@@ -48,11 +48,8 @@ fn raids() {
         all.and_then(|all| all.as_f64()).map_or("none".into(), shown) + &range.unwrap_or_default()
     };
     let row = |name| format!("`{name}` | {}", reports.each_ref().map(|report| cell(report, name)).join(" | "));
-    table(
-        "Raids",
-        "measure | seeds 1 to 8 | seeds 6001 to 6008 | marked positions only | no hunting",
-        MEASURES.map(row),
-    );
+    table("Raids", "measure | `raider` | `marked-only` | `no-hunting`", RESULTS.map(row));
+    table("Checks on the raiders", "check | `raider` | `marked-only` | `no-hunting`", CHECKS.map(row));
 }
 
 fn levels() {

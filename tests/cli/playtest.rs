@@ -14,7 +14,7 @@ fn a_playtest_is_the_same_on_any_threads_and_tells_a_change_from_chance() {
         json!([report["games"], report["unfinished"], measures["saves_a_man_up"], measures["blind_spots"]]),
         json!([3, 3, 0, 0])
     );
-    assert!(measures["save_areas"].as_u64() > Some(1) && measures["savers_alive"].as_f64() > Some(0.7), "{measures}");
+    assert!(measures["save_areas"].as_u64() > Some(1) && measures["called_alive"].as_f64() > Some(0.8), "{measures}");
     assert!(["deaths", "routes", "save positions"].iter().all(|name| heat[name][1].is_array()));
     assert_eq!(sandbox.json(&[&SHORT[..], &["--jobs", "1"]].concat()), report);
 
@@ -49,7 +49,9 @@ fn a_raid_is_played_on_a_map_with_no_sites_and_its_replay_explains_the_bots() {
     sandbox.ok(&["run", "raid", "--ticks", "7000", "--record", "raid.replay"]);
     let text = sandbox.ok(&["replay", "raid.replay", "--explain"]).stdout;
     assert!(
-        ["player 1: goes for", "saves, because it is", "hides a", "ways_in"].iter().all(|words| text.contains(words)),
+        ["player 1: goes for", "saves, because it is", "pulls the", "hides a", "ways_in"]
+            .iter()
+            .all(|words| text.contains(words)),
         "{text}"
     );
     assert!(sandbox.json(&["replay", "raid.replay", "--explain"])["decisions"][0]["why"].is_string());

@@ -185,8 +185,9 @@ fn a_side_that_is_a_man_up_never_saves_and_two_against_five_always_do() {
     let files = Files::new([raid(1).files.mods.clone(), vec![own]].concat()).unwrap().into();
     let mut running = start(Game::new(Setup { files, scenario: "raid".into(), ..Setup::default() }, None).unwrap());
     let all = "[chances(5, 4), chances(2, 1), chances(1, 5), chances(2, 5), chances(3, 3, {attacks: 1}), chances(3, 3, {attacks: 0, isTooLate: 1}),
-        chances(3, 4, {attacks: 1, isChargeLost: 1}), chances(3, 4, {attacks: 1, isChargeLost: 0, isTooLate: 0})]";
-    assert_eq!(ask(&mut running, all), json!([[0], [0], [1], [1], [0], [1], [1], [0]]));
+        chances(3, 4, {attacks: 1, isChargeLost: 1}), chances(3, 4, {attacks: 1, isChargeLost: 0, isTooLate: 0}),
+        chances(3, 5, {attacks: 1, isLit: 0})]";
+    assert_eq!(ask(&mut running, all), json!([[0], [0], [1], [1], [0], [1], [1], [0], [1]]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// The leader's call, for all his men at once: save, or fight.
+// The leader's call, for the whole side at once: save, or fight.
 
 import { distance } from "scripts/geometry.js";
 import { ARM, ATTACKERS, LIGHTING, PUTTING_OUT, SECOND } from "scripts/raid/terms.js";
@@ -24,8 +24,8 @@ function ticksNeeded({ side, charge, men, sites, enemies }) {
   return charge.work > 0 ? 0 : fetching + carrying + LIGHTING;
 }
 
-/** @type {(view: View) => import("./odds.js").Plight} */
-function plightOf(view) {
+/** @type {(view: View) => import("./odds.js").Standing} */
+function standingOf(view) {
   const { side, charge, men, enemies, left } = view;
   const needed = men.length > enemies ? 0 : ticksNeeded(view);
   const nearest = (/** @type {Cell[]} */ cells) => Math.min(...cells.map((at) => distance(at, charge?.at ?? at)));
@@ -43,20 +43,20 @@ function plightOf(view) {
 
 /** Returns whether they save. @type {(view: View) => boolean} */
 export function makeCall(view) {
-  const [own, plight] = [memory(), plightOf(view)];
-  const { chance, why, terms } = odds(plight);
+  const [own, standing] = [memory(), standingOf(view)];
+  const { chance, why, terms } = odds(standing);
   // The dice are thrown once for each turn of events. A save that has been called stands until an enemy falls.
-  const events = `${plight.men} ${plight.enemies} ${view.charge?.is}`;
+  const events = `${standing.men} ${standing.enemies} ${view.charge?.is}`;
   const isNew = events !== own.events;
   if (isNew) Object.assign(own, { events, dice: Math.random() });
-  const saves = own.dice < chance || (own.savesAgainst === plight.enemies && plight.men <= plight.enemies);
+  const saves = own.dice < chance || (own.savesAgainst === standing.enemies && standing.men <= standing.enemies);
   if (saves !== Boolean(own.savesAgainst) || (isNew && !saves && chance > 0)) {
     Engine.explain(saves ? "saves" : "fights", why, [{ name: "chance of a save, in per cent", score: 100 * chance, terms }]);
   }
   if (saves !== Boolean(own.savesAgainst)) {
     Engine.order(view.side, view.men.map(({ id }) => id), { type: "signal", name: saves ? "save" : "fight" });
-    view.men.forEach((man) => Object.assign(noteOf(man), { spot: null, goal: null }));
+    view.men.forEach((man) => Object.assign(noteOf(man), { spot: null, goal: null, ranFrom: null, profile: null }));
   }
-  own.savesAgainst = saves ? plight.enemies : 0;
+  own.savesAgainst = saves ? standing.enemies : 0;
   return saves;
 }

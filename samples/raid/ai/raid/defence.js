@@ -45,7 +45,7 @@ export function defend(view, men) {
   // It may be a feint, so only one leaves another site.
   const helper = men.find((man) => `${noteOf(man).home}` !== `${memory().alarm?.at}`);
   for (const man of men) {
-    // One who has the enemy before him keeps his aim.
+    // One who faces the enemy keeps that aim.
     if (!man.isMoving && recent(view, 3).some((at) => distance(at, man.at) < THREATENS)) hold(man, noteOf(man).front);
     else guard(man, charge?.at ?? (man === helper ? memory().alarm?.at : null) ?? noteOf(man).home);
   }

@@ -1,10 +1,10 @@
-// What any man can be told: to go somewhere, and to hold an area.
+// What any soldier can be told: to go somewhere, and to hold an area.
 
 import { bearing, distance, least, turn } from "scripts/geometry.js";
 import { BLAST, SECOND, otherSide } from "scripts/raid/terms.js";
 import { noteOf } from "./knowledge.js";
 
-/** How long he looks down one way in, and how long a noise holds him. */
+/** How long a soldier looks down one way in, and how long at a noise. */
 const GLANCE = 1.5 * SECOND;
 const ALERT = 3 * SECOND;
 /** A post is at most so many cells from what it guards. */
@@ -12,7 +12,7 @@ const POST = 10;
 const LAST_SECONDS = 7 * SECOND;
 const DIRECTIONS = Array.from({ length: 12 }, (_, step) => 30 * step);
 
-/** Returns whether he stands there. The order is not given twice. @type {(man: Entity, at: Cell, type?: "move" | "advance", facing?: number) => boolean} */
+/** Returns whether the soldier stands there. The order is not given twice. @type {(man: Entity, at: Cell, type?: "move" | "advance", facing?: number) => boolean} */
 export function go(man, at, type = "advance", facing = undefined) {
   const [note, goal] = [noteOf(man), `${type} ${at}`];
   const isThere = !man.isMoving && distance(man.at, at) <= 2;
@@ -23,7 +23,7 @@ export function go(man, at, type = "advance", facing = undefined) {
   return isThere;
 }
 
-/** Those that are open from where he really stands, or else the most open. @type {(man: Entity) => number[]} */
+/** Those that are open from where the soldier really stands, or else the most open. @type {(man: Entity) => number[]} */
 function waysIn(man) {
   const note = noteOf(man);
   if (note.stand !== `${man.at}`) {
@@ -34,7 +34,7 @@ function waysIn(man) {
   return note.ways;
 }
 
-/** He turns between the ways in, or keeps to that nearest to `front`, and swings to a noise. @type {(man: Entity, front?: Cell) => void} */
+/** The soldier turns between the ways in, or keeps to that nearest to `front`, and swings to a noise. @type {(man: Entity, front?: Cell) => void} */
 export function hold(man, front) {
   const [ways, now] = [waysIn(man), Engine.tick()];
   const sign = man.noise && now - man.noise.tick < ALERT ? man.noise.at : front;
@@ -42,7 +42,7 @@ export function hold(man, front) {
   if (!man.isFighting && turn(degrees, man.facing) > 1) Engine.order(man.player, [man.id], { type: "face", degrees });
 }
 
-/** A place of his own with a view across `site`, on the side of his own start. @type {(man: Entity, site: Cell) => Cell} */
+/** A place with a view across `site`, on the side of the soldier's own start. @type {(man: Entity, site: Cell) => Cell} */
 function postAt(man, site) {
   const off = () => Math.round((2 * Math.random() - 1) * POST);
   /** @type {Cell[]} */
@@ -66,7 +66,7 @@ export function avoid(side, places) {
   Engine.order(side, [], { type: "avoid", zones: [...new Set(zones)].map((zone) => [zone, 800]) });
 }
 
-/** Returns whether he must leave the charge, which nobody can stop any more. @type {(view: import("./knowledge.js").View, man: Entity) => boolean} */
+/** Returns whether the soldier must leave the charge, which nobody can stop any more. @type {(view: import("./knowledge.js").View, man: Entity) => boolean} */
 export function clearBlast({ charge, left, side }, man) {
   if (charge?.is !== "lit" || left > LAST_SECONDS || charge.work > 0) return false;
   const exits = [Engine.player(side).start, Engine.player(otherSide(side)).start];

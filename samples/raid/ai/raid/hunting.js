@@ -16,7 +16,7 @@ const WELL_KNOWN = 60;
 /** With so little of the fuse left, a retake would have shown itself. */
 const NO_RETAKE = 20 * SECOND;
 
-/** Why the enemy has most likely given up, if he has. @type {(view: View) => string | null} */
+/** Why the enemy has most likely given up, or null. @type {(view: View) => string | null} */
 function sign(view) {
   const { side, charge, men, enemies, left } = view;
   if (enemies === 0 || men.length < enemies || (side === ATTACKERS) !== (charge?.is === "lit")) return null;
@@ -46,7 +46,7 @@ export function hunt(view) {
   const why = sign(view);
   if (!why) return [];
   const hunters = view.men.slice(1).slice(-HUNTERS);
-  // They keep together, for a saver who has his aim ready is a match for one.
+  // They keep together, for a saver who has taken aim is a match for one.
   const [own, [first]] = [memory(), hunters];
   if (!first) return [];
   const noise = recent(view, 1).find((at) => distance(at, first.at) < 30);

@@ -38,7 +38,7 @@ export function look() {
   return men.length > 0 ? { ...facts, side, now, men, seen, contacts: memory().contacts } : null;
 }
 
-/** The ticks that he needs to run there. @type {(man: Entity, to: Cell) => number} */
+/** The ticks that the soldier needs to run there. @type {(man: Entity, to: Cell) => number} */
 export const ticksTo = (man, to) => (SECOND * length(Engine.path(man.at, to))) / (Engine.kind(man.kind)?.speed || 1);
 
 /** The newest first. @type {(view: View, seconds: number) => Cell[]} */

@@ -7,7 +7,7 @@ const FOR_RIFLES = 50;
 const FOR_A_LONG_RUN = 40;
 
 /**
- * @typedef {object} Plight
+ * @typedef {object} Standing
  * @property {boolean} attacks
  * @property {number} men
  * @property {number} enemies
@@ -18,11 +18,13 @@ const FOR_A_LONG_RUN = 40;
  * @property {number} rifles Their share.
  */
 
-/** @type {(plight: Plight) => {chance: number, why: string, terms?: Record<string, number>}} */
+/** @type {(standing: Standing) => {chance: number, why: string, terms?: Record<string, number>}} */
 export function odds({ attacks, men, enemies, isLit, isTooLate, isChargeLost, isLongRun, rifles }) {
   const count = `it is ${men} against ${enemies}`;
   if (men > enemies || (attacks && men === enemies)) return { chance: 0, why: count };
   if (men <= 2 && enemies >= 5) return { chance: 1, why: count };
+  // One more loss, and the defenders would send hunters and cut off the way home.
+  if (attacks && !isLit && men <= 3 && enemies >= 5) return { chance: 1, why: `${count}, and the way back is still open` };
   if (isTooLate) return { chance: 1, why: `${count}, and ${attacks ? "the clock is too short to light the fuse" : "the fuse cannot be reached in time"}` };
   if (isChargeLost) return { chance: 1, why: `${count}, and the charge lies nearer to a defender` };
   if (attacks || !isLit) return { chance: 0, why: `${count}, and the round can still be won` };

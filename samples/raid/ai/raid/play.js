@@ -1,4 +1,4 @@
-// The leader: each beat he looks, makes the call for all, and gives the orders that follow from it.
+// The leader: in each beat it looks, makes the call for all, and gives the orders that follow from it.
 
 import { ATTACKERS, BEAT, SECOND } from "scripts/raid/terms.js";
 import { attack } from "./attack.js";

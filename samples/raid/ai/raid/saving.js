@@ -1,56 +1,72 @@
-// Saving: where each man goes, and what he does there.
+// Saving: where each soldier goes, and what they do there.
 
 import { distance } from "scripts/geometry.js";
 import { ATTACKERS, BLAST, SECOND } from "scripts/raid/terms.js";
 import { avoid, go, hold } from "./drill.js";
 import { noteOf, recent } from "./knowledge.js";
+import { breakOff, isInContact, liesAhead } from "./retreat.js";
 
 /** @typedef {import("./knowledge.js").View} View */
 
 /** Places that score no worse than this below the best are as good. */
 const AS_GOOD = 110;
-/** Hunters learn, so he keeps so many cells from the last so many places that the side has used. */
+/** Hunters learn, so a saver keeps so many cells from the last so many places that the side has used. */
 const ELSEWHERE = 14;
 const REMEMBERED = 20;
-/** He picks by chance among so many, the nearest, since running is heard. */
+/** A saver picks by chance among so many, the nearest, since running is heard. */
 const CHOICE = 48;
-/** A man cannot turn his back on an enemy who is this near. */
+/** A soldier cannot turn their back on an enemy who is this near. */
 const WALKED_IN = 24;
+/** So few must expect hunters at once. */
+const HUNTED = 2;
 const WHY = {
-  flee: "he must get out",
-  hold: "the round is not decided, so he stays near",
-  escort: "he stays near the carrier",
+  flee: "they must get out",
+  hold: "the round is not decided, so they stay near",
+  escort: "they stay near the carrier",
 };
 
-/** @type {(view: View, man: Entity) => keyof WHY} */
-function profileFor({ side, charge }, man) {
-  if (charge?.is === "lit" || (side === ATTACKERS && charge?.is === "dropped")) return "flee";
-  return side === ATTACKERS && charge?.carrier !== man.id ? "escort" : "hold";
+/** What a saver must get away from, if anything. @type {(view: View, man: Entity) => Cell | undefined} */
+function dangerTo({ side, charge }, man) {
+  const isLost = charge?.is === "lit" || (side === ATTACKERS && charge?.is === "dropped");
+  return isLost ? charge.at : (noteOf(man).ranFrom ?? undefined);
 }
 
-/** Each wish in turn narrows the choice, unless it would leave none. @type {(all: SavePosition[], man: Entity) => SavePosition[]} */
-function shortlist(all, man) {
+/** @type {(view: View, man: Entity) => keyof WHY} */
+function profileFor(view, man) {
+  if (dangerTo(view, man)) return "flee";
+  return view.side === ATTACKERS && view.charge?.carrier !== man.id ? "escort" : "hold";
+}
+
+/** Each wish in turn narrows the choice, unless it would leave none. @type {(view: View, all: SavePosition[], man: Entity) => SavePosition[]} */
+function shortlist(view, all, man) {
   const { longSight } = Engine.map().spotRules;
+  const chasedFrom = noteOf(man).ranFrom ?? (view.men.length <= HUNTED ? dangerTo(view, man) : undefined);
   /** @type {((spot: SavePosition, place: number, left: SavePosition[]) => boolean)[]} */
   const wishes = [
     ({ sightLine }) => sightLine < longSight,
+    chasedFrom ? liesAhead(view, man, chasedFrom) : () => true,
     ({ terms }, _, left) => left.every((other) => !(other.terms.band > terms.band)),
     ({ score }, _, [best]) => score >= best.score - AS_GOOD,
     ({ at }) => (Engine.state.used ?? []).every((/** @type {Cell} */ old) => distance(old, at) > ELSEWHERE),
   ];
-  const left = wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), all);
+  let left = all;
+  for (const wish of wishes) {
+    const granted = left.filter(wish);
+    if (granted.length > 0) left = granted;
+  }
   return left.sort((a, b) => distance(a.at, man.at) - distance(b.at, man.at)).slice(0, CHOICE).sort((a, b) => b.score - a.score);
 }
 
 /** @type {(view: View, man: Entity, profile: keyof WHY, isMarkedOnly: boolean) => SavePosition | undefined} */
 function choose(view, man, profile, isMarkedOnly) {
-  const dangers = profile === "flee" && view.charge ? [view.charge.at] : [];
+  const danger = dangerTo(view, man);
+  const dangers = danger ? [danger] : [];
   const threats = [...recent(view, 20), ...dangers];
   const carrier = view.men.find(({ id }) => id === view.charge?.carrier);
   const ally = carrier && (noteOf(carrier).spot ?? carrier.at);
   const all = Engine.savePositions({ from: man.at, threats, dangers, ally, profile, most: isMarkedOnly ? undefined : 160 });
   const taken = view.men.map((other) => `${noteOf(other).spot}`);
-  const good = shortlist(all.filter(({ at, isMarked }) => !taken.includes(`${at}`) && (isMarked || !isMarkedOnly)), man);
+  const good = shortlist(view, all.filter(({ at, isMarked }) => !taken.includes(`${at}`) && (isMarked || !isMarkedOnly)), man);
   const spot = good[Math.floor(Math.random() * good.length)];
   if (!spot) return undefined;
   Engine.state.used = [spot.at, ...(Engine.state.used ?? [])].slice(0, REMEMBERED);
@@ -59,26 +75,35 @@ function choose(view, man, profile, isMarkedOnly) {
   return spot;
 }
 
-/** Whether he may turn his back. In the blast he cannot wait for calm. @type {(view: View, man: Entity) => boolean} */
+/** Whether a soldier may leave cover. In the blast, nobody can wait for calm. @type {(view: View, man: Entity) => boolean} */
 const isClear = (view, man) =>
   (view.charge?.is === "lit" && distance(view.charge.at, man.at) < BLAST) || recent(view, 8).every((at) => distance(at, man.at) >= WALKED_IN);
+
+/** @type {(view: View, man: Entity) => boolean} */
+const isFound = (view, man) =>
+  man.isFighting || recent(view, 1).some((at) => distance(at, man.at) < WALKED_IN && Engine.canSee(man.at, at));
 
 /** @type {(view: View, habits: import("./play.js").Habits) => void} */
 export function save(view, { isMarkedOnly }) {
   for (const man of view.men) {
-    const [note, profile] = [noteOf(man), profileFor(view, man)];
-    if (man.isFighting || recent(view, 1).some((at) => distance(at, man.at) < WALKED_IN && Engine.canSee(man.at, at))) {
+    const note = noteOf(man);
+    // Whoever meets them after that is on the move too, so it is better to shoot than to turn round.
+    const isFirstFlight = !note.profile;
+    if (isFirstFlight && isInContact(view, man) && breakOff(view, man)) continue;
+    note.wayOut = null;
+    const profile = profileFor(view, man);
+    if (isFound(view, man)) {
       if (note.spot) {
-        Engine.explain(`turns the ${man.kind} at ${man.at} to fight`, "an enemy has walked in on him");
+        Engine.explain(`turns the ${man.kind} at ${man.at} to fight`, "an enemy has walked in on them");
         Engine.order(view.side, [man.id], { type: "signal", name: "found" });
       }
       Object.assign(note, { spot: null, goal: null });
-    } else if ((!note.spot || note.profile !== profile) && view.now >= (note.next ?? 0) && isClear(view, man)) {
+    } else if ((!note.spot || note.profile !== profile) && view.now >= (note.next ?? 0) && (isFirstFlight || view.seen.length === 0 || isClear(view, man))) {
       const spot = choose(view, man, profile, isMarkedOnly);
       Object.assign(note, { spot: spot?.at, facing: spot?.openDirections[0], profile, next: view.now + SECOND });
       if (spot) Engine.order(view.side, [man.id], { type: "signal", name: "hide", at: spot.at });
     }
     if (!note.spot && man.isMoving) Engine.order(view.side, [man.id], { type: "hold" });
-    if (!note.spot || go(man, note.spot, "move", note.facing)) hold(man);
+    if (!note.spot || go(man, note.spot, view.side === ATTACKERS ? "advance" : "move", note.facing)) hold(man);
   }
 }
