@@ -10,7 +10,7 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::media::{Media, MediaFile, language_key};
 
 pub(crate) use self::check::check_translations;
-use self::parse::parse;
+use self::parse::{MAX_DIGITS, parse};
 
 /// The language of the window's own texts, and of those that a mod does not translate.
 const ENGLISH: &str = "en";
@@ -46,6 +46,16 @@ fn spelt(name: &str) -> String {
     name.chars().map(letter).collect()
 }
 
+/// Fluent's `NUMBER`, which by itself would write any number of zeros.
+fn format_number<'a>(values: &[FluentValue<'a>], options: &FluentArgs) -> FluentValue<'a> {
+    let mut value = fluent_bundle::builtins::NUMBER(values, options);
+    if let FluentValue::Number(number) = &mut value {
+        let digits = &mut number.options.minimum_fraction_digits;
+        *digits = digits.map(|digits| digits.min(MAX_DIGITS));
+    }
+    value
+}
+
 /// The chosen language first, and English last.
 pub struct Language(Vec<FluentBundle<FluentResource>>);
 
@@ -61,7 +71,7 @@ impl Language {
         let bundle = |language: &str| {
             let mut bundle = FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
             bundle.set_use_isolating(false);
-            _ = bundle.add_builtins();
+            _ = bundle.add_function("NUMBER", format_number);
             for file in files_of(language, media) {
                 let (resource, errors) = parse(&file);
                 warnings.extend(errors.into_iter().map(Diagnostic::into_warning));
@@ -99,7 +109,9 @@ impl Language {
     ) -> Option<String> {
         let value = |text: &'a str| match text.parse::<f64>() {
             // As a number, it chooses among plural forms.
-            Ok(number) if number.to_string() == text => FluentValue::from(number),
+            Ok(number) if number.is_finite() && text.len() <= MAX_DIGITS && number.to_string() == text => {
+                FluentValue::from(number)
+            }
             _ => FluentValue::from(text),
         };
         let values: FluentArgs = values.into_iter().map(|(name, text)| (name, value(text))).collect();
@@ -132,5 +144,35 @@ impl Language {
     /// Another of a definition's texts, like its `description`.
     pub fn attribute(&self, sort: &str, name: &str, attribute: &str, own: &str) -> String {
         self.find(&message_name(sort, name), Some(attribute), []).unwrap_or_else(|| own.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn polish(text: &'static str) -> (Language, Diagnostics) {
+        let mut media = Media::default();
+        let bytes = std::borrow::Cow::from(text.as_bytes()).into();
+        media.add("languages/pl.ftl", MediaFile { owner: "m".into(), origin: "pl.ftl".into(), bytes });
+        Language::new("pl", &media)
+    }
+
+    #[test]
+    fn a_value_that_is_too_large_for_plural_rules_is_shown_as_text() {
+        let (language, _) = polish("men = { $n ->\n [one] one\n *[other] { $n }\n }\n");
+        for (value, shown) in [("1", "one"), ("inf", "inf"), ("100000000000000000000000", "100000000000000000000000")] {
+            assert_eq!(language.message("men", &[("n", &value)]), shown);
+        }
+    }
+
+    #[test]
+    fn numbers_in_a_translation_have_at_most_15_digits() {
+        let (language, warnings) =
+            polish("a = 12345678901234567890 { NUMBER($n, minimumFractionDigits: 99999999999999) }\n");
+        assert!(warnings.is_empty());
+        assert_eq!(language.message("a", &[("n", &2)]), "12345678901234567890 2.000000000000000");
+        let (_, warnings) = polish("a = { 100000000000000000000000 ->\n [one] one\n *[other] many\n }\n");
+        assert!(warnings.to_string().contains("limit of 15 digits"), "{warnings}");
     }
 }
