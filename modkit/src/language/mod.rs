@@ -1,6 +1,7 @@
 //! Texts in the player's language, from Fluent files: the window's own, and those of the mods.
 
 mod check;
+mod numbers;
 mod parse;
 
 use fluent_bundle::concurrent::FluentBundle;
@@ -10,7 +11,8 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics, unknown};
 use tabor_formats::media::{Media, MediaFile, language_key};
 
 pub(crate) use self::check::check_translations;
-use self::parse::{MAX_DIGITS, parse};
+use self::numbers::{MAX_DIGITS, format_number};
+use self::parse::parse;
 
 /// The language of the window's own texts, and of those that a mod does not translate.
 const ENGLISH: &str = "en";
@@ -44,16 +46,6 @@ fn spelt(name: &str) -> String {
         _ => format!("u{:04x}", u32::from(letter)),
     };
     name.chars().map(letter).collect()
-}
-
-/// Fluent's `NUMBER`, which by itself would write any number of zeros.
-fn format_number<'a>(values: &[FluentValue<'a>], options: &FluentArgs) -> FluentValue<'a> {
-    let mut value = fluent_bundle::builtins::NUMBER(values, options);
-    if let FluentValue::Number(number) = &mut value {
-        let digits = &mut number.options.minimum_fraction_digits;
-        *digits = digits.map(|digits| digits.min(MAX_DIGITS));
-    }
-    value
 }
 
 /// The chosen language first, and English last.
@@ -172,7 +164,13 @@ mod tests {
             polish("a = 12345678901234567890 { NUMBER($n, minimumFractionDigits: 99999999999999) }\n");
         assert!(warnings.is_empty());
         assert_eq!(language.message("a", &[("n", &2)]), "12345678901234567890 2.000000000000000");
-        let (_, warnings) = polish("a = { 100000000000000000000000 ->\n [one] one\n *[other] many\n }\n");
-        assert!(warnings.to_string().contains("limit of 15 digits"), "{warnings}");
+        for text in [
+            "a = { 100000000000000000000000 ->\n [one] one\n *[other] many\n }\n",
+            "a = { -term(brace: \"}\", n: 100000000000000000000000) }\n",
+            "a = b\n .title = { $n ->\n *[other] { NUMBER(1.000000000000000000000000) }\n }\n",
+        ] {
+            let (_, warnings) = polish(text);
+            assert!(warnings.to_string().contains("limit of 15 digits"), "{text}: {warnings}");
+        }
     }
 }

@@ -5,10 +5,10 @@ use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::media::MediaFile;
 use tabor_formats::text::Text;
 
+use super::numbers::{MAX_DIGITS, has_long_number};
+
 const MAX_BYTES: usize = 4 << 20;
 const MAX_DEPTH: usize = 32;
-/// Fluent's plural rules panic on a number that does not fit in 64 bits.
-pub const MAX_DIGITS: usize = 15;
 
 /// The parser recurses for each brace, and for each bracket within braces.
 fn nests_too_deep(text: &str) -> bool {
@@ -32,14 +32,6 @@ fn nests_too_deep(text: &str) -> bool {
     })
 }
 
-/// Whether a number in an expression is too long. Those in plain text do not count.
-fn has_long_number(text: &str) -> bool {
-    let expressions = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
-    let mut numbers =
-        expressions.flat_map(|inside| inside.split(|letter: char| !letter.is_ascii_digit() && letter != '.'));
-    numbers.any(|number| number.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS)
-}
-
 /// The messages that can be read, and an error with its line for each that cannot.
 pub fn parse(file: &MediaFile) -> (Option<FluentResource>, Diagnostics) {
     let refused = |cause: String| (None, Diagnostic::at(&file.origin, cause).into());
@@ -57,11 +49,11 @@ pub fn parse(file: &MediaFile) -> (Option<FluentResource>, Diagnostics) {
     if nests_too_deep(&text.text) {
         return refused(format!("its braces or brackets nest deeper than the limit of {MAX_DEPTH}"));
     }
-    if has_long_number(&text.text) {
-        return refused(format!("a number in braces is longer than the limit of {MAX_DIGITS} digits"));
-    }
     let (resource, faults) =
         FluentResource::try_new(text.text.clone()).map_or_else(|faulty| faulty, |it| (it, Vec::new()));
+    if resource.entries().any(has_long_number) {
+        return refused(format!("a number in braces is longer than the limit of {MAX_DIGITS} digits"));
+    }
     let errors = text.report(faults, |fault| {
         let start = fault.slice.as_ref().map_or(fault.pos.start, |entry| entry.start);
         (text.text.get(start..).unwrap_or_default(), Diagnostic::new(format!("the message cannot be read: {fault}")))
