@@ -51,20 +51,17 @@ impl Control {
         }
     }
 
-    /// Whether a selected unit has an ability with the key of this name.
-    pub fn has_ability_key(&self, game: &Game, name: &str) -> bool {
-        let mut letters = self.abilities(game).into_iter().filter_map(|ability| game.rules.abilities[ability].key);
-        letters.any(|letter| name.eq_ignore_ascii_case(&letter.to_string()))
-    }
-
-    /// An ability's key comes before any other use of it, while a unit that has it is selected.
-    pub fn use_ability_keys(&mut self, ui: &Ui, game: &Game) {
+    /// An ability's key comes before any other use of it, while a unit that has it is selected. Returns those keys.
+    pub fn use_ability_keys(&mut self, ui: &Ui, game: &Game) -> Vec<Key> {
+        let mut keys = Vec::new();
         for ability in self.abilities(game) {
             let key = game.rules.abilities[ability].key.and_then(|letter| Key::from_name(&letter.to_string()));
             if key.is_some_and(|key| theme::pressed(ui, key)) {
                 self.choose_ability(game, ability, false);
             }
+            keys.extend(key);
         }
+        keys
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Color32, ProgressBar, RichText, ScrollArea, Ui, vec2};
+use egui::{Color32, Key, ProgressBar, RichText, ScrollArea, Ui, vec2};
 use tabor_engine::rules::{Form, KindId, SteadyBonus};
 use tabor_engine::state::{Identity, Row};
 use tabor_engine::{CELL, Command, Game, ItemFacts, PlayerId, QueueItem, Refusal, TICKS_PER_SECOND};
@@ -34,11 +34,11 @@ pub fn show(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings,
     column(ui, (ui.available_width() * 0.31).min(420.0), &mut |ui| selection(ui, game, control, portraits));
     ui.separator();
     column(ui, ui.available_width(), &mut |ui| {
-        control.use_ability_keys(ui, game);
+        let ability_keys = control.use_ability_keys(ui, game);
         orders(ui, game, control, keys);
         ui.horizontal_wrapped(|ui| {
             crate::abilities::buttons(ui, game, control, portraits);
-            offers(ui, game, control, keys, portraits);
+            offers(ui, game, control, keys, &ability_keys, portraits);
         });
     });
 }
@@ -170,7 +170,14 @@ fn orders(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings) {
     if is_shown { ui.horizontal_wrapped(row).inner } else { row(ui) }
 }
 
-fn offers(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, portraits: &mut Portraits) {
+fn offers(
+    ui: &mut Ui,
+    game: &Game,
+    control: &mut Control,
+    keys: &KeyBindings,
+    ability_keys: &[Key],
+    portraits: &mut Portraits,
+) {
     let mut seen = Vec::new();
     let mut items = Vec::<(QueueItem, Identity)>::new();
     for row in control.own_rows(game).filter(|&row| game.state.health[row].unbuilt == 0) {
@@ -188,7 +195,7 @@ fn offers(ui: &mut Ui, game: &Game, control: &mut Control, keys: &KeyBindings, p
         let tile = portraits.item_tile(ui, game, item, maker, queued, lack.is_some());
         let action = format!("make_{place}");
         let key = keys.name(ui, &action);
-        if !key.is_empty() && !control.has_ability_key(game, &key) {
+        if !key.is_empty() && !ability_keys.iter().any(|taken| taken.name() == key) {
             theme::caption(ui.painter(), tile.rect.left_top() + vec2(6.0, 4.0), egui::Align2::LEFT_TOP, key);
         }
         if !tile.on_hover_ui(|ui| describe(ui, game, item, lack)).clicked() && !keys.pressed(ui, &action) {

@@ -17,12 +17,20 @@ use tabor_ui::{Window, theme};
 type App = Harness<'static, GameWindow>;
 
 fn setup(scenario: &str) -> Setup {
+    patched_setup(scenario, &[])
+}
+
+/// `patches` are the names and the texts of more files for the scenario's mod.
+fn patched_setup(scenario: &str, patches: &[(&str, &'static str)]) -> Setup {
     let sample = if scenario == "fantasy" { "../samples/fantasy" } else { "../samples/game" };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(sample);
     let mut own = Mod::open_folder(&folder).unwrap();
     if scenario == "fantasy" {
         let no_bots = br#"(players: [(nation: "wardens"), (nation: "wardens")], bots: [], peace: 0)"#;
         own.files.insert("scenarios/fantasy.patch.ron".into(), std::borrow::Cow::from(&no_bots[..]).into());
+    }
+    for &(name, text) in patches {
+        own.files.insert(name.into(), std::borrow::Cow::from(text.as_bytes()).into());
     }
     let files = Files::new(vec![own]).unwrap();
     Setup { files: files.into(), scenario: scenario.into(), ..Setup::default() }
@@ -234,6 +242,24 @@ fn a_spell_is_cast_from_its_button_and_is_then_not_ready_for_its_key() {
     press(&mut app, Modifiers::NONE, Key::F);
     drag(&mut app, PointerButton::Primary, place, place);
     app.get_by_label("That is not ready yet.");
+}
+
+#[test]
+fn an_ability_takes_its_key_from_the_offer_that_had_it() {
+    let are_e_keys_on_mend = |patch: &'static str| {
+        let patches = [("units/gatherer.patch.ron", patch)];
+        let (mut app, _home) = open_with(patched_setup("fantasy", &patches), &[("game.language", "en")]);
+        let gatherer = places(&app, "gatherer")[0];
+        drag(&mut app, PointerButton::Primary, gatherer, gatherer);
+        let texts = app.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) if text.galley.text() == "E" => Some(text.pos),
+            _ => None,
+        });
+        let mend = app.query_by_label("Mend").map(|button| button.rect());
+        texts.map(|at| mend.is_some_and(|mend| mend.contains(at))).collect::<Vec<bool>>()
+    };
+    assert_eq!(are_e_keys_on_mend("(health: 41)"), [false]);
+    assert_eq!(are_e_keys_on_mend(r#"(abilities: ["mend"])"#), [true]);
 }
 
 #[test]
