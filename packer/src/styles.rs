@@ -1,7 +1,7 @@
 //! Works out how to draw team colour and shadows: the style of each sprite.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tabor_formats::diagnostic::Diagnostic;
 use tabor_formats::internal::pack::{KeyRange, Layers, Links, MAX_KEY_RANGES, Pixel, Style, brightness, strength};
 
@@ -90,17 +90,19 @@ pub fn table(pictures: &[Picture], recipes: &[Recipe], options: &Options) -> (La
     let unmatched =
         Diagnostic::new("no pixel has one of the team colours").with_help("check them, or allow more with ~N");
     let mut warnings = Vec::new();
+    let mut warned_of = FxHashSet::default();
     let mut styles = Vec::new();
     for (((recipe, own), key_ranges), measures) in owners.into_iter().zip(ranges).zip(measures) {
         let recipe = &recipes[recipe];
         let is_unmatched = measures.has_art && measures.weight == 0 && !key_ranges.is_empty();
         if is_unmatched && own.is_none() && !recipe.inherits("team_colors") {
-            let warning = if recipe.fields.team_colors.is_empty() {
-                Problem::new(unmatched.clone())
-            } else {
-                Problem::at(&recipe.scope.path, unmatched.clone())
+            // The colours of a recipe that has none are the command line's.
+            let file = Some(&recipe.scope.path).filter(|_| !recipe.fields.team_colors.is_empty());
+            let warning = match file {
+                Some(file) => Problem::at(file, unmatched.clone()),
+                None => Problem::new(unmatched.clone()),
             };
-            if !recipe.accepts(&warning) && !warnings.contains(&warning) {
+            if !recipe.accepts(&warning) && warned_of.insert(file) {
                 warnings.push(warning);
             }
         }
