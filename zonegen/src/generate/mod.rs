@@ -9,7 +9,7 @@ mod water;
 use rayon::prelude::*;
 use tabor_formats::map::{BadSize, Cell, Ground, Map, Property, Start, Terrain};
 
-use self::noise::{Noise, ONE};
+use self::noise::{Noise, NoiseField, ONE};
 use crate::geometry::{GridPoint, GridRect};
 
 /// Hills reach their full height this many cells from water.
@@ -112,9 +112,11 @@ pub fn generate(landscape: &Landscape) -> Result<Map, BadSize> {
 
     let (mut cover, fords) = water::flood(bounds, noise.fork(1));
     let shore = water::distances(&cover);
-    let heights = Raster::new(bounds, |point| height(noise.fork(2), point, shore.at(point).into()));
+    let hills = noise.fork(2).field(bounds, 200, 4);
+    let heights = Raster::new(bounds, |point| height(hills.at(point), shore.at(point).into()));
+    let patches = Patches::new(bounds, noise.fork(3));
     cover = Raster::new(bounds, |point| match cover.at(point) {
-        Landform::Grass => land(noise.fork(3), point, heights.at(point).into(), shore.at(point).into()),
+        Landform::Grass => patches.landform(point, heights.at(point).into(), shore.at(point).into()),
         wet => wet,
     });
     let radius = CLEARING.min(bounds.width().min(bounds.height()) / 10);
@@ -145,24 +147,46 @@ pub fn generate(landscape: &Landscape) -> Result<Map, BadSize> {
     Ok(map)
 }
 
-fn height(noise: Noise, point: GridPoint, from_water: i32) -> u8 {
-    let hill = (ONE / 2 + noise.fractal(point, 200, 4)).clamp(0, 3 * ONE / 2);
+fn height(noise: i32, from_water: i32) -> u8 {
+    let hill = (ONE / 2 + noise).clamp(0, 3 * ONE / 2);
     let rise = noise::ease(from_water.min(VALLEY) * ONE / VALLEY);
     ((24 + hill * hill / ONE * 190 / ONE) * rise / ONE).min(255) as u8
 }
 
-fn land(noise: Noise, point: GridPoint, height: i32, from_water: i32) -> Landform {
-    let fray = noise.fork(1).fractal(point, 9, 2);
-    if from_water * ONE < 2 * ONE + 7 * noise.fork(2).fractal(point, 40, 2) {
-        Landform::Sand
-    } else if height + fray * 14 / ONE + noise.fork(3).fractal(point, 36, 2) * 70 / ONE > 150 {
-        Landform::Rock
-    } else if from_water > 3 && noise.fork(4).fractal(point, 110, 4) + fray / 12 - height > ONE / 7 {
-        Landform::Forest
-    } else if height * 4 + noise.fork(5).fractal(point, 70, 3) / 2 + fray / 6 > 340 {
-        Landform::Heath
-    } else {
-        Landform::Grass
+/// The noise that decides what covers dry land.
+struct Patches {
+    /// Makes every edge ragged.
+    fray: NoiseField,
+    sand: NoiseField,
+    rock: NoiseField,
+    forest: NoiseField,
+    heath: NoiseField,
+}
+
+impl Patches {
+    fn new(bounds: GridRect, noise: Noise) -> Self {
+        Self {
+            fray: noise.fork(1).field(bounds, 9, 2),
+            sand: noise.fork(2).field(bounds, 40, 2),
+            rock: noise.fork(3).field(bounds, 36, 2),
+            forest: noise.fork(4).field(bounds, 110, 4),
+            heath: noise.fork(5).field(bounds, 70, 3),
+        }
+    }
+
+    fn landform(&self, point: GridPoint, height: i32, from_water: i32) -> Landform {
+        let fray = self.fray.at(point);
+        if from_water * ONE < 2 * ONE + 7 * self.sand.at(point) {
+            Landform::Sand
+        } else if height + fray * 14 / ONE + self.rock.at(point) * 70 / ONE > 150 {
+            Landform::Rock
+        } else if from_water > 3 && self.forest.at(point) + fray / 12 - height > ONE / 7 {
+            Landform::Forest
+        } else if height * 4 + self.heath.at(point) / 2 + fray / 6 > 340 {
+            Landform::Heath
+        } else {
+            Landform::Grass
+        }
     }
 }
 

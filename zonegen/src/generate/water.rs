@@ -15,7 +15,8 @@ const FORD_SPACING: usize = 170;
 /// Grass with water on it, and where the fords are.
 pub fn flood(bounds: GridRect, noise: Noise) -> (Raster<Landform>, Vec<GridPoint>) {
     let side = bounds.width().midpoint(bounds.height());
-    let depth = Raster::new(bounds, |point| noise.fractal(point, (side / 3).clamp(24, 280), 5) as i16);
+    let basins = noise.field(bounds, (side / 3).clamp(24, 280), 5);
+    let depth = Raster::new(bounds, |point| basins.at(point) as i16);
     let mut sorted = depth.values.clone();
     let level = *sorted.select_nth_unstable(depth.values.len() * LAKES / 100).1;
     let mut cover =
