@@ -126,23 +126,8 @@ impl Zones {
         let mut seeds = seeds_now(self);
         seeds.sort_unstable();
 
-        // Only blocking a cell or losing a seed can put a cell further from its seed.
-        let blocked = edits.iter().filter(|(_, open)| !open).map(|&(point, _)| point);
-        let lost = old_seeds.into_iter().filter(|seed| seeds.binary_search(seed).is_err());
-        let mut doubtful: Vec<ZoneId> = blocked.chain(lost).filter_map(|point| self.labels.zone_at(point)).collect();
-        doubtful.sort_unstable();
-        doubtful.dedup();
-        let mut cleared = Vec::new();
-        for id in doubtful {
-            cleared.extend(
-                self.graph.slot(id).into_iter().flat_map(|slot| self.graph[slot].tables.runs()).map(|run| (id, run)),
-            );
-            // Its seed may lie in a block that the edit did not reach.
-            seeds.extend(
-                self.labels.seed_of(id).filter(|&seed| blocks.binary_search(&self.lattice.block_of(seed)).is_err()),
-            );
-        }
-        self.labels.regrow(edits, &cleared, &seeds)
+        let lost: Vec<GridPoint> = old_seeds.into_iter().filter(|seed| seeds.binary_search(seed).is_err()).collect();
+        self.labels.regrow(edits, &lost, &seeds)
     }
 
     /// The zones whose tables may differ now, each with a rectangle that holds it.
@@ -152,12 +137,18 @@ impl Zones {
             let bounds = touched.entry(id).or_insert_with(|| self.bounds_of(id));
             *bounds = bounds.union(gained);
         };
-        for &(point, before) in moved {
-            if let Some(id) = self.labels.zone_at(point) {
-                touch(id, GridRect::at(point));
+        // Cells that follow each other have mostly moved between the same two zones.
+        let zone_now = |&(point, _): &(GridPoint, _)| self.labels.zone_at(point);
+        for alike in moved.chunk_by(|a, b| a.1 == b.1 && zone_now(a) == zone_now(b)) {
+            let now = zone_now(&alike[0]);
+            let before = alike[0].1;
+            let points = || alike.iter().map(|&(point, _)| point);
+            if let Some(id) = now {
+                touch(id, GridRect::around(points()));
             }
-            let beside = SIDES.map(|side| self.labels.zone_at(point.offset(side)));
-            for id in beside.into_iter().chain([before]).flatten() {
+            let beside = points().flat_map(|point| SIDES.iter().map(move |&side| point.offset(side)));
+            let others = beside.map(|point| self.labels.zone_at(point)).filter(|&id| id != now && id != before);
+            for id in others.chain([before]).flatten() {
                 touch(id, GridRect::EMPTY);
             }
         }

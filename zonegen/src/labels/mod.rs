@@ -4,12 +4,14 @@
 //! That rule has one answer for a grid however it is reached, which is why a repair equals a fresh
 //! build. Cells that no seed reaches form *remnants*: their connected pieces within fixed tiles.
 
+mod grow;
+
 use tabor_formats::internal::{Reader, Writer};
 use tabor_formats::nav::ZoneId;
+use wide::u32x8;
 
-use crate::geometry::{GridPoint, GridRect, Run, SIDES};
+use crate::geometry::{GridPoint, GridRect, Run};
 use crate::passable::Passable;
-use crate::seeds::for_each_piece;
 
 /// From the top: the steps to the cell's seed, and the seed's offset in y and in x. Of two claims on a
 /// cell, the smaller label wins.
@@ -43,6 +45,23 @@ pub struct Labels {
 /// The change in a label for a move by (`dx`, `dy`) within its zone, steps aside.
 fn moved(dx: i32, dy: i32) -> Label {
     (-(dy << OFFSET_BITS) - dx) as Label
+}
+
+/// A bit for each of up to 64 cells in a row that is in the same zone as a cell at the first place with the label `first`.
+#[inline]
+fn members(cells: &[Label], first: Label) -> u64 {
+    let (eights, rest) = cells.as_chunks::<8>();
+    let mut expected = u32x8::splat(first) - u32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
+    let mut bits = 0;
+    for (&eight, place) in eights.iter().zip((0..).step_by(8)) {
+        let differences = (u32x8::from_array(eight) ^ expected) & u32x8::splat(OFFSETS);
+        bits |= u64::from(differences.simd_eq(u32x8::splat(0)).to_bitmask()) << place;
+        expected -= u32x8::splat(8);
+    }
+    for (label, place) in rest.iter().zip(8 * eights.len() as u32..) {
+        bits |= u64::from((label ^ first.wrapping_sub(place)) & OFFSETS == 0) << place;
+    }
+    bits
 }
 
 impl Labels {
@@ -149,12 +168,6 @@ impl Labels {
         ZoneId((seed.y * self.bounds.width() + seed.x) as u32)
     }
 
-    /// The seed of a zone, unless it is a remnant.
-    pub fn seed_of(&self, id: ZoneId) -> Option<GridPoint> {
-        let point = GridPoint::new(id.0 as i32 % self.bounds.width(), id.0 as i32 / self.bounds.width());
-        (self.labels[self.index(point)] == SEED).then_some(point)
-    }
-
     /// `point` may be one cell off the grid.
     #[inline]
     pub fn zone_at(&self, point: GridPoint) -> Option<ZoneId> {
@@ -179,130 +192,27 @@ impl Labels {
 
     /// The cells of a zone that lies within `bounds`.
     pub fn runs_of(&self, zone: ZoneId, bounds: GridRect) -> Vec<Run> {
+        let seed = GridPoint::new(zone.0 as i32 % self.bounds.width(), zone.0 as i32 / self.bounds.width());
         let mut runs = Vec::with_capacity(2 * bounds.height() as usize);
-        self.for_each_run(bounds, |owner, run| {
-            if owner == zone {
-                runs.push(run);
+        for y in bounds.min.y..=bounds.max.y {
+            let row = &self.labels[self.index(GridPoint::new(bounds.min.x, y))..][..bounds.width() as usize];
+            for (cells, left) in row.chunks(64).zip((bounds.min.x..).step_by(64)) {
+                let mut members = members(cells, SEED.wrapping_add(moved(left - seed.x, y - seed.y)));
+                while members != 0 {
+                    let skipped = members.trailing_zeros();
+                    let start = left + skipped as i32;
+                    let end = start + (members >> skipped).trailing_ones() as i32;
+                    // The carry clears the lowest run of bits.
+                    members &= members.wrapping_add(1 << skipped);
+                    match runs.last_mut() {
+                        Some(Run { y: last_y, end: last_end, .. }) if (*last_y, *last_end) == (y, start) => {
+                            *last_end = end
+                        }
+                        _ => runs.push(Run { y, start, end }),
+                    }
+                }
             }
-        });
+        }
         runs
-    }
-
-    /// Brings the labels up to date after the cells in `edits` were opened or blocked.
-    /// `cleared` is every cell of every zone that lost a cell or its seed.
-    pub fn regrow(&mut self, edits: &[(GridPoint, bool)], cleared: &[(ZoneId, Run)], seeds: &[GridPoint]) -> Log {
-        let mut log = Log::new();
-        for &(zone, run) in cleared {
-            self.run_mut(run).fill(UNCLAIMED);
-            log.extend(run.rect().points().map(|point| (point, Some(zone))));
-        }
-        for &(point, open) in edits {
-            let index = self.index(point);
-            self.labels[index] = if open { UNCLAIMED } else { BLOCKED };
-            if open {
-                log.push((point, None));
-            }
-        }
-        // The zones around the gap grow into it from where they stand.
-        let mut rim = Vec::new();
-        for &(point, _) in &log {
-            let sides = SIDES.map(|side| self.index(point.offset(side)));
-            rim.extend(
-                sides
-                    .into_iter()
-                    .filter(|&index| (1..REMNANT).contains(&self.labels[index]))
-                    .map(|index| (self.labels[index] / ONE_STEP, index as u32)),
-            );
-        }
-        let mut taken = Vec::new();
-        self.grow(seeds, rim, |index, label| {
-            if label != UNCLAIMED {
-                taken.push((index, label));
-            }
-        });
-
-        let mut tiles = Vec::new();
-        let tile_of = |point: GridPoint| GridPoint::new(point.x / TILE * TILE, point.y / TILE * TILE);
-        for (index, label) in taken {
-            let point = GridPoint::new((index % self.stride()) as i32 - 1, (index / self.stride()) as i32 - 1);
-            log.push((point, self.zone_of(point, label)));
-            if label >= REMNANT {
-                tiles.push(tile_of(point));
-            }
-        }
-        tiles.extend(
-            log.iter()
-                .filter(|(point, _)| self.labels[self.index(*point)] == UNCLAIMED)
-                .map(|&(point, _)| tile_of(point)),
-        );
-        tiles.sort_unstable();
-        tiles.dedup();
-        for tile in tiles {
-            self.claim_remnants(tile, &mut log);
-        }
-        log.retain(|&(point, zone)| self.zone_at(point) != zone);
-        log
-    }
-
-    /// Grows from `seeds`, and from `rim` cells given with their step counts, one step at a time.
-    /// `taken` hears of each cell's old label as it is replaced.
-    fn grow(&mut self, seeds: &[GridPoint], mut rim: Vec<(u32, u32)>, mut taken: impl FnMut(usize, Label)) {
-        let moves = SIDES
-            .map(|(dx, dy)| (dy as isize * self.stride() as isize + dx as isize, ONE_STEP.wrapping_add(moved(dx, dy))));
-        let mut front: Vec<u32> = seeds.iter().map(|&seed| self.index(seed) as u32).collect();
-        for &index in &front {
-            taken(index as usize, std::mem::replace(&mut self.labels[index as usize], SEED));
-        }
-        rim.sort_unstable();
-        let mut rim = rim.into_iter().peekable();
-        let mut next = Vec::new();
-        for steps in 0..self.reach {
-            front.extend(std::iter::from_fn(|| rim.next_if(|cell| cell.0 == steps)).map(|cell| cell.1));
-            next.resize(next.len().max(front.len() * moves.len()), 0);
-            let mut count = 0;
-            for &index in &front {
-                let label = self.labels[index as usize];
-                for (offset, change) in moves {
-                    let neighbour = (index as usize).wrapping_add_signed(offset);
-                    let claim = label.wrapping_add(change);
-                    let old = self.labels[neighbour];
-                    if claim < old {
-                        taken(neighbour, old);
-                    }
-                    // Without a branch, which would be taken at random.
-                    self.labels[neighbour] = claim.min(old);
-                    next[count] = neighbour as u32;
-                    count += usize::from(claim < old);
-                }
-            }
-            front.clear();
-            front.extend_from_slice(&next[..count]);
-        }
-    }
-
-    /// Makes the remnants of one tile afresh.
-    fn claim_remnants(&mut self, tile: GridPoint, log: &mut Log) {
-        let rect = GridRect { min: tile, max: tile.offset((TILE - 1, TILE - 1)) }.intersection(self.bounds);
-        let mut runs = Vec::new();
-        for y in rect.min.y..=rect.max.y {
-            let row = &self.labels[self.index(GridPoint::new(rect.min.x, y))..][..rect.width() as usize];
-            let mut start = rect.min.x;
-            if row.iter().max().is_some_and(|&label| label >= REMNANT) {
-                for same in row.chunk_by(|a, b| (*a >= REMNANT) == (*b >= REMNANT)) {
-                    if same[0] >= REMNANT {
-                        runs.push(Run { y, start, end: start + same.len() as i32 });
-                    }
-                    start += same.len() as i32;
-                }
-            }
-        }
-        for_each_piece(&runs, |piece| {
-            let first = GridPoint::new(piece[0].start, piece[0].y);
-            for point in piece.iter().flat_map(|run| run.rect().points()) {
-                log.extend(self.zone_at(point).map(|zone| (point, Some(zone))));
-                let index = self.index(point);
-                self.labels[index] = (REMNANT | SEED).wrapping_add(moved(point.x - first.x, point.y - first.y));
-            }
-        });
     }
 }
