@@ -7,7 +7,7 @@ use tabor_formats::map::Cost;
 use tabor_formats::nav::ZoneId;
 
 use crate::costs::Costs;
-use crate::geometry::{GridPoint, GridRect, Run};
+use crate::geometry::{GridPoint, GridRect, Run, SIDES};
 use crate::labels::Labels;
 
 /// Gates to a zone's width of open border. More make straighter routes and slower searches.
@@ -20,6 +20,26 @@ const MAX_ON_A_BORDER: usize = 12;
 
 /// A cell of a border, and a cell beside it in the other zone.
 type Crossing = (GridPoint, GridPoint);
+
+/// A crossing with the zone beyond it, in one number that is quick to sort. From the top: the zone, the cell's row and
+/// column, and the place in [`SIDES`] of the step to the cell beside it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PackedCrossing(u64);
+
+impl PackedCrossing {
+    fn new(other: ZoneId, cell: GridPoint, side: usize) -> Self {
+        Self(u64::from(other.0) << 32 | (cell.y as u64) << 17 | (cell.x as u64) << 2 | side as u64)
+    }
+
+    fn other(self) -> ZoneId {
+        ZoneId((self.0 >> 32) as u32)
+    }
+
+    fn crossing(self) -> Crossing {
+        let cell = GridPoint::new((self.0 >> 2 & 0x7fff) as i32, (self.0 >> 17 & 0x7fff) as i32);
+        (cell, cell.offset(SIDES[self.0 as usize % 4]))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct BorderCell {
@@ -36,42 +56,58 @@ pub fn find(
     runs: &[Run],
     zone_size: i32,
 ) -> Vec<(ZoneId, GridPoint)> {
-    let mut border: Vec<(ZoneId, Crossing)> = Vec::with_capacity(4 * runs.len());
-    let mut touch = |own: GridPoint, beyond: GridPoint| match labels.zone_at(beyond) {
-        Some(other) if other != id => border.push((other, if id < other { (own, beyond) } else { (beyond, own) })),
-        _ => {}
+    let spacing = (zone_size as usize / GATES_A_ZONE_WIDTH).max(MIN_SPACING);
+    let mut gates = Vec::with_capacity(32);
+    let mut cells = Vec::with_capacity(32);
+    let mut line = Vec::with_capacity(2 * zone_size as usize);
+    for shared in border_of(labels, id, runs).chunk_by(|a, b| a.other() == b.other()) {
+        cells.clear();
+        for stretch in stretches(labels, shared) {
+            line_up(&stretch, costs, &mut line);
+            place(labels, &line, spacing, &mut cells);
+        }
+        cells.sort_unstable();
+        cells.dedup_by_key(|cell| cell.at);
+        gates.extend(spread(&cells, cells.len().min(MAX_ON_A_BORDER)).map(|cell| (shared[0].other(), cell.at)));
+    }
+    gates
+}
+
+/// Every crossing from the zone to another, in order.
+fn border_of(labels: &Labels, id: ZoneId, runs: &[Run]) -> Vec<PackedCrossing> {
+    const UP: usize = 0;
+    const LEFT: usize = 1;
+    const RIGHT: usize = 2;
+    const DOWN: usize = 3;
+    let mut border = Vec::with_capacity(6 * runs.len());
+    let mut touch = |own: GridPoint, side: usize| {
+        let beyond = own.offset(SIDES[side]);
+        match labels.zone_at(beyond) {
+            Some(other) if id < other => border.push(PackedCrossing::new(other, own, side)),
+            Some(other) if other < id => border.push(PackedCrossing::new(other, beyond, DOWN - side)),
+            _ => {}
+        }
     };
+    let mut row_above = 0;
     for (index, run) in runs.iter().enumerate() {
-        let GridRect { min, max } = run.rect();
-        touch(min, min.offset((-1, 0)));
-        touch(max, max.offset((1, 0)));
+        while runs[row_above].y < run.y - 1 {
+            row_above += 1;
+        }
+        touch(run.rect().min, LEFT);
+        touch(run.rect().max, RIGHT);
         // Only the parts that the zone's own runs above and below do not cover.
-        let rows =
-            [(-1, &runs[runs[..index].partition_point(|other| other.y < run.y - 1)..index]), (1, &runs[index + 1..])];
-        for (dy, others) in rows {
-            let covers = others.iter().take_while(|other| other.y <= run.y + dy).filter(|other| other.y == run.y + dy);
+        for (side, others) in [(UP, &runs[row_above..index]), (DOWN, &runs[index + 1..])] {
+            let y = run.y + SIDES[side].1;
             let mut x = run.start;
-            for (from, to) in covers.map(|other| (other.start, other.end)).chain([(run.end, run.end)]) {
-                for x in x..from.min(run.end) {
-                    touch(GridPoint::new(x, run.y), GridPoint::new(x, run.y + dy));
-                }
-                x = x.max(to);
+            for cover in others.iter().take_while(|other| other.y <= y).filter(|other| other.y == y) {
+                (x..cover.start.min(run.end)).for_each(|x| touch(GridPoint::new(x, run.y), side));
+                x = x.max(cover.end);
             }
+            (x..run.end).for_each(|x| touch(GridPoint::new(x, run.y), side));
         }
     }
     border.sort_unstable();
-
-    let spacing = (zone_size as usize / GATES_A_ZONE_WIDTH).max(MIN_SPACING);
-    let mut gates = Vec::new();
-    for shared in border.chunk_by(|a, b| a.0 == b.0) {
-        let stretches = stretches(labels, shared.iter().map(|&(_, crossing)| crossing));
-        let mut cells: Vec<BorderCell> =
-            stretches.iter().flat_map(|stretch| place(labels, &lined_up(stretch, costs), spacing)).collect();
-        cells.sort_unstable();
-        cells.dedup_by_key(|cell| cell.at);
-        gates.extend(spread(&cells, cells.len().min(MAX_ON_A_BORDER)).map(|cell| (shared[0].0, cell.at)));
-    }
-    gates
+    border
 }
 
 /// Whether two cells of one zone are at most a step or two apart within it.
@@ -83,22 +119,26 @@ fn is_near(labels: &Labels, a: GridPoint, b: GridPoint) -> bool {
 
 /// Splits a border into the stretches along which a unit can move on both sides. Only then does one
 /// crossing stand in for its neighbours.
-fn stretches(labels: &Labels, border: impl Iterator<Item = Crossing>) -> Vec<Vec<Crossing>> {
+fn stretches(labels: &Labels, border: &[PackedCrossing]) -> Vec<Vec<Crossing>> {
     let mut stretches: Vec<Vec<Crossing>> = Vec::new();
     // Row by row, so only the ends of the stretches so far can touch the next crossing.
-    for (cell, beyond) in border {
-        let touches = |stretch: &mut Vec<Crossing>| {
+    for (cell, beyond) in border.iter().map(|packed| packed.crossing()) {
+        let touches = |stretch: &Vec<Crossing>| {
             let mut ends = stretch.iter().rev().take_while(|other| other.0.y + 1 >= cell.y);
             ends.any(|other| is_near(labels, other.0, cell) && is_near(labels, other.1, beyond))
         };
-        let mut touched = stretches.extract_if(.., touches);
-        let mut joined = touched.next().unwrap_or_default();
-        for other in touched {
-            joined.extend(other);
-            joined.sort_unstable();
+        let first = stretches.iter().position(touches).unwrap_or_else(|| {
+            stretches.push(Vec::with_capacity(border.len().min(64)));
+            stretches.len() - 1
+        });
+        for later in (first + 1..stretches.len()).rev() {
+            if touches(&stretches[later]) {
+                let other = stretches.swap_remove(later);
+                stretches[first].extend(other);
+                stretches[first].sort_unstable();
+            }
         }
-        joined.push((cell, beyond));
-        stretches.push(joined);
+        stretches[first].push((cell, beyond));
     }
     stretches
 }
@@ -113,24 +153,23 @@ fn spread(cells: &[BorderCell], count: usize) -> impl Iterator<Item = BorderCell
     })
 }
 
-/// The cells of a stretch, from one end to the other.
-fn lined_up(crossings: &[Crossing], costs: Option<&Costs>) -> Vec<BorderCell> {
+/// Fills `stretch` with the cells of `crossings`, from one end to the other.
+fn line_up(crossings: &[Crossing], costs: Option<&Costs>, stretch: &mut Vec<BorderCell>) {
     let cell = |&(at, beyond): &Crossing| BorderCell {
         at,
         cost: costs.map(|costs| (costs.at(at).min(costs.at(beyond)), costs.at(at))).unwrap_or_default(),
     };
-    let mut stretch: Vec<BorderCell> = crossings.iter().map(cell).collect();
+    stretch.clear();
+    stretch.extend(crossings.iter().map(cell));
     stretch.dedup_by_key(|cell| cell.at);
     let bounds = GridRect::around(stretch.iter().map(|cell| cell.at));
     if bounds.width() > bounds.height() {
-        stretch.sort_unstable_by_key(|cell| (cell.at.x, cell.at.y));
+        stretch.sort_unstable_by_key(|cell| cell.at.x << 16 | cell.at.y);
     }
-    stretch
 }
 
-/// The gates of a stretch. Each part of it that has one cost gets its own, so that a road always has a gate.
-fn place(labels: &Labels, stretch: &[BorderCell], spacing: usize) -> Vec<BorderCell> {
-    let mut gates = Vec::new();
+/// Adds the gates of a stretch. Each part of it that has one cost gets its own, so that a road always has a gate.
+fn place(labels: &Labels, stretch: &[BorderCell], spacing: usize, gates: &mut Vec<BorderCell>) {
     let mut start = 0usize;
     for part in stretch.chunk_by(|a, b| a.cost == b.cost) {
         let cost = part[0].cost;
@@ -157,5 +196,4 @@ fn place(labels: &Labels, stretch: &[BorderCell], spacing: usize) -> Vec<BorderC
         let needs_one = gates.len() == earlier_gates && !has_cheaper_neighbour;
         gates.extend(spread(rest, ((rest.len() + spacing / 2) / spacing).max(needs_one.into())));
     }
-    gates
 }

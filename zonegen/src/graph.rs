@@ -109,11 +109,8 @@ impl Graph {
 
     /// The zone across each gate; a neighbour comes once for each gate to it.
     pub fn neighbours(&self, slot: Slot) -> impl Iterator<Item = Slot> {
-        self[slot]
-            .nodes
-            .iter()
-            .map(move |&node| self.nodes[node as usize].sides.map(|side| side.0 as Slot))
-            .map(move |[a, b]| a ^ b ^ slot)
+        let GraphZone { exits, nodes, .. } = &self[slot];
+        exits.as_flattened()[..nodes.len()].iter().map(|exit| exit.beyond as Slot)
     }
 
     pub fn remove(&mut self, id: ZoneId) -> Option<GraphZone> {
@@ -146,6 +143,10 @@ impl Graph {
         }
         for &slot in &added {
             for number in 0..self[slot].nodes.len() {
+                let is_joined_from_beyond = self[slot].exits.as_flattened()[number].node != 0;
+                if is_joined_from_beyond {
+                    continue;
+                }
                 let id = self[slot].tables.id;
                 let gate = self[slot].tables.gates[number].clone();
                 let other = self.slot(gate.other)?;

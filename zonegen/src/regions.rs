@@ -1,7 +1,5 @@
 //! Regions: the sets of zones that can reach each other. They make an unreachable goal known at once.
 
-use rustc_hash::FxHashMap;
-
 use crate::graph::{Graph, Slot};
 
 /// The region of a zone that has none yet.
@@ -12,6 +10,22 @@ const MAX_VISITS: usize = 200;
 #[derive(Clone, Default)]
 pub struct Regions {
     last: u32,
+    /// By slot, how far a repair has got with each zone. Each repair leaves them all unseen.
+    marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Unseen,
+    Found,
+    Labelled,
+}
+
+/// The zones that were reached from one beside an edit.
+struct Search {
+    found: Vec<Slot>,
+    /// It could reach no more.
+    has_ended: bool,
 }
 
 impl Regions {
@@ -45,45 +59,60 @@ impl Regions {
         let mut waiting: Vec<Slot> = added.iter().flat_map(|&slot| graph.neighbours(slot).chain([slot])).collect();
         waiting.sort_unstable();
         waiting.dedup();
-        let mut labels: FxHashMap<Slot, u32> = Default::default();
-        let mut kept: Vec<u32> = Vec::new();
+        self.marks.resize(graph.slot_count(), Mark::Unseen);
         let mut searches = Vec::new();
         for &first in &waiting {
-            if labels.contains_key(&first) {
-                continue;
+            if self.marks[first] == Mark::Unseen {
+                searches.push(self.search(graph, first, &waiting, MAX_VISITS + added.len()));
             }
-            let mut found = vec![first];
-            let mut done = 0;
-            labels.insert(first, NONE);
-            while let Some(&slot) = found.get(done).filter(|_| done < MAX_VISITS + added.len()) {
-                found.extend(graph.neighbours(slot).filter(|&next| labels.insert(next, NONE).is_none()));
-                done += 1;
-                if done > waiting.len()
-                    && done.is_multiple_of(8)
-                    && waiting.iter().all(|slot| labels.contains_key(slot))
-                {
-                    break;
+        }
+        if !self.label_found(graph, &searches) {
+            self.label_all(graph);
+        }
+        for &slot in searches.iter().flat_map(|search| &search.found) {
+            self.marks[slot] = Mark::Unseen;
+        }
+    }
+
+    /// Spreads from `first` until it has found all of `waiting`, or all that it can reach, or has made `max_visits`.
+    fn search(&mut self, graph: &Graph, first: Slot, mut waiting: &[Slot], max_visits: usize) -> Search {
+        let min_visits = waiting.len();
+        let mut found = vec![first];
+        let mut visits = 0;
+        self.marks[first] = Mark::Found;
+        while visits < found.len().min(max_visits) && (visits <= min_visits || !waiting.is_empty()) {
+            for next in graph.neighbours(found[visits]) {
+                if std::mem::replace(&mut self.marks[next], Mark::Found) == Mark::Unseen {
+                    found.push(next);
                 }
             }
-            searches.push((done == found.len(), found));
+            visits += 1;
+            while waiting.first().is_some_and(|&slot| self.marks[slot] == Mark::Found) {
+                waiting = &waiting[1..];
+            }
         }
-        // A search that ended has seen a whole region, unless an unfinished one hemmed it in.
-        for (ended, found) in searches {
-            let is_whole =
-                ended && found.iter().flat_map(|&slot| graph.neighbours(slot)).all(|next| labels[&next] == NONE);
+        Search { has_ended: visits == found.len(), found }
+    }
+
+    /// Returns whether the searches were enough to tell the region of all that they found.
+    fn label_found(&mut self, graph: &mut Graph, searches: &[Search]) -> bool {
+        let mut has_kept_one = false;
+        for Search { has_ended, found } in searches {
+            // A search that ended has seen a whole region, unless an unfinished one hemmed it in.
+            let is_whole = *has_ended
+                && found.iter().flat_map(|&slot| graph.neighbours(slot)).all(|next| self.marks[next] == Mark::Found);
             let mut old = found.iter().map(|&slot| graph[slot].region).filter(|&region| region != NONE);
             let region = match old.next() {
                 _ if is_whole && self.last < u32::MAX => self.fresh(),
-                Some(region) if kept.is_empty() && old.all(|other| other == region) => region,
-                _ => return self.label_all(graph),
+                Some(region) if !has_kept_one && old.all(|other| other == region) => region,
+                _ => return false,
             };
-            if !is_whole {
-                kept.push(region);
-            }
-            for slot in found {
+            has_kept_one |= !is_whole;
+            for &slot in found {
                 graph[slot].region = region;
-                labels.insert(slot, region);
+                self.marks[slot] = Mark::Labelled;
             }
         }
+        true
     }
 }
