@@ -1,9 +1,9 @@
 // The defenders' round: hold the sites, go to the one where the enemy shows, and retake it if the fuse is lit.
 
-import { distance, length } from "scripts/geometry.js";
+import { distance } from "scripts/geometry.js";
 import { PUTTING_OUT, SECOND } from "scripts/raid/terms.js";
 import { clearBlast, go, guard, hold } from "./drill.js";
-import { memory, noteOf, recent, ticksTo } from "./knowledge.js";
+import { memory, noteOf, recent, ticksTo, walk } from "./knowledge.js";
 
 /** @typedef {import("./knowledge.js").View} View */
 
@@ -25,7 +25,7 @@ function retake({ left, enemies }, men, at) {
   const isGathered = Math.max(...ticks) - Math.min(...ticks) < 2 * SECOND;
   memory().goesIn ||= enemies === 0 || isGathered || left < Math.min(...ticks) + PUTTING_OUT + FIGHT || men.some((man) => man.isFighting);
   for (const man of men) {
-    if (memory().goesIn || length(Engine.path(man.at, at)) > GATHERING) go(man, at);
+    if (memory().goesIn || walk(man.at, at) > GATHERING) go(man, at);
     else if (man.isMoving) Engine.order(man.player, [man.id], { type: "hold" });
     else hold(man, at);
   }

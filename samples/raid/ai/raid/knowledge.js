@@ -38,8 +38,11 @@ export function look() {
   return men.length > 0 ? { ...facts, side, now, men, seen, contacts: memory().contacts } : null;
 }
 
+/** The length of the way, in cells. @type {(from: Cell, to: Cell) => number} */
+export const walk = (from, to) => length(Engine.path(from, to));
+
 /** The ticks that the soldier needs to run there. @type {(man: Entity, to: Cell) => number} */
-export const ticksTo = (man, to) => (SECOND * length(Engine.path(man.at, to))) / (Engine.kind(man.kind)?.speed || 1);
+export const ticksTo = (man, to) => (SECOND * walk(man.at, to)) / (Engine.kind(man.kind)?.speed || 1);
 
 /** The newest first. @type {(view: View, seconds: number) => Cell[]} */
 export const recent = ({ contacts, now }, seconds) => contacts.filter(({ tick }) => now - tick <= seconds * SECOND).map(({ at }) => at);

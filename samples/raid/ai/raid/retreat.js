@@ -3,7 +3,7 @@
 import { along, distance, least, length } from "scripts/geometry.js";
 import { ATTACKERS, BLAST, DEFENDERS, SECOND } from "scripts/raid/terms.js";
 import { go } from "./drill.js";
-import { noteOf, recent } from "./knowledge.js";
+import { noteOf, recent, walk } from "./knowledge.js";
 
 /** @typedef {import("./knowledge.js").View} View */
 
@@ -23,9 +23,6 @@ const TOO_NEAR = 5;
 const TURNING_BACK = 8;
 /** An attacker's hiding place may make the walk home so many cells longer. */
 const DETOUR = 60;
-
-/** @type {(from: Cell, to: Cell) => number} */
-const walk = (from, to) => length(Engine.path(from, to));
 
 /** @type {(view: View, man: Entity) => boolean} */
 export const isInContact = (view, man) =>
