@@ -37,7 +37,8 @@ pub fn make(archive: &Mod, caches: &Path, made: &mut MakeReport, progress: &dyn 
     let source = ModFolder::open_with(folder.path(), &archive.origin, Cache::new(caches, &archive.origin))?;
     let packed = source.make(made, progress)?;
     // Whoever plays it cannot mend its art. A sprite that is needed and missing has an error of its own.
-    made.warnings.extend(std::mem::take(&mut made.errors).into_iter().map(Diagnostic::into_warning));
+    let faulty_art = std::mem::take(&mut made.errors);
+    made.leave_out(faulty_art);
     made.broken.clear();
     let is_made = |path: &str| path.starts_with("sprites/") || path.starts_with("maps/") || is_image(path);
     own.files.extend(packed.files.into_iter().filter(|(path, _)| is_made(path)));

@@ -23,6 +23,8 @@ pub struct MapArtFiles {
     /// The files that they were made from, with no link in their paths.
     sources: BTreeSet<PathBuf>,
     pub diagnostics: Diagnostics,
+    /// A warning for each Tiled map that cannot be read.
+    pub left_out: Diagnostics,
 }
 
 /// Such a file goes into the mod only as the `.map.ron` that is made of it.
@@ -105,7 +107,7 @@ impl MapArtFiles {
             Ok(read) => read,
             Err(error) => {
                 // A scenario that needs the map has an error of its own.
-                self.diagnostics.push(error.context("the map is left out").into_warning());
+                self.left_out.push(error.context("the map is left out").into_warning());
                 return Vec::new();
             }
         };
@@ -149,6 +151,6 @@ impl MapArtFiles {
     }
 
     pub fn key(&self) -> CacheKey {
-        key((&self.files, self.diagnostics.texts()))
+        key((&self.files, self.diagnostics.texts(), self.left_out.texts()))
     }
 }

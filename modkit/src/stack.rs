@@ -187,7 +187,7 @@ impl ModKit {
 
     /// The file system of the mods at `paths`, with their art packed.
     pub fn load(&self, paths: &[PathBuf], progress: &dyn Progress) -> Result<Files, Diagnostics> {
-        self.stack(paths)?.load(progress)
+        Ok(self.stack(paths)?.load(progress)?.0)
     }
 }
 
@@ -221,10 +221,12 @@ impl ModStack {
         Ok((in_load_order(mods)?, all_made))
     }
 
-    pub fn load(&self, progress: &dyn Progress) -> Result<Files, Diagnostics> {
+    /// With warnings of the maps and sprites that are left out.
+    pub fn load(&self, progress: &dyn Progress) -> Result<(Files, Diagnostics), Diagnostics> {
         let (mods, made) = self.make(progress)?;
+        let left_out = made.iter().flat_map(|made| made.left_out.clone()).collect();
         let errors: Diagnostics = made.into_iter().flat_map(|made| made.errors).collect();
-        if errors.is_empty() { Files::new(mods) } else { Err(errors) }
+        if errors.is_empty() { Ok((Files::new(mods)?, left_out)) } else { Err(errors) }
     }
 
     /// Every file and folder that was read.

@@ -117,7 +117,7 @@ fn a_map_in_an_archive_takes_no_tileset_from_outside_it() {
     sandbox.write("m/maps/a.tmx", format!(r#"<map orientation="orthogonal" {size}>{tileset}</map>"#));
     sandbox.write("m.zip", Mod::open_folder(&sandbox.path("m")).unwrap().to_archive().unwrap());
     let game = |with: &'static str| ["run", "skirmish", "--mod", with, "--map", "a", "--ticks", "1"];
-    sandbox.refuses(&game("m.zip"), &["unknown map"]);
+    sandbox.refuses(&game("m.zip"), &["the map is left out", "outside.tsx is not in the archive", "unknown map"]);
     assert!(sandbox.ok(&["check", "m.zip"]).stderr.contains("outside.tsx is not in the archive"));
     sandbox.ok(&game("m"));
 }
