@@ -207,8 +207,8 @@ impl MainMenu {
             Page::Campaigns => self.campaigns(ui),
             Page::NewGame => self.new_game(ui),
             Page::Join => self.join(ui),
-            Page::Load => self.recordings(ui, self.kit.folders.saves.clone(), "save"),
-            Page::Replays => self.recordings(ui, self.kit.folders.replays.clone(), "replay"),
+            Page::Load => self.recordings(ui, title, self.kit.folders.saves.clone(), "save"),
+            Page::Replays => self.recordings(ui, title, self.kit.folders.replays.clone(), "replay"),
             Page::Mods => self.mod_list(ui),
             Page::Options => self.options(ui),
         };

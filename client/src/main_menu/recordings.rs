@@ -29,9 +29,15 @@ impl MainMenu {
         Ok(())
     }
 
-    pub(super) fn recordings(&mut self, ui: &mut Ui, folder: PathBuf, ending: &str) -> Result<(), Diagnostics> {
+    pub(super) fn recordings(
+        &mut self,
+        ui: &mut Ui,
+        title: &str,
+        folder: PathBuf,
+        ending: &str,
+    ) -> Result<(), Diagnostics> {
         if ui.button(ui.phrase("main-from-a-file")).clicked() {
-            self.chooser.open_file(Wanted::Recording, &format!("*.{ending}"), None);
+            self.chooser.open_file(Wanted::Recording, &ui.phrase(title), None);
         }
         ui.add_space(8.0);
         let paths = newest_files(&folder, ending);
