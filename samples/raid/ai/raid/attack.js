@@ -10,8 +10,8 @@ import { memory, noteOf } from "./knowledge.js";
 /** They gather so many cells short of the site, and wait no longer than until so much time is left. */
 const SHORT_OF = 30;
 const LAST_MOMENT = 32 * SECOND;
-/** The share of rounds in which they come by the middle of the map. That wins more rounds, but the way back is easily cut off. */
-const BY_THE_MIDDLE = 0.55;
+/** The share of rounds in which they come by the middle of the map. */
+const BY_THE_MIDDLE = 0.7;
 /** They all make for the site itself, so that they fire together, and spread to posts once they are this near. */
 const ON_SITE = 8;
 

@@ -3,7 +3,7 @@
 import { distance } from "scripts/geometry.js";
 import { ATTACKERS, BLAST, SECOND } from "scripts/raid/terms.js";
 import { avoid, go, hold } from "./drill.js";
-import { noteOf, recent, walk } from "./knowledge.js";
+import { noteOf, recent } from "./knowledge.js";
 import { breakOff, isInContact, liesAhead } from "./retreat.js";
 
 /** @typedef {import("./knowledge.js").View} View */
@@ -79,13 +79,9 @@ function choose(view, man, profile, isMarkedOnly) {
 const isClear = (view, man) =>
   (view.charge?.is === "lit" && distance(view.charge.at, man.at) < BLAST) || recent(view, 8).every((at) => distance(at, man.at) >= WALKED_IN);
 
-/** On the way to a hiding place, only an enemy who stands in the way is worth stopping for. @type {(view: View, man: Entity) => boolean} */
-function isFound(view, man) {
-  const { spot } = noteOf(man);
-  const near = recent(view, 1).filter((at) => distance(at, man.at) < WALKED_IN && Engine.canSee(man.at, at));
-  if (!spot || !man.isMoving) return man.isFighting || near.length > 0;
-  return near.some((at) => walk(at, spot) < walk(man.at, spot));
-}
+/** @type {(view: View, man: Entity) => boolean} */
+const isFound = (view, man) =>
+  man.isFighting || recent(view, 1).some((at) => distance(at, man.at) < WALKED_IN && Engine.canSee(man.at, at));
 
 /** @type {(view: View, habits: import("./play.js").Habits) => void} */
 export function save(view, { isMarkedOnly }) {
@@ -108,6 +104,6 @@ export function save(view, { isMarkedOnly }) {
       if (spot) Engine.order(view.side, [man.id], { type: "signal", name: "hide", at: spot.at });
     }
     if (!note.spot && man.isMoving) Engine.order(view.side, [man.id], { type: "hold" });
-    if (!note.spot || go(man, note.spot, "move", note.facing)) hold(man);
+    if (!note.spot || go(man, note.spot, view.side === ATTACKERS ? "advance" : "move", note.facing)) hold(man);
   }
 }
