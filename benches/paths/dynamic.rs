@@ -12,7 +12,7 @@ use crate::jps::BlockJps;
 use crate::peers::is_open;
 use crate::{ROUNDS, walls};
 
-/// Queries after each second edit of the large map. With the first release's search, edits then take two thirds of the time.
+/// Queries after each second edit of the large map. In the first release, edits then take two thirds of the time.
 const QUERIES_FOR_TWO_EDITS: usize = 3;
 
 /// Cells that are opened or blocked together, and the queries that follow.
