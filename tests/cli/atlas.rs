@@ -148,6 +148,22 @@ fn the_same_command_twice_into_the_source_folder_gives_the_same_files() {
 }
 
 #[test]
+fn a_run_that_was_killed_with_its_descriptions_gone_is_finished_by_the_next() {
+    let sandbox = with_art();
+    let art = files_under(&sandbox.path("art"));
+    let written = || -> Vec<String> {
+        files_under(&sandbox.path("art")).into_iter().filter(|name| !art.contains(name)).collect()
+    };
+    sandbox.ok(&["atlas", "art", "-o", "art/sheet.png", "--max-size", "50"]);
+    sandbox.write("art/.sheet.replacing", json!(written()).to_string());
+    for name in written().iter().filter(|name| name.ends_with(".json")) {
+        std::fs::remove_file(sandbox.path(&format!("art/{name}"))).unwrap();
+    }
+    assert_eq!(sandbox.json(&["atlas", "art", "-o", "art/sheet.png"])["frames"], FRAMES);
+    assert_eq!(written(), ["sheet.json", "sheet.png"]);
+}
+
+#[test]
 fn a_page_that_cannot_be_replaced_leaves_the_old_atlas_whole() {
     let sandbox = with_art();
     sandbox.ok(&["atlas", "art", "-o", "out/a.png"]);
