@@ -4,6 +4,7 @@
 //! This crate serves the `tabor` command; none of its types is promised to stay.
 
 mod address;
+mod congestion;
 mod headless;
 mod launch;
 mod link;

@@ -12,6 +12,7 @@ use quinn_proto::{
 use tabor_engine::lockstep::{MAX_FILE_BYTES, Micros, PeerId, Transmission};
 use tabor_formats::internal::{Reader, Writer};
 
+use crate::congestion::CubicWithFloorConfig;
 use crate::trust::{self, SetupError};
 
 /// Past the first, a newcomer must show that its address is its own; past the second it is turned away.
@@ -63,6 +64,7 @@ fn tuning() -> Arc<TransportConfig> {
     let mut config = TransportConfig::default();
     config
         .ack_frequency_config(Some(acks))
+        .congestion_controller_factory(Arc::new(CubicWithFloorConfig))
         // The protocol minds silence itself.
         .max_idle_timeout(Some(VarInt::from_u32(90_000).into()))
         .initial_rtt(Duration::from_millis(250))

@@ -36,6 +36,15 @@ fn games_end_alike_whatever_is_lost_doubled_or_late() {
 }
 
 #[test]
+fn a_lossy_line_that_is_dead_for_twelve_seconds_loses_no_player() {
+    let mut network = under_way(4, Weather { loss: 0.1, ..FAIR });
+    network.weather.loss = 1.0;
+    network.run_until(12, |_| false);
+    network.weather.loss = 0.0;
+    network.finish(90).unwrap();
+}
+
+#[test]
 fn the_delay_follows_the_ping_and_a_little_loss_seldom_stalls() {
     let mut network = under_way(2, Weather { loss: 0.05, ping: SECOND * 150 / 1000, ..FAIR });
     network.finish(60).unwrap();
