@@ -7,7 +7,7 @@ use tabor_formats::map::Cost;
 use tabor_formats::nav::ZoneId;
 
 use crate::costs::Costs;
-use crate::geometry::{GridPoint, GridRect, Run, SIDES};
+use crate::geometry::{DOWN, GridPoint, GridRect, LEFT, RIGHT, Run, SIDES, UP, opposite};
 use crate::labels::Labels;
 
 /// Gates to a zone's width of open border. More make straighter routes and slower searches.
@@ -75,16 +75,12 @@ pub fn find(
 
 /// Every crossing from the zone to another, in order.
 fn border_of(labels: &Labels, id: ZoneId, runs: &[Run]) -> Vec<PackedCrossing> {
-    const UP: usize = 0;
-    const LEFT: usize = 1;
-    const RIGHT: usize = 2;
-    const DOWN: usize = 3;
     let mut border = Vec::with_capacity(6 * runs.len());
     let mut touch = |own: GridPoint, side: usize| {
         let beyond = own.offset(SIDES[side]);
         match labels.zone_at(beyond) {
             Some(other) if id < other => border.push(PackedCrossing::new(other, own, side)),
-            Some(other) if other < id => border.push(PackedCrossing::new(other, beyond, DOWN - side)),
+            Some(other) if other < id => border.push(PackedCrossing::new(other, beyond, opposite(side))),
             _ => {}
         }
     };
@@ -164,7 +160,7 @@ fn line_up(crossings: &[Crossing], costs: Option<&Costs>, stretch: &mut Vec<Bord
     stretch.dedup_by_key(|cell| cell.at);
     let bounds = GridRect::around(stretch.iter().map(|cell| cell.at));
     if bounds.width() > bounds.height() {
-        stretch.sort_unstable_by_key(|cell| cell.at.x << 16 | cell.at.y);
+        stretch.sort_unstable_by_key(|cell| (cell.at.x, cell.at.y));
     }
 }
 

@@ -14,6 +14,16 @@ pub struct GridPoint {
 }
 
 pub const SIDES: [(i32, i32); 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+// Places in `SIDES`.
+pub const UP: usize = 0;
+pub const LEFT: usize = 1;
+pub const RIGHT: usize = 2;
+pub const DOWN: usize = 3;
+
+/// The place in [`SIDES`] of the step back.
+pub fn opposite(side: usize) -> usize {
+    DOWN - side
+}
 
 impl GridPoint {
     pub fn new(x: i32, y: i32) -> Self {

@@ -122,9 +122,6 @@ impl Passable {
         columns.bytes.par_chunks_mut(8 * columns.stride).enumerate().for_each(|(x, eight)| {
             for (y, band) in rows.bytes.chunks(8 * rows.stride).enumerate() {
                 let block = band.chunks(rows.stride).rev().fold(0, |block, row| block << 8 | u64::from(row[x]));
-                if block == 0 {
-                    continue;
-                }
                 for (bit, column) in eight.chunks_mut(columns.stride).enumerate() {
                     column[y] =
                         ((block >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;

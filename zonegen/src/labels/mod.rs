@@ -216,3 +216,35 @@ impl Labels {
         runs
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::seeds::Lattice;
+
+    #[test]
+    fn a_zone_s_runs_are_those_that_a_scan_of_the_whole_grid_finds() {
+        let (width, height) = (330, 170);
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut widest = 0;
+        for (size, blocked_share) in [(8, 0.3), (30, 0.4), (70, 0.0), (150, 0.01), (150, 0.3)] {
+            let cells = (0..height).flat_map(|y| (0..width).map(move |x| Run { y, start: x, end: x + 1 }));
+            let open = cells.filter(|_| rng.f32() >= blocked_share);
+            let passable = Passable::from_runs(width as u32, height as u32, open);
+            let lattice = Lattice::sized(size);
+            let labels = Labels::new(&passable, lattice.all_seeds(&passable), lattice.reach());
+
+            let mut scanned = BTreeMap::<ZoneId, Vec<Run>>::new();
+            labels.for_each_run(passable.bounds, |zone, run| scanned.entry(zone).or_default().push(run));
+            for (zone, runs) in scanned {
+                let bounds = runs.iter().fold(GridRect::EMPTY, |bounds, run| bounds.union(run.rect()));
+                assert_eq!(labels.runs_of(zone, bounds), runs);
+                assert_eq!(labels.runs_of(zone, bounds.grown(9).intersection(passable.bounds)), runs);
+                widest = runs.iter().map(|run| run.end - run.start).fold(widest, i32::max);
+            }
+        }
+        assert!(widest > 64, "no run was longer than one word of bits");
+    }
+}
