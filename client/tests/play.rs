@@ -25,11 +25,9 @@ fn patched_setup(scenario: &str, patches: &[(&str, &'static str)]) -> Setup {
     let sample = if scenario == "fantasy" { "../samples/fantasy" } else { "../samples/game" };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(sample);
     let mut own = Mod::open_folder(&folder).unwrap();
-    if scenario == "fantasy" {
-        let no_bots = br#"(players: [(nation: "wardens"), (nation: "wardens")], bots: [], peace: 0)"#;
-        own.files.insert("scenarios/fantasy.patch.ron".into(), std::borrow::Cow::from(&no_bots[..]).into());
-    }
-    for &(name, text) in patches {
+    let no_bots = r#"(players: [(nation: "wardens"), (nation: "wardens")], bots: [], peace: 0)"#;
+    let usual = (scenario == "fantasy").then_some(("scenarios/fantasy.patch.ron", no_bots));
+    for &(name, text) in usual.iter().chain(patches) {
         own.files.insert(name.into(), std::borrow::Cow::from(text.as_bytes()).into());
     }
     let files = Files::new(vec![own]).unwrap();
