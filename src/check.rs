@@ -56,7 +56,9 @@ fn check_units(files: &mut [FileCheck], mods: &[PathBuf]) -> Outcome {
     if maps.peek().is_none() {
         return Ok(());
     }
-    let rules = Rules::load(&bundled::kit().load(mods, &Bar::new())?, None)?;
+    let (mod_files, left_out) = bundled::kit().load(mods, &Bar::new())?;
+    console::report(left_out);
+    let rules = Rules::load(&mod_files, None)?;
     for file in maps {
         if let Ok((map, _)) = tabor_maps::open_map(&file.path, None) {
             file.diagnostics.extend(tabor_modkit::check_placed(&map, &file.path, &rules, None));

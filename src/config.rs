@@ -19,7 +19,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let kit = bundled::kit();
-    let mods = kit.load(&args.layers.mods, &Bar::new())?.mods;
+    let mods = kit.load(&args.layers.mods, &Bar::new())?.0.mods;
     let usual = &kit.folders;
     let config = Config::load(&mods, Some(&usual.config_file), &args.layers.sets)?;
     let places = [

@@ -54,8 +54,9 @@ pub fn run(args: Args) -> Outcome {
         );
     };
     if tabor_modkit::is_mod(file) || !args.mods.is_empty() || args.only.is_some() {
-        let files =
+        let (files, left_out) =
             crate::bundled::kit().load(&[std::slice::from_ref(file), &args.mods].concat(), &console::Bar::new())?;
+        console::report(left_out);
         return args.print(file, &tabor_modkit::ModReport::new(&files, args.only.as_deref())?);
     }
     if has_ending(file, "replay") {

@@ -3,12 +3,12 @@
 use std::fs::File;
 use std::io::Write;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Sender;
 
 use egui::{Panel, RichText, Ui};
 use tabor_engine::script::Output;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, escape_controls};
-use tabor_formats::mods::Files;
+use tabor_modkit::Reloads;
 use tabor_session::Profiler;
 use tabor_ui::theme;
 
@@ -19,8 +19,6 @@ use crate::window::GameWindow;
 use crate::words::{Translate, Words};
 
 const MAX_ERRORS_SHOWN: usize = 4;
-
-type Reloads = Receiver<Result<Files, Diagnostics>>;
 
 #[derive(Default)]
 pub struct DevTools {
@@ -111,7 +109,10 @@ impl GameWindow {
     pub(crate) fn take_reloads(&mut self) {
         let reloads = self.dev_tools.reloads.as_ref().filter(|_| self.session.is_alone());
         let Some(reload) = reloads.and_then(|reloads| reloads.try_iter().last()) else { return };
-        let reloaded = reload.and_then(|files| {
+        let reloaded = reload.and_then(|(files, left_out)| {
+            for warning in left_out {
+                self.show_error(warning);
+            }
             let (new, errors) = files.sprites();
             let mut library = self.library.clone();
             library.add_all(&new);

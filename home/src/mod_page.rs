@@ -146,7 +146,9 @@ impl ModPage {
         };
         if ui.horizontal(new_row).inner {
             let name = Some(self.new_name.trim()).filter(|name| !name.is_empty()).unwrap_or("mission");
-            let scenario = new_mission(&self.folder, name, &kit.load(std::slice::from_ref(&self.folder), &())?)?;
+            // The editor, which opens next, shows what is left out.
+            let (files, _) = kit.load(std::slice::from_ref(&self.folder), &())?;
+            let scenario = new_mission(&self.folder, name, &files)?;
             self.new_name.clear();
             self.refresh();
             wanted = Some(command(&["edit"], &scenario));

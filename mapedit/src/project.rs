@@ -29,6 +29,8 @@ pub struct Project {
     /// With stand-ins for what is wrong.
     pub rules: Rules,
     pub library: Library,
+    /// Warnings of the mods' maps and sprites that could not be loaded.
+    pub left_out: Diagnostics,
 }
 
 impl Project {
@@ -37,7 +39,7 @@ impl Project {
         let folder = map.and_then(mod_around);
         let is_given = source.mods.iter().any(|given| given.canonicalize().ok() == folder);
         let paths: Vec<PathBuf> = source.mods.iter().cloned().chain(folder.clone().filter(|_| !is_given)).collect();
-        let files = source.kit.load(&paths, &())?;
+        let (files, left_out) = source.kit.load(&paths, &())?;
         let (rules, errors) = Rules::despite_errors(&files, None);
         let rules = rules.ok_or(errors)?;
         let mut library = if files.is_standalone() { Library::default() } else { source.samples.clone() };
@@ -48,6 +50,7 @@ impl Project {
             files: files.into(),
             library: with_kind_names(&library, &rules),
             rules,
+            left_out,
         })
     }
 

@@ -38,7 +38,7 @@ pub fn make(archive: &Mod, caches: &Path, made: &mut MakeReport, progress: &dyn 
     let packed = source.make(made, progress)?;
     // Whoever plays it cannot mend its art. A sprite that is needed and missing has an error of its own.
     let faulty_art = std::mem::take(&mut made.errors);
-    made.leave_out(faulty_art);
+    made.left_out.extend(faulty_art.into_iter().map(Diagnostic::into_warning));
     made.broken.clear();
     let is_made = |path: &str| path.starts_with("sprites/") || path.starts_with("maps/") || is_image(path);
     own.files.extend(packed.files.into_iter().filter(|(path, _)| is_made(path)));

@@ -53,6 +53,7 @@ pub fn examine(stack: &ModStack, progress: &dyn Progress) -> Result<(Diagnostics
     let own_files: Vec<(&str, &ModFile)> =
         files.paths().filter_map(|path| Some((path, files.get(path).filter(|file| file.owner == *name)?))).collect();
     diagnostics.extend(made.warnings.clone());
+    diagnostics.extend(made.left_out.clone());
     diagnostics.extend(check_media(name, &files, rules.as_ref(), &library));
     let kinds = rules.as_ref().map_or(&[][..], |rules| &rules.kinds);
     let mut used_sprites: Vec<String> = ["tree", "rock", "wall", "gate", "bridge"].map(String::from).into();

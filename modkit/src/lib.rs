@@ -39,4 +39,4 @@ pub use loaded::LoadedMods;
 pub use new::{files_in, new_mod};
 pub use report::ModReport;
 pub use stack::{ModKit, is_mod};
-pub use watch::{ModWatcher, reloads};
+pub use watch::{ModWatcher, Reloads, reloads};

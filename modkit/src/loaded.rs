@@ -41,7 +41,7 @@ impl LoadedMods {
         settings: &[(String, String)],
         progress: &dyn Progress,
     ) -> Result<Self, Diagnostics> {
-        let (mut files, mut warnings) = kit.stack(paths)?.load(progress)?;
+        let (mut files, mut warnings) = kit.load(paths, progress)?;
         let scenario = |name: &str| format!("scenarios/{name}.ron");
         let is_needed = |sample: &&Mod| {
             let is_its_own =
@@ -51,7 +51,7 @@ impl LoadedMods {
         };
         let needed: Vec<PathBuf> = kit.samples.iter().filter(is_needed).map(|it| (&it.manifest.name).into()).collect();
         if !needed.is_empty() {
-            (files, warnings) = kit.stack(&[&needed[..], paths].concat())?.load(progress)?;
+            (files, warnings) = kit.load(&[&needed[..], paths].concat(), progress)?;
         }
         let config = Config::load(&files.mods, Some(&kit.folders.config_file), settings)?;
         let (mut library, errors) = files.sprites();

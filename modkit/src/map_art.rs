@@ -23,7 +23,7 @@ pub struct MapArtFiles {
     /// The files that they were made from, with no link in their paths.
     sources: BTreeSet<PathBuf>,
     pub diagnostics: Diagnostics,
-    /// A warning for each Tiled map that cannot be read.
+    /// A warning for each Tiled map that cannot be read, or whose name a `.map.ron` has.
     pub left_out: Diagnostics,
 }
 
@@ -99,7 +99,7 @@ impl MapArtFiles {
         self.add_source(path);
         let name = format!("{}.map.ron", &name[..name.len() - ".tmx".len()]);
         if inputs.contains_key(&name) {
-            self.diagnostics.push(Diagnostic::at(path, format!("it is left out for {name}")).into_warning());
+            self.left_out.push(Diagnostic::at(path, format!("it is left out for {name}")).into_warning());
             return Vec::new();
         }
         let options = ReadOptions { confined_to, ..ReadOptions::default() };

@@ -43,20 +43,11 @@ pub struct MakeReport {
     pub packed: usize,
     pub reused: usize,
     pub warnings: Diagnostics,
-    /// Those of the warnings that say why a map or a sprite is missing, which a player needs to hear too.
+    /// Further warnings, which say why a map or a sprite is missing. A player needs to hear those too.
     pub left_out: Diagnostics,
     pub errors: Diagnostics,
     /// The sprites that the errors are about.
     pub broken: Vec<String>,
-}
-
-impl MakeReport {
-    pub fn leave_out(&mut self, causes: impl IntoIterator<Item = Diagnostic>) {
-        for warning in causes.into_iter().map(Diagnostic::into_warning) {
-            self.left_out.push(warning.clone());
-            self.warnings.push(warning);
-        }
-    }
 }
 
 /// Whether a path in `art` has no folder of its own.
@@ -220,7 +211,7 @@ impl ModFolder {
         let mut files = self.map_art.files.clone();
         made.errors.extend(self.relocated(self.map_art.diagnostics.errors()));
         made.warnings.extend(self.relocated(self.map_art.diagnostics.warnings()));
-        made.leave_out(self.relocated(self.map_art.left_out.clone()));
+        made.left_out.extend(self.relocated(self.map_art.left_out.clone()));
         for (name, input) in &self.inputs {
             match sprite_of(name) {
                 Some(sprite) => sprites.entry(sprite).or_default().push((name, input)),

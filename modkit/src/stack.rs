@@ -185,9 +185,12 @@ impl ModKit {
         Mod::new(STOCK_BOTS.as_ref(), scripts.chain([(MANIFEST.into(), Cow::from(manifest.into_bytes()).into())]))
     }
 
-    /// The file system of the mods at `paths`, with their art packed.
-    pub fn load(&self, paths: &[PathBuf], progress: &dyn Progress) -> Result<Files, Diagnostics> {
-        Ok(self.stack(paths)?.load(progress)?.0)
+    /// The file system of the mods at `paths`, with their art packed, and warnings of the maps and sprites that are left out.
+    pub fn load(&self, paths: &[PathBuf], progress: &dyn Progress) -> Result<(Files, Diagnostics), Diagnostics> {
+        let (mods, made) = self.stack(paths)?.make(progress)?;
+        let left_out = made.iter().flat_map(|made| made.left_out.clone()).collect();
+        let errors: Diagnostics = made.into_iter().flat_map(|made| made.errors).collect();
+        if errors.is_empty() { Ok((Files::new(mods)?, left_out)) } else { Err(errors) }
     }
 }
 
@@ -219,14 +222,6 @@ impl ModStack {
         // A mod with the sample game's name takes its place.
         mods.sort_by_key(|own| own.manifest.name != BASE);
         Ok((in_load_order(mods)?, all_made))
-    }
-
-    /// With warnings of the maps and sprites that are left out.
-    pub fn load(&self, progress: &dyn Progress) -> Result<(Files, Diagnostics), Diagnostics> {
-        let (mods, made) = self.make(progress)?;
-        let left_out = made.iter().flat_map(|made| made.left_out.clone()).collect();
-        let errors: Diagnostics = made.into_iter().flat_map(|made| made.errors).collect();
-        if errors.is_empty() { Ok((Files::new(mods)?, left_out)) } else { Err(errors) }
     }
 
     /// Every file and folder that was read.

@@ -32,8 +32,10 @@ impl ModWatcher {
     }
 }
 
-/// The mods' file system each time that they change, or why there is none.
-pub fn reloads(kit: ModKit, paths: Vec<PathBuf>) -> Receiver<Result<Files, Diagnostics>> {
+/// What [`ModKit::load`] gives, each time that the mods change.
+pub type Reloads = Receiver<Result<(Files, Diagnostics), Diagnostics>>;
+
+pub fn reloads(kit: ModKit, paths: Vec<PathBuf>) -> Reloads {
     let (sender, receiver) = channel();
     let mut changes = ModWatcher::new(kit, paths);
     std::thread::spawn(move || {

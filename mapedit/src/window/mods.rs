@@ -36,6 +36,7 @@ impl Editor {
         self.bundled = project.library.clone();
         self.project = Some(project);
         self.mission.read = None;
+        self.problems_revision = None;
         self.load_art(true);
         Ok(())
     }

@@ -35,7 +35,8 @@ impl Editor {
     fn mission_problems(&self) -> Vec<MissionProblem> {
         let map = self.document.map();
         let Some(project) = &self.project else { return Vec::new() };
-        let mut found = Vec::new();
+        let left_out = project.left_out.iter().map(|warning| MissionProblem { at: None, diagnostic: warning.clone() });
+        let mut found: Vec<MissionProblem> = left_out.collect();
         if let Some((read, file)) = self.mission.read.as_ref().zip(self.scenario_file.as_ref()) {
             found.extend(read.errors.iter().map(|error| MissionProblem { at: None, diagnostic: error.clone() }));
             if let Some((files, rules)) = &read.game

@@ -80,6 +80,14 @@ fn a_mission_made_with_the_mouse_plays_unsaved_and_saves_beside_what_the_file_ha
 }
 
 #[test]
+fn a_map_of_the_mod_that_cannot_be_read_is_among_the_problems() {
+    let (_home, folder) = new_mod();
+    assert!(!shows(&open(&folder).0, "the map is left out"));
+    std::fs::write(folder.join("maps/broken.tmx"), "<map").unwrap();
+    assert!(shows(&open(&folder).0, "the map is left out"));
+}
+
+#[test]
 fn unsaved_triggers_are_recovered_after_a_crash() {
     let (home, folder) = new_mod();
     let (mut app, _) = open(&folder);
