@@ -33,7 +33,7 @@ struct Variants {
 pub struct Sounds {
     /// Without one, nothing is decoded or played.
     mixer: Option<Arc<Mutex<Mixer>>>,
-    _device: Option<maudio::device::Device<f32>>,
+    _device: Option<device::Device>,
     known: BTreeMap<String, Variants>,
     last_track: Option<Clip>,
     tracks_started: usize,

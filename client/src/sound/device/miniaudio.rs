@@ -1,4 +1,4 @@
-//! The system's sound output. miniaudio loads its back end at run time, so building needs no system package.
+//! Output by miniaudio. It loads its back end at run time, so building needs no system package.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
-use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use super::Mixer;
+use crate::sound::Mixer;
 
-/// It plays the mix until it is dropped. Nothing if the machine has no output.
-pub fn open(mixer: Arc<Mutex<Mixer>>) -> Option<Device<f32>> {
+pub type Device = maudio::device::Device<f32>;
+
+pub fn open(mixer: Arc<Mutex<Mixer>>) -> Option<Device> {
     let mut context = ContextBuilder::new();
     // Without a sound card, ALSA prints dozens of errors. A sound server may still be there.
     if cfg!(target_os = "linux") && !Path::new("/dev/snd").exists() {
