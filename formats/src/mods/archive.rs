@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
 
 use super::names::{self, MANIFEST};
 use super::{MAX_MOD_BYTES, MAX_MOD_FILES, Mod};
@@ -93,12 +93,13 @@ impl Mod {
         Self::new(path, files.into_iter().map(|(name, bytes)| (name, Cow::<[u8]>::from(bytes).into())))
     }
 
-    /// The same files give the same bytes.
+    /// The same files give the same bytes, on any system.
     pub fn to_archive(&self) -> std::io::Result<Vec<u8>> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for (path, bytes) in &self.files {
             let method = if path.ends_with(".tsp") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
-            let options = SimpleFileOptions::DEFAULT.compression_method(method).unix_permissions(0o644);
+            let options =
+                SimpleFileOptions::DEFAULT.compression_method(method).system(System::Unix).unix_permissions(0o644);
             archive.start_file(path, options)?;
             archive.write_all(bytes)?;
         }
