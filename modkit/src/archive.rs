@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
 use tabor_formats::images::is_image;
-use tabor_formats::mods::Mod;
+use tabor_formats::mods::{Mod, is_baked_zones};
 use tabor_packer::Progress;
 
 use crate::cache::Cache;
@@ -16,8 +16,7 @@ use crate::source::{MakeReport, ModFolder};
 pub fn make(archive: &Mod, caches: &Path, made: &mut MakeReport, progress: &dyn Progress) -> Result<Mod, Diagnostics> {
     let mut own = archive.clone();
     own.files.retain(|path, _| {
-        let is_baked = path.starts_with("maps/") && path.ends_with(".nav");
-        let is_used = belongs(path) || is_baked || is_image(path) || path.ends_with(".js");
+        let is_used = belongs(path) || is_baked_zones(path) || is_image(path) || path.ends_with(".js");
         is_used && !path.starts_with("art/") && !is_tiled_map(path)
     });
     let lacks_pack = |sprite: &str| !own.files.contains_key(&format!("sprites/{sprite}.tsp"));

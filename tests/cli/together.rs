@@ -34,6 +34,19 @@ pub fn host(sandbox: &Sandbox, args: &[&str]) -> (Running, String) {
 }
 
 #[test]
+fn a_mod_s_folder_plays_with_the_archive_that_was_built_from_it() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["new", "mine"]);
+    sandbox.ok(&["map", "generate", "--size", "128", "-o", "mine/maps/own.map.ron"]);
+    assert_eq!(sandbox.json(&["build", "mine", "-o", "mine.tmod"])["baked"], 1);
+    let game = ["run", "skirmish", "--map", "own", "--mod", "mine", "--players", "2", "--ticks", "50"];
+    let (host, address) = host(&sandbox, &game);
+    let guest = sandbox.json(&["run", "--join", &address, "--mod", "mine.tmod", "--name", "guest"]);
+    assert_eq!(guest["state_hash"], host.finish().json()["state_hash"]);
+    assert_eq!(guest["last_tick"], 50);
+}
+
+#[test]
 fn eight_play_the_battle_over_bad_lines_and_one_is_killed_and_comes_back() {
     let sandbox = Sandbox::new();
     let (mut host, address) =

@@ -53,6 +53,11 @@ pub struct Mod {
     pub files: BTreeMap<String, Bytes>,
 }
 
+/// Whether a path in a mod is of the zones that a build adds for a map.
+pub fn is_baked_zones(path: &str) -> bool {
+    path.starts_with("maps/") && path.ends_with(".nav")
+}
+
 impl Mod {
     /// Each error names its file.
     pub fn new(origin: &Path, files: impl IntoIterator<Item = (String, Bytes)>) -> Result<Self, Diagnostics> {
@@ -78,8 +83,10 @@ impl Mod {
                 xxhash_rust::xxh64::xxh64(text.as_ref().map_or(bytes, |text| text.trim_end().as_bytes()), 0),
             )
         };
-        // Players may lack images, sounds, fonts and translations, or have others.
-        self.files.iter().filter(|(path, _)| !is_image(path) && !is_media(path)).map(hash).collect()
+        // Players may lack images, sounds, fonts and translations, or have others. Baked zones only save time, and a
+        // mod's folder has none.
+        let is_compared = |path: &str| !is_image(path) && !is_media(path) && !is_baked_zones(path);
+        self.files.iter().filter(|(path, _)| is_compared(path)).map(hash).collect()
     }
 
     /// Whether it only brings sounds, fonts or translations, so that other players need not have it.
