@@ -21,7 +21,7 @@ const RESULTS: [&str; 10] = [
 /// The bots' own rules make these zero, or nearly.
 const CHECKS: [&str; 5] = ["wall_aim", "spots_in_blast", "blind_spots", "saves_a_man_up", "spots_on_long_lines"];
 /// The bots were not tuned on these.
-const FIRST_SEED: u64 = 7001;
+const FIRST_SEED: u64 = 13_001;
 
 fn play(scenario: &str, maps: [&str; 3], bots: [&str; 2], seeds: std::ops::RangeInclusive<u64>) -> PlaytestReport {
     let mods = [sample_game(), sample_game().with_file_name("raid")].map(|folder| Mod::open_folder(&folder));

@@ -23,6 +23,13 @@ const TOO_NEAR = 5;
 const TURNING_BACK = 8;
 /** An attacker's hiding place may make the walk home so many cells longer. */
 const DETOUR = 60;
+/** A defender comes by the way home if the point so far along it makes their own way no more than so much longer. */
+const ALONG_THE_WAY = 30;
+const SAME_LANE = 12;
+/** The cells that a hiding place must be nearer to a saver than to the site that help comes from: the helper has a head start. */
+const LEAD_OVER_HELP = 55;
+/** A longer way to a hiding place keeps the saver in the lane for too long. */
+const SHORT_WAY = 45;
 
 /** @type {(view: View, man: Entity) => boolean} */
 export const isInContact = (view, man) =>
@@ -79,3 +86,20 @@ export function liesAhead({ side }, man, danger) {
     return keepsLead && (side !== ATTACKERS || way + walk(at, home) <= wayHome + DETOUR);
   };
 }
+
+/** The site from which a defender who comes to help would meet this attacker on the way home, if there is one. @type {(view: View, man: Entity) => Cell | undefined} */
+export function helpFrom({ side, sites }, man) {
+  if (side !== ATTACKERS) return undefined;
+  const wayHome = Engine.path(man.at, Engine.player(side).start);
+  const attacked = least(sites, ({ at }) => walk(man.at, at))?.at;
+  if (!wayHome || !attacked) return undefined;
+  const ahead = along(wayHome, ALONG_THE_WAY);
+  const comesBy = (/** @type {Cell} */ from) => walk(from, ahead) + walk(ahead, attacked) < walk(from, attacked) + SAME_LANE;
+  return sites.map(({ at }) => at).find((at) => at !== attacked && comesBy(at));
+}
+
+/** Tests of whether a place is off the lane before help from `site` comes down it. @type {(man: Entity, site: Cell) => ((spot: SavePosition) => boolean)[]} */
+export const beforeHelp = (man, site) => [
+  ({ at }) => walk(site, at) - walk(man.at, at) >= LEAD_OVER_HELP,
+  ({ at }) => walk(man.at, at) < SHORT_WAY,
+];

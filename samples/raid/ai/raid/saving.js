@@ -4,7 +4,7 @@ import { distance } from "scripts/geometry.js";
 import { ATTACKERS, BLAST, SECOND } from "scripts/raid/terms.js";
 import { avoid, go, hold } from "./drill.js";
 import { noteOf, recent } from "./knowledge.js";
-import { breakOff, isInContact, liesAhead } from "./retreat.js";
+import { beforeHelp, breakOff, helpFrom, isInContact, liesAhead } from "./retreat.js";
 
 /** @typedef {import("./knowledge.js").View} View */
 
@@ -19,11 +19,14 @@ const CHOICE = 48;
 const WALKED_IN = 24;
 /** So few must expect hunters at once. */
 const HUNTED = 2;
+/** One who ducks out of a helper's way runs so long before they would turn to fight. */
+const DASH = 4 * SECOND;
 const WHY = {
   flee: "they must get out",
   hold: "the round is not decided, so they stay near",
   escort: "they stay near the carrier",
 };
+const WHY_CUT_OFF = "a defender from another site will come down the way home";
 
 /** What a saver must get away from, if anything. @type {(view: View, man: Entity) => Cell | undefined} */
 function dangerTo({ side, charge }, man) {
@@ -33,6 +36,7 @@ function dangerTo({ side, charge }, man) {
 
 /** @type {(view: View, man: Entity) => keyof WHY} */
 function profileFor(view, man) {
+  if (noteOf(man).cutOffFrom) return "hold";
   if (dangerTo(view, man)) return "flee";
   return view.side === ATTACKERS && view.charge?.carrier !== man.id ? "escort" : "hold";
 }
@@ -40,11 +44,13 @@ function profileFor(view, man) {
 /** Each wish in turn narrows the choice, unless it would leave none. @type {(view: View, all: SavePosition[], man: Entity) => SavePosition[]} */
 function shortlist(view, all, man) {
   const { longSight } = Engine.map().spotRules;
+  const { cutOffFrom } = noteOf(man);
   const chasedFrom = noteOf(man).ranFrom ?? (view.men.length <= HUNTED ? dangerTo(view, man) : undefined);
   /** @type {((spot: SavePosition, place: number, left: SavePosition[]) => boolean)[]} */
   const wishes = [
     ({ sightLine }) => sightLine < longSight,
     chasedFrom ? liesAhead(view, man, chasedFrom) : () => true,
+    ...(cutOffFrom ? beforeHelp(man, cutOffFrom) : []),
     ({ terms }, _, left) => left.every((other) => !(other.terms.band > terms.band)),
     ({ score }, _, [best]) => score >= best.score - AS_GOOD,
     ({ at }) => (Engine.state.used ?? []).every((/** @type {Cell} */ old) => distance(old, at) > ELSEWHERE),
@@ -71,7 +77,8 @@ function choose(view, man, profile, isMarkedOnly) {
   if (!spot) return undefined;
   Engine.state.used = [spot.at, ...(Engine.state.used ?? [])].slice(0, REMEMBERED);
   avoid(view.side, threats);
-  Engine.explain(`hides a ${man.kind} at ${spot.at}`, WHY[profile], [spot, ...good.filter((other) => other !== spot).slice(0, 7)]);
+  const why = noteOf(man).cutOffFrom ? WHY_CUT_OFF : WHY[profile];
+  Engine.explain(`hides a ${man.kind} at ${spot.at}`, why, [spot, ...good.filter((other) => other !== spot).slice(0, 7)]);
   return spot;
 }
 
@@ -91,6 +98,12 @@ export function save(view, { isMarkedOnly }) {
     const isFirstFlight = !note.profile;
     if (isFirstFlight && isInContact(view, man) && breakOff(view, man)) continue;
     note.wayOut = null;
+    // Those who are hunted cannot wait near the site for a helper to pass.
+    if (isFirstFlight) note.cutOffFrom = (view.men.length > HUNTED && note.ranFrom && helpFrom(view, man)) || null;
+    if (note.cutOffFrom && note.spot && view.now < note.choseAt + DASH) {
+      go(man, note.spot, "move", note.facing);
+      continue;
+    }
     const profile = profileFor(view, man);
     if (isFound(view, man)) {
       if (note.spot) {
@@ -98,9 +111,9 @@ export function save(view, { isMarkedOnly }) {
         Engine.order(view.side, [man.id], { type: "signal", name: "found" });
       }
       Object.assign(note, { spot: null, goal: null });
-    } else if ((!note.spot || note.profile !== profile) && view.now >= (note.next ?? 0) && (isFirstFlight || view.seen.length === 0 || isClear(view, man))) {
+    } else if ((!note.spot || note.profile !== profile) && view.now >= (note.choseAt ?? 0) + SECOND && (isFirstFlight || view.seen.length === 0 || isClear(view, man))) {
       const spot = choose(view, man, profile, isMarkedOnly);
-      Object.assign(note, { spot: spot?.at, facing: spot?.openDirections[0], profile, next: view.now + SECOND });
+      Object.assign(note, { spot: spot?.at, facing: spot?.openDirections[0], profile, choseAt: view.now });
       if (spot) Engine.order(view.side, [man.id], { type: "signal", name: "hide", at: spot.at });
     }
     if (!note.spot && man.isMoving) Engine.order(view.side, [man.id], { type: "hold" });
