@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics, Severity, escape_controls};
-use tabor_formats::files::write_file;
+use tabor_formats::files::{real_path, write_file};
 use tabor_formats::inputs::refuse_to_overwrite;
 use tabor_packer::Progress;
 
@@ -67,7 +67,7 @@ pub fn check_outputs<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> Outc
     for output in outputs {
         refuse_to_overwrite(output)?;
         let is_device = output.exists() && !output.is_file();
-        let real = output.canonicalize().or_else(|_| std::path::absolute(output));
+        let real = real_path(output).or_else(|_| std::path::absolute(output));
         if !is_device && real.is_ok_and(|real| !seen.insert(real)) {
             return Err(Diagnostic::at(output, "two outputs would be written there")
                 .with_help("give each its own file")

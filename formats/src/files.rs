@@ -29,7 +29,7 @@ fn spare_input(path: &Path) -> io::Result<()> {
 }
 
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = real_path(path).unwrap_or_else(|_| path.to_owned());
     // A device or a pipe holds nothing to keep whole, and renaming over it would destroy it.
     if fs::metadata(&target).is_ok_and(|old| !old.is_file() && !old.is_dir()) {
         return fs::File::create(&target).and_then(|mut it| it.write_all(bytes).map(|()| it));
@@ -69,7 +69,7 @@ pub struct StagedFile {
 impl StagedFile {
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
         refuse_to_overwrite(path)?;
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = real_path(path).unwrap_or_else(|_| path.to_owned());
         let temporary = stage(&target, bytes).map_err(|error| unwritable(path, error))?;
         Ok(Self { target, temporary: temporary.into_temp_path() })
     }
@@ -119,6 +119,18 @@ pub fn replace_entry(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     write_beside(path, bytes)?.persist(path)?;
     Ok(())
+}
+
+/// The absolute path with no link in it. On Windows it has the usual form, not `\\?\C:\`, so it can be shown, and
+/// compared with other absolute paths.
+pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
+/// Whether `path` lies in `folder` once all links are followed. False if either is missing.
+#[expect(clippy::disallowed_methods, reason = "`real_path` gives a very long path another prefix than its folder")]
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| path.canonicalize().is_ok_and(|path| path.starts_with(folder)))
 }
 
 /// The folder that holds `path`, which is `.` for a bare name.

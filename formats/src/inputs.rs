@@ -38,6 +38,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Fails if `output` is an input, by whatever path or link.
+#[expect(clippy::disallowed_methods, reason = "the paths are only compared, and `real_path` needs the feature `tools`")]
 pub fn refuse_to_overwrite(output: &Path) -> Result<(), Diagnostic> {
     let Some(inputs) = INPUTS.get().filter(|_| output.is_file()) else { return Ok(()) };
     let Inputs { named, resolved } = &mut *inputs.lock().unwrap_or_else(PoisonError::into_inner);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Event, Grid, Panel, RichText, ScrollArea, TextEdit, Ui, vec2};
 use tabor_formats::diagnostic::Diagnostics;
+use tabor_formats::files::real_path;
 use tabor_formats::mods::Mod;
 use tabor_modkit::missions::unused_name;
 use tabor_modkit::{ModKit, new_mod, recent};
@@ -220,7 +221,7 @@ impl HomeWindow {
             }
             let folder = parent.join(name.trim());
             new_mod(&folder, stands_alone.then_some(&self.skeleton))?;
-            self.show_mod(folder.canonicalize().unwrap_or(folder));
+            self.show_mod(real_path(&folder).unwrap_or(folder));
         }
         Ok(())
     }

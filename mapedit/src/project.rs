@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use tabor_engine::rules::Rules;
 use tabor_formats::diagnostic::Diagnostics;
+use tabor_formats::files::real_path;
 use tabor_formats::library::Library;
 use tabor_formats::mods::{Config, Files};
 use tabor_modkit::missions::mod_around;
@@ -37,7 +38,7 @@ impl Project {
     /// The mod that `map` lies in is loaded last, unless it has been asked for.
     pub fn load(source: &ProjectSource, map: Option<&Path>) -> Result<Self, Diagnostics> {
         let folder = map.and_then(mod_around);
-        let is_given = source.mods.iter().any(|given| given.canonicalize().ok() == folder);
+        let is_given = source.mods.iter().any(|given| real_path(given).ok() == folder);
         let paths: Vec<PathBuf> = source.mods.iter().cloned().chain(folder.clone().filter(|_| !is_given)).collect();
         let (files, left_out) = source.kit.load(&paths, &())?;
         let (rules, errors) = Rules::despite_errors(&files, None);
@@ -62,7 +63,7 @@ impl Project {
     /// The mods with `text` as the scenario called `name`.
     pub fn with_scenario(&self, name: &str, text: &str) -> Result<Files, Diagnostics> {
         let mut mods = self.files.mods.clone();
-        let is_own = |origin: &Path| origin.canonicalize().ok() == self.folder;
+        let is_own = |origin: &Path| real_path(origin).ok() == self.folder;
         let own = mods.iter_mut().find(|own| is_own(&own.origin)).ok_or("the scenario lies in no mod")?;
         let path = Files::key(&format!("scenarios/{name}.ron"));
         own.files.retain(|old, _| Files::key(old) != path);

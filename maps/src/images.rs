@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::folder_of;
+use tabor_formats::files::{folder_of, lies_in, real_path};
 use tabor_formats::images::Pixels;
 use tabor_formats::inputs;
 use tabor_formats::library::Library;
@@ -57,8 +57,7 @@ pub fn decoded(path: &str, library: &Library) -> Result<Arc<Pixels>, Diagnostic>
 
 /// Whether `file` lies in `folder`, with all links followed. With no folder, any file does.
 pub fn is_within(file: &Path, folder: Option<&Path>) -> bool {
-    let holds_it = |folder: PathBuf| file.canonicalize().is_ok_and(|file| file.starts_with(folder));
-    folder.is_none_or(|folder| folder.canonicalize().is_ok_and(holds_it))
+    folder.is_none_or(|folder| lies_in(file, folder))
 }
 
 /// The file at `path` from `folder`. Maps made on Windows may have backslashes, and another letter case.
@@ -131,7 +130,7 @@ fn resolved(path: &Path) -> PathBuf {
             resolved.pop();
         } else {
             resolved.push(part);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
+            resolved = real_path(&resolved).unwrap_or(resolved);
         }
     }
     resolved

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use tabor_formats::files::replace_entry;
+use tabor_formats::files::{real_path, replace_entry};
 use tabor_formats::stamps::CacheKey;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -20,7 +20,7 @@ pub struct Cache {
 impl Cache {
     /// For the mod in `root`.
     pub fn new(caches: &Path, root: &Path) -> Self {
-        let root = root.canonicalize().unwrap_or_else(|_| root.into());
+        let root = real_path(root).unwrap_or_else(|_| root.into());
         Self {
             folder: caches.join(format!("{:032x}", xxh3_128(root.as_os_str().as_encoded_bytes()))),
             used: Mutex::default(),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+use tabor_formats::files::real_path;
 use tabor_formats::images::places_in_mod;
 use tabor_formats::inputs;
 use tabor_formats::map::Map;
@@ -85,7 +86,7 @@ impl MapArtFiles {
     }
 
     fn add_source(&mut self, file: &Path) {
-        self.sources.extend(file.canonicalize());
+        self.sources.extend(real_path(file));
     }
 
     /// Returns the paths of its images.
@@ -143,7 +144,7 @@ impl MapArtFiles {
     }
 
     pub fn uses(&self, file: &Path) -> bool {
-        !self.sources.is_empty() && file.canonicalize().is_ok_and(|file| self.sources.contains(&file))
+        !self.sources.is_empty() && real_path(file).is_ok_and(|file| self.sources.contains(&file))
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {

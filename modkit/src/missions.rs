@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tabor_engine::rules::Rules;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::files::{folder_of, has_ending, write_file};
+use tabor_formats::files::{folder_of, has_ending, real_path, write_file};
 use tabor_formats::map::{Cell, Ground, Map, Start};
 use tabor_formats::mods::{Files, Node, PATCH_ENDING};
 use tabor_formats::text::read_text;
@@ -20,7 +20,7 @@ const NEW_STOCK: i32 = 2000;
 /// The mod's folder that `path` is, or lies in.
 pub fn mod_around(path: &Path) -> Option<PathBuf> {
     let whole = std::path::absolute(path).ok()?;
-    let whole = whole.canonicalize().unwrap_or(whole);
+    let whole = real_path(&whole).unwrap_or(whole);
     whole.ancestors().find(|folder| manifest_in(folder).is_some()).map(PathBuf::from)
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::write_atomically;
+use tabor_formats::files::{real_path, write_atomically};
 use tabor_formats::mods::{BASE, MANIFEST, Manifest, Mod};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
@@ -35,7 +35,7 @@ pub fn new_mod(folder: &Path, game: Option<&Mod>) -> Result<Vec<String>, Diagnos
     if folder.is_file() || folder.read_dir().into_iter().flatten().flatten().any(|entry| is_visible(&entry)) {
         return Err(fault(Diagnostic::new("it is there already, and not empty").with_help("choose another name")));
     }
-    let whole = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let whole = real_path(folder).unwrap_or_else(|_| folder.into());
     let name = whole.file_name().and_then(|name| name.to_str()).filter(|name| Manifest::is_name(name) && *name != BASE);
     let name =
         name.ok_or_else(|| fault(Diagnostic::new("that will not do as a mod's name").with_help("choose another")))?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
-use tabor_formats::files::has_ending;
+use tabor_formats::files::{has_ending, real_path};
 use tabor_formats::mods::{BASE, Files, MANIFEST, Manifest, Mod, in_load_order};
 use tabor_packer::Progress;
 
@@ -96,7 +96,7 @@ impl ModKit {
         let recent =
             recent.filter_map(|path| if path.is_file() && is_mod(&path) { Some(path) } else { mod_around(&path) });
         let entries = self.folders.mods.read_dir().into_iter().flatten().flatten();
-        let mut installed: Vec<PathBuf> = entries.filter_map(|entry| entry.path().canonicalize().ok()).collect();
+        let mut installed: Vec<PathBuf> = entries.filter_map(|entry| real_path(entry.path()).ok()).collect();
         installed.sort();
         let mut known = Vec::new();
         for path in recent.chain(installed).filter(|path| is_mod(path)) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::folder_of;
+use tabor_formats::files::{folder_of, real_path};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::names::name_of;
@@ -37,7 +37,7 @@ impl Exclusions {
     }
 
     pub fn is_own_output(&self, path: &Path) -> bool {
-        let real_folder = |path: &Path| folder_of(path).canonicalize().ok();
+        let real_folder = |path: &Path| real_path(folder_of(path)).ok();
         self.own_outputs.iter().any(|own| own.file_name() == path.file_name() && real_folder(own) == real_folder(path))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::folder_of;
+use tabor_formats::files::{folder_of, real_path};
 use tabor_formats::internal::pack::name_fault;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
@@ -119,9 +119,9 @@ impl Found {
     /// These were searched for recipes, so a new recipe in one changes the pack. The current folder is left out: a build
     /// tool writes there itself, and would never find the pack up to date.
     fn list_folders_beside<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
-        let current = Path::new(".").canonicalize().ok();
+        let current = real_path(".").ok();
         let listed: FxHashSet<PathBuf> = self.folders.iter().cloned().collect();
-        let is_new = |folder: &&Path| !listed.contains(*folder) && folder.canonicalize().ok() != current;
+        let is_new = |folder: &&Path| !listed.contains(*folder) && real_path(folder).ok() != current;
         self.folders.extend(folders.filter(is_new).map(PathBuf::from));
     }
 
@@ -265,8 +265,7 @@ impl Found {
     fn drop_repeats(&mut self) {
         let mut seen: FxHashMap<String, PathBuf> = FxHashMap::default();
         self.files.retain(|SourceFile { path, name, .. }| {
-            seen.insert(name.clone(), path.clone())
-                .is_none_or(|other| other.canonicalize().ok() != path.canonicalize().ok())
+            seen.insert(name.clone(), path.clone()).is_none_or(|other| real_path(other).ok() != real_path(path).ok())
         });
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::files::real_path;
 
 use crate::write::write;
 use crate::{ColourError, Problem, with_depfile};
@@ -44,9 +45,9 @@ impl Packed {
 
 /// Fails if `path` is one of the files among `inputs`.
 pub fn refuse_to_overwrite(inputs: &[PathBuf], path: &Path) -> Result<(), Problem> {
-    let Ok(real) = path.canonicalize() else { return Ok(()) };
+    let Ok(real) = real_path(path) else { return Ok(()) };
     let mut namesakes = inputs.iter().filter(|input| input.file_name() == real.file_name() || input.is_symlink());
-    if real.is_file() && namesakes.any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+    if real.is_file() && namesakes.any(|input| real_path(input).is_ok_and(|input| input == real)) {
         return Err(Problem::at(
             path,
             Diagnostic::new("it is one of the files being packed").with_help("choose another output"),

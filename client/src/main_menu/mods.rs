@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Grid, Ui};
 use tabor_formats::diagnostic::Diagnostics;
+use tabor_formats::files::real_path;
 use tabor_formats::mods::Manifest;
 use tabor_modkit::recent;
 use tabor_ui::theme;
@@ -27,7 +28,7 @@ impl MainMenu {
     fn find_mods(&self) -> Vec<ModEntry> {
         let samples = self.kit.samples.iter().map(|sample| sample.origin.clone());
         let is_chosen =
-            |path: &PathBuf| self.mods.iter().any(|own| own == path || own.canonicalize().is_ok_and(|it| it == *path));
+            |path: &PathBuf| self.mods.iter().any(|own| own == path || real_path(own).is_ok_and(|it| it == *path));
         let others = self.kit.known_mods().into_iter().chain(samples).filter(|path| !is_chosen(path));
         self.mods
             .iter()

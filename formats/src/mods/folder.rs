@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{MAX_MOD_FILES, Mod, names};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::lies_in;
 
 fn is_left_out(entry: &DirEntry) -> bool {
     entry.depth() > 0 && names::is_litter(&entry.file_name().to_string_lossy())
@@ -26,13 +27,13 @@ impl Mod {
 
 /// The files of the mod in `root` by their paths in it. A link may lead only to somewhere in the folder.
 pub fn list_folder(root: &Path) -> Result<BTreeMap<String, (PathBuf, Metadata)>, Diagnostics> {
-    let real_root = root.canonicalize().map_err(|error| Diagnostic::unreadable(root, error))?;
+    root.metadata().map_err(|error| Diagnostic::unreadable(root, error))?;
     let mut files = Vec::new();
     let mut errors = Vec::new();
     let mut escapes = Vec::new();
     let stays_inside = |entry: &DirEntry| {
         let is_wanted = !is_left_out(entry);
-        let leaves = entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|to| to.starts_with(&real_root));
+        let leaves = entry.path_is_symlink() && !lies_in(entry.path(), root);
         if is_wanted && leaves {
             escapes.push(Diagnostic::at(entry.path(), "the link leads outside the mod").with_help("copy the file in"));
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use egui::Context;
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+use tabor_formats::files::real_path;
 use tabor_formats::watch::FileWatcher;
 use tabor_packer::Options;
 use tabor_packer::editing::{Sprite, find_sprites};
@@ -50,7 +51,7 @@ fn read(sources: &[PathBuf], options: &Options) -> JobResult<Content> {
 impl Project {
     pub fn new(sources: Vec<PathBuf>) -> Self {
         let from_root = |path: PathBuf| {
-            let full = if path.file_name().is_none() { path.canonicalize() } else { std::path::absolute(&path) };
+            let full = if path.file_name().is_none() { real_path(&path) } else { std::path::absolute(&path) };
             full.map_or(path, |full| full.components().collect())
         };
         Self {

@@ -1,12 +1,13 @@
 //! Answers the client's requests.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use dapts::{IRequest, Request, Source, request};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabor_engine::script::{Breakpoint, Debugger, Resume, Stop, Variable};
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::files::real_path;
 
 /// The scripts are the only thread.
 pub const THREAD_ID: u64 = 1;
@@ -130,9 +131,9 @@ impl<'a> RequestHandler<'a> {
     fn script(&self, source: &Source) -> Option<String> {
         let scripts = self.debugger.scripts();
         let given = source.path.as_deref().unwrap_or_default();
-        let real = Path::new(given).canonicalize().ok();
+        let real = real_path(given).ok();
         let is_meant =
-            |(path, origin): &&(String, PathBuf)| path == given || real.is_some() && origin.canonicalize().ok() == real;
+            |(path, origin): &&(String, PathBuf)| path == given || real.is_some() && real_path(origin).ok() == real;
         let referred = source.source_reference.and_then(|reference| scripts.get(reference.checked_sub(1)? as usize));
         referred.or(scripts.iter().find(is_meant)).map(|(path, _)| path.clone())
     }

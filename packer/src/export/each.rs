@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use tabor_formats::diagnostic::{Diagnostic, Diagnostics};
+use tabor_formats::files::real_path;
 use tabor_formats::stamps::{CacheKey, key};
 
 use super::receipts::{self, Receipt, Receipts};
@@ -190,10 +191,10 @@ impl EachExport {
     /// A sprite is a folder, an existing atlas, or an image with its mask and its shadow.
     fn sprites(&self, report: &mut EachReport) -> Result<Sprites, Problem> {
         let exclusions = Exclusions::new(&self.all.options)?;
-        let output = self.all.output.canonicalize().ok();
+        let output = real_path(&self.all.output).ok();
         let mut sprites = Sprites::new();
         for folder in &self.all.sources {
-            if self.all.atlas.is_some() && folder.canonicalize().ok() == output && output.is_some() {
+            if self.all.atlas.is_some() && real_path(folder).ok() == output && output.is_some() {
                 let cause = Diagnostic::at(folder, "the atlases would lie among their own sources");
                 return Err(cause.with_help("choose another output").into());
             }
@@ -202,7 +203,7 @@ impl EachExport {
                 Diagnostic::unreadable(folder, error).with_help("give the folder that holds the sprites")
             })?;
             let is_output = |path: &Path| {
-                path.file_name() == output.as_deref().and_then(Path::file_name) && path.canonicalize().ok() == output
+                path.file_name() == output.as_deref().and_then(Path::file_name) && real_path(path).ok() == output
             };
             entries.retain(|path| !path.file_name().is_some_and(is_litter) && !is_recipe(path));
             entries.retain(|path| !exclusions.cover(path, folder) && !is_output(path));

@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use image::RgbaImage;
 use tabor_formats::diagnostic::Diagnostic;
+use tabor_formats::files::real_path;
 use tabor_formats::pack::{Pack, Size};
 use tabor_formats::stamps::{CacheKey, is_settled, key, stamp};
 use tabor_formats::units::Count;
@@ -142,7 +143,7 @@ impl Export {
             check(path)?;
         }
         if let Some(depfile) = &self.depfile {
-            let full = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+            let full = |path: &PathBuf| real_path(path).or_else(|_| std::path::absolute(path)).ok();
             let is_device = depfile.exists() && !depfile.is_file();
             if !is_device && exported.files.iter().any(|file| full(file) == full(depfile)) {
                 let cause = Diagnostic::at(depfile, "two outputs would be written there");

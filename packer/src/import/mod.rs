@@ -12,7 +12,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::has_ending;
+use tabor_formats::files::{has_ending, real_path};
 use tabor_formats::internal::pack::KIND;
 use tabor_formats::text::{Text, read_text};
 
@@ -66,7 +66,7 @@ pub fn sole_atlas<'a>(files: &[&'a Path], options: &Options) -> Option<&'a Path>
         let mut recipes = finder.around(image, false).into_iter().filter_map(|scope| finder.read(scope).ok());
         recipes.any(|recipe| recipe.fields.sheet.is_some())
     };
-    let whole = |path: &Path| path.canonicalize().unwrap_or(path.into());
+    let whole = |path: &Path| real_path(path).unwrap_or(path.into());
     files.iter().copied().filter(|path| is_atlas(path)).find(|atlas| {
         let parts: BTreeSet<PathBuf> = parts_of(atlas).iter().map(|path| whole(path)).collect();
         let is_own = |part: &PathBuf| files.iter().any(|file| whole(file) == *part);

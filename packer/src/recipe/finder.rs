@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use tabor_formats::diagnostic::Diagnostic;
-use tabor_formats::files::folder_of;
+use tabor_formats::files::{folder_of, real_path};
 use tabor_formats::text::{Text, read_text};
 
 use super::outline::{Key, value_at};
@@ -31,7 +31,7 @@ pub fn is_defaults_recipe(path: &Path) -> bool {
 /// A path from the root, with no `..` in it.
 fn from_root(path: &Path) -> PathBuf {
     let goes_up = path.components().any(|part| part == Component::ParentDir);
-    let full = if goes_up { path.canonicalize() } else { std::path::absolute(Path::new(".").join(path)) };
+    let full = if goes_up { real_path(path) } else { std::path::absolute(Path::new(".").join(path)) };
     full.unwrap_or_default()
 }
 

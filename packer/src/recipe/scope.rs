@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use tabor_formats::files::folder_of;
+use tabor_formats::files::{folder_of, real_path};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::animate::SEPARATORS;
@@ -52,7 +52,7 @@ pub fn starts_with_word(entry: &OsStr, name: &str) -> bool {
 }
 
 pub fn folder_name(folder: &Path) -> Option<String> {
-    Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().nfc().collect())
+    Some(real_path(folder).ok()?.file_name()?.to_string_lossy().nfc().collect())
 }
 
 impl Scope {
